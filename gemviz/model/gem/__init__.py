@@ -1,0 +1,1 @@
+"""Campi's Guaranteed Error Machine."""

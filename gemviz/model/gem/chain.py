@@ -1,0 +1,169 @@
+"""The real GEM algorithm, arranged so that the fits for all k share their work."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gemviz.model.arrays import Floats, Ints, as_binary_labels, as_count, as_points
+from gemviz.model.gem.classifier import UNKNOWN, GemFit, first_containing
+from gemviz.model.gem.general.solver import solve_general
+from gemviz.model.gem.planar.solver import solve_planar
+from gemviz.model.gem.program import LADDER, Solver
+from gemviz.model.gem.row_changes import RowChanges, compare_rows
+from gemviz.model.gem.step import Remaining, Step
+
+STILL_IN_P = np.iinfo(np.intp).max
+
+# Checking a step against an edit cannot be interrupted, while rebuilding it can. This many checks
+# fit into a frame or two.
+MOST_STEPS_KEPT = 300
+
+
+def fit_gem(X: ArrayLike, y: ArrayLike, k: int) -> GemFit:
+    """Run the real GEM algorithm (Campi 2010, section 2), starting from row 0.
+
+    Args:
+        X: Coordinates, shape (N, d).
+        y: Labels, each 0 or 1, shape (N,).
+        k: The number of support points at which to stop, at least 1. A larger k answers more
+            often and errs more often. The guarantee needs k ≤ N − 1.
+
+    Raises:
+        ValueError: If an argument breaks one of these rules.
+        SolverError: If d ≠ 2 and cvxpy cannot solve a step.
+
+    >>> X = [(0, 0), (2, 0), (3, 4), (-1, 1), (5, 1), (6, -2), (0, 5), (4, -3)]
+    >>> fit = fit_gem(X, [0, 1, 1, 0, 1, 0, 0, 1], k=3)
+    >>> [region.shape for region in fit.regions], fit.support
+    (['half-plane', 'disc', 'whole plane'], (1, 5))
+    >>> fit.predict([(1, 9), (4, 0)]).tolist()
+    [0, 1]
+    """
+    return GemChain(X, y).fit(k)
+
+
+class GemChain:
+    """Fits one data set for any k.
+
+    Step 2a does not depend on k, so every fit is a prefix of one chain of 2a steps followed by a
+    short tail of simpler ones. The chain grows on demand and is kept.
+    """
+
+    def __init__(self, X: ArrayLike, y: ArrayLike, solver: Solver | None = None) -> None:
+        points = as_points(X)
+        if not len(points):
+            raise ValueError("X must have at least one row, got none")
+        self._labels = as_binary_labels(y, len(points))
+        self._columns: Floats = np.array(points.T, order="C")
+        self._dimension = points.shape[1]
+        self._solve = solver or (solve_planar if self._dimension == 2 else solve_general)
+        self._steps: list[Step] = []
+        # Q in the order of joining, and its size before each step and after the last.
+        self._support: dict[int, None] = {}
+        self._sizes = [0]
+        # The least k whose fit includes each step.
+        self._needs: list[int] = []
+        # The step at which each row left P. One array stands for P at every step.
+        self._left_at: Ints = np.full(len(points), STILL_IN_P, dtype=np.intp)
+        self._left_at[0] = -1
+        self._frontier: Remaining | None = None
+
+    def grow(self, k: int) -> Iterator[float]:
+        """Extend the chain as far as `k` needs, yielding the share done after each step."""
+        top = LADDER[0]
+        while self._sizes[-1] + top.freedom(self._dimension) <= k:
+            position = len(self._steps)
+            base = self._base_at(position)
+            if base is None:
+                return
+            # Unset while it changes, so that a solver's error leaves the chain usable.
+            remaining, self._frontier = self._frontier or self._remaining_at(position), None
+            twins = remaining.remove_twins(base)
+            step, covered = remaining.build(base, twins, top, self._solve)
+            self._left_at[covered] = position
+            self._left_at[twins] = position
+            self._append(step)
+            self._frontier = remaining
+            yield min(self._sizes[-1] / k, 1.0)
+
+    def fit(self, k: int) -> GemFit:
+        """Return the classifier for `k`."""
+        k = as_count("k", k, least=1)
+        for _ in self.grow(k):
+            pass
+        shared = bisect_right(self._needs, k)
+        steps = self._steps[:shared]
+        support = set(list(self._support)[: self._sizes[shared]])
+        contested = [step.region.base for step in steps if step.twin is not None]
+
+        base = self._base_at(shared)
+        remaining = self._remaining_at(shared)
+        while base is not None and len(support) < k:
+            if twins := remaining.remove_twins(base):
+                support.add(twins[0])
+                contested.append(base)
+            room = k - len(support)
+            if room < 1:
+                break
+            construction = next(c for c in LADDER if c.freedom(self._dimension) <= room)
+            step, _covered = remaining.build(base, twins, construction, self._solve)
+            steps.append(step)
+            support.update(step.region.active)
+            base = step.next_base
+
+        return GemFit(
+            n=len(self._labels),
+            k=k,
+            regions=tuple(step.region for step in steps),
+            support=tuple(sorted(support)),
+            complete=base is None,
+            tied=bool(contested) or any(step.tied for step in steps),
+            _contested=self._columns[:, contested].T,
+        )
+
+    def edited(self, X: ArrayLike, y: ArrayLike) -> "GemChain":
+        """Return the chain for edited data, keeping the steps that the edit cannot have changed."""
+        chain = GemChain(as_points(X, self._dimension), y, self._solve)
+        changes = compare_rows(self._columns, self._labels, chain._columns, chain._labels)
+        if changes.new_row[0] != 0:
+            return chain
+        added = changes.added
+        columns, labels = chain._columns[:, added], chain._labels[added]
+        kept = self._steps[: self._count_unchanged(changes, columns, labels)]
+
+        for step in kept:
+            chain._append(step.renumbered(changes.new_row) if changes.shifted else step)
+        gone = (changes.new_row >= 0) & (self._left_at < len(kept))
+        chain._left_at[changes.new_row[gone]] = self._left_at[gone]
+        covered_at = first_containing([step.region for step in kept], columns)
+        chain._left_at[added] = np.where(covered_at == UNKNOWN, STILL_IN_P, covered_at)
+        return chain
+
+    def _count_unchanged(self, changes: RowChanges, columns: Floats, labels: Ints) -> int:
+        """Count the steps before the first that loses a row or meets an added one."""
+        for position, step in enumerate(self._steps[:MOST_STEPS_KEPT]):
+            # Which of several tied rows the solver leans on may depend on any other row.
+            if step.tied or (changes.new_row[list(step.touched)] < 0).any():
+                return position
+            if labels.size:
+                if (step.region.reaches(columns) & (labels != step.region.label)).any():
+                    return position
+                outside = ~step.region.contains(columns)
+                columns, labels = columns[:, outside], labels[outside]
+        return min(len(self._steps), MOST_STEPS_KEPT)
+
+    def _append(self, step: Step) -> None:
+        if step.twin is not None:
+            self._support[step.twin] = None
+        self._needs.append(len(self._support) + LADDER[0].freedom(self._dimension))
+        self._support.update(dict.fromkeys(step.region.active))
+        self._sizes.append(len(self._support))
+        self._steps.append(step)
+
+    def _base_at(self, position: int) -> int | None:
+        return self._steps[position - 1].next_base if position else 0
+
+    def _remaining_at(self, position: int) -> Remaining:
+        return Remaining(self._columns, self._labels, self._left_at >= position)

@@ -1,0 +1,64 @@
+"""A fitted Guaranteed Error Machine."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gemviz.model.arrays import Floats, Ints, as_points
+from gemviz.model.gem.region import Region
+from gemviz.model.gem.step import coincide
+
+UNKNOWN = -1
+
+
+def first_containing(regions: Sequence[Region], columns: Floats) -> Ints:
+    """Return the index of the first region around each of `columns` (d, n), or UNKNOWN."""
+    first = np.full(columns.shape[1], UNKNOWN, dtype=np.intp)
+    undecided = np.arange(columns.shape[1])
+    for index, region in enumerate(regions):
+        if not undecided.size:
+            break
+        inside = region.contains(columns)
+        if inside.any():
+            first[undecided[inside]] = index
+            undecided, columns = undecided[~inside], columns.compress(~inside, axis=1)
+    return first
+
+
+@dataclass(frozen=True, eq=False)
+class GemFit:
+    """The classifier of point 4 of the paper's algorithm: the first region around x answers.
+
+    Attributes:
+        n: The number of training rows, N.
+        k: The k that was asked for.
+        regions: In the order in which they were built.
+        support: The paper's Q, as sorted row numbers. It has k rows, or fewer if `complete`,
+            or possibly more if `tied`.
+        complete: Whether P became empty, so that the last region is the whole space.
+        tied: Whether the fit met a coincidence that data with a density rule out.
+    """
+
+    n: int
+    k: int
+    regions: tuple[Region, ...] = field(repr=False)
+    support: tuple[int, ...]
+    complete: bool
+    tied: bool
+    # Bases that occur with both labels, shape (count, d). They answer unknown.
+    _contested: Floats = field(repr=False)
+
+    def deciding_region(self, X: ArrayLike) -> Ints:
+        """Return, for each row of `X` (m, d), the index into `regions` that answers, or UNKNOWN."""
+        columns = np.ascontiguousarray(as_points(X, self._contested.shape[1]).T)
+        first = first_containing(self.regions, columns)
+        for location in self._contested:
+            first[coincide(columns, location)] = UNKNOWN
+        return first
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """Return 0, 1 or UNKNOWN for each row of `X` (m, d)."""
+        answers = np.array([*(region.label for region in self.regions), UNKNOWN], dtype=np.intp)
+        return answers[self.deciding_region(X)]

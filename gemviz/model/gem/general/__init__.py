@@ -1,0 +1,1 @@
+"""A solver for GEM's programs in any dimension."""

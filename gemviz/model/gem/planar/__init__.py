@@ -1,0 +1,1 @@
+"""An exact solver for GEM's programs in two dimensions."""

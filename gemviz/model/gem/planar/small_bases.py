@@ -1,0 +1,105 @@
+"""The best region whose boundary passes through one, two or three given points.
+
+Points are offsets from the base. Each function returns nothing where its points cannot all be
+needed to hold a region back.
+"""
+
+import cmath
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from gemviz.model.gem.planar.conic import Conic, Point, conic_through, cross, turn
+from gemviz.model.gem.region import BOUNDARY_TOLERANCE
+
+
+class Candidate(NamedTuple):
+    """A region through some points. `certain` means that it is the optimum for those points."""
+
+    conic: Conic
+    certain: bool
+
+
+def through_one(p: Point) -> list[Candidate]:
+    """The half-plane that faces the point squarely."""
+    length = p[0] * p[0] + p[1] * p[1]
+    return [Candidate(Conic(0.0, 0.0, 0.0, p[0] / length, p[1] / length), True)]
+
+
+def through_two(p: Point, q: Point, round_only: bool) -> list[Candidate]:
+    """The half-plane through both points or, with the base between them, a strip or disc."""
+    (px, py), (qx, qy) = p, q
+    dot = px * qx + py * qy
+    if turn(p, q):
+        # Both are needed only if the point of their line nearest the base lies between them.
+        if px * (px - qx) + py * (py - qy) < 0 or qx * (qx - px) + qy * (qy - py) < 0:
+            return []
+        area = cross(p, q)
+        return [Candidate(Conic(0.0, 0.0, 0.0, (qy - py) / area, (px - qx) / area), True)]
+    if dot >= 0:
+        return []
+    # Along their line the level is 1 + a·(t − s)(t − r), with the points at s > 0 > r.
+    gap = math.dist(p, q)
+    ux, uy = (px - qx) / gap, (py - qy) / gap
+    s, r = px * ux + py * uy, qx * ux + qy * uy
+    a = -1 / (s * r)
+    slope = -a * (s + r)
+    curvature = (a, 0.0, a) if round_only else (a * ux * ux, a * ux * uy, a * uy * uy)
+    return [Candidate(Conic(*curvature, slope * ux, slope * uy), True)]
+
+
+def through_three(p: Point, q: Point, r: Point, round_only: bool) -> list[Candidate]:
+    """The circle or the flattest parabola through a triangle around the base."""
+    turns = (turn(q, r), turn(r, p), turn(p, q))
+    if (1 in turns and -1 in turns) or turns.count(0) > 1:
+        return []
+    # The multipliers λ are the base's barycentric coordinates, since Σλz = 0.
+    areas = (cross(q, r), cross(r, p), cross(p, q))
+    total = sum(areas)
+    xx = xy = yy = 0.0
+    for area, (x, y) in zip(areas, (p, q, r), strict=True):
+        weight = area / total
+        xx, xy, yy = xx + weight * x * x, xy + weight * x * y, yy + weight * y * y
+    _, first, second = max(zip(map(abs, areas), (q, r, p), (r, p, q), strict=True))
+    # With the base on an edge, the third corner matters only to the tie-break on ‖b‖.
+    certain = 0 not in turns
+    if round_only:
+        a = 1 / (xx + yy)
+        return [Candidate(conic_through(first, second, a, 0.0, a), certain)]
+
+    # A = vvᵀ / vᵀMv for the top eigenvector v of M = Σλzzᵀ.
+    half_gap = (xx - yy) / 2
+    spread = math.hypot(half_gap, xy)
+    if spread <= BOUNDARY_TOLERANCE * (xx + yy):
+        return [Candidate(conic, False) for conic in _equal_traces(first, second, (p, q, r), xx)]
+    vx, vy = (1.0, xy / (spread + half_gap)) if half_gap >= 0 else (xy / (spread - half_gap), 1.0)
+    a = 1 / (xx * vx * vx + 2 * xy * vx * vy + yy * vy * vy)
+    return [Candidate(conic_through(first, second, a * vx * vx, a * vx * vy, a * vy * vy), certain)]
+
+
+def _equal_traces(
+    first: Point, second: Point, corners: tuple[Point, Point, Point], moment: float
+) -> list[Conic]:
+    """Candidates for the least ‖b‖ when the base is the triangle's orthocentre.
+
+    Then every conic through the corners has trace 1/moment. The winner is the one with b = 0 if
+    that is convex, and otherwise a parabola.
+    """
+    rows = [(x * x, 2 * x * y, y * y) for x, y in corners]
+    xx, xy, yy = np.linalg.lstsq(rows, np.ones(3))[0].tolist()
+    if xx * yy >= xy * xy:
+        return [Conic(xx, xy, yy, 0.0, 0.0)]
+
+    def parabola(angle: float) -> Conic:
+        cos, sin, half = math.cos(angle), math.sin(angle), 0.5 / moment
+        return conic_through(first, second, half * (1 + cos), half * sin, half * (1 - cos))
+
+    # As a complex number, b = centre + forward·u + backward/u with u = exp(i·angle), so the
+    # stationary points of |b|² are the roots of a quartic in u.
+    samples = [parabola(turns * math.tau / 3) for turns in range(3)]
+    centre, forward, backward = np.fft.fft([complex(c.bx, c.by) for c in samples]).tolist()
+    once = forward * centre.conjugate() + centre * backward.conjugate()
+    twice = 2 * forward * backward.conjugate()
+    roots = np.roots([twice, once, 0, -once.conjugate(), -twice.conjugate()])
+    return [parabola(cmath.phase(root)) for root in roots]

@@ -1,0 +1,118 @@
+"""Solves GEM's programs in the plane by exchange.
+
+At most five points, the basis, fix the optimum. Add a point that the current region wrongly
+covers, solve the tiny problem of the basis and that point, and repeat. The objective rises each
+time, so no basis returns.
+"""
+
+from itertools import combinations
+
+import numpy as np
+
+from gemviz.model.arrays import Floats
+from gemviz.model.gem.planar.conic import Conic, Point
+from gemviz.model.gem.planar.large_bases import through_five, through_four
+from gemviz.model.gem.planar.small_bases import Candidate, through_one, through_three, through_two
+from gemviz.model.gem.program import (
+    Construction,
+    Curvature,
+    Solution,
+    centred_ball,
+    shrunk_to_fit,
+)
+
+# A dozen exchanges are typical of the hardest steps. Only rounding can lead to this many.
+MOST_EXCHANGES = 200
+
+
+def solve_planar(construction: Construction, offsets: Floats) -> Solution:
+    """Solve `construction` for `offsets` of shape (2, n)."""
+    if construction.centred:
+        return centred_ball(offsets)
+    round_only = construction.curvature is Curvature.ROUND
+    scan = _Scan(offsets)
+    basis: dict[Point, int] = {}
+    conic = Conic(0.0, 0.0, 0.0, 0.0, 0.0)
+    for _ in range(MOST_EXCHANGES):
+        intruder = scan.worst_intruder(conic)
+        if intruder is None:
+            return Solution(*_as_arrays(conic), list(basis.values()))
+        point = scan.point(intruder)
+        better = _exchange(list(basis), point, round_only)
+        if better is None:
+            break
+        conic, points = better
+        basis = {kept: basis.get(kept, intruder) for kept in points}
+    return shrunk_to_fit(*_as_arrays(conic), offsets)
+
+
+class _Scan:
+    """Finds the offset to add next: the one that needs the most extra curvature to push out."""
+
+    def __init__(self, offsets: Floats) -> None:
+        self._offsets = offsets
+        x, y = offsets
+        terms = np.empty((6, len(x)))
+        np.multiply(x, offsets, out=terms[0:2])
+        np.multiply(y, y, out=terms[2])
+        terms[3:5] = offsets
+        terms[5] = -1
+        terms /= terms[0] + terms[2]
+        self._terms = terms
+
+    def point(self, index: int) -> Point:
+        x, y = self._offsets[:, index].tolist()
+        return x, y
+
+    def worst_intruder(self, conic: Conic) -> int | None:
+        xx, xy, yy, bx, by = conic
+        weights = np.array((xx, 2 * xy, yy, bx, by, 1.0))
+        clearance = weights @ self._terms
+        worst = int(clearance.argmin())
+        if not conic.excludes([self.point(worst)]):
+            return worst
+        # The worst is on the boundary. One with a narrower margin may still be inside.
+        for index in np.flatnonzero(clearance < 0).tolist():
+            if not conic.excludes([self.point(index)]):
+                return int(index)
+        return None
+
+
+def _exchange(basis: list[Point], new: Point, round_only: bool) -> tuple[Conic, list[Point]] | None:
+    """Return the optimum for `basis` and `new` with its own basis, which must contain `new`."""
+    everyone = [new, *basis]
+    best: tuple[Conic, list[Point]] | None = None
+    for count in range(min(len(basis), 2 if round_only else 4) + 1):
+        for others in combinations(basis, count):
+            # Sorted, so that the rounding does not depend on the order of arrival.
+            points = sorted((new, *others))
+            for conic, certain in _candidates(points, round_only):
+                if conic.excludes(everyone):
+                    if certain:
+                        return conic, points
+                    if best is None or conic.beats(best[0]):
+                        best = conic, points
+    return best
+
+
+def _candidates(points: list[Point], round_only: bool) -> list[Candidate]:
+    try:
+        match points:
+            case [p]:
+                return through_one(p)
+            case [p, q]:
+                return through_two(p, q, round_only)
+            case [p, q, r]:
+                return through_three(p, q, r, round_only)
+            case _:
+                through = through_four if len(points) == 4 else through_five
+                return [Candidate(conic, False) for conic in through(points)]
+    except ZeroDivisionError:
+        # The points' equations are dependent, so a smaller subset yields the same region.
+        return []
+
+
+def _as_arrays(conic: Conic) -> tuple[Floats, Floats]:
+    xx, xy, yy, bx, by = conic
+    # Adding zero turns −0.0 into 0.0.
+    return np.array(((xx, xy), (xy, yy))) + 0.0, np.array((bx, by)) + 0.0

@@ -1,0 +1,89 @@
+"""What GEM asks of a solver: the paper's three convex programs, and their solution."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from gemviz.model.arrays import Floats
+from gemviz.model.gem.region import level_and_margin
+
+
+class Curvature(Enum):
+    """The matrices A that a program chooses from."""
+
+    ANY = "any positive semidefinite matrix"
+    ROUND = "a multiple of the identity"
+
+
+@dataclass(frozen=True)
+class Construction:
+    """Minimise trace(A), then ‖b‖, then A₁₁, A₁₂, …, with zᵀAz + bᵀz ≥ 1 for every offset z."""
+
+    step: str
+    curvature: Curvature
+    centred: bool = False
+
+    def freedom(self, dimension: int) -> int:
+        """The number of free parameters: without ties, the most points that can be active."""
+        in_A = dimension * (dimension + 1) // 2 if self.curvature is Curvature.ANY else 1
+        return in_A + (0 if self.centred else dimension)
+
+
+ELLIPSOID = Construction("2a", Curvature.ANY)
+SPHERE = Construction("2b", Curvature.ROUND)
+CENTRED_BALL = Construction("2c", Curvature.ROUND, centred=True)
+
+# Each step takes the first construction that has room. The last has one degree of freedom, so
+# that |Q| lands on k exactly.
+LADDER = (ELLIPSOID, SPHERE, CENTRED_BALL)
+
+
+class Solution(NamedTuple):
+    """A region that contains none of the offsets.
+
+    Attributes:
+        A: Shape (d, d).
+        b: Shape (d,).
+        basis: The offsets known to hold the region back. They are active even where rounding
+            leaves them just outside the boundary.
+        optimal: False when the offsets were too degenerate for floating point to settle the
+            optimum. The fit then counts as tied.
+    """
+
+    A: Floats
+    b: Floats
+    basis: list[int]
+    optimal: bool = True
+
+
+# Takes at least one offset, as the columns of a (d, n) array. None of them is zero.
+Solver = Callable[[Construction, Floats], Solution]
+
+
+class SolverError(RuntimeError):
+    """The numerical solver could not solve one of GEM's programs."""
+
+
+def squared_lengths(offsets: Floats) -> Floats:
+    """Return ‖z‖² for each column z."""
+    lengths: Floats = np.einsum("in,in->n", offsets, offsets)
+    return lengths
+
+
+def centred_ball(offsets: Floats) -> Solution:
+    """Solve step 2c, whose ball ends at the nearest offset."""
+    lengths = squared_lengths(offsets)
+    nearest = int(lengths.argmin())
+    dimension = len(offsets)
+    return Solution(np.eye(dimension) / lengths[nearest], np.zeros(dimension), [nearest])
+
+
+def shrunk_to_fit(A: Floats, b: Floats, offsets: Floats) -> Solution:
+    """Curve a nearly optimal region just enough to leave every offset outside."""
+    level, _ = level_and_margin(A, b, offsets)
+    needed = (1 - level) / squared_lengths(offsets)
+    worst = int(needed.argmax())
+    return Solution(A + max(needed[worst], 0.0) * np.eye(len(b)), b, [worst], optimal=False)

@@ -1,0 +1,77 @@
+"""One region of a GEM classifier, and the rule for which side of it a point is on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Mask
+
+# A point is on a boundary when its level differs from 1 by less than this share of the terms
+# that were summed. That is far above rounding error, so ties in decimal data are seen, and far
+# below the gaps in data that have a density. Activity, removal from P and `predict` all use it.
+BOUNDARY_TOLERANCE = 1e-10
+
+
+def level_and_margin(A: Floats, b: Floats, offsets: Floats) -> tuple[Floats, Floats]:
+    """Return zᵀAz + bᵀz for each column z of `offsets` (d, n), and how near 1 counts as 1."""
+    sizes = np.abs(offsets)
+    if not A.any():
+        return b @ offsets, (BOUNDARY_TOLERANCE * np.abs(b)) @ sizes
+    level = np.einsum("in,in->n", A @ offsets + b[:, None], offsets)
+    terms = np.einsum("in,in->n", np.abs(A) @ sizes + np.abs(b)[:, None], sizes)
+    return level, BOUNDARY_TOLERANCE * terms
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """The open convex set of all x with zᵀAz + bᵀz < 1, where z = x − origin.
+
+    Attributes:
+        A: Positive semidefinite, shape (d, d).
+        b: Shape (d,).
+        base: The row that the region grew from.
+        origin: That row's coordinates, shape (d,).
+        label: That row's label, which the region answers.
+        active: Sorted rows of the other label that lie on the boundary.
+        step: The paper's name for the construction: "2a", "2b" or "2c".
+    """
+
+    A: Floats
+    b: Floats
+    base: int
+    origin: Floats
+    label: int
+    active: tuple[int, ...]
+    step: str
+
+    def contains(self, columns: Floats) -> Mask:
+        """Tell which of the points `columns` (d, n) lie inside, not on the boundary."""
+        level, margin = level_and_margin(self.A, self.b, columns - self.origin[:, None])
+        return level + margin < 1
+
+    def reaches(self, columns: Floats) -> Mask:
+        """Tell which of the points `columns` (d, n) lie inside or on the boundary."""
+        level, margin = level_and_margin(self.A, self.b, columns - self.origin[:, None])
+        return level - margin <= 1
+
+    @property
+    def shape(self) -> str:
+        """The everyday name of the region's shape, such as "ellipse"."""
+        planar = len(self.b) == 2
+        if not self.A.any():
+            if self.b.any():
+                return "half-plane" if planar else "half-space"
+            return "whole plane" if planar else "whole space"
+        roundness = np.abs(self.A / self.A.max() - np.eye(len(self.b))).max()
+        if roundness <= BOUNDARY_TOLERANCE:
+            return "disc" if planar else "ball"
+        if not planar:
+            return "quadric"
+        (xx, xy), (_, yy) = self.A.tolist()
+        if xx * yy - xy * xy > BOUNDARY_TOLERANCE * xx * yy:
+            return "ellipse"
+        across_x, across_y = (xx, xy) if xx >= yy else (xy, yy)
+        first, second = self.b[0] * across_y, self.b[1] * across_x
+        parallel = abs(first - second) <= BOUNDARY_TOLERANCE * (abs(first) + abs(second))
+        unequal_sides = np.abs(self.b).max() > BOUNDARY_TOLERANCE * np.sqrt(xx + yy)
+        return "parabola" if unequal_sides and not parallel else "strip"

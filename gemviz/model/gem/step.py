@@ -1,0 +1,119 @@
+"""One pass through points 1 to 3 of the paper's algorithm, with the rules for ties."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Ints, Mask
+from gemviz.model.gem.program import Construction, Solution, Solver, squared_lengths
+from gemviz.model.gem.region import BOUNDARY_TOLERANCE, Region, level_and_margin
+
+# Points nearer than this coincide: a region between them would overflow.
+TWIN_DISTANCE = 1e-50
+
+
+def coincide(columns: Floats, location: Floats) -> Mask:
+    """Tell which of the points `columns` (d, n) lie at `location`."""
+    return squared_lengths(columns - location[:, None]) < TWIN_DISTANCE**2
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A region, and what building it did to Q.
+
+    Attributes:
+        region: What was built.
+        twin: A row of the other label at the base itself, which joined Q first.
+        touched: Every row that the step depends on: base, twins, active rows and their repeats.
+        next_base: Where the next region grows from; None when P is empty.
+        tied: Whether anything happened that data with a density rule out.
+    """
+
+    region: Region
+    twin: int | None
+    touched: tuple[int, ...]
+    next_base: int | None
+    tied: bool
+
+    def renumbered(self, new_row: Ints) -> "Step":
+        """Return this step for data in which row i has become `new_row[i]`."""
+
+        def moved(rows: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(new_row[list(rows)].tolist())
+
+        region = self.region
+        return Step(
+            replace(region, base=int(new_row[region.base]), active=moved(region.active)),
+            None if self.twin is None else int(new_row[self.twin]),
+            moved(self.touched),
+            None if self.next_base is None else int(new_row[self.next_base]),
+            self.tied,
+        )
+
+
+class Remaining:
+    """The paper's set P, kept by label because a step reads one label and removes the other."""
+
+    def __init__(self, columns: Floats, labels: Ints, present: Mask) -> None:
+        self._all_columns = columns
+        self._labels = labels
+        self._rows = [np.flatnonzero(present & (labels == label)) for label in (0, 1)]
+        self._columns = [columns.take(rows, axis=1) for rows in self._rows]
+
+    def remove_twins(self, base: int) -> list[int]:
+        """Remove and return the rows of the other label that lie on row `base`."""
+        other = 1 - int(self._labels[base])
+        twins = coincide(self._columns[other], self._all_columns[:, base])
+        return self._remove(other, twins).tolist() if twins.any() else []
+
+    def build(
+        self, base: int, twins: list[int], construction: Construction, solve: Solver
+    ) -> tuple[Step, Ints]:
+        """Grow a region from row `base`. Remove the rows that it covers, and return them too."""
+        label = int(self._labels[base])
+        origin = self._all_columns[:, base].copy()
+        offsets = self._columns[1 - label] - origin[:, None]
+        if offsets.size:
+            solution = solve(construction, offsets)
+        else:
+            solution = Solution(np.zeros((len(origin),) * 2), np.zeros(len(origin)), [])
+        level, margin = level_and_margin(solution.A, solution.b, offsets)
+        on_boundary = level - margin <= 1
+        on_boundary[solution.basis] = True
+        boundary_rows: list[int] = self._rows[1 - label][on_boundary].tolist()
+        active = self._first_at_each_location(boundary_rows)
+
+        for array in (solution.A, solution.b, origin):
+            array.flags.writeable = False  # Fits for different k share their regions.
+        rows = tuple(active.values())
+        region = Region(solution.A, solution.b, base, origin, label, rows, construction.step)
+        step = Step(
+            region,
+            twin=twins[0] if twins else None,
+            touched=(base, *twins, *boundary_rows),
+            next_base=_furthest(active, origin.tolist()),
+            tied=bool(twins) or len(boundary_rows) > len(solution.basis) or not solution.optimal,
+        )
+        return step, self._remove(label, region.contains(self._columns[label]))
+
+    def _first_at_each_location(self, rows: list[int]) -> dict[tuple[float, ...], int]:
+        first: dict[tuple[float, ...], int] = {}
+        for row in rows:
+            first.setdefault(tuple(self._all_columns[:, row].tolist()), row)
+        return first
+
+    def _remove(self, label: int, leaving: Mask) -> Ints:
+        rows, staying = self._rows[label], ~leaving
+        self._rows[label] = rows[staying]
+        self._columns[label] = self._columns[label].compress(staying, axis=1)
+        return rows[leaving]
+
+
+def _furthest(active: dict[tuple[float, ...], int], origin: list[float]) -> int | None:
+    """Pick the next base. Coordinates break ties, so that the order of rows does not matter."""
+    if not active:
+        return None
+    distances = {location: math.dist(location, origin) for location in active}
+    far_enough = max(distances.values()) * (1 - BOUNDARY_TOLERANCE)
+    return active[max(location for location in active if distances[location] >= far_enough)]

@@ -1,0 +1,158 @@
+"""Data mechanisms: distributions of labelled points in the plane that know P(label 1 | x)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+from scipy import special
+
+from gemviz.model.arrays import Floats, Ints, as_count
+
+LARGEST_SAMPLE = 1_000_000
+
+
+@dataclass(frozen=True)
+class Mechanism:
+    """A law for x and for its label.
+
+    Attributes:
+        name: As typed in commands.
+        title: As shown in menus.
+        place: Turns points that are uniform on the unit square, shape (n, 2), into draws of x.
+            Sampling and quasi-random integration then share one definition.
+        chance_of_one: P(label 1 | x) without noise, for points of shape (n, 2).
+    """
+
+    name: str
+    title: str
+    place: Callable[[Floats], Floats]
+    chance_of_one: Callable[[Floats], Floats]
+
+
+@dataclass(frozen=True)
+class Population:
+    """A mechanism whose labels are flipped with probability `noise`."""
+
+    mechanism: Mechanism
+    noise: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.noise, Real) and 0 <= self.noise <= 0.5):
+            raise ValueError(f"noise must lie from 0 to 0.5, got {self.noise!r}")
+
+    def chance_of_one(self, X: Floats) -> Floats:
+        """Return P(label 1 | x) for each row of `X` (n, 2)."""
+        return self.noise + (1 - 2 * self.noise) * self.mechanism.chance_of_one(X)
+
+    def draw(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        """Return `n` independent points and their labels. A larger `n` extends the same sample."""
+        uniform = rng.random((as_count("n", n, least=1, most=LARGEST_SAMPLE), 3))
+        X = self.mechanism.place(uniform[:, :2])
+        return X, (uniform[:, 2] < self.chance_of_one(X)).astype(np.intp)
+
+
+def _unit_square(uniform: Floats) -> Floats:
+    return uniform.copy()
+
+
+def _polar(radius: Floats, angle: Floats) -> Floats:
+    return np.column_stack((radius * np.cos(angle), radius * np.sin(angle)))
+
+
+def _two_halves(uniform: Floats) -> tuple[Floats, Floats]:
+    """Split one uniform number into a fair sign and a fresh uniform number."""
+    half, rest = np.divmod(2 * uniform, 1)
+    return 2 * half - 1, rest
+
+
+def _normal(uniform: Floats) -> Floats:
+    # The generator can return exactly 0, whose quantile is infinite.
+    return special.ndtri(np.maximum(uniform, 2.0**-54))
+
+
+def _square_label(X: Floats) -> Floats:
+    return ((X[:, 0] >= 0.5) & (X[:, 1] >= 0.5)).astype(np.float64)
+
+
+def _checkerboard_label(X: Floats) -> Floats:
+    cells = np.floor(3 * X)
+    parity: Floats = (cells[:, 0] + cells[:, 1]) % 2
+    return parity
+
+
+RING_COUNT = 5
+RING_THICKNESS = 0.55
+
+
+def _rings(uniform: Floats) -> Floats:
+    """A filled centre and rings one unit apart, each with an equal share of the points."""
+    ring, depth = np.divmod(RING_COUNT * uniform[:, 0], 1)
+    radius = ring + RING_THICKNESS * np.where(ring == 0, np.sqrt(depth), depth)
+    return _polar(radius, 2 * np.pi * uniform[:, 1])
+
+
+def _rings_label(X: Floats) -> Floats:
+    return np.floor(np.hypot(X[:, 0], X[:, 1]) + (1 - RING_THICKNESS) / 2) % 2
+
+
+MOON_CENTRE = np.array([0.5, 0.2])
+MOON_SPREAD = 0.13
+
+
+def _moons(uniform: Floats) -> Floats:
+    """Two half circles that hook into each other, blurred along their radii."""
+    sign, along = _two_halves(uniform[:, 0])
+    radius = np.exp(MOON_SPREAD * _normal(uniform[:, 1]))
+    return sign[:, None] * (MOON_CENTRE - _polar(radius, np.pi * along))
+
+
+def _moons_label(X: Floats) -> Floats:
+    def log_density(sign: int) -> Floats:
+        x, y = (MOON_CENTRE - sign * X).T
+        log_radius = np.log(np.maximum(np.hypot(x, y), 1e-300))
+        return np.where(y >= 0, -0.5 * (log_radius / MOON_SPREAD) ** 2 - 2 * log_radius, -np.inf)
+
+    # The two half-planes overlap, so at most one of the densities is zero.
+    return special.expit(log_density(1) - log_density(-1))
+
+
+GAUSSIAN_CENTRE = np.array([1.25, 0.5])
+
+
+def _gaussians(uniform: Floats) -> Floats:
+    sign, rest = _two_halves(uniform[:, 0])
+    return sign[:, None] * GAUSSIAN_CENTRE + _normal(np.column_stack((rest, uniform[:, 1])))
+
+
+def _gaussians_label(X: Floats) -> Floats:
+    return special.expit(2 * X @ GAUSSIAN_CENTRE)
+
+
+SPIRAL_TURNS = 1.25
+SPIRAL_THICKNESS = 0.5
+
+
+def _spirals(uniform: Floats) -> Floats:
+    """Two arms, one unit apart, that move outwards by one unit each half turn."""
+    sign, along = _two_halves(uniform[:, 0])
+    half_turns = 2 * SPIRAL_TURNS * along
+    radius = 0.5 + half_turns + SPIRAL_THICKNESS * (uniform[:, 1] - 0.5)
+    return sign[:, None] * _polar(radius, np.pi * half_turns)
+
+
+def _spirals_label(X: Floats) -> Floats:
+    return np.floor(np.hypot(X[:, 0], X[:, 1]) - np.arctan2(X[:, 1], X[:, 0]) / np.pi) % 2
+
+
+MECHANISMS = {
+    mechanism.name: mechanism
+    for mechanism in (
+        Mechanism("square", "The paper's square", _unit_square, _square_label),
+        Mechanism("rings", "Rings", _rings, _rings_label),
+        Mechanism("moons", "Moons", _moons, _moons_label),
+        Mechanism("gaussians", "Two Gaussians", _gaussians, _gaussians_label),
+        Mechanism("checkerboard", "Checkerboard", _unit_square, _checkerboard_label),
+        Mechanism("spirals", "Spirals", _spirals, _spirals_label),
+    )
+}

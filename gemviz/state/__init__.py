@@ -1,0 +1,1 @@
+"""The open document, its edits and background jobs. No Qt."""

@@ -1,0 +1,1 @@
+"""The plot of points and regions, and the mouse tools that work on it."""

@@ -1,0 +1,1 @@
+"""The controls and plots around the canvas."""
