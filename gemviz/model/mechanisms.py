@@ -96,7 +96,7 @@ def _rings_label(X: Floats) -> Floats:
     return np.floor(np.hypot(X[:, 0], X[:, 1]) + (1 - RING_THICKNESS) / 2) % 2
 
 
-MOON_CENTRE = np.array([0.5, 0.2])
+MOON_CENTRE: Floats = np.array([0.5, 0.2])
 MOON_SPREAD = 0.13
 
 
@@ -117,7 +117,7 @@ def _moons_label(X: Floats) -> Floats:
     return special.expit(log_density(1) - log_density(-1))
 
 
-GAUSSIAN_CENTRE = np.array([1.25, 0.5])
+GAUSSIAN_CENTRE: Floats = np.array([1.25, 0.5])
 
 
 def _gaussians(uniform: Floats) -> Floats:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, Ints, as_points
 from gemviz.model.gem.region import Region
-from gemviz.model.gem.step import coincide
+from gemviz.model.gem.program import squared_lengths
+from gemviz.model.gem.step import TWIN_DISTANCE
 
 UNKNOWN = -1
 
@@ -53,12 +55,36 @@ class GemFit:
     def deciding_region(self, X: ArrayLike) -> Ints:
         """Return, for each row of `X` (m, d), the index into `regions` that answers, or UNKNOWN."""
         columns = np.ascontiguousarray(as_points(X, self._contested.shape[1]).T)
-        first = first_containing(self.regions, columns)
-        for location in self._contested:
-            first[coincide(columns, location)] = UNKNOWN
-        return first
+        if columns.shape[1] != 1:
+            return self._without_contested(first_containing(self.regions, columns), columns)
+        # One point, as under the mouse: a loop over thousands of regions would be felt.
+        z = columns.T - self._origins
+        A, b = self._coefficients
+        near = np.flatnonzero(np.einsum("ri,rij,rj->r", z, A, z) + (b * z).sum(axis=1) < 1)
+        first = next((index for index in near if self.regions[index].contains(columns)), UNKNOWN)
+        return self._without_contested(np.array([first], dtype=np.intp), columns)
 
     def predict(self, X: ArrayLike) -> Ints:
         """Return 0, 1 or UNKNOWN for each row of `X` (m, d)."""
         answers = np.array([*(region.label for region in self.regions), UNKNOWN], dtype=np.intp)
         return answers[self.deciding_region(X)]
+
+    def _without_contested(self, first: Ints, columns: Floats) -> Ints:
+        """Turn the answers at contested bases into UNKNOWN."""
+        if not (len(self._contested) and self.regions):
+            return first
+        # No earlier region covers a base, so a point there belongs to the base's own region.
+        locations = set(map(tuple, self._contested.tolist()))
+        contested = np.array([tuple(origin) in locations for origin in self._origins.tolist()])
+        at_base = squared_lengths(columns - self._origins[first].T) < TWIN_DISTANCE**2
+        return np.where(contested[first] & at_base, UNKNOWN, first)
+
+    @cached_property
+    def _origins(self) -> Floats:
+        return np.reshape([r.origin for r in self.regions], (-1, self._contested.shape[1]))
+
+    @cached_property
+    def _coefficients(self) -> tuple[Floats, Floats]:
+        d = self._contested.shape[1]
+        A = np.reshape([region.A for region in self.regions], (-1, d, d))
+        return A, np.reshape([region.b for region in self.regions], (-1, d))

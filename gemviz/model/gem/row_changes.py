@@ -25,8 +25,9 @@ def compare_rows(old: Floats, old_labels: Ints, new: Floats, new_labels: Ints) -
     """Match the points `old` (d, n) with `new` (d, m), in place or from both ends."""
 
     def same(part: slice) -> Mask:
-        equal: Mask = (old[:, part] == new[:, part]).all(axis=0)
-        return equal & (old_labels[part] == new_labels[part])
+        equal: Mask = old_labels[part] == new_labels[part]
+        equal &= (old[:, part] == new[:, part]).all(axis=0)
+        return equal
 
     n, m = len(old_labels), len(new_labels)
     if n == m:

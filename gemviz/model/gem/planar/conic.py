@@ -32,16 +32,15 @@ class Conic(NamedTuple):
 
     def beats(self, other: "Conic") -> bool:
         """Compare by the trace, then ‖b‖, then A₁₁, then A₁₂, passing over differences of noise."""
-        trace = self.xx + self.yy
-        rounding_in_b = trace * SOLVER_TOLERANCE
+        scale = self.xx + self.yy
         for first, second, floor in (
             (_gap(self.xx, other.xx), _gap(self.yy, other.yy), 0.0),
             (
                 _gap(self.bx**2, other.bx**2),
                 _gap(self.by**2, other.by**2),
-                scale * SOLVER_TOLERANCE,
+                rounding_in_b,
             ),
-            (self.xx - other.xx, 0.0, scale),
+            (self.xx - other.xx, 0.0, trace),
         ):
             if abs(first + second) > SOLVER_TOLERANCE * (abs(first) + abs(second) + floor):
                 return first + second < 0
@@ -66,7 +65,7 @@ def turn(p: Point, q: Point) -> int:
 
 
 def conic_through(p: Point, q: Point, xx: float, xy: float, yy: float) -> Conic:
-    """Choose b so that the boundary passes through two points that are not in line with the base."""
+    """Choose b so that the boundary passes through two points not in line with the base."""
     (px, py), (qx, qy) = p, q
     at_p = 1 - (xx * px * px + 2 * xy * px * py + yy * py * py)
     at_q = 1 - (xx * qx * qx + 2 * xy * qx * qy + yy * qy * qy)

@@ -1,0 +1,67 @@
+"""Which region answers each of a fixed set of points, kept up to date from fit to fit."""
+
+from collections.abc import Generator, Sequence
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Ints
+from gemviz.model.gem.classifier import UNKNOWN, GemFit
+from gemviz.model.gem.region import Region
+
+# An even lattice of this size measures a share of the box to a few tenths of a percent.
+BOX_PROBES = 8192
+
+
+def shared_prefix(first: Sequence[Region], second: Sequence[Region]) -> int:
+    """Count the leading regions that two fits took from the same chain."""
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((i for i, (a, b) in pairs if a is not b), min(len(first), len(second)))
+
+
+class Coverage:
+    """Follows successive fits, testing only the regions in which they differ."""
+
+    def __init__(self, X: Floats) -> None:
+        self._columns = np.array(X.T, order="C")
+        self._regions: list[Region] = []
+        self._first: Ints = np.full(len(X), UNKNOWN, dtype=np.intp)
+
+    def follow(self, fit: GemFit) -> Generator[float, None, Ints]:
+        """Return `fit.deciding_region` of the points, yielding the share done along the way."""
+        shared = shared_prefix(self._regions, fit.regions)
+        del self._regions[shared:]
+        self._first[self._first >= shared] = UNKNOWN
+        undecided = np.flatnonzero(self._first == UNKNOWN)
+        columns = self._columns.take(undecided, axis=1)
+        for index, region in enumerate(fit.regions[shared:], start=shared):
+            inside = region.contains(columns)
+            if inside.any():
+                self._first[undecided[inside]] = index
+                undecided, columns = undecided[~inside], columns.compress(~inside, axis=1)
+            self._regions.append(region)
+            yield (index + 1) / len(fit.regions)
+        return fit._without_contested(self._first.copy(), self._columns)
+
+
+def unknown_share(answers: Ints) -> float:
+    """Return the share of UNKNOWN among predictions or region indices."""
+    return np.count_nonzero(answers == UNKNOWN) / len(answers)
+
+
+def box_probes(X: Floats) -> Floats:
+    """Spread points evenly over the bounding box of `X` (n, d), by a Kronecker sequence."""
+    dimension = X.shape[1]
+    # The positive root of r^(d+1) = r + 1 generalises the golden ratio.
+    ratio = 2.0
+    for _ in range(60):
+        ratio = (1 + ratio) ** (1 / (dimension + 1))
+    steps = np.outer(ratio ** -np.arange(1.0, dimension + 1), np.arange(BOX_PROBES)) + 0.5
+    columns = np.array(X.T, order="C")
+    low, high = columns.min(axis=1, keepdims=True), columns.max(axis=1, keepdims=True)
+    probes: Floats = low + (high - low) * (steps - np.floor(steps))
+    return probes.T
+
+
+def unknown_share_of_box(fit: GemFit, X: Floats) -> float:
+    """Estimate the share of the bounding box of `X` (n, d) that gets no answer."""
+    return unknown_share(fit.deciding_region(box_probes(X)))
