@@ -32,7 +32,8 @@ class Conic(NamedTuple):
 
     def beats(self, other: "Conic") -> bool:
         """Compare by the trace, then ‖b‖, then A₁₁, then A₁₂, passing over differences of noise."""
-        scale = self.xx + self.yy
+        trace = self.xx + self.yy
+        rounding_in_b = trace * SOLVER_TOLERANCE
         for first, second, floor in (
             (_gap(self.xx, other.xx), _gap(self.yy, other.yy), 0.0),
             (
