@@ -1,0 +1,5 @@
+"""What can go wrong with a user's file."""
+
+
+class TableError(ValueError):
+    """A table cannot be read or used. The text is a whole sentence for the user."""

@@ -1,0 +1,77 @@
+"""The files that come with gemviz. No other module knows where they are."""
+
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from pathlib import Path
+
+from gemviz.files.tables.roles import Roles, guess_roles
+from gemviz.files.tables.table import Table
+
+_SAMPLE_FOLDER = Path(str(files("gemviz.sample_data")))
+# The two folders are neighbours both in a wheel and in a checkout.
+_ASSET_FOLDER = _SAMPLE_FOLDER.with_name("assets")
+
+
+def asset(name: str) -> Path:
+    """Return the path of a file under assets/, such as "icons/brush.svg"."""
+    return _ASSET_FOLDER / name
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A bundled table, and how to show it.
+
+    Attributes:
+        name: The file's name without its extension.
+        title: As shown in menus.
+        features: The columns for x and y, or None for the first two.
+        positive: The class that becomes 1, or None for the usual choice.
+        negative: The class that becomes 0, or None for all the rest.
+        mechanism: The key in `MECHANISMS` of what drew the rows, with `noise` and `seed`;
+            None for measured data.
+    """
+
+    name: str
+    title: str
+    path: Path
+    features: tuple[str, str] | None = None
+    positive: str | None = None
+    negative: str | None = None
+    mechanism: str | None = None
+    noise: float = 0.0
+    seed: int | None = None
+
+
+def _drawn(name: str, title: str, seed: int) -> Sample:
+    return Sample(name, title, _SAMPLE_FOLDER / f"{name}.csv", mechanism=name, seed=seed)
+
+
+SAMPLES = (
+    _drawn("rings", "Rings", seed=3),
+    _drawn("square", "The paper's square", seed=0),
+    _drawn("moons", "Moons", seed=0),
+    _drawn("spirals", "Spirals", seed=0),
+    Sample(
+        "iris",
+        "Iris: versicolor and virginica",
+        _SAMPLE_FOLDER / "iris.csv",
+        features=("petal_length_cm", "petal_width_cm"),
+        positive="versicolor",
+        negative="virginica",
+    ),
+    Sample(
+        "penguins",
+        "Palmer penguins: Adelie and the rest",
+        _SAMPLE_FOLDER / "penguins.csv",
+        features=("bill_length_mm", "bill_depth_mm"),
+        positive="Adelie",
+    ),
+)
+
+
+def sample_roles(sample: Sample, table: Table) -> Roles:
+    """Return the roles with which to show a sample, given the table read from its path."""
+    roles = guess_roles(table)
+    if sample.features:
+        roles = replace(roles, features=tuple(map(table.names.index, sample.features)))
+    return replace(roles, positive=sample.positive or roles.positive, negative=sample.negative)

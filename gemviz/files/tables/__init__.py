@@ -1,0 +1,1 @@
+"""Tables: from a file to columns (`reader`), their `roles`, and labelled points (`selection`)."""

@@ -1,0 +1,101 @@
+"""From delimited text to a `Table`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from gemviz.files.errors import TableError
+from gemviz.files.tables import limits
+from gemviz.files.tables.assembly import assemble_table
+from gemviz.files.tables.cells import is_number, is_word
+from gemviz.files.tables.delimited.header import read_top
+from gemviz.files.tables.delimited.layout import Layout, find_layout
+from gemviz.files.tables.delimited.records import Record, split_lines, split_records, trimmed
+from gemviz.files.tables.table import Table, Texts
+from gemviz.files.tables.wording import listed_lines
+
+# Rows are packed into arrays this many at a time, since Python strings take far more room.
+BATCH_ROWS = 2_000
+
+_SUMMARY = re.compile(r"(?:grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
+
+
+def parse_delimited(text: str) -> Table:
+    """Read a table whose cells are separated by commas, semicolons, tabs, bars or spaces."""
+    lines = split_lines(text)
+    layout = find_layout(lines)
+    records = split_records(lines, layout.separator)
+    top = read_top(records, lines, layout)
+    body = _Body(layout, top.headings, line_count=len(lines))
+    grid = body.read(chain(top.rest, records))
+
+    headings = top.headings + [""] * (body.width - len(top.headings))
+    while len(headings) > 1 and not headings[-1] and (grid[:, len(headings) - 1] == "").all():
+        headings.pop()
+    notes = []
+    if ignored := top.titles + body.ignored:
+        notes.append(f"Ignored titles, comments or other text on {listed_lines(ignored)}.")
+    if body.short:
+        notes.append(f"There are too few cells on {listed_lines(body.short)}.")
+    # Programs separate with semicolons because the comma is their decimal mark.
+    usual_marks = ".," if layout.separator == ";" else "."
+    return assemble_table(headings, grid[:, : len(headings)], body.lines, notes, usual_marks)
+
+
+class _Body:
+    """Collects the rows below the header, and the line numbers of whatever else is there."""
+
+    def __init__(self, layout: Layout, headings: list[str], line_count: int) -> None:
+        self._layout = layout
+        self._headings = trimmed(headings)
+        self._line_count = line_count
+        self._named_width = max(layout.width, len(headings))
+        self.width = max(self._named_width, layout.padded_width)
+        self.lines: list[int] = []
+        self.ignored: list[int] = []
+        self.short: list[int] = []
+
+    def read(self, records: Iterable[Record]) -> Texts:
+        rows = self._rows(records)
+        batches = []
+        while batch := list(islice(rows, BATCH_ROWS)):
+            limits.check_size(len(self.lines), self.width)
+            batches.append(np.array(batch, dtype=np.dtypes.StringDType()))
+        if not batches:
+            raise TableError("The file has no rows of numbers below its header.")
+        return np.concatenate(batches)
+
+    def _rows(self, records: Iterable[Record]) -> Iterator[list[str]]:
+        for record in records:
+            if record.comment or self._is_text(record.cells):
+                self.ignored.append(record.line)
+            else:
+                self.lines.append(record.line)
+                yield record.cells if len(record.cells) == self.width else self._fitted(record)
+
+    def _is_text(self, cells: list[str]) -> bool:
+        """Tell a repeated header, a line of units, a footnote or a total from a row."""
+        if trimmed(cells) == self._headings:
+            return any(map(is_word, cells)) and not any(map(is_number, self._headings))
+        if _SUMMARY.fullmatch(cells[0]) and 0 in self._layout.numeric:
+            return True
+        expected = self._layout.numeric_cells(cells)
+        if any(map(is_number, expected)):
+            return False
+        return any(map(is_word, expected)) or (sum(map(bool, cells)) == 1 and is_word(cells[0]))
+
+    def _fitted(self, record: Record) -> list[str]:
+        cells = trimmed(record.cells)
+        if len(cells) > self._named_width and len(record.cells) > self.width:
+            raise TableError(
+                f"Line {record.line} has {len(cells)} cells where the other rows have "
+                f"{self._named_width}. Put quotes around any value that holds the separator."
+            )
+        if len(record.cells) < self._layout.width:
+            self.short.append(record.line)
+            # Between spaces any cell may be the absent one, and a cut may fall inside a number.
+            if self._layout.spaced or record.line == self._line_count:
+                cells = []
+        return cells + [""] * (self.width - len(cells))

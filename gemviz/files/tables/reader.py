@@ -1,0 +1,51 @@
+"""The one way in for tables, shared by the window and the commands."""
+
+import re
+from pathlib import Path
+
+from gemviz.files.errors import TableError
+from gemviz.files.tables import limits
+from gemviz.files.tables.delimited.parser import parse_delimited
+from gemviz.files.tables.formats import other_format
+from gemviz.files.tables.table import Table
+
+CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
+
+
+def read_table(path: Path) -> Table:
+    """Read a table. The file's content decides how, never its name.
+
+    Raises:
+        TableError: If the file cannot be opened, holds no table or is too large.
+    """
+    data = _read_bytes(path)
+    if kind := other_format(data):
+        raise TableError(f"The file is {kind}, which gemviz cannot read. Save the table as CSV.")
+    return parse_delimited(_decode(data))
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        if path.is_dir():
+            raise TableError(f"{path} is a folder, not a file.")
+        limits.check_bytes(path.stat().st_size)
+        with path.open("rb") as file:
+            # A pipe reports no size, so the read is bounded too.
+            data = file.read(limits.MOST_BYTES + 1)
+    except FileNotFoundError:
+        raise TableError(f"There is no file {path}.") from None
+    except PermissionError:
+        raise TableError(f"You do not have permission to read {path}.") from None
+    except OSError as error:
+        raise TableError(f"The file {path} cannot be read: {error.strerror}.") from None
+    limits.check_bytes(len(data))
+    return data
+
+
+def _decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data).best()
+    if match is None or CONTROL_CHARACTER.search(str(match)):
+        raise TableError("The file is not text: it is binary, or damaged.")
+    return str(match)

@@ -1,0 +1,160 @@
+"""From a table and the roles of its columns to labelled points."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from gemviz.files.errors import TableError
+from gemviz.files.tables.cells import folded, is_word, read_number
+from gemviz.files.tables.roles import Roles, default_positive, feature_columns
+from gemviz.files.tables.table import NO_CLASS, Table, number_name
+from gemviz.files.tables.wording import counted, listed_lines, listed_names, quoted
+from gemviz.model.arrays import LARGEST_COORDINATE, Floats, Ints, Mask, frozen_copy
+
+REST = "the rest"
+# Stands for the class of which a one-class table has no rows.
+ABSENT = "other"
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """The usable rows of a table, in the file's order.
+
+    Attributes:
+        X: Coordinates, shape (n, d).
+        y: Zeros and ones, shape (n,).
+        class_names: What 0 and 1 stand for.
+        skipped_lines: The lines of the rows that miss a needed value.
+        notes: Short sentences on what was assumed or skipped.
+    """
+
+    X: Floats = field(repr=False)
+    y: Ints = field(repr=False)
+    feature_names: tuple[str, ...]
+    label_name: str
+    class_names: tuple[str, str]
+    skipped_lines: tuple[int, ...]
+    notes: tuple[str, ...]
+
+
+def select_points(table: Table, roles: Roles) -> Selection:
+    """Return the rows that have every value that `roles` needs.
+
+    Raises:
+        TableError: If the roles do not suit the table, or leave no rows.
+    """
+    _check_columns(table, roles)
+    classes = table.columns[roles.label].classes
+    zero, one = _chosen_classes(table, roles)
+    X = np.column_stack([table.columns[index].numbers for index in roles.features])
+    chosen = np.isin(classes.of_row, zero + one)
+    skipped = (classes.of_row == NO_CLASS) | (chosen & np.isnan(X).any(axis=1))
+    kept = chosen & ~skipped
+    feature_names = tuple(table.names[index] for index in roles.features)
+    label_name = table.names[roles.label]
+    if not kept.any():
+        raise TableError(
+            f"No row has a value in each of {listed_names([*feature_names, label_name])}."
+        )
+    _check_sizes(table, roles, kept[:, None] & (np.abs(X) > LARGEST_COORDINATE))
+
+    class_names = (_side_name(classes.names, zero), _side_name(classes.names, one))
+    notes = [*table.notes, *(table.columns[index].note for index in roles.features)]
+    notes += [_identifier_note(table, roles), _skipped_note(table, roles, skipped)]
+    if left_out := int((~chosen & ~skipped).sum()):
+        notes.append(f"Left out {counted(left_out, 'row')} of other classes.")
+    elif len(classes.names) > 2:
+        notes.append(
+            f"Column {quoted(label_name)} has {len(classes.names):,} classes: "
+            f"{quoted(class_names[0 if len(zero) == 1 else 1])} is set against the rest."
+        )
+    return Selection(
+        X=frozen_copy(X[kept]),
+        y=frozen_copy(np.isin(classes.of_row[kept], one).astype(np.intp)),
+        feature_names=feature_names,
+        label_name=label_name,
+        class_names=class_names,
+        skipped_lines=tuple(table.lines[skipped].tolist()),
+        notes=tuple(filter(None, notes)),
+    )
+
+
+def _check_columns(table: Table, roles: Roles) -> None:
+    used = (*roles.features, roles.label)
+    if not roles.features:
+        raise TableError("At least one feature is needed.")
+    for index in used:
+        if not 0 <= index < len(table.names):
+            raise TableError(f"There is no column {index + 1}: the table has {len(table.names)}.")
+        if used.count(index) > 1:
+            raise TableError(f"Column {quoted(table.names[index])} is chosen twice.")
+    for index in roles.features:
+        if not table.columns[index].numeric:
+            raise TableError(f"Column {quoted(table.names[index])} does not hold numbers.")
+        if doubt := table.columns[index].doubt:
+            raise TableError(doubt)
+
+
+def _check_sizes(table: Table, roles: Roles, too_large: Mask) -> None:
+    if too_large.any():
+        row, axis = np.argwhere(too_large)[0]
+        index = roles.features[axis]
+        raise TableError(
+            f"The value {quoted(table.columns[index].texts[row])} in column "
+            f"{quoted(table.names[index])} (line {table.lines[row]}) is too large: "
+            f"the limit is {LARGEST_COORDINATE:g} in size."
+        )
+
+
+def _chosen_classes(table: Table, roles: Roles) -> tuple[list[int], list[int]]:
+    """Return the indices of the classes that become 0, and of those that become 1."""
+    names = table.columns[roles.label].classes.names
+    positive = roles.positive
+    if positive is None and roles.negative is None:
+        positive = default_positive(names)
+    one = [] if positive is None else [_find_class(table, roles.label, positive)]
+    if roles.negative is None:
+        return [index for index in range(len(names)) if index not in one], one
+    zero = [_find_class(table, roles.label, roles.negative)]
+    if zero == one:
+        raise TableError(f"The class {quoted(names[one[0]])} cannot be set against itself.")
+    return zero, one or [index for index in range(len(names)) if index not in zero]
+
+
+def _find_class(table: Table, label: int, wanted: str) -> int:
+    names = table.columns[label].classes.names
+    value = read_number(wanted.strip())
+    key = folded(wanted) if math.isnan(value) else number_name(value)
+    for index, name in enumerate(names):
+        if folded(name) == key:
+            return index
+    raise TableError(
+        f"Column {quoted(table.names[label])} has no class {quoted(wanted)}: "
+        f"it has {listed_names(names) or 'none'}."
+    )
+
+
+def _side_name(names: tuple[str, ...], side: list[int]) -> str:
+    if len(side) == 1:
+        return names[side[0]]
+    name = REST if side else ABSENT
+    return f"not {name}" if name in names else name
+
+
+def _identifier_note(table: Table, roles: Roles) -> str:
+    used = {*feature_columns(table, roles.label), *roles.features, roles.label}
+    names = [table.names[index] for index in table.numeric_columns if index not in used]
+    return f"Took {listed_names(names)} for row numbers or ids." if names else ""
+
+
+def _skipped_note(table: Table, roles: Roles, skipped: Mask) -> str:
+    lines = table.lines[skipped].tolist()
+    if not lines:
+        return ""
+    note = f"Skipped {counted(len(lines), 'row')} with a missing value: {listed_lines(lines)}."
+    for index in roles.features:
+        for text, line in zip(table.columns[index].texts[skipped].tolist(), lines, strict=True):
+            if is_word(text):
+                return f"{note} {quoted(text)} on line {line} is not a number."
+    return note

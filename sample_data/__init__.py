@@ -1,0 +1,1 @@
+"""The sample tables. An editable install finds a mapped folder only if it has this file."""
