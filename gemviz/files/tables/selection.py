@@ -24,6 +24,7 @@ class Selection:
     Attributes:
         X: Coordinates, shape (n, d).
         y: Zeros and ones, shape (n,).
+        lines: Where each point is in the file, shape (n,).
         class_names: What 0 and 1 stand for.
         skipped_lines: The lines of the rows that miss a needed value.
         notes: Short sentences on what was assumed or skipped.
@@ -31,6 +32,7 @@ class Selection:
 
     X: Floats = field(repr=False)
     y: Ints = field(repr=False)
+    lines: Ints = field(repr=False)
     feature_names: tuple[str, ...]
     label_name: str
     class_names: tuple[str, str]
@@ -72,6 +74,7 @@ def select_points(table: Table, roles: Roles) -> Selection:
     return Selection(
         X=frozen_copy(X[kept]),
         y=frozen_copy(np.isin(classes.of_row[kept], one).astype(np.intp)),
+        lines=frozen_copy(table.lines[kept]),
         feature_names=feature_names,
         label_name=label_name,
         class_names=class_names,
