@@ -1,0 +1,106 @@
+"""The best region when no half-space will do.
+
+The objectives are minimised one after another, each over the regions that were best for those
+before it. Without ties, the trace alone leaves a single region.
+"""
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Ints
+from gemviz.model.gem.general.estimate import Objective, estimate_minimum
+from gemviz.model.gem.general.face import NEGLIGIBLE, Affine, Face, feasible_set
+from gemviz.model.gem.general.least_distance import least_distance
+from gemviz.model.gem.general.refine import ROUNDING, Optimum, refine
+from gemviz.model.gem.program import Curvature, Solution, SolverError, squared_lengths
+from gemviz.model.gem.region import level_and_margin
+
+# Offsets whose equations are nearer than this to being dependent are moved as one.
+DEPENDENT = 1e-9
+
+
+def curved_region(curvature: Curvature, offsets: Floats, units: Floats) -> Solution:
+    """Solve a program for `offsets` (d, n), working with each feature in its entry of `units`."""
+    face = everything = feasible_set(curvature, offsets, units)
+    holding = np.empty(0, dtype=np.intp)
+    for stage, at_first in enumerate(_objectives(everything)):
+        objective = _objectives(face)[stage]
+        if objective.terms.steepness > NEGLIGIBLE * at_first.terms.steepness:
+            face, newly_holding = _minimise(face, objective)
+            holding = np.union1d(holding, newly_holding)
+        if not face.dimension:
+            break
+    if not face.core.value.size:
+        raise SolverError("the base is too near the edge of the other label's convex hull")
+    A, b = _settled(curvature, _root(curvature, face, units), face.b.value, offsets, holding)
+    return Solution(A, b, _independent(everything.slack.slopes, holding))
+
+
+def _objectives(face: Face) -> list[Objective]:
+    """The trace, ‖b‖, then A₁₁, A₁₂, …."""
+    entries = zip(*np.triu_indices(len(face.b.value)), strict=True)
+    trace = Affine(np.trace(face.A.value)[None], np.trace(face.A.slopes)[None])
+    return [
+        Objective(trace),
+        Objective(face.b, squared=True),
+        *(Objective(face.A[[row], [column]]) for row, column in entries),
+    ]
+
+
+def _minimise(face: Face, objective: Objective) -> Optimum:
+    if objective.squared and face.core.steepness <= NEGLIGIBLE:
+        return _shortest_b(face)
+    scaled = Objective(objective.terms / objective.terms.steepness, objective.squared)
+    return refine(face, scaled, estimate_minimum(face, scaled))
+
+
+def _shortest_b(face: Face) -> Optimum:
+    """With A settled, this is a least-distance program in coordinates that preserve ‖b‖."""
+    axes, stretch = np.linalg.qr(face.b.slopes)
+    directions = np.linalg.inv(stretch)
+    origin = -directions @ (axes.T @ face.b.value)
+    slack = face.slack[face.movable].along(origin, directions)
+    # Two offsets may pin b from both sides, and rounding must not make them contradict each other.
+    shortest = least_distance(slack.slopes, -slack.value - ROUNDING)
+    if shortest is None:
+        raise SolverError("the regions of least trace were lost to rounding")
+    x, holding = shortest
+    point = face.keeping(origin + directions @ x, np.eye(face.dimension))
+    return Optimum(point, face.movable[holding])
+
+
+def _root(curvature: Curvature, face: Face, units: Floats) -> Floats:
+    """Return R with A = RRᵀ. Changing R keeps A semidefinite and cannot raise its rank."""
+    if curvature is Curvature.ROUND:
+        return np.sqrt(face.A.value)
+    curvatures, axes = np.linalg.eigh(face.A.value * np.outer(units, units))
+    rank = len(face.core.value)
+    root: Floats = axes[:, -rank:] * np.sqrt(np.maximum(curvatures[-rank:], 0)) / units[:, None]
+    return root
+
+
+def _settled(
+    curvature: Curvature, root: Floats, b: Floats, offsets: Floats, holding: Ints
+) -> tuple[Floats, Floats]:
+    """Make the least change that puts the active offsets on the boundary in the data's units."""
+    dimension = len(b)
+    level, margin = level_and_margin(root @ root.T, b, offsets)
+    active = offsets[:, np.union1d(holding, np.flatnonzero(np.abs(level - 1) <= margin))]
+    misses = 1 - squared_lengths(root.T @ active) - b @ active
+    slopes = 2 * np.einsum("in,jn->nij", active, root.T @ active)
+    if curvature is Curvature.ROUND:
+        slopes = np.einsum("nii,jk->njk", slopes, np.eye(dimension) / dimension)
+    rows = np.hstack((slopes.reshape(len(misses), -1), active.T))
+    sizes = np.linalg.norm(rows, axis=1)
+    change = np.linalg.lstsq(rows / sizes[:, None], misses / sizes, rcond=DEPENDENT)[0]
+    root = root + change[:-dimension].reshape(root.shape)
+    return root @ root.T, b + change[-dimension:]
+
+
+def _independent(rows: Floats, chosen: Ints) -> list[int]:
+    """Thin out `chosen` to a basis, so that any further offset on the boundary shows as a tie."""
+    from scipy.linalg import qr
+
+    triangle, order = qr(rows[chosen].T, mode="r", pivoting=True)
+    rank = np.count_nonzero(np.abs(np.diag(triangle)) > NEGLIGIBLE)
+    basis: list[int] = chosen[order[:rank]].tolist()
+    return basis

@@ -1,0 +1,137 @@
+"""Turns an approximate optimum into one that is exact up to rounding, and proves it optimal.
+
+An interior-point solver leaves errors of up to 1e-5 in A, which would hide ties. But it shows which
+offsets are active and in how many directions A is straight. Given those, the conditions for
+optimality are equations, and Newton's method solves them.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Ints
+from gemviz.model.gem.general.estimate import Estimate, Objective
+from gemviz.model.gem.general.face import NEGLIGIBLE, Face
+from gemviz.model.gem.program import SolverError
+
+# Newton's method usually needs three or four steps, and the first guess is nearly always right.
+MOST_STEPS = 30
+MOST_GUESSES = 40
+# What rounding leaves of an equation whose terms are about 1.
+ROUNDING = 1e-13
+# More damping than this would stall the first steps.
+MOST_DAMPING = 1e-9
+
+
+class Optimum(NamedTuple):
+    """The regions that minimise an objective, and the offsets that hold them back."""
+
+    face: Face
+    holding: Ints
+
+
+class _Guess(NamedTuple):
+    """What is zero at the optimum: the `active` slacks and the `nullity` least curvatures."""
+
+    active: frozenset[int]
+    nullity: int
+
+
+def refine(face: Face, objective: Objective, start: Estimate) -> Optimum:
+    """Return the part of `face` on which `objective` is least, given an estimate of it."""
+    guesses, tried = [_first_guess(face, start)], set()
+    while guesses and len(tried) < MOST_GUESSES:
+        guess = guesses.pop()
+        if guess in tried or not 0 <= guess.nullity <= len(face.core.value):
+            continue
+        tried.add(guess)
+        end, error = _newton(face, objective, start, guess)
+        revisions = list(_revisions(face, guess, start, end, error))
+        if not revisions:
+            return _optimum(face, objective, end, guess.nullity)
+        guesses += reversed(revisions)
+    raise SolverError("the conditions for optimality could not be met")
+
+
+def _first_guess(face: Face, start: Estimate) -> _Guess:
+    """Of a constraint's slack and its multiplier, one is zero at the optimum: take the smaller."""
+    active = np.flatnonzero(start.multipliers > np.maximum(face.slack(start.t), 0))
+    curvatures, axes = np.linalg.eigh(face.core(start.t))
+    multipliers = np.diag(axes.T @ start.core_multiplier @ axes)
+    # Where both vanish, Newton's method needs the curvature to be the one that is held at zero.
+    return _Guess(frozenset(active.tolist()), int((curvatures < 100 * multipliers).sum()))
+
+
+def _revisions(
+    face: Face, guess: _Guess, start: Estimate, end: Estimate, error: float
+) -> Iterator[_Guess]:
+    """Yield a better guess for each condition for optimality that `end` breaks."""
+    active, nullity = guess
+    noise = ROUNDING * max(1.0, float(np.abs(end.t).max()))
+    if end.multipliers.min() < -NEGLIGIBLE:
+        yield _Guess(active - {int(end.multipliers.argmin())}, nullity)
+    if np.linalg.eigvalsh(end.core_multiplier)[0] < -NEGLIGIBLE:
+        yield _Guess(active, nullity - 1)
+    if (np.linalg.eigvalsh(face.core(end.t))[nullity:] < noise).any():
+        yield _Guess(active, nullity + 1)
+    before, after = np.maximum(face.slack(start.t), 0), face.slack(end.t)
+    if covered := set(face.movable[after[face.movable] < -noise].tolist()) - active:
+        first_met = min(covered, key=lambda i: before[i] / (before[i] - after[i]))
+        yield _Guess(active | {first_met}, nullity)
+    if not error <= noise:
+        if active:
+            yield _Guess(active - {min(active, key=lambda i: start.multipliers[i])}, nullity)
+        yield _Guess(active, nullity - 1)
+
+
+def _optimum(face: Face, objective: Objective, end: Estimate, nullity: int) -> Optimum:
+    """Every optimum meets with equality the constraints that have a multiplier at this one."""
+    holding = np.flatnonzero(end.multipliers > NEGLIGIBLE)
+    _, axes = np.linalg.eigh(face.core(end.t))
+    straight, curved = axes[:, :nullity], axes[:, nullity:]
+    fixed = (objective.terms, face.slack[holding], face.core.between(axes, straight))
+    smaller = replace(face, core=face.core.between(curved, curved))
+    return Optimum(smaller.keeping(end.t, np.vstack([part.rows for part in fixed])), holding)
+
+
+def _newton(
+    face: Face, objective: Objective, start: Estimate, guess: _Guess
+) -> tuple[Estimate, float]:
+    """Minimise with the guessed equalities. Return the best point and how far it misses them."""
+    active, nullity = sorted(guess.active), guess.nullity
+    slack = face.slack[active]
+    t, weights, core_multiplier = start.t, start.multipliers[active], start.core_multiplier
+    best, least_error = start, np.inf
+    for _ in range(MOST_STEPS):
+        curvatures, axes = np.linalg.eigh(face.core(t))
+        straight, curved = axes[:, :nullity], axes[:, nullity:]
+        bend = face.core.between(straight, straight)
+        pressure = straight.T @ core_multiplier @ straight
+        normals = np.vstack((slack.rows, bend.rows))
+        imbalance = objective.gradient(t) - np.append(weights, pressure) @ normals
+        residual = np.concatenate((imbalance, slack(t), bend(t).ravel()))
+        error = float(np.abs(residual).max())
+        if error < least_error:
+            multipliers = np.zeros_like(start.multipliers)
+            multipliers[active] = weights
+            best, least_error = Estimate(t, multipliers, straight @ pressure @ straight.T), error
+        elif least_error < ROUNDING:
+            break
+        if error < ROUNDING / 100 or (curvatures[nullity:] < ROUNDING).any():
+            break
+
+        # Tilting a curved axis towards a straight one costs curvature, to second order.
+        tilt = face.core.between(straight, curved).slopes
+        cost = np.einsum("ab,bcj,c->acj", pressure, tilt, 2 / curvatures[nullity:])
+        hessian = objective.hessian() + np.tensordot(tilt, cost, ((0, 1), (0, 1)))
+        system = np.block([[hessian, -normals.T], [normals, np.zeros((len(normals),) * 2)]])
+        # Damping keeps the step short where ties make the equations singular.
+        system += np.clip(error, ROUNDING, MOST_DAMPING) * np.eye(len(system))
+        step: Floats = np.linalg.solve(system, -residual)
+        move, reweigh, push = np.split(step, [len(t), len(t) + len(active)])
+        t, weights = t + move, weights + reweigh
+        pressure = pressure + push.reshape(nullity, nullity)
+        core_multiplier = straight @ (pressure + pressure.T) @ straight.T / 2
+    return best, least_error
