@@ -30,6 +30,13 @@ class Conic(NamedTuple):
                 return False
         return True
 
+    def touches(self, point: Point) -> bool:
+        """Tell whether the point lies on the boundary."""
+        xx, xy, yy, bx, by = self
+        x, y = point
+        terms = (xx * x * x, 2 * xy * x * y, yy * y * y, bx * x, by * y)
+        return abs(sum(terms) - 1) <= SOLVER_TOLERANCE * sum(map(abs, terms))
+
     def beats(self, other: "Conic") -> bool:
         """Compare by the trace, then ‖b‖, then A₁₁, then A₁₂, passing over differences of noise."""
         trace = self.xx + self.yy

@@ -31,18 +31,21 @@ def solve_planar(construction: Construction, offsets: Floats) -> Solution:
         return centred_ball(offsets)
     round_only = construction.curvature is Curvature.ROUND
     scan = _Scan(offsets)
-    basis: dict[Point, int] = {}
     conic = Conic(0.0, 0.0, 0.0, 0.0, 0.0)
+    basis: list[Point] = []
+    met: dict[Point, int] = {}
     for _ in range(MOST_EXCHANGES):
         intruder = scan.worst_intruder(conic)
         if intruder is None:
-            return Solution(*_as_arrays(conic), list(basis.values()))
-        point = scan.point(intruder)
-        better = _exchange(list(basis), point, round_only)
+            return Solution(*_as_arrays(conic), [met[point] for point in basis])
+        # With ties, points that fix the conic need not be the ones that hold it back.
+        holding = [point for point in met if point in basis or conic.touches(point)]
+        new = scan.point(intruder)
+        met[new] = intruder
+        better = _exchange(holding, new, round_only)
         if better is None:
             break
-        conic, points = better
-        basis = {kept: basis.get(kept, intruder) for kept in points}
+        conic, basis = better
     return shrunk_to_fit(*_as_arrays(conic), offsets)
 
 
