@@ -9,8 +9,8 @@ import numpy as np
 
 from gemviz.files.tables.selection import Selection
 from gemviz.files.tables.wording import counted
-from gemviz.model import UNKNOWN, GemFit, Region
-from gemviz.model.gem.coverage import unknown_share_of_box
+from gemviz.model import GemFit, Region
+from gemviz.model.gem.coverage import unknown_share, unknown_share_of_box
 from gemviz.model.guarantee import Guarantee, guarantee_of, rough_percent
 
 TEXT_WIDTH = 100
@@ -30,7 +30,7 @@ class FitReport:
             points,
             fit,
             guarantee_of(fit, confidence),
-            float(np.mean(fit.predict(points.X) == UNKNOWN)),
+            unknown_share(fit.predict(points.X)),
             unknown_share_of_box(fit, points.X),
         )
 
@@ -64,13 +64,13 @@ class FitReport:
     def _data(self) -> list[str]:
         counts = np.bincount(self.points.y, minlength=2)
         classes = (
-            f"{label} = {name} ({counted(counts[label], 'point')})"
+            f"{name} ({counted(counts[label], 'point')})"
             for label, name in enumerate(self.points.class_names)
         )
         return [
             f"GEM with N = {self.fit.n} and k = {self.fit.k}",
             f"Features: {', '.join(self.points.feature_names)}",
-            f"Classes: {', '.join(classes)}",
+            f"Classes: {' and '.join(classes)}",
         ]
 
     def _regions(self) -> list[str]:

@@ -15,6 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     check_display()
 
-    from gemviz.ui import app
+    from gemviz.ui.app import run as run_window
 
-    return app.run(arguments.file)
+    return run_window(arguments.file)

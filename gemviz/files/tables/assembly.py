@@ -8,6 +8,7 @@ from gemviz.files.tables.cells import (
     NO_NUMBER,
     decimal_mark,
     is_number,
+    is_word,
     read_number,
     reads_two_ways,
 )
@@ -96,6 +97,8 @@ def _read_column(
                 f"The comma of {cell} could mark decimals or thousands. "
                 "Save the file with decimal points and no thousands separators."
             )
+    if number_count and not numeric and (word := next(filter(is_word, others), None)):
+        note = f"Column {quoted(name)} is not a feature: it is mostly text, such as {quoted(word)}."
     if numeric and 0 < sum(text.endswith("%") for text in texts) < number_count:
         row = next(row for row, text in enumerate(texts) if text.endswith("%"))
         doubt = (

@@ -18,6 +18,7 @@ _GROUPED = re.compile(
     r"(?:(?!(?P=mark))[.,](?P<fraction>\d*))?"
 )
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_TYPOGRAPHIC = str.maketrans("−–－＋．，％", "---+.,%")
 _UNIT_SIGN = re.compile(r"\s?[$€£¥₹%]$|(?:^|(?<=^[+-]))[$€£¥₹]\s?")
 
 
@@ -70,6 +71,10 @@ def folded(text: str) -> str:
 
 def _bare(text: str) -> str:
     """Drop a currency or percent sign, and write the forms of a negative number one way."""
+    if not text.isascii():
+        text = text.translate(_TYPOGRAPHIC)
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
-    return _UNIT_SIGN.sub("", text.replace("−", "-").replace("–", "-"))
+    elif text.endswith("-"):
+        text = "-" + text[:-1]
+    return _UNIT_SIGN.sub("", text)

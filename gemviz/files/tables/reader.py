@@ -1,6 +1,5 @@
 """The one way in for tables, shared by the window and the commands."""
 
-import re
 from pathlib import Path
 
 from gemviz.files.errors import TableError
@@ -8,8 +7,7 @@ from gemviz.files.tables import limits
 from gemviz.files.tables.delimited.parser import parse_delimited
 from gemviz.files.tables.formats import other_format
 from gemviz.files.tables.table import Table
-
-CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
+from gemviz.files.tables.text import decode
 
 
 def read_table(path: Path) -> Table:
@@ -21,7 +19,8 @@ def read_table(path: Path) -> Table:
     data = _read_bytes(path)
     if kind := other_format(data):
         raise TableError(f"The file is {kind}, which gemviz cannot read. Save the table as CSV.")
-    return parse_delimited(_decode(data))
+    text, notes = decode(data)
+    return parse_delimited(text, notes)
 
 
 def _read_bytes(path: Path) -> bytes:
@@ -40,12 +39,3 @@ def _read_bytes(path: Path) -> bytes:
         raise TableError(f"The file {path} cannot be read: {error.strerror}.") from None
     limits.check_bytes(len(data))
     return data
-
-
-def _decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(data).best()
-    if match is None or CONTROL_CHARACTER.search(str(match)):
-        raise TableError("The file is not text: it is binary, or damaged.")
-    return str(match)

@@ -1,6 +1,7 @@
 """Which columns are the features and the label, and which class becomes 1."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from gemviz.files.errors import TableError
 from gemviz.files.tables.cells import folded
 from gemviz.files.tables.headings import label_strength, names_identifier
 from gemviz.files.tables.table import Column, Table
-from gemviz.files.tables.wording import listed_names
+from gemviz.files.tables.wording import listed_names, quoted
 from gemviz.model.arrays import Floats
 
 # A column with more values than this is taken for the label only for want of a better one.
@@ -54,17 +55,13 @@ def is_clear(table: Table) -> bool:
     except TableError:
         return False
     features = feature_columns(table, label)
-    ranks = _label_ranks(table)
-    # A rival with few values counts unless it is needed as a feature or the heading settles it.
-    rivals = [
-        index
-        for index in ranks
-        if index != label and index not in features and _has_few_values(table.columns[index])
-    ]
-    named = label_strength(table.columns[label].heading) > max(
-        (label_strength(table.columns[index].heading) for index in rivals), default=-1
+    strength = label_strength(table.columns[label].heading)
+    has_rival = any(
+        rank.has_few_values and label_strength(table.columns[index].heading) >= strength
+        for index, rank in _label_ranks(table).items()
+        if index != label and index not in features
     )
-    return len(features) == 2 and named and len(table.columns[label].classes.names) <= 2
+    return len(features) == 2 and not has_rival and len(table.columns[label].classes.names) <= 2
 
 
 def default_positive(names: tuple[str, ...]) -> str | None:
@@ -77,10 +74,11 @@ def default_positive(names: tuple[str, ...]) -> str | None:
 def guess_label(table: Table, features: tuple[int, ...] = ()) -> int:
     """Return the likeliest label among the columns that are not `features`."""
     ranks = {index: rank for index, rank in _label_ranks(table).items() if index not in features}
+    for name, column in zip(table.names, table.columns, strict=True):
+        if label_strength(column.heading) == 3 and not column.classes.names:
+            raise TableError(f"The label column {quoted(name)} is empty.")
     if not ranks:
-        raise TableError(
-            f"No column holds class labels: the table has only {listed_names(table.names)}."
-        )
+        raise TableError(f"None of the columns {listed_names(table.names)} holds class labels.")
     return max(ranks, key=lambda index: ranks[index])
 
 
@@ -101,45 +99,68 @@ def feature_columns(table: Table, label: int) -> tuple[int, ...]:
 def too_few_features(table: Table, label: int) -> TableError:
     features = [table.names[index] for index in feature_columns(table, label)]
     return TableError(
-        f"Two columns of numbers are needed besides the label {listed_names([table.names[label]])}"
+        f"Two columns of numbers are needed besides the label {quoted(table.names[label])}"
         f", but there is {f'only {listed_names(features)}' if features else 'none'}."
     )
 
 
-def _label_ranks(table: Table) -> dict[int, tuple[int, ...]]:
+class _LabelRank(NamedTuple):
+    """The evidence that a column is the label, weightiest first."""
+
+    heading_strength: int
+    leaves_two_features: bool
+    mostly_filled: bool
+    has_few_values: bool
+    varies: bool
+    weakly_named: bool
+    last_and_typical: bool
+    first_and_typical: bool
+    holds_words: bool
+    last: bool
+    first: bool
+    fewness: int
+
+
+def _label_ranks(table: Table) -> dict[int, _LabelRank]:
     """Rank each column that could be the label; the greatest rank is the likeliest."""
-    filled = [i for i, column in enumerate(table.columns) if (column.texts != "").any()]
-    full = [i for i in filled if 2 * (table.columns[i].texts != "").sum() >= table.row_count]
-    measures = [i for i in table.numeric_columns if not _is_named_identifier(table.columns[i])]
-    content = [i for i in full if not _is_named_identifier(table.columns[i])] or [-1]
+    columns = {
+        index: column
+        for index, column in enumerate(table.columns)
+        if label_strength(column.heading) or not _is_named_identifier(column)
+    }
+    full = [i for i, column in columns.items() if (column.texts != "").mean() >= 0.5]
+    measures = {i for i, column in columns.items() if column.numeric and _varies(column)}
     ranks = {}
-    for index in filled:
-        column = table.columns[index]
+    for index, column in columns.items():
         few = _has_few_values(column)
         if column.numeric and not few and not _is_whole(_values(column)):
             continue
-        count = len(column.classes.names) if few else table.row_count
-        strength = label_strength(column.heading)
-        if not count or (_is_named_identifier(column) and not strength):
+        if not (count := len(column.classes.names) if few else table.row_count):
             continue
-        words = not column.numeric
-        first, last = index == content[0], index == content[-1]
-        ranks[index] = (
-            strength if strength > 1 else 0,
-            len(measures) - (index in measures) >= 2,
-            index in full,
-            few,
-            count > 1,
-            strength == 1 and (count == 2 or folded(column.heading) != "y"),
-            last and (words or count == 2),
-            first and (words or count == 2),
-            words,
-            last,
-            first,
-            -count,
-            index,
+        strength = label_strength(column.heading)
+        first, last = [index] == full[:1], [index] == full[-1:]
+        typical = count == 2 or not column.numeric
+        ranks[index] = _LabelRank(
+            heading_strength=strength if strength > 1 else 0,
+            leaves_two_features=len(measures) - (index in measures) >= 2,
+            mostly_filled=index in full,
+            has_few_values=few,
+            varies=count > 1,
+            # "y" is as often a coordinate.
+            weakly_named=strength == 1 and (typical or folded(column.heading) != "y"),
+            last_and_typical=last and typical,
+            first_and_typical=first and typical,
+            holds_words=not column.numeric,
+            last=last,
+            first=first,
+            fewness=-count,
         )
     return ranks
+
+
+def _varies(column: Column) -> bool:
+    values = _values(column)
+    return bool((values != values[:1]).any())
 
 
 def _values(column: Column) -> Floats:

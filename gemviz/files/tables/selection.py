@@ -62,7 +62,12 @@ def select_points(table: Table, roles: Roles) -> Selection:
     _check_sizes(table, roles, kept[:, None] & (np.abs(X) > LARGEST_COORDINATE))
 
     class_names = (_side_name(classes.names, zero), _side_name(classes.names, one))
-    notes = [*table.notes, *(table.columns[index].note for index in roles.features)]
+    notes = list(table.notes)
+    notes += [
+        column.note
+        for index, column in enumerate(table.columns)
+        if index in roles.features or not (column.numeric or index == roles.label)
+    ]
     notes += [_identifier_note(table, roles), _skipped_note(table, roles, skipped)]
     if left_out := int((~chosen & ~skipped).sum()):
         notes.append(f"Left out {counted(left_out, 'row')} of other classes.")

@@ -37,7 +37,7 @@ class Column:
         texts: The cells, shape (rows,).
         numbers: The cells' values, or NaN, shape (rows,).
         numeric: Whether the column holds more numbers than words.
-        note: What was assumed in reading the numbers, if anything.
+        note: What was assumed about the numbers in it, if anything.
         doubt: Why the numbers cannot be trusted, if they cannot.
     """
 

@@ -1,6 +1,7 @@
 """From delimited text to a `Table`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -9,7 +10,7 @@ import numpy as np
 from gemviz.files.errors import TableError
 from gemviz.files.tables import limits
 from gemviz.files.tables.assembly import assemble_table
-from gemviz.files.tables.cells import is_number, is_word
+from gemviz.files.tables.cells import folded, is_number, is_word
 from gemviz.files.tables.delimited.header import read_top
 from gemviz.files.tables.delimited.layout import Layout, find_layout
 from gemviz.files.tables.delimited.records import Record, split_lines, split_records, trimmed
@@ -22,7 +23,7 @@ BATCH_ROWS = 2_000
 _SUMMARY = re.compile(r"(?:grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
 
 
-def parse_delimited(text: str) -> Table:
+def parse_delimited(text: str, notes: tuple[str, ...] = ()) -> Table:
     """Read a table whose cells are separated by commas, semicolons, tabs, bars or spaces."""
     lines = split_lines(text)
     layout = find_layout(lines)
@@ -34,11 +35,10 @@ def parse_delimited(text: str) -> Table:
     headings = top.headings + [""] * (body.width - len(top.headings))
     while len(headings) > 1 and not headings[-1] and (grid[:, len(headings) - 1] == "").all():
         headings.pop()
-    notes = []
     if ignored := top.titles + body.ignored:
-        notes.append(f"Ignored titles, comments or other text on {listed_lines(ignored)}.")
+        notes += (f"Ignored titles, comments or other text on {listed_lines(ignored)}.",)
     if body.short:
-        notes.append(f"There are too few cells on {listed_lines(body.short)}.")
+        notes += (f"There are too few cells on {listed_lines(body.short)}.",)
     # Programs separate with semicolons because the comma is their decimal mark.
     usual_marks = ".," if layout.separator == ";" else "."
     return assemble_table(headings, grid[:, : len(headings)], body.lines, notes, usual_marks)
@@ -65,7 +65,10 @@ class _Body:
             batches.append(np.array(batch, dtype=np.dtypes.StringDType()))
         if not batches:
             raise TableError("The file has no rows of numbers below its header.")
-        return np.concatenate(batches)
+        grid: Texts = np.concatenate(batches)
+        if self.lines[-1] == self._line_count and _ends_in_half_a_word(grid[:, -1].tolist()):
+            raise _cut_short(self._line_count)
+        return grid
 
     def _rows(self, records: Iterable[Record]) -> Iterator[list[str]]:
         for record in records:
@@ -79,7 +82,7 @@ class _Body:
         """Tell a repeated header, a line of units, a footnote or a total from a row."""
         if trimmed(cells) == self._headings:
             return any(map(is_word, cells)) and not any(map(is_number, self._headings))
-        if _SUMMARY.fullmatch(cells[0]) and 0 in self._layout.numeric:
+        if _SUMMARY.fullmatch(cells[0]) and self._layout.column(0).count(cells[0]) < 2:
             return True
         expected = self._layout.numeric_cells(cells)
         if any(map(is_number, expected)):
@@ -94,8 +97,22 @@ class _Body:
                 f"{self._named_width}. Put quotes around any value that holds the separator."
             )
         if len(record.cells) < self._layout.width:
+            if record.line == self._line_count:
+                raise _cut_short(record.line)
             self.short.append(record.line)
-            # Between spaces any cell may be the absent one, and a cut may fall inside a number.
-            if self._layout.spaced or record.line == self._line_count:
+            # Between spaces, any cell may be the absent one.
+            if self._layout.spaced:
                 cells = []
         return cells + [""] * (self.width - len(cells))
+
+
+def _ends_in_half_a_word(texts: list[str]) -> bool:
+    """Tell whether the last cell is new to its column, and the start of a word that recurs."""
+    last = folded(texts[-1])
+    earlier = Counter(map(folded, texts[:-1])) if is_word(last) else Counter[str]()
+    longer = sum(count for word, count in earlier.items() if word.startswith(last))
+    return last not in earlier and longer > 1 and len(earlier) < len(texts) / 2
+
+
+def _cut_short(line: int) -> TableError:
+    return TableError(f"The file seems cut short: it stops in the middle of line {line}.")

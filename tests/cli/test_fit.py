@@ -1,0 +1,117 @@
+import json
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import gemviz.model
+from gemviz.cli.main import main
+from gemviz.files.resources import SAMPLES
+
+PATHS = {sample.name: str(sample.path) for sample in SAMPLES}
+RINGS, IRIS, PENGUINS = PATHS["rings"], PATHS["iris"], PATHS["penguins"]
+
+
+@pytest.fixture
+def fit(capsys):
+    def run(*arguments):
+        return main(["fit", *map(str, arguments)]), *capsys.readouterr()
+
+    return run
+
+
+def test_json_is_enough_to_rebuild_the_classifier(fit):
+    status, out, _ = fit(RINGS, "-k", 18, "--confidence", 0.99, "--json")
+    report = json.loads(out)
+    assert status == 0
+    assert " ".join(report) == "n k features classes regions support complete tied guarantee"
+    assert " ".join(report["regions"][0]) == "step shape base origin label active A b"
+
+    rows = np.loadtxt(RINGS, delimiter=",", skiprows=1)
+    answers = np.full(len(rows), -1)
+    for region in reversed(report["regions"]):
+        z = rows[:, :2] - region["origin"]
+        level = ((z @ region["A"] + region["b"]) * z).sum(axis=1)
+        np.testing.assert_allclose(level[region["active"]], 1)
+        answers[level < 1 - 1e-9] = region["label"]
+    assert ((answers == rows[:, 2]) | (answers == -1)).all()
+    assert len(report["support"]) == 18
+    guarantee = report["guarantee"]
+    assert guarantee["bound"] == pytest.approx(stats.beta(18, 400 - 18).ppf(0.99))
+    assert guarantee["unknown_share_of_points"] == pytest.approx((answers == -1).mean())
+    assert 0 < guarantee["unknown_share_of_box"] < 1
+
+
+def test_text_names_points_by_their_lines_and_puts_unknown_beside_the_bound(fit, tmp_path):
+    path = tmp_path / "line.csv"
+    path.write_text("x,y,label\n0,0,a\nNA,1,b\n2,0,b\n5,1,a\n-1,0.5,a\n")
+    _, out, err = fit(path, "-k", 1)
+    lines = out.splitlines()
+    assert lines[5].split() == ["1", "2c", "disc", "a", "2", "4"]
+    assert "Support: 1 point, on line 4." in lines
+    assert "at most 63.2%" in lines[-2]
+    assert "50% of the points" in lines[-1]
+    assert "Skipped 1 row with a missing value: line 3." in err
+
+
+def test_ties_are_reported(fit, tmp_path):
+    path = tmp_path / "cross.csv"
+    path.write_text("0,0,a\n1,0,b\n-1,0,b\n0,1,b\n5,5,a\n")
+    assert "Tied points gave 3 support points" in fit(path, "-k", 1)[1]
+
+
+@pytest.mark.parametrize(
+    ("options", "features"),
+    [
+        ([], ["sepal_length", "sepal_width"]),
+        (["--x", "Petal_Width_cm", "--y", "1"], ["petal_width", "sepal_length"]),
+        (["--y", "1"], ["sepal_width", "sepal_length"]),
+        (["--features", "4, 2,3"], ["petal_width", "sepal_width", "petal_length"]),
+        (["--features", "all"], ["sepal_length", "sepal_width", "petal_length", "petal_width"]),
+    ],
+)
+def test_choosing_features(fit, options, features):
+    _, out, err = fit(IRIS, "-k", 1, "--json", *options)
+    assert json.loads(out)["features"] == [f"{name}_cm" for name in features]
+    assert ("as the features" in err) == (options in ([], ["--y", "1"]))
+
+
+def test_choosing_the_label_and_classes(fit):
+    options = ["--label", "island", "--positive", "dream", "--negative", "Biscoe"]
+    report = json.loads(fit(PENGUINS, "-k", 3, "--json", *options)[1])
+    assert (report["classes"], report["n"]) == (["Biscoe", "Dream"], 291)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        ([RINGS, "-k", 0], 2, "from 1 to 399"),
+        ([RINGS, "-k", 400], 2, "from 1 to 399"),
+        ([RINGS, "-k", 2.5], 2, "whole number"),
+        ([RINGS], 2, "-k"),
+        ([RINGS, "-k", 3, "--confidence", 95], 2, "between 0 and 1"),
+        ([RINGS, "-k", 3, "--confidence", "nan"], 2, "between 0 and 1"),
+        ([RINGS, "-k", 3, "--x", "z"], 2, 'no column "z"'),
+        ([RINGS, "-k", 3, "--x", "x", "--features", "y"], 2, "either"),
+        ([IRIS, "-k", 3, "--positive", "rose"], 1, 'no class "rose"'),
+        (["absent.csv", "-k", 3], 1, "no file absent.csv"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_no_output(fit, arguments, status, cause):
+    result = fit(*arguments)
+    assert result[:2] == (status, "")
+    assert cause in result[2]
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "message"),
+    [(gemviz.model.SolverError("no luck"), 1, "no luck"), (KeyboardInterrupt(), 130, "")],
+)
+def test_a_fit_that_does_not_finish(fit, monkeypatch, error, status, message):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr(gemviz.model, "fit_gem", fail)
+    result = fit(RINGS, "-k", 3)
+    assert result[:2] == (status, "")
+    assert message in result[2]

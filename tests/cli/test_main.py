@@ -1,0 +1,66 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from gemviz import __version__
+from gemviz.cli.commands import window
+from gemviz.cli.main import main
+
+
+def gemviz(*arguments, stdout=subprocess.PIPE, **environment):
+    return subprocess.run(
+        [sys.executable, "-m", "gemviz", *arguments],
+        stdout=stdout,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=os.environ | environment,
+    )
+
+
+@pytest.fixture
+def cats(tmp_path):
+    path = tmp_path / "cats.csv"
+    path.write_text("0,0,猫\n1,2,dog\n4,1,猫\n", encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize(
+    ("arguments", "shown"),
+    [(["--help"], "fit"), (["fit", "--help"], "--positive"), (["--version"], __version__)],
+)
+def test_help_and_version_load_nothing_heavy(arguments, shown):
+    result = gemviz(*arguments, PYTHONPROFILEIMPORTTIME="1")
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert result.returncode == 0
+    assert shown in result.stdout
+    assert "argparse" in imported
+    assert not imported & {"PySide6", "numpy"}
+
+
+@pytest.mark.parametrize(("arguments", "path"), [([], None), (["a.csv"], Path("a.csv"))])
+def test_the_window_opens_after_the_display_check(monkeypatch, arguments, path):
+    calls = []
+    monkeypatch.setattr(window, "check_display", lambda: calls.append("check"))
+    app = SimpleNamespace(run=lambda path: calls.append(path) or 7)
+    monkeypatch.setitem(sys.modules, "gemviz.ui.app", app)
+    assert main(arguments) == 7
+    assert calls == ["check", path]
+
+
+def test_a_console_without_the_letters_gets_escapes(cats):
+    result = gemviz("fit", cats, "-k", "1", PYTHONIOENCODING="ascii")
+    assert result.returncode == 0
+    assert r"\u732b" in result.stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe differently")
+def test_a_closed_pipe_ends_quietly(cats):
+    reading, writing = os.pipe()
+    os.close(reading)
+    result = gemviz("fit", cats, "-k", "1", "--features", "all", "--label", "3", stdout=writing)
+    os.close(writing)
+    assert (result.returncode, result.stderr) == (141, "")

@@ -1,0 +1,236 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gemviz.files.errors import TableError
+
+BODY = "1.5,2.25,cat\n-3.5,40,dog\n0.5,6.75,cat\n7,8.5,dog\n"
+CLEAN = "u,v,pet\n" + BODY
+POINTS = [[1.5, 2.25], [-3.5, 40], [0.5, 6.75], [7, 8.5]]
+LABELS = [0, 1, 0, 1]
+
+
+def each_line(form, text=CLEAN):
+    return "".join(form.format(line, n=n) + "\n" for n, line in enumerate(text.splitlines()))
+
+
+def european(separator, text=CLEAN):
+    return text.replace(",", separator).replace(".", ",")
+
+
+SAME_TABLE = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "spaces": CLEAN.replace(",", " "),
+    "padded commas": CLEAN.replace(",", " , "),
+    "aligned": each_line("  {}", CLEAN.replace(",", "    ")),
+    "aligned with tabs": CLEAN.replace(",", "\t").replace("7\t", "7\t\t"),
+    "decimal commas": european(";"),
+    "decimal commas and tabs": european("\t"),
+    "decimal commas and spaces": european(" "),
+    "quoted decimal commas": each_line('"{}"', european('","'.replace(",", "@"))).replace("@", ","),
+    "one decimal comma": CLEAN.replace(",", ";").replace("0.5", "0,5"),
+    "single quotes": each_line("'{}'", CLEAN.replace(",", "','")),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "doubled cr": CLEAN.replace("\n", "\r\r\n"),
+    "no final newline": CLEAN.strip(),
+    "empty rows": "\n,,\n" + CLEAN.replace("dog\n", "dog\n\n,,\n"),
+    "titles": "Pets, 2024\nMeasured by Ann\n\n" + CLEAN,
+    "padded title": "Pets,,\n2024,,\n,,\n" + CLEAN,
+    "sep line": "sep=;\n" + european(";"),
+    "comments": '# a 5" pet\n' + CLEAN.replace("0.5", "% no\n#9,9,cat\n// no\n0.5"),
+    "remark after a row": CLEAN.replace("40,dog", "40,dog  # checked, twice"),
+    "commented header": "# " + CLEAN.replace(",", " "),
+    "units": CLEAN.replace("pet\n", "pet\n(cm),(kg),(kind)\n"),
+    "footnote": CLEAN + "\nSource: the vet\n",
+    "total": CLEAN + "Total,57.5,\n",
+    "header repeated": CLEAN.replace("0.5", "u,v,pet\n0.5"),
+    "trailing separators": each_line("{},,"),
+    "trailing separators on rows": "u,v,pet\n" + each_line("{},", BODY),
+    "empty first column": each_line(",{}"),
+    "note beside a row": each_line("{},,").replace("40,dog,,", "40,dog,,heavy"),
+    "markdown": each_line("| {} |", CLEAN.replace(",", " | ")).replace("|\n", "|\n|-|-|-|\n", 1),
+    "pandas index": ",u,v,pet\n" + each_line("{n},{}", BODY),
+    "r row names": "u,v,pet\n" + each_line('"1{n}",{}', BODY),
+    "r row names and spaces": ('"u","v","pet"\n' + each_line('"p{n}",{}', BODY)).replace(",", " "),
+    "id column": "PetId,u,v,pet\n" + each_line("{n}7,{}", BODY),
+    "number sign column": "#,u,v,pet\n" + each_line("{n},{}", BODY),
+    "note across lines": "u,v,pet,note\n" + each_line('{},"said ""hi"",\n\n# {n}"', BODY),
+    "case and spaces": CLEAN.replace("6.75,cat", "6.75, CAT "),
+    "typeset numbers": CLEAN.replace("-", "−").replace("1.5", "１．５"),
+    "accounting": CLEAN.replace("-3.5", "(3.5)").replace("40", "$40"),
+    "trailing minus": CLEAN.replace("-3.5", "3.5-"),
+    "exponents": CLEAN.replace("40", "+4.0E+01").replace("0.5", ".5"),
+}
+
+
+@pytest.mark.parametrize("text", SAME_TABLE.values(), ids=SAME_TABLE)
+def test_the_way_a_table_is_saved_makes_no_difference(points_of, text):
+    points = points_of(text)
+    assert (points.X.tolist(), points.y.tolist()) == (POINTS, LABELS)
+    assert (points.feature_names, points.label_name) == (("u", "v"), "pet")
+    assert (points.class_names, points.skipped_lines) == (("cat", "dog"), ())
+
+
+@pytest.mark.parametrize(
+    "top", ["", "My pets\n", "# made by hand\n", "0,1,2\n", "2019,2020,class\n", "0,1,pet\n"]
+)
+def test_rows_start_at_the_right_line_without_worded_headings(points_of, top):
+    assert points_of(top + BODY).X.tolist() == POINTS
+
+
+def test_a_first_row_that_counts_is_data_among_whole_numbers(points_of):
+    assert points_of("0,1,2\n5,3,1\n4,9,2\n").X.tolist() == [[0, 1], [5, 3], [4, 9]]
+
+
+@pytest.mark.parametrize("row", ["NA,3,cat", "oops,3,cat", "?,?,dog", "1.2.3,4.5,cat", "1,2,"])
+def test_a_faulty_first_row_is_not_a_header(points_of, row):
+    points = points_of(f"{row}\n{BODY}")
+    assert (points.feature_names, points.skipped_lines) == (("column 1", "column 2"), (1,))
+
+
+def test_aligned_cells_may_hold_single_spaces(points_of):
+    points = points_of("leg length  body mass  pet\n1.5   2.5   big cat\n3.5   4.5   old dog\n")
+    assert points.feature_names == ("leg length", "body mass")
+    assert points.class_names == ("big cat", "old dog")
+
+
+def test_tabs_keep_a_label_that_ends_in_a_number(points_of):
+    assert points_of("1.5\t2\tType 1\n3.5\t4\tType 2\n").class_names == ("Type 1", "Type 2")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_western_letters_survive(points_of, encoding):
+    points = points_of(CLEAN.replace("u,", "Größe €,").replace("cat", "año").encode(encoding))
+    assert (points.feature_names[0], points.class_names[0]) == ("Größe €", "año")
+
+
+@pytest.mark.parametrize("name", ["Beë Vügä-Biçtévî", "👨‍🎨 ✅", "猫", "кошка", "♀"])
+def test_utf8_is_never_taken_for_another_encoding(points_of, name):
+    assert name in points_of(CLEAN.replace("cat", name)).class_names
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1251", "кошка"), ("cp932", "ねこ、"), ("gb18030", "小狗")]
+)
+def test_other_code_pages_keep_numbers_and_classes(points_of, encoding, name):
+    points = points_of(CLEAN.replace("dog", name).encode(encoding))
+    assert (points.X.tolist(), points.y.tolist()) == (POINTS, LABELS)
+    assert "UTF-8" in points.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ('"1,234.5",1,a\n"2,000",2,b\n', [1234.5, 2000]),
+        ('"1,234",1.5,a\n987,2.5,b\n', [1234, 987]),
+        ("1.234,5;1;a\n2.000;2;b\n", [1234.5, 2000]),
+        ("1.234;1,5;a\n987;2,5;b\n", [1234, 987]),
+        ("1 234,5;1;a\n2\u00a0000;2;b\n", [1234.5, 2000]),
+        ("1'234.5;1;a\n2'000'000;2;b\n", [1234.5, 2e6]),
+        ("1,234;1;a\n2,500;2;b\n", [1.234, 2.5]),
+        ("1.234;1;a\n2.500;2;b\n", [1.234, 2.5]),
+        ("1,234\t1\ta\n0,500\t2\tb\n", [1.234, 0.5]),
+        ("12%,1,a\n7.5%,2,b\n", [12, 7.5]),
+    ],
+)
+def test_other_cells_settle_what_a_mark_means(points_of, text, values):
+    assert points_of(text).X[:, 0].tolist() == values
+
+
+def test_an_assumed_mark_is_reported(points_of):
+    assert "as 1234" in points_of("1.234;1,5;a\n987;2,5;b\n").notes[0]
+
+
+@pytest.mark.parametrize(
+    "gap", ["", "NA", "?", "NaN", "n/a", "inf", "-Infinity", "-", "#N/A", "#DIV/0!", "null", "1_0"]
+)
+def test_a_row_without_a_needed_value_is_skipped_with_its_line(points_of, gap):
+    points = points_of("# pets\n\n" + CLEAN.replace("-3.5", gap))
+    assert points.X.tolist() == [POINTS[0], *POINTS[2:]]
+    assert (points.skipped_lines, points.lines.tolist()) == ((5,), [4, 6, 7])
+    assert any("1 row" in note and "line 5" in note for note in points.notes)
+
+
+def test_a_gap_in_an_unused_column_skips_nothing(points_of):
+    assert len(points_of("x,y,z,label\n1,2,NA,a\n3,4,5,b\n").y) == 2
+
+
+def test_a_short_row_between_spaces_is_not_shifted(points_of):
+    points = points_of("a 1.5 2.5 3.5\nb 5.5 6.5\nb 7.5 8.5 9.5\na 0.5 0.5 0.5\n")
+    assert points.skipped_lines == (2,)
+
+
+def test_a_total_is_not_a_class(table_of):
+    assert table_of("a,1,2\nb,3,4\nTotal,4,6\n").classes(0) == {"a": 1, "b": 1}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "empty"),
+        (" \n\n", "empty"),
+        ("# nothing\n", "only comments"),
+        ("x,y,label\n", "no rows of numbers"),
+        ("1.5\n2.5\n", "no rows of numbers"),
+        (bytes(range(256)), "binary"),
+        (CLEAN.encode("utf-16")[:-1], "damaged"),
+        (b"PK\x03\x04abc", "Excel"),
+        ('{"x": [1, 2, 3]}', "JSON"),
+        (CLEAN + "9.5,1", "cut short.*line 6"),
+        (CLEAN + BODY + "9.5,1,do", "cut short.*line 10"),
+        (CLEAN + '9.5,1,"do', "line 6 is not closed"),
+        (CLEAN.replace(",cat", ',"cat'), "line 2 is not closed"),
+        (CLEAN.replace("0.5", "0,5"), "Line 4 has 4 cells"),
+        ("x,y,label\n1,5,2,5,a\n3,5,4,5,b\n", "decimal commas"),
+        ("1,234\t5\ta\n2,345\t6\tb\n", "decimals or thousands"),
+        ("5%,1,a\n0.07,2,b\n", "percentages"),
+        (CLEAN.replace("40", "2e50"), r"line 3\) is too large"),
+        (CLEAN.replace("40", "-1e999"), "too large"),
+        ("x,y,label\n1,NA,a\nNA,2,b\n", "No row has a value"),
+        ("x,y,label\n1.5,2,\n3.5,4,\n", "label column .* is empty"),
+        ("x,label\n1.5,a\n2.5,b\n", "Two columns of numbers"),
+        ("1.5,2.5,3.5\n4.5,5.5,6.5\n7.5,8.5,9.5\n", "class labels"),
+    ],
+)
+def test_a_refusal_names_its_cause(points_of, content, cause):
+    with pytest.raises(TableError, match=cause):
+        points_of(content)
+
+
+quick = settings(derandomize=True, deadline=None, max_examples=150)
+coordinates = st.floats(-1e50, 1e50)
+labels = st.sampled_from(["a b", "c,d", 'e"f', "g;h|i", "ü"])
+
+
+@quick
+@given(
+    rows=st.lists(st.tuples(coordinates, coordinates, labels), min_size=1, max_size=12),
+    separator=st.sampled_from(",;\t| "),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    header=st.sampled_from([[], [("x", "y", "label")]]),
+)
+def test_what_the_csv_module_writes_is_read_exactly(table_of, rows, separator, quoting, header):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, quoting=quoting).writerows(header + rows)
+    x, y, label = table_of(text.getvalue()).columns
+    assert list(zip(x.numbers, y.numbers, label.texts, strict=True)) == rows
+
+
+@quick
+@given(
+    st.binary(max_size=60)
+    | st.lists(st.sampled_from([*'12.,;\t "#-a\n\n', "1,2,a\n", "1e999", "NA"])).map("".join)
+)
+def test_any_content_gives_points_or_a_sentence(points_of, content):
+    try:
+        outcome = (abs(points_of(content).X) <= 1e50).all()
+    except TableError as error:
+        outcome = str(error)[0].isupper() and str(error).endswith(".")
+    assert outcome

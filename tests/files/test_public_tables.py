@@ -1,0 +1,80 @@
+"""Tables from public sources, which are kept outside the project."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gemviz.files.tables.reader import read_table
+from gemviz.files.tables.roles import guess_roles
+from gemviz.files.tables.selection import select_points
+
+FOLDER = Path(os.environ.get("GEMVIZ_SHARED_DATA", ""))
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("GEMVIZ_SHARED_DATA"),
+    reason="GEMVIZ_SHARED_DATA does not name the folder of public tables",
+)
+
+
+def opened(path):
+    table = read_table(path)
+    roles = guess_roles(table)
+    return table, roles, select_points(table, roles)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ex2data1.txt",
+        "testSetRBF.txt",
+        "iris-pontoevirgula.csv",
+        "penguins.csv",
+        "EspeciesPescado.csv",
+        "drawdata.csv",
+    ],
+)
+def test_assorted_tables_read_as_their_manifest_says(name):
+    manifest = json.loads((FOLDER / "assorted" / "manifest.json").read_text())
+    entry = next(entry for entry in manifest["files"] if entry["file"] == name)
+    table, roles, points = opened(FOLDER / "assorted" / name)
+    assert len(table.names) == entry["columns"]
+    for key, index in zip(("x", "y", "label"), (*roles.features, roles.label), strict=True):
+        assert entry[f"{key}_column"] == {
+            "index": index,
+            "name": table.columns[index].heading or None,
+        }
+    assert len(points.skipped_lines) == entry["rows_dropped_missing"]
+    assert points.X[0].tolist() == entry["first_point"]
+    classes = table.columns[roles.label].classes
+    labels = [classes.names[index] for index in classes.of_row[np.isin(table.lines, points.lines)]]
+    assert {label: labels.count(label) for label in labels} == entry["class_counts"]
+    assert labels[0] == entry["first_label"]
+
+
+@pytest.mark.parametrize(
+    ("name", "features", "label", "rows"),
+    [
+        ("breast-cancer-wisconsin", (1, 2), 10, 699),
+        ("bupa", (0, 1), 6, 345),
+        ("crx", (1, 2), 15, 678),
+        ("glass", (1, 2), 10, 214),
+        ("haberman", (0, 1), 3, 306),
+        ("iris", (0, 1), 4, 150),
+        ("pima-indians-diabetes", (0, 1), 8, 768),
+    ],
+)
+def test_uci_tables_open_without_their_ids(name, features, label, rows):
+    _, roles, points = opened(FOLDER / "uci" / f"{name}.data")
+    assert (roles.features, roles.label, len(points.y)) == (features, label, rows)
+
+
+def test_the_papers_tables_agree_with_numpy():
+    paths = sorted((FOLDER / "campi2010").glob("*.csv"))
+    assert paths
+    for path in paths:
+        expected = np.loadtxt(path, delimiter=",", skiprows=1)
+        points = opened(path)[2]
+        np.testing.assert_array_equal(points.X, expected[:, :2])
+        np.testing.assert_array_equal(points.y, expected[:, -1])

@@ -1,0 +1,62 @@
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gemviz.files.resources import SAMPLES, asset, sample_roles
+from gemviz.files.tables.reader import read_table
+from gemviz.files.tables.selection import select_points
+from gemviz.model import fit_gem
+from gemviz.model.gem.coverage import unknown_share_of_box
+from gemviz.model.mechanisms import MECHANISMS, Population
+
+ROOT = Path(__file__).parents[2]
+BY_NAME = {sample.name: sample for sample in SAMPLES}
+
+
+def points_of_sample(name):
+    table = read_table(BY_NAME[name].path)
+    return select_points(table, sample_roles(BY_NAME[name], table))
+
+
+@pytest.mark.parametrize("name", [sample.name for sample in SAMPLES if sample.mechanism])
+def test_a_drawn_sample_is_what_its_record_says(name):
+    sample, points = BY_NAME[name], points_of_sample(name)
+    population = Population(MECHANISMS[sample.mechanism], sample.noise)
+    X, y = population.draw(len(points.y), np.random.default_rng(sample.seed))
+    # Sines and logarithms differ in their last digit between platforms.
+    np.testing.assert_allclose(points.X, X, rtol=0, atol=1e-14)
+    np.testing.assert_array_equal(points.y, y)
+
+
+@pytest.mark.parametrize(
+    ("name", "classes", "counts", "first"),
+    [
+        ("iris", ("virginica", "versicolor"), [50, 50], [4.7, 1.4]),
+        ("penguins", ("the rest", "Adelie"), [191, 151], [39.1, 18.7]),
+    ],
+)
+def test_measured_samples(name, classes, counts, first):
+    points = points_of_sample(name)
+    assert (points.class_names, np.bincount(points.y).tolist()) == (classes, counts)
+    assert points.X[0].tolist() == first
+
+
+def test_rings_show_ellipses_a_disc_and_unknown_area():
+    points = points_of_sample("rings")
+    fit = fit_gem(points.X, points.y, 18)
+    assert [region.shape for region in fit.regions] == ["ellipse"] * 3 + ["disc"]
+    assert unknown_share_of_box(fit, points.X) > 0.1
+
+
+def test_every_bundled_file_is_found():
+    assert {path.stem for path in (ROOT / "sample_data").glob("*.csv")} == set(BY_NAME)
+    for path in (ROOT / "assets").rglob("*.svg"):
+        assert asset(path.relative_to(ROOT / "assets").as_posix()).read_bytes() == path.read_bytes()
+
+
+def test_a_wheel_would_hold_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = {path.parent.relative_to(ROOT) for path in (ROOT / "gemviz").rglob("*.py")}
+    assert {".".join(folder.parts) for folder in folders} <= set(listed)
