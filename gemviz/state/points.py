@@ -1,0 +1,66 @@
+"""The labelled points on the canvas, with their names and where they came from."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Ints, as_binary_labels, as_points, frozen_copy
+from gemviz.model.mechanisms import Population
+
+
+class Caveat(Enum):
+    """A reason why the points are not the independent draws that the guarantee needs."""
+
+    EDITED = "points were placed or edited"
+    START_CHOSEN = "the starting point was chosen"
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """An immutable set of points. Row 0 is GEM's starting point.
+
+    Attributes:
+        X: Shape (n, 2).
+        y: Zeros and ones, shape (n,).
+        population: What drew the points, if known.
+        caveats: Why a guarantee on these points is only illustrative.
+    """
+
+    X: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    y: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    title: str = "Untitled"
+    axis_names: tuple[str, str] = ("x", "y")
+    class_names: tuple[str, str] = ("0", "1")
+    population: Population | None = None
+    caveats: frozenset[Caveat] = frozenset()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "X", frozen_copy(as_points(self.X, dimension=2)))
+        object.__setattr__(self, "y", frozen_copy(as_binary_labels(self.y, len(self.X))))
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        ones = int(self.y.sum())
+        return len(self) - ones, ones
+
+    def bounds(self) -> tuple[Floats, Floats]:
+        """Return the lower and upper corner of the bounding box; the unit square if empty."""
+        if not len(self):
+            return np.zeros(2), np.ones(2)
+        columns = np.array(self.X.T, order="C")
+        return columns.min(axis=1), columns.max(axis=1)
+
+    def class_title(self, label: int) -> str:
+        """Name a class in running text, where a bare number would not read as a name."""
+        name = self.class_names[label]
+        return name if len(name) > 1 and any(map(str.isalpha, name)) else f"class {name}"
+
+
+def generated_points(population: Population, n: int, seed: int) -> Points:
+    X, y = population.draw(n, np.random.default_rng(seed))
+    noise = f", {population.noise:.0%} noise" if population.noise else ""
+    return Points(X, y, f"{population.mechanism.title}{noise}, seed {seed}", population=population)

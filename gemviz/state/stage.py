@@ -1,0 +1,109 @@
+"""What the canvas shows: normally the document's fit, at times a guest such as an animation."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Mask
+from gemviz.model.gem.classifier import UNKNOWN, GemFit
+from gemviz.model.gem.region import Region
+from gemviz.state.analysis import Analysis, GemResult
+from gemviz.state.document import Document
+from gemviz.state.points import Points
+from gemviz.state.signal import Signal
+
+
+def _no_places() -> Floats:
+    return np.empty((0, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Everything on the canvas. Marks are coordinates, shape (count, 2).
+
+    Attributes:
+        regions: The first of `fit`'s regions, or all of them.
+        faded: Which of `points` to draw faintly.
+        spotlight: The point that matters next.
+    """
+
+    points: Points
+    fit: GemFit | None = None
+    regions: tuple[Region, ...] = ()
+    bases: Floats = field(default_factory=_no_places)
+    support: Floats = field(default_factory=_no_places)
+    spotlight: Floats = field(default_factory=_no_places)
+    faded: Mask | None = None
+    caption: str = ""
+
+    def region_at(self, place: Floats) -> int:
+        """Return the index of the shown region that answers at `place`, or UNKNOWN."""
+        index = UNKNOWN if self.fit is None else int(self.fit.deciding_region([place])[0])
+        return index if index < len(self.regions) else UNKNOWN
+
+
+def fitted_scene(points: Points, fit: GemFit, fitted: Points, caption: str = "") -> Scene:
+    """Show `points` over a fit of the points `fitted`, which may be an edit behind."""
+    bases = fitted.X[[region.base for region in fit.regions]]
+    return Scene(points, fit, fit.regions, bases, fitted.X[list(fit.support)], caption=caption)
+
+
+class Guest(Protocol):
+    def leave(self) -> None:
+        """Stop showing anything, and call `Stage.release`."""
+
+
+class Stage:
+    def __init__(self, document: Document, analysis: Analysis) -> None:
+        self._document = document
+        self._analysis = analysis
+        self.guest: Guest | None = None
+        self.scene = self._own_scene()
+        self.changed: Signal[[]] = Signal()
+        analysis.changed.connect(self._refresh)
+
+    def present(self, guest: Guest, scene: Scene) -> None:
+        """Show a guest's scene, sending any other guest away."""
+        if self.guest is not guest:
+            self.dismiss()
+        self.guest, self.scene = guest, scene
+        self.changed.emit()
+
+    def release(self, guest: Guest) -> None:
+        if self.guest is guest:
+            self.guest = None
+            self._refresh()
+
+    def dismiss(self) -> None:
+        """Go back to the document's own fit."""
+        if self.guest:
+            self.guest.leave()
+
+    def _refresh(self) -> None:
+        if self.guest is None:
+            self.scene = self._own_scene()
+            self.changed.emit()
+
+    def _own_scene(self) -> Scene:
+        points, result = self._document.points, self._analysis.result
+        hint = _next_move(points, result, self._analysis.pending)
+        if result is None:
+            return Scene(points, caption=hint)
+        return fitted_scene(points, result.fit, result.points, hint)
+
+
+def _next_move(points: Points, result: GemResult | None, pending: bool) -> str:
+    if not len(points):
+        return (
+            "Left-click to add points of one class, right-click for the other. "
+            "Or drop a table here, or pick a sample from the Data menu."
+        )
+    if len(points) == 1:
+        return "That is the starting point. Add a point of the other class with the other button."
+    if 0 in points.counts:
+        missing = points.class_title(points.counts.index(0))
+        return f"With one class, one region covers everything. Add points of {missing}."
+    if result is None and not pending:
+        return "Building the regions was cancelled. Move the k slider to go on."
+    return ""

@@ -1,0 +1,128 @@
+"""Replays the construction of the current fit, one region at a time."""
+
+import numpy as np
+
+from gemviz.model.gem.classifier import UNKNOWN
+from gemviz.model.gem.outline import growing
+from gemviz.state.analysis import Analysis, GemResult
+from gemviz.state.narration import closing_remark, opening_caption, region_caption
+from gemviz.state.signal import Signal
+from gemviz.state.stage import Scene, Stage
+
+SECONDS_TO_GROW = 1.1
+SECONDS_TO_READ = 1.7
+
+
+def construction_scene(result: GemResult, count: int, growth: float = 1.0) -> Scene:
+    """Show the first `count` regions, the last of them grown from 0 to 1."""
+    points, fit = result.points, result.fit
+    shown = fit.regions[:count]
+    finished = shown if growth >= 1 else shown[:-1]
+    if growth < 1:
+        region = shown[-1]
+        stops = points.X[list(region.active)] if region.active else points.X
+        reach = float(np.linalg.norm(stops - region.origin, axis=1).max()) or 1.0
+        shown = (*finished, growing(region, growth, reach))
+
+    sizes = [len(_support(result, built)) for built in (max(count - 1, 0), count)]
+    caption = region_caption(fit, count - 1, *sizes) if count else opening_caption(points)
+    if len(finished) == len(fit.regions):
+        caption = f"{caption} {closing_remark(fit)}"
+    coming = fit.regions[len(finished) : len(finished) + 1]
+    return Scene(
+        points,
+        fit,
+        shown,
+        bases=points.X[[region.base for region in shown]],
+        support=points.X[_support(result, len(finished))],
+        spotlight=points.X[[region.base for region in coming]],
+        faded=(result.deciding != UNKNOWN) & (result.deciding < len(finished)),
+        caption=caption,
+    )
+
+
+def _support(result: GemResult, count: int) -> list[int]:
+    """Return Q as it was after `count` regions."""
+    fit, X, y = result.fit, result.points.X, result.points.y
+    if count == len(fit.regions):
+        return list(fit.support)
+    built = fit.regions[:count]
+    rows = {row for region in built for row in region.active}
+    if fit.tied:
+        twins = {(*region.origin, 1 - region.label) for region in built}
+        rows.update(row for row in fit.support if (*X[row], y[row]) in twins)
+    return sorted(rows)
+
+
+class Walkthrough:
+    """`count` is the number of regions on show, or None while the canvas shows the whole fit."""
+
+    def __init__(self, analysis: Analysis, stage: Stage) -> None:
+        self._analysis = analysis
+        self._stage = stage
+        self._age = 0.0
+        self.count: int | None = None
+        self.playing = False
+        self.changed: Signal[[]] = Signal()
+        analysis.changed.connect(self.leave)
+
+    @property
+    def total(self) -> int:
+        result = self._analysis.result
+        return 0 if result is None or self._analysis.pending else len(result.fit.regions)
+
+    @property
+    def moving(self) -> bool:
+        return self.playing or self._growth < 1
+
+    def toggle_play(self) -> None:
+        self.playing = not self.playing and self.total > 0
+        if self.playing and self.count in (None, self.total):
+            self._show(0, age=SECONDS_TO_GROW)
+        self.changed.emit()
+
+    def rewind(self) -> None:
+        self._step_to(0, grow=False)
+
+    def back(self) -> None:
+        self._step_to(max((self.total if self.count is None else self.count) - 1, 0), grow=False)
+
+    def forward(self) -> None:
+        if self.count == self.total:
+            self.leave()
+        else:
+            self._step_to(0 if self.count is None else self.count + 1, grow=True)
+
+    def leave(self) -> None:
+        self.count, self.playing = None, False
+        self._stage.release(self)
+        self.changed.emit()
+
+    def tick(self, seconds: float) -> None:
+        """Let time pass."""
+        if self.count is None:
+            return
+        if self._growth < 1:
+            self._show(self.count, self._age + seconds)
+        elif self.playing and self.count == self.total:
+            self.playing = False
+        elif self.playing:
+            self._age += seconds
+            if self._age >= SECONDS_TO_GROW + SECONDS_TO_READ:
+                self._show(self.count + 1, age=0.0)
+        self.changed.emit()
+
+    @property
+    def _growth(self) -> float:
+        return min(self._age / SECONDS_TO_GROW, 1.0) if self.count else 1.0
+
+    def _step_to(self, count: int, grow: bool) -> None:
+        if self.total:
+            self.playing = False
+            self._show(count, age=0.0 if grow else SECONDS_TO_GROW)
+            self.changed.emit()
+
+    def _show(self, count: int, age: float) -> None:
+        if result := self._analysis.result:
+            self.count, self._age = count, age
+            self._stage.present(self, construction_scene(result, count, self._growth))

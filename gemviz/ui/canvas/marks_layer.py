@@ -1,0 +1,57 @@
+"""Paints what lies over the points: GEM's marks, and the feedback to the mouse."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter
+
+from gemviz.model.arrays import Floats
+from gemviz.model.gem.outline import outline
+from gemviz.model.gem.region import Region
+from gemviz.state.points import Points
+from gemviz.state.stage import Scene
+from gemviz.ui.canvas.layer import Layer, polygon
+from gemviz.ui.canvas.symbols import base_symbol, spotlight_symbol, start_symbol, support_symbol
+
+# More marks than this in view would bury the picture. Zooming in brings them back.
+MOST_MARKS = 300
+
+
+class MarksLayer(Layer):
+    def __init__(self, box: pg.ViewBox) -> None:
+        super().__init__(box, depth=10)
+        self._scene = Scene(Points())
+        self._hovered: Region | None = None
+        self._ring: tuple[QPointF, float] | None = None
+
+    def show_scene(self, scene: Scene) -> None:
+        self._scene = scene
+        self.update()
+
+    def show_pointer(self, region: Region | None, ring: tuple[QPointF, float] | None) -> None:
+        """Trace the region under the mouse, and ring a tool's reach (centre and radius)."""
+        if (region, ring) != (self._hovered, self._ring):
+            self._hovered, self._ring = region, ring
+            self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        scene, theme = self._scene, self.theme
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self._hovered:
+            painter.setPen(theme.pen(theme.classes[self._hovered.label], 2, Qt.PenStyle.DashLine))
+            painter.drawPolygon(polygon(outline(self._hovered, self.frame)))
+        support = self._in_view(scene.support)
+        if len(support) <= MOST_MARKS:
+            support_symbol(theme).stamp(painter, support)
+            # The first base is the starting point, which has its star.
+            base_symbol(theme).stamp(painter, self._in_view(scene.bases[1:]))
+        if len(scene.points):
+            start = start_symbol(theme, int(scene.points.y[0]))
+            start.stamp(painter, self._in_view(scene.points.X[:1]))
+        spotlight_symbol(theme).stamp(painter, self._in_view(scene.spotlight))
+        if self._ring:
+            centre, radius = self._ring
+            painter.setPen(theme.pen(theme.ink, 1.2, Qt.PenStyle.DotLine))
+            painter.drawEllipse(centre, radius, radius)
+
+    def _in_view(self, places: Floats) -> Floats:
+        return self.frame.to_pixels(places[self.frame.shows(places)])

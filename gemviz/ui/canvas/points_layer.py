@@ -1,0 +1,69 @@
+"""Paints the data points."""
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QGraphicsItem
+
+from gemviz.model.arrays import Floats, Ints, Mask
+from gemviz.state.points import Points
+from gemviz.ui.canvas.layer import Layer
+from gemviz.ui.canvas.symbols import class_symbol
+
+# Beyond this many in view, symbols would hide each other and the regions, so points become dots.
+MOST_SYMBOLS = 5000
+FADED_OPACITY = 0.25
+
+
+def symbol_size(count: int) -> float:
+    return next(size for most, size in ((500, 8.0), (1500, 6.0), (np.inf, 4.0)) if count <= most)
+
+
+class PointsLayer(Layer):
+    def __init__(self, box: pg.ViewBox) -> None:
+        super().__init__(box, depth=-10)
+        self._points = Points()
+        self._faded: Mask | None = None
+        # Regions change far more often than points do.
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+
+    def show_points(self, points: Points, faded: Mask | None) -> None:
+        same_fading = np.array_equal(np.asarray(faded), np.asarray(self._faded))
+        if points is not self._points or not same_fading:
+            self._points, self._faded = points, faded
+            self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        X, y = self._points.X, self._points.y
+        shown = self.frame.shows(X)
+        count = int(np.count_nonzero(shown))
+        faded = np.zeros(len(y), dtype=bool) if self._faded is None else self._faded
+        for group, opacity in ((shown & faded, FADED_OPACITY), (shown & ~faded, 1.0)):
+            if not group.any():
+                continue
+            painter.setOpacity(opacity)
+            pixels, labels = self.frame.to_pixels(X.compress(group, axis=0)), y[group]
+            if count > MOST_SYMBOLS:
+                self._paint_dots(painter, pixels, labels)
+                continue
+            for label in (0, 1):
+                symbol = class_symbol(label, self.theme, symbol_size(count))
+                symbol.stamp(painter, pixels[labels == label])
+
+    def _paint_dots(self, painter: QPainter, pixels: Floats, labels: Ints) -> None:
+        """Write dots straight into a picture, in row order so that neither class lies on top."""
+        ratio = painter.deviceTransform().m11()
+        side = max(1, round(ratio * (2 if len(labels) <= 4 * MOST_SYMBOLS else 1)))
+        height, width = int(self.frame.height * ratio) + side, int(self.frame.width * ratio) + side
+        picture = np.zeros((height + 1, width + 1), dtype=np.uint32)
+        palette = np.array([QColor(colour).rgba() for colour in self.theme.classes], np.uint32)
+        columns, rows = (pixels * ratio).astype(np.intp).T
+        colours = palette[labels]
+        for down, across in np.ndindex(side, side):
+            picture[rows + down, columns + across] = colours
+        image = QImage(
+            picture.data, width + 1, height + 1, QImage.Format.Format_ARGB32_Premultiplied
+        )
+        image.setDevicePixelRatio(ratio)
+        painter.drawImage(QPointF(-(side // 2), -(side // 2)) / ratio, image)

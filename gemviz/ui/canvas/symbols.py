@@ -1,0 +1,102 @@
+"""The marks on the canvas, shared with its legend and the toolbar."""
+
+import math
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+
+from gemviz.model.arrays import Floats
+from gemviz.ui.theme import Theme
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """`size` and `edge_width` are in pixels. An empty `fill` leaves it hollow."""
+
+    shape: str
+    size: float
+    fill: str
+    edge: str
+    edge_width: float
+
+    def draw(self, painter: QPainter, centre: QPointF) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(centre)
+        painter.scale(self.size, self.size)
+        pen = QPen(QColor(self.edge), self.edge_width / self.size)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setPen(pen if self.edge_width else Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
+        painter.drawPath(_unit_path(self.shape))
+        painter.restore()
+
+    def stamp(self, painter: QPainter, pixels: Floats) -> None:
+        """Draw at each of `pixels` (n, 2), from one picture at the device's resolution."""
+        if not len(pixels):
+            return
+        device = painter.deviceTransform()
+        sprite = _sprite(self, device.m11())
+        corners = (pixels * device.m11() + (device.dx(), device.dy()) - sprite.width() / 2).round()
+        painter.save()
+        painter.setWorldTransform(device.inverted()[0] * painter.worldTransform())
+        draw = painter.drawImage
+        for x, y in corners.astype(int).tolist():
+            draw(x, y, sprite)
+        painter.restore()
+
+    def swatch(self, painter: QPainter, area: QRectF) -> None:
+        self.draw(painter, area.center())
+
+
+def class_symbol(label: int, theme: Theme, size: float = 8.0) -> Symbol:
+    edge = 0.7 * theme.scale if size >= 6 else 0.0
+    shape = ("circle", "triangle")[label]
+    return Symbol(shape, size * theme.scale, theme.classes[label], theme.paper, edge)
+
+
+def start_symbol(theme: Theme, label: int | None = None) -> Symbol:
+    fill = theme.paper if label is None else theme.classes[label]
+    return Symbol("star", 20 * theme.scale, fill, theme.ink, 1.3 * theme.scale)
+
+
+def base_symbol(theme: Theme) -> Symbol:
+    return Symbol("square", 15 * theme.scale, "", theme.ink, 1.1 * theme.scale)
+
+
+def support_symbol(theme: Theme) -> Symbol:
+    return Symbol("circle", 14 * theme.scale, "", theme.ink, 1.4 * theme.scale)
+
+
+def spotlight_symbol(theme: Theme, size: float = 27.0) -> Symbol:
+    return Symbol("circle", size * theme.scale, "", theme.accent, 3 * theme.scale)
+
+
+@cache
+def _unit_path(shape: str) -> QPainterPath:
+    path = QPainterPath()
+    if shape == "circle":
+        path.addEllipse(QPointF(), 0.5, 0.5)
+    elif shape == "square":
+        path.addRect(-0.5, -0.5, 1, 1)
+    else:
+        radii = (0.66,) * 3 if shape == "triangle" else (0.5, 0.22) * 5
+        angles = (math.tau * corner / len(radii) for corner in range(len(radii)))
+        pairs = zip(radii, angles, strict=True)
+        path.addPolygon(QPolygonF([QPointF(r * math.sin(a), -r * math.cos(a)) for r, a in pairs]))
+        path.closeSubpath()
+    return path
+
+
+@lru_cache(maxsize=64)
+def _sprite(symbol: Symbol, ratio: float) -> QImage:
+    side = math.ceil((1.35 * symbol.size + symbol.edge_width) * ratio) + 1
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.translate(side / 2, side / 2)
+        painter.scale(ratio, ratio)
+        symbol.draw(painter, QPointF())
+    return image

@@ -1,0 +1,166 @@
+"""The mouse tools. Each turns a gesture into edits, which make one undo step together."""
+
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from gemviz.model.arrays import Floats
+from gemviz.model.gem.outline import Frame
+from gemviz.state.document import Document
+from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
+
+# In pixels: how near a point a click must be, and how far a click may slip and stay a click.
+PICK_RADIUS = 10.0
+CLICK_SLIP = 4.0
+
+
+class Pointer(NamedTuple):
+    """Where the mouse is, and the class that its button stands for."""
+
+    pixel: Floats
+    frame: Frame
+    label: int
+
+    @property
+    def place(self) -> Floats:
+        return self.frame.to_data(self.pixel)
+
+    def distances(self, X: Floats) -> Floats:
+        offsets = self.frame.to_pixels(X) - self.pixel
+        distances: Floats = np.hypot(offsets[:, 0], offsets[:, 1])
+        return distances
+
+    def moved_from(self, other: "Pointer") -> float:
+        return float(np.linalg.norm(self.pixel - other.pixel))
+
+
+# Runs up to its first `yield` when a button goes down, and is sent each later position.
+Drag = Generator[None, Pointer, None]
+
+
+class Tool:
+    title: str
+    icon: str
+    shortcut: str
+    explanation: str
+    cursor = Qt.CursorShape.CrossCursor
+    # The radius, in pixels, of the ring that previews the tool's reach.
+    radius = 0.0
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    def press(self, pointer: Pointer) -> Drag | None:
+        """Begin a gesture. None means that the tool has no use for it, and the view pans."""
+        raise NotImplementedError
+
+    def target(self, pointer: Pointer) -> int | None:
+        """Return the row that a press would act on."""
+        return None
+
+
+class AddTool(Tool):
+    title, icon, shortcut = "Add", "add", "A"
+    explanation = "Left-click adds a point of the chosen class, right-click one of the other"
+
+    def press(self, pointer: Pointer) -> Drag:
+        gesture = object()
+        edit = Add(pointer.place[None], np.array([pointer.label]))
+        self._document.edit("Add Point", edit, gesture)
+        row = len(self._document.points) - 1
+        yield from _carry(self._document, row, pointer, "Add Point", gesture)
+
+
+class BrushTool(Tool):
+    title, icon, shortcut = "Brush", "brush", "B"
+    explanation = "Drag to scatter points of the chosen class; the right button gives the other"
+    radius = 26.0
+    POINTS_PER_DAB = 3
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._rng = np.random.default_rng(0)
+
+    def press(self, pointer: Pointer) -> Drag:
+        gesture = object()
+        while True:
+            share, turn = self._rng.random((2, self.POINTS_PER_DAB))
+            spread = self.radius * np.sqrt(share) * np.exp(2j * np.pi * turn)
+            X = pointer.frame.to_data(pointer.pixel + np.column_stack((spread.real, spread.imag)))
+            self._document.edit("Brush", Add(X, np.full(len(X), pointer.label)), gesture)
+            dabbed = pointer
+            while (pointer := (yield)).moved_from(dabbed) < self.radius / 2:
+                pass
+
+
+class EraseTool(Tool):
+    title, icon, shortcut = "Erase", "erase", "E"
+    explanation = "Click or drag to remove the points inside the ring"
+    radius = 14.0
+
+    def press(self, pointer: Pointer) -> Drag:
+        gesture = object()
+        while True:
+            rows = np.flatnonzero(pointer.distances(self._document.points.X) <= self.radius)
+            if rows.size:
+                self._document.edit("Erase", Remove(rows), gesture)
+            pointer = yield
+
+
+class PickingTool(Tool):
+    """Acts on the point under the mouse."""
+
+    cursor = Qt.CursorShape.ArrowCursor
+
+    def target(self, pointer: Pointer) -> int | None:
+        distances = pointer.distances(self._document.points.X)
+        return int(distances.argmin()) if (distances <= PICK_RADIUS).any() else None
+
+    def press(self, pointer: Pointer) -> Drag | None:
+        row = self.target(pointer)
+        return None if row is None else self._pick(row, pointer)
+
+    def _pick(self, row: int, pointer: Pointer) -> Drag:
+        raise NotImplementedError
+
+
+class MoveTool(PickingTool):
+    title, icon, shortcut = "Move", "move", "M"
+    explanation = "Drag a point to move it, or the background to pan"
+
+    def _pick(self, row: int, pointer: Pointer) -> Drag:
+        return _carry(self._document, row, pointer, "Move Point", object())
+
+
+class FlipTool(PickingTool):
+    title, icon, shortcut = "Flip", "flip", "F"
+    explanation = "Click a point to give it the other label"
+
+    def _pick(self, row: int, pointer: Pointer) -> Drag:
+        self._document.edit("Flip Label", Flip(row))
+        yield
+
+
+class StartTool(PickingTool):
+    title, icon, shortcut = "Start", "start", "S"
+    explanation = "Click a point to make it the starting point, from which the first region grows"
+
+    def _pick(self, row: int, pointer: Pointer) -> Drag:
+        if row:
+            self._document.edit("Choose Starting Point", StartFrom(row))
+        yield
+
+
+def _carry(document: Document, row: int, grabbed: Pointer, name: str, gesture: object) -> Drag:
+    """Keep a point at the same distance from the mouse as when it was grabbed."""
+    offset = document.points.X[row] - grabbed.place
+    while (pointer := (yield)).moved_from(grabbed) < CLICK_SLIP:
+        pass
+    while True:
+        document.edit(name, Move(row, pointer.place + offset), gesture)
+        pointer = yield
+
+
+TOOLS = (AddTool, BrushTool, MoveTool, EraseTool, FlipTool, StartTool)

@@ -1,0 +1,92 @@
+"""Turns records of commands into Qt actions and menus."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from gemviz.ui.icons import icon
+from gemviz.ui.widgets import as_tooltip
+
+
+@dataclass(frozen=True)
+class Command:
+    """`checked`, `enabled` and `title` are asked again whenever the state has changed."""
+
+    text: str
+    explanation: str
+    run: Callable[[], object]
+    shortcut: str | QKeySequence.StandardKey = ""
+    icon: str = ""
+    checked: Callable[[], bool] | None = None
+    enabled: Callable[[], object] | None = None
+    title: Callable[[], str] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.text.replace("&", "").removesuffix("…")
+
+
+@dataclass(frozen=True)
+class Menu:
+    """None among the items is a separator."""
+
+    text: str
+    items: Sequence["Command | Menu | None"]
+
+
+class Actions:
+    """The window's actions and menus, by name."""
+
+    def __init__(self, window: QWidget) -> None:
+        self._window = window
+        self._commands: dict[QAction, Command] = {}
+        self._by_name: dict[str, QAction] = {}
+        self.menus: dict[str, QMenu] = {}
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._by_name[name]
+
+    def build(self, menu: Menu) -> QMenu:
+        built = self.menus[menu.text.replace("&", "")] = QMenu(menu.text, self._window)
+        built.setToolTipsVisible(True)
+        built.aboutToShow.connect(self.refresh)
+        for item in menu.items:
+            if item is None:
+                built.addSeparator()
+            elif isinstance(item, Menu):
+                built.addMenu(self.build(item))
+            else:
+                built.addAction(self._action(item))
+        return built
+
+    def refresh(self) -> None:
+        for action, command in self._commands.items():
+            if command.checked:
+                action.setChecked(command.checked())
+            if command.enabled:
+                action.setEnabled(bool(command.enabled()))
+            if command.title:
+                # The user's text must not turn into a mnemonic.
+                action.setText(command.title().replace("&", "&&"))
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self._window, checkable=command.checked is not None)
+        if isinstance(command.shortcut, str):
+            action.setShortcut(QKeySequence(command.shortcut))
+        else:
+            action.setShortcuts(command.shortcut)
+        if command.icon:
+            action.setIcon(icon(command.icon))
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(as_tooltip(command.explanation + (f" ({keys})" if keys else "")))
+
+        def run() -> None:
+            command.run()
+            self.refresh()
+
+        action.triggered.connect(run)
+        self._commands[action] = command
+        self._by_name[command.name] = action
+        return action

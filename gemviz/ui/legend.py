@@ -1,0 +1,98 @@
+"""A legend beside or above a plot, where it never hides the data."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsSceneHoverEvent
+
+from gemviz.ui.theme import LIGHT, Theme
+from gemviz.ui.widgets import as_tooltip
+
+Swatch = Callable[[QPainter, QRectF], None]
+
+LONGEST_TEXT = 170
+
+
+class Entry(NamedTuple):
+    text: str
+    swatch: Swatch
+    explanation: str
+
+
+def line_swatch(pen: QPen) -> Swatch:
+    def paint(painter: QPainter, area: QRectF) -> None:
+        painter.setPen(pen)
+        painter.drawLine(QLineF(area.left(), area.center().y(), area.right(), area.center().y()))
+
+    return paint
+
+
+def fill_swatch(colour: QColor | str) -> Swatch:
+    return lambda painter, area: painter.fillRect(area, QBrush(QColor(colour)))
+
+
+class Legend(pg.GraphicsWidget):
+    """Entries in a column, or flowing in rows. Each has its explanation as a tooltip."""
+
+    def __init__(self, *, column: bool) -> None:
+        super().__init__()
+        self._column = column
+        self._theme = LIGHT
+        self._cells: list[QRectF] = []
+        self.entries: Sequence[Entry] = ()
+        self.setAcceptHoverEvents(True)
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.geometryChanged.connect(self._arrange)
+
+    def show_entries(self, entries: Sequence[Entry], theme: Theme) -> None:
+        self.entries, self._theme = entries, theme
+        self._arrange()
+
+    def hoverMoveEvent(self, event: QGraphicsSceneHoverEvent) -> None:
+        position = event.pos()
+        pairs = zip(self._cells, self.entries, strict=True)
+        tips = [as_tooltip(entry.explanation) for cell, entry in pairs if cell.contains(position)]
+        self.setToolTip("".join(tips))
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        metrics = QFontMetricsF(self._theme.font)
+        line = metrics.height()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self._theme.font)
+        for cell, entry in zip(self._cells, self.entries, strict=True):
+            height = line if self._column else 0.7 * line
+            top = cell.center().y() - height / 2
+            painter.save()
+            entry.swatch(painter, QRectF(cell.x(), top, self._swatch_width, height))
+            painter.restore()
+            area = cell.adjusted(self._swatch_width + 0.35 * line, 0, 0, 0)
+            painter.setPen(QColor(self._theme.ink))
+            text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, area.width())
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+
+    @property
+    def _swatch_width(self) -> float:
+        return (22 if self._column else 16) * self._theme.scale
+
+    def _arrange(self) -> None:
+        metrics = QFontMetricsF(self._theme.font)
+        line = metrics.height()
+        longest = LONGEST_TEXT * self._theme.scale if self._column else self.width()
+        step = line * (1.45 if self._column else 1.1)
+        x = y = 0.0
+        self._cells = []
+        for entry in self.entries:
+            width = min(metrics.horizontalAdvance(entry.text), longest)
+            width += self._swatch_width + 0.5 * line
+            if self._cells and (self._column or x + width > self.width()):
+                x, y = 0.0, y + step
+            self._cells.append(QRectF(x + (line if self._column else 0), y, width, step))
+            x += width + 0.6 * line
+        if self._column:
+            self.setFixedWidth(max((cell.right() for cell in self._cells), default=0))
+        else:
+            self.setFixedHeight(y + step + 0.2 * line)
+        self.update()

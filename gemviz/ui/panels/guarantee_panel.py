@@ -1,0 +1,77 @@
+"""The guarantee in one statement, with the plots and controls that go with it."""
+
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from gemviz.model.guarantee import rough_percent, unknown_statement
+from gemviz.state.narration import counted
+from gemviz.state.points import Caveat
+from gemviz.state.workspace import Workspace
+from gemviz.ui.panels.goal_controls import GoalControls
+from gemviz.ui.panels.law_plot import LawPlot
+from gemviz.ui.panels.tradeoff_plot import TradeoffPlot
+from gemviz.ui.widgets import Badge, ElidedLabel, plain_label, row_of
+
+WHY_ILLUSTRATIVE = (
+    "The guarantee needs independent random draws, and a starting point fixed before seeing them. "
+    "Here {}, so it shows only what would hold for such draws."
+)
+
+
+class GuaranteePanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._analysis = workspace.analysis
+        self.statement = plain_label(wrap=True)
+        font = self.statement.font()
+        font.setBold(True)
+        self.statement.setFont(font)
+        self.details = ElidedLabel()
+        self.illustrative, self.ties = Badge(), Badge()
+        self.law_plot = LawPlot(workspace.analysis)
+        self.tradeoff_plot = TradeoffPlot(workspace)
+        self.goal = GoalControls(workspace.document)
+        self.goal.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+
+        plots = QHBoxLayout()
+        for plot in (self.law_plot, self.tradeoff_plot):
+            plot.setMinimumSize(200, 120)
+            plots.addWidget(plot, stretch=1)
+        plots.addWidget(self.goal)
+        notes = row_of(self.details, self.ties, self.illustrative)
+        notes.setStretch(0, 1)
+        self.details.setContentsMargins(0, 1, 0, 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 2, 8, 2)
+        layout.setSpacing(3)
+        layout.addWidget(self.statement)
+        layout.addLayout(notes)
+        layout.addLayout(plots, stretch=1)
+
+        self._analysis.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        result = self._analysis.result
+        # Greyed out while it describes an earlier k or earlier points.
+        self.statement.setEnabled(not self._analysis.pending)
+        if result is None:
+            self.statement.setText("The guarantee appears here once there are regions.")
+            self.details.setText("")
+            self.illustrative.say("")
+            self.ties.say("")
+            return
+        fit, guarantee = result.fit, result.guarantee
+        self.statement.setText(f"{guarantee.statement} {unknown_statement(result.unknown_points)}")
+        self.details.setText(
+            f"N = {fit.n:,} points, {counted(len(fit.regions), 'region')}, "
+            f"{counted(len(fit.support), 'support point')}. "
+            f"Unknown: {rough_percent(result.unknown_points)} of the points, "
+            f"{rough_percent(result.unknown_area)} of their bounding box."
+        )
+        reasons = [caveat.value for caveat in Caveat if caveat in result.points.caveats]
+        self.illustrative.say(
+            f"Illustrative: {reasons[0]}" if reasons else "",
+            WHY_ILLUSTRATIVE.format(" and ".join(reasons)),
+        )
+        ties = "Approximate: tied points" if guarantee.approximate else "Tied points"
+        self.ties.say(ties if guarantee.tie_note else "", guarantee.tie_note)

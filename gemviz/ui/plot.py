@@ -1,0 +1,108 @@
+"""The base of every plot: themed, and without pyqtgraph's own menus and buttons."""
+
+import html
+import math
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtWidgets import QSizePolicy
+
+from gemviz.ui.theme import Theme
+from gemviz.ui.widgets import described
+
+
+def round_up(value: float) -> float:
+    """Return the next round number, so that an axis that ends there moves only rarely."""
+    power = 10.0 ** math.floor(math.log10(value))
+    return power * next(
+        step for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10) if step * power >= value
+    )
+
+
+class PlainAxis(pg.AxisItem):
+    """One level of ticks, all labelled, with a suffix such as a percent sign."""
+
+    def __init__(self, orientation: str, suffix: str = "") -> None:
+        super().__init__(orientation, maxTickLength=4)
+        self._suffix = suffix
+        self.whole_numbers = False
+        self.enableAutoSIPrefix(False)
+        self.setStyle(hideOverlappingLabels=False, tickAlpha=255)
+
+    def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
+        line = self.style["tickFont"].pointSizeF() if self.style["tickFont"] else 9
+        room = max(line, 9) * (8 if self.orientation == "bottom" else 3.3)
+        least = abs(high - low) * room / max(pixels, room)
+        if not least > 0:
+            return []
+        power = 10.0 ** math.floor(math.log10(least))
+        spacing = power * next(step for step in (1, 2, 5, 10) if step * power >= least)
+        return [(max(spacing, 1) if self.whole_numbers else spacing, 0)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        decimals = max(0, -math.floor(math.log10(spacing))) if spacing else 0
+        rounded = (round(value, decimals) + 0.0 for value in values)
+        return [f"{value:.12g}{self._suffix}".replace("-", "−") for value in rounded]
+
+
+class Plot(pg.GraphicsView):
+    """Subclasses add items to `box` and take their colours from `theme` in `restyle`."""
+
+    def __init__(self, name: str, explanation: str, x_suffix: str = "", y_suffix: str = "") -> None:
+        self._styled = False
+        super().__init__()
+        described(self, name, explanation)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAntialiasing(True)
+        self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        self.x_axis, self.y_axis = PlainAxis("bottom", x_suffix), PlainAxis("left", y_suffix)
+        # A bare layout: pyqtgraph's PlotItem builds a large control panel that is never shown.
+        self.grid = pg.GraphicsLayout()
+        self.grid.setSpacing(0)
+        self.grid.addItem(self.y_axis, 1, 0)
+        self.grid.addItem(self.box, 1, 1)
+        self.grid.addItem(self.x_axis, 2, 1)
+        self.grid.layout.setRowStretchFactor(1, 100)
+        self.grid.layout.setColumnStretchFactor(1, 100)
+        self.x_axis.linkToView(self.box)
+        self.y_axis.linkToView(self.box)
+        self.setCentralItem(self.grid)
+        self.theme = Theme.of(self)
+        self._axis_names = ("", "")
+
+    def name_axes(self, x_name: str, y_name: str) -> None:
+        if (x_name, y_name) != self._axis_names:
+            self._axis_names = x_name, y_name
+            self._label_axes()
+
+    def place_of(self, position: QPointF) -> QPointF:
+        """Turn a position in the widget into the data's coordinates."""
+        place: QPointF = self.box.mapSceneToView(self.in_scene(position))
+        return place
+
+    def in_scene(self, position: QPointF) -> QPointF:
+        point: QPointF = self.viewportTransform().inverted()[0].map(position)
+        return point
+
+    def restyle(self) -> None:
+        """Apply the theme. A subclass calls this at the end of its constructor."""
+        self._styled = True
+        theme = self.theme = Theme.of(self)
+        self.setBackground(theme.paper)
+        self.grid.setContentsMargins(*(round(size * theme.scale) for size in (4, 6, 18, 3)))
+        for axis in (self.x_axis, self.y_axis):
+            axis.setPen(theme.pen(theme.muted))
+            axis.setTextPen(theme.pen(theme.muted))
+            axis.setTickFont(theme.font)
+            axis.label.setFont(theme.font)
+        self._label_axes()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if self._styled and event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+            self.restyle()
+
+    def _label_axes(self) -> None:
+        for axis, name in zip((self.x_axis, self.y_axis), self._axis_names, strict=True):
+            axis.setLabel(html.escape(name), color=self.theme.ink)

@@ -1,0 +1,162 @@
+"""Small building blocks, each with a tooltip and an accessible name."""
+
+import html
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QDoubleSpinBox,
+    QHBoxLayout,
+    QLabel,
+    QMessageBox,
+    QSizePolicy,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
+
+from gemviz.ui.icons import icon
+from gemviz.ui.theme import Theme
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def as_tooltip(text: str) -> str:
+    """Qt wraps only rich tooltips, and escaping keeps the user's text from being markup."""
+    return f"<qt>{html.escape(text)}</qt>"
+
+
+def described(widget: Widget, name: str, explanation: str) -> Widget:
+    widget.setAccessibleName(name)
+    widget.setToolTip(as_tooltip(explanation))
+    return widget
+
+
+def plain_label(text: str = "", *, wrap: bool = False) -> QLabel:
+    label = QLabel(text, wordWrap=wrap)
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    return label
+
+
+def text_button(text: str, explanation: str) -> QToolButton:
+    button = described(QToolButton(), text, explanation)
+    button.setText(text)
+    return button
+
+
+def tool_button(
+    icon_name: str, name: str, explanation: str, pressed: Callable[[], object], text: str = ""
+) -> QToolButton:
+    button = described(QToolButton(autoRaise=not text), name, explanation)
+    button.setIcon(icon(icon_name))
+    if text:
+        button.setText(text)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.clicked.connect(lambda: pressed())
+    return button
+
+
+def count_box(name: str, explanation: str, least: int, most: int, value: int) -> QSpinBox:
+    box = QSpinBox(minimum=least, maximum=most, value=value)
+    box.setKeyboardTracking(False)
+    return described(box, name, explanation)
+
+
+class _TrimmedBox(QDoubleSpinBox):
+    """Shows 95, not 95.000."""
+
+    def textFromValue(self, value: float) -> str:
+        return self.locale().toString(value, "g", 12)
+
+
+def percent_box(
+    name: str, explanation: str, least: float, most: float, value: float, decimals: int = 1
+) -> QDoubleSpinBox:
+    box = _TrimmedBox(decimals=decimals, suffix="%")
+    box.setKeyboardTracking(False)
+    box.setRange(least, most)
+    box.setValue(value)
+    return described(box, name, explanation)
+
+
+def share_in(box: QDoubleSpinBox) -> float:
+    """Read a `percent_box` as a share, without the noise of the division."""
+    return round(box.value() / 100, box.decimals() + 2)
+
+
+def row_of(*items: QWidget | None) -> QHBoxLayout:
+    """Lay widgets out side by side. None stands for stretchable space."""
+    layout = QHBoxLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    for item in items:
+        if item is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+@contextmanager
+def silently(*controls: QObject) -> Iterator[None]:
+    """Set controls from the state without their reporting it as the user's wish."""
+    blockers = [QSignalBlocker(control) for control in controls]
+    try:
+        yield
+    finally:
+        for blocker in blockers:
+            blocker.unblock()
+
+
+def show_problem(parent: QWidget, title: str, message: str) -> None:
+    box = QMessageBox(QMessageBox.Icon.Warning, title, message, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text that never widens the window. Its tooltip has all of it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(as_tooltip(self.text()) if self.text() else "")
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+class Badge(QLabel):
+    """A small warning on a coloured pill, hidden while it has nothing to say."""
+
+    def __init__(self) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setContentsMargins(9, 1, 9, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.hide()
+
+    def say(self, text: str, explanation: str = "") -> None:
+        self.setText(text)
+        described(self, text, explanation).setVisible(bool(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(Theme.of(self).badge))
+            painter.drawRoundedRect(self.rect(), self.height() / 2, self.height() / 2)
+        super().paintEvent(event)

@@ -1,0 +1,113 @@
+"""Puts the main window together."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QVBoxLayout, QWidget
+
+from gemviz.files.resources import asset
+from gemviz.state.workspace import Workspace
+from gemviz.ui.canvas.canvas import Canvas
+from gemviz.ui.canvas.desk import Desk
+from gemviz.ui.clock import animate, drive_jobs
+from gemviz.ui.commands import Actions
+from gemviz.ui.menus import menu_table
+from gemviz.ui.panels.guarantee_panel import GuaranteePanel
+from gemviz.ui.panels.k_controls import KControls
+from gemviz.ui.panels.notice_bar import NoticeBar
+from gemviz.ui.panels.status_bar import StatusBar
+from gemviz.ui.panels.walkthrough_controls import WalkthroughControls
+from gemviz.ui.prompts import Prompts
+from gemviz.ui.toolbar import Toolbar
+from gemviz.ui.widgets import row_of
+
+USUAL_SIZE = QSize(1400, 900)
+GUARANTEE_HEIGHT = 205
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, workspace: Workspace, settings: QSettings) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.workspace, self._settings = workspace, settings
+        self.setWindowIcon(QIcon(str(asset("gemviz.svg"))))
+        self.desk = Desk(workspace.document)
+        self.canvas = Canvas(workspace, self.desk)
+        self.notice = NoticeBar(workspace)
+        self.k_controls = KControls(workspace)
+        self.walkthrough_controls = WalkthroughControls(workspace.walkthrough)
+        self.guarantee = GuaranteePanel(workspace)
+        self.status = StatusBar(workspace, self.desk)
+        self._lay_out()
+
+        self.commands = Actions(self)
+        for menu in menu_table(self, workspace, self.desk, Prompts(self, workspace, settings)):
+            self.menuBar().addMenu(self.commands.build(menu))
+        self.addToolBar(Toolbar(self.commands))
+        self.desk.changed.connect(self.commands.refresh)
+        workspace.document.points_changed.connect(lambda _replaced: self._follow_document())
+        self._follow_document()
+
+        drive_jobs(workspace.jobs, self)
+        animate(workspace.walkthrough, self)
+        animate(workspace.k_sweep, self)
+        self._restore_layout()
+        self.k_controls.slider.setFocus()
+
+    def _lay_out(self) -> None:
+        controls = row_of(self.k_controls, self.walkthrough_controls)
+        controls.setContentsMargins(8, 4, 8, 0)
+        controls.setSpacing(18)
+        controls.setStretch(0, 1)
+        centre = QWidget()
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.notice)
+        column.addWidget(self.canvas, stretch=1)
+        column.addLayout(controls)
+        self.setCentralWidget(centre)
+        self.setStatusBar(self.status)
+
+        dock = QDockWidget("Guarantee")
+        dock.setObjectName("guarantee")
+        dock.setFeatures(dock.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
+        dock.setWidget(self.guarantee)
+        self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, dock)
+        self.resizeDocks([dock], [GUARANTEE_HEIGHT], Qt.Orientation.Vertical)
+
+    def _restore_layout(self) -> None:
+        room = self.screen().availableSize()
+        self.resize(USUAL_SIZE.boundedTo(room * 0.9))
+        if USUAL_SIZE.boundedTo(room) != USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        for key, restore in (("geometry", self.restoreGeometry), ("docks", self.restoreState)):
+            if isinstance(saved := self._settings.value(key), QByteArray):
+                restore(saved)
+
+    def _follow_document(self) -> None:
+        self.setWindowTitle(f"{self.workspace.document.points.title} – gemviz")
+        self.commands.refresh()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event):
+            # A move would make some file managers delete the file.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.workspace.loader.open_file(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._settings.setValue("geometry", self.saveGeometry())
+        self._settings.setValue("docks", self.saveState())
+        self.workspace.close()
+        event.accept()
+
+
+def _dropped_file(event: QDropEvent) -> Path | None:
+    files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+    return Path(files[0]) if files else None

@@ -1,0 +1,175 @@
+"""The window's speed, beside bare pyqtgraph. Each measurement runs in a process of its own."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+from tests.benchmarks.report import Result, seconds
+
+SIZE = (1366, 768)
+
+EMPTY_WINDOW = """
+from PySide6 import QtWidgets
+import pyqtgraph
+app = QtWidgets.QApplication([])
+window = pyqtgraph.PlotWidget()
+window.resize(1366, 768)
+window.show()
+app.processEvents()
+"""
+OUR_WINDOW = """
+import gemviz.cli.main
+from gemviz.cli.display import check_display
+check_display()
+from gemviz.ui.app import QApplication, open_window
+app = QApplication([])
+window = open_window(None)
+app.processEvents()
+"""
+
+
+def run_python(*arguments):
+    with tempfile.TemporaryDirectory() as home:
+        folders = {"XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}
+        environment = {**os.environ, "QT_QPA_PLATFORM": "offscreen", **folders}
+        command = [sys.executable, *arguments]
+        return subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
+
+
+def isolated(function):
+    """Call a function of a benchmark module in a fresh interpreter, and return its JSON result."""
+    name = function.__name__
+    code = f"import json; from {function.__module__} import {name}; print(json.dumps({name}()))"
+    return json.loads(run_python("-c", code))
+
+
+def window_on(mechanism, n, noise):
+    from PySide6.QtCore import QSettings
+    from PySide6.QtWidgets import QApplication
+
+    from gemviz.model.mechanisms import MECHANISMS, Population
+    from gemviz.state.workspace import Workspace
+    from gemviz.ui.window import MainWindow
+
+    app = QApplication([])
+    settings = Path(os.environ["XDG_CONFIG_HOME"], "settings.ini")
+    window = MainWindow(Workspace(), QSettings(str(settings), QSettings.Format.IniFormat))
+    window.showNormal()
+    window.resize(*SIZE)
+    app.processEvents()
+    window.workspace.loader.generate(Population(MECHANISMS[mechanism], noise), n, seed=0)
+    return app, window
+
+
+def frame_time(app, change):
+    """Time a change together with the repaint that it causes."""
+
+    def frame():
+        change()
+        # The first round delivers the scene's changes, and the second paints them.
+        app.processEvents()
+        app.processEvents()
+
+    return seconds(frame)
+
+
+def bare_repaint(app, window):
+    """Return a function that times one repaint of the window's points by plain pyqtgraph."""
+    import pyqtgraph as pg
+
+    points = window.workspace.document.points
+    plot = pg.PlotWidget()
+    plot.resize(window.canvas.size())
+    for label, symbol in enumerate(("o", "t1")):
+        plot.addItem(pg.ScatterPlotItem(pos=points.X[points.y == label], symbol=symbol))
+    plot.show()
+    app.processEvents()
+    return lambda: frame_time(app, plot.viewport().update)
+
+
+def slider_steps():
+    app, window = window_on("checkerboard", 10_000, noise=0.0)
+    window.workspace.jobs.finish()
+    bare = bare_repaint(app, window)
+    box = window.k_controls.box
+    ks = [*range(1, 101), *range(99, 0, -1)]
+    times = [(frame_time(app, lambda k=k: box.setValue(k)), bare()) for k in ks]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def peak_megabytes():
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def pauses_until(app, done):
+    """Run the event loop, and return the gaps between the turns that it gave to a timer."""
+    from PySide6.QtCore import QTimer
+
+    ticks = [time.perf_counter()]
+    timer = QTimer(interval=1)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    while not done() or len(ticks) < 2:
+        app.processEvents()
+    timer.stop()
+    return [after - before for before, after in pairwise(ticks)]
+
+
+def large_noisy_sample():
+    """Build the whole chain in the background, then show all of its regions."""
+    app, window = window_on("checkerboard", 100_000, noise=0.1)
+    workspace = window.workspace
+    bare = min(bare_repaint(app, window)() for _ in range(3))
+
+    def settled():
+        return not workspace.jobs.running and not window.canvas.regions.busy
+
+    pauses = pauses_until(app, settled)
+    pauses.append(seconds(lambda: workspace.document.set_k(99_999)))
+    pauses += pauses_until(app, settled)
+    regions = len(workspace.analysis.result.fit.regions)
+    return max(pauses), statistics.median(pauses), sum(pauses), bare, regions, peak_megabytes()
+
+
+def measure():
+    step, bare = isolated(slider_steps)
+    starts = [
+        [seconds(lambda code=code: run_python("-c", code)) for code in (OUR_WINDOW, EMPTY_WINDOW)]
+        for _ in range(5)
+    ]
+    ours, empty = map(min, zip(*starts, strict=True))
+    longest, usual, total, bare_large, regions, megabytes = isolated(large_noisy_sample)
+    return [
+        Result(
+            "Slider step at N = 10,000, against a bare repaint",
+            step / bare,
+            3,
+            at_least=False,
+            detail=f"medians over k = 1…100: {1e3 * step:.1f} ms and {1e3 * bare:.1f} ms",
+        ),
+        Result(
+            "Start-up, against an empty pyqtgraph window",
+            ours / empty,
+            2,
+            at_least=False,
+            detail=f"{ours:.2f} s and {empty:.2f} s",
+        ),
+        Result(
+            "Longest pause at N = 100,000 with 10% noise, against a bare repaint",
+            longest / bare_large,
+            3,
+            at_least=False,
+            detail=f"{1e3 * longest:.0f} ms (median {1e3 * usual:.0f} ms) and "
+            f"{1e3 * bare_large:.0f} ms; all {regions:,} regions built and drawn in {total:.0f} s",
+        ),
+        Result("Peak memory in that run", megabytes, 500, at_least=False, unit=" MB"),
+    ]
