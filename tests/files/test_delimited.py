@@ -36,6 +36,7 @@ SAME_TABLE = {
     "quoted decimal commas": each_line('"{}"', european('","'.replace(",", "@"))).replace("@", ","),
     "one decimal comma": CLEAN.replace(",", ";").replace("0.5", "0,5"),
     "single quotes": each_line("'{}'", CLEAN.replace(",", "','")),
+    "each line in quotes": each_line('"{}"'),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "doubled cr": CLEAN.replace("\n", "\r\r\n"),

@@ -22,6 +22,9 @@ THREE = "x,y,label\n1,2,b\n3,4,a\n5,6,c\n7,8,B\n9,NA,c\n9,9,\n"
         ("name,x,y,kind\nAl,1.5,2,f\nBo,3.5,4,m\nCy,5.5,6,m\n", (1, 2), 3, True),
         ("sex,age,pay,bought\nf,19,20,0\nm,35,43,1\nm,26,57,0\n", (1, 2), 3, False),
         ("1.5,2.5,3.5,a\n4.5,5.5,6.5,b\n7.5,8.5,9.5,a\n", (0, 1), 3, False),
+        ("class_size,age,passed\n20,1.5,0\n25,1.6,1\n31,1.7,1\n", (0, 1), 2, True),
+        ("mass,age,class_id\n2.5,1,0\n3.5,2,1\n4.5,3,1\n", (0, 1), 2, True),
+        ("mass,age,fat,pet\n2.5,1,7,a\n3.5,2,8,b\n4.5,3,5,a\n", (0, 1), 3, False),
         (THREE, (0, 1), 2, False),
     ],
 )
@@ -37,6 +40,8 @@ def test_guessed_columns(table_of, text, features, label, clear):
         (["10", "9", "1.0", "1", "+1", "-0", "0"], {"0": 2, "1": 3, "9": 1, "10": 1}),
         (["b", "Big  cat", "big cat", "big cat ", "B", "b"], {"b": 3, "big cat": 3}),
         (["+", "-", "None", "NA", "?"], {"+": 1, "-": 1, "None": 1}),
+        (["a", "b", "-"], {"a": 1, "b": 1}),
+        (["x", "-"], {"-": 1, "x": 1}),
         (["0", "1", "-"], {"0": 1, "1": 1}),
         (["0 ", "0.5", '"0,5"'], {"0": 1, "0.5": 2}),
     ],
@@ -70,7 +75,7 @@ def test_a_table_of_one_class_opens(points_of, label, names, y):
 
 def test_a_column_passed_over_for_its_text_is_reported(points_of):
     points = points_of("w,x,y,label\n1,2.5,3,a\n2 cm,4.5,5,b\n3 cm,6.5,7,a\n")
-    assert points.notes == ('Column "w" is not a feature: it is mostly text, such as "2 cm".',)
+    assert points.notes == ('Column "w" is not a feature: it holds "2 cm" and the like.',)
 
 
 @pytest.mark.parametrize(
@@ -87,3 +92,8 @@ def test_a_column_passed_over_for_its_text_is_reported(points_of):
 def test_unsuitable_roles_are_refused(table_of, roles, cause):
     with pytest.raises(TableError, match=cause):
         select_points(table_of(THREE), roles)
+
+
+def test_a_rare_class_is_not_taken_for_a_total(table_of):
+    table = table_of("average,1,2\n" + "good,3,4\n" * 20)
+    assert table.classes(0) == {"average": 1, "good": 20}

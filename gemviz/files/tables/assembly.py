@@ -1,6 +1,8 @@
 """From a grid of cells, whatever format it came in, to a `Table`."""
 
+import re
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -8,15 +10,16 @@ from gemviz.files.tables.cells import (
     NO_NUMBER,
     decimal_mark,
     is_number,
-    is_word,
-    read_number,
+    read_numbers,
     reads_two_ways,
 )
 from gemviz.files.tables.table import Column, Table, Texts
 from gemviz.files.tables.wording import quoted
 from gemviz.model.arrays import frozen_copy
 
-MARK_NAMES = {".": "point", ",": "comma"}
+CELLS_TO_TELL_WORDS = 10
+# A cell can prove a decimal mark only by holding it, or the other mark twice.
+_SIGN_OF_MARK = {".": re.compile(r"\.|,\d+,"), ",": re.compile(r",|\.\d\d\d\.")}
 
 
 def assemble_table(
@@ -56,60 +59,55 @@ def _distinct_names(headings: Sequence[str]) -> tuple[str, ...]:
 
 
 def _proven_marks(texts: list[str]) -> str:
+    """Return the decimal marks that some cell of a column of numbers proves to be in use."""
     filled = (text for text in texts if text.casefold() not in NO_NUMBER)
-    if not any(is_number(text) for text, _ in zip(filled, range(10), strict=False)):
+    if not any(map(is_number, islice(filled, CELLS_TO_TELL_WORDS))):
         return ""
+    joined = "\n".join(texts)
     return "".join(
         mark
-        for mark in MARK_NAMES
-        if any(
-            decimal_mark(text) == mark
-            for text in texts
-            if mark in text or text.count(_other(mark)) > 1
-        )
+        for mark, sign in _SIGN_OF_MARK.items()
+        if sign.search(joined) and any(decimal_mark(text) == mark for text in texts)
     )
-
-
-def _other(mark: str) -> str:
-    return "." if mark == "," else ","
 
 
 def _read_column(
     heading: str, name: str, cells: Texts, lines: Sequence[int], proven: str, usual: str
 ) -> Column:
     texts: list[str] = cells.tolist()
-    thousands = next((mark for mark in MARK_NAMES if mark not in (proven or usual)), None)
-    numbers = np.fromiter((read_number(text, thousands) for text in texts), np.float64, len(texts))
+    thousands = next((mark for mark in ".," if mark not in (proven or usual)), None)
+    numbers = np.array(read_numbers(texts, thousands))
     others = [texts[row] for row in np.flatnonzero(np.isnan(numbers)).tolist()]
+    words = [text for text in others if text.casefold() not in NO_NUMBER]
     number_count = len(texts) - len(others)
-    numeric = number_count > sum(text.casefold() not in NO_NUMBER for text in others)
+    numeric = number_count > len(words)
+
+    def place(row: int) -> str:
+        return f"{quoted(texts[row])} in column {quoted(name)} (line {lines[row]})"
 
     note = doubt = ""
     # A decimal point needs no comment, and nor does a decimal comma that the table proves.
-    mark = thousands or (None if proven else ",")
-    row = _first_read_two_ways(texts, mark) if numeric and mark else None
-    if row is not None:
-        cell = f"{quoted(texts[row])} in column {quoted(name)} (line {lines[row]})"
-        if proven or not thousands:
-            note = f"Read {cell} as {numbers[row]:.15g}, and others like it in the same way."
-        else:
-            doubt = (
-                f"The comma of {cell} could mark decimals or thousands. "
-                "Save the file with decimal points and no thousands separators."
+    unsure = _rows_read_two_ways(texts, thousands or ",") if thousands or not proven else []
+    percentages = [row for row, text in enumerate(texts) if "%" in text and is_number(text)]
+    if not numeric:
+        if number_count:
+            note = (
+                f"Column {quoted(name)} is not a feature: it holds {quoted(words[0])} and the like."
             )
-    if number_count and not numeric and (word := next(filter(is_word, others), None)):
-        note = f"Column {quoted(name)} is not a feature: it is mostly text, such as {quoted(word)}."
-    if numeric and 0 < sum(text.endswith("%") for text in texts) < number_count:
-        row = next(row for row, text in enumerate(texts) if text.endswith("%"))
+    elif 0 < len(percentages) < number_count:
         doubt = (
-            f"Column {quoted(name)} mixes plain numbers with percentages such as "
-            f"{quoted(texts[row])} (line {lines[row]}). Write them all one way."
+            f"Plain numbers are mixed with percentages such as {place(percentages[0])}. "
+            "Write them all one way."
         )
-    cells = cells.copy()
-    cells.flags.writeable = False
-    return Column(heading, cells, frozen_copy(numbers), numeric, note, doubt)
+    elif unsure and thousands and not proven:
+        doubt = (
+            f"The comma of {place(unsure[0])} could mark decimals or thousands. "
+            "Save the file with decimal points and no thousands separators."
+        )
+    elif unsure:
+        note = f"Read {place(unsure[0])} as {numbers[unsure[0]]:.15g}, and others likewise."
+    return Column(heading, frozen_copy(cells), frozen_copy(numbers), numeric, note, doubt)
 
 
-def _first_read_two_ways(texts: list[str], mark: str) -> int | None:
-    rows = (row for row, text in enumerate(texts) if mark in text and reads_two_ways(text))
-    return next(rows, None)
+def _rows_read_two_ways(texts: list[str], mark: str) -> list[int]:
+    return [row for row, text in enumerate(texts) if mark in text and reads_two_ways(text)]

@@ -3,16 +3,20 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
 
 # Missing in any column. The last ones are what spreadsheets write for a failed formula.
 MISSING = frozenset(
     ("", "?", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "null", "\\n")
 ) | frozenset(("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"))
-# Missing among numbers. Among words these can be classes, as "-" is beside "+".
-NO_NUMBER = MISSING | {"-", "--", "–", "—", ".", "none", "missing", "unknown"}
+DASHES = frozenset(("-", "--", "–", "—", "."))
+# Missing among numbers. Among words, "none" and the like are classes.
+NO_NUMBER = MISSING | DASHES | {"none", "missing", "unknown"}
 NO_NUMBER |= {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")}
 
 _PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
+_NOT_PLAIN = re.compile(r"[^0-9.eE+-]")
 _GROUPED = re.compile(
     r"(?P<whole>[+-]?[1-9]\d{0,2}(?P<mark>[.,'’\s])(?:\d{2,3}(?P=mark))*\d{3})"
     r"(?:(?!(?P=mark))[.,](?P<fraction>\d*))?"
@@ -40,8 +44,22 @@ def read_number(text: str, thousands: str | None = None) -> float:
     return math.nan
 
 
+def read_numbers(texts: list[str], thousands: str | None = None) -> list[float]:
+    """Apply `read_number` to a column, several times faster if all its cells are plain."""
+    if thousands != "." and not _NOT_PLAIN.search("".join(texts)):
+        with suppress(ValueError):
+            return list(map(float, texts))
+    return [read_number(text, thousands) for text in texts]
+
+
+def missing_labels(texts: Iterable[str]) -> frozenset[str]:
+    """Return what counts as missing in a column of words. A dash may be a class or a gap."""
+    others = {text.casefold() for text in texts} - MISSING - DASHES
+    return MISSING if len(others) < 2 or "+" in others else MISSING | DASHES
+
+
 def is_number(text: str) -> bool:
-    return not math.isnan(read_number(text))
+    return _PLAIN.fullmatch(text) is not None or not math.isnan(read_number(text))
 
 
 def is_word(text: str) -> bool:

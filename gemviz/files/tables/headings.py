@@ -19,7 +19,9 @@ _IDENTIFIER = re.compile(
 def label_strength(heading: str) -> int:
     """Return 3 for "class", 2 for "wine class", 1 for "type" and 0 for other headings."""
     words = _words(heading)
-    if LABEL_WORDS.intersection(words):
+    # "class size" is no label, but "class name" is.
+    noun = words[-2:-1] if words[-1:] in (["name"], ["id"], ["code"]) else words[-1:]
+    if LABEL_WORDS.intersection(noun):
         return 3 if len(words) == 1 else 2
     return int(" ".join(words) in WEAK_LABEL_WORDS)
 

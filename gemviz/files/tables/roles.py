@@ -16,6 +16,8 @@ from gemviz.model.arrays import Floats
 MOST_CLASSES = 30
 # Unnamed whole numbers from here up that hardly repeat are serial numbers.
 SMALLEST_SERIAL = 10_000
+# Past the first column, a shorter run of 1, 2, 3, … may well be measured.
+SHORTEST_INNER_COUNT = 10
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,8 @@ def too_few_features(table: Table, label: int) -> TableError:
     features = [table.names[index] for index in feature_columns(table, label)]
     return TableError(
         f"Two columns of numbers are needed besides the label {quoted(table.names[label])}"
-        f", but there is {f'only {listed_names(features)}' if features else 'none'}."
+        f", but there is {f'only {listed_names(features)}' if features else 'none'}. "
+        f"The first row reads {listed_names(table.preview(1)[0])}."
     )
 
 
@@ -186,7 +189,7 @@ def _looks_like_identifier(table: Table, index: int) -> bool:
     if len(values) < 2 or not _is_whole(values):
         return False
     if values[0] in (0, 1) and (np.diff(values) == 1).all():
-        return True
+        return index == 0 or len(values) >= SHORTEST_INNER_COUNT
     if index > 0 or column.heading:
         return False
     distinct = len(np.unique(values))

@@ -4,13 +4,16 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gemviz.files.tables.cells import MISSING, NO_NUMBER, folded
+from gemviz.files.tables.cells import NO_NUMBER, folded, missing_labels
 from gemviz.model.arrays import Floats, Ints, frozen_copy
 
-Texts = np.ndarray[tuple[int, ...], np.dtypes.StringDType]
+# Of dtype StringDType, which numpy's annotations cannot express as a scalar type.
+Texts = NDArray[Any]
 
 NO_CLASS = -1
 
@@ -53,7 +56,7 @@ class Column:
         """The distinct values. Spacing, letter case and 1 against 1.0 make no difference."""
         texts = self.texts.tolist()
         values = dict(zip(texts, self.numbers.tolist(), strict=True))
-        missing = NO_NUMBER if self.numeric else MISSING
+        missing = NO_NUMBER if self.numeric else missing_labels(values)
         keys: dict[str, tuple[float, str]] = {}
         names: dict[tuple[float, str], str] = {}
         # A class is named by its most frequent spelling.

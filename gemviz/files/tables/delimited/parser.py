@@ -19,6 +19,7 @@ from gemviz.files.tables.wording import listed_lines
 
 # Rows are packed into arrays this many at a time, since Python strings take far more room.
 BATCH_ROWS = 2_000
+FOOT_LINES = 8
 
 _SUMMARY = re.compile(r"(?:grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
 
@@ -72,22 +73,29 @@ class _Body:
 
     def _rows(self, records: Iterable[Record]) -> Iterator[list[str]]:
         for record in records:
-            if record.comment or self._is_text(record.cells):
+            if record.comment or self._is_text(record.cells) or self._is_total(record):
                 self.ignored.append(record.line)
             else:
                 self.lines.append(record.line)
                 yield record.cells if len(record.cells) == self.width else self._fitted(record)
 
     def _is_text(self, cells: list[str]) -> bool:
-        """Tell a repeated header, a line of units, a footnote or a total from a row."""
-        if trimmed(cells) == self._headings:
+        """Tell a repeated header, a line of units or a footnote from a row."""
+        if cells[:1] == self._headings[:1] and trimmed(cells) == self._headings:
             return any(map(is_word, cells)) and not any(map(is_number, self._headings))
-        if _SUMMARY.fullmatch(cells[0]) and self._layout.column(0).count(cells[0]) < 2:
-            return True
         expected = self._layout.numeric_cells(cells)
         if any(map(is_number, expected)):
             return False
         return any(map(is_word, expected)) or (sum(map(bool, cells)) == 1 and is_word(cells[0]))
+
+    def _is_total(self, record: Record) -> bool:
+        """Tell a total at the foot from a row of a class such as "average"."""
+        first = record.cells[0]
+        return (
+            record.line > self._line_count - FOOT_LINES
+            and _SUMMARY.fullmatch(first) is not None
+            and self._layout.column(0).count(first) < 2
+        )
 
     def _fitted(self, record: Record) -> list[str]:
         cells = trimmed(record.cells)

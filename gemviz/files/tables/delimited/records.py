@@ -25,9 +25,11 @@ _SPACED_CELL = {
 # A spreadsheet's "#N/A" and a colour such as "#ff0000" are cells, and so is "%fat".
 _COMMENT = re.compile(r"\s*(?:#(?!N/A|[A-Z/0]+[!?]|[\da-fA-F]{6}\b)|%+(?![a-zA-Z])|//)#*")
 _REMARK = re.compile(r'(?<=\S)[ \t]+# [^"]*$')
+_ONE_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
 _RULE = re.compile(r"[-=_+|:\s]*")
 _INVISIBLE = ("\ufeff", "\u200b", "\x1a")
 _QUOTE_PAIRS = {"'": "'", "“": "”", "‘": "’", '"': '"'}
+_ANY_QUOTE = re.compile(f"[{''.join(_QUOTE_PAIRS)}]")
 
 
 class Record(NamedTuple):
@@ -49,6 +51,9 @@ def split_lines(text: str) -> list[str]:
     limits.check_size(len(lines) - lines.count("") - SPARE_LINES, 1)
     if max(map(len, lines)) > LONGEST_LINE:
         raise TableError(f"A line is longer than the limit of {LONGEST_LINE:,} characters.")
+    # A spreadsheet that took each line for one cell saves it in quotes.
+    if all(_ONE_QUOTED_CELL.fullmatch(line) for line in lines if line):
+        return [line[1:-1].replace('""', '"') for line in lines]
     return lines
 
 
@@ -64,6 +69,8 @@ def split_line(line: str, separator: str) -> list[str]:
     if separator in _SPACED_CELL:
         found = _SPACED_CELL[separator].findall(line)
         return _cleaned([bare or inner.replace('""', '"') for inner, bare in found])
+    if not _ANY_QUOTE.search(line):
+        return [cell.strip() for cell in line.split(separator)]
     if '"' in line and len(line) <= csv.field_size_limit():
         return _cleaned(next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
     return _cleaned(line.split(separator))
