@@ -83,17 +83,21 @@ def _checkerboard_label(X: Floats) -> Floats:
 
 RING_COUNT = 5
 RING_THICKNESS = 0.55
+# Oval, so that GEM's ellipses and its discs look different.
+RING_STRETCH: Floats = np.array([1.7, 1.0])
 
 
 def _rings(uniform: Floats) -> Floats:
-    """A filled centre and rings one unit apart, each with an equal share of the points."""
+    """A filled centre and evenly spaced rings, each with an equal share of the points."""
     ring, depth = np.divmod(RING_COUNT * uniform[:, 0], 1)
     radius = ring + RING_THICKNESS * np.where(ring == 0, np.sqrt(depth), depth)
-    return _polar(radius, 2 * np.pi * uniform[:, 1])
+    return RING_STRETCH * _polar(radius, 2 * np.pi * uniform[:, 1])
 
 
 def _rings_label(X: Floats) -> Floats:
-    return np.floor(np.hypot(X[:, 0], X[:, 1]) + (1 - RING_THICKNESS) / 2) % 2
+    x, y = (X / RING_STRETCH).T
+    ring: Floats = np.floor(np.hypot(x, y) + (1 - RING_THICKNESS) / 2)
+    return ring % 2
 
 
 MOON_CENTRE: Floats = np.array([0.5, 0.2])
@@ -142,7 +146,7 @@ def _spirals(uniform: Floats) -> Floats:
 
 
 def _spirals_label(X: Floats) -> Floats:
-    return np.floor(np.hypot(X[:, 0], X[:, 1]) - np.arctan2(X[:, 1], X[:, 0]) / np.pi) % 2
+    return np.floor(np.hypot(X[:, 0], X[:, 1]) - np.arctan2(X[:, 1], X[:, 0]) / np.pi + 1) % 2
 
 
 MECHANISMS = {

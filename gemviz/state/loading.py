@@ -18,7 +18,7 @@ from gemviz.state.points import Points, generated_points
 from gemviz.state.signal import Signal
 
 FIRST_SAMPLE = "rings"
-FIRST_K = 20
+FIRST_K = 18
 
 
 def points_of(selection: Selection, title: str) -> Points:

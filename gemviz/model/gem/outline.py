@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats, Mask
-from gemviz.model.gem.region import Region
+from gemviz.model.gem.region import BOUNDARY_TOLERANCE, Region
 
 # Stations crowd towards the ends of a region's axis, where it curves most. With 64 gaps, a
 # chord strays by at most 0.15 pixels for each 1,000 pixels of the frame's diagonal.
@@ -55,7 +55,9 @@ def outline(region: Region, frame: Frame) -> Floats:
     (bx, by), (ox, oy) = region.b.tolist(), region.origin.tolist()
     zx, zy = (frame.left + frame.right) / 2 - ox, (frame.bottom + frame.top) / 2 - oy
     sx, sy = frame.pixel_size
-    c = xx * zx * zx + 2 * xy * zx * zy + yy * zy * zy + bx * zx + by * zy - 1
+    terms = (xx * zx * zx, 2 * xy * zx * zy, yy * zy * zy, bx * zx, by * zy)
+    # The boundary's tolerance shows only at a zoom at which it is the same all over the frame.
+    c = sum(terms) + BOUNDARY_TOLERANCE * sum(map(abs, terms)) - 1
     gx, gy = (2 * (xx * zx + xy * zy) + bx) * sx, (2 * (xy * zx + yy * zy) + by) * sy
     xx, xy, yy = xx * sx * sx, xy * sx * sy, yy * sy * sy
 

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from gemviz.model.mechanisms import GAUSSIAN_CENTRE, MECHANISMS, Population
+
+
+@pytest.mark.parametrize("name", MECHANISMS)
+def test_noise_flips_its_share_of_the_same_sample(name):
+    X, clean = Population(MECHANISMS[name]).draw(20_000, np.random.default_rng(0))
+    same_X, noisy = Population(MECHANISMS[name], 0.2).draw(20_000, np.random.default_rng(0))
+    assert np.array_equal(X, same_X)
+    assert 0.2 < clean.mean() < 0.6
+    certain = np.isin(MECHANISMS[name].chance_of_one(X).round(2), (0, 1))
+    assert (clean != noisy)[certain].mean() == pytest.approx(0.2, abs=0.025)
+
+
+@pytest.mark.parametrize("name", ["moons", "gaussians", "spirals"])
+def test_chance_of_one_is_the_posterior_of_the_component(name):
+    """The first uniform number picks the component, which `chance_of_one` never sees."""
+    uniform = np.random.default_rng(1).random((200_000, 2))
+    chance = MECHANISMS[name].chance_of_one(MECHANISMS[name].place(uniform))
+    from_second = uniform[:, 0] >= 0.5
+    for low, high in ((0, 0.1), (0.1, 0.5), (0.5, 0.9), (0.9, 1)):
+        group = (chance >= low) & (chance <= high)
+        spread = np.sqrt((chance * (1 - chance))[group].sum())
+        assert abs(from_second[group].sum() - chance[group].sum()) <= 4 * spread + 1e-9
+
+
+def test_gaussian_classes_have_their_centres():
+    X, y = Population(MECHANISMS["gaussians"]).draw(50_000, np.random.default_rng(2))
+    assert X[y == 1].mean(axis=0) == pytest.approx(GAUSSIAN_CENTRE, abs=0.03)
+    assert X[y == 0].std(axis=0) == pytest.approx((1, 1), abs=0.03)
+
+
+def test_the_square_is_the_upper_right_quarter():
+    corners = np.array([(0.2, 0.2), (0.7, 0.2), (0.2, 0.7), (0.7, 0.7)])
+    assert MECHANISMS["square"].chance_of_one(corners).tolist() == [0, 0, 0, 1]
+
+
+@pytest.mark.parametrize("noise", [-0.1, 0.6, float("nan")])
+def test_noise_out_of_range_is_refused(noise):
+    with pytest.raises(ValueError, match="noise must lie"):
+        Population(MECHANISMS["square"], noise)

@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gemviz.model import ErrorLaw, fit_gem
+from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
+from gemviz.state.points import Caveat
+from gemviz.state.workspace import Workspace
+from tests.driving import generate
+
+
+def random_edit(rng, n):
+    row = int(rng.integers(n))
+    return [
+        Add(rng.random((3, 2)), rng.integers(0, 2, 3)),
+        Remove(np.unique(rng.integers(n, size=3))),
+        Move(row, rng.random(2)),
+        Flip(row),
+        StartFrom(row),
+    ][rng.integers(5)]
+
+
+def snapshot(document):
+    return document.points.X.tolist(), document.points.y.tolist(), document.points.caveats
+
+
+@given(st.integers(0, 1000))
+def test_undo_and_redo_retrace_any_edits_and_the_fit_follows(seed):
+    rng, workspace = np.random.default_rng(seed), Workspace()
+    document = workspace.document
+    generate(workspace, "square", 40, k=12, noise=0.1, seed=seed)
+    states = [snapshot(document)]
+    for _ in range(4):
+        gesture = object()
+        for _ in range(2):
+            document.edit("Edit", random_edit(rng, len(document.points)), gesture)
+        states.append(snapshot(document))
+    for travel, expected in ((document.undo, states[-2::-1]), (document.redo, states[1:])):
+        for state in expected:
+            travel()
+            assert snapshot(document) == state
+    workspace.jobs.finish()
+    fresh = fit_gem(document.points.X, document.points.y, document.k)
+    assert workspace.analysis.result.fit.support == fresh.support
+
+
+def test_edits_leave_their_caveats(workspace):
+    generate(workspace, "square", 20, k=3)
+    document = workspace.document
+    assert not document.points.caveats
+    document.edit("Start", StartFrom(4))
+    assert document.points.caveats == {Caveat.START_CHOSEN}
+    document.edit("Flip", Flip(2))
+    assert document.points.caveats == set(Caveat)
+
+
+def test_bad_input_changes_nothing(workspace):
+    generate(workspace, "square", 20, k=3)
+    document = workspace.document
+    before = snapshot(document), document.history.undo_name
+    with pytest.raises(ValueError, match="X must be finite"):
+        document.edit("Move", Move(1, np.array([np.nan, 0])))
+    with pytest.raises(ValueError, match="k must be a whole number from 1 to 19, got 20"):
+        document.set_k(20)
+    assert (snapshot(document), document.history.undo_name) == before
+    assert document.k == 3
+
+
+def test_k_returns_when_there_are_enough_points_again(workspace):
+    generate(workspace, "square", 20, k=15)
+    workspace.document.edit("Erase", Remove(np.arange(10)))
+    assert workspace.document.k == 9
+    workspace.document.undo()
+    assert workspace.document.k == 15
+
+
+def test_a_stated_risk_chooses_k_until_k_is_set(workspace):
+    generate(workspace, "square", 200, k=3)
+    document = workspace.document
+    document.change_settings(risk=0.1)
+    assert ErrorLaw(200, document.k).bound(0.95) <= 0.1 < ErrorLaw(200, document.k + 1).bound(0.95)
+    document.set_k(4)
+    assert (document.k, document.settings.risk) == (4, None)

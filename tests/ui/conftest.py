@@ -1,0 +1,29 @@
+import pytest
+from PySide6.QtCore import QSettings
+
+from gemviz.state.workspace import Workspace
+from gemviz.ui.window import MainWindow
+from tests.ui.user import User
+
+
+@pytest.fixture
+def settings(tmp_path):
+    return QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
+
+
+@pytest.fixture
+def user(qtbot, settings):
+    """Someone at a window of 1366 × 768 that shows the first sample."""
+    workspace = Workspace()
+    workspace.loader.open_first_sample()
+    window = MainWindow(workspace, settings)
+    qtbot.addWidget(window)
+    window.showNormal()
+    window.resize(1366, 768)
+    with qtbot.waitActive(window):
+        window.activateWindow()
+    user = User(qtbot, window)
+    user.settle()
+    yield user
+    window.close()
+    assert not workspace.jobs.running

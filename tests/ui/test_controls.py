@@ -1,0 +1,105 @@
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDockWidget, QStyle, QStyleOptionSlider
+
+from gemviz.state.workspace import Workspace
+from gemviz.ui.window import MainWindow
+from tests.driving import generate
+from tests.ui.user import LEFT, NO_KEYS
+
+
+def handle_of(slider):
+    option = QStyleOptionSlider()
+    slider.initStyleOption(option)
+    parts = QStyle.ComplexControl.CC_Slider, option, QStyle.SubControl.SC_SliderHandle
+    return slider.style().subControlRect(*parts, slider).center()
+
+
+def test_regions_are_redrawn_while_the_slider_is_held(user):
+    slider, seen = user.window.k_controls.slider, []
+    start = handle_of(slider)
+    QTest.mousePress(slider, LEFT, NO_KEYS, start)
+    for shift in (40, 80, 120):
+        QTest.mouseMove(slider, start - QPoint(shift, 0))
+        user.settle()
+        seen.append(len(user.workspace.stage.scene.support))
+    QTest.mouseRelease(slider, LEFT, NO_KEYS, start - QPoint(120, 0))
+    assert seen[0] > seen[1] > seen[2] == user.window.k_controls.box.value()
+
+
+def test_arrow_keys_step_k_by_one(user):
+    k = user.document.k
+    user.window.k_controls.slider.setFocus()
+    for keys, expected in (("Right", k + 1), ("Left", k), ("Home", 1), ("Left", 1), ("End", 399)):
+        user.press(keys)
+        assert user.fit.k == expected
+    user.press("Left")
+    assert user.fit.k == 398
+
+
+@pytest.mark.parametrize(("typed", "k"), [("7", 7), ("abc", 10), ("0", 10)])
+def test_typing_k(user, typed, k):
+    user.document.set_k(10)
+    user.type_into(user.window.k_controls.box, typed)
+    assert user.fit.k == user.window.k_controls.box.value() == k
+
+
+def test_the_statement_and_its_settings(user):
+    generate(user.workspace, "checkerboard", 200, k=10)
+    panel = user.window.guarantee
+    assert panel.statement.text().startswith("With 95% confidence, at most 7.8% of new points")
+    user.push(panel.goal.any_k)
+    user.settle()
+    assert "at most 12.0%" in panel.statement.text()
+    user.push(panel.goal.any_k)
+    user.type_into(panel.goal.confidence, "99.9")
+    user.type_into(panel.goal.risk, "20")
+    user.settle()
+    assert panel.statement.text().startswith("With 99.9% confidence, at most 19.")
+    user.type_into(panel.goal.risk, "1")
+    assert panel.goal.shortfall.text() == "No k gives 1%: that takes 689 points."
+
+
+def test_clicking_the_tradeoff_plot_sets_k(user):
+    user.click((8, 50), plot=user.window.guarantee.tradeoff_plot)
+    assert user.fit.k == 8
+
+
+def test_ties_get_a_note(user):
+    assert not user.window.guarantee.ties.isVisible()
+    user.choose("Iris: versicolor and virginica")
+    assert user.fit.tied
+    assert user.window.guarantee.ties.isVisible()
+
+
+def test_the_sweep_button_plays_and_a_key_takes_over(user, qtbot):
+    user.push(user.window.k_controls.play)
+    assert user.document.k == 1
+    qtbot.waitUntil(lambda: user.document.k >= 2)
+    user.window.k_controls.slider.setFocus()
+    user.press("Right")
+    assert not user.workspace.k_sweep.moving
+
+
+def test_stepping_through_the_construction(user, qtbot):
+    controls, stage = user.window.walkthrough_controls, user.workspace.stage
+    user.push(controls.forward)
+    assert stage.scene.regions == ()
+    assert "Grow region 1" in controls.forward.toolTip()
+    user.push(controls.forward)
+    qtbot.waitUntil(lambda: stage.scene.regions == user.fit.regions[:1])
+    assert user.canvas.caption.text.startswith("Region 1: an ellipse, stopped by")
+    user.push(controls.back)
+    assert stage.scene.regions == ()
+    user.press("Esc")
+    assert stage.scene.regions == user.fit.regions
+
+
+def test_a_closed_panel_stays_closed_next_time(user, qtbot, settings):
+    user.choose("Guarantee")
+    user.window.close()
+    window = MainWindow(Workspace(), settings)
+    qtbot.addWidget(window)
+    window.show()
+    assert not window.findChild(QDockWidget, "guarantee").isVisible()

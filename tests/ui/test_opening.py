@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from gemviz.files.resources import SAMPLES
+from gemviz.ui.dialogs.columns import ColumnsDialog
+from gemviz.ui.dialogs.generate import GenerateDialog
+from tests.ui.user import LEFT, NO_KEYS
+
+PETS = "<b>w</b>,h,kind\n1.5,2,cat\n3,4.5,R&D\n5,1,cat\n"
+
+
+def drop(user, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    rest = Qt.DropAction.CopyAction, data, LEFT, NO_KEYS
+    for event in (QDragEnterEvent(QPointF(300, 300), *rest), QDropEvent(QPointF(300, 300), *rest)):
+        QApplication.sendEvent(user.window.windowHandle(), event)
+
+
+def test_a_dropped_file_opens_with_its_names_as_text(user, tmp_path):
+    (tmp_path / "pets.csv").write_text(PETS)
+    drop(user, tmp_path / "pets.csv")
+    user.settle()
+    assert user.points.X.tolist() == [[1.5, 2], [3, 4.5], [5, 1]]
+    assert [user.points.class_names[label] for label in user.points.y] == ["cat", "R&D", "cat"]
+    assert user.canvas.x_axis.label.toPlainText().strip() == "<b>w</b>"
+    assert "R&&D" in [user.window.commands[f"Class {label}"].text() for label in (0, 1)]
+    user.press("Ctrl+Z")
+    assert len(user.points) == 400
+
+
+def test_file_open_reports_skipped_rows(user, tmp_path):
+    (tmp_path / "pets.csv").write_text(PETS + "NaN,3,cat\n")
+    user.press("Ctrl+O")
+    dialog = user.dialog(QFileDialog)
+    dialog.setDirectory(str(tmp_path))
+    dialog.focusWidget().setText("pets.csv")
+    dialog.accept()
+    user.settle()
+    assert len(user.points) == 3
+    assert user.window.notice.isVisible()
+    assert "line 5" in user.window.notice.text.text()
+
+
+@pytest.mark.parametrize("content", [None, b"", bytes(range(256)), b"x,y,c\nnan,nan,a\nnan,1,b\n"])
+def test_an_unreadable_file_leaves_the_points_alone(user, tmp_path, content):
+    before = user.points
+    if content is not None:
+        (tmp_path / "bad.csv").write_bytes(content)
+    drop(user, tmp_path / "bad.csv")
+    assert user.dialog(QMessageBox).text().endswith(".")
+    assert user.points is before
+
+
+def test_a_wide_table_asks_for_columns_and_classes(user):
+    drop(user, next(sample.path for sample in SAMPLES if sample.name == "penguins"))
+    dialog = user.dialog(ColumnsDialog)
+    dialog.y_column.setCurrentText("bill_length_mm")
+    assert not dialog.ok.isEnabled()
+    dialog.y_column.setCurrentText("body_mass_g")
+    dialog.negative.setCurrentIndex(dialog.negative.findData("Gentoo"))
+    user.push(dialog.ok)
+    user.settle()
+    assert user.points.axis_names == ("bill_length_mm", "body_mass_g")
+    assert dict(zip(user.points.class_names, user.points.counts, strict=True)) == {
+        "Gentoo": 123,
+        "Adelie": 151,
+    }
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
+def test_each_sample_opens_in_view(user, sample):
+    user.choose(sample.title)
+    assert user.fit.regions
+    assert user.canvas.regions.frame.shows(user.points.X).all()
+
+
+def test_the_same_seed_generates_the_same_points(user):
+    drawn = []
+    for seed in ("5", "6", "5"):
+        user.choose("Generate")
+        dialog = user.dialog(GenerateDialog)
+        user.type_into(dialog.count, "77")
+        user.type_into(dialog.seed, seed)
+        user.push(dialog.ok)
+        drawn.append(user.points.X)
+    assert drawn[0].shape == (77, 2)
+    assert np.array_equal(drawn[0], drawn[2])
+    assert not np.array_equal(drawn[0], drawn[1])

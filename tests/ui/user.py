@@ -1,0 +1,89 @@
+"""Works a window through real mouse and key events."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+NO_KEYS = Qt.KeyboardModifier.NoModifier
+
+
+def pixels_of(widget):
+    """Return what a widget paints, as 0xAARRGGBB of shape (height, width)."""
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_ARGB32)
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
+
+
+class User:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window = qtbot, window
+        self.canvas, self.workspace = window.canvas, window.workspace
+        self.document = window.workspace.document
+
+    @property
+    def points(self):
+        return self.document.points
+
+    @property
+    def fit(self):
+        self.settle()
+        return self.workspace.analysis.result.fit
+
+    def settle(self):
+        def idle():
+            return not self.workspace.jobs.running and not self.canvas.regions.busy
+
+        self.qtbot.waitUntil(idle, timeout=60_000)
+        for _ in range(3):
+            QApplication.processEvents()
+
+    def position_of(self, place, plot=None):
+        plot = plot or self.canvas
+        return plot.mapFromScene(plot.box.mapViewToScene(QPointF(*place)))
+
+    def click(self, place, button=LEFT, plot=None):
+        plot = plot or self.canvas
+        QTest.mouseClick(plot.viewport(), button, NO_KEYS, self.position_of(place, plot))
+
+    def hover(self, place):
+        QTest.mouseMove(self.canvas.viewport(), self.position_of(place))
+
+    def drag(self, *places, button=LEFT, keys=NO_KEYS, after_each=lambda: None):
+        first, *rest = [self.position_of(place) for place in places]
+        QTest.mousePress(self.canvas.viewport(), button, keys, first)
+        for position in rest:
+            QTest.mouseMove(self.canvas.viewport(), position)
+            after_each()
+        QTest.mouseRelease(self.canvas.viewport(), button, keys, rest[-1])
+
+    def scroll(self, place, notches):
+        at = QPointF(self.position_of(place))
+        turn, phase = QPoint(0, 120 * notches), Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(at, at, QPoint(), turn, Qt.MouseButton.NoButton, NO_KEYS, phase, False)
+        QApplication.sendEvent(self.canvas.viewport(), event)
+
+    def press(self, keys):
+        QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
+
+    def push(self, button):
+        QTest.mouseClick(button, LEFT, NO_KEYS, QPoint(8, button.height() // 2))
+
+    def type_into(self, box, text):
+        box.setFocus()
+        box.selectAll()
+        QTest.keyClicks(box, text)
+        QTest.keyClick(box, Qt.Key.Key_Tab)
+
+    def choose(self, command):
+        self.window.commands[command].trigger()
+
+    def dialog(self, kind):
+        """Wait for a dialog of this kind to open, and return it."""
+
+        def shown():
+            return [dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()]
+
+        self.qtbot.waitUntil(lambda: bool(shown()), timeout=30_000)
+        return shown()[0]
