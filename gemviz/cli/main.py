@@ -19,6 +19,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Names come from the user's file, and the console may lack their letters.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.stderr is None:
+        # `print` would send the notes to standard output instead, in among the JSON.
+        sys.stderr = io.StringIO()
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         print(end="", flush=True)
@@ -29,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return PIPE_CLOSED
     except OSError as error:
         _discard_output()
-        return _fail(f"{error}.", FAILED)
+        return _fail(f"{error.strerror or error}.", FAILED)
     return status
 
 

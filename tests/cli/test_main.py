@@ -64,3 +64,10 @@ def test_a_closed_pipe_ends_quietly(cats):
     result = gemviz("fit", cats, "-k", "1", "--features", "all", "--label", "3", stdout=writing)
     os.close(writing)
     assert (result.returncode, result.stderr) == (141, "")
+
+
+def test_notes_stay_out_of_the_json_when_standard_error_is_closed(cats, capsys, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", None)
+        main(["fit", str(cats), "-k", "1", "--json"])
+    assert capsys.readouterr().out.startswith("{")
