@@ -82,8 +82,7 @@ class Document:
 
     def clear(self) -> None:
         if len(self.points):
-            empty = Points(axis_names=self.points.axis_names, class_names=self.points.class_names)
-            self.edit("Clear", Replace(empty))
+            self.edit("Clear", Replace(Points()))
 
     def undo(self) -> None:
         if self.history.done:

@@ -36,15 +36,9 @@ class Theme:
     def pen(
         self, colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine
     ) -> QPen:
-        """Return a pen whose width is in pixels at any zoom, and grows with the font."""
-        pen = QPen(QColor(colour), width * self.scale, style, Qt.PenCapStyle.FlatCap)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        pen.setCosmetic(True)
-        return pen
-
-    def hairline(self, colour: str) -> QPen:
-        """Return a pen that Qt draws five times faster than a wider one, unless text is large."""
-        return self.pen(colour, 1.0 if self.scale > 1.3 else 1 / self.scale)
+        """Return a pen whose width grows with the font."""
+        cap, join = Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin
+        return QPen(QColor(colour), width * self.scale, style, cap, join)
 
 
 def translucent(colour: str, opacity: float) -> QColor:

@@ -37,7 +37,7 @@ def test_a_brush_stroke_is_one_undo_step(user):
     user.press("B")
     user.drag((-3, 0), (-1, 0), (1, 0), (3, 0), button=RIGHT)
     added = user.points.X[before:]
-    assert len(added) == 12
+    assert np.histogram(added[:, 0], bins=3, range=(-3, 3))[0].all()
     assert user.points.y[before:].all()
     assert np.abs(added[:, 1]).max() < 1
     user.press("Ctrl+Z")
@@ -88,6 +88,13 @@ def test_erase_flip_and_choose_the_start(user):
         user.press("Ctrl+Z")
     assert np.array_equal(user.points.X, before.X)
     assert np.array_equal(user.points.y, before.y)
+
+
+def test_a_fast_erasing_stroke_leaves_no_gaps(user):
+    user.press("E")
+    user.drag((-9, 0), (9, 0))
+    assert np.abs(user.points.X[:, 1]).min() > 0.25
+    assert len(user.points) > 300
 
 
 def test_pan_zoom_and_fit(user):

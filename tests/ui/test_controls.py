@@ -1,12 +1,13 @@
 import pytest
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDockWidget, QStyle, QStyleOptionSlider
 
 from gemviz.state.workspace import Workspace
 from gemviz.ui.window import MainWindow
 from tests.driving import generate
-from tests.ui.user import LEFT, NO_KEYS
+from tests.ui.user import LEFT, NO_KEYS, pixels_of
 
 
 def handle_of(slider):
@@ -59,6 +60,12 @@ def test_the_statement_and_its_settings(user):
     assert panel.statement.text().startswith("With 99.9% confidence, at most 19.")
     user.type_into(panel.goal.risk, "1")
     assert panel.goal.shortfall.text() == "No k gives 1%: that takes 689 points."
+
+
+def test_the_law_is_drawn_from_the_start(user):
+    plot = user.window.guarantee.law_plot
+    assert [entry.text for entry in plot.legend.entries][:2] == ["Beta(18, 382)", "mean 4.5%"]
+    assert (pixels_of(plot) == QColor(plot.theme.error).rgba()).any()
 
 
 def test_clicking_the_tradeoff_plot_sets_k(user):

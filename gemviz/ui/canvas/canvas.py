@@ -12,14 +12,14 @@ from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.caption import CaptionLayer
 from gemviz.ui.canvas.desk import Desk
 from gemviz.ui.canvas.key import key_of
-from gemviz.ui.canvas.layer import frame_of
 from gemviz.ui.canvas.marks_layer import MarksLayer
 from gemviz.ui.canvas.points_layer import PointsLayer
 from gemviz.ui.canvas.regions_layer import RegionsLayer
 from gemviz.ui.canvas.tools import PICK_RADIUS, Drag, Pointer
 from gemviz.ui.canvas.view import View, suits_equal_scales
-from gemviz.ui.legend import Legend
-from gemviz.ui.plot import Plot
+from gemviz.ui.plots.layer import frame_of
+from gemviz.ui.plots.legend import Legend
+from gemviz.ui.plots.plot import Plot
 
 ZOOM_PER_NOTCH = 1.2
 NOTCH = 120
@@ -86,10 +86,8 @@ class Canvas(Plot):
             self._drag = None
         if replaced:
             points = self._document.points
-            if len(points):
-                self._desk.keep_circles_round(suits_equal_scales(points))
-            if len(points) or points.axis_names == ("x", "y"):
-                self.view.fit(points)
+            self._desk.keep_circles_round(suits_equal_scales(points))
+            self.view.fit(points)
 
     def _follow_desk(self) -> None:
         self.view.keep_circles_round(self._desk.round_circles)

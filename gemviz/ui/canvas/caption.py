@@ -4,7 +4,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from gemviz.ui.canvas.layer import Layer
+from gemviz.ui.plots.layer import Layer
 from gemviz.ui.theme import translucent
 
 WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
@@ -30,7 +30,7 @@ class CaptionLayer(Layer):
         size = QFontMetricsF(font).boundingRect(room, WRAPPED, self.text).size()
         area = QRectF(room.center().x() - size.width() / 2, 2 * pad, size.width(), size.height())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(self.theme.hairline(self.theme.hatch))
+        painter.setPen(self.theme.pen(self.theme.hatch))
         painter.setBrush(translucent(self.theme.paper, 0.92))
         painter.drawRoundedRect(area.adjusted(-2 * pad, -pad, 2 * pad, pad), pad, pad)
         painter.setFont(font)

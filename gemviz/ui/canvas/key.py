@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter
 from gemviz.state.stage import Scene
 from gemviz.ui.canvas import symbols
 from gemviz.ui.canvas.regions_layer import paint_unknown
-from gemviz.ui.legend import Entry
+from gemviz.ui.plots.legend import Entry
 from gemviz.ui.theme import Theme
 
 

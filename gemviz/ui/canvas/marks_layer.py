@@ -9,8 +9,8 @@ from gemviz.model.gem.outline import outline
 from gemviz.model.gem.region import Region
 from gemviz.state.points import Points
 from gemviz.state.stage import Scene
-from gemviz.ui.canvas.layer import Layer, polygon
 from gemviz.ui.canvas.symbols import base_symbol, spotlight_symbol, start_symbol, support_symbol
+from gemviz.ui.plots.layer import Layer, polygon
 
 # More marks than this in view would bury the picture. Zooming in brings them back.
 MOST_MARKS = 300

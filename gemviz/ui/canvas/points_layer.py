@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.state.points import Points
-from gemviz.ui.canvas.layer import Layer
 from gemviz.ui.canvas.symbols import class_symbol
+from gemviz.ui.plots.layer import Layer
 
 # Beyond this many in view, symbols would hide each other and the regions, so points become dots.
 MOST_SYMBOLS = 5000

@@ -10,19 +10,21 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from gemviz.model.gem.outline import Frame, outline
 from gemviz.model.gem.region import Region
-from gemviz.ui.canvas.layer import Layer, polygon
+from gemviz.ui.plots.layer import Layer, polygon
 from gemviz.ui.theme import Theme
 
 # More regions than this cannot be outlined within a frame, and are painted in slices.
 MOST_AT_ONCE = 250
 SECONDS_PER_SLICE = 0.008
+# Past this many regions their edges are one pixel wide, which Qt draws five times faster.
+MOST_BOLD = 12
 
 
 def paint_unknown(painter: QPainter, area: QRectF, theme: Theme) -> None:
     painter.save()
     painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
     painter.fillRect(area, QColor(theme.unknown))
-    painter.setPen(QPen(QColor(theme.hatch), 1.0))
+    painter.setPen(QPen(QColor(theme.hatch), 1))
     top, bottom, rise = area.top(), area.bottom(), area.height()
     starts = range(int(area.left() - rise), int(area.right()), round(7 * theme.scale))
     painter.drawLines([QLineF(x, bottom, x + rise, top) for x in starts])
@@ -84,7 +86,10 @@ class RegionsLayer(Layer):
 
     def _stroke(self, painter: QPainter, region: Region) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
-        painter.setPen(self.theme.hairline(self.theme.classes[region.label]))
+        pen = self.theme.pen(self.theme.classes[region.label], 1.3)
+        if len(self._regions or ()) > MOST_BOLD:
+            pen.setWidth(0)
+        painter.setPen(pen)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawPolygon(self._polygon(region))
 

@@ -27,13 +27,21 @@ class Pointer(NamedTuple):
     def place(self) -> Floats:
         return self.frame.to_data(self.pixel)
 
-    def distances(self, X: Floats) -> Floats:
+    def distances(self, X: Floats, start: "Pointer | None" = None) -> Floats:
+        """Return how many pixels each point is from here, or from the way here from `start`."""
         offsets = self.frame.to_pixels(X) - self.pixel
+        if start is not None and (way := start.pixel - self.pixel).any():
+            offsets -= np.outer((offsets @ way / (way @ way)).clip(0, 1), way)
         distances: Floats = np.hypot(offsets[:, 0], offsets[:, 1])
         return distances
 
     def moved_from(self, other: "Pointer") -> float:
         return float(np.linalg.norm(self.pixel - other.pixel))
+
+    def trail(self, start: "Pointer", spacing: float) -> Floats:
+        """Return evenly spaced pixels after `start`, up to here. A fast mouse reports few."""
+        count = max(int(self.moved_from(start) / spacing), 1)
+        return np.linspace(start.pixel, self.pixel, count + 1)[1:]
 
 
 # Runs up to its first `yield` when a button goes down, and is sent each later position.
@@ -77,18 +85,19 @@ class BrushTool(Tool):
     title, icon, shortcut = "Brush", "brush", "B"
     explanation = "Drag to scatter points of the chosen class; the right button gives the other"
     radius = 26.0
-    POINTS_PER_DAB = 3
+    POINTS_PER_DAB = 2
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._rng = np.random.default_rng(0)
 
     def press(self, pointer: Pointer) -> Drag:
-        gesture = object()
+        gesture, dabbed = object(), pointer
         while True:
-            share, turn = self._rng.random((2, self.POINTS_PER_DAB))
+            centres = pointer.trail(dabbed, self.radius / 2).repeat(self.POINTS_PER_DAB, axis=0)
+            share, turn = self._rng.random((2, len(centres)))
             spread = self.radius * np.sqrt(share) * np.exp(2j * np.pi * turn)
-            X = pointer.frame.to_data(pointer.pixel + np.column_stack((spread.real, spread.imag)))
+            X = pointer.frame.to_data(centres + np.column_stack((spread.real, spread.imag)))
             self._document.edit("Brush", Add(X, np.full(len(X), pointer.label)), gesture)
             dabbed = pointer
             while (pointer := (yield)).moved_from(dabbed) < self.radius / 2:
@@ -101,12 +110,12 @@ class EraseTool(Tool):
     radius = 14.0
 
     def press(self, pointer: Pointer) -> Drag:
-        gesture = object()
+        gesture, before = object(), pointer
         while True:
-            rows = np.flatnonzero(pointer.distances(self._document.points.X) <= self.radius)
+            rows = np.flatnonzero(pointer.distances(self._document.points.X, before) <= self.radius)
             if rows.size:
                 self._document.edit("Erase", Remove(rows), gesture)
-            pointer = yield
+            before, pointer = pointer, (yield)
 
 
 class PickingTool(Tool):

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 
 from gemviz.model.arrays import LARGEST_COORDINATE, Floats
 from gemviz.state.points import Points
-from gemviz.ui.canvas.layer import frame_of
+from gemviz.ui.plots.layer import frame_of
 
 # With one range this many times the other, equal scales would squeeze the points into a line.
 FAR_APART = 8.0

@@ -34,7 +34,6 @@ class GuaranteePanel(QWidget):
 
         plots = QHBoxLayout()
         for plot in (self.law_plot, self.tradeoff_plot):
-            plot.setMinimumSize(200, 120)
             plots.addWidget(plot, stretch=1)
         plots.addWidget(self.goal)
         notes = row_of(self.details, self.ties, self.illustrative)

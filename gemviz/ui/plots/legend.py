@@ -82,14 +82,14 @@ class Legend(pg.GraphicsWidget):
         line = metrics.height()
         longest = LONGEST_TEXT * self._theme.scale if self._column else self.width()
         step = line * (1.45 if self._column else 1.1)
-        x = y = 0.0
+        x, y = 0.5 * line, 0.0
         self._cells = []
         for entry in self.entries:
             width = min(metrics.horizontalAdvance(entry.text), longest)
             width += self._swatch_width + 0.5 * line
             if self._cells and (self._column or x + width > self.width()):
-                x, y = 0.0, y + step
-            self._cells.append(QRectF(x + (line if self._column else 0), y, width, step))
+                x, y = 0.5 * line, y + step
+            self._cells.append(QRectF(x, y, width, step))
             x += width + 0.6 * line
         if self._column:
             self.setFixedWidth(max((cell.right() for cell in self._cells), default=0))

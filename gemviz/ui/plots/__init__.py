@@ -1,0 +1,1 @@
+"""What all plots are made of: axes, legends and layers that draw in pixels."""

@@ -1,0 +1,59 @@
+"""A plot of curves under a legend."""
+
+from collections.abc import Sequence
+
+import pyqtgraph as pg
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem
+
+from gemviz.ui.plots.figures import Figure
+from gemviz.ui.plots.layer import Layer
+from gemviz.ui.plots.legend import Entry, Legend
+from gemviz.ui.plots.plot import Plot
+
+
+class FigureLayer(Layer):
+    def __init__(self, box: pg.ViewBox, depth: int) -> None:
+        super().__init__(box, depth)
+        self.figures: Sequence[Figure] = ()
+
+    def show_figures(self, figures: Sequence[Figure]) -> None:
+        self.figures = figures
+        self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for figure in self.figures:
+            figure.draw(painter, self.frame)
+
+
+class Chart(Plot):
+    """Subclasses override `draw`. What moves often goes in `markers`, over the kept `curves`."""
+
+    def __init__(self, name: str, explanation: str, x_suffix: str = "", y_suffix: str = "") -> None:
+        super().__init__(name, explanation, x_suffix, y_suffix)
+        self.setMinimumSize(200, 120)
+        self.curves, self.markers = FigureLayer(self.box, 1), FigureLayer(self.box, 2)
+        self.curves.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.legend = Legend(column=False)
+        self.grid.addItem(self.legend, 0, 0, 1, 2)
+
+    def restyle(self) -> None:
+        super().restyle()
+        self.draw()
+
+    def draw(self) -> None:
+        """Show the current state in the current theme."""
+        raise NotImplementedError
+
+    def show_chart(
+        self,
+        figures: Sequence[Figure],
+        key: Sequence[Entry],
+        x_range: tuple[float, float],
+        y_range: tuple[float, float],
+    ) -> None:
+        self.curves.show_figures(figures)
+        self.legend.show_entries(key, self.theme)
+        if [list(x_range), list(y_range)] != self.box.viewRange():
+            self.box.setRange(xRange=x_range, yRange=y_range, padding=0)

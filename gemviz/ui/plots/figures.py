@@ -1,0 +1,65 @@
+"""The things that a chart draws, given in the data's coordinates."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from gemviz.model.arrays import Floats
+from gemviz.model.gem.outline import Frame
+from gemviz.ui.plots.layer import polygon
+
+# Qt slows down and loses precision on coordinates far outside the picture.
+FURTHEST_PIXEL = 1e4
+
+
+class Figure(Protocol):
+    def draw(self, painter: QPainter, frame: Frame) -> None: ...
+
+
+def _pixels(x: ArrayLike, y: ArrayLike, frame: Frame) -> Floats:
+    places = np.column_stack(np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float)))
+    return frame.to_pixels(places).clip(-FURTHEST_PIXEL, FURTHEST_PIXEL)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    x: ArrayLike
+    y: ArrayLike
+    pen: QPen
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        painter.setPen(self.pen)
+        painter.drawPolyline(polygon(_pixels(self.x, self.y, frame)))
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    """The band between `low` and `high` over `x`."""
+
+    x: ArrayLike
+    low: ArrayLike
+    high: ArrayLike
+    colour: QColor
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        edges = _pixels(self.x, self.high, frame), _pixels(self.x, self.low, frame)[::-1]
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self.colour)
+        painter.drawPolygon(polygon(np.concatenate(edges)))
+
+
+@dataclass(frozen=True, eq=False)
+class Upright:
+    """A line from the bottom of the chart to its top."""
+
+    x: float
+    pen: QPen
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        x = float(_pixels(self.x, 0, frame)[0, 0])
+        painter.setPen(self.pen)
+        painter.drawLine(QLineF(x, 0, x, frame.height))
