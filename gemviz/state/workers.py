@@ -1,0 +1,86 @@
+"""A pool of worker processes that can be stopped at once and never outlives gemviz."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing.process import BaseProcess
+from threading import Thread
+from types import ModuleType
+from typing import ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+# Each worker holds its own numpy and scipy, and more of them would gain little on short runs.
+MOST_WORKERS = 8
+THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+class Workers(Executor):
+    """Starts its processes on first use, and again after `shutdown`.
+
+    If a worker dies, its futures raise `BrokenProcessPool`; shut the pool down to go on.
+    """
+
+    def __init__(self, count: int | None = None) -> None:
+        self.count = count or min(os.cpu_count() or 1, MOST_WORKERS)
+        self._pool: ProcessPoolExecutor | None = None
+        self._processes: set[BaseProcess] = set()
+
+    def submit(
+        self, fn: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Future[Result]:
+        if self._pool is None:
+            context = multiprocessing.get_context("spawn")
+            self._pool = ProcessPoolExecutor(self.count, context, initializer=_prepare_worker)
+        if len(self._processes) == self.count:
+            return self._pool.submit(fn, *args, **kwargs)
+        others = set(multiprocessing.active_children())
+        with _fit_for_spawning():
+            future = self._pool.submit(fn, *args, **kwargs)
+        self._processes |= set(multiprocessing.active_children()) - others
+        return future
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
+        """End the processes now, dropping whatever they were doing."""
+        pool, processes, self._pool, self._processes = self._pool, self._processes, None, set()
+        if pool is None:
+            return
+        pool.shutdown(wait=False, cancel_futures=True)
+        for process in processes:
+            process.kill()
+        for process in processes:
+            process.join()
+
+
+@contextmanager
+def _fit_for_spawning() -> Iterator[None]:
+    """Keep a new worker from running the user's script again, and to one thread of its own."""
+    main = sys.modules["__main__"]
+    added = [name for name in THREAD_COUNTS if name not in os.environ]
+    sys.modules["__main__"] = ModuleType("__main__")
+    os.environ.update(dict.fromkeys(added, "1"))
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+        for name in added:
+            del os.environ[name]
+
+
+def _prepare_worker() -> None:
+    # Ctrl-C reaches the whole process group, and the parent deals with it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)
+    Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
