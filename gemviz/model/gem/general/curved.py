@@ -7,10 +7,10 @@ before it. Without ties, the trace alone leaves a single region.
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.gem.general.estimate import Objective, estimate_minimum
+from gemviz.model.gem.general.estimate import Objective
 from gemviz.model.gem.general.face import NEGLIGIBLE, Affine, Face, feasible_set
 from gemviz.model.gem.general.least_distance import least_distance
-from gemviz.model.gem.general.refine import ROUNDING, Optimum, refine
+from gemviz.model.gem.general.refine import ROUNDING, Optimum, minimise
 from gemviz.model.gem.program import Curvature, Solution, SolverError, squared_lengths
 from gemviz.model.gem.region import level_and_margin
 
@@ -25,7 +25,8 @@ def curved_region(curvature: Curvature, offsets: Floats, units: Floats) -> Solut
     for stage, at_first in enumerate(_objectives(everything)):
         objective = _objectives(face)[stage]
         if objective.terms.steepness > NEGLIGIBLE * at_first.terms.steepness:
-            face, newly_holding = _minimise(face, objective)
+            only_b_is_free = face.core.steepness <= NEGLIGIBLE
+            face, newly_holding = _shortest_b(face) if only_b_is_free else minimise(face, objective)
             holding = np.union1d(holding, newly_holding)
         if not face.dimension:
             break
@@ -46,13 +47,6 @@ def _objectives(face: Face) -> list[Objective]:
     ]
 
 
-def _minimise(face: Face, objective: Objective) -> Optimum:
-    if objective.squared and face.core.steepness <= NEGLIGIBLE:
-        return _shortest_b(face)
-    scaled = Objective(objective.terms / objective.terms.steepness, objective.squared)
-    return refine(face, scaled, estimate_minimum(face, scaled))
-
-
 def _shortest_b(face: Face) -> Optimum:
     """With A settled, this is a least-distance program in coordinates that preserve ‖b‖."""
     axes, stretch = np.linalg.qr(face.b.slopes)
@@ -64,7 +58,7 @@ def _shortest_b(face: Face) -> Optimum:
     if shortest is None:
         raise SolverError("the regions of least trace were lost to rounding")
     x, holding = shortest
-    point = face.keeping(origin + directions @ x, np.eye(face.dimension))
+    point = face.along(origin + directions @ x, np.empty((face.dimension, 0)))
     return Optimum(point, face.movable[holding])
 
 

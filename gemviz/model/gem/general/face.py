@@ -77,11 +77,15 @@ class Face:
         """The offsets whose slack varies over the face. The others constrain nothing."""
         return np.flatnonzero(np.linalg.norm(self.slack.slopes, axis=1) > NEGLIGIBLE)
 
+    def along(self, t: Floats, directions: Floats) -> "Face":
+        """Take new coordinates that start at `t` and run along the columns of `directions`."""
+        parts = (self.A, self.b, self.core, self.slack)
+        return Face(*(part.along(t, directions) for part in parts))
+
     def keeping(self, t: Floats, fixed: Floats) -> "Face":
         """Return the part of the face that agrees with `t` in the linear functions `fixed`."""
         _, strengths, directions = np.linalg.svd(fixed)
-        free = directions[np.count_nonzero(strengths > NEGLIGIBLE) :].T
-        return Face(*(part.along(t, free) for part in (self.A, self.b, self.core, self.slack)))
+        return self.along(t, directions[np.count_nonzero(strengths > NEGLIGIBLE) :].T)
 
 
 def feasible_set(curvature: Curvature, offsets: Floats, units: Floats) -> Face:
@@ -128,8 +132,8 @@ def _spanning_vectors(offsets: Floats, units: Floats) -> Floats:
     axes, spreads, _ = np.linalg.svd(offsets / units[:, None], full_matrices=False)
     thickness = np.minimum(spreads[:rank] / np.sqrt(offsets.shape[1]), 1)
     vectors: Floats = axes[:, :rank] / thickness / units[:, None]
-    if rank == len(offsets):
-        return vectors
-    # A part of b across flat data would only make it longer.
-    span, _ = np.linalg.qr(axes[:, :rank] * units[:, None])
-    return span @ (span.T @ vectors)
+    if rank < len(offsets):
+        # A part of b across flat data would only make it longer.
+        span, _ = np.linalg.qr(axes[:, :rank] * units[:, None])
+        vectors = span @ (span.T @ vectors)
+    return vectors

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.gem.general.estimate import Estimate, Objective
-from gemviz.model.gem.general.face import NEGLIGIBLE, Face
+from gemviz.model.gem.general.estimate import Estimate, Objective, estimate_minimum
+from gemviz.model.gem.general.face import NEGLIGIBLE, Affine, Face
 from gemviz.model.gem.program import SolverError
 
 # Newton's method usually needs three or four steps, and the first guess is nearly always right.
@@ -23,6 +23,8 @@ MOST_GUESSES = 40
 ROUNDING = 1e-13
 # More damping than this would stall the first steps.
 MOST_DAMPING = 1e-9
+# Where a curvature and its multiplier are both zero, each is found only to about √ROUNDING.
+FIRM = 1e-6
 
 
 class Optimum(NamedTuple):
@@ -39,9 +41,17 @@ class _Guess(NamedTuple):
     nullity: int
 
 
-def refine(face: Face, objective: Objective, start: Estimate) -> Optimum:
-    """Return the part of `face` on which `objective` is least, given an estimate of it."""
-    guesses, tried = [_first_guess(face, start)], set()
+def minimise(face: Face, objective: Objective) -> Optimum:
+    """Return the part of `face` on which `objective` is least."""
+    objective = Objective(objective.terms / objective.terms.steepness, objective.squared)
+    return _optimum(face, objective, _refined(face, objective))
+
+
+def _refined(face: Face, objective: Objective) -> Estimate:
+    """Return a point that meets the conditions for optimality."""
+    start = estimate_minimum(face, objective)
+    guesses = [_first_guess(face, start)]
+    tried: set[_Guess] = set()
     while guesses and len(tried) < MOST_GUESSES:
         guess = guesses.pop()
         if guess in tried or not 0 <= guess.nullity <= len(face.core.value):
@@ -50,7 +60,7 @@ def refine(face: Face, objective: Objective, start: Estimate) -> Optimum:
         end, error = _newton(face, objective, start, guess)
         revisions = list(_revisions(face, guess, start, end, error))
         if not revisions:
-            return _optimum(face, objective, end, guess.nullity)
+            return end
         guesses += reversed(revisions)
     raise SolverError("the conditions for optimality could not be met")
 
@@ -74,7 +84,7 @@ def _revisions(
         yield _Guess(active - {int(end.multipliers.argmin())}, nullity)
     if np.linalg.eigvalsh(end.core_multiplier)[0] < -NEGLIGIBLE:
         yield _Guess(active, nullity - 1)
-    if (np.linalg.eigvalsh(face.core(end.t))[nullity:] < noise).any():
+    if np.linalg.eigvalsh(face.core(end.t))[0] < -noise:
         yield _Guess(active, nullity + 1)
     before, after = np.maximum(face.slack(start.t), 0), face.slack(end.t)
     if covered := set(face.movable[after[face.movable] < -noise].tolist()) - active:
@@ -84,16 +94,36 @@ def _revisions(
         if active:
             yield _Guess(active - {min(active, key=lambda i: start.multipliers[i])}, nullity)
         yield _Guess(active, nullity - 1)
+        yield _Guess(active, nullity + 1)
 
 
-def _optimum(face: Face, objective: Objective, end: Estimate, nullity: int) -> Optimum:
+def _optimum(face: Face, objective: Objective, end: Estimate) -> Optimum:
     """Every optimum meets with equality the constraints that have a multiplier at this one."""
     holding = np.flatnonzero(end.multipliers > NEGLIGIBLE)
-    _, axes = np.linalg.eigh(face.core(end.t))
-    straight, curved = axes[:, :nullity], axes[:, nullity:]
-    fixed = (objective.terms, face.slack[holding], face.core.between(axes, straight))
-    smaller = replace(face, core=face.core.between(curved, curved))
-    return Optimum(smaller.keeping(end.t, np.vstack([part.rows for part in fixed])), holding)
+    pressures, axes = np.linalg.eigh(end.core_multiplier)
+    firm = pressures > FIRM
+    fixed = (objective.terms, face.slack[holding], face.core.between(axes, axes[:, firm]))
+    best = replace(face, core=face.core.between(axes[:, ~firm], axes[:, ~firm]))
+    best = best.keeping(end.t, np.vstack([part.rows for part in fixed]))
+    grazing = best.dimension and (np.linalg.eigvalsh(best.core.value) < FIRM).any()
+    return _with_interior(Optimum(best, holding)) if grazing else Optimum(best, holding)
+
+
+def _with_interior(optimum: Optimum) -> Optimum:
+    """Find the straight directions that no multiplier shows, by maximising the least curvature.
+
+    A face that only grazes the semidefinite matrices would cost the next objective half its digits.
+    """
+    face = optimum.face
+    # One more coordinate, taken off every curvature.
+    wider = face.along(np.zeros(face.dimension), np.eye(face.dimension, face.dimension + 1))
+    wider.core.slopes[:, :, -1] = -np.eye(len(face.core.value))
+    objective = Objective(Affine.linear(-np.eye(wider.dimension)[-1:]))
+    end = _refined(wider, objective)
+    if end.t[-1] > NEGLIGIBLE:
+        return optimum
+    narrower, holding = _optimum(wider, objective, end)
+    return Optimum(narrower, np.union1d(optimum.holding, holding))
 
 
 def _newton(
@@ -119,7 +149,7 @@ def _newton(
             best, least_error = Estimate(t, multipliers, straight @ pressure @ straight.T), error
         elif least_error < ROUNDING:
             break
-        if error < ROUNDING / 100 or (curvatures[nullity:] < ROUNDING).any():
+        if error < ROUNDING / 100 or not curvatures[nullity:].all():
             break
 
         # Tilting a curved axis towards a straight one costs curvature, to second order.

@@ -27,8 +27,8 @@ def solve_general(construction: Construction, offsets: Floats) -> Solution:
         return centred_ball(offsets)
     dimension, count = offsets.shape
     if half_space := least_distance(offsets.T, np.ones(count)):
-        b, basis = half_space
-        return _checked(Solution(np.zeros((dimension, dimension)), b, basis.tolist()), offsets)
+        b, holding = half_space
+        return _checked(Solution(np.zeros((dimension, dimension)), b, holding.tolist()), offsets)
     for length, units in _scalings(offsets):
         try:
             A, b, basis, _ = curved_region(construction.curvature, offsets / length, units)
