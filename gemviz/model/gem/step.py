@@ -65,7 +65,7 @@ class Remaining:
         """Remove and return the rows of the other label that lie on row `base`."""
         other = 1 - int(self._labels[base])
         twins = coincide(self._columns[other], self._all_columns[:, base])
-        return self._remove(other, twins).tolist() if twins.any() else []
+        return self._remove(other, twins).tolist() if np.count_nonzero(twins) else []
 
     def build(
         self, base: int, twins: list[int], construction: Construction, solve: Solver
@@ -79,13 +79,12 @@ class Remaining:
         else:
             solution = Solution(np.zeros((len(origin),) * 2), np.zeros(len(origin)), [])
         level, margin = level_and_margin(solution.A, solution.b, offsets)
-        on_boundary = level - margin <= 1
-        on_boundary[solution.basis] = True
-        boundary_rows: list[int] = self._rows[1 - label][on_boundary].tolist()
+        on_boundary = {*(level - margin <= 1).nonzero()[0].tolist(), *solution.basis}
+        boundary_rows = [self._rows[1 - label].item(index) for index in sorted(on_boundary)]
         active = self._first_at_each_location(boundary_rows)
 
         for array in (solution.A, solution.b, origin):
-            array.flags.writeable = False  # Fits for different k share their regions.
+            array.setflags(write=False)  # Fits for different k share their regions.
         rows = tuple(active.values())
         region = Region(solution.A, solution.b, base, origin, label, rows, construction.step)
         step = Step(

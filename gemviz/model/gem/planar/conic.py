@@ -23,10 +23,11 @@ class Conic(NamedTuple):
     def excludes(self, points: Iterable[Point]) -> bool:
         """Tell whether every point lies on the boundary or outside."""
         xx, xy, yy, bx, by = self
-        for x, y in points:
-            terms = (xx * x * x, 2 * xy * x * y, yy * y * y, bx * x, by * y)
-            level = sum(terms)
-            if not (level >= 1 or level + SOLVER_TOLERANCE * sum(map(abs, terms)) >= 1):
+        for point in points:
+            x, y = point
+            level = xx * x * x + 2 * xy * x * y + yy * y * y + bx * x + by * y
+            # Most points are decided without working out their margin.
+            if not (level >= 1 - SOLVER_TOLERANCE or self.touches(point)):
                 return False
         return True
 
@@ -34,8 +35,9 @@ class Conic(NamedTuple):
         """Tell whether the point lies on the boundary."""
         xx, xy, yy, bx, by = self
         x, y = point
-        terms = (xx * x * x, 2 * xy * x * y, yy * y * y, bx * x, by * y)
-        return abs(sum(terms) - 1) <= SOLVER_TOLERANCE * sum(map(abs, terms))
+        squares, mixed, along_x, along_y = xx * x * x + yy * y * y, 2 * xy * x * y, bx * x, by * y
+        size = squares + abs(mixed) + abs(along_x) + abs(along_y)
+        return abs(squares + mixed + along_x + along_y - 1) <= SOLVER_TOLERANCE * size
 
     def beats(self, other: "Conic") -> bool:
         """Compare by the trace, then ‖b‖, then A₁₁, then A₁₂, passing over differences of noise."""

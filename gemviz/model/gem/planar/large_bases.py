@@ -13,6 +13,9 @@ from gemviz.model.gem.planar.conic import Conic, Point, cross
 
 Triple = tuple[float, float, float]
 
+# What a few operations leave of terms that cancel.
+ROUNDING = 1e-14
+
 
 class _Axes:
     """The two points that span the largest area, and the equations of the others."""
@@ -34,6 +37,15 @@ class _Axes:
         """Return the vector whose products with p and q are these."""
         (ax, ay), (bx, by) = self._alpha, self._beta
         return at_p * ax + at_q * bx, at_p * ay + at_q * by
+
+    def direction(self, at_p: float, at_q: float) -> Point:
+        """Like `vector`, but without noise along one axis, which could outweigh the other."""
+        (ax, ay), (bx, by) = self._alpha, self._beta
+        x, y = self.vector(at_p, at_q)
+        noise = ROUNDING * (abs(at_p) + abs(at_q))
+        return x * (abs(x) > noise * (abs(ax) + abs(bx))), y * (
+            abs(y) > noise * (abs(ay) + abs(by))
+        )
 
     def conic(self, pp: float, pq: float, qq: float, rank_one: bool) -> list[Conic]:
         """Return to the data's axes, through A = vvᵀ + wwᵀ so that A stays semidefinite."""
@@ -73,7 +85,7 @@ def through_four(points: Sequence[Point]) -> list[Conic]:
     ends = [top / bottom for top, bottom in ((far, a), (c, far)) if bottom]
     conics = [conic for t in ends for conic in member(t, rank_one=True)]
 
-    (bx, by), (dx, dy) = axes.vector(1 - pp, 1 - qq), axes.vector(dpp, dqq)
+    (bx, by), (dx, dy) = axes.vector(1 - pp, 1 - qq), axes.direction(dpp, dqq)
     if length := dx * dx + dy * dy:
         conics += member((bx * dx + by * dy) / length, rank_one=False)
     return conics

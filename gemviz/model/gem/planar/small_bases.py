@@ -4,7 +4,6 @@ Points are offsets from the base. Each function returns nothing where its points
 needed to hold a region back.
 """
 
-import cmath
 import math
 from typing import NamedTuple
 
@@ -72,34 +71,23 @@ def through_three(p: Point, q: Point, r: Point, round_only: bool) -> list[Candid
     half_gap = (xx - yy) / 2
     spread = math.hypot(half_gap, xy)
     if spread <= BOUNDARY_TOLERANCE * (xx + yy):
-        return [Candidate(conic, False) for conic in _equal_traces(first, second, (p, q, r), xx)]
+        return [Candidate(_around_orthocentre((p, q, r), 2 / (xx + yy)), certain)]
     vx, vy = (1.0, xy / (spread + half_gap)) if half_gap >= 0 else (xy / (spread - half_gap), 1.0)
     a = 1 / (xx * vx * vx + 2 * xy * vx * vy + yy * vy * vy)
     return [Candidate(conic_through(first, second, a * vx * vx, a * vx * vy, a * vy * vy), certain)]
 
 
-def _equal_traces(
-    first: Point, second: Point, corners: tuple[Point, Point, Point], moment: float
-) -> list[Conic]:
-    """Candidates for the least ‖b‖ when the base is the triangle's orthocentre.
+def _around_orthocentre(corners: tuple[Point, Point, Point], trace: float) -> Conic:
+    """Seen from its orthocentre, every conic through a triangle has this `trace`, so ‖b‖ decides.
 
-    Then every conic through the corners has trace 1/moment. The winner is the one with b = 0 if
-    that is convex, and otherwise a parabola.
+    Along the nearest corner p, b must make up the 1 − trace·‖p‖² that A cannot. The strip between
+    p and the opposite side needs no more than that. If nothing is left to make up, b = 0 will do.
     """
+    x, y = min(corners, key=lambda corner: math.hypot(*corner))
+    length = x * x + y * y
+    if trace * length < 1:
+        a, slope = trace / length, 1 / length - trace
+        return Conic(a * x * x, a * x * y, a * y * y, slope * x, slope * y)
     rows = [(x * x, 2 * x * y, y * y) for x, y in corners]
     xx, xy, yy = np.linalg.lstsq(rows, np.ones(3))[0].tolist()
-    if xx * yy >= xy * xy:
-        return [Conic(xx, xy, yy, 0.0, 0.0)]
-
-    def parabola(angle: float) -> Conic:
-        cos, sin, half = math.cos(angle), math.sin(angle), 0.5 / moment
-        return conic_through(first, second, half * (1 + cos), half * sin, half * (1 - cos))
-
-    # As a complex number, b = centre + forward·u + backward/u with u = exp(i·angle), so the
-    # stationary points of |b|² are the roots of a quartic in u.
-    samples = [parabola(turns * math.tau / 3) for turns in range(3)]
-    centre, forward, backward = np.fft.fft([complex(c.bx, c.by) for c in samples]).tolist()
-    once = forward * centre.conjugate() + centre * backward.conjugate()
-    twice = 2 * forward * backward.conjugate()
-    roots = np.roots([twice, once, 0, -once.conjugate(), -twice.conjugate()])
-    return [parabola(cmath.phase(root)) for root in roots]
+    return Conic(xx, xy, yy, 0.0, 0.0)

@@ -1,8 +1,8 @@
 """Solves GEM's programs in the plane by exchange.
 
 At most five points, the basis, fix the optimum. Add a point that the current region wrongly
-covers, solve the tiny problem of the basis and that point, and repeat. The objective rises each
-time, so no basis returns.
+covers, solve the tiny problem of that point and those on the boundary, and repeat. The objective
+rises each time, so no basis returns.
 """
 
 from itertools import combinations
@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from gemviz.model.arrays import Floats
-from gemviz.model.gem.planar.conic import Conic, Point
+from gemviz.model.gem.planar.conic import SOLVER_TOLERANCE, Conic, Point
 from gemviz.model.gem.planar.large_bases import through_five, through_four
 from gemviz.model.gem.planar.small_bases import Candidate, through_one, through_three, through_two
 from gemviz.model.gem.program import (
@@ -33,15 +33,15 @@ def solve_planar(construction: Construction, offsets: Floats) -> Solution:
     scan = _Scan(offsets)
     conic = Conic(0.0, 0.0, 0.0, 0.0, 0.0)
     basis: list[Point] = []
-    met: dict[Point, int] = {}
+    index_of: dict[Point, int] = {}
     for _ in range(MOST_EXCHANGES):
         intruder = scan.worst_intruder(conic)
         if intruder is None:
-            return Solution(*_as_arrays(conic), [met[point] for point in basis])
-        # With ties, points that fix the conic need not be the ones that hold it back.
-        holding = [point for point in met if point in basis or conic.touches(point)]
-        new = scan.point(intruder)
-        met[new] = intruder
+            return Solution(*_as_arrays(conic), [index_of[point] for point in basis])
+        # With ties, the points that fix the conic need not be the ones that hold it back.
+        holding = [point for point in index_of if point in basis or conic.touches(point)]
+        new, index = intruder
+        index_of[new] = index
         better = _exchange(holding, new, round_only)
         if better is None:
             break
@@ -53,40 +53,30 @@ class _Scan:
     """Finds the offset to add next: the one that needs the most extra curvature to push out."""
 
     def __init__(self, offsets: Floats) -> None:
-        self._offsets = offsets
-        x, y = offsets
-        terms = np.empty((6, len(x)))
-        np.multiply(x, offsets, out=terms[0:2])
-        np.multiply(y, y, out=terms[2])
-        terms[3:5] = offsets
-        terms[5] = -1
-        terms /= terms[0] + terms[2]
-        self._terms = terms
+        self._x, self._y = x, y = offsets[0], offsets[1]
+        xx, yy = x * x, y * y
+        self._terms = np.array((xx, x * y, yy, x, y, x))
+        self._terms[5] = SOLVER_TOLERANCE - 1
+        self._terms /= xx + yy
 
-    def point(self, index: int) -> Point:
-        x, y = self._offsets[:, index].tolist()
-        return x, y
-
-    def worst_intruder(self, conic: Conic) -> int | None:
+    def worst_intruder(self, conic: Conic) -> tuple[Point, int] | None:
         xx, xy, yy, bx, by = conic
-        weights = np.array((xx, 2 * xy, yy, bx, by, 1.0))
-        clearance = weights @ self._terms
-        worst = int(clearance.argmin())
-        if not conic.excludes([self.point(worst)]):
-            return worst
-        # The worst is on the boundary. One with a narrower margin may still be inside.
-        for index in np.flatnonzero(clearance < 0).tolist():
-            if not conic.excludes([self.point(index)]):
-                return int(index)
+        clearance = np.dot((xx, 2 * xy, yy, bx, by, 1.0), self._terms)
+        # The scan allows for the least margin that a point can have, so the worst may yet pass.
+        while clearance[worst := int(clearance.argmin())] < 0:
+            point = self._x.item(worst), self._y.item(worst)
+            if not conic.excludes((point,)):
+                return point, worst
+            clearance[worst] = 0
         return None
 
 
-def _exchange(basis: list[Point], new: Point, round_only: bool) -> tuple[Conic, list[Point]] | None:
-    """Return the optimum for `basis` and `new` with its own basis, which must contain `new`."""
-    everyone = [new, *basis]
+def _exchange(old: list[Point], new: Point, round_only: bool) -> tuple[Conic, list[Point]] | None:
+    """Return the optimum for `old` and `new` together, and its basis, which has `new`."""
+    everyone = [new, *old]
     best: tuple[Conic, list[Point]] | None = None
-    for count in range(min(len(basis), 2 if round_only else 4) + 1):
-        for others in combinations(basis, count):
+    for count in range(min(len(old), 2 if round_only else 4) + 1):
+        for others in combinations(old, count):
             # Sorted, so that the rounding does not depend on the order of arrival.
             points = sorted((new, *others))
             for conic, certain in _candidates(points, round_only):
@@ -116,6 +106,6 @@ def _candidates(points: list[Point], round_only: bool) -> list[Candidate]:
 
 
 def _as_arrays(conic: Conic) -> tuple[Floats, Floats]:
-    xx, xy, yy, bx, by = conic
     # Adding zero turns −0.0 into 0.0.
-    return np.array(((xx, xy), (xy, yy))) + 0.0, np.array((bx, by)) + 0.0
+    xx, xy, yy, bx, by = [coefficient + 0.0 for coefficient in conic]
+    return np.array(((xx, xy), (xy, yy))), np.array((bx, by))
