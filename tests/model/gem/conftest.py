@@ -1,0 +1,11 @@
+import pytest
+
+from gemviz.model.gem.chain import GemChain
+from gemviz.model.gem.general.solver import solve_general
+from gemviz.model.gem.planar.solver import solve_planar
+
+
+@pytest.fixture(params=[solve_planar, solve_general], ids=["planar", "general"])
+def fit_in_plane(request):
+    """`fit_gem` for two dimensions, once with each solver."""
+    return lambda X, y, k: GemChain(X, y, request.param).fit(k)
