@@ -1,0 +1,63 @@
+"""The planar solver against the cvxpy reference."""
+
+from math import inf
+from statistics import mean
+
+import numpy as np
+
+from gemviz.model import fit_gem
+from gemviz.model.gem.chain import GemChain
+from gemviz.model.mechanisms import MECHANISMS, Population
+from tests.benchmarks.report import Result, best_time
+from tests.reference_gem import reference_gem
+
+N = 1000
+ONE_K = 50
+TURNS = 10
+EVERY_K = range(1, 101)
+# The middle of each tenth of EVERY_K.
+SPREAD_OF_K = range(5, 101, 10)
+
+
+def measure() -> list[Result]:
+    X, y = Population(MECHANISMS["checkerboard"]).draw(N, np.random.default_rng(0))
+    if fit_gem(X, y, ONE_K).support != reference_gem(X, y, ONE_K).support:
+        raise RuntimeError("the two fits differ, so their times cannot be compared")
+    return [one_fit(X, y), every_fit(X, y)]
+
+
+def one_fit(X, y):
+    # In turns, so that a busy spell on the machine cannot slow one side only.
+    ours = reference = inf
+    for _ in range(TURNS):
+        ours = min(ours, best_time(lambda: fit_gem(X, y, ONE_K)))
+        reference = min(reference, best_time(lambda: reference_gem(X, y, ONE_K), repeats=1))
+    return Result(
+        f"One fit (N = {N:,}, k = {ONE_K}), speed-up over cvxpy",
+        reference / ours,
+        target=40,
+        at_least=True,
+        detail=f"{1000 * ours:.1f} ms against {1000 * reference:.0f} ms",
+    )
+
+
+def every_fit(X, y):
+    def sweep():
+        chain = GemChain(X, y)
+        return [chain.fit(k) for k in EVERY_K]
+
+    def refit(k):
+        return best_time(lambda: reference_gem(X, y, k), repeats=2)
+
+    ours = best_time(sweep, repeats=10)
+    reference = len(EVERY_K) * mean(map(refit, SPREAD_OF_K))
+    return Result(
+        f"All of k = 1…{EVERY_K[-1]} (N = {N:,}), speed-up over refitting with cvxpy",
+        reference / ours,
+        target=300,
+        at_least=True,
+        detail=(
+            f"{1000 * ours:.0f} ms against {reference:.1f} s, "
+            f"scaled up from {len(SPREAD_OF_K)} evenly spread values of k"
+        ),
+    )
