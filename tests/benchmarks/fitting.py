@@ -13,32 +13,40 @@ from tests.reference_gem import reference_gem
 
 N = 1000
 ONE_K = 50
-TURNS = 10
+# The cost of a fit depends on how many of its regions happen to be curved.
+SAMPLES = 5
+TURNS = 4
 EVERY_K = range(1, 101)
 # The middle of each tenth of EVERY_K.
 SPREAD_OF_K = range(5, 101, 10)
 
 
 def measure() -> list[Result]:
-    X, y = Population(MECHANISMS["checkerboard"]).draw(N, np.random.default_rng(0))
-    if fit_gem(X, y, ONE_K).support != reference_gem(X, y, ONE_K).support:
-        raise RuntimeError("the two fits differ, so their times cannot be compared")
-    return [one_fit(X, y), every_fit(X, y)]
+    board = Population(MECHANISMS["checkerboard"])
+    samples = [board.draw(N, np.random.default_rng(seed)) for seed in range(SAMPLES)]
+    return [one_fit(samples), every_fit(*samples[0])]
 
 
-def one_fit(X, y):
-    # In turns, so that a busy spell on the machine cannot slow one side only.
-    ours = reference = inf
-    for _ in range(TURNS):
-        ours = min(ours, best_time(lambda: fit_gem(X, y, ONE_K)))
-        reference = min(reference, best_time(lambda: reference_gem(X, y, ONE_K), repeats=1))
+def one_fit(samples):
+    ours, reference = np.mean([time_both(X, y) for X, y in samples], axis=0).tolist()
     return Result(
         f"One fit (N = {N:,}, k = {ONE_K}), speed-up over cvxpy",
         reference / ours,
         target=40,
         at_least=True,
-        detail=f"{1000 * ours:.1f} ms against {1000 * reference:.0f} ms",
+        detail=f"{1000 * ours:.1f} ms against {1000 * reference:.0f} ms, mean of {SAMPLES} samples",
     )
+
+
+def time_both(X, y):
+    if fit_gem(X, y, ONE_K).support != reference_gem(X, y, ONE_K).support:
+        raise RuntimeError("the two fits differ, so their times cannot be compared")
+    # In turns, so that a busy spell on the machine cannot slow one side only.
+    ours = reference = inf
+    for _ in range(TURNS):
+        ours = min(ours, best_time(lambda: fit_gem(X, y, ONE_K)))
+        reference = min(reference, best_time(lambda: reference_gem(X, y, ONE_K), repeats=1))
+    return ours, reference
 
 
 def every_fit(X, y):

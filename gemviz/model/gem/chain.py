@@ -58,6 +58,7 @@ class GemChain:
         self._labels = as_binary_labels(y, len(points))
         self._columns: Floats = np.array(points.T, order="C")
         self._dimension = points.shape[1]
+        self._room_for_2a = LADDER[0].freedom(self._dimension)
         self._solve = solver or (solve_planar if self._dimension == 2 else solve_general)
         self._steps: list[Step] = []
         # Q in the order of joining, and its size before each step and after the last.
@@ -72,8 +73,7 @@ class GemChain:
 
     def grow(self, k: int) -> Iterator[float]:
         """Extend the chain as far as `k` needs, yielding the share done after each step."""
-        top = LADDER[0]
-        while self._sizes[-1] + top.freedom(self._dimension) <= k:
+        while self._sizes[-1] + self._room_for_2a <= k:
             position = len(self._steps)
             base = self._base_at(position)
             if base is None:
@@ -81,9 +81,10 @@ class GemChain:
             # Unset while it changes, so that a solver's error leaves the chain usable.
             remaining, self._frontier = self._frontier or self._remaining_at(position), None
             twins = remaining.remove_twins(base)
-            step, covered = remaining.build(base, twins, top, self._solve)
+            step, covered = remaining.build(base, twins, LADDER[0], self._solve)
             self._left_at[covered] = position
-            self._left_at[twins] = position
+            if twins:
+                self._left_at[twins] = position
             self._append(step)
             self._frontier = remaining
             yield min(self._sizes[-1] / k, 1.0)
@@ -157,7 +158,7 @@ class GemChain:
     def _append(self, step: Step) -> None:
         if step.twin is not None:
             self._support[step.twin] = None
-        self._needs.append(len(self._support) + LADDER[0].freedom(self._dimension))
+        self._needs.append(len(self._support) + self._room_for_2a)
         self._support.update(dict.fromkeys(step.region.active))
         self._sizes.append(len(self._support))
         self._steps.append(step)

@@ -13,11 +13,6 @@ from gemviz.model.gem.region import BOUNDARY_TOLERANCE, Region, level_and_margin
 TWIN_DISTANCE = 1e-50
 
 
-def coincide(columns: Floats, location: Floats) -> Mask:
-    """Tell which of the points `columns` (d, n) lie at `location`."""
-    return squared_lengths(columns - location[:, None]) < TWIN_DISTANCE**2
-
-
 @dataclass(frozen=True, eq=False)
 class Step:
     """A region, and what building it did to Q.
@@ -53,48 +48,64 @@ class Step:
 
 
 class Remaining:
-    """The paper's set P, kept by label because a step reads one label and removes the other."""
+    """The paper's set P, with label 0 first so that each label is a slice."""
 
     def __init__(self, columns: Floats, labels: Ints, present: Mask) -> None:
         self._all_columns = columns
         self._labels = labels
-        self._rows = [np.flatnonzero(present & (labels == label)) for label in (0, 1)]
-        self._columns = [columns.take(rows, axis=1) for rows in self._rows]
+        zeros, ones = (np.flatnonzero(present & (labels == label)) for label in (0, 1))
+        self._rows = np.concatenate((zeros, ones))
+        self._columns = columns.take(self._rows, axis=1)
+        self._zeros = len(zeros)
 
     def remove_twins(self, base: int) -> list[int]:
         """Remove and return the rows of the other label that lie on row `base`."""
-        other = 1 - int(self._labels[base])
-        twins = coincide(self._columns[other], self._all_columns[:, base])
-        return self._remove(other, twins).tolist() if np.count_nonzero(twins) else []
+        other = 1 - self._labels.item(base)
+        columns = self._columns[:, self._part(other)]
+        # One coordinate is nearly always enough to rule twins out.
+        if not np.count_nonzero(abs(columns[0] - self._all_columns[0, base]) < TWIN_DISTANCE):
+            return []
+        twins = np.zeros(len(self._rows), dtype=np.bool_)
+        offsets = columns - self._all_columns[:, base, None]
+        twins[self._part(other)] = squared_lengths(offsets) < TWIN_DISTANCE**2
+        removed: list[int] = self._remove(other, twins).tolist()
+        return removed
 
     def build(
         self, base: int, twins: list[int], construction: Construction, solve: Solver
     ) -> tuple[Step, Ints]:
         """Grow a region from row `base`. Remove the rows that it covers, and return them too."""
-        label = int(self._labels[base])
+        label = self._labels.item(base)
+        other = self._part(1 - label)
         origin = self._all_columns[:, base].copy()
-        offsets = self._columns[1 - label] - origin[:, None]
-        if offsets.size:
-            solution = solve(construction, offsets)
+        offsets = self._columns - origin[:, None]
+        if other.start < other.stop:
+            solution = solve(construction, offsets[:, other])
         else:
             solution = Solution(np.zeros((len(origin),) * 2), np.zeros(len(origin)), [])
+
         level, margin = level_and_margin(solution.A, solution.b, offsets)
-        on_boundary = {*(level - margin <= 1).nonzero()[0].tolist(), *solution.basis}
-        boundary_rows = [self._rows[1 - label].item(index) for index in sorted(on_boundary)]
+        covered = level + margin < 1
+        covered[other] = False
+        reached = (level[other] - margin[other] <= 1).nonzero()[0].tolist()
+        on_boundary = sorted({*reached, *solution.basis})
+        boundary_rows = [self._rows.item(other.start + index) for index in on_boundary]
         active = self._first_at_each_location(boundary_rows)
 
         for array in (solution.A, solution.b, origin):
             array.setflags(write=False)  # Fits for different k share their regions.
         rows = tuple(active.values())
-        region = Region(solution.A, solution.b, base, origin, label, rows, construction.step)
         step = Step(
-            region,
+            Region(solution.A, solution.b, base, origin, label, rows, construction.step),
             twin=twins[0] if twins else None,
             touched=(base, *twins, *boundary_rows),
             next_base=_furthest(active, origin.tolist()),
             tied=bool(twins) or len(boundary_rows) > len(solution.basis) or not solution.optimal,
         )
-        return step, self._remove(label, region.contains(self._columns[label]))
+        return step, self._remove(label, covered)
+
+    def _part(self, label: int) -> slice:
+        return slice(self._zeros, len(self._rows)) if label else slice(0, self._zeros)
 
     def _first_at_each_location(self, rows: list[int]) -> dict[tuple[float, ...], int]:
         first: dict[tuple[float, ...], int] = {}
@@ -103,10 +114,12 @@ class Remaining:
         return first
 
     def _remove(self, label: int, leaving: Mask) -> Ints:
-        rows, staying = self._rows[label], ~leaving
-        self._rows[label] = rows[staying]
-        self._columns[label] = self._columns[label].compress(staying, axis=1)
-        return rows[leaving]
+        """Remove and return the rows `leaving`, which all have this `label`."""
+        removed, staying = self._rows[leaving], (~leaving).nonzero()[0]
+        self._rows, self._columns = self._rows[staying], self._columns.take(staying, axis=1)
+        if label == 0:
+            self._zeros -= len(removed)
+        return removed
 
 
 def _furthest(active: dict[tuple[float, ...], int], origin: list[float]) -> int | None:

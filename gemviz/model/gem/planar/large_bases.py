@@ -21,7 +21,7 @@ class _Axes:
     """The two points that span the largest area, and the equations of the others."""
 
     def __init__(self, points: Sequence[Point]) -> None:
-        p, q = max(combinations(points, 2), key=lambda pair: abs(cross(*pair)))
+        _, p, q = max([(abs(p[0] * q[1] - p[1] * q[0]), p, q) for p, q in combinations(points, 2)])
         area = cross(p, q)
         self._alpha = (q[1] / area, -q[0] / area)
         self._beta = (-p[1] / area, p[0] / area)
@@ -104,14 +104,18 @@ def _cross(u: Triple, v: Triple) -> Triple:
 def _solve(rows: Sequence[Triple], targets: Sequence[float]) -> Triple:
     """Solve three equations by elimination. Cramer's rule would leave larger residuals."""
     top, *rest = sorted(
-        ((*row, target) for row, target in zip(rows, targets, strict=True)),
-        key=lambda row: -abs(row[0]),
+        [(*row, target) for row, target in zip(rows, targets, strict=True)], key=_lead, reverse=True
     )
-    middle, bottom = sorted(
-        ([row[i] - row[0] / top[0] * top[i] for i in (1, 2, 3)] for row in rest),
-        key=lambda row: -abs(row[0]),
-    )
+    reduced = []
+    for first, second, third, target in rest:
+        ratio = first / top[0]
+        reduced.append((second - ratio * top[1], third - ratio * top[2], target - ratio * top[3]))
+    middle, bottom = sorted(reduced, key=_lead, reverse=True)
     ratio = bottom[0] / middle[0]
     z = (bottom[2] - ratio * middle[2]) / (bottom[1] - ratio * middle[1])
     y = (middle[2] - middle[1] * z) / middle[0]
     return (top[3] - top[1] * y - top[2] * z) / top[0], y, z
+
+
+def _lead(row: Sequence[float]) -> float:
+    return abs(row[0])

@@ -1,7 +1,7 @@
 """The best region whose boundary passes through one, two or three given points.
 
-Points are offsets from the base. Each function returns nothing where its points cannot all be
-needed to hold a region back.
+Points are offsets from the base. There is no candidate where the points cannot all be needed to
+hold a region back.
 """
 
 import math
@@ -20,10 +20,10 @@ class Candidate(NamedTuple):
     certain: bool
 
 
-def through_one(p: Point) -> list[Candidate]:
+def facing(p: Point) -> Conic:
     """The half-plane that faces the point squarely."""
     length = p[0] * p[0] + p[1] * p[1]
-    return [Candidate(Conic(0.0, 0.0, 0.0, p[0] / length, p[1] / length), True)]
+    return Conic(0.0, 0.0, 0.0, p[0] / length, p[1] / length)
 
 
 def through_two(p: Point, q: Point, round_only: bool) -> list[Candidate]:

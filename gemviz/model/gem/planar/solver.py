@@ -12,7 +12,7 @@ import numpy as np
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.planar.conic import SOLVER_TOLERANCE, Conic, Point
 from gemviz.model.gem.planar.large_bases import through_five, through_four
-from gemviz.model.gem.planar.small_bases import Candidate, through_one, through_three, through_two
+from gemviz.model.gem.planar.small_bases import Candidate, facing, through_three, through_two
 from gemviz.model.gem.program import (
     Construction,
     Curvature,
@@ -31,9 +31,8 @@ def solve_planar(construction: Construction, offsets: Floats) -> Solution:
         return centred_ball(offsets)
     round_only = construction.curvature is Curvature.ROUND
     scan = _Scan(offsets)
-    conic = Conic(0.0, 0.0, 0.0, 0.0, 0.0)
-    basis: list[Point] = []
-    index_of: dict[Point, int] = {}
+    nearest, index = scan.nearest()
+    conic, basis, index_of = facing(nearest), [nearest], {nearest: index}
     for _ in range(MOST_EXCHANGES):
         intruder = scan.worst_intruder(conic)
         if intruder is None:
@@ -55,15 +54,20 @@ class _Scan:
     def __init__(self, offsets: Floats) -> None:
         self._x, self._y = x, y = offsets[0], offsets[1]
         xx, yy = x * x, y * y
+        self._squared_lengths = xx + yy
         self._terms = np.array((xx, x * y, yy, x, y, x))
         self._terms[5] = SOLVER_TOLERANCE - 1
-        self._terms /= xx + yy
+        self._terms /= self._squared_lengths
+
+    def nearest(self) -> tuple[Point, int]:
+        index = int(self._squared_lengths.argmin())
+        return (self._x.item(index), self._y.item(index)), index
 
     def worst_intruder(self, conic: Conic) -> tuple[Point, int] | None:
         xx, xy, yy, bx, by = conic
-        clearance = np.dot((xx, 2 * xy, yy, bx, by, 1.0), self._terms)
+        clearance = np.array((xx, 2 * xy, yy, bx, by, 1.0)).dot(self._terms)
         # The scan allows for the least margin that a point can have, so the worst may yet pass.
-        while clearance[worst := int(clearance.argmin())] < 0:
+        while clearance.item(worst := int(clearance.argmin())) < 0:
             point = self._x.item(worst), self._y.item(worst)
             if not conic.excludes((point,)):
                 return point, worst
@@ -73,9 +77,11 @@ class _Scan:
 
 def _exchange(old: list[Point], new: Point, round_only: bool) -> tuple[Conic, list[Point]] | None:
     """Return the optimum for `old` and `new` together, and its basis, which has `new`."""
-    everyone = [new, *old]
+    if (alone := facing(new)).excludes(old):
+        return alone, [new]
+    everyone = [*old, new]
     best: tuple[Conic, list[Point]] | None = None
-    for count in range(min(len(old), 2 if round_only else 4) + 1):
+    for count in range(1, 3 if round_only else 5):
         for others in combinations(old, count):
             # Sorted, so that the rounding does not depend on the order of arrival.
             points = sorted((new, *others))
@@ -91,8 +97,6 @@ def _exchange(old: list[Point], new: Point, round_only: bool) -> tuple[Conic, li
 def _candidates(points: list[Point], round_only: bool) -> list[Candidate]:
     try:
         match points:
-            case [p]:
-                return through_one(p)
             case [p, q]:
                 return through_two(p, q, round_only)
             case [p, q, r]:
