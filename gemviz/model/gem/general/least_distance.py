@@ -6,7 +6,7 @@ from gemviz.model.arrays import Floats, Ints
 from gemviz.model.gem.program import SolverError
 from gemviz.model.gem.region import BOUNDARY_TOLERANCE
 
-# Each round corrects the unit of length by up to 1e7, and two or three are enough.
+# The first round measures ‖x‖, and the second nearly always settles it.
 MOST_ROUNDS = 5
 
 
@@ -30,9 +30,9 @@ def least_distance(rows: Floats, bounds: Floats) -> tuple[Floats, Ints] | None:
             weights, residual = nnls(np.vstack((rows.T, bounds / unit)), target, maxiter=100_000)
         except RuntimeError as error:
             raise SolverError(f"a least-distance program failed: {error}") from error
-        if (np.abs(weights @ rows) <= BOUNDARY_TOLERANCE * (weights @ np.abs(rows))).all():
-            return None
-        if residual <= weights.sum() * np.finfo(float).eps * len(target):
+        # Rows that cancel are a contradiction. So is a residual that is all rounding error.
+        cancel = np.abs(weights @ rows) <= BOUNDARY_TOLERANCE * (weights @ np.abs(rows))
+        if cancel.all() or residual <= weights.sum() * len(target) * np.finfo(np.float64).eps:
             return None
         # The residual is 1/√(1 + ‖x‖²), and tells the right rows only if ‖x‖ is about one unit.
         if residual > 0.1:
