@@ -32,14 +32,23 @@ class Mechanism:
 
 @dataclass(frozen=True)
 class Population:
-    """A mechanism whose labels are flipped with probability `noise`."""
+    """A mechanism whose labels are flipped with probability `noise`.
+
+    If `skewed`, x crowds towards one end of the mechanism's range and P(label | x) stays the
+    same. On the unit square its density is then 4·x₁·x₂.
+    """
 
     mechanism: Mechanism
     noise: float = 0.0
+    skewed: bool = False
 
     def __post_init__(self) -> None:
         if not (isinstance(self.noise, Real) and 0 <= self.noise <= 0.5):
             raise ValueError(f"noise must lie from 0 to 0.5, got {self.noise!r}")
+
+    def place(self, uniform: Floats) -> Floats:
+        """Turn points that are uniform on the unit square, shape (n, 2), into draws of x."""
+        return self.mechanism.place(np.sqrt(uniform) if self.skewed else uniform)
 
     def chance_of_one(self, X: Floats) -> Floats:
         """Return P(label 1 | x) for each row of `X` (n, 2)."""
@@ -48,12 +57,12 @@ class Population:
     def draw(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
         """Return `n` independent points and their labels. A larger `n` extends the same sample."""
         uniform = rng.random((as_count("n", n, least=1, most=LARGEST_SAMPLE), 3))
-        X = self.mechanism.place(uniform[:, :2])
+        X = self.place(uniform[:, :2])
         return X, (uniform[:, 2] < self.chance_of_one(X)).astype(np.intp)
 
 
 def _unit_square(uniform: Floats) -> Floats:
-    return uniform.copy()
+    return uniform.copy(order="K")
 
 
 def _polar(radius: Floats, angle: Floats) -> Floats:

@@ -1,0 +1,1 @@
+"""Monte-Carlo checks of the law of GEM's error."""

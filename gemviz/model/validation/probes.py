@@ -1,0 +1,69 @@
+"""Evenly spread test points, over which a trial's error is averaged.
+
+Each lattice is shifted at random, so that every average is unbiased.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, frozen_copy
+
+GOLDEN_TURN = (math.sqrt(5) - 1) / 2
+# Small enough to stay in the processor's cache.
+CHUNK = 16_384
+# With m independent points, the noise is √(N/m) of the Beta's standard deviation: here 4.5%.
+MOST_PER_ROW = 500
+
+
+class Probes(NamedTuple):
+    """Equally likely test points `columns` (d, m), and the chance that each has label 1."""
+
+    columns: Floats
+    chance_of_one: Floats
+
+
+def probe_count(n: int, k: int, roughness: float) -> int:
+    """Return how many lattice points keep the noise under 5% of the Beta's standard deviation.
+
+    A lattice errs only along the edges of the wrong area, so its variance is about
+    (length of the edges) / m^1.5, against k/N² for the Beta. The length grows like √k, and
+    `roughness` is the measured constant. At k = 1 the law peaks at zero, where a coarse
+    lattice would round too many errors down.
+    """
+    per_row = roughness * (n / k) ** (1 / 3) if k > 1 else MOST_PER_ROW
+    return n * math.ceil(min(per_row, MOST_PER_ROW))
+
+
+def square_lattice(count: int, rng: np.random.Generator) -> Iterator[Floats]:
+    """Yield at least `count` points of the unit square, one small tile (m, 2) at a time."""
+    side = math.ceil(math.sqrt(count / CHUNK))
+    size = math.ceil(count / side**2)
+    for corner in np.ndindex(side, side):
+        tile = _golden_lattice(size) + rng.random((2, 1)) * [[1 / size], [1]]
+        tile[1] -= tile[1] >= 1
+        if side > 1:
+            tile += np.reshape(corner, (2, 1))
+            tile /= side
+        yield tile.T
+
+
+def normal_lattices(count: int, size: int, rng: np.random.Generator) -> Floats:
+    """Return `count` independent spirals of `size` standard normal points, as (2, count, size)."""
+    rank, turn = _golden_lattice(size)
+    radius = np.sqrt(-2 * np.log(rank + (1 - rng.random((count, 1))) / size))
+    directions = np.stack((np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)))
+    angle = 2 * np.pi * rng.random(count)
+    rotations = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+    spirals: Floats = rotations.transpose(0, 2, 1) @ directions
+    spirals *= radius
+    return spirals
+
+
+@lru_cache(maxsize=4)
+def _golden_lattice(size: int) -> Floats:
+    index = np.arange(size)
+    return frozen_copy(np.stack((index / size, index * GOLDEN_TURN % 1)))

@@ -1,0 +1,105 @@
+"""A fit's errors, averaged over test points."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Ints, Mask
+from gemviz.model.gem.classifier import UNKNOWN
+from gemviz.model.gem.ideal import IdealFit
+from gemviz.model.gem.region import Region
+from gemviz.model.validation.probes import Probes
+
+# With fewer regions than this, testing all of them is quicker than choosing among them.
+FEW_REGIONS = 8
+
+
+class Score(NamedTuple):
+    """The probabilities that the ideal algorithm errs, that the real one errs, and of no answer."""
+
+    ideal_error: float
+    real_error: float
+    unknown: float
+
+
+def chance_of_error(answers: Ints, chance_of_one: Floats) -> Floats:
+    """Return the probability that each answer is wrong. Unknown is not an error."""
+    return np.abs(answers - chance_of_one) * (answers != UNKNOWN)
+
+
+def score_on_rows(fit: IdealFit, rows: Probes) -> Score:
+    """Score a fit on test rows, which may lie on boundaries, exactly as `predict` answers."""
+    answers = fit.real.predict(rows.columns.T)
+    wrong = chance_of_error(answers, rows.chance_of_one)
+    ideal = np.maximum(wrong, fit.ball.contains(rows.columns)) if fit.ball else wrong
+    return Score(float(ideal.mean()), float(wrong.mean()), float((answers == UNKNOWN).mean()))
+
+
+def touches_boundary(fit: IdealFit, rows: Probes) -> bool:
+    """Tell whether a test row lies on a boundary, a tie that the fit itself cannot see."""
+    columns = rows.columns
+    if fit.ball and (fit.ball.reaches(columns) != fit.ball.contains(columns)).any():
+        return True
+    for region in fit.real.regions:
+        outside = ~region.contains(columns)
+        if (outside & region.reaches(columns)).any():
+            return True
+        columns = columns[:, outside]
+    return False
+
+
+def score_on_density(fit: IdealFit, chunks: Iterable[Probes]) -> Score:
+    """Score a fit on probes of a distribution with a density, where boundaries have no mass."""
+    regions = _RegionFinder(fit.real.regions)
+    count, unknown, real, added_by_ball = 0, 0, 0.0, 0.0
+    for columns, chance_of_one in chunks:
+        unanswered = np.ones(len(chance_of_one), dtype=np.bool_)
+        ones = ~unanswered
+        for region in regions.near(columns):
+            answered = _inside(region, columns) & unanswered
+            unanswered ^= answered
+            if region.label:
+                ones |= answered
+            if not unanswered.any():
+                break
+        wrong = np.abs(ones - chance_of_one)
+        wrong[unanswered] = 0
+        count += len(wrong)
+        unknown += int(np.count_nonzero(unanswered))
+        real += float(wrong.sum())
+        if fit.ball:
+            added_by_ball += float((1 - wrong[_inside(fit.ball, columns)]).sum())
+    return Score((real + added_by_ball) / count, real / count, unknown / count)
+
+
+def _inside(region: Region, columns: Floats) -> Mask:
+    """Do as `Region.contains` without its tolerance, which would take most of the time."""
+    if not region.A.any():
+        return region.b @ columns < 1 + region.b @ region.origin
+    offsets = columns - region.origin[:, None]
+    slopes = region.A @ offsets
+    slopes += region.b[:, None]
+    inside: Mask = np.einsum("in,in->n", slopes, offsets) < 1
+    return inside
+
+
+class _RegionFinder:
+    """Rules out the regions that cannot reach a chunk of probes."""
+
+    def __init__(self, regions: Sequence[Region]) -> None:
+        self._regions = regions
+        self._A = np.array([region.A for region in regions])
+        self._b = np.array([region.b for region in regions])
+        self._origins = np.array([region.origin for region in regions])
+
+    def near(self, columns: Floats) -> Sequence[Region]:
+        """Return, in order, the regions that may meet the bounding box of `columns` (d, m)."""
+        if len(self._regions) < FEW_REGIONS:
+            return self._regions
+        low, high = columns.min(axis=1), columns.max(axis=1)
+        z = (low + high) / 2 - self._origins
+        Az = np.einsum("rij,rj->ri", self._A, z)
+        # A convex level is nowhere below its tangent plane at the box's centre.
+        least = ((Az + self._b) * z).sum(axis=1) - np.abs(2 * Az + self._b) @ (high - low) / 2
+        return [self._regions[index] for index in np.flatnonzero(least < 1)]

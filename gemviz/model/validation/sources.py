@@ -1,0 +1,138 @@
+"""Where the trials' samples come from.
+
+Each source has `n`, the N of its law; `title`, for a legend; and `caveat`, a sentence or "".
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gemviz.model.arrays import Floats, Ints, as_binary_labels, as_count, as_points, frozen_copy
+from gemviz.model.mechanisms import Population
+from gemviz.model.validation.probes import Probes, probe_count, square_lattice
+from gemviz.model.validation.smoothing import SmoothedPoints
+
+# Measuring one trial's error then takes up to 50 million test points, and seconds.
+MOST_POINTS = 100_000
+
+# The constants of `probe_count`, from `python -m tests.model.validation.noise`.
+ROUGHNESS = {"square": 14, "checkerboard": 25}
+ROUGHNESS_OF_CURVED = 50
+ROUGHNESS_OF_SMOOTHED = 60
+
+
+@dataclass(frozen=True)
+class MechanismSource:
+    """Samples of `n` points from a built-in mechanism."""
+
+    population: Population
+    n: int
+    caveat: ClassVar[str] = ""
+
+    def __post_init__(self) -> None:
+        as_count("N", self.n, least=2, most=MOST_POINTS)
+
+    @property
+    def title(self) -> str:
+        population = self.population
+        noise = f", {100 * population.noise:g}% noise" if population.noise else ""
+        return population.mechanism.title + noise + (", non-uniform" if population.skewed else "")
+
+    def draw(self, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        return self.population.draw(self.n, rng)
+
+    def probes(self, k: int, rng: np.random.Generator) -> Iterator[Probes]:
+        """Yield enough test points to measure the error of a fit with this `k`."""
+        roughness = ROUGHNESS.get(self.population.mechanism.name, ROUGHNESS_OF_CURVED)
+        for uniform in square_lattice(probe_count(self.n, k, roughness), rng):
+            X = self.population.place(uniform)
+            yield Probes(np.ascontiguousarray(X.T), self.population.chance_of_one(X))
+
+    def label_chances(self, places: Floats) -> Floats:
+        """Return P(label 0 | x) and P(label 1 | x) for `places` (m, 2), as (2, m)."""
+        one = self.population.chance_of_one(places)
+        return np.stack((1 - one, one))
+
+
+class SmoothedSource:
+    """Samples as large as the table `X` (n, d), from a small Gaussian around each of its rows."""
+
+    title = "Your points, smoothed"
+    caveat = "This tests a smoothed distribution made from your points, not your one classifier."
+
+    def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
+        points = as_points(X)
+        self._n = as_count("the number of points", len(points), least=2, most=MOST_POINTS)
+        self._smoothed = SmoothedPoints(points, as_binary_labels(y, len(points)))
+
+    @property
+    def n(self) -> int:
+        return self._n
+
+    def draw(self, rng: np.random.Generator) -> tuple[Floats, Ints]:
+        return self._smoothed.draw(self.n, rng)
+
+    def probes(self, k: int, rng: np.random.Generator) -> Iterator[Probes]:
+        """Yield enough test points to measure the error of a fit with this `k`."""
+        return self._smoothed.probes(probe_count(self.n, k, ROUGHNESS_OF_SMOOTHED), rng)
+
+    def label_chances(self, places: Floats) -> Floats:
+        """Return P(label 0 | x) and P(label 1 | x) for `places` (m, 2), as (2, m)."""
+        return self._smoothed.label_chances(places)
+
+
+class SplitSource:
+    """Random splits of the rows of `X` (rows, d): two thirds to train on, the rest to test."""
+
+    title = "Splits of your points"
+    caveat = (
+        "Each split trains on two thirds of your points and counts errors on the rest, "
+        "which widens the law to a Beta-binomial."
+    )
+
+    def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
+        self._X = frozen_copy(as_points(X))
+        as_count("the number of points", len(self._X), least=3)
+        self._y = as_binary_labels(y, len(self._X))
+
+    @property
+    def n(self) -> int:
+        return 2 * len(self._y) // 3
+
+    @property
+    def test_rows(self) -> int:
+        return len(self._y) - self.n
+
+    def split(self, rng: np.random.Generator) -> tuple[Floats, Ints, Probes]:
+        """Return the training points, their labels and the test rows."""
+        train, test = np.split(rng.permutation(len(self._y)), [self.n])
+        held_out = Probes(np.ascontiguousarray(self._X[test].T), self._y[test].astype(np.float64))
+        return self._X[train], self._y[train], held_out
+
+
+@dataclass(frozen=True)
+class IntervalSource:
+    """Theorem 2's simplest case: the interval from the least to the greatest of M normal `draws`.
+
+    The error is the mass outside it, Beta(2, M − 1): the law for N = M + 1 and k = 2.
+    """
+
+    draws: int
+    caveat: ClassVar[str] = ""
+
+    def __post_init__(self) -> None:
+        as_count("draws", self.draws, least=2, most=MOST_POINTS)
+
+    @property
+    def n(self) -> int:
+        return self.draws + 1
+
+    @property
+    def title(self) -> str:
+        return f"Interval of {self.draws:,} draws"
+
+
+Source = MechanismSource | SmoothedSource | SplitSource | IntervalSource

@@ -1,0 +1,147 @@
+"""Running many trials, in this process or on an executor, with the same numbers either way."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Iterable
+from concurrent.futures import Executor, Future, wait
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Mask, as_count
+from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.inspection import inspect_trial
+
+# Many more would start to detect the noise with which each error is measured.
+MOST_TRIALS = 100_000
+BATCH_SECONDS = 0.05
+# Enough for each worker to have a batch waiting while it computes another.
+BATCHES_IN_FLIGHT = 2 * min(os.cpu_count() or 1, 8)
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """The numbers kept of each trial, in order and read-only. `TrialView` describes them."""
+
+    ideal_errors: Floats
+    real_errors: Floats
+    unknown: Floats
+    complete: Mask
+    tied: Mask
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            getattr(self, field.name).setflags(write=False)
+
+    def __len__(self) -> int:
+        return len(self.ideal_errors)
+
+    @staticmethod
+    def joined(parts: Iterable["Trials"] = ()) -> "Trials":
+        """Put `parts` end to end."""
+        every = [_tabulated([]), *parts]
+        columns = ([getattr(part, field.name) for part in every] for field in fields(Trials))
+        return Trials(*map(np.concatenate, columns))
+
+
+def run_trials(experiment: Experiment, count: int, executor: Executor | None = None) -> Trials:
+    """Run trials 0 to `count` − 1.
+
+    >>> from gemviz.model.validation.sources import IntervalSource
+    >>> trials = run_trials(Experiment(IntervalSource(draws=19), k=2), 1000)
+    >>> len(trials), round(float(trials.ideal_errors.mean()), 2)
+    (1000, 0.1)
+    """
+    run = TrialRun(experiment, count, executor)
+    parts = []
+    try:
+        while not run.done:
+            parts.append(run.poll(timeout=1.0))
+    finally:
+        run.cancel()
+    return Trials.joined(parts)
+
+
+class TrialRun:
+    """Computes trials `start` to `count` − 1, a few short batches at a time, while it is polled."""
+
+    def __init__(
+        self, experiment: Experiment, count: int, executor: Executor | None = None, start: int = 0
+    ) -> None:
+        self._experiment = experiment
+        self._executor = executor
+        count = as_count("the number of trials", count, least=0, most=MOST_TRIALS)
+        self._waiting = range(as_count("start", start, least=0), count)
+        self._in_flight: deque[Future[tuple[Trials, float]]] = deque()
+        self._batch_size = 1
+
+    @property
+    def done(self) -> bool:
+        """Whether `poll` has nothing more to return."""
+        return not (self._waiting or self._in_flight)
+
+    def poll(self, timeout: float) -> Trials:
+        """Return the next finished trials, waiting up to `timeout` seconds for some.
+
+        Without an executor it computes for that long, and at least one trial. An error from a
+        trial or from the executor is raised once the trials before it have been returned.
+        """
+        if self._executor is None:
+            return self._compute_for(timeout)
+        self._submit(self._executor)
+        if self._in_flight:
+            wait([self._in_flight[0]], timeout)
+        parts: list[Trials] = []
+        while self._in_flight and self._in_flight[0].done():
+            if parts and (self._in_flight[0].cancelled() or self._in_flight[0].exception()):
+                break
+            trials, seconds = self._in_flight[0].result()
+            self._in_flight.popleft()
+            self._batch_size = max(1, int(len(trials) * BATCH_SECONDS / max(seconds, 1e-4)))
+            parts.append(trials)
+        return Trials.joined(parts)
+
+    def cancel(self) -> None:
+        """Drop the batches that have not started, and ignore those that have."""
+        self._waiting = range(0)
+        while self._in_flight:
+            self._in_flight.pop().cancel()
+
+    def _submit(self, executor: Executor) -> None:
+        while self._waiting and len(self._in_flight) < BATCHES_IN_FLIGHT:
+            batch = self._waiting[: self._batch_size]
+            try:
+                self._in_flight.append(executor.submit(_timed_batch, self._experiment, batch))
+            except RuntimeError:
+                # A broken executor refuses work, but what it has finished is still good.
+                if self._in_flight:
+                    return
+                raise
+            self._waiting = self._waiting[len(batch) :]
+
+    def _compute_for(self, seconds: float) -> Trials:
+        deadline = time.perf_counter() + seconds
+        rows: list[tuple[float, ...]] = []
+        for index in self._waiting:
+            rows.append(_numbers(self._experiment, index))
+            if time.perf_counter() >= deadline:
+                break
+        self._waiting = self._waiting[len(rows) :]
+        return _tabulated(rows)
+
+
+def _timed_batch(experiment: Experiment, indices: range) -> tuple[Trials, float]:
+    start = time.perf_counter()
+    trials = _tabulated([_numbers(experiment, index) for index in indices])
+    return trials, time.perf_counter() - start
+
+
+def _numbers(experiment: Experiment, index: int) -> tuple[float, ...]:
+    view = inspect_trial(experiment, index)
+    return view.ideal_error, view.real_error, view.unknown, view.complete, view.tied
+
+
+def _tabulated(rows: list[tuple[float, ...]]) -> Trials:
+    ideal, real, unknown, complete, tied = np.array(rows, dtype=np.float64).reshape(-1, 5).T
+    return Trials(ideal, real, unknown, complete > 0, tied > 0)

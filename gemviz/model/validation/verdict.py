@@ -1,0 +1,105 @@
+"""Whether the trials agree with the law, in numbers and in words."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from gemviz.model.arrays import Floats
+from gemviz.model.guarantee import percent_rounded_up
+from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.sources import IntervalSource
+from gemviz.model.validation.trials import Trials
+
+# The most often that a correct run is called a failure.
+FALSE_ALARM = 1e-4
+# With fewer trials even a wrong law is seldom caught, so a pass says little.
+FEW_TRIALS = 30
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How the errors compare with the law: ideal GEM's errors or, after any tie, real GEM's.
+
+    Attributes:
+        mean: Of those errors.
+        expected_mean: k/N.
+        bound: The error that the law keeps to with the chosen confidence.
+        share_over_bound: Of the trials.
+        expected_share: By the law: 1 − confidence, or less where errors are counted in steps.
+        p_value: Of the Kolmogorov–Smirnov test. None after a tie, when the law is only a bound.
+        passed: Whether the errors fit the law or, after a tie, are no larger than it allows.
+    """
+
+    mean: float
+    expected_mean: float
+    bound: float
+    share_over_bound: float
+    expected_share: float
+    p_value: float | None
+    passed: bool
+    headline: str
+    text: str
+
+
+def verdict_of(experiment: Experiment, trials: Trials, confidence: float) -> Verdict:
+    """Judge one trial or more."""
+    if not len(trials):
+        raise ValueError("a verdict needs at least one trial, got none")
+    law, exact = experiment.law, not trials.tied.any()
+    errors = trials.ideal_errors if exact else trials.real_errors
+    too_large, too_small = _largest_gaps(experiment, errors)
+    if exact:
+        p_value = _two_sided_p_value(max(too_large, too_small), len(errors))
+    else:
+        # Massart's inequality, which holds for discrete laws too.
+        p_value = math.exp(-2 * len(errors) * too_large**2)
+    passed = p_value > FALSE_ALARM
+
+    mean, bound = float(errors.mean()), law.bound(confidence)
+    over, expected = float((errors > bound).mean()), float(law.tail(bound))
+    if isinstance(experiment.source, IntervalSource):
+        text = (
+            f"The interval holds {_percent(1 - mean)} on average, against {_percent(1 - law.mean)}."
+            f" It misses more than {percent_rounded_up(bound)} in {_percent(over)} of the trials,"
+        )
+    else:
+        text = (
+            f"The mean error is {_percent(mean)}, against k/N = {_percent(law.mean)}. "
+            f"The bound of {percent_rounded_up(bound)} is broken in {_percent(over)} of the trials,"
+        )
+    text += f" against {'' if exact else 'at most '}{_percent(expected)}."
+    fit = p_value if exact else None
+    headline = _headline(passed, fit, len(errors))
+    return Verdict(mean, law.mean, bound, over, expected, fit, passed, headline, text)
+
+
+def _largest_gaps(experiment: Experiment, errors: Floats) -> tuple[float, float]:
+    """Return how far the errors' distribution function falls below the law's, and rises above."""
+    ordered = np.sort(errors)
+    at = experiment.law.cdf(ordered)
+    just_before = experiment.law.cdf(ordered - experiment.step) if experiment.step else at
+    shares = np.arange(len(ordered) + 1) / len(ordered)
+    return float((just_before - shares[:-1]).max()), float((shares[1:] - at).max())
+
+
+def _two_sided_p_value(gap: float, count: int) -> float:
+    """Use Kolmogorov's limit, corrected for a finite `count`. A discrete law makes it cautious."""
+    root = math.sqrt(count)
+    return float(special.kolmogorov(root * gap + 1 / (6 * root) + (root * gap - 1) / (4 * count)))
+
+
+def _headline(passed: bool, p_value: float | None, count: int) -> str:
+    if passed and count < FEW_TRIALS:
+        return "Too few trials to tell"
+    if p_value is None:
+        return "Within the bound, with ties" if passed else "Over the bound"
+    if passed:
+        return f"Fits the law, p = {p_value:.2g}"
+    return f"Does not fit the law, p < {FALSE_ALARM:g}"
+
+
+def _percent(share: float) -> str:
+    """Write three significant digits, without an exponent."""
+    return np.format_float_positional(100 * share, 3, fractional=False, trim="-") + "%"
