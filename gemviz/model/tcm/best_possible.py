@@ -1,0 +1,75 @@
+"""The best that any valid predictor can do on a known population, and the one that does it."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gemviz.model.arrays import Floats, Ints, Mask, as_points, frozen_copy
+from gemviz.model.mechanisms import Population
+from gemviz.model.tcm.significance import as_level, as_levels
+from gemviz.model.tcm.streams import Purpose, stream
+
+# Neighbouring Fibonacci numbers give the most even lattice on a square.
+LATTICE_STRIDE, LATTICE_SIZE = 28_657, 46_368
+# 1 − 0.3 and 0.3 + 0.4 are one predictability, but for their last bits.
+PREDICTABILITY_DECIMALS = 12
+
+
+class BestRates(NamedTuple):
+    """The least long-run rate of uncertain predictions, S(δ), and the greatest of empty, C(δ)."""
+
+    uncertain: Floats
+    empty: Floats
+
+
+def best_guess(population: Population, X: Floats) -> tuple[Ints, Floats]:
+    """Return the likelier label ŷ(x) at each row, and its chance, the predictability f(x)."""
+    chance = population.chance_of_one(X)
+    predictability = np.maximum(chance, 1 - chance).round(PREDICTABILITY_DECIMALS)
+    return (chance > 0.5).astype(np.intp), predictability
+
+
+def best_rates(population: Population, deltas: ArrayLike) -> BestRates:
+    """Return the success curve S and the empty curve C at each of `deltas`.
+
+    >>> from gemviz.model.mechanisms import MECHANISMS
+    >>> np.round(best_rates(Population(MECHANISMS["square"], noise=0.1), [0.05, 0.19]), 6)
+    array([[0.5, 0. ],
+           [0. , 0.1]])
+    """
+    levels = as_levels(deltas)
+    # ∫(F(β) − B)⁺ dβ is the error of guessing ŷ everywhere but on the least predictable share B.
+    share = np.linspace(1, 0, LATTICE_SIZE + 1)
+    error = np.append(0, np.cumsum(1 - _predictabilities(population)[::-1])) / LATTICE_SIZE
+    return BestRates(
+        uncertain=np.interp(levels, error, share),
+        empty=np.interp(levels, (share + error)[::-1], share[::-1]),
+    )
+
+
+def bayesian_regions(population: Population, X: ArrayLike, delta: float, *, seed: int = 0) -> Mask:
+    """Mark the labels that the Bayesian predictor gives to each row of `X` (n, 2), as (n, 2).
+
+    It gives both labels on the least predictable share S(δ) of objects, none on the least
+    predictable share C(δ), and the likelier label elsewhere. `seed` splits ties.
+    """
+    uncertain, empty = best_rates(population, as_level(delta))
+    likelier, predictability = best_guess(population, as_points(X, dimension=2))
+    ordered = _predictabilities(population)
+    below = ordered.searchsorted(predictability, "left")
+    equal = ordered.searchsorted(predictability, "right") - below
+    quantile = (below + stream(Purpose.TAU, seed).random(len(below)) * equal) / LATTICE_SIZE
+    regions: Mask = likelier[:, None] == np.arange(2)
+    regions[quantile < uncertain] = True
+    regions[quantile < empty] = False
+    return regions
+
+
+@lru_cache(maxsize=8)
+def _predictabilities(population: Population) -> Floats:
+    """Return f(x) in rising order, at points that each stand for an equal share of objects."""
+    index = np.arange(LATTICE_SIZE)
+    lattice = (np.column_stack((index, index * LATTICE_STRIDE % LATTICE_SIZE)) + 0.5) / LATTICE_SIZE
+    return frozen_copy(np.sort(best_guess(population, population.mechanism.place(lattice))[1]))

@@ -1,0 +1,106 @@
+"""What a strangeness measure is. Labels here are indices, from 0 to `label_count` − 1."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Ints
+
+
+class Ranks(NamedTuple):
+    """How many examples are stranger than a candidate, and as strange, counting itself."""
+
+    stranger: Ints
+    equal: Ints
+
+    def p_values(self, tau: float, n: int) -> Floats:
+        return (self.stranger + tau * self.equal) / n
+
+
+# From places (m, d) to the ranks (m, labels) of a candidate at each place with each label.
+RankField = Callable[[Floats], Ranks]
+
+
+def rank_of_last(scores: Floats) -> Ranks:
+    """Rank the last score of each row within its row."""
+    last = scores[:, -1:]
+    return Ranks((scores > last).sum(axis=1), (scores == last).sum(axis=1))
+
+
+def side_by_side(by_label: list[Ranks]) -> Ranks:
+    """Join each label's ranks (m,) into ranks of shape (m, labels)."""
+    return Ranks(*map(np.column_stack, zip(*by_label, strict=True)))
+
+
+class Scorer(Protocol):
+    """A measure at work on one growing sequence of examples."""
+
+    def try_labels(self, x: Floats) -> Floats:
+        """Return all n scores, the new example's last, for each label of `x`: (labels, n)."""
+
+    def accept(self, label: int) -> None:
+        """Add the `x` that was last tried, with its true label."""
+
+
+class Measure(ABC):
+    """A way to say how strange each example is among the others. It holds no examples itself.
+
+    Only `scores` is needed. Override `scorer` and `field` to get the same results sooner.
+    """
+
+    @abstractmethod
+    def scores(self, X: Floats, y: Ints) -> Floats:
+        """Return the strangeness (n,) of each of the examples `X` (n, d) and `y` (n,).
+
+        Reordering the examples must only reorder the scores, or the error rate is not δ.
+        """
+
+    def check(self, rows: int, features: int, label_count: int) -> None:  # noqa: B027
+        """Raise a `ValueError` if the measure cannot take such data. By default it takes any."""
+
+    def scorer(self, label_count: int) -> Scorer:
+        """Start on a new sequence."""
+        return _Rescorer(self, label_count)
+
+    def field(self, X: Floats, y: Ints, label_count: int) -> RankField:
+        """Prepare to rank candidates at many places, after at least one example."""
+
+        def ranks(places: Floats) -> Ranks:
+            each = [rank_of_last(_try_labels(self, X, y, x, label_count)) for x in places]
+            return Ranks(*map(np.array, zip(*each, strict=True)))
+
+        return ranks
+
+
+class _Rescorer:
+    """Scores every example afresh for each candidate label."""
+
+    def __init__(self, measure: Measure, label_count: int) -> None:
+        self._measure = measure
+        self._label_count = label_count
+        self._points: list[Floats] = []
+        self._labels: list[int] = []
+
+    def try_labels(self, x: Floats) -> Floats:
+        self._tried = x
+        X, y = np.reshape(self._points, (-1, len(x))), np.array(self._labels, dtype=np.intp)
+        return _try_labels(self._measure, X, y, x, self._label_count)
+
+    def accept(self, label: int) -> None:
+        self._points.append(self._tried)
+        self._labels.append(label)
+
+
+def _try_labels(measure: Measure, X: Floats, y: Ints, x: Floats, label_count: int) -> Floats:
+    scores = np.array(
+        [measure.scores(np.vstack((X, x)), np.append(y, label)) for label in range(label_count)],
+        dtype=np.float64,
+    )
+    rule = f"{type(measure).__name__}.scores must return"
+    if scores.shape[1:] != (len(y) + 1,):
+        raise ValueError(f"{rule} shape ({len(y) + 1},), one per example, got {scores.shape[1:]}")
+    if np.isnan(scores).any():
+        raise ValueError(f"{rule} numbers that can be ranked, got nan")
+    return scores

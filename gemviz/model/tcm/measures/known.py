@@ -1,0 +1,67 @@
+"""The measure of the P-TCM, which knows the distribution that draws the examples."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Ints
+from gemviz.model.mechanisms import Population
+from gemviz.model.tcm.best_possible import best_guess
+from gemviz.model.tcm.growing import Growing
+from gemviz.model.tcm.measures.base import Measure, RankField, Ranks, Scorer
+
+
+@dataclass(frozen=True)
+class KnownDistribution(Measure):
+    """An example scores 0 if it has the likelier label, and otherwise that label's chance."""
+
+    population: Population
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.population, Population):
+            raise ValueError(f"the P-TCM needs the data's population, got {self.population!r}")
+
+    def check(self, rows: int, features: int, label_count: int) -> None:
+        if (features, label_count) != (2, 2):
+            raise ValueError(
+                f"the P-TCM needs 2 features and 2 labels, got {features} and {label_count}"
+            )
+
+    def scores(self, X: Floats, y: Ints) -> Floats:
+        return self.scores_by_label(X)[np.arange(len(y)), y]
+
+    def scores_by_label(self, X: Floats) -> Floats:
+        """Return the score that each row would have with each label: (n, 2)."""
+        likelier, predictability = best_guess(self.population, X)
+        return np.where(likelier[:, None] == np.arange(2), 0.0, predictability[:, None])
+
+    def scorer(self, label_count: int) -> Scorer:
+        return _KnownScorer(self)
+
+    def field(self, X: Floats, y: Ints, label_count: int) -> RankField:
+        seen = np.sort(self.scores(X, y))
+
+        def ranks(places: Floats) -> Ranks:
+            scores = self.scores_by_label(places)
+            below, up_to = seen.searchsorted(scores, "left"), seen.searchsorted(scores, "right")
+            return Ranks(len(seen) - up_to, up_to - below + 1)
+
+        return ranks
+
+
+class _KnownScorer:
+    """No example changes the score of another."""
+
+    def __init__(self, measure: KnownDistribution) -> None:
+        self._measure = measure
+        self._scores = Growing(np.float64)
+
+    def try_labels(self, x: Floats) -> Floats:
+        self._tried = self._measure.scores_by_label(x[None])[0]
+        scores = np.empty((2, len(self._scores) + 1))
+        scores[:, :-1] = self._scores.rows
+        scores[:, -1] = self._tried
+        return scores
+
+    def accept(self, label: int) -> None:
+        self._scores.append(self._tried[label])

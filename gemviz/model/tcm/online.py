@@ -1,0 +1,173 @@
+"""The online protocol: predict a label, then learn it."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gemviz.model.arrays import Floats, as_points, frozen_copy
+from gemviz.model.tcm.examples import as_object
+from gemviz.model.tcm.growing import Growing
+from gemviz.model.tcm.martingales import log_mixture_at
+from gemviz.model.tcm.measures import Measure, NearestNeighbourRatio
+from gemviz.model.tcm.measures.base import Ranks, rank_of_last
+from gemviz.model.tcm.run import TcmRun
+from gemviz.model.tcm.streams import Purpose, stream
+
+# Every step scores every example under every label.
+MOST_LABELS = 1000
+
+
+class OnlineTcm:
+    """A TCM for examples that come one at a time.
+
+    Args:
+        labels: All possible labels, in the order of the p-values. Some may never occur.
+        measure: The strangeness measure, or None for the nearest-neighbour ratio.
+        randomised: Whether ties count for a random share τ, which makes the error rate exactly δ.
+            Otherwise they count in full, and it is at most δ.
+        seed: Of the τ.
+
+    >>> tcm = OnlineTcm(["cat", "dog"], randomised=False)
+    >>> for x, y in [(0, "cat"), (1, "cat"), (7, "dog"), (8, "dog")]:
+    ...     _ = tcm.predict([x])
+    ...     tcm.learn(y)
+    >>> tcm.predict([0.5])
+    array([1. , 0.2])
+    """
+
+    def __init__(
+        self,
+        labels: Iterable[Hashable],
+        *,
+        measure: Measure | None = None,
+        randomised: bool = True,
+        seed: int = 0,
+    ) -> None:
+        self.labels = _as_labels(labels)
+        self._index = {label: index for index, label in enumerate(self.labels)}
+        self._measure = as_measure(measure)
+        self._scorer = self._measure.scorer(len(self.labels))
+        self._randomised = randomised
+        self._random = stream(Purpose.TAU, seed)
+        self._tau = self._draw_tau()
+        self._dimension: int | None = None
+        self._pending: tuple[Ranks, Floats] | None = None
+        self._p_values = Growing(np.float64, (len(self.labels),))
+        self._truth = Growing(np.intp)
+        self._taus = Growing(np.float64)
+        self._bets = Growing(np.float64)
+        self._log_martingale: Floats = np.empty(0)
+
+    def __len__(self) -> int:
+        """Return the number of examples learnt."""
+        return len(self._truth)
+
+    def predict(self, x: ArrayLike) -> Floats:
+        """Return each label's p-value for the object `x` (features,).
+
+        The prediction at significance δ is the labels with p > δ. Calling again before `learn`
+        replaces the object.
+        """
+        self._pending = None
+        point, n = as_object(x, self._dimension), len(self) + 1
+        self._measure.check(n, len(point), len(self.labels))
+        ranks = rank_of_last(self._scorer.try_labels(point))
+        p_values = ranks.p_values(self._tau if self._randomised else 1.0, n)
+        self._dimension, self._pending = len(point), (ranks, p_values)
+        return p_values.copy()
+
+    def learn(self, y: Hashable) -> None:
+        """Take the true label of the object last predicted."""
+        if self._pending is None:
+            raise ValueError("learn must follow predict, once for each example")
+        if not isinstance(y, Hashable) or y not in self._index:
+            raise ValueError(f"y must be one of the labels {self.labels}, got {y!r}")
+        label, (ranks, p_values) = self._index[y], self._pending
+        self._scorer.accept(label)
+        self._p_values.append(p_values)
+        self._truth.append(label)
+        self._taus.append(self._tau if self._randomised else 1.0)
+        self._bets.append(ranks.p_values(self._tau, len(self))[label])
+        self._tau, self._pending = self._draw_tau(), None
+
+    def result(self) -> TcmRun:
+        """Return the record of the steps so far. Later steps do not change it."""
+        done = len(self._log_martingale)
+        surprise = -np.cumsum(np.log(self._bets.rows))
+        latest = log_mixture_at(np.arange(done, len(self)) + 1, surprise[done:])
+        self._log_martingale = np.concatenate((self._log_martingale, latest))
+        return TcmRun(
+            self.labels,
+            p_values=frozen_copy(self._p_values.rows),
+            truth=frozen_copy(self._truth.rows),
+            taus=frozen_copy(self._taus.rows),
+            log_martingale=frozen_copy(self._log_martingale),
+        )
+
+    def _draw_tau(self) -> float:
+        """Draw from (0, 1], so that no p-value is 0."""
+        return 1 - self._random.random()
+
+
+def run_tcm(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    measure: Measure | None = None,
+    randomised: bool = True,
+    seed: int = 0,
+    labels: Iterable[Hashable] | None = None,
+) -> TcmRun:
+    """Predict each row of `X` (n, d) from the rows before it, and then learn its label in `y`.
+
+    `labels` defaults to those in `y`, sorted. The options are those of `OnlineTcm`.
+
+    >>> run = run_tcm([[0], [1], [7], [8], [0.5]], list("aabba"), randomised=False)
+    >>> run.labels, run.p_values[-1], run.regions(0.2)[-1]
+    (('a', 'b'), array([1. , 0.2]), array([ True, False]))
+    """
+    points, given = as_points(X), np.asarray(y, dtype=object)
+    if given.shape != (len(points),):
+        raise ValueError(
+            f"y must have shape ({len(points)},), one label per row, got {given.shape}"
+        )
+    truth = given.tolist()
+    measure = as_measure(measure)
+    labels = _sorted_labels(truth) if labels is None else labels
+    tcm = OnlineTcm(labels, measure=measure, randomised=randomised, seed=seed)
+    measure.check(*points.shape, len(tcm.labels))
+    for x, label in zip(points, truth, strict=True):
+        tcm.predict(x)
+        tcm.learn(label)
+    return tcm.result()
+
+
+def as_measure(measure: Measure | None) -> Measure:
+    if measure is None:
+        return NearestNeighbourRatio()
+    if not isinstance(measure, Measure):
+        raise ValueError(f"measure must be an instance of Measure, got {measure!r}")
+    return measure
+
+
+def _sorted_labels(y: list[Hashable]) -> list[Hashable]:
+    try:
+        return sorted(set(y))  # type: ignore[type-var]
+    except TypeError as error:
+        raise ValueError(f"y must hold labels of one kind, which can be sorted: {error}") from None
+
+
+def _as_labels(labels: Iterable[Hashable]) -> tuple[Hashable, ...]:
+    try:
+        listed = tuple(label.item() if isinstance(label, np.generic) else label for label in labels)
+        distinct = set(listed)
+    except TypeError as error:
+        raise ValueError(f"labels must list values such as numbers or names: {error}") from None
+    if any(label != label for label in listed):
+        raise ValueError("labels must not be missing, got nan")
+    if not 1 <= len(listed) <= MOST_LABELS:
+        raise ValueError(f"there must be from 1 to {MOST_LABELS:,} labels, got {len(listed):,}")
+    if len(distinct) < len(listed):
+        raise ValueError(f"labels must all differ, got {listed}")
+    return listed

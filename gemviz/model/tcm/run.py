@@ -1,0 +1,105 @@
+"""The record of a run, from which the results at every significance level follow."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gemviz.model.arrays import Floats, Ints, Mask, as_count, frozen_copy
+from gemviz.model.tcm.significance import as_level, as_levels
+
+
+class Counts(NamedTuple):
+    """How many regions so far missed the true label, held several labels, and held none."""
+
+    errors: Ints
+    uncertain: Ints
+    empty: Ints
+
+
+class Rates(NamedTuple):
+    """The same as `Counts`, as shares of the steps."""
+
+    errors: Floats
+    uncertain: Floats
+    empty: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class TcmRun:
+    """What a TCM said at each step, and what was true. Steps are counted from 0.
+
+    Attributes:
+        labels: The possible labels, in the order of the columns.
+        p_values: Shape (steps, labels).
+        truth: Each step's true label, as an index into `labels`.
+        taus: The τ in each step's p-values: all 1 in a deterministic run.
+        log_martingale: The natural log of the simple mixture after each step. It comes from
+            randomised p-values even in a deterministic run.
+    """
+
+    labels: tuple[Hashable, ...]
+    p_values: Floats = field(repr=False)
+    truth: Ints = field(repr=False)
+    taus: Floats = field(repr=False)
+    log_martingale: Floats = field(repr=False)
+
+    def __len__(self) -> int:
+        return len(self.truth)
+
+    @cached_property
+    def true_p_values(self) -> Floats:
+        """The true label's p-value at each step."""
+        return frozen_copy(self.p_values[np.arange(len(self)), self.truth])
+
+    def regions(self, delta: float) -> Mask:
+        """Mark the labels that each step predicts at significance `delta`: (steps, labels)."""
+        return self.p_values > as_level(delta)
+
+    def counts(self, delta: float) -> Counts:
+        """Return the totals after each step. An empty region is also an error."""
+        delta = as_level(delta)
+        return Counts(
+            errors=np.cumsum(self.true_p_values <= delta),
+            uncertain=np.cumsum(self._second_largest > delta),
+            empty=np.cumsum(self._largest <= delta),
+        )
+
+    def rates(self, deltas: ArrayLike, steps: int | None = None) -> Rates:
+        """Return the rates at each of `deltas` over the first `steps`, or all. Of none, 0."""
+        levels = as_levels(deltas)
+        n = len(self) if steps is None else as_count("steps", steps, least=0, most=len(self))
+        missed, narrow, empty = (
+            np.sort(p[:n]).searchsorted(levels, "right")
+            for p in (self.true_p_values, self._second_largest, self._largest)
+        )
+        return Rates(missed / max(n, 1), (n - narrow) / max(n, 1), empty / max(n, 1))
+
+    def confidence(self, step: int) -> float:
+        """Return the largest 1 − δ at which the region holds at most one label."""
+        return 1 - float(self._second_largest[self._as_step(step)])
+
+    def credibility(self, step: int) -> float:
+        """Return the largest p-value: the least δ at which the region is empty."""
+        return float(self._largest[self._as_step(step)])
+
+    @cached_property
+    def _two_largest(self) -> tuple[Floats, Floats]:
+        first, second = np.zeros((2, len(self)))
+        for column in self.p_values.T:
+            first, second = np.maximum(first, column), np.maximum(second, np.minimum(first, column))
+        return first, second
+
+    @property
+    def _largest(self) -> Floats:
+        return self._two_largest[0]
+
+    @property
+    def _second_largest(self) -> Floats:
+        return self._two_largest[1]
+
+    def _as_step(self, step: int) -> int:
+        return as_count("step", step, least=0, most=len(self) - 1)
