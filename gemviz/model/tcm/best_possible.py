@@ -72,4 +72,4 @@ def _predictabilities(population: Population) -> Floats:
     """Return f(x) in rising order, at points that each stand for an equal share of objects."""
     index = np.arange(LATTICE_SIZE)
     lattice = (np.column_stack((index, index * LATTICE_STRIDE % LATTICE_SIZE)) + 0.5) / LATTICE_SIZE
-    return frozen_copy(np.sort(best_guess(population, population.mechanism.place(lattice))[1]))
+    return frozen_copy(np.sort(best_guess(population, population.place(lattice))[1]))

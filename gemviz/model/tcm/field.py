@@ -25,8 +25,8 @@ def p_value_field(
 
     >>> field = p_value_field(None, [[0], [1], [7], [8]], [0, 0, 1, 1], 2, tau=1)
     >>> field([[0.5], [7.5]])
-    array([[1. , 0.2],
-           [0.2, 1. ]])
+    array([[0.8, 0.2],
+           [0.2, 0.8]])
     """
     measure = as_measure(measure)
     points, labels = as_examples(X, y, label_count)

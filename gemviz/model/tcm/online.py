@@ -33,7 +33,7 @@ class OnlineTcm:
     ...     _ = tcm.predict([x])
     ...     tcm.learn(y)
     >>> tcm.predict([0.5])
-    array([1. , 0.2])
+    array([0.8, 0.2])
     """
 
     def __init__(
@@ -125,7 +125,7 @@ def run_tcm(
 
     >>> run = run_tcm([[0], [1], [7], [8], [0.5]], list("aabba"), randomised=False)
     >>> run.labels, run.p_values[-1], run.regions(0.2)[-1]
-    (('a', 'b'), array([1. , 0.2]), array([ True, False]))
+    (('a', 'b'), array([0.8, 0.2]), array([ True, False]))
     """
     points, given = as_points(X), np.asarray(y, dtype=object)
     if given.shape != (len(points),):

@@ -1,8 +1,11 @@
 """The nearest-neighbour ratio: distance to the same label over distance to another."""
 
+from functools import cache
+from itertools import pairwise
+
 import numpy as np
 
-from gemviz.model.arrays import Floats, Ints, Mask
+from gemviz.model.arrays import Floats, Ints
 from gemviz.model.tcm.distances import paired_squared_distances, squared_distances
 from gemviz.model.tcm.growing import Growing
 from gemviz.model.tcm.measures.base import (
@@ -31,19 +34,27 @@ class NearestNeighbourRatio(Measure):
         return _RatioScorer(label_count)
 
     def field(self, X: Floats, y: Ints, label_count: int) -> RankField:
-        same, other = _nearest_distances(X, y)
-
-        def rank(distances: Floats, label: int) -> Ranks:
-            # The candidate is one more column, whose distances are minima over its row.
-            def capped(nearest: Floats, rows: Mask) -> Floats:
-                offered = np.where(rows, distances, np.inf)
-                return np.column_stack((np.minimum(nearest, offered), offered.min(axis=1)))
-
-            return rank_of_last(_ratio(capped(same, y == label), capped(other, y != label)))
+        by_label = np.argsort(y, kind="stable")
+        X, y = X[by_label], y[by_label]
+        bounds = y.searchsorted(np.arange(label_count + 1))
+        # Found on first use, so that a map which is never drawn costs nothing.
+        nearest = cache(lambda: _nearest_distances(X, y))
 
         def ranks(places: Floats) -> Ranks:
+            same, other = nearest()
             distances = squared_distances(places, X)
-            return side_by_side([rank(distances, label) for label in range(label_count)])
+            as_rival = _ratio(same, np.minimum(other, distances))
+            as_fellow = _ratio(np.minimum(same, distances), other)
+
+            def rank(fellows: slice) -> Ranks:
+                rivals = distances.copy()
+                rivals[:, fellows] = np.inf
+                own = _ratio(distances[:, fellows].min(axis=1, initial=np.inf), rivals.min(axis=1))
+                scores = np.column_stack((as_rival, own))
+                scores[:, fellows] = as_fellow[:, fellows]
+                return rank_of_last(scores)
+
+            return side_by_side([rank(slice(*pair)) for pair in pairwise(bounds)])
 
         return ranks
 
