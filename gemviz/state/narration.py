@@ -5,7 +5,7 @@ from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.program import LADDER
 from gemviz.model.gem.region import Region
 from gemviz.state.points import Points
-from gemviz.state.stage import Scene
+from gemviz.state.scene import Scene
 
 
 def counted(count: int, noun: str) -> str:

@@ -47,6 +47,9 @@ class Points:
         ones = int(self.y.sum())
         return len(self) - ones, ones
 
+    def same_rows(self, other: "Points") -> bool:
+        return np.array_equal(self.y, other.y) and np.array_equal(self.X, other.X)
+
     def bounds(self) -> tuple[Floats, Floats]:
         """Return the lower and upper corner of the bounding box; the unit square if empty."""
         if not len(self):

@@ -1,52 +1,12 @@
 """What the canvas shows: normally the document's fit, at times a guest such as an animation."""
 
-from dataclasses import dataclass, field
 from typing import Protocol
 
-import numpy as np
-
-from gemviz.model.arrays import Floats, Mask
-from gemviz.model.gem.classifier import UNKNOWN, GemFit
-from gemviz.model.gem.region import Region
 from gemviz.state.analysis import Analysis, GemResult
 from gemviz.state.document import Document
 from gemviz.state.points import Points
+from gemviz.state.scene import Scene, fitted_scene
 from gemviz.state.signal import Signal
-
-
-def _no_places() -> Floats:
-    return np.empty((0, 2))
-
-
-@dataclass(frozen=True, eq=False)
-class Scene:
-    """Everything on the canvas. Marks are coordinates, shape (count, 2).
-
-    Attributes:
-        regions: The first of `fit`'s regions, or all of them.
-        faded: Which of `points` to draw faintly.
-        spotlight: The point that matters next.
-    """
-
-    points: Points
-    fit: GemFit | None = None
-    regions: tuple[Region, ...] = ()
-    bases: Floats = field(default_factory=_no_places)
-    support: Floats = field(default_factory=_no_places)
-    spotlight: Floats = field(default_factory=_no_places)
-    faded: Mask | None = None
-    caption: str = ""
-
-    def region_at(self, place: Floats) -> int:
-        """Return the index of the shown region that answers at `place`, or UNKNOWN."""
-        index = UNKNOWN if self.fit is None else int(self.fit.deciding_region([place])[0])
-        return index if index < len(self.regions) else UNKNOWN
-
-
-def fitted_scene(points: Points, fit: GemFit, fitted: Points, caption: str = "") -> Scene:
-    """Show `points` over a fit of the points `fitted`, which may be an edit behind."""
-    bases = fitted.X[[region.base for region in fit.regions]]
-    return Scene(points, fit, fit.regions, bases, fitted.X[list(fit.support)], caption=caption)
 
 
 class Guest(Protocol):

@@ -6,8 +6,9 @@ from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.outline import growing
 from gemviz.state.analysis import Analysis, GemResult
 from gemviz.state.narration import closing_remark, opening_caption, region_caption
+from gemviz.state.scene import Scene
 from gemviz.state.signal import Signal
-from gemviz.state.stage import Scene, Stage
+from gemviz.state.stage import Stage
 
 SECONDS_TO_GROW = 1.1
 SECONDS_TO_READ = 1.7

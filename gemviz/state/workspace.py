@@ -4,10 +4,15 @@ from gemviz.state.analysis import Analysis
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
 from gemviz.state.k_sweep import KSweep
+from gemviz.state.law_view import LawView
 from gemviz.state.loading import Loader
+from gemviz.state.monte_carlo import MonteCarlo
 from gemviz.state.stage import Stage
 from gemviz.state.tradeoff import Tradeoff
+from gemviz.state.trial_viewer import TrialViewer
+from gemviz.state.view import View
 from gemviz.state.walkthrough import Walkthrough
+from gemviz.state.workers import Workers
 
 
 class Workspace:
@@ -20,8 +25,16 @@ class Workspace:
         self.analysis = Analysis(self.document, self.jobs)
         self.tradeoff = Tradeoff(self.document, self.analysis, self.jobs)
         self.stage = Stage(self.document, self.analysis)
+        self.view = View(self.document, self.stage)
         self.walkthrough = Walkthrough(self.analysis, self.stage)
+        self.workers = Workers()
+        self.monte_carlo = MonteCarlo(self.document, self.jobs, self.workers)
+        self.law_view = LawView()
+        self.trial_viewer = TrialViewer(
+            self.document, self.monte_carlo, self.stage, self.jobs, self.workers
+        )
         self.k_sweep = KSweep(self.document, self.analysis)
 
     def close(self) -> None:
         self.jobs.stop_all()
+        self.workers.shutdown()

@@ -6,6 +6,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMainWindow
 
 from gemviz.files.resources import SAMPLES
+from gemviz.model.law import ErrorLaw
+from gemviz.state import lessons
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.desk import Desk
 from gemviz.ui.canvas.tools import Tool
@@ -30,7 +32,8 @@ def menu_table(
         ),
         _edit_menu(workspace, desk),
         _data_menu(workspace, prompts),
-        _view_menu(window, workspace, desk),
+        _view_menu(window, workspace),
+        _validate_menu(workspace, prompts),
         Menu("&Help", [Command("&About gemviz", "The version and the sources", prompts.about)]),
     ]
 
@@ -105,8 +108,8 @@ def _data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
     return Menu("&Data", [Menu("&Samples", samples), generate])
 
 
-def _view_menu(window: QMainWindow, workspace: Workspace, desk: Desk) -> Menu:
-    walkthrough, zoom = workspace.walkthrough, desk.zoom_wanted.emit
+def _view_menu(window: QMainWindow, workspace: Workspace) -> Menu:
+    walkthrough, view = workspace.walkthrough, workspace.view
 
     def dock_command(dock: QDockWidget) -> Command:
         return Command(
@@ -119,14 +122,14 @@ def _view_menu(window: QMainWindow, workspace: Workspace, desk: Desk) -> Menu:
     return Menu(
         "&View",
         [
-            Command("&Fit to View", "Show all points", desk.fit_wanted.emit, "Ctrl+0", "fit"),
-            Command("Zoom &In", "Look closer", lambda: zoom(ZOOM_STEP), Key.ZoomIn),
-            Command("Zoom &Out", "See more", lambda: zoom(1 / ZOOM_STEP), Key.ZoomOut),
+            Command("&Fit to View", "Show all points", view.fit, "Ctrl+0", "fit"),
+            Command("Zoom &In", "Look closer", lambda: view.zoom(ZOOM_STEP), Key.ZoomIn),
+            Command("Zoom &Out", "See more", lambda: view.zoom(1 / ZOOM_STEP), Key.ZoomOut),
             Command(
                 "Keep Circles &Round",
                 "Use the same scale on both axes",
-                lambda: desk.keep_circles_round(not desk.round_circles),
-                checked=lambda: desk.round_circles,
+                lambda: view.keep_circles_round(not view.sight.round),
+                checked=lambda: view.sight.round,
             ),
             None,
             Command("&Sweep k", "Play k from 1 upwards", workspace.k_sweep.toggle_play, "K"),
@@ -136,5 +139,69 @@ def _view_menu(window: QMainWindow, workspace: Workspace, desk: Desk) -> Menu:
             Command("&Back to the Classifier", "End any replay", workspace.stage.dismiss, "Esc"),
             None,
             *map(dock_command, window.findChildren(QDockWidget)),
+        ],
+    )
+
+
+def _validate_menu(workspace: Workspace, prompts: Prompts) -> Menu:
+    document, monte_carlo, law_view = workspace.document, workspace.monte_carlo, workspace.law_view
+    return Menu(
+        "V&alidate",
+        [
+            Command(
+                "&Run Monte Carlo",
+                "Fit many fresh samples, and compare their errors with the law",
+                monte_carlo.start,
+                "Ctrl+R",
+            ),
+            Command(
+                "One More &Trial",
+                "Fit one fresh sample, and show it on the canvas",
+                workspace.trial_viewer.one_more,
+                "T",
+            ),
+            Command("&Options…", "Choose the source, the trials and the seed", prompts.trials),
+            Command(
+                "&Keep This Run",
+                "Leave it on show under the next runs",
+                monte_carlo.keep,
+                enabled=lambda: monte_carlo.current and not monte_carlo.current.is_interval,
+            ),
+            Command(
+                "C&lear Runs",
+                "Remove the histograms",
+                monte_carlo.clear,
+                enabled=lambda: monte_carlo.runs,
+            ),
+            None,
+            Command(
+                "&Pin This Curve",
+                "Keep the law for this k on show while k moves, as in the paper's Figure 3",
+                lambda: law_view.pin(ErrorLaw(len(document.points), document.k)),
+                "P",
+                enabled=lambda: len(document.points) >= 2,
+            ),
+            Command(
+                "&Unpin Curves",
+                "Remove the pinned laws",
+                law_view.unpin_all,
+                enabled=lambda: law_view.pinned,
+            ),
+            None,
+            Command(
+                "Paper's Figure &4",
+                "Generate the square with N = 200, set k = 5 and run 1,000 trials",
+                partial(lessons.figure_4, workspace),
+            ),
+            Command(
+                "Compare &Mechanisms",
+                "Run three unlike mechanisms at this N and k, and see one law",
+                monte_carlo.compare_mechanisms,
+            ),
+            Command(
+                "&Interval Example",
+                "The law's simplest case: the mass between the smallest and largest of M draws",
+                partial(lessons.interval_example, workspace),
+            ),
         ],
     )

@@ -12,6 +12,7 @@ from gemviz.files.tables.table import Table
 from gemviz.state.workspace import Workspace
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.dialogs.generate import GenerateDialog
+from gemviz.ui.dialogs.trials import TrialsDialog
 from gemviz.ui.widgets import show_problem
 
 ABOUT = f"""<b>gemviz {__version__}</b> shows classification with a guaranteed error rate.
@@ -23,6 +24,8 @@ FILE_FILTERS = "Tables (*.csv *.tsv *.txt *.dat *.data);;All files (*)"
 class Prompts:
     def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:
         self._window, self._loader, self._settings = window, workspace.loader, settings
+        self._monte_carlo = workspace.monte_carlo
+        self._monte_carlo.failed.connect(lambda why: show_problem(window, "Monte Carlo", why))
         self._loader.failed.connect(lambda why: show_problem(window, "Cannot Open", why))
         self._loader.needs_roles.connect(self._ask_for_roles)
 
@@ -36,6 +39,9 @@ class Prompts:
 
     def generate(self) -> None:
         self._generate_dialog.open()
+
+    def trials(self) -> None:
+        TrialsDialog(self._window, self._monte_carlo).open()
 
     def about(self) -> None:
         box = QMessageBox(self._window, text=ABOUT)

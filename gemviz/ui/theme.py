@@ -24,6 +24,7 @@ class Theme:
     error: str
     accent: str
     badge: str
+    series: tuple[str, ...]
     font: QFont
     scale: float = 1.0
 
@@ -58,6 +59,7 @@ LIGHT = Theme(
     error="#b3206f",
     accent="#00795f",
     badge="#fff1bf",
+    series=("#7a4fc0", "#a87b00", "#2b8fd0", "#6b8e23", "#8c564b"),
     font=QFont(),
 )
 DARK = Theme(
@@ -71,5 +73,6 @@ DARK = Theme(
     error="#f57dba",
     accent="#4fd1ab",
     badge="#54460f",
+    series=("#b79bf0", "#e6c04a", "#7cc7f5", "#a9cf5a", "#d0a095"),
     font=QFont(),
 )

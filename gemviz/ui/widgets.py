@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDoubleSpinBox,
     QHBoxLayout,
     QLabel,
@@ -41,9 +42,13 @@ def plain_label(text: str = "", *, wrap: bool = False) -> QLabel:
     return label
 
 
-def text_button(text: str, explanation: str) -> QToolButton:
+def text_button(
+    text: str, explanation: str, pressed: Callable[[], object] | None = None
+) -> QToolButton:
     button = described(QToolButton(), text, explanation)
     button.setText(text)
+    if pressed:
+        button.clicked.connect(lambda: pressed())
     return button
 
 
@@ -63,6 +68,27 @@ def count_box(name: str, explanation: str, least: int, most: int, value: int) ->
     box = QSpinBox(minimum=least, maximum=most, value=value)
     box.setKeyboardTracking(False)
     return described(box, name, explanation)
+
+
+def seed_box(explanation: str, value: int = 0) -> QSpinBox:
+    return count_box("Seed", explanation, 0, 2**31 - 1, value)
+
+
+def check_box(
+    text: str, explanation: str, toggled: Callable[[bool], object] | None = None
+) -> QCheckBox:
+    """`toggled` hears only of the user's clicks, not of `setChecked`."""
+    box = described(QCheckBox(text), text, explanation)
+    if toggled:
+        box.clicked.connect(lambda: toggled(box.isChecked()))
+    return box
+
+
+def emphasised(label: Widget) -> Widget:
+    font = QFont()
+    font.setBold(True)
+    label.setFont(font)
+    return label
 
 
 class _TrimmedBox(QDoubleSpinBox):

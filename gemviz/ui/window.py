@@ -45,7 +45,8 @@ class MainWindow(QMainWindow):
         for menu in menu_table(self, workspace, self.desk, Prompts(self, workspace, settings)):
             self.menuBar().addMenu(self.commands.build(menu))
         self.addToolBar(Toolbar(self.commands))
-        self.desk.changed.connect(self.commands.refresh)
+        for signal in (self.desk.changed, workspace.monte_carlo.changed):
+            signal.connect(self.commands.refresh)
         workspace.document.points_changed.connect(lambda _replaced: self._follow_document())
         self._follow_document()
 

@@ -58,21 +58,21 @@ def test_generated_data(user, mechanism):
 def test_strip_on_stretched_axes(user):
     X = np.array([(0, 0), (1, 1), (-1, -1), (4, 3), (-3, -4), (5, 5)]) * (1000, 1)
     user.document.edit("Open", Replace(Points(X, [0, 1, 1, 1, 1, 1])))
-    assert not user.window.desk.round_circles
+    assert not user.workspace.view.sight.round
     assert user.fit.regions[0].shape in ("strip", "parabola")
     assert_painting_agrees(user, {0, 1})
 
 
 def test_a_boundary_magnified_a_million_times(user):
     on_boundary = user.points.X[user.fit.regions[0].active[0]]
-    user.canvas.view.zoom(1e6, on_boundary)
+    user.workspace.view.zoom(1e6, on_boundary)
     assert_painting_agrees(user, {0, 1})
 
 
 def test_many_regions_painted_in_slices(user):
     generate(user.workspace, "square", 1500, k=1499, noise=0.3)
     assert len(user.fit.regions) > MOST_AT_ONCE
-    user.canvas.view.zoom(4)
+    user.workspace.view.zoom(4)
     assert_painting_agrees(user, {0, 1})
 
 

@@ -33,7 +33,7 @@ class User:
 
     def settle(self):
         def idle():
-            return not self.workspace.jobs.running and not self.canvas.regions.busy
+            return not self.workspace.jobs.running and not self.canvas.busy
 
         self.qtbot.waitUntil(idle, timeout=60_000)
         for _ in range(3):

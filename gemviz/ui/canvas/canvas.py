@@ -1,4 +1,4 @@
-"""The canvas: draws the stage's scene, and hands mouse gestures to the current tool."""
+"""The canvas: a picture of the stage's scene that hands mouse gestures to the current tool."""
 
 import contextlib
 
@@ -6,23 +6,18 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
+from gemviz.model.arrays import Floats
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.state.narration import readout
 from gemviz.state.workspace import Workspace
-from gemviz.ui.canvas.caption import CaptionLayer
 from gemviz.ui.canvas.desk import Desk
-from gemviz.ui.canvas.key import key_of
-from gemviz.ui.canvas.marks_layer import MarksLayer
-from gemviz.ui.canvas.points_layer import PointsLayer
-from gemviz.ui.canvas.regions_layer import RegionsLayer
+from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.canvas.tools import PICK_RADIUS, Drag, Pointer
-from gemviz.ui.canvas.view import View, suits_equal_scales
 from gemviz.ui.plots.layer import frame_of
-from gemviz.ui.plots.legend import Legend
-from gemviz.ui.plots.plot import Plot
 
 ZOOM_PER_NOTCH = 1.2
 NOTCH = 120
+EDITING_BUTTONS = (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton)
 PAN_BY_KEY = {
     Qt.Key.Key_Left: (40, 0),
     Qt.Key.Key_Right: (-40, 0),
@@ -31,67 +26,34 @@ PAN_BY_KEY = {
 }
 
 
-class Canvas(Plot):
+class Canvas(Picture):
     def __init__(self, workspace: Workspace, desk: Desk) -> None:
-        super().__init__("Points and regions", "")
-        self.setToolTip("")
+        super().__init__()
         self.setAcceptDrops(False)
         self.setMinimumHeight(200)
         self._document, self._stage, self._desk = workspace.document, workspace.stage, desk
+        self._view = workspace.view
         self._drag: Drag | None = None
         self._button = Qt.MouseButton.NoButton
         self._editing = False
         self._mouse: QPointF | None = None
-        self._key_for: object = None
 
-        self.view = View(self.box)
-        self.regions = RegionsLayer(self.box)
-        self.points = PointsLayer(self.box)
-        self.marks = MarksLayer(self.box)
-        self.caption = CaptionLayer(self.box)
-        self.legend = Legend(column=True)
-        self.grid.addItem(self.legend, 1, 2)
+        self._stage.changed.connect(self._follow_stage)
+        self._view.changed.connect(lambda: self.show_sight(self._view.sight))
+        self._document.points_changed.connect(lambda _replaced: self._end_drag_unless_editing())
+        desk.changed.connect(self._hover)
+        self.show_sight(self._view.sight)
+        self._follow_stage()
 
-        self._stage.changed.connect(self._show_scene)
-        self._document.points_changed.connect(self._on_points_changed)
-        desk.changed.connect(self._follow_desk)
-        desk.fit_wanted.connect(lambda: self.view.fit(self._stage.scene.points))
-        desk.zoom_wanted.connect(self.view.zoom)
-        self.restyle()
-        self._on_points_changed(replaced=True)
+    def _follow_stage(self) -> None:
+        self.show_scene(self._stage.scene)
+        if self._mouse is not None:
+            self._hover()
 
-    def restyle(self) -> None:
-        super().restyle()
-        for layer in (self.regions, self.points, self.marks, self.caption):
-            layer.restyle(self.theme)
-        self._key_for = None
-        self._show_scene()
-
-    def _show_scene(self) -> None:
-        scene = self._stage.scene
-        self.regions.show_regions(scene.regions if scene.fit else None)
-        self.points.show_points(scene.points, scene.faded)
-        self.marks.show_scene(scene)
-        self.caption.show_text(scene.caption)
-        self.name_axes(*scene.points.axis_names)
-        key_for = scene.points.class_names, scene.faded is None
-        if key_for != self._key_for:
-            self._key_for = key_for
-            self.legend.show_entries(key_of(scene, self.theme), self.theme)
-        self._hover()
-
-    def _on_points_changed(self, replaced: bool) -> None:
+    def _end_drag_unless_editing(self) -> None:
+        # An undo or a load in mid-gesture may have taken away the dragged row.
         if not self._editing:
-            # An undo or a load in mid-gesture may have taken away the dragged row.
             self._drag = None
-        if replaced:
-            points = self._document.points
-            self._desk.keep_circles_round(suits_equal_scales(points))
-            self.view.fit(points)
-
-    def _follow_desk(self) -> None:
-        self.view.keep_circles_round(self._desk.round_circles)
-        self._hover()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer = self._pointer(event.position(), event.button())
@@ -100,7 +62,7 @@ class Canvas(Plot):
         self._button = event.button()
         shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         drag = None
-        if self._button in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton) and not shifted:
+        if self._button in EDITING_BUTTONS and not shifted and self._shows_own_points():
             drag = self._desk.tool.press(pointer)
         self._drag = drag or self._pan(pointer)
         self._continue_drag(None)
@@ -123,12 +85,12 @@ class Canvas(Plot):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         factor = ZOOM_PER_NOTCH ** (event.angleDelta().y() / NOTCH)
-        self.view.zoom(factor, self._pointer(event.position()).place)
+        self._view.zoom(factor, self._pointer(event.position()).place)
         self._hover()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in PAN_BY_KEY:
-            self.view.pan(np.array(PAN_BY_KEY[Qt.Key(event.key())]))
+            self._shift(np.array(PAN_BY_KEY[Qt.Key(event.key())]))
         else:
             event.ignore()
 
@@ -148,7 +110,10 @@ class Canvas(Plot):
     def _pan(self, pointer: Pointer) -> Drag:
         while True:
             before, pointer = pointer, (yield)
-            self.view.pan(pointer.pixel - before.pixel)
+            self._shift(pointer.pixel - before.pixel)
+
+    def _shift(self, pixels: Floats) -> None:
+        self._view.pan(-pixels * frame_of(self.box).pixel_size)
 
     def _pointer(
         self, position: QPointF, button: Qt.MouseButton = Qt.MouseButton.LeftButton
@@ -156,6 +121,9 @@ class Canvas(Plot):
         pixel = self.box.mapFromScene(self.in_scene(position))
         label = self._desk.left_label ^ (button == Qt.MouseButton.RightButton)
         return Pointer(np.array((pixel.x(), pixel.y())), frame_of(self.box), label)
+
+    def _shows_own_points(self) -> bool:
+        return self.shown.points is self._document.points
 
     def _is_inside(self, pointer: Pointer) -> bool:
         return bool(self.box.rect().contains(*pointer.pixel))
@@ -167,12 +135,13 @@ class Canvas(Plot):
             self.marks.show_pointer(None, None)
             self._desk.hovered.emit("")
             return
-        scene, tool = self._stage.scene, self._desk.tool
+        scene, tool = self.shown, self._desk.tool
         index = scene.region_at(pointer.place)
-        ring = (QPointF(*pointer.pixel), tool.radius) if tool.radius else None
-        if (row := tool.target(pointer)) is not None:
+        editable = self._shows_own_points()
+        ring = (QPointF(*pointer.pixel), tool.radius) if editable and tool.radius else None
+        if editable and (row := tool.target(pointer)) is not None:
             ring = QPointF(*pointer.frame.to_pixels(self._document.points.X[row])), PICK_RADIUS
         traced = None if index == UNKNOWN or self._drag else scene.regions[index]
-        self.viewport().setCursor(tool.cursor)
+        self.viewport().setCursor(tool.cursor if editable else Qt.CursorShape.OpenHandCursor)
         self.marks.show_pointer(traced, ring)
         self._desk.hovered.emit(readout(scene, pointer.place, index))

@@ -6,16 +6,13 @@ from gemviz.ui.canvas.tools import TOOLS, Tool
 
 
 class Desk:
-    """The tool in hand and the way of viewing. None of it changes a result."""
+    """The tool in hand, and the class that the left button adds."""
 
     def __init__(self, document: Document) -> None:
         self.tools: list[Tool] = [tool(document) for tool in TOOLS]
         self.tool = self.tools[0]
         self.left_label = 0
-        self.round_circles = True
         self.changed: Signal[[]] = Signal()
-        self.fit_wanted: Signal[[]] = Signal()
-        self.zoom_wanted: Signal[[float]] = Signal()
         # What is predicted under the mouse; empty when the mouse has left.
         self.hovered: Signal[[str]] = Signal()
 
@@ -25,8 +22,4 @@ class Desk:
 
     def choose_class(self, label: int) -> None:
         self.left_label = label
-        self.changed.emit()
-
-    def keep_circles_round(self, wanted: bool) -> None:
-        self.round_circles = wanted
         self.changed.emit()

@@ -2,18 +2,29 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPen
 
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import outline
 from gemviz.model.gem.region import Region
 from gemviz.state.points import Points
-from gemviz.state.stage import Scene
-from gemviz.ui.canvas.symbols import base_symbol, spotlight_symbol, start_symbol, support_symbol
+from gemviz.state.scene import Scene
+from gemviz.ui.canvas.symbols import (
+    base_symbol,
+    mistake_symbol,
+    spotlight_symbol,
+    start_symbol,
+    support_symbol,
+)
 from gemviz.ui.plots.layer import Layer, polygon
+from gemviz.ui.theme import Theme, translucent
 
 # More marks than this in view would bury the picture. Zooming in brings them back.
 MOST_MARKS = 300
+
+
+def ball_pen(theme: Theme) -> QPen:
+    return theme.pen(theme.error, 2, Qt.PenStyle.DotLine)
 
 
 class MarksLayer(Layer):
@@ -39,12 +50,20 @@ class MarksLayer(Layer):
         if self._hovered:
             painter.setPen(theme.pen(theme.classes[self._hovered.label], 2, Qt.PenStyle.DashLine))
             painter.drawPolygon(polygon(outline(self._hovered, self.frame)))
+        if scene.ball:
+            painter.save()
+            painter.setPen(ball_pen(theme))
+            painter.setBrush(translucent(theme.error, 0.12))
+            painter.drawPolygon(polygon(outline(scene.ball, self.frame)))
+            painter.restore()
+        if scene.mistakes is not None:
+            mistake_symbol(theme).stamp(painter, self._in_view(scene.mistakes))
         support = self._in_view(scene.support)
         if len(support) <= MOST_MARKS:
             support_symbol(theme).stamp(painter, support)
             # The first base is the starting point, which has its star.
             base_symbol(theme).stamp(painter, self._in_view(scene.bases[1:]))
-        if len(scene.points):
+        if scene.has_start:
             start = start_symbol(theme, int(scene.points.y[0]))
             start.stamp(painter, self._in_view(scene.points.X[:1]))
         spotlight_symbol(theme).stamp(painter, self._in_view(scene.spotlight))

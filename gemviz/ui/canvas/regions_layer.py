@@ -1,21 +1,20 @@
 """Paints GEM's regions over the hatching that means unknown."""
 
-import time
 from collections.abc import Iterator
 
-import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QRectF, Qt, QTimer
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from gemviz.model.gem.outline import Frame, outline
 from gemviz.model.gem.region import Region
-from gemviz.ui.plots.layer import Layer, polygon
+from gemviz.ui.canvas.sliced_layer import SlicedLayer
+from gemviz.ui.plots.layer import polygon
 from gemviz.ui.theme import Theme
 
 # More regions than this cannot be outlined within a frame, and are painted in slices.
 MOST_AT_ONCE = 250
-SECONDS_PER_SLICE = 0.008
+REGIONS_PER_STEP = 20
 # Past this many regions their edges are one pixel wide, which Qt draws five times faster.
 MOST_BOLD = 12
 
@@ -31,19 +30,12 @@ def paint_unknown(painter: QPainter, area: QRectF, theme: Theme) -> None:
     painter.restore()
 
 
-class RegionsLayer(Layer):
+class RegionsLayer(SlicedLayer):
     def __init__(self, box: pg.ViewBox) -> None:
         super().__init__(box, depth=-20)
         self._regions: tuple[Region, ...] | None = None
         self._polygons: dict[Region, QPolygonF] = {}
-        self._slices: Iterator[None] | None = None
         self._picture: tuple[QImage, Frame] | None = None
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self._paint_a_slice)
-
-    @property
-    def busy(self) -> bool:
-        return self._slices is not None
 
     def show_regions(self, regions: tuple[Region, ...] | None) -> None:
         """Show these regions; None leaves the canvas blank."""
@@ -63,14 +55,15 @@ class RegionsLayer(Layer):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         paint_unknown(painter, self.boundingRect(), self.theme)
         if self._picture:
-            image, (left, right, bottom, top, _width, _height) = self._picture
-            (x0, y0), (x1, y1) = self.frame.to_pixels(np.array([(left, top), (right, bottom)]))
-            painter.drawImage(QRectF(x0, y0, x1 - x0, y1 - y0), image)
+            self.draw_picture(painter, *self._picture)
         elif not self.busy:
-            # The first region wins, so it is painted last.
-            for region in reversed(self._regions):
-                self._fill(painter, region)
-                self._stroke(painter, region)
+            self._paint_regions(painter, self._regions)
+
+    def _paint_regions(self, painter: QPainter, regions: tuple[Region, ...]) -> None:
+        # The first region wins, so it is painted last.
+        for region in reversed(regions):
+            self._fill(painter, region)
+            self._stroke(painter, region)
 
     def _polygon(self, region: Region) -> QPolygonF:
         if region not in self._polygons:
@@ -95,17 +88,10 @@ class RegionsLayer(Layer):
 
     def _restart(self) -> None:
         if self._regions and len(self._regions) > MOST_AT_ONCE:
-            self._slices = self._paint_in_slices(self._regions)
-            self._timer.start()
+            self.work_on(self._paint_in_slices(self._regions))
         else:
-            self._slices = self._picture = None
-            self._timer.stop()
-        self.update()
-
-    def _paint_a_slice(self) -> None:
-        if self._slices is None or next(self._slices, StopIteration) is StopIteration:
-            self._slices = None
-            self._timer.stop()
+            self._picture = None
+            self.work_on(None)
 
     def _paint_in_slices(self, regions: tuple[Region, ...]) -> Iterator[None]:
         """Paint a picture at the screen's resolution. The previous one stands in meanwhile."""
@@ -114,14 +100,9 @@ class RegionsLayer(Layer):
         image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
         image.setDevicePixelRatio(ratio)
         image.fill(Qt.GlobalColor.transparent)
-        waiting = list(regions)
-        while waiting:
-            deadline = time.perf_counter() + SECONDS_PER_SLICE
+        for start in reversed(range(0, len(regions), REGIONS_PER_STEP)):
             with QPainter(image) as painter:
-                while waiting and time.perf_counter() < deadline:
-                    region = waiting.pop()
-                    self._fill(painter, region)
-                    self._stroke(painter, region)
+                self._paint_regions(painter, regions[start : start + REGIONS_PER_STEP])
             yield
         self._picture = image, self.frame
         self.update()

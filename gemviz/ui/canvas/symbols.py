@@ -74,11 +74,19 @@ def spotlight_symbol(theme: Theme, size: float = 27.0) -> Symbol:
     return Symbol("circle", size * theme.scale, "", theme.accent, 3 * theme.scale)
 
 
+def mistake_symbol(theme: Theme) -> Symbol:
+    return Symbol("cross", 10 * theme.scale, "", theme.error, 2.5 * theme.scale)
+
+
 @cache
 def _unit_path(shape: str) -> QPainterPath:
     path = QPainterPath()
     if shape == "circle":
         path.addEllipse(QPointF(), 0.5, 0.5)
+    elif shape == "cross":
+        for slope in (0.5, -0.5):
+            path.moveTo(-0.5, -slope)
+            path.lineTo(0.5, slope)
     elif shape == "square":
         path.addRect(-0.5, -0.5, 1, 1)
     else:

@@ -9,7 +9,8 @@ from gemviz.state.workspace import Workspace
 from gemviz.ui.panels.goal_controls import GoalControls
 from gemviz.ui.panels.law_plot import LawPlot
 from gemviz.ui.panels.tradeoff_plot import TradeoffPlot
-from gemviz.ui.widgets import Badge, ElidedLabel, plain_label, row_of
+from gemviz.ui.panels.validation_box import ValidationBox
+from gemviz.ui.widgets import Badge, ElidedLabel, emphasised, plain_label, row_of
 
 WHY_ILLUSTRATIVE = (
     "The guarantee needs independent random draws, and a starting point fixed before seeing them. "
@@ -20,20 +21,18 @@ WHY_ILLUSTRATIVE = (
 class GuaranteePanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._analysis = workspace.analysis
-        self.statement = plain_label(wrap=True)
-        font = self.statement.font()
-        font.setBold(True)
-        self.statement.setFont(font)
+        self._analysis, self._monte_carlo = workspace.analysis, workspace.monte_carlo
+        self.statement = emphasised(plain_label(wrap=True))
         self.details = ElidedLabel()
         self.illustrative, self.ties = Badge(), Badge()
-        self.law_plot = LawPlot(workspace.analysis)
+        self.law_plot = LawPlot(workspace)
         self.tradeoff_plot = TradeoffPlot(workspace)
+        self.validation = ValidationBox(workspace)
         self.goal = GoalControls(workspace.document)
         self.goal.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
 
         plots = QHBoxLayout()
-        for plot in (self.law_plot, self.tradeoff_plot):
+        for plot in (self.law_plot, self.tradeoff_plot, self.validation):
             plots.addWidget(plot, stretch=1)
         plots.addWidget(self.goal)
         notes = row_of(self.details, self.ties, self.illustrative)
@@ -47,7 +46,14 @@ class GuaranteePanel(QWidget):
         layout.addLayout(plots, stretch=1)
 
         self._analysis.changed.connect(self._show)
+        self._monte_carlo.changed.connect(self._make_room)
+        self._make_room()
         self._show()
+
+    def _make_room(self) -> None:
+        """A verdict takes the place of the plot against k."""
+        self.tradeoff_plot.setVisible(not self._monte_carlo.runs)
+        self.validation.setVisible(bool(self._monte_carlo.runs))
 
     def _show(self) -> None:
         result = self._analysis.result

@@ -6,7 +6,15 @@ from PySide6.QtWidgets import QAbstractSlider, QSlider, QWidget
 from gemviz.state.k_scale import k_at, position_of
 from gemviz.state.workspace import Workspace
 from gemviz.ui.icons import icon
-from gemviz.ui.widgets import count_box, described, plain_label, row_of, silently, tool_button
+from gemviz.ui.widgets import (
+    count_box,
+    described,
+    emphasised,
+    plain_label,
+    row_of,
+    silently,
+    tool_button,
+)
 
 NOTCHES = 10_000
 ABOUT_K = (
@@ -33,10 +41,7 @@ class KControls(QWidget):
             "play", "Sweep k", "Play k from 1 upwards", self._sweep.toggle_play, text="Sweep k"
         )
         self._icons = icon("play"), icon("pause")
-        name = described(plain_label("k"), "k", ABOUT_K)
-        font = name.font()
-        font.setBold(True)
-        name.setFont(font)
+        name = described(emphasised(plain_label("k")), "k", ABOUT_K)
         self.setLayout(row_of(name, self.slider, self.box, self.play))
 
         self.slider.actionTriggered.connect(self._on_slider)

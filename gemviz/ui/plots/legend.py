@@ -48,8 +48,11 @@ class Legend(pg.GraphicsWidget):
         self.geometryChanged.connect(self._arrange)
 
     def show_entries(self, entries: Sequence[Entry], theme: Theme) -> None:
-        self.entries, self._theme = entries, theme
-        self._arrange()
+        """Swatches cannot be compared, so they must not change unless a text or the theme does."""
+        texts = [(entry.text, entry.explanation) for entry in entries]
+        if theme is not self._theme or texts != [(e.text, e.explanation) for e in self.entries]:
+            self.entries, self._theme = entries, theme
+            self._arrange()
 
     def hoverMoveEvent(self, event: QGraphicsSceneHoverEvent) -> None:
         position = event.pos()

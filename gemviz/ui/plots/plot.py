@@ -29,6 +29,10 @@ class PlainAxis(pg.AxisItem):
         self.enableAutoSIPrefix(False)
         self.setStyle(hideOverlappingLabels=False, tickAlpha=255)
 
+    def show_ticks(self, wanted: bool) -> None:
+        if wanted != self.style["showValues"]:
+            self.setStyle(showValues=wanted, tickLength=4 * wanted)
+
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         line = self.style["tickFont"].pointSizeF() if self.style["tickFont"] else 9
         room = max(line, 9) * (8 if self.orientation == "bottom" else 3.3)

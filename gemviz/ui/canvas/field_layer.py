@@ -1,0 +1,70 @@
+"""Paints a function of the plane that has no outline: coarsely at once, then finer and finer."""
+
+import time
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtGui import QImage, QPainter
+
+from gemviz.model.arrays import Floats
+from gemviz.model.gem.outline import Frame
+from gemviz.ui.canvas.sliced_layer import SlicedLayer
+
+# Values for places of shape (m, 2), and 0xAARRGGBB for values with any leading shape.
+Field = Callable[[Floats], Floats]
+Colouring = Callable[[Floats], NDArray[np.uint32]]
+
+SECONDS_PER_CALL = 0.005
+
+
+class FieldLayer(SlicedLayer):
+    def __init__(self, box: pg.ViewBox, depth: int, cell_sizes: tuple[int, ...]) -> None:
+        super().__init__(box, depth)
+        self._cell_sizes = cell_sizes
+        self._field: Field | None = None
+        self._colouring: Colouring | None = None
+        self._sampled: tuple[Floats, Frame] | None = None
+
+    def show_field(self, field: Field | None, colouring: Colouring) -> None:
+        """A new colouring of the same field costs no new values."""
+        self._colouring = colouring
+        if field is not self._field:
+            self._field = field
+            self.invalidate()
+        elif field:
+            self.update()
+
+    def invalidate(self) -> None:
+        if self._field is None:
+            self._sampled = None
+        self.work_on(self._sample(self._field) if self._field else None)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if self._sampled and self._colouring:
+            values, frame = self._sampled
+            colours = np.ascontiguousarray(self._colouring(values))
+            height, width = colours.shape
+            image = QImage(colours.data, width, height, QImage.Format.Format_ARGB32)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            self.draw_picture(painter, image, frame)
+
+    def _sample(self, field: Field) -> Iterator[None]:
+        frame, chunk = self.frame, 256
+        for size in self._cell_sizes:
+            shape = max(round(frame.height / size), 1), max(round(frame.width / size), 1)
+            rows, columns = np.indices(shape).reshape(2, -1) + 0.5
+            cell = frame.width / shape[1], frame.height / shape[0]
+            places = frame.to_data(np.column_stack((columns, rows)) * cell)
+            parts = []
+            while len(places):
+                started = time.perf_counter()
+                parts.append(field(places[:chunk]))
+                places = places[chunk:]
+                quick = time.perf_counter() - started < SECONDS_PER_CALL
+                chunk = min(2 * chunk, 2**16) if quick else max(chunk // 2, 16)
+                yield
+            values = np.concatenate(parts)
+            self._sampled = values.reshape(*shape, *values.shape[1:]), frame
+            self.update()

@@ -1,0 +1,59 @@
+"""The verdict on a Monte-Carlo run, and the controls for looking into it."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from gemviz.state.verdict_text import verdict_text
+from gemviz.state.workspace import Workspace
+from gemviz.ui.widgets import ElidedLabel, check_box, emphasised, plain_label, row_of, text_button
+
+ABOUT_IDEAL = "The paper's ideal algorithm, whose error follows the law exactly."
+ABOUT_REAL = "The algorithm that you use. Its error is never larger than the ideal one's."
+ABOUT_CUMULATIVE = "Show the share of trials that err at most so much, in place of a histogram."
+
+
+class ValidationBox(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        monte_carlo, view = workspace.monte_carlo, workspace.law_view
+        self.headline = emphasised(ElidedLabel())
+        self.text = plain_label(wrap=True)
+        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.ideal = check_box("Ideal", ABOUT_IDEAL, view.show_ideal)
+        self.real = check_box("Real", ABOUT_REAL, view.show_real)
+        self.cumulative = check_box("Cumulative", ABOUT_CUMULATIVE, view.show_cumulative)
+        viewer = workspace.trial_viewer
+        self.one_more = text_button("One more trial", "Show it on the canvas", viewer.one_more)
+        self.back = text_button("My points", "Stop showing the trial (Esc)", viewer.leave)
+        self.keep = text_button("Keep", "Leave this run under the next ones", monte_carlo.keep)
+        self.clear = text_button("Clear", "Remove all runs", monte_carlo.clear)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 0, 4, 0)
+        layout.setSpacing(2)
+        layout.addWidget(self.headline)
+        layout.addWidget(self.text, stretch=1)
+        layout.addLayout(row_of(self.ideal, self.real, self.cumulative, None))
+        layout.addLayout(row_of(self.one_more, self.back, self.keep, self.clear, None))
+        for signal in (monte_carlo.changed, view.changed, viewer.changed):
+            signal.connect(self._show)
+        workspace.document.settings_changed.connect(self._show)
+
+    def _show(self) -> None:
+        monte_carlo, view = self._workspace.monte_carlo, self._workspace.law_view
+        if not monte_carlo.runs:
+            return
+        confidence = self._workspace.document.settings.confidence
+        headline, text = verdict_text(monte_carlo, confidence, with_real=view.real)
+        self.headline.setText(headline)
+        self.text.setText(text)
+        self.ideal.setChecked(view.ideal)
+        self.real.setChecked(view.real)
+        self.cumulative.setChecked(view.cumulative)
+        interval = monte_carlo.runs[-1].is_interval
+        for box in (self.ideal, self.real):
+            box.setEnabled(not interval)
+        self.back.setEnabled(self._workspace.trial_viewer.index is not None)
+        self.keep.setEnabled(monte_carlo.current is not None and not interval)

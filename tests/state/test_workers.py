@@ -1,0 +1,31 @@
+import socket
+import subprocess
+import sys
+
+SCRIPT = """
+import socket, sys, time
+from gemviz.state.workers import Workers
+
+print("started", flush=True)
+workers = Workers(1)
+# The worker holds a connection for as long as it lives.
+code = f"import socket, sys; sys.line = socket.create_connection(('127.0.0.1', {sys.argv[1]}))"
+workers.submit(exec, code, {}).result()
+print("connected", flush=True)
+time.sleep(60)
+"""
+
+
+def test_a_worker_skips_the_users_script_and_dies_with_its_parent(tmp_path):
+    (tmp_path / "unguarded.py").write_text(SCRIPT)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(60)
+        command = [sys.executable, tmp_path / "unguarded.py", str(server.getsockname()[1])]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as parent:
+            line, _ = server.accept()
+            printed = [parent.stdout.readline().strip() for _ in range(2)]
+            parent.kill()
+        assert printed == ["started", "connected"]
+        with line:
+            line.settimeout(30)
+            assert line.recv(1) == b""

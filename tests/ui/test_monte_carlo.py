@@ -1,0 +1,175 @@
+import multiprocessing
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QMessageBox
+
+from gemviz.model import UNKNOWN
+from gemviz.model.validation.sources import MechanismSource, SmoothedSource
+from gemviz.model.validation.trials import run_trials
+from gemviz.state.experiments import SourceKind, TrialOptions
+from gemviz.ui.dialogs.trials import TrialsDialog
+from tests.driving import generate
+from tests.ui.user import pixels_of
+
+
+def legend_of(user):
+    return [entry.text for entry in user.window.guarantee.law_plot.legend.entries]
+
+
+def run_a_few(user, trials=60, **options):
+    user.workspace.monte_carlo.options = TrialOptions(trials=trials, **options)
+    user.press("Ctrl+R")
+    user.settle()
+    return user.workspace.monte_carlo.current
+
+
+def start_a_long_run(user, qtbot):
+    user.workspace.monte_carlo.options = TrialOptions(trials=100_000)
+    user.press("Ctrl+R")
+    run = user.workspace.monte_carlo.current
+    qtbot.waitUntil(lambda: len(run.trials) > 0, timeout=60_000)
+    return run
+
+
+def test_figure_4_is_one_click_and_equals_a_serial_run(user):
+    user.choose("Paper's Figure 4")
+    user.settle()
+    run, box = user.workspace.monte_carlo.current, user.window.guarantee.validation
+    assert legend_of(user)[:2] == ["ideal GEM", "Beta(5, 195)"]
+    assert "(1,000 trials)" in box.headline.text()
+    serial = run_trials(run.experiment, 50)
+    assert np.array_equal(run.trials.ideal_errors[:50], serial.ideal_errors)
+    user.push(box.real)
+    assert "real GEM" in legend_of(user)
+    assert "Real lies to the left" in box.text.text()
+    user.push(box.cumulative)
+    assert user.window.guarantee.law_plot.box.viewRange()[1] == pytest.approx([0, 1.06])
+
+
+def test_the_histogram_follows_k_and_edits_outdate_it(user):
+    run = run_a_few(user)
+    assert isinstance(run.experiment.source, MechanismSource)
+    first = run.trials
+    user.type_into(user.window.k_controls.box, "7")
+    assert len(run.trials) == 0
+    user.settle()
+    assert "Beta(7, 393)" in legend_of(user)
+    assert np.array_equal(run.trials.real_errors, run_trials(run.experiment, 60).real_errors)
+    user.type_into(user.window.k_controls.box, "18")
+    assert run.trials is first
+
+    user.click((0, 0))
+    user.settle()
+    assert user.window.guarantee.validation.headline.text().startswith("Outdated")
+    assert {"ideal GEM (outdated)", "Beta(18, 382)", "Beta(18, 383)"} <= set(legend_of(user))
+    assert isinstance(run_a_few(user).experiment.source, SmoothedSource)
+
+
+def test_a_trial_is_shown_with_its_wrong_area_and_the_points_stay(user):
+    generate(user.workspace, "square", 40, k=3)
+    own = user.points
+    user.press("T")
+    user.settle()
+    scene, view = user.workspace.stage.scene, user.workspace.trial_viewer.view
+    assert len(user.workspace.monte_carlo.current.trials) == 1
+    assert np.array_equal(scene.points.X, view.X)
+    user.click((0.5, 0.5))
+    assert user.points is own
+
+    for layer in (user.canvas.marks, user.canvas.points, user.canvas.caption):
+        layer.hide()
+    places = np.random.default_rng(0).uniform(view.X.min(axis=0), view.X.max(axis=0), (4000, 2))
+    answers = view.fit.predict(places)
+    wrong = (answers != UNKNOWN) & (answers != (places >= 0.5).all(axis=1))
+    pixels = pixels_of(user.canvas.viewport())
+    green = np.array(
+        [QColor(int(pixels[p.y(), p.x()])).green() for p in map(user.position_of, places)]
+    )
+    assert wrong.sum() > 20
+    assert (green[wrong] < 120).mean() > 0.8
+    assert (green[~wrong] < 120).mean() < 0.03
+
+    user.press("Esc")
+    assert user.workspace.stage.scene.points is own
+    assert user.canvas.regions.frame.shows(own.X).all()
+
+
+def test_clicking_a_bar_shows_a_trial_from_it(user):
+    run, plot = run_a_few(user), user.window.guarantee.law_plot
+    error = np.median(run.trials.ideal_errors[:59])
+    user.click((100 * error, 1), plot=plot)
+    user.settle()
+    viewer = user.workspace.trial_viewer
+    assert viewer.view.ideal_error == run.trials.ideal_errors[viewer.index]
+    assert viewer.view.ideal_error == pytest.approx(error, abs=0.004)
+
+
+def test_kept_runs_and_pinned_curves_are_overlaid(user):
+    user.workspace.monte_carlo.options = TrialOptions(trials=20)
+    user.press("P")
+    user.document.set_k(5)
+    user.choose("Compare Mechanisms")
+    user.settle()
+    runs = user.workspace.monte_carlo.runs
+    assert [len(run.trials) for run in runs] == [20] * 3
+    assert legend_of(user)[:5] == [*(run.title for run in runs), "Beta(18, 382)", "Beta(5, 395)"]
+
+
+def test_options_choose_the_source_and_the_control_fails(user):
+    user.choose("Options")
+    dialog = user.dialog(TrialsDialog)
+    dialog.source.setCurrentText(SourceKind.SPLITS.value)
+    user.type_into(dialog.trials, "100")
+    user.push(dialog.shifted)
+    user.push(dialog.ok)
+    user.settle()
+    run = user.workspace.monte_carlo.current
+    assert run.trials.real_errors.mean() > 2 * run.experiment.law.mean
+    user.document.set_k(399)
+    assert user.window.guarantee.validation.headline.text() == "No trials for this k"
+
+
+def test_the_interval_example_has_its_own_law(user):
+    user.workspace.monte_carlo.options = TrialOptions(trials=30)
+    user.choose("Interval Example")
+    user.document.set_k(3)
+    user.press("T")
+    user.settle()
+    assert legend_of(user) == ["trials", "Beta(9, 2)"]
+    assert "largest of 10 draws" in user.canvas.caption.text
+
+
+def test_too_few_points_get_a_message(user):
+    user.choose("Clear")
+    user.press("Ctrl+R")
+    assert "at least 3 points" in user.dialog(QMessageBox).text()
+
+
+def test_cancel_keeps_the_trials_and_ends_the_workers(user, qtbot):
+    run = start_a_long_run(user, qtbot)
+    qtbot.waitUntil(user.window.status.cancel.isVisible)
+    user.push(user.window.status.cancel)
+    assert multiprocessing.active_children() == []
+    assert f"{len(run.trials)} of 100,000" in user.window.guarantee.validation.headline.text()
+
+
+def test_closing_mid_run_ends_the_workers(user, qtbot):
+    start_a_long_run(user, qtbot)
+    user.window.close()
+    assert multiprocessing.active_children() == []
+
+
+def test_a_killed_worker_loses_nothing(user, qtbot):
+    run = start_a_long_run(user, qtbot)
+    before = len(run.trials)
+    multiprocessing.active_children()[0].kill()
+    message = user.dialog(QMessageBox)
+    assert "ended unexpectedly" in message.text()
+    assert len(run.trials) >= before
+    assert multiprocessing.active_children() == []
+    message.accept()
+    user.workspace.monte_carlo.start(TrialOptions(trials=5))
+    user.settle()
+    assert len(user.workspace.monte_carlo.current.trials) == 5
