@@ -4,8 +4,14 @@ import argparse
 from pathlib import Path
 
 
-def add_table_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a table, such as a CSV file")
+def add_table_options(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
+    parser.add_argument(
+        "file",
+        type=Path,
+        nargs="?" if optional else None,
+        metavar="FILE",
+        help="a table, such as a CSV file",
+    )
     group = parser.add_argument_group(
         "columns and classes", "A COLUMN is a name, or a position counted from 1."
     )

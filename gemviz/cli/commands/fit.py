@@ -1,8 +1,8 @@
 """`gemviz fit FILE -k K`: print a fit and its guarantee."""
 
 import argparse
-import math
 
+from gemviz.cli.argument_types import probability, whole_number
 from gemviz.cli.errors import MISUSED, CommandError
 from gemviz.cli.table_options import add_table_options
 
@@ -12,13 +12,13 @@ SUMMARY = "Fit GEM to a table, and print its regions, support and guarantee."
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-k",
-        type=_whole_number,
+        type=whole_number,
         required=True,
         help="the number of support points, from 1 to N - 1; a larger k answers and errs more",
     )
     parser.add_argument(
         "--confidence",
-        type=_confidence,
+        type=probability(0.95),
         default=0.95,
         metavar="C",
         help="of the error bound, between 0 and 1 (default: %(default)s)",
@@ -48,22 +48,3 @@ def _check_k(k: int, n: int) -> None:
         raise CommandError("A fit needs at least 2 usable rows, but the table has 1.")
     if not 1 <= k < n:
         raise CommandError(f"k must be from 1 to {n - 1} for {n} usable rows, got {k}.", MISUSED)
-
-
-def _whole_number(text: str) -> int:
-    try:
-        return int(text)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"must be a whole number, got {text!r}") from None
-
-
-def _confidence(text: str) -> float:
-    try:
-        confidence = float(text)
-    except ValueError:
-        confidence = math.nan
-    if not 0 < confidence < 1:
-        raise argparse.ArgumentTypeError(
-            f"must lie strictly between 0 and 1, as 0.95 does, got {text!r}"
-        )
-    return confidence

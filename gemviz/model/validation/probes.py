@@ -31,10 +31,11 @@ def probe_count(n: int, k: int, roughness: float) -> int:
 
     A lattice errs only along the edges of the wrong area, so its variance is about
     (length of the edges) / m^1.5, against k/N² for the Beta. The length grows like √k, and
-    `roughness` is the measured constant. At k = 1 the law peaks at zero, where a coarse
-    lattice would round too many errors down.
+    `roughness` is the measured constant. Past N/2 the Beta narrows again, as its mirror image.
     """
-    per_row = roughness * (n / k) ** (1 / 3) if k > 1 else MOST_PER_ROW
+    rarer = min(k, n - k)
+    # At 1 the law peaks at its very end, and a coarse lattice would round many errors onto it.
+    per_row = roughness * (n / rarer) ** (1 / 3) if rarer > 1 else MOST_PER_ROW
     return n * math.ceil(min(per_row, MOST_PER_ROW))
 
 

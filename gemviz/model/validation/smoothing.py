@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -21,6 +22,7 @@ class SmoothedPoints:
     """Picks one of the rows of `X` (n, d) at random, blurs it, and keeps its label."""
 
     def __init__(self, X: Floats, y: Ints) -> None:
+        self.rows, self.dimension = X.shape
         order = _neighbours_together(X)
         self._centres, self._labels = X[order], y[order]
         spread = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 0)
@@ -29,24 +31,25 @@ class SmoothedPoints:
 
     def draw(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
         """Return `n` independent points and their labels."""
-        rows = rng.integers(len(self._labels), size=n)
-        blur = self._widths * rng.standard_normal((n, len(self._widths)))
+        rows = rng.integers(self.rows, size=n)
+        blur = self._widths * rng.standard_normal((n, self.dimension))
         return self._centres[rows] + blur, self._labels[rows]
 
     def probes(self, count: int, rng: np.random.Generator) -> Iterator[Probes]:
         """Yield at least `count` test points, equally many from each Gaussian."""
-        rows, dimension = self._centres.shape
-        size = math.ceil(count / rows) if dimension == 2 else MOST_PER_ROW
-        stride = math.ceil(CHUNK / size)
-        for start in range(0, rows, stride):
+        rounds = math.ceil(count / self.rows / CHUNK)
+        size = math.ceil(count / self.rows / rounds)
+        stride = CHUNK // size
+        for start, _ in product(range(0, self.rows, stride), range(rounds)):
             centres, labels = (a[start : start + stride] for a in (self._centres, self._labels))
-            if dimension == 2:
+            if self.dimension == 2:
                 points = normal_lattices(len(labels), size, rng)
             else:
-                points = rng.standard_normal((dimension, len(labels), size))
+                points = rng.standard_normal((self.dimension, len(labels), size))
             points *= self._widths[:, None, None]
             points += centres.T[:, :, None]
-            yield Probes(points.reshape(dimension, -1), labels.astype(np.float64).repeat(size))
+            columns = points.reshape(self.dimension, -1)
+            yield Probes(columns, labels.astype(np.float64).repeat(size))
 
     def label_chances(self, places: Floats) -> Floats:
         """Return P(label 0 | x) and P(label 1 | x) for `places` (m, 2), as (2, m).

@@ -3,6 +3,7 @@
 Each source has `n`, the N of its law; `title`, for a legend; and `caveat`, a sentence or "".
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
@@ -58,14 +59,15 @@ class MechanismSource:
 
 
 class SmoothedSource:
-    """Samples as large as the table `X` (n, d), from a small Gaussian around each of its rows."""
+    """Samples of `n` points, by default one per row of `X`, from a small Gaussian around each."""
 
     title = "Your points, smoothed"
     caveat = "This tests a smoothed distribution made from your points, not your one classifier."
 
-    def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
+    def __init__(self, X: ArrayLike, y: ArrayLike, n: int | None = None) -> None:
         points = as_points(X)
-        self._n = as_count("the number of points", len(points), least=2, most=MOST_POINTS)
+        rows = as_count("the number of points", len(points), least=2, most=MOST_POINTS)
+        self._n = rows if n is None else as_count("N", n, least=2, most=MOST_POINTS)
         self._smoothed = SmoothedPoints(points, as_binary_labels(y, len(points)))
 
     @property
@@ -77,7 +79,10 @@ class SmoothedSource:
 
     def probes(self, k: int, rng: np.random.Generator) -> Iterator[Probes]:
         """Yield enough test points to measure the error of a fit with this `k`."""
-        return self._smoothed.probes(probe_count(self.n, k, ROUGHNESS_OF_SMOOTHED), rng)
+        # Lattices help only in the plane, and only if each Gaussian gets a good many points.
+        dense = self._smoothed.dimension == 2 and self._smoothed.rows <= self.n
+        roughness = ROUGHNESS_OF_SMOOTHED if dense else math.inf
+        return self._smoothed.probes(probe_count(self.n, k, roughness), rng)
 
     def label_chances(self, places: Floats) -> Floats:
         """Return P(label 0 | x) and P(label 1 | x) for `places` (m, 2), as (2, m)."""

@@ -3,7 +3,7 @@
 import os
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future, wait
 from dataclasses import dataclass, fields
 
@@ -45,8 +45,13 @@ class Trials:
         return Trials(*map(np.concatenate, columns))
 
 
-def run_trials(experiment: Experiment, count: int, executor: Executor | None = None) -> Trials:
-    """Run trials 0 to `count` − 1.
+def run_trials(
+    experiment: Experiment,
+    count: int,
+    executor: Executor | None = None,
+    on_progress: Callable[[int], None] = lambda _finished: None,
+) -> Trials:
+    """Run trials 0 to `count` − 1, telling `on_progress` how many have finished.
 
     >>> from gemviz.model.validation.sources import IntervalSource
     >>> trials = run_trials(Experiment(IntervalSource(draws=19), k=2), 1000)
@@ -54,10 +59,12 @@ def run_trials(experiment: Experiment, count: int, executor: Executor | None = N
     (1000, 0.1)
     """
     run = TrialRun(experiment, count, executor)
-    parts = []
+    parts, finished = [], 0
     try:
         while not run.done:
             parts.append(run.poll(timeout=1.0))
+            finished += len(parts[-1])
+            on_progress(finished)
     finally:
         run.cancel()
     return Trials.joined(parts)

@@ -1,0 +1,43 @@
+"""`gemviz plan -n N --risk R`: choose k before looking at the data."""
+
+import argparse
+
+from gemviz.cli.argument_types import probability, whole_number
+from gemviz.cli.errors import MISUSED, CommandError
+
+SUMMARY = "Print the largest k that meets a goal for the error."
+USUAL_CONFIDENCE = 0.95
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-n", type=whole_number, required=True, help="the number of points")
+    goal = parser.add_mutually_exclusive_group(required=True)
+    goal.add_argument(
+        "--risk", type=probability(0.05), metavar="R", help="the error that must not be exceeded"
+    )
+    goal.add_argument(
+        "--mean-error", type=probability(0.05), metavar="E", help="the most that k/N may be"
+    )
+    parser.add_argument(
+        "--confidence",
+        type=probability(USUAL_CONFIDENCE),
+        metavar="C",
+        help=f"with which --risk must hold (default: {USUAL_CONFIDENCE})",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from gemviz.cli.plan_report import plan_for_mean, plan_for_risk
+
+    if arguments.risk is None and arguments.confidence is not None:
+        raise CommandError("--confidence goes with --risk, not with --mean-error.", MISUSED)
+    try:
+        if arguments.risk is None:
+            lines = plan_for_mean(arguments.n, arguments.mean_error)
+        else:
+            confidence = arguments.confidence or USUAL_CONFIDENCE
+            lines = plan_for_risk(arguments.n, arguments.risk, confidence)
+    except ValueError as error:
+        raise CommandError(f"Cannot plan: {error}.", MISUSED) from None
+    print("\n".join(lines))
+    return 0

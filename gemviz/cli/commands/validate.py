@@ -1,0 +1,64 @@
+"""`gemviz validate (FILE | --mechanism NAME) -k K`: test the error's law by Monte Carlo."""
+
+import argparse
+
+from gemviz.cli.argument_types import probability, whole_number
+from gemviz.cli.table_options import add_table_options
+
+SUMMARY = "Fit GEM to many samples, and compare its errors with the Beta law."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-k", type=whole_number, required=True, help="the number of support points, from 1 to N - 1"
+    )
+    parser.add_argument(
+        "-n", type=whole_number, help="the size of each sample (default: 200, or FILE's rows)"
+    )
+    parser.add_argument(
+        "--trials",
+        type=whole_number,
+        default=1000,
+        metavar="M",
+        help="how many samples to fit (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--seed", type=whole_number, default=0, metavar="S", help="(default: %(default)s)"
+    )
+    parser.add_argument(
+        "--confidence",
+        type=probability(0.95),
+        default=0.95,
+        metavar="C",
+        help="of the error bound, between 0 and 1 (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--shifted", action="store_true", help="the control: shift the test points, and see it fail"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+    parser.add_argument(
+        "--source",
+        choices=("smoothed", "splits"),
+        help="draw from a small Gaussian around each of FILE's rows (default), or split the rows",
+    )
+    generated = parser.add_argument_group("generated samples, instead of FILE")
+    generated.add_argument(
+        "--mechanism", metavar="NAME", help="such as square, rings, moons or spirals"
+    )
+    generated.add_argument(
+        "--noise", type=float, metavar="P", help="the chance that a label is flipped, up to 0.5"
+    )
+    generated.add_argument("--non-uniform", action="store_true", help="crowd x towards one side")
+    add_table_options(parser, optional=True)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from gemviz.cli.validation_input import experiment_of
+    from gemviz.cli.validation_report import ValidationReport
+    from gemviz.cli.validation_run import run_on_workers
+
+    experiment = experiment_of(arguments)
+    trials = run_on_workers(experiment, arguments.trials)
+    report = ValidationReport(experiment, trials, arguments.confidence)
+    print(report.as_json() if arguments.json else report.as_text())
+    return 0
