@@ -7,11 +7,11 @@ import sys
 from collections.abc import Sequence
 
 from gemviz import __version__
-from gemviz.cli.commands import fit, plan, validate, window
+from gemviz.cli.commands import fit, plan, tcm, validate, window
 from gemviz.cli.errors import FAILED, INTERRUPTED, PIPE_CLOSED, CommandError
 from gemviz.files.errors import TableError
 
-COMMANDS = {"fit": fit, "plan": plan, "validate": validate}
+COMMANDS = {"fit": fit, "plan": plan, "validate": validate, "tcm": tcm}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -17,14 +17,24 @@ ALL_FEATURES = "all"
 
 def load_points(arguments: argparse.Namespace) -> Selection:
     """Return the points that the options of `add_table_options` ask for."""
+    table, roles, points = read_points(arguments)
+    print_notes(table, roles, points, arguments)
+    return points
+
+
+def read_points(arguments: argparse.Namespace) -> tuple[Table, Roles, Selection]:
     if arguments.features is not None and (arguments.x, arguments.y) != (None, None):
         raise CommandError("Give either --features, or --x and --y.", MISUSED)
     table = read_table(arguments.file)
     roles = _roles(table, arguments)
-    points = select_points(table, roles)
+    return table, roles, select_points(table, roles)
+
+
+def print_notes(
+    table: Table, roles: Roles, points: Selection, arguments: argparse.Namespace
+) -> None:
     for note in (*_assumptions(table, roles, points, arguments), *points.notes):
         print(note, file=sys.stderr)
-    return points
 
 
 def _roles(table: Table, arguments: argparse.Namespace) -> Roles:

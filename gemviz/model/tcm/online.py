@@ -136,7 +136,7 @@ def run_tcm(
     measure = as_measure(measure)
     labels = _sorted_labels(truth) if labels is None else labels
     tcm = OnlineTcm(labels, measure=measure, randomised=randomised, seed=seed)
-    measure.check(*points.shape, len(tcm.labels))
+    measure.check(len(points), points.shape[1], len(tcm.labels))
     for x, label in zip(points, truth, strict=True):
         tcm.predict(x)
         tcm.learn(label)

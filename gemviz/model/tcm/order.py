@@ -18,6 +18,12 @@ def shuffled_order(n: int, seed: int) -> Ints:
     return stream(Purpose.ORDER, seed).permutation(as_count("n", n, least=0)).astype(np.intp)
 
 
+def alarm_step(log_martingale: Floats) -> int | None:
+    """Return the first step, from 0, after which the martingale is at `ALARM` or above."""
+    steps = np.flatnonzero(log_martingale >= np.log(ALARM))
+    return int(steps[0]) if len(steps) else None
+
+
 def labels_come_in_blocks(y: ArrayLike) -> bool:
     """Tell whether some label forms too few runs against the rest for the order to be random.
 

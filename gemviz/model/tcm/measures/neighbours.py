@@ -47,7 +47,8 @@ def neighbours_of_places(distances: Floats, sigmas: Floats, k: int) -> Ints:
         tied = (distances[crowded] == reach[crowded])[:, by_gap]
         room = k - (distances[crowded] < reach[crowded]).sum(axis=1, keepdims=True)
         inside[np.ix_(crowded, by_gap)] &= ~tied | (tied.cumsum(axis=1) <= room)
-    return (np.flatnonzero(inside) % n).reshape(-1, k)
+    neighbours: Ints = np.flatnonzero(inside).reshape(-1, k) % n
+    return neighbours
 
 
 def all_neighbours(X: Floats, sigmas: Floats, k: int) -> Ints:

@@ -160,7 +160,8 @@ class _VoteScorer:
 def _score(votes: Ints, y: Ints | int) -> Floats:
     """Score examples by their votes (…, labels). Dividing by K would not change the ranks."""
     most = votes.max(axis=-1).astype(np.float64)
-    return np.where(votes.argmax(axis=-1) == y, -most, most)
+    scores: Floats = np.where(votes.argmax(axis=-1) == y, -most, most)
+    return scores
 
 
 def _scores_if_joined(votes: Ints, y: Ints) -> Floats:
@@ -171,7 +172,8 @@ def _scores_if_joined(votes: Ints, y: Ints) -> Floats:
 def _vote_of(neighbours: Ints, y: Ints, label_count: int) -> Mask:
     """Mark the label of each of `neighbours` (n,), as (n, labels)."""
     marks: Mask = y[neighbours, None] == np.arange(label_count)
-    return marks & (neighbours != NOBODY)[:, None]
+    marks[neighbours == NOBODY] = False
+    return marks
 
 
 def _count_votes(neighbours: Ints, y: Ints, label_count: int) -> Ints:

@@ -1,0 +1,128 @@
+"""`gemviz tcm FILE --significance D`: predict each row from those before it, and keep count."""
+
+import argparse
+import math
+
+from gemviz.cli.errors import MISUSED, CommandError
+from gemviz.cli.table_options import add_table_options
+
+SUMMARY = "Predict each row of a table from the rows before it, at a chosen error rate."
+
+# A run compares every pair of rows, under every class. These limits keep it to minutes.
+MOST_ROWS = 200_000
+MOST_P_VALUES = 2_000_000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    from gemviz.model.tcm.measures import MEASURES
+
+    names = [name for name, info in MEASURES.items() if not info.needs_population]
+    parser.description = f"{SUMMARY} All classes take part, unless you choose two."
+    parser.add_argument(
+        "--significance",
+        type=_significance,
+        required=True,
+        metavar="D",
+        help="the share of predictions that may miss the true class, between 0 and 1",
+    )
+    parser.add_argument(
+        "--measure",
+        default=names[0],
+        metavar="NAME",
+        help=f"of strangeness: {' or '.join(names)} (default: %(default)s)",
+    )
+    parser.add_argument("--shuffle", action="store_true", help="take the rows in a random order")
+    parser.add_argument(
+        "--seed",
+        type=_seed,
+        default=0,
+        metavar="S",
+        help="of the shuffle and of the randomised p-values (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--deterministic",
+        action="store_true",
+        help="count ties in full, so that the error rate is at most D instead of exactly D",
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+    add_table_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from gemviz.cli.all_classes import load_examples
+    from gemviz.cli.tcm_report import TcmReport
+    from gemviz.model import run_tcm
+    from gemviz.model.tcm.measures import MEASURES
+    from gemviz.model.tcm.order import shuffled_order
+
+    _check_measure(arguments.measure)
+    examples = load_examples(arguments)
+    _check_size(len(examples.y), len(examples.class_names))
+    if arguments.shuffle:
+        examples = examples.in_order(shuffled_order(len(examples.y), arguments.seed))
+    try:
+        result = run_tcm(
+            examples.X,
+            examples.y,
+            measure=MEASURES[arguments.measure].make(None),
+            randomised=not arguments.deterministic,
+            seed=arguments.seed,
+        )
+    except ValueError as error:
+        raise CommandError(f"The TCM cannot run: {error}.") from None
+    report = TcmReport(
+        examples,
+        result,
+        significance=arguments.significance,
+        measure=arguments.measure,
+        randomised=not arguments.deterministic,
+        shuffled=arguments.shuffle,
+        seed=arguments.seed,
+    )
+    print(report.as_json() if arguments.json else report.as_text())
+    return 0
+
+
+def _check_measure(name: str) -> None:
+    from gemviz.model.tcm.measures import MEASURES
+
+    usable = [key for key, info in MEASURES.items() if not info.needs_population]
+    if name not in usable:
+        problem = (
+            f"The measure {name!r} needs the mechanism that drew the data, which a table lacks"
+            if name in MEASURES
+            else f"There is no measure {name!r}"
+        )
+        raise CommandError(f"{problem}. Choose {' or '.join(usable)}.", MISUSED)
+
+
+def _check_size(rows: int, classes: int) -> None:
+    if rows > MOST_ROWS:
+        raise CommandError(f"The table has {rows:,} usable rows, but the limit is {MOST_ROWS:,}.")
+    if rows * classes > MOST_P_VALUES:
+        raise CommandError(
+            f"{rows:,} rows of {classes:,} classes need more than the limit of {MOST_P_VALUES:,} "
+            "p-values. Check --label, or choose a class with --positive."
+        )
+
+
+def _significance(text: str) -> float:
+    try:
+        significance = float(text)
+    except ValueError:
+        significance = math.nan
+    if not 0 < significance < 1:
+        raise argparse.ArgumentTypeError(
+            f"must lie strictly between 0 and 1, as 0.05 does, got {text!r}"
+        )
+    return significance
+
+
+def _seed(text: str) -> int:
+    try:
+        seed = int(text)
+    except ValueError:
+        seed = -1
+    if seed < 0:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 0 up, got {text!r}")
+    return seed
