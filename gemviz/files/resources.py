@@ -28,7 +28,7 @@ class Sample:
         positive: The class that becomes 1, or None for the usual choice.
         negative: The class that becomes 0, or None for all the rest.
         mechanism: The key in `MECHANISMS` of what drew the rows, with `noise` and `seed`;
-            None for measured data.
+            None for measured data, and for rows that do not share one distribution.
     """
 
     name: str
@@ -51,6 +51,7 @@ SAMPLES = (
     _drawn("square", "The paper's square", seed=0),
     _drawn("moons", "Moons", seed=0),
     _drawn("spirals", "Spirals", seed=0),
+    Sample("drift", "Drift: moons that swap labels half-way", _SAMPLE_FOLDER / "drift.csv"),
     Sample(
         "iris",
         "Iris: versicolor and virginica",
