@@ -116,9 +116,7 @@ class MonteCarlo:
 
     def _fill(self) -> Work[None]:
         try:
-            for run in reversed(self.runs):
-                if run.unfinished:
-                    yield from self._fill_one(run)
+            yield from self._fill_together([run for run in self.runs if run.unfinished])
         except BrokenExecutor:
             self._halt()
             self.failed.emit("A worker process ended unexpectedly. The trials so far are kept.")
@@ -126,16 +124,18 @@ class MonteCarlo:
         self.running = False
         self.changed.emit()
 
-    def _fill_one(self, run: Run) -> Work[None]:
-        batches = TrialRun(run.experiment, run.wanted, self._workers, start=len(run.trials))
+    def _fill_together(self, runs: list[Run]) -> Work[None]:
+        batches = [TrialRun(r.experiment, r.wanted, self._workers, len(r.trials)) for r in runs]
         shown = 0.0
         try:
-            while not batches.done:
-                if trials := batches.poll(PATIENCE):
-                    run.extend(trials)
-                    if time.perf_counter() - shown > SECONDS_BETWEEN_UPDATES:
-                        self.changed.emit()
-                        shown = time.perf_counter()
-                yield sum(len(r.trials) for r in self.runs) / sum(r.wanted for r in self.runs)
+            while not all(batch.done for batch in batches):
+                for run, batch in zip(runs, batches, strict=True):
+                    if not batch.done and (trials := batch.poll(PATIENCE)):
+                        run.extend(trials)
+                        if time.perf_counter() - shown > SECONDS_BETWEEN_UPDATES:
+                            self.changed.emit()
+                            shown = time.perf_counter()
+                    yield sum(len(r.trials) for r in runs) / sum(r.wanted for r in runs)
         finally:
-            batches.cancel()
+            for batch in batches:
+                batch.cancel()

@@ -23,6 +23,7 @@ class Scene:
         regions: The first of `fit`'s regions, or all of them.
         faded: Which of `points` to draw faintly.
         spotlight: The point that matters next.
+        hint: What to do next, if there is too little to show.
         ball: The ideal algorithm's ball.
         wrong_chance: The probability of a wrong answer at given places, where that is known.
         mistakes: Test points that got a wrong answer.
@@ -37,6 +38,7 @@ class Scene:
     spotlight: Floats = field(default_factory=_no_places)
     faded: Mask | None = None
     caption: str = ""
+    hint: str = ""
     ball: Region | None = None
     wrong_chance: Callable[[Floats], Floats] | None = None
     mistakes: Floats | None = None

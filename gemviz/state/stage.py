@@ -1,5 +1,6 @@
 """What the canvas shows: normally the document's fit, at times a guest such as an animation."""
 
+from dataclasses import replace
 from typing import Protocol
 
 from gemviz.state.analysis import Analysis, GemResult
@@ -49,8 +50,8 @@ class Stage:
         points, result = self._document.points, self._analysis.result
         hint = _next_move(points, result, self._analysis.pending)
         if result is None:
-            return Scene(points, caption=hint)
-        return fitted_scene(points, result.fit, result.points, hint)
+            return Scene(points, hint=hint)
+        return replace(fitted_scene(points, result.fit, result.points), hint=hint)
 
 
 def _next_move(points: Points, result: GemResult | None, pending: bool) -> str:

@@ -20,6 +20,12 @@ def verdict_text(monte_carlo: MonteCarlo, confidence: float, with_real: bool) ->
     count = counted(run.wanted, "trial")
     if len(trials) < run.wanted:
         count = f"{len(trials):,} of {count}"
+    if others := [kept for kept in monte_carlo.runs[:-1] if kept.trials and not kept.out_of_reach]:
+        lines = [
+            f"{each.title}: {verdict_of(each.experiment, each.trials, confidence).headline}"
+            for each in (*others, run)
+        ]
+        return f"{len(lines)} runs compared ({count})", "\n".join(lines)
     sentences = [verdict.text, experiment.source.caveat]
     if with_real and not run.is_interval:
         sentences.append(_why_real_differs(float(trials.complete.mean())))

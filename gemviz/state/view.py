@@ -92,4 +92,7 @@ class View:
         scene = self._stage.scene
         if scene.viewpoint is not self._viewpoint:
             self._viewpoint = scene.viewpoint
-            self.look(Sight.of(scene.points) if scene.viewpoint else self.home)
+            sight = Sight.of(scene.points)
+            # Without a fit there are no circles to keep round.
+            sight = sight._replace(round=sight.round and scene.fit is not None)
+            self.look(sight if scene.viewpoint else self.home)

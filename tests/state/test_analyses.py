@@ -29,7 +29,7 @@ def test_a_cancelled_fit_shows_no_regions_and_says_so(workspace, monkeypatch):
     assert workspace.analysis.pending
     workspace.jobs.cancel(workspace.jobs.running[-1])
     assert workspace.stage.scene.regions == ()
-    assert "cancelled" in workspace.stage.scene.caption
+    assert "cancelled" in workspace.stage.scene.hint
 
 
 @pytest.mark.parametrize("largest", [2, 7, 399, 99_999])

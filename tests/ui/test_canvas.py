@@ -10,18 +10,18 @@ A_PIXEL = 0.04
 
 def test_clicking_out_a_data_set_with_hints(user):
     user.choose("Clear")
-    assert "Left-click" in user.canvas.caption.text
+    assert "Left-click" in user.canvas.hint.text
     assert not user.window.k_controls.isEnabled()
     user.click((0.2, 0.3))
-    assert "starting point" in user.canvas.caption.text
+    assert "starting point" in user.canvas.hint.text
     user.click((0.3, 0.6))
     user.settle()
-    assert "Add points of class 1" in user.canvas.caption.text
+    assert "Add points of class 1" in user.canvas.hint.text
     user.click((0.8, 0.5), RIGHT)
     assert user.points.y.tolist() == [0, 0, 1]
     assert pytest.approx(np.array([(0.2, 0.3), (0.3, 0.6), (0.8, 0.5)]), abs=0.005) == user.points.X
     assert user.fit.support == (2,)
-    assert user.canvas.caption.text == ""
+    assert user.canvas.hint.text == ""
     assert "placed or edited" in user.window.guarantee.illustrative.text()
 
 

@@ -78,7 +78,7 @@ def test_a_trial_is_shown_with_its_wrong_area_and_the_points_stay(user):
     user.click((0.5, 0.5))
     assert user.points is own
 
-    for layer in (user.canvas.marks, user.canvas.points, user.canvas.caption):
+    for layer in (user.canvas.marks, user.canvas.points):
         layer.hide()
     places = np.random.default_rng(0).uniform(view.X.min(axis=0), view.X.max(axis=0), (4000, 2))
     answers = view.fit.predict(places)

@@ -18,7 +18,6 @@ OTHER_COLOUR = 9
 def painted_and_predicted(user):
     """Return both for every pixel of the canvas that has a plain fill's colour."""
     fit, canvas = user.fit, user.canvas
-    canvas.caption.hide()
     theme, frame = canvas.theme, canvas.regions.frame
     corner = canvas.box.mapToScene(QPointF())
     rows, columns = np.mgrid[3 : int(frame.height) - 3, 3 : int(frame.width) - 3].reshape(2, -1)

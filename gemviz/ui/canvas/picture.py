@@ -5,7 +5,7 @@ from functools import partial
 from gemviz.state.points import Points
 from gemviz.state.scene import Scene
 from gemviz.state.view import Sight
-from gemviz.ui.canvas.caption import CaptionLayer
+from gemviz.ui.canvas.caption import Caption, HintLayer
 from gemviz.ui.canvas.field_layer import FieldLayer
 from gemviz.ui.canvas.key import key_of, wrong_colours
 from gemviz.ui.canvas.marks_layer import MarksLayer
@@ -26,7 +26,9 @@ class Picture(Plot):
         self.shading = FieldLayer(self.box, depth=-15, cell_sizes=(6, 1))
         self.points = PointsLayer(self.box)
         self.marks = MarksLayer(self.box)
-        self.caption = CaptionLayer(self.box)
+        self.hint = HintLayer(self.box)
+        self.caption = Caption()
+        self.grid.addItem(self.caption, 0, 0, 1, 3)
         self.legend = Legend(column=True)
         self.grid.addItem(self.legend, 1, 2)
         self.box.sigResized.connect(lambda _box: self.show_sight(self._sight))
@@ -39,7 +41,7 @@ class Picture(Plot):
 
     def restyle(self) -> None:
         super().restyle()
-        for layer in (self.regions, self.points, self.marks, self.caption):
+        for layer in (self.regions, self.points, self.marks, self.hint):
             layer.restyle(self.theme)
         self.show_scene(self.shown)
 
@@ -49,7 +51,8 @@ class Picture(Plot):
         self.shading.show_field(scene.wrong_chance, partial(wrong_colours, theme=self.theme))
         self.points.show_points(scene.points, scene.faded)
         self.marks.show_scene(scene)
-        self.caption.show_text(scene.caption)
+        self.hint.show_text(scene.hint)
+        self.caption.show_text(scene.caption, self.theme)
         self.name_axes(*scene.points.axis_names)
         self.legend.show_entries(key_of(scene, self.theme), self.theme)
 

@@ -16,6 +16,8 @@ WHY_ILLUSTRATIVE = (
     "The guarantee needs independent random draws, and a starting point fixed before seeing them. "
     "Here {}, so it shows only what would hold for such draws."
 )
+# A histogram needs more height than a curve does, in lines of text.
+HISTOGRAM_LINES = 11
 
 
 class GuaranteePanel(QWidget):
@@ -54,6 +56,8 @@ class GuaranteePanel(QWidget):
         """A verdict takes the place of the plot against k."""
         self.tradeoff_plot.setVisible(not self._monte_carlo.runs)
         self.validation.setVisible(bool(self._monte_carlo.runs))
+        lines = HISTOGRAM_LINES if self._monte_carlo.runs else 0
+        self.validation.setMinimumHeight(lines * self.fontMetrics().height())
 
     def _show(self) -> None:
         result = self._analysis.result

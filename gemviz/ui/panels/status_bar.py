@@ -17,6 +17,7 @@ class StatusBar(QStatusBar):
     def __init__(self, workspace: Workspace, desk: Desk) -> None:
         super().__init__()
         self._jobs, self._desk = workspace.jobs, desk
+        self._stage, self._document = workspace.stage, workspace.document
         self._job: Job | None = None
         self._readout = ""
         self.message = ElidedLabel()
@@ -34,13 +35,16 @@ class StatusBar(QStatusBar):
 
         self._jobs.changed.connect(self._show_job)
         desk.hovered.connect(self._show_message)
-        desk.changed.connect(lambda: self._show_message(self._readout))
+        for signal in (desk.changed, self._stage.changed):
+            signal.connect(lambda: self._show_message(self._readout))
         self._show_job()
         self._show_message("")
 
     def _show_message(self, readout: str) -> None:
         self._readout = readout
         hint = f"{self._desk.tool.explanation}. Scroll to zoom, Shift-drag to pan."
+        if self._stage.scene.points is not self._document.points:
+            hint = "Drag to pan, scroll to zoom. Esc brings back your points, to edit them."
         self.message.setText(readout or hint)
 
     def _show_job(self) -> None:
