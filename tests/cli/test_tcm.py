@@ -1,0 +1,136 @@
+import json
+import math
+
+import numpy as np
+import pytest
+
+from gemviz.cli.commands import tcm as command
+from gemviz.cli.main import main
+from gemviz.files.resources import SAMPLES
+from gemviz.model import UniversalMeasure, run_tcm
+from gemviz.model.tcm.measures import universal
+from gemviz.model.tcm.order import shuffled_order
+
+PATHS = {sample.name: str(sample.path) for sample in SAMPLES}
+MOONS, PENGUINS = PATHS["moons"], PATHS["penguins"]
+
+
+@pytest.fixture
+def tcm(capsys):
+    def run(path, *options):
+        status = main(["tcm", str(path), "--significance", "0.1", *map(str, options)])
+        out, err = capsys.readouterr()
+        return status, json.loads(out) if "--json" in options else " ".join(out.split()), err
+
+    return run
+
+
+def assert_reports(report, run):
+    counts = [report[key] for key in ("errors", "uncertain", "empty")]
+    assert counts == [count[-1] for count in run.counts(0.1)]
+    assert report["log10_martingale"] == pytest.approx(run.log_martingale[-1] / math.log(10))
+
+
+@pytest.mark.parametrize(
+    ("options", "keywords"),
+    [
+        ((), {}),
+        (("--seed", 7), {"seed": 7}),
+        (("--shuffle", "--seed", 7), {"seed": 7}),
+        (("--deterministic",), {"randomised": False}),
+        (("--measure", "universal"), {"measure": UniversalMeasure()}),
+    ],
+)
+def test_options_reach_the_model(tcm, options, keywords):
+    rows = np.loadtxt(MOONS, delimiter=",", skiprows=1)
+    if "--shuffle" in options:
+        rows = rows[shuffled_order(len(rows), 7)]
+    assert_reports(tcm(MOONS, "--json", *options)[1], run_tcm(rows[:, :2], rows[:, 2], **keywords))
+
+
+def test_json_keys(tcm):
+    assert " ".join(tcm(MOONS, "--json")[1]) == (
+        "n features classes significance measure randomised shuffled seed errors uncertain empty "
+        "error_band log10_martingale alarm_step labels_in_blocks"
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "classes", "n"),
+    [
+        ((), ["Adelie", "Chinstrap", "Gentoo"], 342),
+        (("--positive", "Gentoo"), ["the rest", "Gentoo"], 342),
+        (("--positive", "Gentoo", "--negative", "Adelie"), ["Adelie", "Gentoo"], 274),
+    ],
+)
+def test_all_classes_take_part_unless_two_are_chosen(tcm, options, classes, n):
+    _, report, err = tcm(PENGUINS, "--json", *options)
+    assert (report["classes"], report["n"]) == (classes, n)
+    assert ("against the rest" in err) == ("the rest" in classes)
+    assert 'Took "bill_length_mm" and "bill_depth_mm" as the features' in err
+
+
+def test_a_wide_table_with_its_label_first(tcm, tmp_path):
+    rng = np.random.default_rng(0)
+    y = rng.integers(10, size=80)
+    X = (rng.normal(size=(80, 256)) + y[:, None]).round(3)
+    np.savetxt(tmp_path / "digits", np.column_stack((y, X)), fmt="%.4f")
+    assert_reports(tcm(tmp_path / "digits", "--features", "all", "--json")[1], run_tcm(X, y))
+
+
+def test_skipped_rows_keep_labels_with_their_points(tcm, tmp_path):
+    path = tmp_path / "gaps.csv"
+    path.write_text("x,y,label\n0,0,c\nNA,1,b\n2,0,a\n5,1,\n-1,0.5,d\n3,3,a\n")
+    report = tcm(path, "--json")[1]
+    assert report["classes"] == ["a", "c", "d"]
+    assert_reports(report, run_tcm([[0, 0], [2, 0], [-1, 0.5], [3, 3]], list("cada")))
+
+
+def test_one_row(tcm, tmp_path):
+    (tmp_path / "one.csv").write_text("x,y,label\n0.5,1.5,a\n")
+    status, out, _ = tcm(tmp_path / "one.csv")
+    assert (status, "TCM on 1 row," in out) == (0, True)
+
+
+def test_sorted_penguins_raise_the_alarm_and_shuffled_ones_do_not(tcm):
+    report, out = tcm(PENGUINS, "--json")[1], tcm(PENGUINS)[1]
+    assert report["labels_in_blocks"]
+    # The header and one skipped row come before it.
+    assert f"passed 100 at step {report['alarm_step']} (line {report['alarm_step'] + 2})" in out
+    assert f"Errors {report['errors']} " in out
+    assert "try --shuffle" in out
+    shuffled = tcm(PENGUINS, "--shuffle", "--json")[1]
+    assert (shuffled["alarm_step"], shuffled["labels_in_blocks"]) == (None, False)
+
+
+def test_silence_is_not_offered_as_proof(tcm):
+    assert "does not show that the order is random" in tcm(MOONS)[1]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("--significance", "5"), "strictly between 0 and 1"),
+        (("--significance", "nan"), "strictly between 0 and 1"),
+        (("--significance", "5%"), "strictly between 0 and 1"),
+        (("--seed", "-1"), "whole number from 0 up"),
+        (("--seed", "x"), "whole number from 0 up"),
+        (("--measure", "svm?"), "no measure 'svm?'. Choose nearest or universal"),
+        (("--measure", "p-tcm"), "needs the mechanism"),
+    ],
+)
+def test_wrong_arguments(tcm, options, message):
+    status, out, err = tcm(MOONS, *options)
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+@pytest.mark.parametrize(
+    ("module", "limit"),
+    [(command, "MOST_ROWS"), (command, "MOST_P_VALUES"), (universal, "MOST_ROWS")],
+)
+def test_tables_past_a_limit_are_refused(tcm, monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 299)
+    status, out, err = tcm(MOONS, "--measure", "universal")
+    assert (status, out) == (1, "")
+    assert "299" in err
