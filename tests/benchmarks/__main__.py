@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ("fitting", "window")
+NAMES = ("fitting", "validation", "window")
 
 if __name__ == "__main__":
     missed = 0

@@ -15,6 +15,8 @@ from gemviz.model.arrays import Floats, frozen_copy
 GOLDEN_TURN = (math.sqrt(5) - 1) / 2
 # Small enough to stay in the processor's cache.
 CHUNK = 16_384
+# Fewer would save little time.
+FEWEST = 4096
 # With m independent points, the noise is √(N/m) of the Beta's standard deviation: here 4.5%.
 MOST_PER_ROW = 500
 
@@ -30,13 +32,12 @@ def probe_count(n: int, k: int, roughness: float) -> int:
     """Return how many lattice points keep the noise under 5% of the Beta's standard deviation.
 
     A lattice errs only along the edges of the wrong area, so its variance is about
-    (length of the edges) / m^1.5, against k/N² for the Beta. The length grows like √k, and
-    `roughness` is the measured constant. Past N/2 the Beta narrows again, as its mirror image.
+    (length of the edges) / m^1.5, against k(N − k)/N³ for the Beta. The length grows like √k,
+    and `roughness` is the measured constant.
     """
-    rarer = min(k, n - k)
-    # At 1 the law peaks at its very end, and a coarse lattice would round many errors onto it.
-    per_row = roughness * (n / rarer) ** (1 / 3) if rarer > 1 else MOST_PER_ROW
-    return n * math.ceil(min(per_row, MOST_PER_ROW))
+    # At either end of k the law peaks at 0 or 1, onto which a coarse lattice rounds many errors.
+    per_row = roughness * (n * n / (k * (n - k))) ** (1 / 3) if 1 < k < n - 1 else MOST_PER_ROW
+    return max(FEWEST, math.ceil(n * min(per_row, MOST_PER_ROW)))
 
 
 def square_lattice(count: int, rng: np.random.Generator) -> Iterator[Floats]:

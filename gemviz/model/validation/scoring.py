@@ -1,6 +1,7 @@
 """A fit's errors, averaged over test points."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.ideal import IdealFit
+from gemviz.model.gem.program import CENTRED_BALL, squared_lengths
 from gemviz.model.gem.region import Region
 from gemviz.model.validation.probes import Probes
 
@@ -61,10 +63,9 @@ def score_on_density(fit: IdealFit, chunks: Iterable[Probes]) -> Score:
             unanswered ^= answered
             if region.label:
                 ones |= answered
-            if not unanswered.any():
-                break
-        wrong = np.abs(ones - chance_of_one)
-        wrong[unanswered] = 0
+        wrong = ones - chance_of_one
+        np.abs(wrong, out=wrong)
+        wrong *= ~unanswered
         count += len(wrong)
         unknown += int(np.count_nonzero(unanswered))
         real += float(wrong.sum())
@@ -75,9 +76,11 @@ def score_on_density(fit: IdealFit, chunks: Iterable[Probes]) -> Score:
 
 def _inside(region: Region, columns: Floats) -> Mask:
     """Do as `Region.contains` without its tolerance, which would take most of the time."""
-    if not region.A.any():
+    if not np.count_nonzero(region.A):
         return region.b @ columns < 1 + region.b @ region.origin
     offsets = columns - region.origin[:, None]
+    if region.step == CENTRED_BALL.step:
+        return squared_lengths(offsets) < 1 / region.A.item(0)
     slopes = region.A @ offsets
     slopes += region.b[:, None]
     inside: Mask = np.einsum("in,in->n", slopes, offsets) < 1
@@ -89,17 +92,21 @@ class _RegionFinder:
 
     def __init__(self, regions: Sequence[Region]) -> None:
         self._regions = regions
-        self._A = np.array([region.A for region in regions])
-        self._b = np.array([region.b for region in regions])
-        self._origins = np.array([region.origin for region in regions])
 
     def near(self, columns: Floats) -> Sequence[Region]:
         """Return, in order, the regions that may meet the bounding box of `columns` (d, m)."""
         if len(self._regions) < FEW_REGIONS:
             return self._regions
         low, high = columns.min(axis=1), columns.max(axis=1)
-        z = (low + high) / 2 - self._origins
-        Az = np.einsum("rij,rj->ri", self._A, z)
+        A, b, origins = self._stacked
+        z = (low + high) / 2 - origins
+        Az = np.einsum("rij,rj->ri", A, z)
         # A convex level is nowhere below its tangent plane at the box's centre.
-        least = ((Az + self._b) * z).sum(axis=1) - np.abs(2 * Az + self._b) @ (high - low) / 2
+        least = ((Az + b) * z).sum(axis=1) - np.abs(2 * Az + b) @ (high - low) / 2
         return [self._regions[index] for index in np.flatnonzero(least < 1)]
+
+    @cached_property
+    def _stacked(self) -> tuple[Floats, ...]:
+        return tuple(
+            map(np.array, zip(*((r.A, r.b, r.origin) for r in self._regions), strict=True))
+        )

@@ -19,9 +19,9 @@ from gemviz.model.validation.smoothing import SmoothedPoints
 # Measuring one trial's error then takes up to 50 million test points, and seconds.
 MOST_POINTS = 100_000
 
-# The constants of `probe_count`, from `python -m tests.model.validation.noise`.
-ROUGHNESS = {"square": 14, "checkerboard": 25}
-ROUGHNESS_OF_CURVED = 50
+# The constants of `probe_count`. Check them with `python -m tests.model.validation.noise`.
+ROUGHNESS = {"square": 12, "rings": 40}
+USUAL_ROUGHNESS = 28
 ROUGHNESS_OF_SMOOTHED = 60
 
 
@@ -47,7 +47,7 @@ class MechanismSource:
 
     def probes(self, k: int, rng: np.random.Generator) -> Iterator[Probes]:
         """Yield enough test points to measure the error of a fit with this `k`."""
-        roughness = ROUGHNESS.get(self.population.mechanism.name, ROUGHNESS_OF_CURVED)
+        roughness = ROUGHNESS.get(self.population.mechanism.name, USUAL_ROUGHNESS)
         for uniform in square_lattice(probe_count(self.n, k, roughness), rng):
             X = self.population.place(uniform)
             yield Probes(np.ascontiguousarray(X.T), self.population.chance_of_one(X))

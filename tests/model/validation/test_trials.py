@@ -1,0 +1,122 @@
+import pickle
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from dataclasses import astuple
+
+import numpy as np
+import pytest
+
+from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.inspection import inspect_trial
+from gemviz.model.validation.sources import (
+    IntervalSource,
+    MechanismSource,
+    SmoothedSource,
+    SplitSource,
+)
+from gemviz.model.validation.trials import BATCHES_IN_FLIGHT, TrialRun, Trials, run_trials
+from gemviz.state.workers import Workers
+
+MOONS = Population(MECHANISMS["moons"], 0.1, skewed=True)
+X, Y = MOONS.draw(60, np.random.default_rng(0))
+SOURCES = [MechanismSource(MOONS, 40), SmoothedSource(X, Y), SplitSource(X, Y), IntervalSource(9)]
+QUICK = Experiment(IntervalSource(9), 2)
+
+
+class Manual(Executor):
+    """Runs a batch only when told to."""
+
+    def __init__(self):
+        self.futures, self._calls = [], []
+
+    def submit(self, function, *arguments):
+        self.futures.append(Future())
+        self._calls.append(lambda: function(*arguments))
+        return self.futures[-1]
+
+    def finish(self, index):
+        self.futures[index].set_result(self._calls[index]())
+
+
+def table(trials):
+    return np.column_stack(astuple(trials)).tolist()
+
+
+@pytest.fixture(scope="module")
+def workers():
+    with Workers(2) as pool:
+        yield pool
+
+
+@pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.title)
+def test_numbers_do_not_depend_on_how_trials_are_run(source, workers):
+    experiment = Experiment(source, 4, seed=7)
+    expected = table(run_trials(experiment, 30))
+    assert table(run_trials(experiment, 30, workers)) == expected
+    with ThreadPoolExecutor(3) as threads:
+        assert table(run_trials(experiment, 12, threads)) == expected[:12]
+    assert table(TrialRun(experiment, 30, start=25).poll(0)) == expected[25:26]
+    assert table(run_trials(Experiment(source, 4, seed=8), 30)) != expected
+
+    view = pickle.loads(pickle.dumps(inspect_trial(experiment, 17)))
+    numbers = [view.ideal_error, view.real_error, view.unknown, view.complete, view.tied]
+    assert numbers == expected[17]
+
+
+@pytest.mark.parametrize("source", SOURCES[:3], ids=lambda source: source.title)
+def test_a_trial_keeps_its_sample_for_any_k_and_for_the_control(source):
+    first = inspect_trial(Experiment(source, 2), 5)
+    second = inspect_trial(Experiment(source, 9, shifted=True), 5)
+    assert (first.X == second.X).all()
+    assert (first.y == second.y).all()
+
+
+def test_batches_are_bounded_and_come_back_in_order():
+    executor = Manual()
+    run = TrialRun(QUICK, 1000, executor)
+    assert not run.poll(0)
+    executor.finish(1)
+    assert not run.poll(0)
+    assert len(executor.futures) == BATCHES_IN_FLIGHT
+    executor.finish(0)
+    assert table(run.poll(0)) == table(run_trials(QUICK, 2))
+    assert not run.poll(0)
+    assert not run.done
+    run.cancel()
+    assert run.done
+    assert all(future.cancelled() for future in executor.futures[2:])
+
+
+def test_finished_trials_come_before_an_executors_error():
+    executor = Manual()
+    run = TrialRun(QUICK, 1000, executor)
+    run.poll(0)
+    executor.finish(0)
+    executor.futures[1].set_exception(BrokenExecutor())
+    assert len(run.poll(0)) == 1
+    with pytest.raises(BrokenExecutor):
+        run.poll(0)
+
+
+def test_no_parts_join_to_no_trials():
+    assert len(Trials.joined([])) == len(run_trials(QUICK, 0)) == 0
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: MechanismSource(MOONS, 100_001), "N must be a whole number from 2 to 100000"),
+        (lambda: SmoothedSource(X[:1], Y[:1]), "number of points"),
+        (lambda: SplitSource(X[:2], Y[:2]), "at least 3"),
+        (lambda: SplitSource(X, Y + 1), "only 0 and 1"),
+        (lambda: IntervalSource(1), "draws"),
+        (lambda: Experiment(SplitSource(X, Y), 40), "from 1 to 39"),
+        (lambda: Experiment(SOURCES[0], 3, seed=-1), "seed"),
+        (lambda: Experiment(IntervalSource(5), 2, shifted=True), "no shifted control"),
+        (lambda: run_trials(QUICK, 100_001), "number of trials"),
+        (lambda: inspect_trial(QUICK, -1), "index"),
+    ],
+)
+def test_bad_arguments_are_named(make, message):
+    with pytest.raises(ValueError, match=message):
+        make()
