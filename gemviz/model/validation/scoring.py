@@ -27,7 +27,7 @@ class Score(NamedTuple):
 
 def chance_of_error(answers: Ints, chance_of_one: Floats) -> Floats:
     """Return the probability that each answer is wrong. Unknown is not an error."""
-    return np.abs(answers - chance_of_one) * (answers != UNKNOWN)
+    return np.where(answers == UNKNOWN, 0.0, np.abs(answers - chance_of_one))
 
 
 def score_on_rows(fit: IdealFit, rows: Probes) -> Score:
@@ -103,7 +103,7 @@ class _RegionFinder:
         Az = np.einsum("rij,rj->ri", A, z)
         # A convex level is nowhere below its tangent plane at the box's centre.
         least = ((Az + b) * z).sum(axis=1) - np.abs(2 * Az + b) @ (high - low) / 2
-        return [self._regions[index] for index in np.flatnonzero(least < 1)]
+        return [self._regions[index] for index in np.flatnonzero(least < 1).tolist()]
 
     @cached_property
     def _stacked(self) -> tuple[Floats, ...]:

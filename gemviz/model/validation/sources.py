@@ -22,7 +22,7 @@ MOST_POINTS = 100_000
 # The constants of `probe_count`. Check them with `python -m tests.model.validation.noise`.
 ROUGHNESS = {"square": 12, "rings": 40}
 USUAL_ROUGHNESS = 28
-ROUGHNESS_OF_SMOOTHED = 60
+ROUGHNESS_OF_SMOOTHED = 10
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,8 @@ class SmoothedSource:
         """Yield enough test points to measure the error of a fit with this `k`."""
         # Lattices help only in the plane, and only if each Gaussian gets a good many points.
         dense = self._smoothed.dimension == 2 and self._smoothed.rows <= self.n
-        roughness = ROUGHNESS_OF_SMOOTHED if dense else math.inf
+        # Each row has its own lattice, so the gaps in one are not filled by the others.
+        roughness = ROUGHNESS_OF_SMOOTHED * self.n ** (1 / 3) if dense else math.inf
         return self._smoothed.probes(probe_count(self.n, k, roughness), rng)
 
     def label_chances(self, places: Floats) -> Floats:

@@ -75,4 +75,5 @@ class SplitLaw:
     @cached_property
     def _tails(self) -> Floats:
         """The probability of at least 0, 1, …, m + 1 errors."""
-        return np.append(self._masses[::-1].cumsum()[::-1], 0).clip(max=1)
+        tails: Floats = np.append(self._masses[::-1].cumsum()[::-1], 0).clip(max=1)
+        return tails
