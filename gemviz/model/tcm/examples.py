@@ -1,9 +1,11 @@
 """Checks on examples whose labels are indices, of which there may be none yet."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gemviz.model.arrays import Floats, Ints, as_count, as_points
+from gemviz.model.arrays import LARGEST_COORDINATE, Floats, Ints, as_count, as_points
 
 
 def as_object(x: ArrayLike, dimension: int | None = None) -> Floats:
@@ -11,6 +13,10 @@ def as_object(x: ArrayLike, dimension: int | None = None) -> Floats:
     given = np.array(x)
     if given.ndim != 1:
         raise ValueError(f"x must have shape (features,), got {given.shape}")
+    # The usual case, without the overhead of the full check. A NaN fails the comparison.
+    plain = given.dtype == np.float64 and len(given) == dimension
+    if plain and math.hypot(*given.tolist()) <= LARGEST_COORDINATE:
+        return given
     point: Floats = as_points(given[None], dimension)[0]
     return point
 

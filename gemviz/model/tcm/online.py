@@ -10,7 +10,6 @@ from gemviz.model.tcm.examples import as_object
 from gemviz.model.tcm.growing import Growing
 from gemviz.model.tcm.martingales import log_mixture_at
 from gemviz.model.tcm.measures import Measure, NearestNeighbourRatio
-from gemviz.model.tcm.measures.base import Ranks, rank_of_last
 from gemviz.model.tcm.run import TcmRun
 from gemviz.model.tcm.streams import Purpose, stream
 
@@ -52,10 +51,11 @@ class OnlineTcm:
         self._random = stream(Purpose.TAU, seed)
         self._tau = self._draw_tau()
         self._dimension: int | None = None
-        self._pending: tuple[Ranks, Floats] | None = None
+        self._pending: tuple[Floats, Floats] | None = None
         self._p_values = Growing(np.float64, (len(self.labels),))
         self._truth = Growing(np.intp)
         self._taus = Growing(np.float64)
+        # The true labels' randomised p-values, on which the martingale bets.
         self._bets = Growing(np.float64)
         self._log_martingale: Floats = np.empty(0)
 
@@ -72,9 +72,10 @@ class OnlineTcm:
         self._pending = None
         point, n = as_object(x, self._dimension), len(self) + 1
         self._measure.check(n, len(point), len(self.labels))
-        ranks = rank_of_last(self._scorer.try_labels(point))
-        p_values = ranks.p_values(self._tau if self._randomised else 1.0, n)
-        self._dimension, self._pending = len(point), (ranks, p_values)
+        ranks = self._scorer.try_labels(point)
+        bets = ranks.p_values(self._tau, n)
+        p_values = bets if self._randomised else ranks.p_values(1.0, n)
+        self._dimension, self._pending = len(point), (p_values, bets)
         return p_values.copy()
 
     def learn(self, y: Hashable) -> None:
@@ -83,12 +84,12 @@ class OnlineTcm:
             raise ValueError("learn must follow predict, once for each example")
         if not isinstance(y, Hashable) or y not in self._index:
             raise ValueError(f"y must be one of the labels {self.labels}, got {y!r}")
-        label, (ranks, p_values) = self._index[y], self._pending
+        label, (p_values, bets) = self._index[y], self._pending
         self._scorer.accept(label)
         self._p_values.append(p_values)
         self._truth.append(label)
         self._taus.append(self._tau if self._randomised else 1.0)
-        self._bets.append(ranks.p_values(self._tau, len(self))[label])
+        self._bets.append(bets[label])
         self._tau, self._pending = self._draw_tau(), None
 
     def result(self) -> TcmRun:

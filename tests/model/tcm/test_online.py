@@ -187,6 +187,8 @@ def after_predicting(x):
         (lambda: OnlineTcm([0, 1]).learn(0), "learn must follow predict"),
         (lambda: after_predicting([[0, 0]]), r"x must have shape \(features,\)"),
         (lambda: after_predicting([0, 0]).predict([0]), "must have 2 features"),
+        (lambda: after_predicting([0, 0]).predict([0, np.nan]), "must be finite"),
+        (lambda: after_predicting([0, 0]).predict([0, 1e51]), "must be finite"),
         (lambda: after_predicting([0, 0]).learn([0]), "one of the labels"),
         (lambda: RUNS[0].counts(5), "delta must lie from 0 to 1"),
         (lambda: RUNS[0].regions([0.1, 0.2]), "delta must be one number"),

@@ -37,8 +37,8 @@ def side_by_side(by_label: list[Ranks]) -> Ranks:
 class Scorer(Protocol):
     """A measure at work on one growing sequence of examples."""
 
-    def try_labels(self, x: Floats) -> Floats:
-        """Return all n scores, the new example's last, for each label of `x`: (labels, n)."""
+    def try_labels(self, x: Floats) -> Ranks:
+        """Return the ranks (labels,) that `x` would have with each label. Learn nothing yet."""
 
     def accept(self, label: int) -> None:
         """Add the `x` that was last tried, with its true label."""
@@ -68,7 +68,7 @@ class Measure(ABC):
         """Prepare to rank candidates at many places, after at least one example."""
 
         def ranks(places: Floats) -> Ranks:
-            each = [rank_of_last(_try_labels(self, X, y, x, label_count)) for x in places]
+            each = [_try_labels(self, X, y, x, label_count) for x in places]
             return Ranks(*map(np.array, zip(*each, strict=True)))
 
         return ranks
@@ -83,7 +83,7 @@ class _Rescorer:
         self._points: list[Floats] = []
         self._labels: list[int] = []
 
-    def try_labels(self, x: Floats) -> Floats:
+    def try_labels(self, x: Floats) -> Ranks:
         self._tried = x
         X, y = np.reshape(self._points, (-1, len(x))), np.array(self._labels, dtype=np.intp)
         return _try_labels(self._measure, X, y, x, self._label_count)
@@ -93,7 +93,7 @@ class _Rescorer:
         self._labels.append(label)
 
 
-def _try_labels(measure: Measure, X: Floats, y: Ints, x: Floats, label_count: int) -> Floats:
+def _try_labels(measure: Measure, X: Floats, y: Ints, x: Floats, label_count: int) -> Ranks:
     scores = np.array(
         [measure.scores(np.vstack((X, x)), np.append(y, label)) for label in range(label_count)],
         dtype=np.float64,
@@ -103,4 +103,4 @@ def _try_labels(measure: Measure, X: Floats, y: Ints, x: Floats, label_count: in
         raise ValueError(f"{rule} shape ({len(y) + 1},), one per example, got {scores.shape[1:]}")
     if np.isnan(scores).any():
         raise ValueError(f"{rule} numbers that can be ranked, got nan")
-    return scores
+    return rank_of_last(scores)

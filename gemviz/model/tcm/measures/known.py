@@ -8,7 +8,7 @@ from gemviz.model.arrays import Floats, Ints
 from gemviz.model.mechanisms import Population
 from gemviz.model.tcm.best_possible import best_guess
 from gemviz.model.tcm.growing import Growing
-from gemviz.model.tcm.measures.base import Measure, RankField, Ranks, Scorer
+from gemviz.model.tcm.measures.base import Measure, RankField, Ranks, Scorer, rank_of_last
 
 
 @dataclass(frozen=True)
@@ -56,12 +56,12 @@ class _KnownScorer:
         self._measure = measure
         self._scores = Growing(np.float64)
 
-    def try_labels(self, x: Floats) -> Floats:
+    def try_labels(self, x: Floats) -> Ranks:
         self._tried = self._measure.scores_by_label(x[None])[0]
         scores = np.empty((2, len(self._scores) + 1))
         scores[:, :-1] = self._scores.rows
         scores[:, -1] = self._tried
-        return scores
+        return rank_of_last(scores)
 
     def accept(self, label: int) -> None:
         self._scores.append(self._tried[label])

@@ -1,5 +1,6 @@
 """The nearest-neighbour ratio: distance to the same label over distance to another."""
 
+import math
 from functools import cache
 from itertools import pairwise
 
@@ -60,43 +61,57 @@ class NearestNeighbourRatio(Measure):
 
 
 class _RatioScorer:
-    """Keeps each example's two distances, and rescores only those that a new point shortens."""
+    """Keeps each example's two distances, grouped by label so that slices stand in for masks."""
 
     def __init__(self, label_count: int) -> None:
-        self._labels = np.arange(label_count)[:, None]
         self._X = Growing(np.float64)
-        self._y = Growing(np.intp)
-        self._same = Growing(np.float64)
-        self._other = Growing(np.float64)
-        self._scores = Growing(np.float64)
+        self._rows: Ints = np.empty(0, dtype=np.intp)
+        self._same: Floats = np.empty(0)
+        self._other: Floats = np.empty(0)
+        self._bounds = [0] * (label_count + 1)
 
-    def try_labels(self, x: Floats) -> Floats:
-        y, same, other = self._y.rows, self._same.rows, self._other.rows
-        distances = squared_distances(x[None], self._X.rows)[0]
-        rows = (distances < np.maximum(same, other)).nonzero()[0]
+    def try_labels(self, x: Floats) -> Ranks:
+        distances = squared_distances(x[None], self._X.rows)[0][self._rows]
+        groups = [slice(*pair) for pair in pairwise(self._bounds)]
+        nearest = [_least(distances[group]) for group in groups]
+        first, second = sorted([*nearest, math.inf])[:2]
+        own = [(same, second if same == first else first) for same in nearest]
 
-        # One row for each candidate label; one column for each of `rows`, then one for x.
-        new_same, new_other = np.empty((2, len(self._labels), len(rows) + 1))
-        shares_label, near = y[rows] == self._labels, distances[rows]
-        np.minimum(same[rows], np.where(shares_label, near, np.inf), out=new_same[:, :-1])
-        np.minimum(other[rows], np.where(shares_label, np.inf, near), out=new_other[:, :-1])
-        new_same[:, -1], new_other[:, -1] = _own_distances(distances, y, len(self._labels))
-        new_scores = _ratio(new_same, new_other)
-        self._tried = x, rows, (new_same, new_other, new_scores)
+        # An example's fellows have its label, and its rivals another. The newcomer is one of them.
+        same, other = np.minimum(self._same, distances), np.minimum(self._other, distances)
+        with np.errstate(all="ignore"):
+            # With the newcomer at a finite distance, only 0/0 gives NaN, which `fmax` makes 0.
+            as_fellow, as_rival = np.fmax(same / self._other, 0.0), np.fmax(self._same / other, 0.0)
+        self._tried = x, own, same, other
 
-        scores = np.empty((len(self._labels), len(y) + 1))
-        scores[:, :-1] = self._scores.rows
-        scores[:, rows] = new_scores[:, :-1]
-        scores[:, -1] = new_scores[:, -1]
-        return scores
+        stranger, equal = [], []
+        for group, pair in zip(groups, own, strict=True):
+            scores, score = as_rival.copy(), _one_ratio(*pair)
+            scores[group] = as_fellow[group]
+            stranger.append(np.count_nonzero(scores > score))
+            equal.append(np.count_nonzero(scores == score) + 1)
+        return Ranks(np.array(stranger), np.array(equal))
 
     def accept(self, label: int) -> None:
-        x, rows, changes = self._tried
-        for kept, new in zip((self._same, self._other, self._scores), changes, strict=True):
-            kept.rows[rows] = new[label, :-1]
-            kept.append(new[label, -1])
+        x, own, same, other = self._tried
+        (own_same, own_other), (start, end) = own[label], self._bounds[label : label + 2]
+        join = np.concatenate
+        self._same = join((self._same[:start], same[start:end], [own_same], self._same[end:]))
+        self._other = join((other[:start], self._other[start:end], [own_other], other[end:]))
+        self._rows = join((self._rows[:end], [len(self._X)], self._rows[end:]))
+        self._bounds[label + 1 :] = [bound + 1 for bound in self._bounds[label + 1 :]]
         self._X.append(x)
-        self._y.append(label)
+
+
+def _least(distances: Floats) -> float:
+    # `min` has several times the overhead of `argmin`, which shows in a run of small steps.
+    return distances.item(distances.argmin()) if len(distances) else math.inf
+
+
+def _one_ratio(same: float, other: float) -> float:
+    if same in (0, math.inf):
+        return same
+    return same / other if other else math.inf
 
 
 def _ratio(same: Floats, other: Floats) -> Floats:
@@ -105,16 +120,6 @@ def _ratio(same: Floats, other: Floats) -> Floats:
         ratio = same / other
     np.copyto(ratio, same, where=np.isnan(ratio))
     return ratio
-
-
-def _own_distances(distances: Floats, y: Ints, label_count: int) -> tuple[Floats, Floats]:
-    """Return, for each label, the least distance to it and the least to any other."""
-    same = np.full(label_count, np.inf)
-    np.minimum.at(same, y, distances)
-    order = same.argsort()
-    other = np.full(label_count, same[order[0]])
-    other[order[0]] = same[order[1]] if label_count > 1 else np.inf
-    return same, other
 
 
 def _nearest_distances(X: Floats, y: Ints) -> tuple[Floats, Floats]:

@@ -21,11 +21,15 @@ CLEAR_MARGIN = 1e-9
 
 def nearest_first(distances: Floats, sigmas: Floats, sigma: float, k: int) -> Ints:
     """Return the `k` rows, or all if fewer, that are nearest to an example with this `sigma`."""
-    if k < len(distances):
-        rows = np.flatnonzero(distances <= np.partition(distances, k - 1)[k - 1])
-    else:
-        rows = np.arange(len(distances))
-    return rows[np.lexsort((np.abs(sigmas[rows] - sigma), distances[rows]))[:k]]
+    rows = np.arange(len(distances))
+    if k < len(rows):
+        reach = np.partition(distances, k - 1)[k - 1]
+        rows = np.flatnonzero(distances <= reach)
+        if len(rows) > k:
+            # Ties can be most of the data, so they are thinned before the sort.
+            gaps = np.where(distances[rows] < reach, -1, np.abs(sigmas[rows] - sigma))
+            rows = rows[np.argpartition(gaps, k - 1)[:k]]
+    return rows[np.lexsort((np.abs(sigmas[rows] - sigma), distances[rows]))]
 
 
 def are_nearer(distances: Floats, reach: Floats, rivals: Ints, sigmas: Floats) -> Mask:

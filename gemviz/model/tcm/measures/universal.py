@@ -125,7 +125,7 @@ class _VoteScorer:
         self._votes = np.zeros((len(sigmas), label_count), dtype=np.intp)
         self._scores = np.zeros(len(sigmas))
 
-    def try_labels(self, x: Floats) -> Floats:
+    def try_labels(self, x: Floats) -> Ranks:
         seen, labels = len(self._lists), np.arange(self._label_count)
         k = neighbour_count(seen + 1)
         arrival = self._lists.meet(x)
@@ -138,7 +138,7 @@ class _VoteScorer:
         scores[:, :-1] = self._scores[:seen]
         scores[:, rows] = _scores_if_joined(remaining, self._y[rows])
         scores[:, -1] = _score(own_votes[None], labels)
-        return scores
+        return rank_of_last(scores)
 
     def accept(self, label: int) -> None:
         arrival, rows, remaining, own_votes = self._tried
