@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ("fitting", "validation", "window")
+NAMES = ("fitting", "validation", "window", "tcm")
 
 if __name__ == "__main__":
     missed = 0

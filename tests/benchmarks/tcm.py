@@ -1,0 +1,93 @@
+"""The TCM's speed and memory. The peer comes with the extra: `pip install -e ".[benchmark]"`."""
+
+import os
+import sys
+import time
+import tracemalloc
+from importlib.util import find_spec
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+
+from gemviz.model import run_tcm
+from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.tcm.field import p_value_field
+from gemviz.model.tcm.measures import MEASURES
+from tests.benchmarks.report import Result, best_time
+
+POPULATION = Population(MECHANISMS["gaussians"])
+
+
+def measure():
+    results = [*_maps(), _memory("100,000 points", *_sample(100_000))]
+    if folder := os.environ.get("GEMVIZ_SHARED_DATA"):
+        parts = (Path(folder, "usps", f"zip.{part}.gz") for part in ("train", "test"))
+        rows = np.vstack([np.loadtxt(path) for path in parts])
+        results.append(_memory("USPS", rows[:, 1:], rows[:, 0]))
+    else:
+        print("Skipped USPS: GEMVIZ_SHARED_DATA is not set.", file=sys.stderr)
+    if find_spec("online_cp"):
+        results += _against_peer()
+    else:
+        print('Skipped online-cp: run pip install -e ".[benchmark]".', file=sys.stderr)
+    return results
+
+
+def _sample(n):
+    return POPULATION.draw(n, np.random.default_rng(0))
+
+
+def _processor_time(function):
+    """Unlike the clock, this does not favour a short run over a long one on a busy machine."""
+    start = time.process_time()
+    function()
+    return time.process_time() - start
+
+
+def _against_peer():
+    X, y = _sample(1000)
+    run = run_tcm(X, y)
+    ours = min(_processor_time(lambda: run_tcm(X, y)) for _ in range(5))
+    theirs, p_values = _run_peer(X, y, run.taus)
+    differing = np.count_nonzero(np.abs(p_values - run.p_values) > 1e-12)
+    detail = f"{1000 * ours:.0f} ms against {theirs:.1f} s"
+    return [
+        Result("TCM on 1,000 points against online-cp", theirs / ours, 100, True, detail=detail),
+        Result("p-values that differ from online-cp's", differing, 0, at_least=False, unit=""),
+    ]
+
+
+def _run_peer(X, y, taus):
+    from online_cp import ConformalNearestNeighboursClassifier
+
+    peer = ConformalNearestNeighboursClassifier(k=1, label_space=np.array([0, 1]))
+    p_values = []
+    start = time.process_time()
+    for x, label, tau in zip(X, y, taus, strict=True):
+        peer.rnd_gen = SimpleNamespace(uniform=lambda *_, tau=tau: tau)
+        # Handing its distances back to it is the peer's quickest way.
+        _, by_label, distances = peer.predict(x, return_p_values=True, return_update=True)
+        peer.learn_one(x, label, precomputed=distances)
+        p_values.append([by_label[0], by_label[1]])
+    return time.process_time() - start, np.array(p_values)
+
+
+def _memory(name, X, y):
+    tracemalloc.start()
+    elapsed = _processor_time(lambda: run_tcm(X, y))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    detail = f"{elapsed:.0f} s while memory is traced"
+    return Result(f"TCM's memory on {name}", peak / 1e6, 200, False, unit=" MB", detail=detail)
+
+
+def _maps():
+    X, y = _sample(400)
+    places = np.random.default_rng(1).uniform(-4, 4, (25_000, 2))
+    for name, info in MEASURES.items():
+        measure = info.make(POPULATION)
+        elapsed = best_time(lambda m=measure: p_value_field(m, X, y, 2, 0.5)(places), repeats=3)
+        yield Result(
+            f"Map of 25,000 places after 400 points, {name}", 1000 * elapsed, 1000, False, " ms"
+        )
