@@ -1,36 +1,15 @@
 """The open points and the settings that apply to them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from gemviz.model.arrays import as_count, as_probability
+from gemviz.model.arrays import as_count
 from gemviz.model.law import largest_k
 from gemviz.state.edits import Edit, Replace
 from gemviz.state.history import History
 from gemviz.state.points import Points
+from gemviz.state.settings import GemSettings, TcmSettings
 from gemviz.state.signal import Signal
-
-
-@dataclass(frozen=True)
-class GemSettings:
-    """What the user asked of GEM.
-
-    Attributes:
-        k: Kept even while there are too few points for it.
-        risk: If set, k is chosen as the largest whose bound is at most this.
-        any_k: Whether the bound must also cover a k picked by looking.
-    """
-
-    k: int = 10
-    confidence: float = 0.95
-    risk: float | None = None
-    any_k: bool = False
-
-    def __post_init__(self) -> None:
-        as_count("k", self.k, least=1)
-        as_probability("confidence", self.confidence)
-        if self.risk is not None:
-            as_probability("risk", self.risk)
 
 
 class Document:
@@ -39,10 +18,12 @@ class Document:
     def __init__(self) -> None:
         self.points = Points()
         self.settings = GemSettings()
+        self.tcm = TcmSettings()
         self.history = History()
         # Says whether other data took the place of the points, as opposed to an edit.
         self.points_changed: Signal[[bool]] = Signal()
         self.settings_changed: Signal[[]] = Signal()
+        self.tcm_changed: Signal[[]] = Signal()
 
     @property
     def largest_k(self) -> int:
@@ -73,6 +54,13 @@ class Document:
         if settings != self.settings:
             self.settings = settings
             self.settings_changed.emit()
+
+    def change_tcm(self, **changes: Any) -> None:
+        """Change fields of `TcmSettings`."""
+        settings = replace(self.tcm, **changes)
+        if settings != self.tcm:
+            self.tcm = settings
+            self.tcm_changed.emit()
 
     def edit(self, name: str, edit: Edit, gesture: object = None) -> None:
         """Apply an edit. `name` and `gesture` are for `History.record`."""

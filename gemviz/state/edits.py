@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
-from gemviz.state.points import Caveat, Points
+from gemviz.state.points import Caveat, Labelling, Points
 
 
 class Edit(Protocol):
@@ -16,21 +16,22 @@ class Edit(Protocol):
 
 @dataclass(frozen=True)
 class _Undo:
-    """Applies an edit, then puts back the caveats that the undone edit had added to."""
+    """Applies an edit, then puts back what else the undone edit had changed."""
 
     edit: Edit
     caveats: frozenset[Caveat]
+    all_classes: Labelling | None
 
     def apply(self, points: Points) -> tuple[Points, Edit]:
         restored, redo = self.edit.apply(points)
-        return replace(restored, caveats=self.caveats), redo
+        return replace(restored, caveats=self.caveats, all_classes=self.all_classes), redo
 
 
 def _changed(
-    points: Points, X: Floats, y: Ints, inverse: Edit, caveat: Caveat = Caveat.EDITED
+    before: Points, after: Points, inverse: Edit, caveat: Caveat = Caveat.EDITED
 ) -> tuple[Points, Edit]:
-    edited = replace(points, X=X, y=y, caveats=points.caveats | {caveat})
-    return edited, _Undo(inverse, points.caveats)
+    undo = _Undo(inverse, before.caveats, before.all_classes)
+    return replace(after, caveats=before.caveats | {caveat}), undo
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,9 @@ class Add:
         order = np.arange(len(self.y))
         rows = len(points) + order if self.rows is None else self.rows
         X = np.insert(points.X, rows - order, self.X, axis=0)
-        return _changed(points, X, np.insert(points.y, rows - order, self.y), Remove(rows))
+        y = np.insert(points.y, rows - order, self.y)
+        # A new or flipped point has no class finer than the two on the canvas.
+        return _changed(points, replace(points, X=X, y=y, all_classes=None), Remove(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +58,8 @@ class Remove:
     rows: Ints
 
     def apply(self, points: Points) -> tuple[Points, Edit]:
-        X, y = np.delete(points.X, self.rows, axis=0), np.delete(points.y, self.rows)
-        return _changed(points, X, y, Add(points.X[self.rows], points.y[self.rows], self.rows))
+        left = points.taken(np.delete(np.arange(len(points)), self.rows))
+        return _changed(points, left, Add(points.X[self.rows], points.y[self.rows], self.rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +70,7 @@ class Move:
     def apply(self, points: Points) -> tuple[Points, Edit]:
         X = points.X.copy()
         X[self.row] = self.to
-        return _changed(points, X, points.y, Move(self.row, points.X[self.row].copy()))
+        return _changed(points, replace(points, X=X), Move(self.row, points.X[self.row].copy()))
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ class Flip:
     def apply(self, points: Points) -> tuple[Points, Edit]:
         y = points.y.copy()
         y[self.row] = 1 - y[self.row]
-        return _changed(points, points.X, y, self)
+        return _changed(points, replace(points, y=y, all_classes=None), self)
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,7 @@ class StartFrom:
     def apply(self, points: Points) -> tuple[Points, Edit]:
         order = np.arange(len(points))
         order[[0, self.row]] = self.row, 0
-        return _changed(points, points.X[order], points.y[order], self, Caveat.START_CHOSEN)
+        return _changed(points, points.taken(order), self, Caveat.START_CHOSEN)
 
 
 @dataclass(frozen=True)

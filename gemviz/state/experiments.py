@@ -57,7 +57,6 @@ class TrialOptions:
             return SplitSource(points.X, points.y)
         if self.kind is SourceKind.MECHANISM:
             return MechanismSource(self.population, len(points))
-        # Edited points are no longer a sample of the mechanism that drew them.
-        if self.kind is SourceKind.AUTOMATIC and points.population and not points.caveats:
-            return MechanismSource(points.population, len(points))
+        if self.kind is SourceKind.AUTOMATIC and points.known_population:
+            return MechanismSource(points.known_population, len(points))
         return SmoothedSource(points.X, points.y)

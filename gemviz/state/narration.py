@@ -1,10 +1,10 @@
 """GEM's steps and answers in plain words."""
 
-from gemviz.model.arrays import Floats
+from gemviz.model.arrays import Floats, Mask
 from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.program import LADDER
 from gemviz.model.gem.region import Region
-from gemviz.state.points import Points
+from gemviz.state.points import Labelling, Points
 from gemviz.state.scene import Scene
 
 
@@ -42,10 +42,21 @@ def closing_remark(fit: GemFit) -> str:
     return "The support points are used up, so GEM stops. What is not covered stays unknown."
 
 
+def region_in_words(region: Mask, classes: Labelling) -> str:
+    """Describe one of TCM's predictions."""
+    titles = [title for title, kept in zip(classes.titles, region, strict=True) if kept]
+    if not titles:
+        return "Empty: no label is plausible"
+    return ("One label: " if len(titles) == 1 else "Uncertain: ") + " or ".join(titles)
+
+
 def readout(scene: Scene, place: Floats, index: int) -> str:
     """Say what is predicted at `place`, where region `index` answers."""
     x_name, y_name = scene.points.axis_names
     where = f"{x_name} = {place[0]:.5g}, {y_name} = {place[1]:.5g}"
+    if scene.tcm_map:
+        p_values = scene.tcm_map.p_values(place[None])[0]
+        return f"{where}:  {region_in_words(p_values > scene.tcm_map.delta, scene.labelling)}"
     if scene.fit is None:
         return where
     if index == UNKNOWN:

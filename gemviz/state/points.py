@@ -1,7 +1,8 @@
 """The labelled points on the canvas, with their names and where they came from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,21 @@ class Caveat(Enum):
     START_CHOSEN = "the starting point was chosen"
 
 
+class Labelling(NamedTuple):
+    """The names of any number of classes, and each row's index into them."""
+
+    names: tuple[str, ...]
+    of_row: Ints
+
+    @property
+    def titles(self) -> list[str]:
+        """The names for running text, where a bare number or letter would not read as one."""
+        return [
+            name if len(name) > 1 and any(map(str.isalpha, name)) else f"class {name}"
+            for name in self.names
+        ]
+
+
 @dataclass(frozen=True, eq=False)
 class Points:
     """An immutable set of points. Row 0 is GEM's starting point.
@@ -25,6 +41,7 @@ class Points:
         y: Zeros and ones, shape (n,).
         population: What drew the points, if known.
         caveats: Why a guarantee on these points is only illustrative.
+        all_classes: The table's own classes, if `y` merges some and TCM is to tell them apart.
     """
 
     X: Floats = field(default_factory=lambda: np.empty((0, 2)))
@@ -34,6 +51,7 @@ class Points:
     class_names: tuple[str, str] = ("0", "1")
     population: Population | None = None
     caveats: frozenset[Caveat] = frozenset()
+    all_classes: Labelling | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen_copy(as_points(self.X, dimension=2)))
@@ -47,6 +65,22 @@ class Points:
         ones = int(self.y.sum())
         return len(self) - ones, ones
 
+    @property
+    def two_classes(self) -> Labelling:
+        return Labelling(self.class_names, self.y)
+
+    @property
+    def known_population(self) -> Population | None:
+        """What these points are a sample of. Edited points are no sample of anything."""
+        return None if self.caveats else self.population
+
+    def taken(self, rows: Ints) -> "Points":
+        """Return these rows, in this order."""
+        classes = self.all_classes and self.all_classes._replace(
+            of_row=self.all_classes.of_row[rows]
+        )
+        return replace(self, X=self.X.take(rows, axis=0), y=self.y[rows], all_classes=classes)
+
     def same_rows(self, other: "Points") -> bool:
         return np.array_equal(self.y, other.y) and np.array_equal(self.X, other.X)
 
@@ -58,9 +92,7 @@ class Points:
         return columns.min(axis=1), columns.max(axis=1)
 
     def class_title(self, label: int) -> str:
-        """Name a class in running text, where a bare number would not read as a name."""
-        name = self.class_names[label]
-        return name if len(name) > 1 and any(map(str.isalpha, name)) else f"class {name}"
+        return self.two_classes.titles[label]
 
 
 def generated_points(population: Population, n: int, seed: int) -> Points:

@@ -2,13 +2,30 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from gemviz.model.arrays import Floats, Mask
 from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.region import Region
-from gemviz.state.points import Points
+from gemviz.state.points import Labelling, Points
+
+# Values at places of shape (m, 2).
+Field = Callable[[Floats], Floats]
+
+
+class Newcomer(NamedTuple):
+    """The point being predicted: its label once revealed, and its nearest point of each label."""
+
+    place: Floats
+    label: int | None
+    neighbours: dict[int, Floats]
+
+
+class TcmMap(NamedTuple):
+    p_values: Field
+    delta: float
 
 
 def _no_places() -> Floats:
@@ -28,6 +45,8 @@ class Scene:
         wrong_chance: The probability of a wrong answer at given places, where that is known.
         mistakes: Test points that got a wrong answer.
         viewpoint: Set if the points are not the user's. Scenes that share one share a view.
+        classes: The classes to draw, if not the points' two.
+        beside: A second scene, to show next to this one in the same view.
     """
 
     points: Points
@@ -40,14 +59,23 @@ class Scene:
     caption: str = ""
     hint: str = ""
     ball: Region | None = None
-    wrong_chance: Callable[[Floats], Floats] | None = None
+    wrong_chance: Field | None = None
     mistakes: Floats | None = None
     viewpoint: object = None
+    classes: Labelling | None = None
+    newcomer: Newcomer | None = None
+    tcm_map: TcmMap | None = None
+    beside: "Scene | None" = None
+
+    @property
+    def labelling(self) -> Labelling:
+        return self.classes or self.points.two_classes
 
     @property
     def has_start(self) -> bool:
         """Whether row 0 is a starting point of GEM."""
-        return len(self.points) > 0 and (self.fit is not None or self.viewpoint is None)
+        own = self.viewpoint is None and self.newcomer is None
+        return len(self.points) > 0 and (own or self.fit is not None)
 
     def region_at(self, place: Floats) -> int:
         """Return the index of the shown region that answers at `place`, or UNKNOWN."""

@@ -26,9 +26,9 @@ class Stage:
 
     def present(self, guest: Guest, scene: Scene) -> None:
         """Show a guest's scene, sending any other guest away."""
-        if self.guest is not guest:
-            self.dismiss()
-        self.guest, self.scene = guest, scene
+        earlier, self.guest, self.scene = self.guest, guest, scene
+        if earlier and earlier is not guest:
+            earlier.leave()
         self.changed.emit()
 
     def release(self, guest: Guest) -> None:

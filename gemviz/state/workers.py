@@ -54,7 +54,9 @@ class Workers(Executor):
         for process in processes:
             process.kill()
         for process in processes:
-            process.join()
+            # The pool's own thread may be collecting it at the same moment.
+            while process.exitcode is None:
+                process.join()
 
 
 @contextmanager

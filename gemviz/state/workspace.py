@@ -7,6 +7,8 @@ from gemviz.state.k_sweep import KSweep
 from gemviz.state.law_view import LawView
 from gemviz.state.loading import Loader
 from gemviz.state.monte_carlo import MonteCarlo
+from gemviz.state.online.analysis import TcmAnalysis
+from gemviz.state.online.replay import Replay
 from gemviz.state.stage import Stage
 from gemviz.state.tradeoff import Tradeoff
 from gemviz.state.trial_viewer import TrialViewer
@@ -33,6 +35,8 @@ class Workspace:
         self.trial_viewer = TrialViewer(
             self.document, self.monte_carlo, self.stage, self.jobs, self.workers
         )
+        self.tcm = TcmAnalysis(self.document, self.jobs)
+        self.replay = Replay(self.document, self.tcm, self.stage, self.jobs)
         self.k_sweep = KSweep(self.document, self.analysis)
 
     def close(self) -> None:

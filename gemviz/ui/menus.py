@@ -111,6 +111,8 @@ def _data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
 def _view_menu(window: QMainWindow, workspace: Workspace) -> Menu:
     walkthrough, view = workspace.walkthrough, workspace.view
 
+    playhead = workspace.replay.playhead
+
     def dock_command(dock: QDockWidget) -> Command:
         return Command(
             dock.windowTitle(),
@@ -136,6 +138,9 @@ def _view_menu(window: QMainWindow, workspace: Workspace) -> Menu:
             Command("Play &Construction", "Watch the regions grow", walkthrough.toggle_play, "C"),
             Command("&Next Region", "Step the construction forward", walkthrough.forward, "."),
             Command("&Previous Region", "Step the construction back", walkthrough.back, ","),
+            Command("Replay &Online", "Predict the points one by one", playhead.toggle_play, "R"),
+            Command("Next Point", "Step the replay forward", playhead.forward, "]"),
+            Command("Previous Point", "Step the replay back", playhead.back, "["),
             Command("&Back to the Classifier", "End any replay", workspace.stage.dismiss, "Esc"),
             None,
             *map(dock_command, window.findChildren(QDockWidget)),

@@ -1,6 +1,7 @@
 """Colours and sizes, derived from a widget's palette and font so that they follow the system."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPen
@@ -12,15 +13,16 @@ USUAL_LINE_HEIGHT = 16.0
 
 @dataclass(frozen=True)
 class Theme:
-    """The class colours are blue and orange, which people with colour blindness tell apart."""
+    """The first two classes are blue and orange, which people with colour blindness tell apart."""
 
     paper: str
     ink: str
     muted: str
-    classes: tuple[str, str]
-    class_fills: tuple[str, str]
+    classes: tuple[str, ...]
     unknown: str
     hatch: str
+    uncertain: str
+    empty: str
     error: str
     accent: str
     badge: str
@@ -34,12 +36,24 @@ class Theme:
         scale = max(QFontMetricsF(widget.font()).height() / USUAL_LINE_HEIGHT, 1.0)
         return replace(colours, font=widget.font(), scale=scale)
 
+    def fill(self, label: int) -> QColor:
+        """Return the opaque tint of the areas that get this label."""
+        return QColor(_tint(self.classes[label], self.paper))
+
     def pen(
         self, colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine
     ) -> QPen:
         """Return a pen whose width grows with the font."""
         cap, join = Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin
         return QPen(QColor(colour), width * self.scale, style, cap, join)
+
+
+@cache
+def _tint(colour: str, paper: str) -> str:
+    """Keep the hue, and bring the lightness near the paper's."""
+    hue, light = QColor(colour).hslHueF(), QColor(paper).lightnessF() > 0.5
+    saturation = QColor(colour).hslSaturationF() * (0.85 if light else 0.5)
+    return QColor.fromHslF(hue, saturation, 0.89 if light else 0.24).name()
 
 
 def translucent(colour: str, opacity: float) -> QColor:
@@ -52,10 +66,11 @@ LIGHT = Theme(
     paper="#ffffff",
     ink="#1d2329",
     muted="#5f6973",
-    classes=("#0069aa", "#c85200"),
-    class_fills=("#cfe6f7", "#fde0c5"),
+    classes=("#0069aa", "#c85200", "#00875f", "#a9529b", "#9a7b00", "#2a9fd6"),
     unknown="#ebecee",
     hatch="#c9cdd2",
+    uncertain="#d3d5d8",
+    empty="#c3aee6",
     error="#b3206f",
     accent="#00795f",
     badge="#fff1bf",
@@ -66,10 +81,11 @@ DARK = Theme(
     paper="#191c20",
     ink="#e9ecef",
     muted="#a3acb5",
-    classes=("#62b8f2", "#ffa14f"),
-    class_fills=("#1d3f5a", "#5a3719"),
+    classes=("#62b8f2", "#ffa14f", "#4fd1a0", "#e59ad8", "#e6d04a", "#a5e0fa"),
     unknown="#26292d",
     hatch="#444a51",
+    uncertain="#45494f",
+    empty="#65499a",
     error="#f57dba",
     accent="#4fd1ab",
     badge="#54460f",

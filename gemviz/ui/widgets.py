@@ -5,22 +5,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent
+from PySide6.QtCore import QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import (
     QCheckBox,
     QDoubleSpinBox,
     QHBoxLayout,
     QLabel,
     QMessageBox,
-    QSizePolicy,
     QSpinBox,
     QToolButton,
     QWidget,
 )
 
 from gemviz.ui.icons import icon
-from gemviz.ui.theme import Theme
 
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -141,48 +139,3 @@ def show_problem(parent: QWidget, title: str, message: str) -> None:
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
-
-
-class ElidedLabel(QLabel):
-    """One line of plain text that never widens the window. Its tooltip has all of it."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip:
-            self.setToolTip(as_tooltip(self.text()) if self.text() else "")
-        return super().event(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-        with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)
-
-
-class Badge(QLabel):
-    """A small warning on a coloured pill, hidden while it has nothing to say."""
-
-    def __init__(self) -> None:
-        super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setContentsMargins(9, 1, 9, 1)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.hide()
-
-    def say(self, text: str, explanation: str = "") -> None:
-        self.setText(text)
-        described(self, text, explanation).setVisible(bool(text))
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(Theme.of(self).badge))
-            painter.drawRoundedRect(self.rect(), self.height() / 2, self.height() / 2)
-        super().paintEvent(event)

@@ -13,6 +13,7 @@ from gemviz.ui.canvas.desk import Desk
 from gemviz.ui.clock import animate, drive_jobs
 from gemviz.ui.commands import Actions
 from gemviz.ui.menus import menu_table
+from gemviz.ui.online.panel import OnlinePanel
 from gemviz.ui.panels.guarantee_panel import GuaranteePanel
 from gemviz.ui.panels.k_controls import KControls
 from gemviz.ui.panels.notice_bar import NoticeBar
@@ -24,6 +25,7 @@ from gemviz.ui.widgets import row_of
 
 USUAL_SIZE = QSize(1400, 900)
 GUARANTEE_HEIGHT = 205
+ONLINE_WIDTH = 345
 
 
 class MainWindow(QMainWindow):
@@ -34,6 +36,8 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(asset("gemviz.svg"))))
         self.desk = Desk(workspace.document)
         self.canvas = Canvas(workspace, self.desk)
+        self.second_canvas = Canvas(workspace, self.desk, second=True)
+        self.online = OnlinePanel(workspace)
         self.notice = NoticeBar(workspace)
         self.k_controls = KControls(workspace)
         self.walkthrough_controls = WalkthroughControls(workspace.walkthrough)
@@ -53,6 +57,7 @@ class MainWindow(QMainWindow):
         drive_jobs(workspace.jobs, self)
         animate(workspace.walkthrough, self)
         animate(workspace.k_sweep, self)
+        animate(workspace.replay.playhead, self)
         self._restore_layout()
         self.k_controls.slider.setFocus()
 
@@ -66,7 +71,9 @@ class MainWindow(QMainWindow):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(self.notice)
-        column.addWidget(self.canvas, stretch=1)
+        canvases = row_of(self.canvas, self.second_canvas)
+        canvases.setSpacing(0)
+        column.addLayout(canvases, stretch=1)
         column.addLayout(controls)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
@@ -77,6 +84,13 @@ class MainWindow(QMainWindow):
         dock.setWidget(self.guarantee)
         self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, dock)
         self.resizeDocks([dock], [GUARANTEE_HEIGHT], Qt.Orientation.Vertical)
+
+        side = QDockWidget("Online Prediction (TCM)")
+        side.setObjectName("online")
+        side.setWidget(self.online)
+        self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
+        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, side)
+        self.resizeDocks([side], [ONLINE_WIDTH], Qt.Orientation.Horizontal)
 
     def _restore_layout(self) -> None:
         room = self.screen().availableSize()

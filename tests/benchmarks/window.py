@@ -103,6 +103,43 @@ def slider_steps():
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
+def replay_steps():
+    """Scrub the replay and move δ, with TCM's map on the canvas."""
+    app, window = window_on("checkerboard", 10_000, noise=0.1)
+    window.workspace.jobs.finish()
+    bare, panel = bare_repaint(app, window), window.online
+    # The map follows in slices of its own, which are not part of the redraw.
+    window.canvas.tcm_map.advance = lambda _seconds: None
+    times = [
+        (
+            frame_time(app, lambda at=at: panel.transport.scrub.setValue(100 * at)),
+            frame_time(app, lambda at=at: panel.form.delta_slider.setValue(at)),
+            bare(),
+        )
+        for at in range(1, 100)
+    ]
+    return [statistics.median(column) for column in zip(*times, strict=True)]
+
+
+def slider_during_a_run():
+    from gemviz.state.experiments import TrialOptions
+
+    app, window = window_on("checkerboard", 200, noise=0.0)
+    workspace, box = window.workspace, window.k_controls.box
+    workspace.jobs.finish()
+    idle = [frame_time(app, lambda k=k: box.setValue(k)) for k in range(1, 41)]
+    workspace.monte_carlo.start(TrialOptions(trials=50))
+    workspace.jobs.finish()
+    first_bars = seconds(lambda: workspace.monte_carlo.start(TrialOptions(trials=100_000, seed=1)))
+    first_bars += sum(pauses_until(app, lambda: len(workspace.monte_carlo.current.trials)))
+    busy = []
+    for k in range(1, 41):
+        busy.append(frame_time(app, lambda k=k: box.setValue(k)))
+        pauses_until(app, lambda: len(workspace.monte_carlo.current.trials))
+    window.close()
+    return statistics.median(busy), statistics.median(idle), first_bars
+
+
 def peak_megabytes():
     import resource
 
@@ -131,7 +168,7 @@ def large_noisy_sample():
     bare = min(bare_repaint(app, window)() for _ in range(3))
 
     def settled():
-        return not workspace.jobs.running and not window.canvas.regions.busy
+        return not workspace.jobs.running and not window.canvas.busy
 
     pauses = pauses_until(app, settled)
     pauses.append(seconds(lambda: workspace.document.set_k(99_999)))
@@ -148,7 +185,24 @@ def measure():
     ]
     ours, empty = map(min, zip(*starts, strict=True))
     longest, usual, total, bare_large, regions, megabytes = isolated(large_noisy_sample)
+    scrub, delta, bare_replay = isolated(replay_steps)
+    busy, idle, first_bars = isolated(slider_during_a_run)
     return [
+        Result(
+            "Scrubbing or moving δ at N = 10,000, against a bare repaint",
+            max(scrub, delta) / bare_replay,
+            3,
+            at_least=False,
+            detail=f"{1e3 * scrub:.1f} ms, {1e3 * delta:.1f} ms and {1e3 * bare_replay:.1f} ms",
+        ),
+        Result(
+            "Slider step during a Monte-Carlo run, against one without",
+            busy / idle,
+            2,
+            at_least=False,
+            detail=f"{1e3 * busy:.1f} ms and {1e3 * idle:.1f} ms",
+        ),
+        Result("First bars of a run in the window", first_bars, 0.5, at_least=False, unit=" s"),
         Result(
             "Slider step at N = 10,000, against a bare repaint",
             step / bare,

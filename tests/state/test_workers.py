@@ -21,7 +21,9 @@ def test_a_worker_skips_the_users_script_and_dies_with_its_parent(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as server:
         server.settimeout(60)
         command = [sys.executable, tmp_path / "unguarded.py", str(server.getsockname()[1])]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as parent:
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        ) as parent:
             line, _ = server.accept()
             printed = [parent.stdout.readline().strip() for _ in range(2)]
             parent.kill()

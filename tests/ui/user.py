@@ -32,8 +32,10 @@ class User:
         return self.workspace.analysis.result.fit
 
     def settle(self):
+        canvases = self.canvas, self.window.second_canvas
+
         def idle():
-            return not self.workspace.jobs.running and not self.canvas.busy
+            return not self.workspace.jobs.running and not any(c.busy for c in canvases)
 
         self.qtbot.waitUntil(idle, timeout=60_000)
         for _ in range(3):

@@ -9,6 +9,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.state.narration import readout
+from gemviz.state.points import Points
+from gemviz.state.scene import Scene
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.desk import Desk
 from gemviz.ui.canvas.picture import Picture
@@ -17,6 +19,7 @@ from gemviz.ui.plots.layer import frame_of
 
 ZOOM_PER_NOTCH = 1.2
 NOTCH = 120
+NOTHING = Scene(Points())
 EDITING_BUTTONS = (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton)
 PAN_BY_KEY = {
     Qt.Key.Key_Left: (40, 0),
@@ -27,8 +30,10 @@ PAN_BY_KEY = {
 
 
 class Canvas(Picture):
-    def __init__(self, workspace: Workspace, desk: Desk) -> None:
+    def __init__(self, workspace: Workspace, desk: Desk, *, second: bool = False) -> None:
+        """A `second` canvas shows what a scene has beside it, and hides when there is none."""
         super().__init__()
+        self._second = second
         self.setAcceptDrops(False)
         self.setMinimumHeight(200)
         self._document, self._stage, self._desk = workspace.document, workspace.stage, desk
@@ -46,7 +51,11 @@ class Canvas(Picture):
         self._follow_stage()
 
     def _follow_stage(self) -> None:
-        self.show_scene(self._stage.scene)
+        scene = self._stage.scene
+        if self._second:
+            self.setVisible(scene.beside is not None)
+            scene = scene.beside or NOTHING
+        self.show_scene(scene)
         if self._mouse is not None:
             self._hover()
 

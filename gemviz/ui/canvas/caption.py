@@ -2,7 +2,7 @@
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
 from gemviz.ui.plots.layer import Layer
 from gemviz.ui.theme import LIGHT, Theme, translucent
@@ -12,7 +12,7 @@ WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 def _larger(theme: Theme) -> QFont:
     font = QFont(theme.font)
-    font.setPointSizeF(font.pointSizeF() * 1.1)
+    font.setPointSizeF(QFontInfo(font).pointSizeF() * 1.1)
     return font
 
 
@@ -41,7 +41,8 @@ class Caption(pg.GraphicsWidget):
 
     def _fit(self) -> None:
         self._height = 0.0
-        self._make_room()
+        if self.text:
+            self._make_room()
 
     def _make_room(self) -> None:
         room = QRectF(0, 0, max(self.width(), 100), 0)

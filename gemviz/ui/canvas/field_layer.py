@@ -10,10 +10,10 @@ from PySide6.QtGui import QImage, QPainter
 
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import Frame
+from gemviz.state.scene import Field
 from gemviz.ui.canvas.sliced_layer import SlicedLayer
 
-# Values for places of shape (m, 2), and 0xAARRGGBB for values with any leading shape.
-Field = Callable[[Floats], Floats]
+# Gives 0xAARRGGBB for a field's values on a grid.
 Colouring = Callable[[Floats], NDArray[np.uint32]]
 
 SECONDS_PER_CALL = 0.005
@@ -36,9 +36,13 @@ class FieldLayer(SlicedLayer):
         elif field:
             self.update()
 
+    def forget(self) -> None:
+        """Drop the last picture, which otherwise stands in until the next one is ready."""
+        self._sampled = None
+
     def invalidate(self) -> None:
         if self._field is None:
-            self._sampled = None
+            self.forget()
         self.work_on(self._sample(self._field) if self._field else None)
 
     def paint(self, painter: QPainter, *_: object) -> None:

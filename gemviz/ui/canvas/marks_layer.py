@@ -1,5 +1,6 @@
 """Paints what lies over the points: GEM's marks, and the feedback to the mouse."""
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPen
@@ -8,14 +9,17 @@ from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import outline
 from gemviz.model.gem.region import Region
 from gemviz.state.points import Points
-from gemviz.state.scene import Scene
+from gemviz.state.scene import Newcomer, Scene
 from gemviz.ui.canvas.symbols import (
     base_symbol,
+    class_symbol,
     mistake_symbol,
+    newcomer_symbol,
     spotlight_symbol,
     start_symbol,
     support_symbol,
 )
+from gemviz.ui.plots.figures import Curve
 from gemviz.ui.plots.layer import Layer, polygon
 from gemviz.ui.theme import Theme, translucent
 
@@ -67,10 +71,21 @@ class MarksLayer(Layer):
             start = start_symbol(theme, int(scene.points.y[0]))
             start.stamp(painter, self._in_view(scene.points.X[:1]))
         spotlight_symbol(theme).stamp(painter, self._in_view(scene.spotlight))
+        if scene.newcomer:
+            self._paint_newcomer(painter, scene.newcomer)
         if self._ring:
             centre, radius = self._ring
             painter.setPen(theme.pen(theme.ink, 1.2, Qt.PenStyle.DotLine))
             painter.drawEllipse(centre, radius, radius)
+
+    def _paint_newcomer(self, painter: QPainter, newcomer: Newcomer) -> None:
+        theme, here = self.theme, self._in_view(newcomer.place[None])
+        for label, neighbour in newcomer.neighbours.items():
+            x, y = np.transpose((newcomer.place, neighbour))
+            Curve(x, y, theme.pen(theme.classes[label], 2.2)).draw(painter, self.frame)
+            class_symbol(label, theme, size=11).stamp(painter, self._in_view(neighbour[None]))
+        spotlight_symbol(theme).stamp(painter, here)
+        newcomer_symbol(theme, newcomer.label).stamp(painter, here)
 
     def _in_view(self, places: Floats) -> Floats:
         return self.frame.to_pixels(places[self.frame.shows(places)])

@@ -6,8 +6,9 @@ from gemviz.state.points import Points
 from gemviz.state.scene import Scene
 from gemviz.state.view import Sight
 from gemviz.ui.canvas.caption import Caption, HintLayer
+from gemviz.ui.canvas.colouring import tcm_colours, wrong_colours
 from gemviz.ui.canvas.field_layer import FieldLayer
-from gemviz.ui.canvas.key import key_of, wrong_colours
+from gemviz.ui.canvas.key import key_of
 from gemviz.ui.canvas.marks_layer import MarksLayer
 from gemviz.ui.canvas.points_layer import PointsLayer
 from gemviz.ui.canvas.regions_layer import RegionsLayer
@@ -24,6 +25,7 @@ class Picture(Plot):
         self._sight = Sight.of(self.shown.points)
         self.regions = RegionsLayer(self.box)
         self.shading = FieldLayer(self.box, depth=-15, cell_sizes=(6, 1))
+        self.tcm_map = FieldLayer(self.box, depth=-25, cell_sizes=(12, 4, 2))
         self.points = PointsLayer(self.box)
         self.marks = MarksLayer(self.box)
         self.hint = HintLayer(self.box)
@@ -37,7 +39,7 @@ class Picture(Plot):
     @property
     def busy(self) -> bool:
         """Whether the picture is still being refined."""
-        return self.regions.busy or self.shading.busy
+        return self.regions.busy or self.shading.busy or self.tcm_map.busy
 
     def restyle(self) -> None:
         super().restyle()
@@ -46,10 +48,14 @@ class Picture(Plot):
         self.show_scene(self.shown)
 
     def show_scene(self, scene: Scene) -> None:
+        if scene.wrong_chance is not self.shown.wrong_chance:
+            self.shading.forget()
         self.shown = scene
         self.regions.show_regions(scene.regions if scene.fit or scene.regions else None)
         self.shading.show_field(scene.wrong_chance, partial(wrong_colours, theme=self.theme))
-        self.points.show_points(scene.points, scene.faded)
+        p_values, delta = scene.tcm_map or (None, 0.0)
+        self.tcm_map.show_field(p_values, partial(tcm_colours, delta=delta, theme=self.theme))
+        self.points.show_points(scene.points, scene.labelling.of_row, scene.faded)
         self.marks.show_scene(scene)
         self.hint.show_text(scene.hint)
         self.caption.show_text(scene.caption, self.theme)

@@ -24,18 +24,19 @@ class PointsLayer(Layer):
     def __init__(self, box: pg.ViewBox) -> None:
         super().__init__(box, depth=-10)
         self._points = Points()
+        self._labels: Ints = self._points.y
         self._faded: Mask | None = None
         # Regions change far more often than points do.
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
 
-    def show_points(self, points: Points, faded: Mask | None) -> None:
+    def show_points(self, points: Points, labels: Ints, faded: Mask | None) -> None:
         same_fading = np.array_equal(np.asarray(faded), np.asarray(self._faded))
-        if points is not self._points or not same_fading:
-            self._points, self._faded = points, faded
+        if points is not self._points or labels is not self._labels or not same_fading:
+            self._points, self._labels, self._faded = points, labels, faded
             self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        X, y = self._points.X, self._points.y
+        X, y = self._points.X, self._labels
         shown = self.frame.shows(X)
         count = int(np.count_nonzero(shown))
         faded = np.zeros(len(y), dtype=bool) if self._faded is None else self._faded
@@ -47,7 +48,7 @@ class PointsLayer(Layer):
             if count > MOST_SYMBOLS:
                 self._paint_dots(painter, pixels, labels)
                 continue
-            for label in (0, 1):
+            for label in range(labels.max() + 1):
                 symbol = class_symbol(label, self.theme, symbol_size(count))
                 symbol.stamp(painter, pixels[labels == label])
 

@@ -74,7 +74,7 @@ class RegionsLayer(SlicedLayer):
         # The stroke hides the fill's jagged edge, at a fraction of the cost of smoothing it.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(self.theme.class_fills[region.label]))
+        painter.setBrush(self.theme.fill(region.label))
         painter.drawPolygon(self._polygon(region))
 
     def _stroke(self, painter: QPainter, region: Region) -> None:

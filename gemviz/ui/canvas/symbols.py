@@ -10,6 +10,15 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygon
 from gemviz.model.arrays import Floats
 from gemviz.ui.theme import Theme
 
+CLASS_SHAPES = ("circle", "triangle", "diamond", "square", "star", "pentagon")
+# The distance of each corner from the centre, clockwise from the top.
+CORNERS = {
+    "triangle": (0.66,) * 3,
+    "diamond": (0.64,) * 4,
+    "pentagon": (0.56,) * 5,
+    "star": (0.5, 0.22) * 5,
+}
+
 
 @dataclass(frozen=True)
 class Symbol:
@@ -53,7 +62,7 @@ class Symbol:
 
 def class_symbol(label: int, theme: Theme, size: float = 8.0) -> Symbol:
     edge = 0.7 * theme.scale if size >= 6 else 0.0
-    shape = ("circle", "triangle")[label]
+    shape = CLASS_SHAPES[label]
     return Symbol(shape, size * theme.scale, theme.classes[label], theme.paper, edge)
 
 
@@ -74,6 +83,13 @@ def spotlight_symbol(theme: Theme, size: float = 27.0) -> Symbol:
     return Symbol("circle", size * theme.scale, "", theme.accent, 3 * theme.scale)
 
 
+def newcomer_symbol(theme: Theme, label: int | None) -> Symbol:
+    """A blank disc until the label is revealed."""
+    if label is None:
+        return Symbol("circle", 12 * theme.scale, theme.paper, theme.ink, 1.5 * theme.scale)
+    return class_symbol(label, theme, size=14)
+
+
 def mistake_symbol(theme: Theme) -> Symbol:
     return Symbol("cross", 10 * theme.scale, "", theme.error, 2.5 * theme.scale)
 
@@ -90,7 +106,7 @@ def _unit_path(shape: str) -> QPainterPath:
     elif shape == "square":
         path.addRect(-0.5, -0.5, 1, 1)
     else:
-        radii = (0.66,) * 3 if shape == "triangle" else (0.5, 0.22) * 5
+        radii = CORNERS[shape]
         angles = (math.tau * corner / len(radii) for corner in range(len(radii)))
         pairs = zip(radii, angles, strict=True)
         path.addPolygon(QPolygonF([QPointF(r * math.sin(a), -r * math.cos(a)) for r, a in pairs]))

@@ -6,11 +6,12 @@ from gemviz.model.guarantee import rough_percent, unknown_statement
 from gemviz.state.narration import counted
 from gemviz.state.points import Caveat
 from gemviz.state.workspace import Workspace
+from gemviz.ui.labels import Badge, ElidedLabel
 from gemviz.ui.panels.goal_controls import GoalControls
 from gemviz.ui.panels.law_plot import LawPlot
 from gemviz.ui.panels.tradeoff_plot import TradeoffPlot
 from gemviz.ui.panels.validation_box import ValidationBox
-from gemviz.ui.widgets import Badge, ElidedLabel, emphasised, plain_label, row_of
+from gemviz.ui.widgets import emphasised, plain_label, row_of
 
 WHY_ILLUSTRATIVE = (
     "The guarantee needs independent random draws, and a starting point fixed before seeing them. "

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from gemviz.state.jobs import Job
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.desk import Desk
-from gemviz.ui.widgets import ElidedLabel, described, plain_label, text_button
+from gemviz.ui.labels import ElidedLabel
+from gemviz.ui.widgets import described, plain_label, text_button
 
 # Shorter jobs would only make the bar flicker.
 SECONDS_BEFORE_PROGRESS = 0.25

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from gemviz.state.verdict_text import verdict_text
 from gemviz.state.workspace import Workspace
-from gemviz.ui.widgets import ElidedLabel, check_box, emphasised, plain_label, row_of, text_button
+from gemviz.ui.labels import ElidedLabel
+from gemviz.ui.widgets import check_box, emphasised, plain_label, row_of, text_button
 
 ABOUT_IDEAL = "The paper's ideal algorithm, whose error follows the law exactly."
 ABOUT_REAL = "The algorithm that you use. Its error is never larger than the ideal one's."

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import pyqtgraph as pg
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QGraphicsItem
 
 from gemviz.ui.plots.figures import Figure
@@ -32,7 +32,8 @@ class Chart(Plot):
 
     def __init__(self, name: str, explanation: str, x_suffix: str = "", y_suffix: str = "") -> None:
         super().__init__(name, explanation, x_suffix, y_suffix)
-        self.setMinimumSize(200, 120)
+        self._stale = True
+        self.setMinimumSize(200, 105)
         self.curves, self.markers = FigureLayer(self.box, 1), FigureLayer(self.box, 2)
         self.curves.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.legend = Legend(column=False)
@@ -40,7 +41,18 @@ class Chart(Plot):
 
     def restyle(self) -> None:
         super().restyle()
-        self.draw()
+        self.redraw()
+
+    def redraw(self) -> None:
+        """Draw now or, while hidden, when next shown."""
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.draw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._stale:
+            self.redraw()
 
     def draw(self) -> None:
         """Show the current state in the current theme."""

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from gemviz.model.arrays import Floats
+from gemviz.model.arrays import Floats, Ints
 from gemviz.model.gem.outline import Frame
 from gemviz.ui.plots.layer import polygon
 
@@ -63,3 +63,26 @@ class Upright:
         x = float(_pixels(self.x, 0, frame)[0, 0])
         painter.setPen(self.pen)
         painter.drawLine(QLineF(x, 0, x, frame.height))
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """A long series over the steps 1, 2, …, cut down to its extremes in each pixel column."""
+
+    y: Floats | Ints
+    pen: QPen
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        x, y = np.arange(1, len(self.y) + 1), self.y
+        if len(y) > 2 * frame.width:
+            starts = np.linspace(0, len(y), int(frame.width), endpoint=False).astype(np.intp)
+            extremes = np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
+            x, y = x[starts].repeat(2), np.column_stack(extremes).ravel()
+        # Qt strokes a jagged polyline in quadratic time, but separate segments in linear time.
+        pen = QPen(self.pen)
+        pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+        painter.setPen(pen)
+        corners = _pixels(x, y, frame)
+        painter.drawLines(
+            [QLineF(*ends) for ends in np.hstack((corners[:-1], corners[1:])).tolist()]
+        )

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QSizePolicy
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import described
 
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def round_up(value: float) -> float:
     """Return the next round number, so that an axis that ends there moves only rarely."""
@@ -26,6 +28,8 @@ class PlainAxis(pg.AxisItem):
         super().__init__(orientation, maxTickLength=4)
         self._suffix = suffix
         self.whole_numbers = False
+        # Whether the values are exponents of ten.
+        self.exponents = False
         self.enableAutoSIPrefix(False)
         self.setStyle(hideOverlappingLabels=False, tickAlpha=255)
 
@@ -44,6 +48,10 @@ class PlainAxis(pg.AxisItem):
         return [(max(spacing, 1) if self.whole_numbers else spacing, 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.exponents:
+            return [
+                f"10{str(round(value)).translate(RAISED)}" if value else "1" for value in values
+            ]
         decimals = max(0, -math.floor(math.log10(spacing))) if spacing else 0
         rounded = (round(value, decimals) + 0.0 for value in values)
         return [f"{value:.12g}{self._suffix}".replace("-", "−") for value in rounded]

@@ -1,0 +1,94 @@
+"""Where the replay stands, and how it moves."""
+
+from gemviz.state.online.analysis import TcmAnalysis
+from gemviz.state.signal import Signal
+
+SPEEDS = (0.5, 2.0, 10.0, 50.0, 500.0)
+
+# Faster than this, nobody can read a prediction before its label appears.
+FASTEST_WITH_PAUSE = 2.0
+
+
+class Playhead:
+    """Each step has two moments: prediction, then label. Outside a replay it is at the end."""
+
+    def __init__(self, analysis: TcmAnalysis) -> None:
+        self._analysis = analysis
+        self._moment: int | None = None
+        self._owed = 0.0
+        self.speed = SPEEDS[1]
+        self.moving = False
+        self.changed: Signal[[]] = Signal()
+        analysis.changed.connect(self._follow)
+
+    @property
+    def replaying(self) -> bool:
+        return self._moment is not None
+
+    @property
+    def steps(self) -> int:
+        return len(self._analysis.result.run) if self._analysis.result else 0
+
+    @property
+    def step(self) -> int:
+        """The current step, from 0."""
+        return self._now // 2
+
+    @property
+    def revealed(self) -> bool:
+        return bool(self._now % 2)
+
+    @property
+    def seen(self) -> int:
+        """How many labels have been revealed."""
+        return self.step + self.revealed
+
+    def toggle_play(self) -> None:
+        if self.moving or not self.steps:
+            self._go_to(self._now, moving=False)
+        else:
+            self._owed = 0.0
+            self._go_to(0 if self._now == self._last else self._now, moving=True)
+
+    def rewind(self) -> None:
+        self._go_to(0)
+
+    def back(self) -> None:
+        self._go_to(self._now - 1)
+
+    def forward(self) -> None:
+        self._go_to(self._now + 1 if self.replaying else 0)
+
+    def seek(self, step: int) -> None:
+        self._go_to(2 * step + 1)
+
+    def leave(self) -> None:
+        if self.replaying:
+            self._moment, self.moving = None, False
+            self.changed.emit()
+
+    def tick(self, seconds: float) -> None:
+        stride = 1 if self.speed <= FASTEST_WITH_PAUSE else 2
+        strides, self._owed = divmod(self._owed + 2 * self.speed * seconds / stride, 1)
+        if strides and self.moving:
+            moment = self._now + stride * int(strides)
+            moment += stride == 2 and moment % 2 == 0
+            self._go_to(moment, moving=moment < self._last)
+
+    @property
+    def _last(self) -> int:
+        return max(2 * self.steps - 1, 0)
+
+    @property
+    def _now(self) -> int:
+        return self._last if self._moment is None else min(self._moment, self._last)
+
+    def _go_to(self, moment: int, moving: bool = False) -> None:
+        if self.steps:
+            self._moment, self.moving = min(max(moment, 0), self._last), moving
+            self.changed.emit()
+
+    def _follow(self) -> None:
+        if self._analysis.result is None:
+            self._moment, self.moving = None, False
+        self.changed.emit()

@@ -1,0 +1,115 @@
+"""Puts the replay on the canvas: the points seen so far, the new one, and a map behind them."""
+
+from dataclasses import replace
+from enum import Enum
+from functools import cache
+
+import numpy as np
+
+from gemviz.model.arrays import Floats
+from gemviz.model.gem.chain import GemChain
+from gemviz.model.tcm.distances import nearest_of_each_label
+from gemviz.model.tcm.field import p_value_field
+from gemviz.state.analysis import AT_ONCE
+from gemviz.state.document import Document
+from gemviz.state.jobs import Jobs, Work
+from gemviz.state.online.analysis import TcmAnalysis, TcmResult
+from gemviz.state.online.playhead import Playhead
+from gemviz.state.scene import Field, Newcomer, Scene, TcmMap, fitted_scene
+from gemviz.state.signal import Signal
+from gemviz.state.stage import Stage
+
+
+class Backdrop(Enum):
+    GEM = "GEM's regions"
+    TCM = "TCM's map"
+    BOTH = "Both, side by side"
+    NONE = "Points only"
+
+
+def replay_scene(result: TcmResult, step: int, revealed: bool) -> Scene:
+    """Show the points before `step`, and the new one with its nearest neighbour of each label."""
+    seen, classes = result.points.taken(np.arange(step)), result.classes
+    labels, place = classes.of_row[:step], result.X[step]
+    nearest = nearest_of_each_label(seen.X, labels, place, len(classes.names))
+    neighbours = {label: seen.X[row] for label, row in enumerate(nearest) if row is not None}
+    newcomer = Newcomer(place, int(classes.of_row[step]) if revealed else None, neighbours)
+    return Scene(seen, classes=classes._replace(of_row=labels), newcomer=newcomer)
+
+
+def _map_at(result: TcmResult, step: int) -> Field:
+    """The p-values that the point at `step` would have got anywhere. Built on first use."""
+
+    @cache
+    def field() -> Field:
+        X, y = result.X[:step], result.classes.of_row[:step]
+        count, tau = len(result.classes.names), float(result.run.taus[step])
+        return p_value_field(result.measure, X, y, count, tau)
+
+    def p_values(places: Floats) -> Floats:
+        return field()(places)
+
+    return p_values
+
+
+class Replay:
+    """Both maps are made from the points seen so far, so neither knows the new label."""
+
+    def __init__(self, document: Document, analysis: TcmAnalysis, stage: Stage, jobs: Jobs) -> None:
+        self._document, self._analysis, self._stage, self._jobs = document, analysis, stage, jobs
+        self._chain: GemChain | None = None
+        self._kept: tuple[tuple[object, ...], Scene, Field] | None = None
+        self.playhead = Playhead(analysis)
+        self.backdrop = Backdrop.TCM
+        self.changed: Signal[[]] = Signal()
+        for signal in (self.playhead.changed, document.tcm_changed, document.settings_changed):
+            signal.connect(self._show)
+
+    def show_backdrop(self, backdrop: Backdrop) -> None:
+        self.backdrop = backdrop
+        if self.playhead.replaying:
+            self._show()
+        else:
+            self.playhead.seek(self.playhead.step)
+        self.changed.emit()
+
+    def leave(self) -> None:
+        self.playhead.leave()
+
+    def _show(self) -> None:
+        result, head = self._analysis.result, self.playhead
+        if result is None or not head.replaying:
+            self._jobs.stop(self)
+            self._chain = self._kept = None
+            self._stage.release(self)
+            return
+        # Keeping the field for as long as the step lasts lets δ move without new p-values.
+        moment = result.points, result.measure, head.step, head.revealed
+        if self._kept is None or self._kept[0] != moment:
+            same_step = self._kept is not None and self._kept[0][:-1] == moment[:-1]
+            field = self._kept[2] if self._kept and same_step else _map_at(result, head.step)
+            self._kept = moment, replay_scene(result, head.step, head.revealed), field
+        _, plain, field = self._kept
+        mapped = replace(plain, tcm_map=TcmMap(field, self._document.tcm.delta))
+        if self.backdrop in (Backdrop.TCM, Backdrop.NONE):
+            self._jobs.stop(self)
+            self._stage.present(self, mapped if self.backdrop is Backdrop.TCM else plain)
+        else:
+            work = self._add_gem(
+                replace(plain, beside=mapped if self.backdrop is Backdrop.BOTH else None)
+            )
+            self._jobs.start(
+                self, "Building regions", work, head_start=AT_ONCE, on_cancel=self.leave
+            )
+
+    def _add_gem(self, scene: Scene) -> Work[None]:
+        seen = scene.points
+        if len(seen) >= 2:
+            chain = self._chain.edited(seen.X, seen.y) if self._chain else GemChain(seen.X, seen.y)
+            self._chain, k = chain, min(self._document.k, len(seen) - 1)
+            yield from chain.grow(k)
+            fitted = fitted_scene(seen, chain.fit(k), seen)
+            scene = replace(fitted, newcomer=scene.newcomer, beside=scene.beside)
+            if seen.all_classes and scene.newcomer:
+                scene = replace(scene, newcomer=Newcomer(scene.newcomer.place, None, {}))
+        self._stage.present(self, scene)

@@ -1,0 +1,159 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from gemviz.files.resources import SAMPLES
+from gemviz.model import fit_gem, run_tcm
+from gemviz.model.tcm.online import OnlineTcm
+from gemviz.state.edits import Replace
+from gemviz.state.online.replay import Backdrop
+from gemviz.state.points import Points
+from gemviz.ui.canvas.colouring import tcm_colours
+from tests.driving import generate
+from tests.ui.user import pixels_of
+
+
+@pytest.fixture
+def panel(user):
+    generate(user.workspace, "gaussians", 60, k=8)
+    user.settle()
+    return user.window.online
+
+
+def open_sample(user, name):
+    user.choose(next(sample.title for sample in SAMPLES if sample.name == name))
+    user.settle()
+
+
+def test_each_prediction_comes_before_its_label(user, panel):
+    run, stage = run_tcm(user.points.X, user.points.y), user.workspace.stage
+    assert panel.isVisible()
+    panel.transport.scrub.setValue(29)
+    user.push(panel.transport.forward)
+    assert panel.transport.position.text() == "Step 31 of 60"
+    assert [p for _, p in panel.readout.bars.rows] == run.p_values[30].tolist()
+    assert np.array_equal(stage.scene.points.X, user.points.X[:30])
+    assert stage.scene.newcomer.label is None
+    assert "hidden" in panel.readout.outcome.text()
+    for label, place in stage.scene.newcomer.neighbours.items():
+        own = user.points.X[:30][user.points.y[:30] == label]
+        assert np.array_equal(place, own[np.hypot(*(own - user.points.X[30]).T).argmin()])
+    user.press("]")
+    assert stage.scene.newcomer.label == user.points.y[30]
+    assert panel.readout.outcome.text().startswith(f"It was class {user.points.y[30]}")
+    user.press("Esc")
+    assert stage.scene.points is user.points
+    assert stage.scene.regions == user.fit.regions
+
+
+def test_delta_changes_the_words_without_a_new_run(user, panel):
+    result = user.workspace.tcm.result
+    p = result.run.p_values
+    step = int(np.flatnonzero((p.min(axis=1) > 0.01) & (p.max(axis=1) < 0.45))[-1])
+    panel.transport.scrub.setValue(step)
+    user.type_into(panel.form.delta, "0.5")
+    assert panel.readout.prediction.text() == "Uncertain: class 0 or class 1"
+    panel.form.delta_slider.setFocus()
+    user.press("End")
+    assert panel.readout.prediction.text().startswith("Empty")
+    assert panel.readout.outcome.text().endswith("an error.")
+    assert user.workspace.tcm.result is result
+
+
+def test_playing_runs_to_the_end(user, panel, qtbot):
+    panel.transport.speed.setCurrentIndex(panel.transport.speed.count() - 1)
+    user.push(panel.transport.play)
+    assert user.workspace.replay.playhead.step == 0
+    qtbot.waitUntil(lambda: not user.workspace.replay.playhead.moving)
+    assert panel.transport.position.text() == "Step 60 of 60"
+
+
+def test_the_painted_map_is_what_tcm_would_predict(user, panel):
+    user.click((40, 1), plot=panel.counts)
+    user.settle()
+    assert user.workspace.replay.playhead.step == 39
+    user.canvas.points.hide()
+    user.canvas.marks.hide()
+    pixels, seen = pixels_of(user.canvas.viewport()), []
+    for place in np.random.default_rng(0).uniform(-2, 2, (80, 2)):
+        at = user.position_of(place)
+        around = pixels[at.y() - 2 : at.y() + 3, at.x() - 2 : at.x() + 3]
+        if len(np.unique(around)) > 1:
+            continue  # The map's cells are two pixels wide, and blend at its edges.
+        tcm = OnlineTcm([0, 1])
+        for x, label in zip(user.points.X[:39], user.points.y[:39], strict=True):
+            tcm.predict(x)
+            tcm.learn(label)
+        assert around[0, 0] == tcm_colours(tcm.predict(place)[None], 0.05, user.canvas.theme)[0]
+        seen.append(around[0, 0])
+    assert len(seen) > 40
+    assert len(set(seen)) >= 3
+
+
+def test_both_maps_share_one_view(user, panel):
+    panel.transport.scrub.setValue(45)
+    user.workspace.replay.show_backdrop(Backdrop.BOTH)
+    user.settle()
+    second = user.window.second_canvas
+    fresh = fit_gem(user.points.X[:45], user.points.y[:45], 8)
+    assert user.canvas.shown.fit.support == fresh.support
+    assert second.isVisible()
+    assert second.shown.tcm_map
+    user.scroll((1, 1), notches=2)
+    centres = [np.mean(canvas.box.viewRange(), axis=1) for canvas in (user.canvas, second)]
+    assert centres[0] == pytest.approx(centres[1])
+    user.push(panel.transport.last)
+    assert not second.isVisible()
+
+
+def test_edits_and_settings_update_the_run(user, panel):
+    user.click((0, 0))
+    user.push(panel.form.randomised)
+    user.settle()
+    fresh = run_tcm(user.points.X, user.points.y, randomised=False)
+    assert np.array_equal(user.workspace.tcm.result.run.p_values, fresh.p_values)
+    QTest.keyClick(panel.form.measure, Qt.Key.Key_Down)
+    user.settle()
+    assert not np.array_equal(user.workspace.tcm.result.run.p_values, fresh.p_values)
+
+
+def test_sorted_penguins_raise_the_alarm_and_shuffling_ends_it(user, panel):
+    assert "does not prove" in panel.notice.text.text()
+    open_sample(user, "penguins")
+    own = user.points
+    assert "martingale passed 100" in panel.notice.text.text()
+    user.push(panel.shuffle)
+    user.settle()
+    assert panel.form.shuffled.isChecked()
+    assert not panel.shuffle.isVisible()
+    assert user.points is own
+
+
+def test_drift_raises_the_alarm(user, panel):
+    open_sample(user, "drift")
+    assert "martingale passed 100" in panel.notice.text.text()
+
+
+def test_one_class_drawn_after_the_other_is_noticed(user, panel):
+    X = np.random.default_rng(0).normal(size=(40, 2)) + np.repeat([0, 8], 20)[:, None]
+    user.document.edit("Draw", Replace(Points(X, np.repeat([0, 1], 20))))
+    user.settle()
+    assert "does not look random" in panel.notice.text.text()
+
+
+def test_many_rows_wait_to_be_asked(user, panel, monkeypatch):
+    monkeypatch.setattr("gemviz.state.online.analysis.MOST_ROWS_UNASKED", 60)
+    user.click((0, 0))
+    user.settle()
+    assert user.workspace.tcm.result is None
+    user.push(panel.run)
+    user.settle()
+    assert len(user.workspace.tcm.result.run) == 61
+
+
+def test_best_possible_curves_need_a_known_mechanism(user, panel):
+    panel.tabs.setCurrentIndex(1)
+    assert "best possible" in [entry.text for entry in panel.rates.legend.entries]
+    open_sample(user, "iris")
+    assert [entry.text for entry in panel.rates.legend.entries] == ["errors", "uncertain", "empty"]
