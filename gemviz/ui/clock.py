@@ -9,7 +9,7 @@ from gemviz.state.jobs import Jobs
 from gemviz.state.signal import Signal
 
 FRAME_MILLISECONDS = 16
-SECONDS_PER_SLICE = 0.008
+SECONDS_PER_SLICE = 0.005
 
 
 def drive_jobs(jobs: Jobs, parent: QObject) -> None:

@@ -76,7 +76,7 @@ def test_the_painted_map_is_what_tcm_would_predict(user, panel):
     user.canvas.points.hide()
     user.canvas.marks.hide()
     pixels, seen = pixels_of(user.canvas.viewport()), []
-    for place in np.random.default_rng(0).uniform(-2, 2, (80, 2)):
+    for place in np.random.default_rng(0).uniform(*user.points.bounds(), (80, 2)):
         at = user.position_of(place)
         around = pixels[at.y() - 2 : at.y() + 3, at.x() - 2 : at.x() + 3]
         if len(np.unique(around)) > 1:
