@@ -3,3 +3,7 @@
 
 class TableError(ValueError):
     """A table cannot be read or used. The text is a whole sentence for the user."""
+
+
+class WriteError(Exception):
+    """A file cannot be saved. The text is a whole sentence for the user."""

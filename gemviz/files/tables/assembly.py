@@ -14,6 +14,7 @@ from gemviz.files.tables.cells import (
     reads_two_ways,
 )
 from gemviz.files.tables.table import Column, Table, Texts
+from gemviz.files.tables.text_mark import unmarked
 from gemviz.files.tables.wording import quoted
 from gemviz.model.arrays import frozen_copy
 
@@ -38,6 +39,7 @@ def assemble_table(
         notes: What the format's reader has to tell.
         usual_marks: The decimal marks to assume if no cell of the table proves one.
     """
+    headings = list(map(unmarked, headings))
     names = _distinct_names(headings)
     proven = [_proven_marks(cells.tolist()) for cells in grid.T]
     table_marks = "".join(proven)

@@ -58,6 +58,11 @@ def missing_labels(texts: Iterable[str]) -> frozenset[str]:
     return MISSING if len(others) < 2 or "+" in others else MISSING | DASHES
 
 
+def is_plain_number(text: str) -> bool:
+    """Tell a number that any program reads, such as -1.5e3."""
+    return _PLAIN.fullmatch(text) is not None
+
+
 def is_number(text: str) -> bool:
     return _PLAIN.fullmatch(text) is not None or not math.isnan(read_number(text))
 

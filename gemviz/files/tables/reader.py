@@ -23,6 +23,17 @@ def read_table(path: Path) -> Table:
     return parse_delimited(text, notes)
 
 
+def read_text(text: str) -> Table:
+    """Read cells pasted from a spreadsheet, or any other text that a file could hold.
+
+    Raises:
+        TableError: If the text holds no table or is too large.
+    """
+    limits.check_bytes(len(text))
+    # Unlike a file, a clipboard is not cut short, whatever its last line looks like.
+    return parse_delimited(text + "\n")
+
+
 def _read_bytes(path: Path) -> bytes:
     try:
         if path.is_dir():

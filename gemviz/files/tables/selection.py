@@ -8,6 +8,7 @@ import numpy as np
 from gemviz.files.errors import TableError
 from gemviz.files.tables.cells import folded, is_word, read_number
 from gemviz.files.tables.roles import Roles, default_positive, feature_columns
+from gemviz.files.tables.sorting import sorting_column
 from gemviz.files.tables.table import NO_CLASS, Table, number_name
 from gemviz.files.tables.wording import counted, listed_lines, listed_names, quoted
 from gemviz.model.arrays import LARGEST_COORDINATE, Floats, Ints, Mask, frozen_copy
@@ -26,6 +27,9 @@ class Selection:
         y: Zeros and ones, shape (n,).
         lines: Where each point is in the file, shape (n,).
         class_names: What 0 and 1 stand for.
+        all_class_names: The table's own classes that occur among these rows, in sorted order.
+        all_class_of_row: Indices into `all_class_names`, shape (n,).
+        sorted_by: The label or feature by which the rows are plainly grouped or sorted, or "".
         skipped_lines: The lines of the rows that miss a needed value.
         notes: Short sentences on what was assumed or skipped.
     """
@@ -36,6 +40,9 @@ class Selection:
     feature_names: tuple[str, ...]
     label_name: str
     class_names: tuple[str, str]
+    all_class_names: tuple[str, ...]
+    all_class_of_row: Ints = field(repr=False)
+    sorted_by: str
     skipped_lines: tuple[int, ...]
     notes: tuple[str, ...]
 
@@ -59,7 +66,7 @@ def select_points(table: Table, roles: Roles) -> Selection:
         raise TableError(
             f"No row has a value in each of {listed_names([*feature_names, label_name])}."
         )
-    _check_sizes(table, roles, kept[:, None] & (np.abs(X) > LARGEST_COORDINATE))
+    check_sizes(table, roles.features, X, kept)
 
     class_names = (_side_name(classes.names, zero), _side_name(classes.names, one))
     notes = list(table.notes)
@@ -68,7 +75,10 @@ def select_points(table: Table, roles: Roles) -> Selection:
         for index, column in enumerate(table.columns)
         if index in roles.features or not (column.numeric or index == roles.label)
     ]
-    notes += [_identifier_note(table, roles), _skipped_note(table, roles, skipped)]
+    notes += [
+        _identifier_note(table, roles),
+        missing_value_note("Skipped", table, roles.features, skipped),
+    ]
     if left_out := int((~chosen & ~skipped).sum()):
         notes.append(f"Left out {counted(left_out, 'row')} of other classes.")
     elif len(classes.names) > 2:
@@ -76,6 +86,7 @@ def select_points(table: Table, roles: Roles) -> Selection:
             f"Column {quoted(label_name)} has {len(classes.names):,} classes: "
             f"{quoted(class_names[0 if len(zero) == 1 else 1])} is set against the rest."
         )
+    present, class_of_row = np.unique(classes.of_row[kept], return_inverse=True)
     return Selection(
         X=frozen_copy(X[kept]),
         y=frozen_copy(np.isin(classes.of_row[kept], one).astype(np.intp)),
@@ -83,6 +94,9 @@ def select_points(table: Table, roles: Roles) -> Selection:
         feature_names=feature_names,
         label_name=label_name,
         class_names=class_names,
+        all_class_names=tuple(classes.names[index] for index in present.tolist()),
+        all_class_of_row=frozen_copy(class_of_row),
+        sorted_by=sorting_column(table, roles, kept, class_of_row),
         skipped_lines=tuple(table.lines[skipped].tolist()),
         notes=tuple(filter(None, notes)),
     )
@@ -97,17 +111,24 @@ def _check_columns(table: Table, roles: Roles) -> None:
             raise TableError(f"There is no column {index + 1}: the table has {len(table.names)}.")
         if used.count(index) > 1:
             raise TableError(f"Column {quoted(table.names[index])} is chosen twice.")
-    for index in roles.features:
+    check_numbers(table, roles.features)
+
+
+def check_numbers(table: Table, features: tuple[int, ...]) -> None:
+    """Refuse a column of words, or of numbers that can be read in two ways."""
+    for index in features:
         if not table.columns[index].numeric:
             raise TableError(f"Column {quoted(table.names[index])} does not hold numbers.")
         if doubt := table.columns[index].doubt:
             raise TableError(doubt)
 
 
-def _check_sizes(table: Table, roles: Roles, too_large: Mask) -> None:
+def check_sizes(table: Table, features: tuple[int, ...], X: Floats, rows: Mask) -> None:
+    """Refuse a value that is too large to compute with, in these `rows` of `X`."""
+    too_large = rows[:, None] & (np.abs(X) > LARGEST_COORDINATE)
     if too_large.any():
         row, axis = np.argwhere(too_large)[0]
-        index = roles.features[axis]
+        index = features[axis]
         raise TableError(
             f"The value {quoted(table.columns[index].texts[row])} in column "
             f"{quoted(table.names[index])} (line {table.lines[row]}) is too large: "
@@ -156,12 +177,13 @@ def _identifier_note(table: Table, roles: Roles) -> str:
     return f"Took {listed_names(names)} for row numbers or ids." if names else ""
 
 
-def _skipped_note(table: Table, roles: Roles, skipped: Mask) -> str:
+def missing_value_note(verb: str, table: Table, features: tuple[int, ...], skipped: Mask) -> str:
+    """Say what became of the `skipped` rows, and where they are."""
     lines = table.lines[skipped].tolist()
     if not lines:
         return ""
-    note = f"Skipped {counted(len(lines), 'row')} with a missing value: {listed_lines(lines)}."
-    for index in roles.features:
+    note = f"{verb} {counted(len(lines), 'row')} with a missing value: {listed_lines(lines)}."
+    for index in features:
         for text, line in zip(table.columns[index].texts[skipped].tolist(), lines, strict=True):
             if is_word(text):
                 return f"{note} {quoted(text)} on line {line} is not a number."

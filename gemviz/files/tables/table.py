@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gemviz.files.tables.cells import NO_NUMBER, folded, missing_labels
+from gemviz.files.tables.cells import NO_NUMBER, folded, missing_labels, read_number
+from gemviz.files.tables.text_mark import MARK, unmarked
 from gemviz.model.arrays import Floats, Ints, frozen_copy
 
 # Of dtype StringDType, which numpy's annotations cannot express as a scalar type.
@@ -61,12 +62,13 @@ class Column:
         names: dict[tuple[float, str], str] = {}
         # A class is named by its most frequent spelling.
         for text, _ in Counter(texts).most_common():
-            if not math.isnan(value := values[text]):
+            value = read_number(unmarked(text)) if text.startswith(MARK) else values[text]
+            if not math.isnan(value):
                 keys[text] = (value, "")
                 names[keys[text]] = number_name(value)
             elif text.casefold() not in missing:
-                keys[text] = (math.inf, folded(text))
-                names.setdefault(keys[text], " ".join(text.split()))
+                keys[text] = (math.inf, folded(unmarked(text)))
+                names.setdefault(keys[text], " ".join(unmarked(text).split()))
         order = {key: index for index, key in enumerate(sorted(names))}
         of_row = [order[keys[text]] if text in keys else NO_CLASS for text in texts]
         return Classes(tuple(names[key] for key in order), frozen_copy(np.array(of_row, np.intp)))
