@@ -1,5 +1,7 @@
 """Squared Euclidean distances. Square roots would round distinct values into ties."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -21,18 +23,28 @@ def squared_distances(places: Floats, X: Floats) -> Floats:
         from scipy.spatial.distance import cdist
 
         return np.asarray(cdist(places, X, "sqeuclidean"), dtype=np.float64)
-    total = places[:, :1] - X[:, 0]
+    return _sum_of_squares(X[:, axis] - places[:, axis, None] for axis in range(X.shape[1]))
+
+
+def squared_distances_from(x: Floats, X: Floats) -> Floats:
+    """Return what `squared_distances` does for the one place `x`, with less overhead: (n,)."""
+    if len(X) and len(x) <= FEW_FEATURES:
+        return _sum_of_squares(X[:, axis] - value for axis, value in enumerate(x.tolist()))
+    return squared_distances(x[None], X).ravel()
+
+
+def _sum_of_squares(gaps: Iterator[Floats]) -> Floats:
+    total = next(gaps)
     total *= total
-    for axis in range(1, X.shape[1]):
-        gaps = places[:, axis, None] - X[:, axis]
-        gaps *= gaps
-        total += gaps
+    for gap in gaps:
+        gap *= gap
+        total += gap
     return total
 
 
 def paired_squared_distances(A: Floats, B: Floats) -> Floats:
     """Return the squared distances between matching rows, rounded as `squared_distances` does."""
-    return squared_distances(np.zeros((1, A.shape[1])), A - B).ravel()
+    return squared_distances_from(np.zeros(A.shape[1]), A - B)
 
 
 def nearest_of_each_label(
@@ -44,7 +56,7 @@ def nearest_of_each_label(
     [1, None, 2]
     """
     X, y = as_examples(X, y, label_count)
-    distances = squared_distances(as_object(x, X.shape[1] or None)[None], X)[0]
+    distances = squared_distances_from(as_object(x, X.shape[1] or None), X)
 
     def nearest(rows: Ints) -> int | None:
         return int(rows[distances[rows].argmin()]) if len(rows) else None

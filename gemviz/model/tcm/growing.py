@@ -15,8 +15,8 @@ class Growing(Generic[Scalar]):
         rows: A writable view of the rows so far, good until the next `append`.
     """
 
-    def __init__(self, dtype: type[Scalar], row_shape: tuple[int, ...] = ()) -> None:
-        self._store: NDArray[Scalar] = np.empty((0, *row_shape), dtype)
+    def __init__(self, dtype: type[Scalar]) -> None:
+        self._store: NDArray[Scalar] = np.empty(0, dtype)
         self.rows = self._store
 
     def __len__(self) -> int:

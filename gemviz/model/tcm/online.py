@@ -1,5 +1,6 @@
 """The online protocol: predict a label, then learn it."""
 
+from array import array
 from collections.abc import Hashable, Iterable
 
 import numpy as np
@@ -7,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, as_points, frozen_copy
 from gemviz.model.tcm.examples import as_object
-from gemviz.model.tcm.growing import Growing
 from gemviz.model.tcm.martingales import log_mixture_at
 from gemviz.model.tcm.measures import Measure, NearestNeighbourRatio
 from gemviz.model.tcm.run import TcmRun
@@ -51,12 +51,12 @@ class OnlineTcm:
         self._random = stream(Purpose.TAU, seed)
         self._tau = self._draw_tau()
         self._dimension: int | None = None
-        self._pending: tuple[Floats, Floats] | None = None
-        self._p_values = Growing(np.float64, (len(self.labels),))
-        self._truth = Growing(np.intp)
-        self._taus = Growing(np.float64)
+        self._pending: tuple[list[float], list[float]] | None = None
+        self._p_values = array("d")
+        self._truth = array("q")
+        self._taus = array("d")
         # The true labels' randomised p-values, on which the martingale bets.
-        self._bets = Growing(np.float64)
+        self._bets = array("d")
         self._log_martingale: Floats = np.empty(0)
 
     def __len__(self) -> int:
@@ -75,8 +75,8 @@ class OnlineTcm:
         ranks = self._scorer.try_labels(point)
         bets = ranks.p_values(self._tau, n)
         p_values = bets if self._randomised else ranks.p_values(1.0, n)
-        self._dimension, self._pending = len(point), (p_values, bets)
-        return p_values.copy()
+        self._dimension, self._pending = len(point), (p_values.tolist(), bets.tolist())
+        return p_values
 
     def learn(self, y: Hashable) -> None:
         """Take the true label of the object last predicted."""
@@ -86,7 +86,7 @@ class OnlineTcm:
             raise ValueError(f"y must be one of the labels {self.labels}, got {y!r}")
         label, (p_values, bets) = self._index[y], self._pending
         self._scorer.accept(label)
-        self._p_values.append(p_values)
+        self._p_values.extend(p_values)
         self._truth.append(label)
         self._taus.append(self._tau if self._randomised else 1.0)
         self._bets.append(bets[label])
@@ -95,14 +95,14 @@ class OnlineTcm:
     def result(self) -> TcmRun:
         """Return the record of the steps so far. Later steps do not change it."""
         done = len(self._log_martingale)
-        surprise = -np.cumsum(np.log(self._bets.rows))
+        surprise = -np.cumsum(np.log(self._bets))
         latest = log_mixture_at(np.arange(done, len(self)) + 1, surprise[done:])
         self._log_martingale = np.concatenate((self._log_martingale, latest))
         return TcmRun(
             self.labels,
-            p_values=frozen_copy(self._p_values.rows),
-            truth=frozen_copy(self._truth.rows),
-            taus=frozen_copy(self._taus.rows),
+            p_values=frozen_copy(np.reshape(self._p_values, (-1, len(self.labels)))),
+            truth=frozen_copy(np.array(self._truth, dtype=np.intp)),
+            taus=frozen_copy(np.array(self._taus)),
             log_martingale=frozen_copy(self._log_martingale),
         )
 

@@ -7,7 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.tcm.distances import paired_squared_distances, squared_distances
+from gemviz.model.tcm.distances import (
+    paired_squared_distances,
+    squared_distances,
+    squared_distances_from,
+)
 from gemviz.model.tcm.growing import Growing
 from gemviz.model.tcm.measures.base import (
     Measure,
@@ -69,9 +73,10 @@ class _RatioScorer:
         self._same: Floats = np.empty(0)
         self._other: Floats = np.empty(0)
         self._bounds = [0] * (label_count + 1)
+        self._has_duplicates = False
 
     def try_labels(self, x: Floats) -> Ranks:
-        distances = squared_distances(x[None], self._X.rows)[0][self._rows]
+        distances = squared_distances_from(x, self._X.rows)[self._rows]
         groups = [slice(*pair) for pair in pairwise(self._bounds)]
         nearest = [_least(distances[group]) for group in groups]
         first, second = sorted([*nearest, math.inf])[:2]
@@ -80,8 +85,10 @@ class _RatioScorer:
         # An example's fellows have its label, and its rivals another. The newcomer is one of them.
         same, other = np.minimum(self._same, distances), np.minimum(self._other, distances)
         with np.errstate(all="ignore"):
+            as_fellow, as_rival = same / self._other, self._same / other
+        if self._has_duplicates or first == 0:
             # With the newcomer at a finite distance, only 0/0 gives NaN, which `fmax` makes 0.
-            as_fellow, as_rival = np.fmax(same / self._other, 0.0), np.fmax(self._same / other, 0.0)
+            as_fellow, as_rival = np.fmax(as_fellow, 0), np.fmax(as_rival, 0)
         self._tried = x, own, same, other
 
         stranger, equal = [], []
@@ -100,6 +107,7 @@ class _RatioScorer:
         self._other = join((other[:start], self._other[start:end], [own_other], other[end:]))
         self._rows = join((self._rows[:end], [len(self._X)], self._rows[end:]))
         self._bounds[label + 1 :] = [bound + 1 for bound in self._bounds[label + 1 :]]
+        self._has_duplicates |= own_same == 0 or own_other == 0
         self._X.append(x)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, Mask
-from gemviz.model.tcm.distances import squared_distances
+from gemviz.model.tcm.distances import squared_distances_from
 from gemviz.model.tcm.growing import Growing
 
 # Fills a list for which there are too few examples. It is infinitely far away.
@@ -68,7 +68,7 @@ def all_neighbours(X: Floats, sigmas: Floats, k: int) -> Ints:
         neighbours[:] = found[:, 1:-1]
         unsettled = np.flatnonzero(~rises[:, [0, -2, -1]].all(axis=1))
     for row in unsettled:
-        distances = squared_distances(X[row, None], X)[0]
+        distances = squared_distances_from(X[row], X)
         distances[row] = np.inf
         nearest = nearest_first(distances, sigmas, sigmas[row], k)[: len(X) - 1]
         neighbours[row, : len(nearest)] = nearest
@@ -102,7 +102,7 @@ class NeighbourLists:
         return self._rows[: len(self), k - 1]
 
     def meet(self, x: Floats) -> Arrival:
-        distances = squared_distances(x[None], self._X.rows)[0]
+        distances = squared_distances_from(x, self._X.rows)
         sigma = self._sigmas[len(self)]
         return Arrival(x, distances, nearest_first(distances, self._sigmas, sigma, self._length))
 
