@@ -17,6 +17,8 @@ GOLDEN_TURN = (math.sqrt(5) - 1) / 2
 CHUNK = 16_384
 # Fewer would save little time.
 FEWEST = 4096
+# Past this k, noisy labels make so many slivers that the edges grow faster than √k.
+RAGGED_FROM = 50
 # With m independent points, the noise is √(N/m) of the Beta's standard deviation: here 4.5%.
 MOST_PER_ROW = 500
 
@@ -37,6 +39,7 @@ def probe_count(n: int, k: int, roughness: float) -> int:
     """
     # At either end of k the law peaks at 0 or 1, onto which a coarse lattice rounds many errors.
     per_row = roughness * (n * n / (k * (n - k))) ** (1 / 3) if 1 < k < n - 1 else MOST_PER_ROW
+    per_row *= max(1, k / RAGGED_FROM) ** (1 / 6)
     return max(FEWEST, math.ceil(n * min(per_row, MOST_PER_ROW)))
 
 

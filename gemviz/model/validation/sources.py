@@ -20,8 +20,8 @@ from gemviz.model.validation.smoothing import SmoothedPoints
 MOST_POINTS = 100_000
 
 # The constants of `probe_count`. Check them with `python -m tests.model.validation.noise`.
-ROUGHNESS = {"square": 12, "rings": 40}
-USUAL_ROUGHNESS = 28
+ROUGHNESS = {"square": 12, "gaussians": 18, "moons": 18, "spirals": 20, "checkerboard": 28}
+USUAL_ROUGHNESS = 40
 ROUGHNESS_OF_SMOOTHED = 10
 
 
