@@ -70,7 +70,8 @@ class SplitLaw:
         right = self.test_rows - wrong
         # Up to factors that do not depend on the count.
         log = special.betaln(wrong + self.k, right + self.n - self.k)
-        return special.softmax(log - special.betaln(wrong + 1, right + 1))
+        masses: Floats = special.softmax(log - special.betaln(wrong + 1, right + 1))
+        return masses
 
     @cached_property
     def _tails(self) -> Floats:
