@@ -7,3 +7,7 @@ class TableError(ValueError):
 
 class WriteError(Exception):
     """A file cannot be saved. The text is a whole sentence for the user."""
+
+
+class DocumentError(ValueError):
+    """A document cannot be opened. The text is a whole sentence for the user."""

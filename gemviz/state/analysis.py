@@ -1,6 +1,6 @@
 """Keeps GEM's fit and guarantee in step with the document."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gemviz.model.arrays import Ints
 from gemviz.model.gem.chain import GemChain
@@ -36,6 +36,18 @@ class GemResult:
         return unknown_share(self.deciding)
 
 
+def chain_for(points: Points, earlier: GemChain | None) -> GemChain:
+    """Return a chain on the coordinates that GEM sees, keeping what it can of an earlier one."""
+    make = earlier.edited if earlier else GemChain
+    return make(points.scaled_X, points.y)
+
+
+def fit_in_own_units(points: Points, chain: GemChain, k: int) -> Work[GemFit]:
+    yield from chain.grow(k)
+    fit = chain.fit(k)
+    return points.scaling.restore(fit) if points.scaling else fit
+
+
 class Fitter:
     """Fits one set of points for one k after another, reusing all that it can."""
 
@@ -46,11 +58,12 @@ class Fitter:
         self._of_box = Coverage(box_probes(points.X))
 
     def fit(self, k: int, confidence: float, any_k: bool) -> Work[GemResult]:
-        yield from self.chain.grow(k)
-        fit = self.chain.fit(k)
+        fit = yield from fit_in_own_units(self.points, self.chain, k)
         deciding = yield from self._of_points.follow(fit)
         in_box = yield from self._of_box.follow(fit)
         guarantee = guarantee_of(fit, confidence, any_k=any_k)
+        if self.points.standardised:
+            guarantee = replace(guarantee, approximate=True)
         return GemResult(self.points, fit, guarantee, deciding, unknown_share(in_box))
 
 
@@ -90,10 +103,9 @@ class Analysis:
 
     def _fit(self) -> Work[None]:
         points, settings = self._document.points, self._document.settings
-        if self._fitter is None:
-            self._fitter = Fitter(points, GemChain(points.X, points.y))
-        elif self._fitter.points is not points:
-            self._fitter = Fitter(points, self._fitter.chain.edited(points.X, points.y))
+        if self._fitter is None or self._fitter.points is not points:
+            earlier = self._fitter.chain if self._fitter else None
+            self._fitter = Fitter(points, chain_for(points, earlier))
         k = self._document.k
         self._publish((yield from self._fitter.fit(k, settings.confidence, settings.any_k)))
 

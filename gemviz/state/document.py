@@ -70,7 +70,7 @@ class Document:
 
     def clear(self) -> None:
         if len(self.points):
-            self.edit("Clear", Replace(Points()))
+            self.edit("Clear", Replace(Points(lineage=self.points.lineage)))
 
     def undo(self) -> None:
         if self.history.done:

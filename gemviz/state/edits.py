@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
+from gemviz.model.tcm.order import shuffled_order
 from gemviz.state.points import Caveat, Labelling, Points
 
 
@@ -93,6 +94,36 @@ class StartFrom:
         order = np.arange(len(points))
         order[[0, self.row]] = self.row, 0
         return _changed(points, points.taken(order), self, Caveat.START_CHOSEN)
+
+
+@dataclass(frozen=True)
+class Standardise:
+    wanted: bool
+
+    def apply(self, points: Points) -> tuple[Points, Edit]:
+        return replace(points, standardised=self.wanted), Standardise(points.standardised)
+
+
+@dataclass(frozen=True)
+class Shuffle:
+    """Puts the rows in a random order, which also makes the starting point a random one again."""
+
+    seed: int
+
+    def apply(self, points: Points) -> tuple[Points, Edit]:
+        shuffled = points.taken(shuffled_order(len(points), self.seed))
+        caveats = points.caveats - {Caveat.START_CHOSEN}
+        return replace(shuffled, caveats=caveats, shuffle_seed=self.seed), _Restore(points)
+
+
+@dataclass(frozen=True)
+class _Restore:
+    """Like `Replace`, for points that are still the same data."""
+
+    points: Points
+
+    def apply(self, points: Points) -> tuple[Points, Edit]:
+        return self.points, _Restore(points)
 
 
 @dataclass(frozen=True)

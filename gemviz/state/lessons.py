@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.state.experiments import SourceKind, TrialOptions
+from gemviz.state.validation.experiments import SourceKind, TrialOptions
 from gemviz.state.workspace import Workspace
 
 
@@ -12,8 +12,7 @@ def figure_4(workspace: Workspace) -> None:
     workspace.monte_carlo.clear()
     workspace.loader.generate(Population(MECHANISMS["square"]), n=200, seed=0)
     workspace.document.set_k(5)
-    workspace.law_view.show_ideal(True)
-    workspace.law_view.show_cumulative(False)
+    workspace.law_view.change(ideal=True, cumulative=False)
     workspace.monte_carlo.start(TrialOptions(trials=1000, seed=workspace.monte_carlo.options.seed))
 
 

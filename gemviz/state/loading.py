@@ -1,29 +1,68 @@
 """Brings tables, samples and generated data into the document."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+from gemviz.files.documents.schema import MOST_CLASSES
 from gemviz.files.errors import TableError
 from gemviz.files.resources import SAMPLES, Sample, sample_roles
-from gemviz.files.tables.reader import read_table
+from gemviz.files.tables.reader import read_table, read_text
 from gemviz.files.tables.roles import Roles, guess_roles, is_clear
 from gemviz.files.tables.selection import Selection, select_points
 from gemviz.files.tables.table import Table
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.state.document import Document
-from gemviz.state.edits import Replace
+from gemviz.state.edits import Replace, Shuffle
 from gemviz.state.history import History
 from gemviz.state.jobs import Jobs, Work, in_thread
-from gemviz.state.points import Points, generated_points
+from gemviz.state.points import Labelling, Points, TableSource, generated_points
 from gemviz.state.signal import Signal
 
 FIRST_SAMPLE = "rings"
 FIRST_K = 18
 
 
+class TableChoice(NamedTuple):
+    """How to turn a table into points. With `all_classes`, TCM tells merged classes apart."""
+
+    table: Table
+    roles: Roles
+    title: str
+    standardised: bool = False
+    all_classes: bool = True
+    shuffle_seed: int | None = None
+
+
+class Loaded(NamedTuple):
+    """Points, what was assumed or skipped in reading them, and any column that sorts them."""
+
+    points: Points
+    notes: tuple[str, ...] = ()
+    sorted_by: str = ""
+
+
 def points_of(selection: Selection, title: str) -> Points:
     x_name, y_name = selection.feature_names
     return Points(selection.X, selection.y, title, (x_name, y_name), selection.class_names)
+
+
+def load_choice(choice: TableChoice) -> Loaded:
+    """Raises TableError if the roles do not suit the table."""
+    selection = select_points(choice.table, choice.roles)
+    classes = Labelling(selection.all_class_names, selection.all_class_of_row)
+    points = replace(
+        points_of(selection, choice.title),
+        all_classes=classes
+        if choice.all_classes and 2 < len(classes.names) <= MOST_CLASSES
+        else None,
+        standardised=choice.standardised,
+        source=TableSource(choice.table, choice.roles),
+    )
+    if choice.shuffle_seed is None:
+        return Loaded(points, selection.notes, selection.sorted_by)
+    return Loaded(Shuffle(choice.shuffle_seed).apply(points)[0], selection.notes)
 
 
 class Loader:
@@ -33,25 +72,40 @@ class Loader:
         self._document = document
         self._jobs = jobs
         self.failed: Signal[[str]] = Signal()
-        # What was assumed or skipped in reading the points that have just arrived.
-        self.noted: Signal[[str]] = Signal()
-        # Asks the user for the columns' roles. The answer comes through `use_table`.
-        self.needs_roles: Signal[[Table, Roles, str]] = Signal()
+        self.loaded: Signal[[Loaded]] = Signal()
+        self.used: Signal[[Path]] = Signal()
+        # Asks the user to confirm or change a choice. The answer comes through `use_table`.
+        self.needs_choice: Signal[[TableChoice]] = Signal()
 
     def open_file(self, path: Path) -> None:
-        self._jobs.start(self, f"Reading {path.name}", self._read(path))
+        work = self._read(lambda: read_table(path), path.name, lambda: self.used.emit(path))
+        self._jobs.start(self, f"Reading {path.name}", work)
 
-    def use_table(self, table: Table, roles: Roles, title: str) -> None:
-        self._jobs.start(self, f"Reading {title}", self._select(table, roles, title))
+    def paste(self, text: str) -> None:
+        work = self._read(lambda: read_text(text), "Pasted cells", lambda: None)
+        self._jobs.start(self, "Reading the pasted cells", work)
+
+    def choose_columns(self) -> None:
+        """Ask again about the table behind the open points."""
+        points = self._document.points
+        if points.source:
+            merged = len(points.source.table.columns[points.source.roles.label].classes.names) > 2
+            settings = points.standardised, bool(points.all_classes) or not merged
+            self.needs_choice.emit(
+                TableChoice(*points.source, points.title, *settings, points.shuffle_seed)
+            )
+
+    def use_table(self, choice: TableChoice) -> None:
+        self._jobs.start(self, f"Reading {choice.title}", self._select(choice))
 
     def open_sample(self, sample: Sample) -> None:
         table = read_table(sample.path)
-        selection = select_points(table, sample_roles(sample, table))
-        points = points_of(selection, sample.title)
+        loaded = load_choice(TableChoice(table, sample_roles(sample, table), sample.title))
         if sample.mechanism:
             population = Population(MECHANISMS[sample.mechanism], sample.noise)
-            points = replace(points, population=population)
-        self._use("Open Sample", points, selection.notes)
+            points = replace(loaded.points, population=population, seed=sample.seed)
+            loaded = loaded._replace(points=points)
+        self._use("Open Sample", loaded)
 
     def open_first_sample(self) -> None:
         """Fill a new window, with nothing to undo."""
@@ -60,32 +114,36 @@ class Loader:
         self._document.history = History()
 
     def generate(self, population: Population, n: int, seed: int) -> None:
-        self._use("Generate", generated_points(population, n, seed))
+        self._use("Generate", Loaded(generated_points(population, n, seed)))
 
-    def _read(self, path: Path) -> Work[None]:
-        def read() -> tuple[Table, Roles, bool]:
-            table = read_table(path)
-            return table, guess_roles(table), is_clear(table)
+    def start_empty(self) -> None:
+        self._use("New", Loaded(Points()))
+
+    def _read(self, read: Callable[[], Table], title: str, then: Callable[[], None]) -> Work[None]:
+        def read_and_guess() -> tuple[TableChoice, bool]:
+            table = read()
+            return TableChoice(table, guess_roles(table), title), is_clear(table)
 
         try:
-            table, roles, clear = yield from in_thread(read)
+            choice, clear = yield from in_thread(read_and_guess)
         except TableError as error:
             self.failed.emit(str(error))
             return
+        then()
         if clear:
-            yield from self._select(table, roles, path.name)
+            yield from self._select(choice)
         else:
-            self.needs_roles.emit(table, roles, path.name)
+            self.needs_choice.emit(choice)
 
-    def _select(self, table: Table, roles: Roles, title: str) -> Work[None]:
+    def _select(self, choice: TableChoice) -> Work[None]:
         try:
-            selection = yield from in_thread(lambda: select_points(table, roles))
+            loaded = yield from in_thread(lambda: load_choice(choice))
         except TableError as error:
             self.failed.emit(str(error))
             return
-        self._use("Open", points_of(selection, title), selection.notes)
+        self._use("Open", loaded)
 
-    def _use(self, name: str, points: Points, notes: tuple[str, ...] = ()) -> None:
+    def _use(self, name: str, loaded: Loaded) -> None:
         self._jobs.stop(self)
-        self._document.edit(name, Replace(points))
-        self.noted.emit(" ".join(notes))
+        self._document.edit(name, Replace(loaded.points))
+        self.loaded.emit(loaded)

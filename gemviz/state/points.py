@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from gemviz.files.tables.roles import Roles
+from gemviz.files.tables.table import Table
 from gemviz.model.arrays import Floats, Ints, as_binary_labels, as_points, frozen_copy
 from gemviz.model.mechanisms import Population
+from gemviz.model.scaling import Scaling
 
 
 class Caveat(Enum):
@@ -15,6 +19,11 @@ class Caveat(Enum):
 
     EDITED = "points were placed or edited"
     START_CHOSEN = "the starting point was chosen"
+
+
+class TableSource(NamedTuple):
+    table: Table
+    roles: Roles
 
 
 class Labelling(NamedTuple):
@@ -42,6 +51,11 @@ class Points:
         population: What drew the points, if known.
         caveats: Why a guarantee on these points is only illustrative.
         all_classes: The table's own classes, if `y` merges some and TCM is to tell them apart.
+        standardised: Whether the methods see each feature divided by its standard deviation.
+        seed: Of the draw from `population`.
+        shuffle_seed: Of the latest shuffle of the rows.
+        source: The table behind the points, while it is still at hand.
+        lineage: Shared by all points that are edits of one another.
     """
 
     X: Floats = field(default_factory=lambda: np.empty((0, 2)))
@@ -52,6 +66,11 @@ class Points:
     population: Population | None = None
     caveats: frozenset[Caveat] = frozenset()
     all_classes: Labelling | None = None
+    standardised: bool = False
+    seed: int | None = None
+    shuffle_seed: int | None = None
+    source: TableSource | None = None
+    lineage: object = field(default_factory=object)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen_copy(as_points(self.X, dimension=2)))
@@ -84,6 +103,22 @@ class Points:
     def same_rows(self, other: "Points") -> bool:
         return np.array_equal(self.y, other.y) and np.array_equal(self.X, other.X)
 
+    def same_as(self, other: "Points") -> bool:
+        """Tell whether one of two edits of the same points undoes the other."""
+        flags = [
+            (p.lineage, p.caveats, p.standardised, p.all_classes is None) for p in (self, other)
+        ]
+        return self is other or (flags[0] == flags[1] and self.same_rows(other))
+
+    @cached_property
+    def scaling(self) -> Scaling | None:
+        return Scaling.of(self.X) if self.standardised and len(self) else None
+
+    @cached_property
+    def scaled_X(self) -> Floats:
+        """The coordinates that the methods see."""
+        return self.scaling.apply(self.X) if self.scaling else self.X
+
     def bounds(self) -> tuple[Floats, Floats]:
         """Return the lower and upper corner of the bounding box; the unit square if empty."""
         if not len(self):
@@ -98,4 +133,6 @@ class Points:
 def generated_points(population: Population, n: int, seed: int) -> Points:
     X, y = population.draw(n, np.random.default_rng(seed))
     noise = f", {population.noise:.0%} noise" if population.noise else ""
-    return Points(X, y, f"{population.mechanism.title}{noise}, seed {seed}", population=population)
+    return Points(
+        X, y, f"{population.mechanism.title}{noise}, seed {seed}", population=population, seed=seed
+    )

@@ -46,6 +46,7 @@ class Scene:
         mistakes: Test points that got a wrong answer.
         viewpoint: Set if the points are not the user's. Scenes that share one share a view.
         classes: The classes to draw, if not the points' two.
+        plain: Whether to show the points alone, with nothing of GEM.
         beside: A second scene, to show next to this one in the same view.
     """
 
@@ -65,6 +66,7 @@ class Scene:
     classes: Labelling | None = None
     newcomer: Newcomer | None = None
     tcm_map: TcmMap | None = None
+    plain: bool = False
     beside: "Scene | None" = None
 
     @property
@@ -74,8 +76,7 @@ class Scene:
     @property
     def has_start(self) -> bool:
         """Whether row 0 is a starting point of GEM."""
-        own = self.viewpoint is None and self.newcomer is None
-        return len(self.points) > 0 and (own or self.fit is not None)
+        return len(self.points) > 0 and not self.plain
 
     def region_at(self, place: Floats) -> int:
         """Return the index of the shown region that answers at `place`, or UNKNOWN."""

@@ -4,14 +4,15 @@ from gemviz.state.analysis import Analysis
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
 from gemviz.state.k_sweep import KSweep
-from gemviz.state.law_view import LawView
+from gemviz.state.keeping.keeper import Keeper
 from gemviz.state.loading import Loader
-from gemviz.state.monte_carlo import MonteCarlo
 from gemviz.state.online.analysis import TcmAnalysis
 from gemviz.state.online.replay import Replay
 from gemviz.state.stage import Stage
 from gemviz.state.tradeoff import Tradeoff
-from gemviz.state.trial_viewer import TrialViewer
+from gemviz.state.validation.law_view import LawView
+from gemviz.state.validation.monte_carlo import MonteCarlo
+from gemviz.state.validation.trial_viewer import TrialViewer
 from gemviz.state.view import View
 from gemviz.state.walkthrough import Walkthrough
 from gemviz.state.workers import Workers
@@ -37,8 +38,12 @@ class Workspace:
         )
         self.tcm = TcmAnalysis(self.document, self.jobs)
         self.replay = Replay(self.document, self.tcm, self.stage, self.jobs)
+        self.keeper = Keeper(
+            self.document, self.stage, self.view, self.monte_carlo, self.law_view, self.jobs
+        )
         self.k_sweep = KSweep(self.document, self.analysis)
 
     def close(self) -> None:
         self.jobs.stop_all()
         self.workers.shutdown()
+        self.keeper.close()

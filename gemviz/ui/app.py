@@ -4,10 +4,11 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QApplication
 
 from gemviz.state.workspace import Workspace
+from gemviz.ui.keeping.crash_guard import CrashGuard
 from gemviz.ui.window import MainWindow
 
 
@@ -16,10 +17,12 @@ def open_window(path: Path | None) -> MainWindow:
     workspace = Workspace()
     if path is None:
         workspace.loader.open_first_sample()
-    window = MainWindow(workspace, QSettings("gemviz", "gemviz"))
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    window = MainWindow(workspace, QSettings("gemviz", "gemviz"), Path(data, "gemviz", "recovery"))
     window.show()
     if path is not None:
-        workspace.loader.open_file(path)
+        window.files.open_path(path)
+    window.recovery.offer_lost_work()
     return window
 
 
@@ -28,5 +31,6 @@ def run(path: Path | None) -> int:
     application.setApplicationName("gemviz")
     # Python's own handler would never get a turn while Qt waits for events.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    _window = open_window(path)
+    window = open_window(path)
+    sys.excepthook = CrashGuard(window, window.recovery.update_copy)
     return application.exec()

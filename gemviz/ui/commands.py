@@ -29,11 +29,19 @@ class Command:
 
 
 @dataclass(frozen=True)
+class ChangingMenu:
+    """A menu whose commands are listed anew each time it opens."""
+
+    text: str
+    commands: Callable[[], Sequence[Command]]
+
+
+@dataclass(frozen=True)
 class Menu:
     """None among the items is a separator."""
 
     text: str
-    items: Sequence["Command | Menu | None"]
+    items: Sequence["Command | Menu | ChangingMenu | None"]
 
 
 class Actions:
@@ -57,6 +65,8 @@ class Actions:
                 built.addSeparator()
             elif isinstance(item, Menu):
                 built.addMenu(self.build(item))
+            elif isinstance(item, ChangingMenu):
+                built.addMenu(self._changing(item))
             else:
                 built.addAction(self._action(item))
         return built
@@ -70,6 +80,21 @@ class Actions:
             if command.title:
                 # The user's text must not turn into a mnemonic.
                 action.setText(command.title().replace("&", "&&"))
+
+    def _changing(self, menu: ChangingMenu) -> QMenu:
+        built = self.build(Menu(menu.text, []))
+
+        def fill() -> None:
+            built.clear()
+            for command in menu.commands():
+                built.addAction(command.text, command.run).setToolTip(
+                    as_tooltip(command.explanation)
+                )
+            if built.isEmpty():
+                built.addAction("None").setEnabled(False)
+
+        built.aboutToShow.connect(fill)
+        return built
 
     def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self._window, checkable=command.checked is not None)

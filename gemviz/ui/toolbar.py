@@ -20,6 +20,7 @@ class Toolbar(QToolBar):
         self.toggleViewAction().setVisible(False)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._add("Open")
+        self._add("Save", with_text=False)
         samples = text_button("Samples", "Open a bundled data set")
         samples.setIcon(icon("samples"))
         samples.setMenu(actions.menus["Samples"])

@@ -12,14 +12,21 @@ from gemviz.ui.canvas.canvas import Canvas
 from gemviz.ui.canvas.desk import Desk
 from gemviz.ui.clock import animate, drive_jobs
 from gemviz.ui.commands import Actions
-from gemviz.ui.menus import menu_table
+from gemviz.ui.dialogs.prompts import Prompts
+from gemviz.ui.keeping.file_flows import FileFlows
+from gemviz.ui.keeping.recovery import Recovery
+from gemviz.ui.menus.data import data_menu
+from gemviz.ui.menus.edit import edit_menu
+from gemviz.ui.menus.file import file_menu
+from gemviz.ui.menus.help import help_menu
+from gemviz.ui.menus.validate import validate_menu
+from gemviz.ui.menus.view import view_menu
 from gemviz.ui.online.panel import OnlinePanel
 from gemviz.ui.panels.guarantee_panel import GuaranteePanel
 from gemviz.ui.panels.k_controls import KControls
 from gemviz.ui.panels.notice_bar import NoticeBar
 from gemviz.ui.panels.status_bar import StatusBar
 from gemviz.ui.panels.walkthrough_controls import WalkthroughControls
-from gemviz.ui.prompts import Prompts
 from gemviz.ui.toolbar import Toolbar
 from gemviz.ui.widgets import row_of
 
@@ -29,7 +36,7 @@ ONLINE_WIDTH = 345
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, workspace: Workspace, settings: QSettings) -> None:
+    def __init__(self, workspace: Workspace, settings: QSettings, recovery_folder: Path) -> None:
         super().__init__()
         self.setAcceptDrops(True)
         self.workspace, self._settings = workspace, settings
@@ -45,14 +52,15 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(workspace, self.desk)
         self._lay_out()
 
+        self.files = FileFlows(self, workspace, settings)
+        self.recovery = Recovery(self, workspace.keeper, recovery_folder)
+        self._may_close = False
         self.commands = Actions(self)
-        for menu in menu_table(self, workspace, self.desk, Prompts(self, workspace, settings)):
-            self.menuBar().addMenu(self.commands.build(menu))
+        self._add_menus()
         self.addToolBar(Toolbar(self.commands))
-        for signal in (self.desk.changed, workspace.monte_carlo.changed):
-            signal.connect(self.commands.refresh)
-        workspace.document.points_changed.connect(lambda _replaced: self._follow_document())
-        self._follow_document()
+        workspace.keeper.changed.connect(self._follow_work)
+        self.desk.changed.connect(self.commands.refresh)
+        self._follow_work()
 
         drive_jobs(workspace.jobs, self)
         animate(workspace.walkthrough, self)
@@ -60,6 +68,18 @@ class MainWindow(QMainWindow):
         animate(workspace.replay.playhead, self)
         self._restore_layout()
         self.k_controls.slider.setFocus()
+
+    def _add_menus(self) -> None:
+        workspace, prompts = self.workspace, Prompts(self, self.workspace)
+        for menu in (
+            file_menu(self, workspace, self.files),
+            edit_menu(workspace, self.desk, self.files),
+            data_menu(workspace, prompts),
+            view_menu(self, workspace),
+            validate_menu(workspace, prompts),
+            help_menu(prompts),
+        ):
+            self.menuBar().addMenu(self.commands.build(menu))
 
     def _lay_out(self) -> None:
         controls = row_of(self.k_controls, self.walkthrough_controls)
@@ -101,8 +121,12 @@ class MainWindow(QMainWindow):
             if isinstance(saved := self._settings.value(key), QByteArray):
                 restore(saved)
 
-    def _follow_document(self) -> None:
-        self.setWindowTitle(f"{self.workspace.document.points.title} – gemviz")
+    def _follow_work(self) -> None:
+        keeper = self.workspace.keeper
+        name = keeper.path.name if keeper.path else self.workspace.document.points.title
+        # Qt puts its mark of unsaved changes at [*], and reads two in a row as the text itself.
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – gemviz")
+        self.setWindowModified(keeper.modified)
         self.commands.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -114,12 +138,21 @@ class MainWindow(QMainWindow):
             # A move would make some file managers delete the file.
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.workspace.loader.open_file(path)
+            self.files.open_path(path)
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self.workspace.keeper.modified and not self._may_close:
+            event.ignore()
+            self.workspace.keeper.guard(self.close_without_asking)
+            return
         self._settings.setValue("geometry", self.saveGeometry())
         self._settings.setValue("docks", self.saveState())
         self.workspace.close()
+        self.recovery.close()
         event.accept()
 
 

@@ -38,6 +38,8 @@ def run_python(*arguments):
     with tempfile.TemporaryDirectory() as home:
         folders = {"XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}
         environment = {**os.environ, "QT_QPA_PLATFORM": "offscreen", **folders}
+        # An installed program starts from cached bytecode.
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         command = [sys.executable, *arguments]
         return subprocess.run(command, env=environment, check=True, stdout=subprocess.PIPE).stdout
 
@@ -59,7 +61,9 @@ def window_on(mechanism, n, noise):
 
     app = QApplication([])
     settings = Path(os.environ["XDG_CONFIG_HOME"], "settings.ini")
-    window = MainWindow(Workspace(), QSettings(str(settings), QSettings.Format.IniFormat))
+    window = MainWindow(
+        Workspace(), QSettings(str(settings), QSettings.Format.IniFormat), settings.parent
+    )
     window.showNormal()
     window.resize(*SIZE)
     app.processEvents()
@@ -122,7 +126,7 @@ def replay_steps():
 
 
 def slider_during_a_run():
-    from gemviz.state.experiments import TrialOptions
+    from gemviz.state.validation.experiments import TrialOptions
 
     app, window = window_on("checkerboard", 200, noise=0.0)
     workspace, box = window.workspace, window.k_controls.box

@@ -12,12 +12,12 @@ def settings(tmp_path):
 
 
 @pytest.fixture
-def user(qtbot, settings):
+def user(qtbot, settings, tmp_path):
     """Someone at a window of 1366 × 768 that shows the first sample."""
     workspace = Workspace()
     workspace.loader.open_first_sample()
-    window = MainWindow(workspace, settings)
-    qtbot.addWidget(window)
+    window = MainWindow(workspace, settings, tmp_path / "recovery")
+    qtbot.addWidget(window, before_close_func=MainWindow.close_without_asking)
     window.showNormal()
     window.resize(1366, 768)
     with qtbot.waitActive(window):
@@ -25,5 +25,5 @@ def user(qtbot, settings):
     user = User(qtbot, window)
     user.settle()
     yield user
-    window.close()
+    workspace.close()
     assert not workspace.jobs.running

@@ -65,7 +65,8 @@ def test_the_statement_and_its_settings(user):
 def test_the_law_is_drawn_from_the_start(user):
     plot = user.window.guarantee.law_plot
     assert [entry.text for entry in plot.legend.entries][:2] == ["Beta(18, 382)", "mean 4.5%"]
-    assert (pixels_of(plot) == QColor(plot.theme.error).rgba()).any()
+    rows = pixels_of(plot)[round(plot.box.geometry().center().y())]
+    assert any(color.red() > 150 and color.green() < 90 for color in map(QColor, rows.tolist()))
 
 
 def test_clicking_the_tradeoff_plot_sets_k(user):
@@ -103,10 +104,10 @@ def test_stepping_through_the_construction(user, qtbot):
     assert stage.scene.regions == user.fit.regions
 
 
-def test_a_closed_panel_stays_closed_next_time(user, qtbot, settings):
+def test_a_closed_panel_stays_closed_next_time(user, qtbot, settings, tmp_path):
     user.choose("Guarantee")
     user.window.close()
-    window = MainWindow(Workspace(), settings)
+    window = MainWindow(Workspace(), settings, tmp_path)
     qtbot.addWidget(window)
     window.show()
     assert not window.findChild(QDockWidget, "guarantee").isVisible()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 from gemviz.model import UNKNOWN
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource
 from gemviz.model.validation.trials import run_trials
-from gemviz.state.experiments import SourceKind, TrialOptions
+from gemviz.state.validation.experiments import SourceKind, TrialOptions
 from gemviz.ui.dialogs.trials import TrialsDialog
 from tests.driving import generate
 from tests.ui.user import pixels_of

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gemviz.files.resources import SAMPLES
+from gemviz.model import fit_gem
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.dialogs.generate import GenerateDialog
 from tests.ui.user import LEFT, NO_KEYS
@@ -35,10 +36,7 @@ def test_a_dropped_file_opens_with_its_names_as_text(user, tmp_path):
 def test_file_open_reports_skipped_rows(user, tmp_path):
     (tmp_path / "pets.csv").write_text(PETS + "NaN,3,cat\n")
     user.press("Ctrl+O")
-    dialog = user.dialog(QFileDialog)
-    dialog.setDirectory(str(tmp_path))
-    dialog.focusWidget().setText("pets.csv")
-    dialog.accept()
+    user.pick_file(tmp_path / "pets.csv")
     user.settle()
     assert len(user.points) == 3
     assert user.window.notice.isVisible()
@@ -58,10 +56,15 @@ def test_an_unreadable_file_leaves_the_points_alone(user, tmp_path, content):
 def test_a_wide_table_asks_for_columns_and_classes(user):
     drop(user, next(sample.path for sample in SAMPLES if sample.name == "penguins"))
     dialog = user.dialog(ColumnsDialog)
+    user.settle()
+    assert len(dialog.scatter.shown.points) == 342
     dialog.y_column.setCurrentText("bill_length_mm")
+    user.settle()
     assert not dialog.ok.isEnabled()
+    assert "chosen twice" in dialog.summary.text()
     dialog.y_column.setCurrentText("body_mass_g")
     dialog.negative.setCurrentIndex(dialog.negative.findData("Gentoo"))
+    user.settle()
     user.push(dialog.ok)
     user.settle()
     assert user.points.axis_names == ("bill_length_mm", "body_mass_g")
@@ -90,3 +93,48 @@ def test_the_same_seed_generates_the_same_points(user):
     assert drawn[0].shape == (77, 2)
     assert np.array_equal(drawn[0], drawn[2])
     assert not np.array_equal(drawn[0], drawn[1])
+
+
+def test_columns_can_be_changed_later_and_standardised(user):
+    user.choose(next(sample.title for sample in SAMPLES if sample.name == "penguins"))
+    user.settle()
+    assert [name for name, _ in user.window.online.readout.bars.rows] == [
+        "Adelie",
+        "Chinstrap",
+        "Gentoo",
+    ]
+    user.press("Ctrl+L")
+    dialog = user.dialog(ColumnsDialog)
+    user.settle()
+    dialog.y_column.setCurrentText("body_mass_g")
+    user.push(dialog.standardised)
+    user.push(dialog.all_classes)
+    user.settle()
+    user.push(dialog.ok)
+    user.settle()
+    X, y = user.points.X, user.points.y
+    assert X[0].tolist() == [39.1, 3750]
+    assert user.fit.support == fit_gem((X - X.mean(axis=0)) / X.std(axis=0), y, 18).support
+    assert user.fit.support != fit_gem(X, y, 18).support
+    assert user.window.guarantee.ties.text().startswith("Approximate: standardised")
+    assert len(user.window.online.readout.bars.rows) == 2
+
+
+def test_sorted_rows_get_an_offer_to_shuffle(user):
+    assert not user.window.notice.isVisible()
+    user.choose("Iris: versicolor and virginica")
+    before = user.points
+    user.push(user.window.notice.shuffle)
+    assert not user.window.notice.shuffle.isVisible()
+    assert np.count_nonzero(np.diff(user.points.y)) > 30
+    assert sorted(user.points.X.tolist()) == sorted(before.X.tolist())
+    assert not user.points.caveats
+    user.press("Ctrl+Z")
+    assert user.points is before
+
+
+def test_pasting_cells(user):
+    QApplication.clipboard().setText("w\th\tkind\n1,5\t2\tcat\n3\t4,5\tdog\n")
+    user.press("Ctrl+V")
+    user.settle()
+    assert user.points.X.tolist() == [[1.5, 2], [3, 4.5]]

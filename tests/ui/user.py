@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
@@ -79,7 +79,17 @@ class User:
         QTest.keyClick(box, Qt.Key.Key_Tab)
 
     def choose(self, command):
+        self.window.commands.refresh()
         self.window.commands[command].trigger()
+
+    def answer(self, text):
+        buttons = self.dialog(QMessageBox).buttons()
+        self.push(next(button for button in buttons if button.text() == text))
+
+    def pick_file(self, path):
+        dialog = self.dialog(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
 
     def dialog(self, kind):
         """Wait for a dialog of this kind to open, and return it."""

@@ -2,6 +2,9 @@
 
 import time
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
 
 from gemviz.model.arrays import Floats
 from gemviz.model.tcm.measures import MEASURES, Measure
@@ -20,22 +23,24 @@ SECONDS_BETWEEN_UPDATES = 0.5
 
 @dataclass(frozen=True, eq=False)
 class TcmResult:
-    """A run, finished or not. `X` and `classes` are in the order of the replay.
+    """A run, finished or not. `points` and `classes` are in the order of the replay.
 
     Attributes:
-        points: The document's points, put in that order.
+        scales: What each feature was divided by.
         in_blocks: Whether the labels plainly come in blocks.
     """
 
     points: Points
+    scales: Floats
     classes: Labelling
     measure: Measure
     run: TcmRun
     in_blocks: bool
 
-    @property
+    @cached_property
     def X(self) -> Floats:
-        return self.points.X
+        """The coordinates that TCM sees."""
+        return self.points.X / self.scales
 
 
 class TcmAnalysis:
@@ -96,6 +101,10 @@ class TcmAnalysis:
         if settings.shuffled:
             points = points.taken(shuffled_order(len(points), settings.seed))
         info = MEASURES[settings.measure]
+        # A mechanism knows its points in their own units.
+        scales = (
+            np.ones(2) if info.needs_population or not points.scaling else points.scaling.scales
+        )
         classes = points.all_classes or points.two_classes
         measure, in_blocks = info.make(points.population), labels_come_in_blocks(classes.of_row)
         tcm = OnlineTcm(
@@ -106,11 +115,13 @@ class TcmAnalysis:
         )
 
         def publish() -> None:
-            self.result = TcmResult(points, classes, measure, tcm.result(), in_blocks)
+            self.result = TcmResult(points, scales, classes, measure, tcm.result(), in_blocks)
             self.changed.emit()
 
         published = time.perf_counter()
-        for step, (x, label) in enumerate(zip(points.X, classes.of_row.tolist(), strict=True)):
+        for step, (x, label) in enumerate(
+            zip(points.X / scales, classes.of_row.tolist(), strict=True)
+        ):
             tcm.predict(x)
             tcm.learn(label)
             if time.perf_counter() - published > SECONDS_BETWEEN_UPDATES:

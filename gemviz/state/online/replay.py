@@ -10,7 +10,7 @@ from gemviz.model.arrays import Floats
 from gemviz.model.gem.chain import GemChain
 from gemviz.model.tcm.distances import nearest_of_each_label
 from gemviz.model.tcm.field import p_value_field
-from gemviz.state.analysis import AT_ONCE
+from gemviz.state.analysis import AT_ONCE, chain_for, fit_in_own_units
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs, Work
 from gemviz.state.online.analysis import TcmAnalysis, TcmResult
@@ -30,11 +30,11 @@ class Backdrop(Enum):
 def replay_scene(result: TcmResult, step: int, revealed: bool) -> Scene:
     """Show the points before `step`, and the new one with its nearest neighbour of each label."""
     seen, classes = result.points.taken(np.arange(step)), result.classes
-    labels, place = classes.of_row[:step], result.X[step]
-    nearest = nearest_of_each_label(seen.X, labels, place, len(classes.names))
+    labels, place = classes.of_row[:step], result.points.X[step]
+    nearest = nearest_of_each_label(result.X[:step], labels, result.X[step], len(classes.names))
     neighbours = {label: seen.X[row] for label, row in enumerate(nearest) if row is not None}
     newcomer = Newcomer(place, int(classes.of_row[step]) if revealed else None, neighbours)
-    return Scene(seen, classes=classes._replace(of_row=labels), newcomer=newcomer)
+    return Scene(seen, classes=classes._replace(of_row=labels), newcomer=newcomer, plain=True)
 
 
 def _map_at(result: TcmResult, step: int) -> Field:
@@ -47,7 +47,7 @@ def _map_at(result: TcmResult, step: int) -> Field:
         return p_value_field(result.measure, X, y, count, tau)
 
     def p_values(places: Floats) -> Floats:
-        return field()(places)
+        return field()(places / result.scales)
 
     return p_values
 
@@ -105,10 +105,8 @@ class Replay:
     def _add_gem(self, scene: Scene) -> Work[None]:
         seen = scene.points
         if len(seen) >= 2:
-            chain = self._chain.edited(seen.X, seen.y) if self._chain else GemChain(seen.X, seen.y)
-            self._chain, k = chain, min(self._document.k, len(seen) - 1)
-            yield from chain.grow(k)
-            fitted = fitted_scene(seen, chain.fit(k), seen)
+            self._chain, k = chain_for(seen, self._chain), min(self._document.k, len(seen) - 1)
+            fitted = fitted_scene(seen, (yield from fit_in_own_units(seen, self._chain, k)), seen)
             scene = replace(fitted, newcomer=scene.newcomer, beside=scene.beside)
             if seen.all_classes and scene.newcomer:
                 scene = replace(scene, newcomer=Newcomer(scene.newcomer.place, None, {}))

@@ -21,11 +21,11 @@ ABOUT_BALL = (
 
 def key_of(scene: Scene, theme: Theme) -> list[Entry]:
     classes = [
-        _class_entry(title, label, theme) for label, title in enumerate(scene.labelling.titles)
+        _class_entry(title, label, theme)
+        for label, title in enumerate(scene.labelling.titles)
+        if scene.labelling.names[label]
     ]
-    if scene.regions and scene.fit is None:
-        return classes[:1]
-    of_gem = _gem_entries(scene, theme) if scene.fit or not scene.newcomer else []
+    of_gem = [] if scene.plain else _gem_entries(scene, theme)
     return [*classes, *of_gem, *_trial_entries(scene, theme), *_replay_entries(scene, theme)]
 
 

@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from gemviz.state.experiments import SourceKind, TrialOptions
-from gemviz.state.monte_carlo import MonteCarlo
+from gemviz.model.validation.trials import MOST_TRIALS
+from gemviz.state.validation.experiments import SourceKind, TrialOptions
+from gemviz.state.validation.monte_carlo import MonteCarlo
 from gemviz.ui.dialogs.form import FormDialog
 from gemviz.ui.dialogs.population_fields import PopulationFields
 from gemviz.ui.widgets import check_box, count_box, described, seed_box
 
-MOST_TRIALS = 100_000
 ABOUT_SHIFT = (
     "Test on another distribution than the one trained on. That breaks the theorem's assumption, "
     "and shows what failure looks like."

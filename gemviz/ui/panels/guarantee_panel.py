@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from gemviz.model.guarantee import rough_percent, unknown_statement
+from gemviz.model.scaling import STANDARDISED_NOTE
 from gemviz.state.narration import counted
 from gemviz.state.points import Caveat
 from gemviz.state.workspace import Workspace
@@ -83,5 +84,8 @@ class GuaranteePanel(QWidget):
             f"Illustrative: {reasons[0]}" if reasons else "",
             WHY_ILLUSTRATIVE.format(" and ".join(reasons)),
         )
-        ties = "Approximate: tied points" if guarantee.approximate else "Tied points"
-        self.ties.say(ties if guarantee.tie_note else "", guarantee.tie_note)
+        causes = {"standardised": STANDARDISED_NOTE} if result.points.standardised else {}
+        causes |= {"tied points": guarantee.tie_note} if guarantee.tie_note else {}
+        names = ", ".join(causes)
+        badge = f"Approximate: {names}" if guarantee.approximate else names.capitalize()
+        self.ties.say(badge, " ".join(causes.values()))

@@ -11,7 +11,7 @@ from gemviz.model.guarantee import percent_rounded_up
 from gemviz.model.histogram import Bins, staircase
 from gemviz.model.law import ErrorLaw
 from gemviz.model.validation.split_law import SplitLaw
-from gemviz.state.run import Run
+from gemviz.state.validation.run import Run
 from gemviz.ui.plots.figures import Area, Curve, Figure, Upright
 from gemviz.ui.plots.legend import Entry, fill_swatch, line_swatch
 from gemviz.ui.plots.plot import round_up

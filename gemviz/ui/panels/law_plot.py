@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from gemviz.model.arrays import Floats
-from gemviz.state.run import Run
+from gemviz.state.validation.run import Run
 from gemviz.state.workspace import Workspace
 from gemviz.ui.panels.law_figures import ABOUT_LAW, Law, LawFigures, error_range
 from gemviz.ui.plots.chart import Chart
@@ -39,7 +39,10 @@ class LawPlot(Chart):
         self.mousePressEvent(event)
 
     def draw(self) -> None:
-        runs, cumulative = self._runs(), self._view.cumulative and bool(self._monte_carlo.runs)
+        runs, cumulative = (
+            self._runs(),
+            self._view.style.cumulative and bool(self._monte_carlo.runs),
+        )
         interval = bool(runs) and runs[-1].is_interval
         across = (
             "mass between the smallest and largest draw"
@@ -64,7 +67,9 @@ class LawPlot(Chart):
         theme, settings = self.theme, self._workspace.document.settings
         bound = law.bound(settings.confidence, any_k=settings.any_k)
         # Every histogram keeps its own law in sight, whatever the slider and the points say.
-        others = [run.experiment.law for run in runs] + ([] if interval else [*self._view.pinned])
+        others = [run.experiment.law for run in runs] + (
+            [] if interval else [*self._view.style.pinned]
+        )
         others = [other for other in dict.fromkeys(others) if other != law]
         errors = [values for run in runs for values in self._errors(run).values()]
         drawn = LawFigures(theme, error_range([law, *others], errors, bound), cumulative, interval)
@@ -103,13 +108,13 @@ class LawPlot(Chart):
     def _errors(self, run: Run) -> dict[str, Floats]:
         if run.is_interval:
             return {"trials": run.trials.ideal_errors}
-        ideal = {"ideal GEM": run.trials.ideal_errors} if self._view.ideal else {}
-        return ideal | ({"real GEM": run.trials.real_errors} if self._view.real else {})
+        ideal = {"ideal GEM": run.trials.ideal_errors} if self._view.style.ideal else {}
+        return ideal | ({"real GEM": run.trials.real_errors} if self._view.style.real else {})
 
     def _mark_trial(self) -> None:
         view = self._workspace.trial_viewer.view
         if view and self._drawn:
-            error = view.ideal_error if self._view.ideal else view.real_error
+            error = view.ideal_error if self._view.style.ideal else view.real_error
             self.markers.show_figures([self._drawn.marker(error)])
         else:
             self.markers.show_figures([])

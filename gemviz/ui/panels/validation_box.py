@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from gemviz.state.verdict_text import verdict_text
+from gemviz.state.validation.verdict_text import verdict_text
 from gemviz.state.workspace import Workspace
 from gemviz.ui.labels import ElidedLabel
 from gemviz.ui.widgets import check_box, emphasised, plain_label, row_of, text_button
@@ -24,7 +24,9 @@ class ValidationBox(QWidget):
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.ideal = check_box("Ideal", ABOUT_IDEAL, view.show_ideal)
         self.real = check_box("Real", ABOUT_REAL, view.show_real)
-        self.cumulative = check_box("Cumulative", ABOUT_CUMULATIVE, view.show_cumulative)
+        self.cumulative = check_box(
+            "Cumulative", ABOUT_CUMULATIVE, lambda on: view.change(cumulative=on)
+        )
         viewer = workspace.trial_viewer
         self.one_more = text_button("One more trial", "Show it on the canvas", viewer.one_more)
         self.back = text_button("My points", "Stop showing the trial (Esc)", viewer.leave)
@@ -47,12 +49,12 @@ class ValidationBox(QWidget):
         if not monte_carlo.runs:
             return
         confidence = self._workspace.document.settings.confidence
-        headline, text = verdict_text(monte_carlo, confidence, with_real=view.real)
+        headline, text = verdict_text(monte_carlo, confidence, with_real=view.style.real)
         self.headline.setText(headline)
         self.text.setText(text)
-        self.ideal.setChecked(view.ideal)
-        self.real.setChecked(view.real)
-        self.cumulative.setChecked(view.cumulative)
+        self.ideal.setChecked(view.style.ideal)
+        self.real.setChecked(view.style.real)
+        self.cumulative.setChecked(view.style.cumulative)
         interval = monte_carlo.runs[-1].is_interval
         for box in (self.ideal, self.real):
             box.setEnabled(not interval)

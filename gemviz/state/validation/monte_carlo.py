@@ -1,16 +1,18 @@
 """The Monte-Carlo runs on show, and the job that fills them."""
 
 import time
+from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import replace
 
-from gemviz.model.validation.trials import TrialRun
+from gemviz.model import SolverError
+from gemviz.model.validation.trials import MOST_TRIALS, TrialRun
 from gemviz.state.document import Document
-from gemviz.state.experiments import UNLIKE_POPULATIONS, SourceKind, TrialOptions
 from gemviz.state.jobs import PATIENCE, Jobs, Work
 from gemviz.state.points import Points
-from gemviz.state.run import Run
 from gemviz.state.signal import Signal
+from gemviz.state.validation.experiments import UNLIKE_POPULATIONS, SourceKind, TrialOptions
+from gemviz.state.validation.run import Run, RunRecord
 
 SECONDS_BETWEEN_UPDATES = 0.08
 MOST_KEPT = 5
@@ -59,6 +61,12 @@ class MonteCarlo:
         self._tested, self.outdated = self._document.points, False
         self._resume()
 
+    def restore(self, kept: Sequence[RunRecord], current: RunRecord | None, outdated: bool) -> None:
+        self.kept, self.current = [Run(*run) for run in kept], Run(*current) if current else None
+        self._tested, self.outdated = Points() if outdated else self._document.points, outdated
+        self._follow_k()
+        self.changed.emit()
+
     def keep(self) -> None:
         """Leave the current run on show when the next one starts."""
         if self.current and not self.current.is_interval:
@@ -70,6 +78,7 @@ class MonteCarlo:
         """Ask for one more trial of the last run, and return its index."""
         run = self.runs[-1]
         index = run.wanted if run.unfinished and self.running else len(run.trials)
+        index = min(index, MOST_TRIALS - 1)
         run.wanted = index + 1
         self._resume()
         return index
@@ -81,11 +90,10 @@ class MonteCarlo:
 
     def _new_run(self, options: TrialOptions) -> Run | None:
         try:
-            experiment = options.experiment(self._document.points, self._document.k)
+            return Run(options.plan(self._document.points), self._document.k)
         except ValueError as error:
             self.failed.emit(str(error))
             return None
-        return Run(experiment, options.trials)
 
     def _follow_k(self) -> None:
         switched = [run.follow(self._document.k) for run in self.runs]
@@ -117,9 +125,11 @@ class MonteCarlo:
     def _fill(self) -> Work[None]:
         try:
             yield from self._fill_together([run for run in self.runs if run.unfinished])
-        except BrokenExecutor:
+        except (BrokenExecutor, SolverError, ValueError) as error:
             self._halt()
-            self.failed.emit("A worker process ended unexpectedly. The trials so far are kept.")
+            died = isinstance(error, BrokenExecutor)
+            cause = "A worker process ended unexpectedly" if died else f"A trial failed: {error}"
+            self.failed.emit(f"{cause}. The trials so far are kept.")
             return
         self.running = False
         self.changed.emit()

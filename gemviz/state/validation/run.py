@@ -1,25 +1,39 @@
 """One Monte-Carlo run, which follows k on the same samples."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
-from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import IntervalSource
 from gemviz.model.validation.trials import Trials
+from gemviz.state.validation.experiments import Plan
 
 # Dragging the slider back to a recent k shows its trials at once.
 MOST_REMEMBERED_K = 20
 
 
+class RunRecord(NamedTuple):
+    """A run as far as it has come."""
+
+    plan: Plan
+    k: int
+    trials: Trials
+
+
 class Run:
     """`trials` always belongs to `experiment`, and grows until there are `wanted` of them."""
 
-    def __init__(self, experiment: Experiment, wanted: int, trials: Trials | None = None) -> None:
-        self.experiment = experiment
-        self.wanted = wanted
+    def __init__(self, plan: Plan, k: int, trials: Trials | None = None) -> None:
+        self.plan = plan
+        self.experiment = plan.experiment(k)
+        self.wanted = plan.options.trials if trials is None else len(trials)
         self.trials = Trials.joined([]) if trials is None else trials
         # Whether the slider's k is too large for this run, which then is not shown.
         self.out_of_reach = False
         self._at_other_k: dict[int, Trials] = {}
+
+    @property
+    def record(self) -> RunRecord:
+        return RunRecord(self.plan, self.experiment.k, self.trials)
 
     @property
     def is_interval(self) -> bool:

@@ -8,15 +8,15 @@ import numpy as np
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.region import Region
 from gemviz.model.validation.inspection import TrialView, inspect_trial, wrong_chance
-from gemviz.model.validation.sources import MechanismSource, SplitSource
+from gemviz.model.validation.sources import SplitSource
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs, Work, outcome
-from gemviz.state.monte_carlo import MonteCarlo
 from gemviz.state.points import Points
-from gemviz.state.run import Run
 from gemviz.state.scene import Scene, fitted_scene
 from gemviz.state.signal import Signal
 from gemviz.state.stage import Stage
+from gemviz.state.validation.monte_carlo import MonteCarlo
+from gemviz.state.validation.run import Run
 
 
 class TrialViewer:
@@ -28,7 +28,7 @@ class TrialViewer:
         jobs: Jobs,
         workers: Executor,
     ) -> None:
-        self._document, self._monte_carlo, self._stage = document, monte_carlo, stage
+        self._monte_carlo, self._stage = monte_carlo, stage
         self._jobs, self._workers = jobs, workers
         self._run: Run | None = None
         self._k = 0
@@ -80,18 +80,19 @@ class TrialViewer:
             self._workers.shutdown()
             self.leave()
             return
-        scene = _trial_scene(run, index, self.view, self._document.points)
+        scene = _trial_scene(run, index, self.view)
         self._stage.present(self, replace(scene, viewpoint=run))
         self.changed.emit()
 
 
-def _trial_scene(run: Run, index: int, view: TrialView, own: Points) -> Scene:
+def _trial_scene(run: Run, index: int, view: TrialView) -> Scene:
     if view.fit is None:
         return _interval_scene(index, view.X[:, 0], view.ideal_error)
     source = run.experiment.source
     points = Points(view.X, view.y)
-    if not isinstance(source, MechanismSource):
-        points = replace(points, axis_names=own.axis_names, class_names=own.class_names)
+    if own := run.plan.points:
+        x, y = (f"{name} (standardised)" if own.standardised else name for name in own.axis_names)
+        points = replace(points, axis_names=(x, y), class_names=own.class_names)
     caption = f"Trial {index + 1:,} errs on {view.real_error:.2%} of new points."
     if view.ball:
         caption += f" With its ball, the ideal algorithm errs on {view.ideal_error:.2%}."
@@ -116,9 +117,10 @@ def _interval_scene(index: int, draws: Floats, error: float) -> Scene:
             X,
             np.zeros(len(X), dtype=np.intp),
             axis_names=("value", "draw"),
-            class_names=("inside", "outside"),
+            class_names=("inside", ""),
         ),
         regions=(Region(A, np.zeros(2), 0, middle, 0, (), "interval"),),
+        plain=True,
         support=X[[draws.argmin(), draws.argmax()]],
         caption=f"Trial {index + 1:,}: the interval from the smallest to the largest of "
         f"{len(draws):,} draws holds {1 - error:.1%} of the mass.",

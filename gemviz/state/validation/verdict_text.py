@@ -2,8 +2,8 @@
 
 from gemviz.model.guarantee import rough_percent
 from gemviz.model.validation.verdict import verdict_of
-from gemviz.state.monte_carlo import MonteCarlo
 from gemviz.state.narration import counted
+from gemviz.state.validation.monte_carlo import MonteCarlo
 
 
 def verdict_text(monte_carlo: MonteCarlo, confidence: float, with_real: bool) -> tuple[str, str]:

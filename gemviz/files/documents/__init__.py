@@ -1,0 +1,1 @@
+"""The .gemviz document: saved work, as versioned JSON."""

@@ -1,0 +1,1 @@
+"""Saving and reopening the work, and writing out its data."""

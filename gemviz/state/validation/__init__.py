@@ -1,0 +1,1 @@
+"""Monte-Carlo runs: their options, their trials and how they are shown."""

@@ -1,0 +1,59 @@
+"""Opens the dialogs that the state asks for, and those for settings. None blocks the event loop."""
+
+from functools import cached_property, partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from gemviz import __version__
+from gemviz.state.edits import Shuffle
+from gemviz.state.loading import TableChoice
+from gemviz.state.workspace import Workspace
+from gemviz.ui.dialogs.columns import ColumnsDialog
+from gemviz.ui.dialogs.form import FormDialog
+from gemviz.ui.dialogs.generate import GenerateDialog
+from gemviz.ui.dialogs.trials import TrialsDialog
+from gemviz.ui.widgets import seed_box, show_problem
+
+ABOUT = f"""<b>gemviz {__version__}</b> shows classification with a guaranteed error rate.
+<p>The Guaranteed Error Machine is from M. C. Campi,
+<i>Classification with Guaranteed Probability of Error</i> (2010).</p>"""
+
+
+class Prompts:
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        self._window, self._workspace = window, workspace
+        workspace.loader.failed.connect(partial(show_problem, window, "Cannot Open"))
+        workspace.keeper.failed.connect(partial(show_problem, window, "File Problem"))
+        workspace.monte_carlo.failed.connect(partial(show_problem, window, "Monte Carlo"))
+        workspace.loader.needs_choice.connect(self._ask_for_columns)
+
+    def generate(self) -> None:
+        self._generate_dialog.open()
+
+    def shuffle(self) -> None:
+        document = self._workspace.document
+        dialog = FormDialog(self._window, "Shuffle Rows", "Shuffle", once=True)
+        seed = seed_box("The same seed gives the same order", document.points.shuffle_seed or 0)
+        dialog.add(seed)
+        dialog.accepted.connect(lambda: document.edit("Shuffle", Shuffle(seed.value())))
+        dialog.open()
+
+    def trials(self) -> None:
+        TrialsDialog(self._window, self._workspace.monte_carlo).open()
+
+    def about(self) -> None:
+        box = QMessageBox(self._window, text=ABOUT)
+        box.setWindowTitle("About gemviz")
+        box.setIconPixmap(self._window.windowIcon().pixmap(64))
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box.open()
+
+    @cached_property
+    def _generate_dialog(self) -> GenerateDialog:
+        return GenerateDialog(self._window, self._workspace)
+
+    def _ask_for_columns(self, choice: TableChoice) -> None:
+        dialog = ColumnsDialog(self._window, choice, self._workspace.jobs)
+        dialog.accepted.connect(lambda: self._workspace.loader.use_table(dialog.choice()))
+        dialog.open()
