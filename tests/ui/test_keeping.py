@@ -61,6 +61,7 @@ def test_a_saved_lecture_reopens_to_the_same_picture(user, tmp_path):
     recent.aboutToShow.emit()
     recent.actions()[0].trigger()
     user.settle()
+    user.canvas.leaveEvent(None)
     for plot, picture in zip(plots, before, strict=True):
         assert np.array_equal(pixels_of(plot), picture)
     assert not user.window.isWindowModified()
