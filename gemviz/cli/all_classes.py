@@ -1,13 +1,11 @@
 """Reading a table for a command that can tell more than two classes apart."""
 
 import argparse
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from gemviz.cli.table_input import print_notes, read_points
-from gemviz.files.tables.selection import REST
+from gemviz.cli.table_input import load_points
 from gemviz.model.arrays import Floats, Ints
 
 
@@ -26,15 +24,11 @@ class Examples(NamedTuple):
 
 def load_examples(arguments: argparse.Namespace) -> Examples:
     """Keep every class of the table, unless --positive or --negative makes them two."""
-    table, roles, points = read_points(arguments)
-    names: tuple[str, ...] = points.class_names
-    y = points.y
-    if roles.positive is None and roles.negative is None:
-        classes = table.columns[roles.label].classes
-        names, y = classes.names, classes.of_row[np.isin(table.lines, points.lines)]
-        still_true = (note for note in points.notes if not note.endswith(f"set against {REST}."))
-        points = replace(points, notes=tuple(still_true))
-    print_notes(table, roles, points, arguments)
-    present, y = np.unique(y, return_inverse=True)
-    names = tuple(names[index] for index in present)
+    if (arguments.positive, arguments.negative) == (None, None):
+        points = load_points(arguments, all_classes=True)
+        y, names = points.all_class_of_row, points.all_class_names
+    else:
+        points = load_points(arguments)
+        present, y = np.unique(points.y, return_inverse=True)
+        names = tuple(points.class_names[index] for index in present)
     return Examples(points.X, y, points.lines, points.feature_names, names)

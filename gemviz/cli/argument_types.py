@@ -27,3 +27,13 @@ def probability(example: float) -> Callable[[str], float]:
         return value
 
     return read
+
+
+def seed(text: str) -> int:
+    try:
+        value = int(text)
+    except ValueError:
+        value = -1
+    if value < 0:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 0 up, got {text!r}")
+    return value

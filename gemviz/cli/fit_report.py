@@ -2,58 +2,35 @@
 
 import json
 import textwrap
-from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from gemviz.files.tables.selection import Selection
+from gemviz.cli.training import Training
+from gemviz.files.exports import fit_fields
 from gemviz.files.tables.wording import counted
-from gemviz.model import GemFit, Region
 from gemviz.model.gem.coverage import unknown_share, unknown_share_of_box
-from gemviz.model.guarantee import Guarantee, guarantee_of, rough_percent
+from gemviz.model.guarantee import rough_percent
 
 TEXT_WIDTH = 100
 
 
-@dataclass(frozen=True)
 class FitReport:
-    points: Selection
-    fit: GemFit
-    guarantee: Guarantee
-    unknown_of_points: float
-    unknown_of_box: float
-
-    @classmethod
-    def of(cls, points: Selection, fit: GemFit, confidence: float) -> Self:
-        return cls(
-            points,
-            fit,
-            guarantee_of(fit, confidence),
-            unknown_share(fit.predict(points.X)),
-            unknown_share_of_box(fit, points.X),
-        )
+    def __init__(self, training: Training) -> None:
+        self.training = training
+        self.points, self.fit = training.points, training.fit
+        self.unknown_of_points = unknown_share(self.fit.predict(self.points.X))
+        self.unknown_of_box = unknown_share_of_box(self.fit, self.points.X)
 
     def as_json(self) -> str:
         """Write the keys that docs/commands.md promises."""
-        fit, guarantee = self.fit, self.guarantee
-        report = {
-            "n": fit.n,
-            "k": fit.k,
-            "features": self.points.feature_names,
-            "classes": self.points.class_names,
-            "regions": [_region_fields(region) for region in fit.regions],
-            "support": [int(row) for row in fit.support],
-            "complete": bool(fit.complete),
-            "tied": bool(fit.tied),
-            "guarantee": {
-                "confidence": guarantee.confidence,
-                "bound": guarantee.bound,
-                "approximate": guarantee.approximate,
-                "unknown_share_of_points": self.unknown_of_points,
-                "unknown_share_of_box": self.unknown_of_box,
-            },
-        }
+        points, guarantee = self.points, self.training.guarantee
+        report = fit_fields(
+            self.fit, guarantee, points.feature_names, points.class_names, illustrative=False
+        )
+        report["guarantee"]["unknown_share_of_points"] = self.unknown_of_points
+        report["guarantee"]["unknown_share_of_box"] = self.unknown_of_box
+        if self.training.seed is not None:
+            report["shuffle"] = {"seed": self.training.seed, "lines": points.lines.tolist()}
         return json.dumps(report, indent=2, allow_nan=False)
 
     def as_text(self) -> str:
@@ -67,8 +44,10 @@ class FitReport:
             f"{name} ({counted(counts[label], 'point')})"
             for label, name in enumerate(self.points.class_names)
         )
+        seed = self.training.seed
+        order = "" if seed is None else f", shuffled with seed {seed}"
         return [
-            f"GEM with N = {self.fit.n} and k = {self.fit.k}",
+            f"GEM with N = {self.fit.n} and k = {self.fit.k}{order}",
             f"Features: {', '.join(self.points.feature_names)}",
             f"Classes: {' and '.join(classes)}",
         ]
@@ -99,24 +78,11 @@ class FitReport:
 
     def _promise(self) -> list[str]:
         return [
-            self.guarantee.statement,
+            self.training.guarantee.statement,
             f"No answer, which is not an error: {rough_percent(self.unknown_of_points)} of the "
             f"points, {rough_percent(self.unknown_of_box)} of their bounding box.",
-            *textwrap.wrap(self.guarantee.tie_note, TEXT_WIDTH),
+            *textwrap.wrap(" ".join(self.training.caveats), TEXT_WIDTH),
         ]
 
     def _lines(self, rows: tuple[int, ...]) -> str:
-        return ", ".join(str(self.points.lines[row]) for row in rows) or "none"
-
-
-def _region_fields(region: Region) -> dict[str, object]:
-    return {
-        "step": region.step,
-        "shape": region.shape,
-        "base": int(region.base),
-        "origin": region.origin.tolist(),
-        "label": int(region.label),
-        "active": [int(row) for row in region.active],
-        "A": region.A.tolist(),
-        "b": region.b.tolist(),
-    }
+        return ", ".join(map(str, sorted(self.points.lines[list(rows)]))) or "none"

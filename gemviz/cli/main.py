@@ -7,11 +7,19 @@ import sys
 from collections.abc import Sequence
 
 from gemviz import __version__
-from gemviz.cli.commands import fit, plan, tcm, validate, window
+from gemviz.cli.commands import fit, inspect, plan, predict, render, tcm, validate, window
 from gemviz.cli.errors import FAILED, INTERRUPTED, PIPE_CLOSED, CommandError
-from gemviz.files.errors import TableError
+from gemviz.files.errors import TableError, WriteError
 
-COMMANDS = {"fit": fit, "plan": plan, "validate": validate, "tcm": tcm}
+COMMANDS = {
+    "fit": fit,
+    "predict": predict,
+    "inspect": inspect,
+    "render": render,
+    "plan": plan,
+    "validate": validate,
+    "tcm": tcm,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -54,7 +62,7 @@ def _run(words: list[str]) -> int:
         return int(command.run(arguments))
     except CommandError as error:
         return _fail(str(error), error.status)
-    except TableError as error:
+    except (TableError, WriteError) as error:
         return _fail(str(error), FAILED)
     except MemoryError:
         return _fail("There is not enough memory.", FAILED)

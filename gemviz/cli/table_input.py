@@ -8,33 +8,27 @@ from gemviz.cli.errors import MISUSED, CommandError
 from gemviz.files.tables.cells import folded
 from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.roles import Roles, feature_columns, guess_label, too_few_features
-from gemviz.files.tables.selection import Selection, select_points
+from gemviz.files.tables.selection import REST, Selection, select_points
 from gemviz.files.tables.table import Table
 from gemviz.files.tables.wording import listed_names, quoted
 
 ALL_FEATURES = "all"
 
 
-def load_points(arguments: argparse.Namespace) -> Selection:
-    """Return the points that the options of `add_table_options` ask for."""
-    table, roles, points = read_points(arguments)
-    print_notes(table, roles, points, arguments)
-    return points
+def load_points(arguments: argparse.Namespace, *, all_classes: bool = False) -> Selection:
+    """Return the points that the options of `add_table_options` ask for, and print the notes.
 
-
-def read_points(arguments: argparse.Namespace) -> tuple[Table, Roles, Selection]:
+    A command that uses `all_classes` is spared the note that one is set against the rest.
+    """
     if arguments.features is not None and (arguments.x, arguments.y) != (None, None):
         raise CommandError("Give either --features, or --x and --y.", MISUSED)
     table = read_table(arguments.file)
     roles = _roles(table, arguments)
-    return table, roles, select_points(table, roles)
-
-
-def print_notes(
-    table: Table, roles: Roles, points: Selection, arguments: argparse.Namespace
-) -> None:
+    points = select_points(table, roles)
     for note in (*_assumptions(table, roles, points, arguments), *points.notes):
-        print(note, file=sys.stderr)
+        if not (all_classes and note.endswith(f"set against {REST}.")):
+            print(note, file=sys.stderr)
+    return points
 
 
 def _roles(table: Table, arguments: argparse.Namespace) -> Roles:

@@ -4,18 +4,20 @@ import argparse
 from pathlib import Path
 
 
-def add_table_options(parser: argparse.ArgumentParser, *, optional: bool = False) -> None:
+def add_table_options(
+    parser: argparse.ArgumentParser, *, optional: bool = False, metavar: str = "FILE"
+) -> None:
     parser.add_argument(
         "file",
         type=Path,
         nargs="?" if optional else None,
-        metavar="FILE",
+        metavar=metavar,
         help="a table, such as a CSV file",
     )
     group = parser.add_argument_group(
         "columns and classes", "A COLUMN is a name, or a position counted from 1."
     )
-    for option, metavar, meaning in (
+    for option, value, meaning in (
         ("--x", "COLUMN", "the first feature"),
         ("--y", "COLUMN", "the second feature"),
         ("--features", "COLUMN,...", "any number of features, or 'all', instead of --x and --y"),
@@ -23,4 +25,4 @@ def add_table_options(parser: argparse.ArgumentParser, *, optional: bool = False
         ("--positive", "CLASS", "the class that becomes 1"),
         ("--negative", "CLASS", "the class that becomes 0 (default: all the rest)"),
     ):
-        group.add_argument(option, metavar=metavar, help=meaning)
+        group.add_argument(option, metavar=value, help=meaning)

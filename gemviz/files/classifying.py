@@ -67,7 +67,7 @@ def classify_table(
     """
     features, matching_note = match_features(table, feature_names, class_names, training)
     X = np.column_stack([table.columns[index].numbers for index in features])
-    usable = ~np.isnan(X).any(axis=1)
+    usable = np.isnan(X).sum(axis=1) == 0
     if not usable.any():
         names = [table.names[index] for index in features]
         raise TableError(f"No row of the new table has a number in each of {listed_names(names)}.")

@@ -15,7 +15,15 @@ from gemviz.model.arrays import Floats, Mask
 from gemviz.model.guarantee import Guarantee
 from gemviz.model.validation.trials import Trials
 
-__all__ = ["fit_fields", "points_csv", "regions_json", "tcm_csv", "trials_csv", "write_atomically"]
+__all__ = [
+    "fit_fields",
+    "guarantee_fields",
+    "points_csv",
+    "regions_json",
+    "tcm_csv",
+    "trials_csv",
+    "write_atomically",
+]
 
 
 def points_csv(
@@ -98,12 +106,16 @@ def fit_fields(
         "support": [int(row) for row in fit.support],
         "complete": bool(fit.complete),
         "tied": bool(fit.tied),
-        "guarantee": {
-            "confidence": guarantee.confidence,
-            "bound": guarantee.bound,
-            "approximate": guarantee.approximate,
-            "illustrative": illustrative,
-        },
+        "guarantee": guarantee_fields(guarantee, illustrative),
+    }
+
+
+def guarantee_fields(guarantee: Guarantee, illustrative: bool) -> dict[str, Any]:
+    return {
+        "confidence": guarantee.confidence,
+        "bound": guarantee.bound,
+        "approximate": guarantee.approximate,
+        "illustrative": illustrative,
     }
 
 

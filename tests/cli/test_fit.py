@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-import gemviz.model
+from gemviz.cli import training
 from gemviz.cli.main import main
 from gemviz.files.resources import SAMPLES
+from gemviz.model import SolverError
 
 PATHS = {sample.name: str(sample.path) for sample in SAMPLES}
 RINGS, IRIS, PENGUINS = PATHS["rings"], PATHS["iris"], PATHS["penguins"]
@@ -105,13 +106,13 @@ def test_a_mistake_gets_a_message_and_no_output(fit, arguments, status, cause):
 
 @pytest.mark.parametrize(
     ("error", "status", "message"),
-    [(gemviz.model.SolverError("no luck"), 1, "no luck"), (KeyboardInterrupt(), 130, "")],
+    [(SolverError("no luck"), 1, "no luck"), (KeyboardInterrupt(), 130, "")],
 )
 def test_a_fit_that_does_not_finish(fit, monkeypatch, error, status, message):
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(gemviz.model, "fit_gem", fail)
+    monkeypatch.setattr(training, "fit_gem", fail)
     result = fit(RINGS, "-k", 3)
     assert result[:2] == (status, "")
     assert message in result[2]

@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gemviz.files.errors import TableError
+from gemviz.files.tables.delimited import parser
+from gemviz.files.tables.reader import read_text
 
 BODY = "1.5,2.25,cat\n-3.5,40,dog\n0.5,6.75,cat\n7,8.5,dog\n"
 CLEAN = "u,v,pet\n" + BODY
@@ -106,8 +108,8 @@ def test_tabs_keep_a_label_that_ends_in_a_number(points_of):
     assert points_of("1.5\t2\tType 1\n3.5\t4\tType 2\n").class_names == ("Type 1", "Type 2")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
-def test_western_letters_survive(points_of, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_unicode_letters_survive(points_of, encoding):
     points = points_of(CLEAN.replace("u,", "Größe €,").replace("cat", "año").encode(encoding))
     assert (points.feature_names[0], points.class_names[0]) == ("Größe €", "año")
 
@@ -118,12 +120,63 @@ def test_utf8_is_never_taken_for_another_encoding(points_of, name):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "name"), [("cp1251", "кошка"), ("cp932", "ねこ、"), ("gb18030", "小狗")]
+    ("encoding", "header", "name"),
+    [
+        ("cp1252", "Länge,Größe,Klasse", "Männchen"),
+        ("cp1252", "preço,área,classe", "não"),
+        ("cp1250", "délka,šířka,třída", "kočka"),
+        ("cp1251", "длина,ширина,класс", "кошка"),
+        ("shift_jis", "長さ,幅,種類", "ねこ"),
+        ("gbk", "长度,宽度,类别", "小狗"),
+        ("euc_kr", "길이,너비,종류", "고양이"),
+    ],
 )
-def test_other_code_pages_keep_numbers_and_classes(points_of, encoding, name):
-    points = points_of(CLEAN.replace("dog", name).encode(encoding))
+def test_code_pages_keep_their_letters(points_of, encoding, header, name):
+    points = points_of(f"{header}\n{BODY.replace('dog', name)}".encode(encoding))
     assert (points.X.tolist(), points.y.tolist()) == (POINTS, LABELS)
+    assert (",".join(points.column_names), points.class_names[1]) == (header, name)
     assert "UTF-8" in points.notes[0]
+
+
+def test_a_letter_far_down_the_file_decides_its_encoding(points_of):
+    assert "kočka" in points_of(CLEAN + BODY * 5000 + "1,2,kočka\n").all_class_names
+
+
+@pytest.mark.parametrize(
+    "ids", [("#1", "#2", "#3", "#4"), ("#A1", "#b", "#c-3", "#d"), ("A1", "#12", "B7", "C2")]
+)
+@pytest.mark.parametrize("separator", ",;\t ")
+def test_an_id_may_start_with_a_number_sign(points_of, ids, separator):
+    rows = (f"{id},{row}\n" for id, row in zip(ids, BODY.splitlines(), strict=True))
+    text = ("id,u,v,pet\n" + "".join(rows)).replace(",", separator)
+    points = points_of("# 2 cats, 2 dogs\n" + text)
+    assert (points.X.tolist(), points.feature_names) == (POINTS, ("u", "v"))
+
+
+def test_a_row_that_is_commented_out_stays_out(points_of):
+    assert len(points_of("cat,1.5,2\n#cat,9,9\ndog,3.5,4\ncat,5.5,6\n").y) == 3
+
+
+@pytest.mark.parametrize("name", SAME_TABLE)
+def test_splitting_in_blocks_changes_nothing(table_of, monkeypatch, name):
+    def read():
+        try:
+            table = table_of((SAME_TABLE[name] + "\n") * 5)
+        except TableError as error:
+            return str(error)
+        return table.names, table.preview(100), table.lines.tolist(), table.notes
+
+    line_by_line = read()
+    monkeypatch.setattr(parser, "BATCH_ROWS", 2)
+    assert read() == line_by_line
+
+
+def test_pasted_cells_read_like_a_file():
+    table = read_text(european("\t").strip().replace("\n", "\r\n"))
+    assert (table.names, table.columns[0].numbers.tolist()) == (
+        ("u", "v", "pet"),
+        [1.5, -3.5, 0.5, 7],
+    )
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,9 @@ def opened(path):
         "penguins.csv",
         "EspeciesPescado.csv",
         "drawdata.csv",
+        "jain.arff",
+        "fourclass.txt",
+        "ex6data2.mat",
     ],
 )
 def test_assorted_tables_read_as_their_manifest_says(name):
@@ -47,8 +50,7 @@ def test_assorted_tables_read_as_their_manifest_says(name):
         }
     assert len(points.skipped_lines) == entry["rows_dropped_missing"]
     assert points.X[0].tolist() == entry["first_point"]
-    classes = table.columns[roles.label].classes
-    labels = [classes.names[index] for index in classes.of_row[np.isin(table.lines, points.lines)]]
+    labels = [points.all_class_names[index] for index in points.all_class_of_row]
     assert {label: labels.count(label) for label in labels} == entry["class_counts"]
     assert labels[0] == entry["first_label"]
 
@@ -68,6 +70,15 @@ def test_assorted_tables_read_as_their_manifest_says(name):
 def test_uci_tables_open_without_their_ids(name, features, label, rows):
     _, roles, points = opened(FOLDER / "uci" / f"{name}.data")
     assert (roles.features, roles.label, len(points.y)) == (features, label, rows)
+
+
+def test_the_usps_digits_agree_with_numpy():
+    path = FOLDER / "usps" / "zip.test.gz"
+    expected = np.loadtxt(path)
+    table, roles, points = opened(path)
+    assert (roles.label, roles.features) == (0, (1, 2))
+    np.testing.assert_array_equal(points.all_class_of_row, expected[:, 0])
+    np.testing.assert_array_equal([column.numbers for column in table.columns], expected.T)
 
 
 def test_the_papers_tables_agree_with_numpy():

@@ -1,8 +1,8 @@
 """`gemviz tcm FILE --significance D`: predict each row from those before it, and keep count."""
 
 import argparse
-import math
 
+from gemviz.cli.argument_types import probability, seed
 from gemviz.cli.errors import MISUSED, CommandError
 from gemviz.cli.table_options import add_table_options
 
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.description = f"{SUMMARY} All classes take part, unless you choose two."
     parser.add_argument(
         "--significance",
-        type=_significance,
+        type=probability(0.05),
         required=True,
         metavar="D",
         help="the share of predictions that may miss the true class, between 0 and 1",
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--shuffle", action="store_true", help="take the rows in a random order")
     parser.add_argument(
         "--seed",
-        type=_seed,
+        type=seed,
         default=0,
         metavar="S",
         help="of the shuffle and of the randomised p-values (default: %(default)s)",
@@ -104,25 +104,3 @@ def _check_size(rows: int, classes: int) -> None:
             f"{rows:,} rows of {classes:,} classes need more than the limit of {MOST_P_VALUES:,} "
             "p-values. Check --label, or choose a class with --positive."
         )
-
-
-def _significance(text: str) -> float:
-    try:
-        significance = float(text)
-    except ValueError:
-        significance = math.nan
-    if not 0 < significance < 1:
-        raise argparse.ArgumentTypeError(
-            f"must lie strictly between 0 and 1, as 0.05 does, got {text!r}"
-        )
-    return significance
-
-
-def _seed(text: str) -> int:
-    try:
-        seed = int(text)
-    except ValueError:
-        seed = -1
-    if seed < 0:
-        raise argparse.ArgumentTypeError(f"must be a whole number from 0 up, got {text!r}")
-    return seed

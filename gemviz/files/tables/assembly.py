@@ -1,10 +1,12 @@
 """From a grid of cells, whatever format it came in, to a `Table`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gemviz.files.tables.cells import (
     NO_NUMBER,
@@ -13,11 +15,13 @@ from gemviz.files.tables.cells import (
     read_numbers,
     reads_two_ways,
 )
-from gemviz.files.tables.table import Column, Table, Texts
+from gemviz.files.tables.table import Column, Table, Texts, number_name
 from gemviz.files.tables.text_mark import unmarked
 from gemviz.files.tables.wording import quoted
 from gemviz.model.arrays import frozen_copy
 
+# Rows are packed into arrays this many at a time, since Python strings take far more room.
+BATCH_ROWS = 2_000
 CELLS_TO_TELL_WORDS = 10
 # A cell can prove a decimal mark only by holding it, or the other mark twice.
 _SIGN_OF_MARK = {".": re.compile(r"\.|,\d+,"), ",": re.compile(r",|\.\d\d\d\.")}
@@ -48,6 +52,32 @@ def assemble_table(
         for heading, name, cells, marks in zip(headings, names, grid.T, proven, strict=True)
     )
     return Table(names, columns, frozen_copy(np.array(lines, dtype=np.intp)), tuple(notes))
+
+
+def packed(rows: Iterator[list[str]]) -> Texts:
+    """Turn at least one row, all of one length, into a grid."""
+    batches = iter(lambda: list(islice(rows, BATCH_ROWS)), [])
+    return np.concatenate([np.array(batch, dtype=np.dtypes.StringDType()) for batch in batches])
+
+
+def number_column(heading: str, values: NDArray[Any]) -> Column:
+    """Make a column of a format that stores numbers. NaN and infinity count as missing."""
+    with np.errstate(invalid="ignore"):  # The file may hold a signalling NaN.
+        values = values.astype(np.float64) + 0.0
+    distinct, index = np.unique(values, return_inverse=True)
+    names = [number_name(value) for value in distinct.tolist()]
+    texts = np.array(names, dtype=np.dtypes.StringDType())[index]
+    numbers = np.where(np.isfinite(values), values, np.nan)
+    return Column(heading, frozen_copy(texts), frozen_copy(numbers), numeric=True)
+
+
+def assemble_columns(
+    columns: Sequence[Column], lines: Sequence[int], declared_label: int | None
+) -> Table:
+    """Name columns that are already read."""
+    names = _distinct_names([column.heading for column in columns])
+    line_array = frozen_copy(np.array(lines, dtype=np.intp))
+    return Table(names, tuple(columns), line_array, declared_label=declared_label)
 
 
 def _distinct_names(headings: Sequence[str]) -> tuple[str, ...]:

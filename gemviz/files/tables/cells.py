@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache, partial
 
 # Missing in any column. The last ones are what spreadsheets write for a failed formula.
 MISSING = frozenset(
@@ -16,7 +17,6 @@ NO_NUMBER = MISSING | DASHES | {"none", "missing", "unknown"}
 NO_NUMBER |= {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")}
 
 _PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
-_NOT_PLAIN = re.compile(r"[^0-9.eE+-]")
 _GROUPED = re.compile(
     r"(?P<whole>[+-]?[1-9]\d{0,2}(?P<mark>[.,'’\s])(?:\d{2,3}(?P=mark))*\d{3})"
     r"(?:(?!(?P=mark))[.,](?P<fraction>\d*))?"
@@ -46,10 +46,25 @@ def read_number(text: str, thousands: str | None = None) -> float:
 
 def read_numbers(texts: list[str], thousands: str | None = None) -> list[float]:
     """Apply `read_number` to a column, several times faster if all its cells are plain."""
-    if thousands != "." and not _NOT_PLAIN.search("".join(texts)):
+    if thousands != "." and (plain := plain_numbers(texts)):
+        return plain
+    # Labels repeat, and are then read once each.
+    return list(map(lru_cache(partial(read_number, thousands=thousands)), texts))
+
+
+def plain_numbers(texts: list[str]) -> list[float] | None:
+    """Return the values of the cells if all are plain numbers."""
+    # `float` alone would also take "inf" and "1_0".
+    if not "".join(texts).encode(errors="replace").translate(None, b"0123456789.eE+-"):
         with suppress(ValueError):
             return list(map(float, texts))
-    return [read_number(text, thousands) for text in texts]
+    return None
+
+
+def class_key(text: str) -> tuple[float, str]:
+    """Return what all spellings of a class share. Numbers sort first, by value."""
+    value = read_number(text.strip())
+    return (math.inf, folded(text)) if math.isnan(value) else (value, "")
 
 
 def missing_labels(texts: Iterable[str]) -> frozenset[str]:

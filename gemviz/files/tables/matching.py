@@ -10,7 +10,7 @@ from gemviz.files.tables.table import Table
 from gemviz.files.tables.wording import counted, listed_names, quoted
 
 # The names that the reader gives to columns without a heading.
-_MADE_UP = re.compile(r"column (\d+)|\w+\(:,(\d+)\)")
+_MADE_UP = re.compile(r"column (\d+)|[\w.]+\(:,(\d+)\)")
 
 
 class TrainingColumns(NamedTuple):

@@ -5,7 +5,12 @@ from pathlib import Path
 from gemviz.files.errors import TableError
 from gemviz.files.tables import limits
 from gemviz.files.tables.delimited.parser import parse_delimited
-from gemviz.files.tables.formats import other_format
+from gemviz.files.tables.formats.foreign import refuse_foreign
+from gemviz.files.tables.formats.gzipped import gunzip, is_gzip
+from gemviz.files.tables.formats.libsvm import is_libsvm, read_libsvm
+from gemviz.files.tables.formats.matlab import is_mat, read_mat
+from gemviz.files.tables.formats.weka import is_arff, read_arff
+from gemviz.files.tables.formats.workbook import is_zip, read_workbook
 from gemviz.files.tables.table import Table
 from gemviz.files.tables.text import decode
 
@@ -17,10 +22,16 @@ def read_table(path: Path) -> Table:
         TableError: If the file cannot be opened, holds no table or is too large.
     """
     data = _read_bytes(path)
-    if kind := other_format(data):
-        raise TableError(f"The file is {kind}, which gemviz cannot read. Save the table as CSV.")
+    if is_gzip(data):
+        data = gunzip(data)
+    refuse_foreign(data)
+    if is_zip(data):
+        return read_workbook(data)
+    if is_mat(data):
+        return read_mat(data)
     text, notes = decode(data)
-    return parse_delimited(text, notes)
+    del data  # Parsing is when memory peaks.
+    return _parse(text, notes)
 
 
 def read_text(text: str) -> Table:
@@ -31,7 +42,15 @@ def read_text(text: str) -> Table:
     """
     limits.check_bytes(len(text))
     # Unlike a file, a clipboard is not cut short, whatever its last line looks like.
-    return parse_delimited(text + "\n")
+    return _parse(text + "\n")
+
+
+def _parse(text: str, notes: tuple[str, ...] = ()) -> Table:
+    if is_arff(text):
+        return read_arff(text, notes)
+    if is_libsvm(text):
+        return read_libsvm(text)
+    return parse_delimited(text, notes)
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -111,11 +111,13 @@ class _LabelRank(NamedTuple):
     """The evidence that a column is the label, weightiest first."""
 
     heading_strength: int
+    declared: bool
     leaves_two_features: bool
     mostly_filled: bool
     has_few_values: bool
     varies: bool
     weakly_named: bool
+    without_fractions: bool
     last_and_typical: bool
     first_and_typical: bool
     holds_words: bool
@@ -136,7 +138,8 @@ def _label_ranks(table: Table) -> dict[int, _LabelRank]:
     ranks = {}
     for index, column in columns.items():
         few = _has_few_values(column)
-        if column.numeric and not few and not _is_whole(_values(column)):
+        whole = not column.numeric or _is_whole(_values(column))
+        if not (few or whole or index == table.declared_label):
             continue
         if not (count := len(column.classes.names) if few else table.row_count):
             continue
@@ -145,12 +148,14 @@ def _label_ranks(table: Table) -> dict[int, _LabelRank]:
         typical = count == 2 or not column.numeric
         ranks[index] = _LabelRank(
             heading_strength=strength if strength > 1 else 0,
+            declared=index == table.declared_label,
             leaves_two_features=len(measures) - (index in measures) >= 2,
             mostly_filled=index in full,
             has_few_values=few,
             varies=count > 1,
             # "y" is as often a coordinate.
             weakly_named=strength == 1 and (typical or folded(column.heading) != "y"),
+            without_fractions=whole,
             last_and_typical=last and typical,
             first_and_typical=first and typical,
             holds_words=not column.numeric,

@@ -1,15 +1,15 @@
 """From a table and the roles of its columns to labelled points."""
 
-import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
 from gemviz.files.errors import TableError
-from gemviz.files.tables.cells import folded, is_word, read_number
+from gemviz.files.tables.cells import class_key, is_word
 from gemviz.files.tables.roles import Roles, default_positive, feature_columns
 from gemviz.files.tables.sorting import sorting_column
-from gemviz.files.tables.table import NO_CLASS, Table, number_name
+from gemviz.files.tables.table import NO_CLASS, Table
 from gemviz.files.tables.wording import counted, listed_lines, listed_names, quoted
 from gemviz.model.arrays import LARGEST_COORDINATE, Floats, Ints, Mask, frozen_copy
 
@@ -26,6 +26,7 @@ class Selection:
         X: Coordinates, shape (n, d).
         y: Zeros and ones, shape (n,).
         lines: Where each point is in the file, shape (n,).
+        column_names: Those of the whole table.
         class_names: What 0 and 1 stand for.
         all_class_names: The table's own classes that occur among these rows, in sorted order.
         all_class_of_row: Indices into `all_class_names`, shape (n,).
@@ -45,6 +46,18 @@ class Selection:
     sorted_by: str
     skipped_lines: tuple[int, ...]
     notes: tuple[str, ...]
+    column_names: tuple[str, ...] = ()
+
+    def in_order(self, rows: Ints) -> Self:
+        """Return the same points, shuffled so that `rows[0]` comes first."""
+        return replace(
+            self,
+            X=frozen_copy(self.X[rows]),
+            y=frozen_copy(self.y[rows]),
+            lines=frozen_copy(self.lines[rows]),
+            all_class_of_row=frozen_copy(self.all_class_of_row[rows]),
+            sorted_by="",
+        )
 
 
 def select_points(table: Table, roles: Roles) -> Selection:
@@ -99,6 +112,7 @@ def select_points(table: Table, roles: Roles) -> Selection:
         sorted_by=sorting_column(table, roles, kept, class_of_row),
         skipped_lines=tuple(table.lines[skipped].tolist()),
         notes=tuple(filter(None, notes)),
+        column_names=table.names,
     )
 
 
@@ -153,10 +167,8 @@ def _chosen_classes(table: Table, roles: Roles) -> tuple[list[int], list[int]]:
 
 def _find_class(table: Table, label: int, wanted: str) -> int:
     names = table.columns[label].classes.names
-    value = read_number(wanted.strip())
-    key = folded(wanted) if math.isnan(value) else number_name(value)
     for index, name in enumerate(names):
-        if folded(name) == key:
+        if class_key(name) == class_key(wanted):
             return index
     raise TableError(
         f"Column {quoted(table.names[label])} has no class {quoted(wanted)}: "

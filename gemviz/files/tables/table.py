@@ -82,12 +82,14 @@ class Table:
         names: One for each column, all different and none empty.
         lines: The line of the file on which each row starts, counted from 1.
         notes: Short sentences on the parts of the file that were left out.
+        declared_label: The column that the file's format gives as the label, if any.
     """
 
     names: tuple[str, ...]
     columns: tuple[Column, ...] = field(repr=False)
     lines: Ints = field(repr=False)
     notes: tuple[str, ...] = ()
+    declared_label: int | None = None
 
     @property
     def row_count(self) -> int:

@@ -1,10 +1,11 @@
 """The apostrophe by which spreadsheets, and this reader, know that a cell is only text."""
 
-from gemviz.files.tables.cells import is_word
+from gemviz.files.tables.cells import DASHES, MISSING, is_number
 
 MARK = "'"
 # What starts a formula, a comment or a quotation.
 _SPECIAL_STARTS = (*'=+-@#%"“‘', "//", MARK)
+_GAPS = MISSING | DASHES
 
 
 def marked(text: str) -> str:
@@ -18,4 +19,5 @@ def unmarked(text: str) -> str:
 
 
 def _needs_mark(text: str) -> bool:
-    return bool(text) and (text.lstrip().startswith(_SPECIAL_STARTS) or not is_word(text))
+    special = text.lstrip().startswith(_SPECIAL_STARTS)
+    return bool(text) and (special or text.casefold() in _GAPS or is_number(text))

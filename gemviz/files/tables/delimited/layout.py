@@ -48,18 +48,21 @@ class Layout:
         return [cells[index] for index in self.numeric if index < len(cells)]
 
 
-def find_layout(lines: list[str]) -> Layout:
+def find_layout(lines: list[str], separators: tuple[str, ...]) -> Layout:
     filled = [line for line in lines if holds_cells(line)]
     if not filled:
         empty = not any(map(str.strip, lines))
         raise TableError("The file is empty." if empty else "The file holds only comments.")
     # An odd step cannot miss every row of a file that alternates rows with something else.
     sample = filled[:: len(filled) // SAMPLED_LINES | 1]
-    separator = max(SEPARATORS, key=lambda separator: _merit(sample, separator))
+    separator = max(separators, key=lambda separator: _merit(sample, separator))
     rows = _rows_with_numbers([split_line(line, separator) for line in sample])
     if not rows:
+        how = "separated by commas, semicolons, tabs, bars or spaces"
         raise TableError(
-            "The file has no rows of numbers separated by commas, semicolons, tabs, bars or spaces."
+            f"The file has no rows of numbers {how}."
+            if separators == SEPARATORS
+            else "It has no rows of numbers."
         )
     width = _usual([len(trimmed(row)) for row in rows])
     limits.check_size(len(filled) // 2, width)

@@ -3,35 +3,45 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
 from gemviz.files.errors import TableError
 from gemviz.files.tables import limits
-from gemviz.files.tables.assembly import assemble_table
+from gemviz.files.tables.assembly import BATCH_ROWS, assemble_table
 from gemviz.files.tables.cells import folded, is_number, is_word
+from gemviz.files.tables.delimited.blocks import split_block
+from gemviz.files.tables.delimited.hashes import quote_hashed_ids
 from gemviz.files.tables.delimited.header import read_top
-from gemviz.files.tables.delimited.layout import Layout, find_layout
+from gemviz.files.tables.delimited.layout import SEPARATORS, Layout, find_layout
 from gemviz.files.tables.delimited.records import Record, split_lines, split_records, trimmed
 from gemviz.files.tables.table import Table, Texts
 from gemviz.files.tables.wording import listed_lines
 
-# Rows are packed into arrays this many at a time, since Python strings take far more room.
-BATCH_ROWS = 2_000
 FOOT_LINES = 8
 
 _SUMMARY = re.compile(r"(?:grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
 
 
-def parse_delimited(text: str, notes: tuple[str, ...] = ()) -> Table:
+def parse_delimited(
+    text: str, notes: tuple[str, ...] = (), separators: tuple[str, ...] = SEPARATORS
+) -> Table:
     """Read a table whose cells are separated by commas, semicolons, tabs, bars or spaces."""
     lines = split_lines(text)
-    layout = find_layout(lines)
+    if "#" in text and (guessed := quote_hashed_ids(lines)):
+        notes += (f"Took the # on {listed_lines(guessed)} for part of an id, not for a comment.",)
+    layout = find_layout(lines, separators)
     records = split_records(lines, layout.separator)
     top = read_top(records, lines, layout)
     body = _Body(layout, top.headings, line_count=len(lines))
-    grid = body.read(chain(top.rest, records))
+    body.add_records(top.rest)
+    if top.rest and not any(line.count('"') % 2 for line in lines):
+        body.add_lines(lines, start=top.rest[-1].line)
+    else:
+        body.add_records(records)
+    del lines, records  # They take more room than all that follows.
+    grid = body.grid()
 
     headings = top.headings + [""] * (body.width - len(top.headings))
     while len(headings) > 1 and not headings[-1] and (grid[:, len(headings) - 1] == "").all():
@@ -57,19 +67,36 @@ class _Body:
         self.lines: list[int] = []
         self.ignored: list[int] = []
         self.short: list[int] = []
+        self._batches: list[Texts] = []
 
-    def read(self, records: Iterable[Record]) -> Texts:
+    def add_lines(self, lines: list[str], start: int) -> None:
+        """Add the lines from index `start` on, none of which may leave a quote open."""
+        for at in range(start, len(lines), BATCH_ROWS):
+            block = lines[at : at + BATCH_ROWS]
+            above_foot = at + BATCH_ROWS <= len(lines) - FOOT_LINES
+            if above_foot and (cells := split_block(block, self._layout, self.width)) is not None:
+                self.lines += range(at + 1, at + 1 + len(block))
+                self._add_batch(cells)
+            else:
+                self.add_records(split_records(block, self._layout.separator, first_line=at + 1))
+
+    def add_records(self, records: Iterable[Record]) -> None:
         rows = self._rows(records)
-        batches = []
         while batch := list(islice(rows, BATCH_ROWS)):
-            limits.check_size(len(self.lines), self.width)
-            batches.append(np.array(batch, dtype=np.dtypes.StringDType()))
-        if not batches:
+            self._add_batch(np.array(batch, dtype=np.dtypes.StringDType()))
+
+    def grid(self) -> Texts:
+        if not self._batches:
             raise TableError("The file has no rows of numbers below its header.")
-        grid: Texts = np.concatenate(batches)
+        grid: Texts = np.concatenate(self._batches)
+        self._batches.clear()
         if self.lines[-1] == self._line_count and _ends_in_half_a_word(grid[:, -1].tolist()):
             raise _cut_short(self._line_count)
         return grid
+
+    def _add_batch(self, cells: Texts) -> None:
+        limits.check_size(len(self.lines), self.width)
+        self._batches.append(cells)
 
     def _rows(self, records: Iterable[Record]) -> Iterator[list[str]]:
         for record in records:

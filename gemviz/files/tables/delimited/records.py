@@ -15,8 +15,6 @@ SPACES = " "
 GAPS = "  "
 
 LONGEST_LINE = 100 * limits.MOST_COLUMNS
-# What a file may hold besides its rows, before it is refused without being parsed.
-SPARE_LINES = 10_000
 
 _SPACED_CELL = {
     SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t]+)'),
@@ -46,9 +44,9 @@ def split_lines(text: str) -> list[str]:
         text = text.replace(character, "")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # Some programs put an empty line after each row.
-    limits.check_size(text.count("\n") // 2 - SPARE_LINES, 1)
+    limits.check_size(text.count("\n") // 2 - limits.SPARE_LINES, 1)
     lines = text.split("\n")
-    limits.check_size(len(lines) - lines.count("") - SPARE_LINES, 1)
+    limits.check_size(len(lines) - lines.count("") - limits.SPARE_LINES, 1)
     if max(map(len, lines)) > LONGEST_LINE:
         raise TableError(f"A line is longer than the limit of {LONGEST_LINE:,} characters.")
     # A spreadsheet that took each line for one cell saves it in quotes.
@@ -76,9 +74,9 @@ def split_line(line: str, separator: str) -> list[str]:
     return _cleaned(line.split(separator))
 
 
-def split_records(lines: list[str], separator: str) -> Iterator[Record]:
+def split_records(lines: list[str], separator: str, first_line: int = 1) -> Iterator[Record]:
     """Yield every row and comment that is not empty. A quoted cell may span lines."""
-    numbered = enumerate(lines, start=1)
+    numbered = enumerate(lines, start=first_line)
     for number, line in numbered:
         if sign := _COMMENT.match(line):
             yield Record(number, split_line(line[sign.end() :], separator), comment=True)

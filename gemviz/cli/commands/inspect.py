@@ -1,0 +1,21 @@
+"""`gemviz inspect FILE`: tell how a table was read."""
+
+import argparse
+
+from gemviz.cli.table_options import add_table_options
+
+SUMMARY = "Tell how a table is read: its rows, features, label and classes."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+    add_table_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from gemviz.cli.inspection_report import inspection_json, inspection_text
+    from gemviz.cli.table_input import load_points
+
+    points = load_points(arguments, all_classes=True)
+    print(inspection_json(points) if arguments.json else inspection_text(points))
+    return 0

@@ -1,0 +1,54 @@
+"""`gemviz predict TRAIN NEW -k K`: label the rows of one table with a fit of another."""
+
+import argparse
+from pathlib import Path
+
+from gemviz.cli.errors import MISUSED, CommandError
+from gemviz.cli.fit_options import add_fit_options
+from gemviz.cli.table_options import add_table_options
+from gemviz.files.errors import TableError
+
+SUMMARY = "Fit GEM to one table, and give each row of another a class, or unknown."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_table_options(parser, metavar="TRAIN")
+    parser.add_argument(
+        "new", type=Path, metavar="NEW", help="a table with the same features; needs no label"
+    )
+    add_fit_options(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT.csv", help="save the CSV instead of printing it"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON instead of CSV")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from gemviz.cli.prediction_report import deliver
+    from gemviz.cli.table_input import load_points
+    from gemviz.cli.training import train
+    from gemviz.files.classifying import classify_table
+    from gemviz.files.tables.matching import TrainingColumns
+    from gemviz.files.tables.reader import read_table
+
+    _check_output(arguments.output, inputs=(arguments.file, arguments.new))
+    points = load_points(arguments)
+    columns = (
+        TrainingColumns(points.column_names, points.label_name) if points.column_names else None
+    )
+    try:
+        table = read_table(arguments.new)
+        training = train(points, arguments)
+        classified = classify_table(
+            table, points.feature_names, training.fit, points.class_names, columns
+        )
+    except TableError as error:
+        raise CommandError(f"Cannot classify {arguments.new}. {error}") from None
+    deliver(classified, training, arguments.output, as_json=arguments.json)
+    return 0
+
+
+def _check_output(output: Path | None, inputs: tuple[Path, ...]) -> None:
+    for path in inputs:
+        if output and output.is_file() and path.is_file() and output.samefile(path):
+            raise CommandError(f"The output would replace {path}. Choose another name.", MISUSED)

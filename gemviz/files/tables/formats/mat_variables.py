@@ -1,0 +1,121 @@
+"""Loading the arrays of a MAT-file of level 5, as MATLAB 5 to 7 and `save -v7` write it.
+
+scipy trusts the file: it unpacks without limit, and a wrong tag crashes the process. So the tags
+are checked first, against MathWorks' "MAT-File Format", and scipy gets only what passed.
+"""
+
+import math
+import struct
+import zlib
+from collections.abc import Iterator
+from io import BytesIO
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gemviz.files.tables import limits
+from gemviz.files.tables.formats.damage import damaged, reporting_damage
+
+KIND = "MATLAB file"
+HEADER_BYTES = 128
+
+# The types of data elements.
+MATRIX, COMPRESSED = 14, 15
+PLAIN_TYPES = frozenset((1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18))
+# The classes of arrays, and a flag stored beside them.
+CELL, STRUCT, CHAR, SPARSE = 1, 2, 4, 5
+NUMERIC = range(6, 16)
+COMPLEX = 0x800
+
+
+def load_variables(data: bytes) -> dict[str, NDArray[Any]]:
+    """Return the arrays of numbers or text, squeezed. A struct's field is named like "data.X"."""
+    from scipy.io import loadmat
+
+    with reporting_damage(KIND):
+        order = {b"IM": "<", b"MI": ">"}[data[HEADER_BYTES - 2 : HEADER_BYTES]]
+        checked = BytesIO()
+        checked.write(data[:HEADER_BYTES])
+        for body in _top_matrices(memoryview(data)[HEADER_BYTES:], order):
+            if _is_readable(body, order):
+                checked.writelines((struct.pack(f"{order}II", MATRIX, len(body)), body))
+        # scipy takes an open file, which its stubs do not know.
+        return dict(_arrays(loadmat(cast(Any, checked), simplify_cells=True)))
+
+
+def _top_matrices(data: memoryview, order: str) -> Iterator[memoryview]:
+    unpacked_bytes = 0
+    for kind, body in _elements(data, order):
+        if kind == COMPRESSED:
+            stream = zlib.decompressobj()
+            unpacked = stream.decompress(body, limits.MOST_BYTES + 1 - unpacked_bytes)
+            unpacked_bytes += len(unpacked)
+            limits.check_unpacked_bytes(unpacked_bytes)
+            kind, body = next(_elements(memoryview(unpacked), order))
+        if kind != MATRIX:
+            raise damaged(KIND)
+        yield body
+
+
+def _elements(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
+    """Yield the type and the content of each data element."""
+    while data:
+        kind, size = struct.unpack_from(f"{order}II", data)
+        if kind >> 16:
+            # Up to four bytes are stored within the tag.
+            kind, size, body, end = kind & 0xFFFF, kind >> 16, data[4:8], 8
+        else:
+            body, end = data[8:], 8 + size + (0 if kind == COMPRESSED else -size % 8)
+        if size > len(body):
+            raise damaged(KIND)
+        yield kind, body[:size]
+        data = data[end:]
+
+
+def _is_readable(matrix: memoryview, order: str) -> bool:
+    """Tell arrays, cells and structs from objects such as tables. Raise if the tags are wrong."""
+    if not matrix:
+        return True
+    (_, flag_bytes), *parts = _elements(matrix, order)
+    flags, _ = struct.unpack(f"{order}II", flag_bytes)
+    array_class = flags & 0xFF
+    if array_class not in (CELL, STRUCT, CHAR, SPARSE, *NUMERIC):
+        return False
+    size = math.prod(np.frombuffer(parts[0][1], f"{order}u4").tolist())
+    limits.check_cells(size)
+    # The shape and the name come first.
+    if array_class == CELL:
+        plain, inner = 2, size
+    elif array_class == STRUCT:
+        (name_length,) = struct.unpack(f"{order}I", parts[2][1])
+        plain, inner = 4, size * (len(parts[3][1]) // name_length)
+    else:
+        plain, inner = (5 if array_class == SPARSE else 3) + bool(flags & COMPLEX), 0
+    kinds = [kind for kind, _ in parts]
+    if len(kinds) != plain + inner or {*kinds[:plain]} - PLAIN_TYPES or {*kinds[plain:]} - {MATRIX}:
+        raise damaged(KIND)
+    return all(_is_readable(body, order) for _, body in parts[plain:])
+
+
+def _arrays(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
+    for name, value in variables.items():
+        if name.startswith("__"):
+            continue
+        if isinstance(value, dict):
+            yield from _arrays(value, f"{prefix}{name}.")
+        elif (array := _as_array(value)) is not None and array.size > 1 and array.ndim <= 2:
+            yield prefix + name, array
+
+
+def _as_array(value: Any) -> NDArray[Any] | None:
+    if hasattr(value, "toarray"):
+        value.check_format(full_check=True)
+        value = value.toarray().squeeze()
+    if not isinstance(value, np.ndarray):
+        return None
+    if value.dtype == object:
+        cells = ["" if np.size(cell) == 0 else cell for cell in value.flat]
+        if all(isinstance(cell, str | int | float) for cell in cells):
+            return np.array(list(map(str, cells)), np.dtypes.StringDType()).reshape(value.shape)
+    return value if value.dtype.kind in "biufU" else None

@@ -1,0 +1,124 @@
+"""MATLAB files: telling the points and their labels among the variables."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gemviz.files.errors import TableError
+from gemviz.files.tables import limits
+from gemviz.files.tables.assembly import assemble_columns, assemble_table, number_column
+from gemviz.files.tables.formats.mat_variables import load_variables
+from gemviz.files.tables.headings import label_strength
+from gemviz.files.tables.roles import MOST_CLASSES
+from gemviz.files.tables.table import Column, Table
+from gemviz.files.tables.wording import listed_names, quoted
+
+Array = NDArray[Any]
+Variables = dict[str, Array]
+
+_LABEL_NAME = re.compile(r"(?:^|[._])(?:y|t$|gnd)|y$|label|class|target", re.IGNORECASE)
+_HELD_OUT_NAME = re.compile(r"test|tst|val(?!ue)", re.IGNORECASE)
+
+
+def is_mat(data: bytes) -> bool:
+    return data.startswith(b"MATLAB 5.0 MAT-file") or data[124:128] in (b"\0\1IM", b"\1\0MI")
+
+
+def read_mat(data: bytes) -> Table:
+    """Read a matrix and its labels, or else vectors of one length, or a matrix. Rows are lines."""
+    variables = load_variables(data)
+    if not variables:
+        raise TableError(
+            "The MATLAB file holds no plain array. Save a table or a categorical as a matrix, "
+            "or write it as CSV."
+        )
+    # Training data come before test data, and otherwise the file's order decides.
+    variables = dict(sorted(variables.items(), key=lambda v: bool(_HELD_OUT_NAME.search(v[0]))))
+    labelled = _matrix_and_labels(variables)
+    chosen = labelled or _without_separate_labels(variables)
+    rows = len(next(iter(chosen.values())))
+    limits.check_size(rows, sum(array.size for array in chosen.values()) // rows)
+    columns = [column for name, array in chosen.items() for column in _columns(name, array)]
+    table = assemble_columns(columns, range(1, rows + 1), len(columns) - 1 if labelled else None)
+    if others := [name for name in variables if name not in chosen]:
+        note = f"Read {listed_names(list(chosen))}, and not {listed_names(others)}."
+        return replace(table, notes=(note,))
+    return table
+
+
+def _matrix_and_labels(variables: Variables) -> Variables:
+    """Find labels, and a matrix with a row or a column for each of them."""
+    labels = {name: _as_labels(name, array) for name, array in variables.items()}
+    candidates = {name: y for name, y in labels.items() if y is not None}
+    for label in sorted(candidates, key=lambda name: not _names_labels(name)):
+        y = candidates[label]
+        matrices = [
+            name
+            for name, X in variables.items()
+            if name != label and X.ndim == 2 and X.dtype.kind in "biuf" and len(y) in X.shape
+        ]
+        if matrices:
+            # "y2" belongs to "X2".
+            name = max(matrices, key=lambda name: name[1:] == label[1:])
+            X = variables[name]
+            return {name: X if len(X) == len(y) else X.T, label: y}
+    return {}
+
+
+def _as_labels(name: str, array: Array) -> Array | None:
+    if array.ndim == 1:
+        named = _names_labels(name) and (array.dtype.kind != "f" or _has_few_values(array))
+        return array if named or _repeats_few_values(array) else None
+    if array.dtype.kind in "biuf" and _names_labels(name):
+        # One column for each class, as the neural network toolbox has its targets.
+        marks = array if len(array) >= array.shape[1] else array.T
+        if np.isin(marks, (0, 1)).all() and (marks.sum(axis=1) == 1).all():
+            return np.asarray(marks.argmax(axis=1) + 1)
+    return None
+
+
+def _without_separate_labels(variables: Variables) -> Variables:
+    name = max(variables, key=lambda name: variables[name].size)
+    largest = variables[name]
+    alike = {other: array for other, array in variables.items() if array.shape == (len(largest),)}
+    if largest.ndim == 1:
+        return alike if len(alike) > 1 else {name: largest[None, :]}
+    for label, array in variables.items():
+        if array.ndim == 1 and label not in alike and label.lower() in ("y", "label", "labels"):
+            raise TableError(
+                f"The {len(array):,} values of {quoted(label)} are no labels for {quoted(name)}, "
+                f"which is {largest.shape[0]:,} by {largest.shape[1]:,}."
+            )
+    rows, columns = largest.shape
+    if rows < columns and _has_labels_at_edge(largest.T) and not _has_labels_at_edge(largest):
+        return {name: largest.T}
+    return {name: largest} | alike
+
+
+def _names_labels(name: str) -> bool:
+    return bool(label_strength(name) or _LABEL_NAME.search(name))
+
+
+def _has_few_values(vector: Array) -> bool:
+    return len(np.unique(vector)) <= MOST_CLASSES
+
+
+def _repeats_few_values(vector: Array) -> bool:
+    return len(np.unique(vector)) <= min(MOST_CLASSES, len(vector) // 2)
+
+
+def _has_labels_at_edge(matrix: Array) -> bool:
+    return _repeats_few_values(matrix[:, 0]) or _repeats_few_values(matrix[:, -1])
+
+
+def _columns(name: str, array: Array) -> list[Column]:
+    matrix = array.reshape(len(array), -1)
+    names = [name] if array.ndim == 1 else [f"{name}(:,{i + 1})" for i in range(matrix.shape[1])]
+    if matrix.dtype.kind in "biuf":
+        return list(map(number_column, names, matrix.T))
+    # The rows of a character array are padded with spaces.
+    texts = np.strings.strip(matrix.astype(np.dtypes.StringDType()))
+    return list(assemble_table(names, texts, range(1, len(texts) + 1)).columns)

@@ -1,0 +1,98 @@
+"""The commands `inspect` and `predict`, and the options that `predict` shares with `fit`."""
+
+import csv
+import json
+
+import numpy as np
+import pytest
+
+from gemviz.cli.main import main
+from gemviz.files.resources import SAMPLES
+
+PATHS = {sample.name: sample.path for sample in SAMPLES}
+RINGS, PENGUINS = PATHS["rings"], PATHS["penguins"]
+ROWS = np.loadtxt(RINGS, delimiter=",", skiprows=1)
+
+
+@pytest.fixture
+def run(capsys):
+    return lambda *arguments: (main(list(map(str, arguments))), *capsys.readouterr())
+
+
+def saved(path, rows):
+    np.savetxt(path, rows, delimiter=",")
+    return path
+
+
+def test_inspect_counts_the_usable_rows_of_every_class(run, tmp_path):
+    path = tmp_path / "pets"
+    path.write_text("pet;u;v;w\ncat;1,5;2;3\nCat;NA;2;3\ndog;4;5;\neel;6;7;8\ncat;8;9;1\n")
+    assert json.loads(run("inspect", path, "--json")[1]) == {
+        "rows": 4,
+        "skipped": 1,
+        "features": ["u", "v"],
+        "label": "pet",
+        "classes": {"cat": 2, "dog": 1, "eel": 1},
+        "first_row": [1.5, 2],
+        "skipped_lines": [3],
+        "sorted_by": None,
+    }
+    assert "Skipped:   1, on line 3\n" in run("inspect", path)[1]
+
+
+def test_predict_never_contradicts_the_training_rows(run, tmp_path):
+    output = tmp_path / "out.csv"
+    status, out, err = run("predict", PENGUINS, PENGUINS, "-k", 9, "--standardise", "-o", output)
+    rows = list(csv.DictReader(output.read_text().splitlines()))
+    pairs = {(row["species"] == "Adelie", row["prediction"]) for row in rows}
+    assert (status, out, len(rows)) == (0, "", 344)
+    assert {(True, "Adelie"), (False, "the rest")} <= pairs
+    assert not {(False, "Adelie"), (True, "the rest")} & pairs
+    assert "approximate" in err
+
+
+def test_predict_prints_csv_or_json(run, tmp_path):
+    arguments = ("predict", RINGS, saved(tmp_path / "new", ROWS[:30, :2]), "-k", 18)
+    printed = [line.split(",")[-1] for line in run(*arguments)[1].splitlines()]
+    report = json.loads(run(*arguments, "--json")[1])
+    assert printed == ["prediction", *report["predictions"]]
+    assert set(report["predictions"]) == {"0", "1", "unknown"}
+
+
+def test_predict_explains_its_failures(run, tmp_path):
+    new = saved(tmp_path / "new", ROWS[:3, :2])
+    for rest, status, cause in (
+        ([PENGUINS], 1, 'lacks "x" and "y"'),
+        ([new, "-o", new], 2, "would replace"),
+        ([new, "-o", tmp_path / "no" / "out.csv"], 1, "folder does not exist"),
+        ([new, "--seed", 1], 2, "only with --shuffle"),
+    ):
+        result = run("predict", RINGS, *rest, "-k", 5)
+        assert result[:2] == (status, "")
+        assert cause in result[2]
+
+
+def test_a_shuffle_is_offered_seeded_and_traceable(run, tmp_path):
+    rows = ROWS[ROWS[:, 2].argsort()]
+    path = saved(tmp_path / "sorted", rows)
+    assert "--shuffle" in run("fit", path, "-k", 9)[2]
+    assert "--shuffle" not in run("fit", RINGS, "-k", 9)[2]
+    first, again, other = (
+        run("fit", path, "-k", 9, "--json", "--shuffle", "--seed", seed) for seed in (1, 1, 2)
+    )
+    assert first == again != other
+    report = json.loads(first[1])
+    for region in report["regions"]:
+        assert rows[report["shuffle"]["lines"][region["base"]] - 1, :2].tolist() == region["origin"]
+
+
+def test_standardising_ignores_units_and_reports_in_them(run, tmp_path):
+    plain, stretched = (
+        json.loads(run("fit", path, "-k", 18, "--standardise", "--json")[1])
+        for path in (RINGS, saved(tmp_path / "stretched", ROWS * (1000, 1, 1)))
+    )
+    assert plain["support"] == stretched["support"]
+    first_b = stretched["regions"][0]["b"]
+    np.testing.assert_allclose(np.multiply(first_b, (1000, 1)), plain["regions"][0]["b"])
+    assert (plain["guarantee"]["approximate"], plain["guarantee"]["illustrative"]) == (True, False)
+    assert "at most about" in run("fit", RINGS, "-k", 18, "--standardise")[1]

@@ -1,0 +1,67 @@
+import pytest
+
+from gemviz.files.classifying import classify_table
+from gemviz.files.errors import TableError
+from gemviz.files.tables.matching import TrainingColumns
+from gemviz.files.tables.reader import read_text
+from gemviz.model import fit_gem
+
+# One disc of radius 3 around (0, 10) answers 0, and the rest is unknown.
+FIT = fit_gem([(0, 10), (3, 10), (50, 50)], [0, 1, 0], k=1)
+TRAINING = TrainingColumns(("pet", "u", "w", "v"), "pet")
+
+
+def classified(text, classes=("cat", "dog"), training=None):
+    return classify_table(read_text(text), ("u", "v"), FIT, classes, training)
+
+
+@pytest.mark.parametrize(
+    ("text", "training"),
+    [
+        ("u,v\n1,10\n10,1", None),
+        ("V;note;U\n10;a;1,5\n1;b;10", None),
+        ("1 10\n10 1", None),
+        ("1,10,dog\n10,1,cat", None),
+        ("1,7,10\n10,7,1", TRAINING),
+        ("0,1,7,10\n1,10,7,1", TRAINING),
+    ],
+)
+def test_features_are_found(text, training):
+    assert classified(text, training=training).answers == ("cat", "unknown")
+
+
+@pytest.mark.parametrize("text", ["u,v\n1,10", "1,10", "1.5\t10", "v,u,pet\n10,1,"])
+def test_one_row_is_enough(text):
+    assert classified(text).counts == {"cat": 1, "dog": 0, "unknown": 0}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("u,w\n1,10", 'lacks "v"'),
+        ("a,b\n1,10", 'lacks "u" and "v"'),
+        ("u,v,v\n1,10,3", '2 columns named "v"'),
+        ("1,10,5\n2,9,4", "cannot be told"),
+        ("u,v,w\n1,NA,3", "No row"),
+        ("u,v\n1,1e60", "too large"),
+    ],
+)
+def test_a_table_that_does_not_match_is_refused(text, cause):
+    with pytest.raises(TableError, match=cause):
+        classified(text)
+
+
+def test_every_row_is_written_with_an_answer_of_its_own():
+    result = classified(
+        "id;u;v;prediction\n007;1,5;10;=1+1\n008;NA;2;a\n009;-9;1;b, c\n010;NA;NA;d\n011;;;",
+        classes=("Unknown", "dog"),
+    )
+    assert result.csv_text().splitlines() == [
+        "id,u,v,prediction,prediction (GEM)",
+        "007,1.5,10,'=1+1,Unknown",
+        "008,NA,2,a,missing value",
+        '009,-9,1,"b, c",unknown (no answer)',
+        "010,NA,NA,d,missing value",
+        "011,,,,missing value",
+    ]
+    assert any("lines 3, 5 and 6" in note for note in result.notes)
