@@ -3,7 +3,7 @@
 import math
 
 from gemviz.model.gem.classifier import GemFit
-from gemviz.model.gem.program import LADDER
+from gemviz.model.gem.ladders import LADDERS
 
 # The scale is linear well below this k and logarithmic well above it: one more support point
 # changes much when k is small and little when it is large.
@@ -26,4 +26,5 @@ def next_k(k: int, largest: int) -> int:
 
 def is_last(fit: GemFit) -> bool:
     """Tell whether no larger k is allowed, or would give other regions."""
-    return fit.k >= fit.n - 1 or (fit.complete and fit.regions[-1].step == LADDER[0].step)
+    top = LADDERS[fit.ladder].top
+    return fit.k >= fit.n - 1 or (fit.complete and fit.regions[-1].step == top.step)

@@ -2,7 +2,7 @@
 
 from gemviz.model.arrays import Floats, Mask
 from gemviz.model.gem.classifier import UNKNOWN, GemFit
-from gemviz.model.gem.program import LADDER
+from gemviz.model.gem.ladders import LADDERS
 from gemviz.model.gem.region import Region
 from gemviz.state.points import Labelling, Points
 from gemviz.state.scene import Scene
@@ -25,7 +25,7 @@ def region_caption(fit: GemFit, index: int, used_before: int, used_after: int) -
     start = f"Region {index + 1}: {_a_shape(region)}"
     if not region.active:
         return f"{start}, because no point of the other class is left to stop it."
-    if region.step != LADDER[0].step:
+    if region.step != LADDERS[fit.ladder].top.step:
         left = fit.k - used_before
         simpler = "" if region.shape == "disc" else " (a disc of endless size)"
         verb = "is" if left == 1 else "are"

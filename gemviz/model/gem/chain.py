@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from gemviz.model.arrays import Floats, Ints, as_binary_labels, as_count, as_points
 from gemviz.model.gem.classifier import UNKNOWN, GemFit, first_containing
 from gemviz.model.gem.general.solver import solve_general
+from gemviz.model.gem.ladders import PAPERS_LADDER, as_ladder
 from gemviz.model.gem.planar.solver import solve_planar
-from gemviz.model.gem.program import LADDER, Solver
+from gemviz.model.gem.program import Solver
 from gemviz.model.gem.row_changes import RowChanges, compare_rows
 from gemviz.model.gem.step import Remaining, Step
 
@@ -21,7 +22,7 @@ STILL_IN_P = np.iinfo(np.intp).max
 MOST_STEPS_KEPT = 300
 
 
-def fit_gem(X: ArrayLike, y: ArrayLike, k: int) -> GemFit:
+def fit_gem(X: ArrayLike, y: ArrayLike, k: int, *, ladder: str = PAPERS_LADDER) -> GemFit:
     """Run the real GEM algorithm (Campi 2010, section 2), starting from row 0.
 
     Args:
@@ -29,6 +30,8 @@ def fit_gem(X: ArrayLike, y: ArrayLike, k: int) -> GemFit:
         y: Labels, each 0 or 1, shape (N,).
         k: The number of support points at which to stop, at least 1. A larger k answers more
             often and errs more often. The guarantee needs k ≤ N − 1.
+        ladder: The freest regions to use: "ellipsoids" as in the paper, "axis-aligned"
+            ellipsoids, "spheres", or "balls" centred on their base. All have the same guarantee.
 
     Raises:
         ValueError: If an argument breaks one of these rules.
@@ -41,24 +44,32 @@ def fit_gem(X: ArrayLike, y: ArrayLike, k: int) -> GemFit:
     >>> fit.predict([(1, 9), (4, 0)]).tolist()
     [0, 1]
     """
-    return GemChain(X, y).fit(k)
+    return GemChain(X, y, ladder=ladder).fit(k)
 
 
 class GemChain:
     """Fits one data set for any k.
 
-    Step 2a does not depend on k, so every fit is a prefix of one chain of 2a steps followed by a
-    short tail of simpler ones. The chain grows on demand and is kept.
+    The top rung of the ladder, step 2a in the paper, does not depend on k. So every fit is a prefix
+    of one chain of such steps, then a short tail of simpler ones. The chain grows on demand.
     """
 
-    def __init__(self, X: ArrayLike, y: ArrayLike, solver: Solver | None = None) -> None:
+    def __init__(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        solver: Solver | None = None,
+        *,
+        ladder: str = PAPERS_LADDER,
+    ) -> None:
+        self._ladder = as_ladder(ladder)
         points = as_points(X)
         if not len(points):
             raise ValueError("X must have at least one row, got none")
         self._labels = as_binary_labels(y, len(points))
         self._columns: Floats = np.array(points.T, order="C")
         self._dimension = points.shape[1]
-        self._room_for_2a = LADDER[0].freedom(self._dimension)
+        self._room_for_top = self._ladder.top.freedom(self._dimension)
         self._solve = solver or (solve_planar if self._dimension == 2 else solve_general)
         self._steps: list[Step] = []
         # Q in the order of joining, and its size before each step and after the last.
@@ -71,9 +82,13 @@ class GemChain:
         self._left_at[0] = -1
         self._frontier: Remaining | None = None
 
+    @property
+    def ladder(self) -> str:
+        return self._ladder.name
+
     def grow(self, k: int) -> Iterator[float]:
         """Extend the chain as far as `k` needs, yielding the share done after each step."""
-        while self._sizes[-1] + self._room_for_2a <= k:
+        while self._sizes[-1] + self._room_for_top <= k:
             position = len(self._steps)
             base = self._base_at(position)
             if base is None:
@@ -81,7 +96,7 @@ class GemChain:
             # Unset while it changes, so that a solver's error leaves the chain usable.
             remaining, self._frontier = self._frontier or self._remaining_at(position), None
             twins = remaining.remove_twins(base)
-            step, covered = remaining.build(base, twins, LADDER[0], self._solve)
+            step, covered = remaining.build(base, twins, self._ladder.top, self._solve)
             self._left_at[covered] = position
             if twins:
                 self._left_at[twins] = position
@@ -108,7 +123,7 @@ class GemChain:
             room = k - len(support)
             if room < 1:
                 break
-            construction = next(c for c in LADDER if c.freedom(self._dimension) <= room)
+            construction = self._ladder.freest(room, self._dimension)
             step, _covered = remaining.build(base, twins, construction, self._solve)
             steps.append(step)
             support.update(step.region.active)
@@ -117,6 +132,7 @@ class GemChain:
         return GemFit(
             n=len(self._labels),
             k=k,
+            ladder=self.ladder,
             regions=tuple(step.region for step in steps),
             support=tuple(sorted(support)),
             complete=base is None,
@@ -126,7 +142,7 @@ class GemChain:
 
     def edited(self, X: ArrayLike, y: ArrayLike) -> "GemChain":
         """Return the chain for edited data, keeping the steps that the edit cannot have changed."""
-        chain = GemChain(as_points(X, self._dimension), y, self._solve)
+        chain = GemChain(as_points(X, self._dimension), y, self._solve, ladder=self.ladder)
         changes = compare_rows(self._columns, self._labels, chain._columns, chain._labels)
         if changes.new_row[0] != 0:
             return chain
@@ -158,7 +174,7 @@ class GemChain:
     def _append(self, step: Step) -> None:
         if step.twin is not None:
             self._support[step.twin] = None
-        self._needs.append(len(self._support) + self._room_for_2a)
+        self._needs.append(len(self._support) + self._room_for_top)
         self._support.update(dict.fromkeys(step.region.active))
         self._sizes.append(len(self._support))
         self._steps.append(step)

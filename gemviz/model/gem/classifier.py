@@ -36,6 +36,7 @@ class GemFit:
     Attributes:
         n: The number of training rows, N.
         k: The k that was asked for.
+        ladder: The name of the constructions that were asked for.
         regions: In the order in which they were built.
         support: The paper's Q, as sorted row numbers. It has k rows, or fewer if `complete`,
             or possibly more if `tied`.
@@ -45,6 +46,7 @@ class GemFit:
 
     n: int
     k: int
+    ladder: str
     regions: tuple[Region, ...] = field(repr=False)
     support: tuple[int, ...]
     complete: bool

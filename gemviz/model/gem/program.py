@@ -1,4 +1,4 @@
-"""What GEM asks of a solver: the paper's three convex programs, and their solution."""
+"""What GEM asks of a solver: the convex program of each construction, and its solution."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +15,17 @@ class Curvature(Enum):
     """The matrices A that a program chooses from."""
 
     ANY = "any positive semidefinite matrix"
+    DIAGONAL = "a diagonal matrix"
     ROUND = "a multiple of the identity"
+
+    def freedom(self, dimension: int) -> int:
+        match self:
+            case Curvature.ANY:
+                return dimension * (dimension + 1) // 2
+            case Curvature.DIAGONAL:
+                return dimension
+            case Curvature.ROUND:
+                return 1
 
 
 @dataclass(frozen=True)
@@ -28,17 +38,14 @@ class Construction:
 
     def freedom(self, dimension: int) -> int:
         """The number of free parameters: without ties, the most points that can be active."""
-        in_A = dimension * (dimension + 1) // 2 if self.curvature is Curvature.ANY else 1
-        return in_A + (0 if self.centred else dimension)
+        return self.curvature.freedom(dimension) + (0 if self.centred else dimension)
 
 
 ELLIPSOID = Construction("2a", Curvature.ANY)
 SPHERE = Construction("2b", Curvature.ROUND)
 CENTRED_BALL = Construction("2c", Curvature.ROUND, centred=True)
-
-# Each step takes the first construction that has room. The last has one degree of freedom, so
-# that |Q| lands on k exactly.
-LADDER = (ELLIPSOID, SPHERE, CENTRED_BALL)
+# The paper allows for further constructions, but names no step after them.
+AXIS_ALIGNED = Construction("axis", Curvature.DIAGONAL)
 
 
 class Solution(NamedTuple):

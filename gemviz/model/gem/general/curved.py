@@ -66,8 +66,11 @@ def _root(curvature: Curvature, face: Face, units: Floats) -> Floats:
     """Return R with A = RRᵀ. Changing R keeps A semidefinite and cannot raise its rank."""
     if curvature is Curvature.ROUND:
         return np.sqrt(face.A.value)
-    curvatures, axes = np.linalg.eigh(face.A.value * np.outer(units, units))
-    rank = len(face.core.value)
+    scaled, rank = face.A.value * np.outer(units, units), len(face.core.value)
+    if curvature is Curvature.DIAGONAL:
+        curved = np.diag(scaled).argsort().argsort() >= len(units) - rank
+        return np.diag(np.sqrt(np.maximum(np.diag(face.A.value), 0)) * curved)
+    curvatures, axes = np.linalg.eigh(scaled)
     root: Floats = axes[:, -rank:] * np.sqrt(np.maximum(curvatures[-rank:], 0)) / units[:, None]
     return root
 
@@ -83,10 +86,12 @@ def _settled(
     slopes = 2 * np.einsum("in,jn->nij", active, root.T @ active)
     if curvature is Curvature.ROUND:
         slopes = np.einsum("nii,jk->njk", slopes, np.eye(dimension) / dimension)
-    rows = np.hstack((slopes.reshape(len(misses), -1), active.T))
+    free = root != 0 if curvature is Curvature.DIAGONAL else np.full(root.shape, True)
+    rows = np.hstack((slopes[:, free], active.T))
     sizes = np.linalg.norm(rows, axis=1)
     change = np.linalg.lstsq(rows / sizes[:, None], misses / sizes, rcond=DEPENDENT)[0]
-    root = root + change[:-dimension].reshape(root.shape)
+    root = root.copy()
+    root[free] += change[:-dimension]
     return root @ root.T, b + change[-dimension:]
 
 

@@ -91,12 +91,14 @@ class Face:
 def feasible_set(curvature: Curvature, offsets: Floats, units: Floats) -> Face:
     """Return all regions that leave out `offsets` (d, n), with features measured in `units`."""
     dimension = len(offsets)
-    if curvature is Curvature.ANY:
-        core = _symmetric_matrices(dimension)
-        A = core / np.outer(units, units)[:, :, None]
-    else:
+    if curvature is Curvature.ROUND:
         core = np.ones((1, 1, 1))
         A = np.eye(dimension)[:, :, None] / units.max() ** 2
+    else:
+        core = _symmetric_matrices(dimension)
+        if curvature is Curvature.DIAGONAL:
+            core = core[:, :, np.trace(core) > 0]
+        A = core / np.outer(units, units)[:, :, None]
     b = _spanning_vectors(offsets, units)
     levels = np.hstack(
         (np.tensordot(offsets[:, None] * offsets, A, ((0, 1), (0, 1))), offsets.T @ b)

@@ -20,6 +20,20 @@ class Candidate(NamedTuple):
     certain: bool
 
 
+class Triangle(NamedTuple):
+    """Three points around the base, whose barycentric coordinates λ are their multipliers.
+
+    Attributes:
+        moments: The entries xx, xy and yy of M = Σλzzᵀ. A conic through all three has ⟨A, M⟩ = 1.
+        anchors: The two corners that fix b most accurately.
+        strict: Whether the base is off the edges. If not, one corner matters only to tie-breaks.
+    """
+
+    moments: tuple[float, float, float]
+    anchors: tuple[Point, Point]
+    strict: bool
+
+
 def facing(p: Point) -> Conic:
     """The half-plane that faces the point squarely."""
     length = p[0] * p[0] + p[1] * p[1]
@@ -48,12 +62,10 @@ def through_two(p: Point, q: Point, round_only: bool) -> list[Candidate]:
     return [Candidate(Conic(*curvature, slope * ux, slope * uy), True)]
 
 
-def through_three(p: Point, q: Point, r: Point, round_only: bool) -> list[Candidate]:
-    """The circle or the flattest parabola through a triangle around the base."""
+def triangle_around_base(p: Point, q: Point, r: Point) -> Triangle | None:
     turns = (turn(q, r), turn(r, p), turn(p, q))
     if (1 in turns and -1 in turns) or turns.count(0) > 1:
-        return []
-    # The multipliers λ are the base's barycentric coordinates, since Σλz = 0.
+        return None
     areas = (cross(q, r), cross(r, p), cross(p, q))
     total = sum(areas)
     xx = xy = yy = 0.0
@@ -61,13 +73,19 @@ def through_three(p: Point, q: Point, r: Point, round_only: bool) -> list[Candid
         weight = area / total
         xx, xy, yy = xx + weight * x * x, xy + weight * x * y, yy + weight * y * y
     _, first, second = max(zip(map(abs, areas), (q, r, p), (r, p, q), strict=True))
-    # With the base on an edge, the third corner matters only to the tie-break on ‖b‖.
-    certain = 0 not in turns
+    return Triangle((xx, xy, yy), (first, second), 0 not in turns)
+
+
+def through_three(p: Point, q: Point, r: Point, round_only: bool) -> list[Candidate]:
+    """The circle or the flattest parabola through a triangle around the base."""
+    if (triangle := triangle_around_base(p, q, r)) is None:
+        return []
+    (xx, xy, yy), (first, second), certain = triangle
     if round_only:
         a = 1 / (xx + yy)
         return [Candidate(conic_through(first, second, a, 0.0, a), certain)]
 
-    # A = vvᵀ / vᵀMv for the top eigenvector v of M = Σλzzᵀ.
+    # A = vvᵀ / vᵀMv for the top eigenvector v of M.
     half_gap = (xx - yy) / 2
     spread = math.hypot(half_gap, xy)
     if spread <= BOUNDARY_TOLERANCE * (xx + yy):

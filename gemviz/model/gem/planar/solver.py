@@ -10,6 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from gemviz.model.arrays import Floats
+from gemviz.model.gem.planar.axis_aligned import aligned_through
 from gemviz.model.gem.planar.conic import SOLVER_TOLERANCE, Conic, Point
 from gemviz.model.gem.planar.large_bases import through_five, through_four
 from gemviz.model.gem.planar.small_bases import Candidate, facing, through_three, through_two
@@ -29,7 +30,6 @@ def solve_planar(construction: Construction, offsets: Floats) -> Solution:
     """Solve `construction` for `offsets` of shape (2, n)."""
     if construction.centred:
         return centred_ball(offsets)
-    round_only = construction.curvature is Curvature.ROUND
     scan = _Scan(offsets)
     nearest, index = scan.nearest()
     conic, basis, index_of = facing(nearest), [nearest], {nearest: index}
@@ -41,7 +41,7 @@ def solve_planar(construction: Construction, offsets: Floats) -> Solution:
         holding = [point for point in index_of if point in basis or conic.touches(point)]
         new, index = intruder
         index_of[new] = index
-        better = _exchange(holding, new, round_only)
+        better = _exchange(holding, new, construction)
         if better is None:
             break
         conic, basis = better
@@ -75,17 +75,19 @@ class _Scan:
         return None
 
 
-def _exchange(old: list[Point], new: Point, round_only: bool) -> tuple[Conic, list[Point]] | None:
+def _exchange(
+    old: list[Point], new: Point, construction: Construction
+) -> tuple[Conic, list[Point]] | None:
     """Return the optimum for `old` and `new` together, and its basis, which has `new`."""
     if (alone := facing(new)).excludes(old):
         return alone, [new]
     everyone = [*old, new]
     best: tuple[Conic, list[Point]] | None = None
-    for count in range(1, 3 if round_only else 5):
+    for count in range(1, construction.freedom(2)):
         for others in combinations(old, count):
             # Sorted, so that the rounding does not depend on the order of arrival.
             points = sorted((new, *others))
-            for conic, certain in _candidates(points, round_only):
+            for conic, certain in _candidates(points, construction.curvature):
                 if conic.excludes(everyone):
                     if certain:
                         return conic, points
@@ -94,8 +96,11 @@ def _exchange(old: list[Point], new: Point, round_only: bool) -> tuple[Conic, li
     return best
 
 
-def _candidates(points: list[Point], round_only: bool) -> list[Candidate]:
+def _candidates(points: list[Point], curvature: Curvature) -> list[Candidate]:
+    round_only = curvature is Curvature.ROUND
     try:
+        if curvature is Curvature.DIAGONAL:
+            return aligned_through(points)
         match points:
             case [p, q]:
                 return through_two(p, q, round_only)
