@@ -24,6 +24,13 @@ def check_display() -> None:
     raise CommandError("\n".join(dict.fromkeys(problems)))
 
 
+def check_offscreen() -> None:
+    """Raise a `CommandError` if Qt lacks the libraries to draw even without a display."""
+    plugin = platform_plugin("offscreen") if sys.platform == "linux" else None
+    if plugin and (missing := missing_libraries(plugin)):
+        raise CommandError(install_advice(missing))
+
+
 def _platforms() -> list[str]:
     """Return the platforms that Qt will try. The variable reads like "wayland;xcb:option"."""
     chosen = os.environ.get("QT_QPA_PLATFORM", "").lower().split(";")

@@ -44,6 +44,9 @@ class Jobs:
     def running(self) -> list[Job]:
         return list(self._running.values())
 
+    def of(self, owner: object) -> Job | None:
+        return self._running.get(owner)
+
     def start(
         self,
         owner: object,

@@ -2,17 +2,20 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from gemviz.files.resources import asset
 from gemviz.state.workspace import Workspace
+from gemviz.ui.appearance import Appearance
 from gemviz.ui.canvas.canvas import Canvas
 from gemviz.ui.canvas.desk import Desk
 from gemviz.ui.clock import animate, drive_jobs
 from gemviz.ui.commands import Actions
 from gemviz.ui.dialogs.prompts import Prompts
+from gemviz.ui.docks import Docks
+from gemviz.ui.export.exporter import Exporter
 from gemviz.ui.keeping.file_flows import FileFlows
 from gemviz.ui.keeping.recovery import Recovery
 from gemviz.ui.menus.data import data_menu
@@ -30,16 +33,12 @@ from gemviz.ui.panels.walkthrough_controls import WalkthroughControls
 from gemviz.ui.toolbar import Toolbar
 from gemviz.ui.widgets import row_of
 
-USUAL_SIZE = QSize(1400, 900)
-GUARANTEE_HEIGHT = 205
-ONLINE_WIDTH = 345
-
 
 class MainWindow(QMainWindow):
     def __init__(self, workspace: Workspace, settings: QSettings, recovery_folder: Path) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.workspace, self._settings = workspace, settings
+        self.workspace = workspace
         self.setWindowIcon(QIcon(str(asset("gemviz.svg"))))
         self.desk = Desk(workspace.document)
         self.canvas = Canvas(workspace, self.desk)
@@ -51,8 +50,11 @@ class MainWindow(QMainWindow):
         self.guarantee = GuaranteePanel(workspace)
         self.status = StatusBar(workspace, self.desk)
         self._lay_out()
+        self.docks = Docks(self, settings, self.guarantee, self.online)
+        self.appearance = Appearance(self, settings)
 
         self.files = FileFlows(self, workspace, settings)
+        self.figures = Exporter(self, workspace, settings)
         self.recovery = Recovery(self, workspace.keeper, recovery_folder)
         self._may_close = False
         self.commands = Actions(self)
@@ -66,18 +68,18 @@ class MainWindow(QMainWindow):
         animate(workspace.walkthrough, self)
         animate(workspace.k_sweep, self)
         animate(workspace.replay.playhead, self)
-        self._restore_layout()
+        self.docks.recall()
         self.k_controls.slider.setFocus()
 
     def _add_menus(self) -> None:
         workspace, prompts = self.workspace, Prompts(self, self.workspace)
         for menu in (
-            file_menu(self, workspace, self.files),
-            edit_menu(workspace, self.desk, self.files),
+            file_menu(self, workspace, self.files, self.figures),
+            edit_menu(workspace, self.desk, self.files, self.figures),
             data_menu(workspace, prompts),
-            view_menu(self, workspace),
+            view_menu(self, workspace, self.docks, self.appearance),
             validate_menu(workspace, prompts),
-            help_menu(prompts),
+            help_menu(self, workspace, prompts, self.commands),
         ):
             self.menuBar().addMenu(self.commands.build(menu))
 
@@ -97,29 +99,6 @@ class MainWindow(QMainWindow):
         column.addLayout(controls)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
-
-        dock = QDockWidget("Guarantee")
-        dock.setObjectName("guarantee")
-        dock.setFeatures(dock.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
-        dock.setWidget(self.guarantee)
-        self.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, dock)
-        self.resizeDocks([dock], [GUARANTEE_HEIGHT], Qt.Orientation.Vertical)
-
-        side = QDockWidget("Online Prediction (TCM)")
-        side.setObjectName("online")
-        side.setWidget(self.online)
-        self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
-        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, side)
-        self.resizeDocks([side], [ONLINE_WIDTH], Qt.Orientation.Horizontal)
-
-    def _restore_layout(self) -> None:
-        room = self.screen().availableSize()
-        self.resize(USUAL_SIZE.boundedTo(room * 0.9))
-        if USUAL_SIZE.boundedTo(room) != USUAL_SIZE:
-            self.setWindowState(Qt.WindowState.WindowMaximized)
-        for key, restore in (("geometry", self.restoreGeometry), ("docks", self.restoreState)):
-            if isinstance(saved := self._settings.value(key), QByteArray):
-                restore(saved)
 
     def _follow_work(self) -> None:
         keeper = self.workspace.keeper
@@ -149,8 +128,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.workspace.keeper.guard(self.close_without_asking)
             return
-        self._settings.setValue("geometry", self.saveGeometry())
-        self._settings.setValue("docks", self.saveState())
+        self.docks.remember()
         self.workspace.close()
         self.recovery.close()
         event.accept()

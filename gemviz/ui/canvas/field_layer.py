@@ -17,6 +17,7 @@ from gemviz.ui.canvas.sliced_layer import SlicedLayer
 Colouring = Callable[[Floats], NDArray[np.uint32]]
 
 SECONDS_PER_CALL = 0.005
+FINEST_PRINTED_CELL = 0.7
 
 
 class FieldLayer(SlicedLayer):
@@ -43,7 +44,7 @@ class FieldLayer(SlicedLayer):
     def invalidate(self) -> None:
         if self._field is None:
             self.forget()
-        self.work_on(self._sample(self._field) if self._field else None)
+        self.work_on(self._sample(self._field, self._cell_sizes) if self._field else None)
 
     def paint(self, painter: QPainter, *_: object) -> None:
         if self._sampled and self._colouring:
@@ -54,9 +55,16 @@ class FieldLayer(SlicedLayer):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             self.draw_picture(painter, image, frame)
 
-    def _sample(self, field: Field) -> Iterator[None]:
+    def print_on(self, painter: QPainter) -> Iterator[None]:
+        if self._field:
+            # As fine as the export's pixels, within what can be sampled in a few seconds.
+            cell = max(1 / painter.deviceTransform().m11(), FINEST_PRINTED_CELL)
+            yield from self._sample(self._field, (cell,))
+            self.paint(painter)
+
+    def _sample(self, field: Field, cell_sizes: tuple[float, ...]) -> Iterator[None]:
         frame, chunk = self.frame, 256
-        for size in self._cell_sizes:
+        for size in cell_sizes:
             shape = max(round(frame.height / size), 1), max(round(frame.width / size), 1)
             rows, columns = np.indices(shape).reshape(2, -1) + 0.5
             cell = frame.width / shape[1], frame.height / shape[0]

@@ -1,23 +1,31 @@
 """Paints the data points."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.state.points import Points
 from gemviz.ui.canvas.symbols import class_symbol
+from gemviz.ui.plots.devices import keeps_shapes
 from gemviz.ui.plots.layer import Layer
 
 # Beyond this many in view, symbols would hide each other and the regions, so points become dots.
 MOST_SYMBOLS = 5000
 FADED_OPACITY = 0.25
+MARKS_PER_STEP = 1000
 
 
 def symbol_size(count: int) -> float:
     return next(size for most, size in ((500, 8.0), (1500, 6.0), (np.inf, 4.0)) if count <= most)
+
+
+def dot_size(count: int) -> float:
+    return 2.0 if count <= 4 * MOST_SYMBOLS else 1.0
 
 
 class PointsLayer(Layer):
@@ -36,6 +44,10 @@ class PointsLayer(Layer):
             self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:
+        for _step in self.print_on(painter):
+            pass
+
+    def print_on(self, painter: QPainter) -> Iterator[None]:
         X, y = self._points.X, self._labels
         shown = self.frame.shows(X)
         count = int(np.count_nonzero(shown))
@@ -45,17 +57,45 @@ class PointsLayer(Layer):
                 continue
             painter.setOpacity(opacity)
             pixels, labels = self.frame.to_pixels(X.compress(group, axis=0)), y[group]
-            if count > MOST_SYMBOLS:
+            if count <= MOST_SYMBOLS:
+                yield from self._paint_symbols(painter, pixels, labels, symbol_size(count))
+            elif keeps_shapes(painter):
+                yield from self._trace_dots(painter, pixels, labels)
+            else:
                 self._paint_dots(painter, pixels, labels)
-                continue
-            for label in range(labels.max() + 1):
-                symbol = class_symbol(label, self.theme, symbol_size(count))
-                symbol.stamp(painter, pixels[labels == label])
+                yield
+
+    def _paint_symbols(
+        self, painter: QPainter, pixels: Floats, labels: Ints, size: float
+    ) -> Iterator[None]:
+        for label in range(labels.max() + 1):
+            symbol, places = class_symbol(label, self.theme, size), pixels[labels == label]
+            for start in range(0, len(places), MARKS_PER_STEP):
+                symbol.stamp(painter, places[start : start + MARKS_PER_STEP])
+                yield
+
+    def _trace_dots(self, painter: QPainter, pixels: Floats, labels: Ints) -> Iterator[None]:
+        """Draw dots as shapes. Leaving out those that a later row hides bounds the file's size."""
+        size = dot_size(len(labels))
+        columns, rows = (pixels / size).astype(np.intp).T
+        topmost = np.full((rows.max() + 1, columns.max() + 1), -1)
+        topmost[rows, columns] = np.arange(len(labels))
+        visible = np.sort(topmost[topmost >= 0])
+        for start in range(0, len(visible), MARKS_PER_STEP):
+            batch = visible[start : start + MARKS_PER_STEP]
+            for label in np.unique(labels[batch]):
+                # A round-capped stroke of almost no length is the shortest way to write a disc.
+                ends = pixels[batch[labels[batch] == label]].repeat(2, axis=0)
+                ends[1::2, 0] += 0.01
+                pen = QPen(QColor(self.theme.classes[label]), 1.15 * size)
+                pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+                painter.strokePath(pg.arrayToQPath(*ends.T, connect="pairs"), pen)
+            yield
 
     def _paint_dots(self, painter: QPainter, pixels: Floats, labels: Ints) -> None:
         """Write dots straight into a picture, in row order so that neither class lies on top."""
         ratio = painter.deviceTransform().m11()
-        side = max(1, round(ratio * (2 if len(labels) <= 4 * MOST_SYMBOLS else 1)))
+        side = max(1, round(ratio * dot_size(len(labels))))
         height, width = int(self.frame.height * ratio) + side, int(self.frame.width * ratio) + side
         picture = np.zeros((height + 1, width + 1), dtype=np.uint32)
         palette = np.array([QColor(colour).rgba() for colour in self.theme.classes], np.uint32)

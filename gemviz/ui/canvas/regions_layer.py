@@ -17,6 +17,7 @@ MOST_AT_ONCE = 250
 REGIONS_PER_STEP = 20
 # Past this many regions their edges are one pixel wide, which Qt draws five times faster.
 MOST_BOLD = 12
+BOLD_EDGE, THIN_EDGE = 1.3, 0.9
 
 
 def paint_unknown(painter: QPainter, area: QRectF, theme: Theme) -> None:
@@ -59,6 +60,18 @@ class RegionsLayer(SlicedLayer):
         elif not self.busy:
             self._paint_regions(painter, self._regions)
 
+    def print_on(self, painter: QPainter) -> Iterator[None]:
+        if self._regions is None:
+            return
+        paint_unknown(painter, self.boundingRect(), self.theme)
+        width = THIN_EDGE if len(self._regions) > MOST_BOLD else BOLD_EDGE
+        for region in reversed(self._regions):
+            if not (shape := self._polygon(region)).isEmpty():
+                painter.setPen(self.theme.pen(self.theme.classes[region.label], width))
+                painter.setBrush(self.theme.fill(region.label))
+                painter.drawPolygon(shape)
+            yield
+
     def _paint_regions(self, painter: QPainter, regions: tuple[Region, ...]) -> None:
         # The first region wins, so it is painted last.
         for region in reversed(regions):
@@ -79,7 +92,7 @@ class RegionsLayer(SlicedLayer):
 
     def _stroke(self, painter: QPainter, region: Region) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
-        pen = self.theme.pen(self.theme.classes[region.label], 1.3)
+        pen = self.theme.pen(self.theme.classes[region.label], BOLD_EDGE)
         if len(self._regions or ()) > MOST_BOLD:
             pen.setWidth(0)
         painter.setPen(pen)

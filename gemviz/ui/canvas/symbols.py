@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from gemviz.model.arrays import Floats
+from gemviz.ui.plots.devices import keeps_shapes
 from gemviz.ui.theme import Theme
 
 CLASS_SHAPES = ("circle", "triangle", "diamond", "square", "star", "pentagon")
@@ -30,21 +31,24 @@ class Symbol:
     edge: str
     edge_width: float
 
-    def draw(self, painter: QPainter, centre: QPointF) -> None:
+    def draw(self, painter: QPainter, *centres: QPointF) -> None:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(centre)
-        painter.scale(self.size, self.size)
-        pen = QPen(QColor(self.edge), self.edge_width / self.size)
+        pen = QPen(QColor(self.edge), self.edge_width)
         pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         painter.setPen(pen if self.edge_width else Qt.PenStyle.NoPen)
         painter.setBrush(QColor(self.fill) if self.fill else Qt.BrushStyle.NoBrush)
-        painter.drawPath(_unit_path(self.shape))
+        path = QTransform.fromScale(self.size, self.size).map(_unit_path(self.shape))
+        for centre in centres:
+            painter.drawPath(path.translated(centre))
         painter.restore()
 
     def stamp(self, painter: QPainter, pixels: Floats) -> None:
-        """Draw at each of `pixels` (n, 2), from one picture at the device's resolution."""
+        """Draw at each of `pixels` (n, 2): as shapes in a vector file, else from one picture."""
         if not len(pixels):
+            return
+        if keeps_shapes(painter):
+            self.draw(painter, *(QPointF(x, y) for x, y in pixels.tolist()))
             return
         device = painter.deviceTransform()
         sprite = _sprite(self, device.m11())

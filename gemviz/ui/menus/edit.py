@@ -6,12 +6,13 @@ from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.desk import Desk
 from gemviz.ui.canvas.tools import Tool
 from gemviz.ui.commands import Command, Menu
+from gemviz.ui.export.exporter import Exporter
 from gemviz.ui.keeping.file_flows import FileFlows
 
 Key = QKeySequence.StandardKey
 
 
-def edit_menu(workspace: Workspace, desk: Desk, files: FileFlows) -> Menu:
+def edit_menu(workspace: Workspace, desk: Desk, files: FileFlows, figures: Exporter) -> Menu:
     document = workspace.document
 
     def tool_command(tool: Tool) -> Command:
@@ -55,6 +56,7 @@ def edit_menu(workspace: Workspace, desk: Desk, files: FileFlows) -> Menu:
                 enabled=lambda: document.history.undone,
                 title=lambda: f"Redo {document.history.redo_name}".strip(),
             ),
+            figures.copy_command,
             Command("&Paste Table", "Read cells copied from a spreadsheet", files.paste, Key.Paste),
             None,
             *map(tool_command, desk.tools),

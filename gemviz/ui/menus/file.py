@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QWidget
 from gemviz.state.keeping.data_exports import DATA_EXPORTS
 from gemviz.state.workspace import Workspace
 from gemviz.ui.commands import ChangingMenu, Command, Menu
+from gemviz.ui.export.exporter import Exporter
 from gemviz.ui.keeping.file_flows import FileFlows
 
 Key = QKeySequence.StandardKey
 
 
-def file_menu(window: QWidget, workspace: Workspace, files: FileFlows) -> Menu:
+def file_menu(window: QWidget, workspace: Workspace, files: FileFlows, figures: Exporter) -> Menu:
     def recent() -> list[Command]:
         return [
             Command(path.name.replace("&", "&&"), str(path), partial(files.open_path, path))
@@ -45,6 +46,7 @@ def file_menu(window: QWidget, workspace: Workspace, files: FileFlows) -> Menu:
                 files.classify,
                 enabled=lambda: workspace.analysis.result,
             ),
+            figures.export_command,
             Menu("Export &Data", exports),
             None,
             Command("&Quit", "Close gemviz", window.close, "Ctrl+Q"),

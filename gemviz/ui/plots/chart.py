@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import pyqtgraph as pg
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -10,6 +11,7 @@ from gemviz.ui.plots.figures import Figure
 from gemviz.ui.plots.layer import Layer
 from gemviz.ui.plots.legend import Entry, Legend
 from gemviz.ui.plots.plot import Plot
+from gemviz.ui.theme import Theme
 
 
 class FigureLayer(Layer):
@@ -39,6 +41,10 @@ class Chart(Plot):
         self.legend = Legend(column=False)
         self.grid.addItem(self.legend, 0, 0, 1, 2)
 
+    def sizeHint(self) -> QSize:
+        """Ask for little: a chart takes whatever room is left over."""
+        return QSize(self.minimumSize())
+
     def restyle(self) -> None:
         super().restyle()
         self.redraw()
@@ -58,6 +64,23 @@ class Chart(Plot):
         """Show the current state in the current theme."""
         raise NotImplementedError
 
+    def still(self, theme: Theme) -> "Chart":
+        """Return a copy in another theme that shows the present state, and follows no changes."""
+        copy = _Still(self.accessibleName(), "")
+        copy.wear(theme)
+        own, self.theme = self.theme, theme
+        try:
+            self.draw()
+            copy.x_axis.imitate(self.x_axis)
+            copy.y_axis.imitate(self.y_axis)
+            copy.name_axes(*self.axis_names)
+            copy.show_chart(self.curves.figures, self.legend.entries, *self.box.viewRange())
+            copy.markers.show_figures(self.markers.figures)
+        finally:
+            self.theme = own
+            self.draw()
+        return copy
+
     def show_chart(
         self,
         figures: Sequence[Figure],
@@ -69,3 +92,8 @@ class Chart(Plot):
         self.legend.show_entries(key, self.theme)
         if [list(x_range), list(y_range)] != self.box.viewRange():
             self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
+
+
+class _Still(Chart):
+    def draw(self) -> None:
+        """Keep what was given."""

@@ -1,9 +1,11 @@
 """The base of canvas items that draw in pixels, and so stay exact at any zoom."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPolygonF
+from PySide6.QtGui import QPainter, QPolygonF
 
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import Frame
@@ -45,6 +47,11 @@ class Layer(pg.GraphicsObject):
     def invalidate(self) -> None:
         """Forget whatever was worked out for the old view or theme."""
         self.update()
+
+    def print_on(self, painter: QPainter) -> Iterator[None]:
+        """Paint for an export: in full, without the screen's short cuts, and in short steps."""
+        self.paint(painter)
+        yield
 
     def _follow_view(self, *_: object) -> None:
         if (frame := frame_of(self._box)) != self.frame:

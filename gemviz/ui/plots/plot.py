@@ -37,6 +37,13 @@ class PlainAxis(pg.AxisItem):
         if wanted != self.style["showValues"]:
             self.setStyle(showValues=wanted, tickLength=4 * wanted)
 
+    def imitate(self, other: "PlainAxis") -> None:
+        """Label values as `other` does."""
+        self._suffix, self.exponents = other._suffix, other.exponents
+        self.whole_numbers = other.whole_numbers
+        self.setTicks(other._tickLevels)
+        self.show_ticks(other.style["showValues"])
+
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         line = self.style["tickFont"].pointSizeF() if self.style["tickFont"] else 9
         room = max(line, 9) * (8 if self.orientation == "bottom" else 3.3)
@@ -81,11 +88,12 @@ class Plot(pg.GraphicsView):
         self.y_axis.linkToView(self.box)
         self.setCentralItem(self.grid)
         self.theme = Theme.of(self)
-        self._axis_names = ("", "")
+        self._own_theme: Theme | None = None
+        self.axis_names = ("", "")
 
     def name_axes(self, x_name: str, y_name: str) -> None:
-        if (x_name, y_name) != self._axis_names:
-            self._axis_names = x_name, y_name
+        if (x_name, y_name) != self.axis_names:
+            self.axis_names = x_name, y_name
             self._label_axes()
 
     def place_of(self, position: QPointF) -> QPointF:
@@ -97,10 +105,15 @@ class Plot(pg.GraphicsView):
         point: QPointF = self.viewportTransform().inverted()[0].map(position)
         return point
 
+    def wear(self, theme: Theme) -> None:
+        """Keep to this theme, whatever the system's."""
+        self._own_theme = theme
+        self.restyle()
+
     def restyle(self) -> None:
         """Apply the theme. A subclass calls this at the end of its constructor."""
         self._styled = True
-        theme = self.theme = Theme.of(self)
+        theme = self.theme = self._own_theme or Theme.of(self)
         self.setBackground(theme.paper)
         self.grid.setContentsMargins(*(round(size * theme.scale) for size in (4, 6, 18, 3)))
         for axis in (self.x_axis, self.y_axis):
@@ -116,5 +129,5 @@ class Plot(pg.GraphicsView):
             self.restyle()
 
     def _label_axes(self) -> None:
-        for axis, name in zip((self.x_axis, self.y_axis), self._axis_names, strict=True):
+        for axis, name in zip((self.x_axis, self.y_axis), self.axis_names, strict=True):
             axis.setLabel(html.escape(name), color=self.theme.ink)

@@ -1,0 +1,81 @@
+"""`gemviz render FILE -k K -o OUT`: draw a figure or an animation, with no display."""
+
+import argparse
+import re
+from pathlib import Path
+
+from gemviz.cli.errors import MISUSED, CommandError
+from gemviz.cli.fit_options import add_fit_options
+from gemviz.cli.table_options import add_table_options
+from gemviz.state.figure_options import (
+    ANIMATIONS,
+    FORMATS,
+    PLOTS,
+    FigureError,
+    FigureOptions,
+    usual_size,
+)
+
+SUMMARY = "Draw a plot as PNG, SVG or PDF, or an animation as GIF."
+SUBJECTS = {subject.name: subject for subject in (*PLOTS, *ANIMATIONS)}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_fit_options(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help="the file to write, ending in .png, .svg, .pdf or .gif",
+    )
+    which = parser.add_mutually_exclusive_group()
+    for option, subjects, formats in (
+        ("--plot", PLOTS, "a PNG, SVG or PDF"),
+        ("--animation", ANIMATIONS, "a GIF"),
+    ):
+        which.add_argument(
+            option,
+            dest="subject",
+            choices=[subject.name for subject in subjects],
+            help=f"what {formats} shows (default: {subjects[0].name})",
+        )
+    still, film = ("{}x{}".format(*usual_size(first)) for first in (PLOTS[0], ANIMATIONS[0]))
+    parser.add_argument(
+        "--size",
+        type=_size,
+        metavar="WxH",
+        help=f"in pixels, or for a PDF in points (default: {still}, or {film} for a GIF)",
+    )
+    parser.add_argument("--dark", action="store_true", help="draw on a dark background")
+    add_table_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    options = _options(arguments)
+
+    from gemviz.cli.rendering import write_figure
+
+    write_figure(arguments, options)
+    return 0
+
+
+def _options(arguments: argparse.Namespace) -> FigureOptions:
+    suffix = arguments.output.suffix.lower().removeprefix(".")
+    if suffix not in FORMATS:
+        raise CommandError(
+            f"The output must end in .png, .svg, .pdf or .gif, got '{arguments.output}'.", MISUSED
+        )
+    subject = SUBJECTS.get(arguments.subject) or (ANIMATIONS if suffix == "gif" else PLOTS)[0]
+    width, height = arguments.size or usual_size(subject)
+    try:
+        return FigureOptions(subject, suffix, width, height, arguments.dark)
+    except FigureError as error:
+        raise CommandError(str(error), MISUSED) from None
+
+
+def _size(text: str) -> tuple[int, int]:
+    if match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text):
+        return int(match[1]), int(match[2])
+    raise argparse.ArgumentTypeError(f"must be a width and a height, as in 1920x1080, got {text!r}")

@@ -1,0 +1,1 @@
+"""Figures to take home: pictures, vector files and animations of the plots."""

@@ -1,0 +1,100 @@
+"""Asks which figure to export, in which format and at which size, and previews it."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QWidget
+
+from gemviz.state import figure_options as figures
+from gemviz.state.figure_options import FigureError, FigureOptions, Subject
+from gemviz.state.jobs import Jobs, Work
+from gemviz.ui.dialogs.form import FormDialog
+from gemviz.ui.export.studio import Studio
+from gemviz.ui.widgets import check_box, count_box, described, plain_label, row_of, silently
+
+SUBJECTS = (*figures.PLOTS, *figures.ANIMATIONS)
+FORMAT_TITLES = {
+    "png": "PNG picture",
+    "svg": "SVG drawing",
+    "pdf": "PDF drawing",
+    "gif": "Animated GIF",
+}
+ABOUT_SIZE = "Text and marks grow with the size."
+PREVIEW_SIZE = QSize(600, 400)
+
+
+class ExportDialog(FormDialog):
+    def __init__(self, parent: QWidget, studio: Studio, jobs: Jobs) -> None:
+        super().__init__(parent, "Export Figure", "Export…")
+        self._studio, self._jobs = studio, jobs
+        self.subject = described(QComboBox(), "Figure", "The plot or the animation to export")
+        self.subject.addItems([subject.title for subject in SUBJECTS])
+        self.format = described(QComboBox(), "Format", "Drawings stay sharp at any size")
+        sides = figures.SHORTEST_SIDE, figures.LONGEST_SIDE
+        self.across = count_box("Width", ABOUT_SIZE, *sides, sides[0])
+        self.down = count_box("Height", ABOUT_SIZE, *sides, sides[0])
+        self.unit = plain_label()
+        self.dark = check_box("Dark background", "For dark slides", lambda _on: self._preview())
+        self.preview = plain_label(wrap=True)
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.preview.setFrameShape(QFrame.Shape.StyledPanel)
+        self.preview.setFixedSize(PREVIEW_SIZE + QSize(2, 2) * self.preview.frameWidth())
+        self.preview.setAccessibleName("Preview")
+
+        self.add(self.subject, self.format)
+        size = row_of(self.across, QLabel("×"), self.down, self.unit, None, self.dark)
+        self.form.addRow("Size", size)
+        self.body.addWidget(self.preview, alignment=Qt.AlignmentFlag.AlignCenter)
+        self._follow_subject()
+        self.subject.currentIndexChanged.connect(self._follow_subject)
+        for changed in (
+            self.format.currentIndexChanged,
+            self.across.valueChanged,
+            self.down.valueChanged,
+        ):
+            changed.connect(self._preview)
+        self.finished.connect(lambda _result: jobs.stop(self))
+
+    def ask(self, subject: Subject | None) -> None:
+        """Open on this subject, or on the last one."""
+        if subject:
+            self.subject.setCurrentIndex(SUBJECTS.index(subject))
+        self.open()
+        self._preview()
+
+    def options(self) -> FigureOptions:
+        subject, size = self._subject, (self.across.value(), self.down.value())
+        return FigureOptions(subject, self.format.currentData(), *size, self.dark.isChecked())
+
+    @property
+    def _subject(self) -> Subject:
+        return SUBJECTS[self.subject.currentIndex()]
+
+    def _follow_subject(self) -> None:
+        subject = self._subject
+        if self.format.currentData() not in subject.formats:
+            with silently(self.format, self.across, self.down):
+                self.format.clear()
+                for name in subject.formats:
+                    self.format.addItem(FORMAT_TITLES[name], name)
+                width, height = figures.usual_size(subject)
+                self.across.setValue(width)
+                self.down.setValue(height)
+        self._preview()
+
+    def _preview(self) -> None:
+        self.unit.setText("points" if self.format.currentData() == "pdf" else "pixels")
+        if self.isVisible():
+            self.ok.setEnabled(True)
+            self.preview.setText("Drawing…")
+            self._jobs.start(self, "Drawing the preview", self._draw(), head_start=0.05)
+
+    def _draw(self) -> Work[None]:
+        ratio = self.devicePixelRatioF()
+        try:
+            picture = yield from self._studio.picture(self.options(), PREVIEW_SIZE * ratio)
+        except FigureError as error:
+            self.preview.setText(str(error))
+            self.ok.setEnabled(False)
+        else:
+            picture.setDevicePixelRatio(ratio)
+            self.preview.setPixmap(QPixmap.fromImage(picture))

@@ -1,0 +1,161 @@
+"""Makes figures of a workspace, as work for a job. Each waits for the results that it shows."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QImage
+
+from gemviz.model.gem.coverage import Coverage, unknown_share
+from gemviz.model.guarantee import guarantee_of
+from gemviz.state import figure_options as subjects
+from gemviz.state.analysis import GemResult
+from gemviz.state.animations import Shot, construction_shots, sweep_shots
+from gemviz.state.figure_options import FigureError, FigureOptions, Subject
+from gemviz.state.figure_words import Words, gem_chart_words, gem_words, tcm_words
+from gemviz.state.jobs import Work, in_thread, reporting
+from gemviz.state.scene import Scene
+from gemviz.state.view import Sight
+from gemviz.state.workspace import Workspace
+from gemviz.ui.canvas.picture import Picture
+from gemviz.ui.export.charts import CHARTS
+from gemviz.ui.export.page import Page
+from gemviz.ui.export.stills import STILL_FORMATS, picture_of
+from gemviz.ui.export.style import export_theme
+from gemviz.ui.plots.chart import Chart
+
+NO_REGIONS = "There are no regions to show yet. Add or open some points, or move the k slider."
+
+
+class Studio:
+    """All methods raise `FigureError` if there is nothing to show."""
+
+    def __init__(self, workspace: Workspace, chart_of: Callable[[type[Chart]], Chart]) -> None:
+        """`chart_of` gives the workspace's chart of a class, whether on show or not."""
+        self._workspace, self._chart_of = workspace, chart_of
+
+    def file(self, options: FigureOptions) -> Work[bytes]:
+        if options.subject.animated:
+            return (yield from self._film(options))
+        with closing((yield from self.page(options))) as page:
+            return (yield from STILL_FORMATS[options.format](page))
+
+    def picture(self, options: FigureOptions, within: QSize | None = None) -> Work[QImage]:
+        """Paint the figure, or a shot from the middle of an animation, scaled to fit `within`."""
+        with closing((yield from self.page(options))) as page:
+            size = within and page.size.scaled(within, Qt.AspectRatioMode.KeepAspectRatio)
+            return (yield from picture_of(page, size))
+
+    def page(self, options: FigureOptions) -> Work[Page]:
+        workspace = self._workspace
+        if options.subject.animated:
+            shots = yield from self._shots(options.subject)
+            middle = shots[len(shots) // 2]
+            words = [*(shot.words for shot in shots), middle.words]
+            return _canvas_page([middle.scene()], words, workspace.view.home, options)
+        if options.subject == subjects.CANVAS:
+            yield from self._wait_for(workspace.analysis, workspace.replay)
+            scene, sight = workspace.stage.scene, workspace.view.sight
+            if not len(scene.points) and scene.newcomer is None:
+                raise FigureError("The canvas is empty. Add or open some points.")
+            words = [(yield from self._canvas_words(scene))._replace(heading=scene.caption)]
+            scenes = [scene, scene.beside] if scene.beside else [scene]
+            return _canvas_page(scenes, words, sight, options)
+        words = [(yield from self._chart_words(options.subject))]
+        theme = export_theme(options.dark)
+        chart = self._chart_of(CHARTS[options.subject]).still(theme)
+        return Page([chart], words, QSize(options.width, options.height), theme)
+
+    def _film(self, options: FigureOptions) -> Work[bytes]:
+        from gemviz.ui.export.gif import GifWriter
+
+        sight = self._workspace.view.home
+        shots = yield from self._shots(options.subject)
+        words = [shot.words for shot in shots]
+        with closing(_canvas_page([shots[0].scene()], words, sight, options)) as page:
+            writer = GifWriter(page.theme)
+            for done, shot in enumerate(shots):
+                page.plots[0].show_scene(_bare(shot.scene()))
+                page.words, progress = shot.words, done / len(shots)
+                picture = yield from reporting(picture_of(page), progress)
+                yield from reporting(
+                    in_thread(partial(writer.add, picture, shot.seconds)), progress
+                )
+        return writer.finish()
+
+    def _shots(self, subject: Subject) -> Work[list[Shot]]:
+        result = yield from self._gem_result()
+        fitter = self._workspace.analysis.second_fitter()
+        if subject == subjects.SWEEP and fitter:
+            return (yield from sweep_shots(fitter, result.fit.k, self._workspace.document.settings))
+        return (yield from construction_shots(result))
+
+    def _canvas_words(self, scene: Scene) -> Work[Words]:
+        workspace, fit = self._workspace, scene.fit
+        words = self._tcm_words(len(scene.points)) if scene.newcomer else Words()
+        if fit is None:
+            return words
+        result, settings = workspace.analysis.result, workspace.document.settings
+        if result and result.fit is fit:
+            guarantee, unknown = result.guarantee, result.unknown_points
+        else:
+            guarantee = guarantee_of(fit, settings.confidence, any_k=settings.any_k)
+            if scene.points.standardised:
+                guarantee = replace(guarantee, approximate=True)
+            unknown = unknown_share((yield from Coverage(scene.points.X).follow(fit)))
+        _, statement, small_print = gem_words(scene.points, fit.k, guarantee, unknown)
+        if scene.regions != fit.regions:
+            statement = f"When finished: {statement}"
+        if scene.beside:
+            statement, small_print = f"GEM: {statement}", f"{small_print}\n{words.small_print}"
+        return Words("", statement, small_print)
+
+    def _chart_words(self, subject: Subject) -> Work[Words]:
+        workspace = self._workspace
+        if subject in subjects.TCM_CHARTS:
+            yield from self._wait_for(workspace.tcm)
+            return self._tcm_words(workspace.replay.playhead.seen)
+        if subject == subjects.LAW and workspace.monte_carlo.runs:
+            runs = (
+                f"{len(run.trials):,} trials: {run.title}." for run in workspace.monte_carlo.runs
+            )
+            return Words(small_print=" ".join(runs))
+        result = yield from self._gem_result()
+        if subject == subjects.TRADEOFF:
+            yield from self._wait_for(workspace.tradeoff)
+        return gem_chart_words(result.points, result.guarantee)
+
+    def _tcm_words(self, seen: int) -> Words:
+        tcm = self._workspace.tcm
+        if tcm.result is None:
+            advice = " Press Run in the TCM panel first." if tcm.can_go_on else ""
+            raise FigureError(f"There is no TCM run to show. {tcm.obstacle}{advice}")
+        return tcm_words(tcm.result, self._workspace.document.tcm, seen)
+
+    def _gem_result(self) -> Work[GemResult]:
+        yield from self._wait_for(self._workspace.analysis)
+        if (result := self._workspace.analysis.result) is None:
+            raise FigureError(NO_REGIONS)
+        return result
+
+    def _wait_for(self, *owners: object) -> Work[None]:
+        while jobs := [job for job in map(self._workspace.jobs.of, owners) if job]:
+            yield jobs[0].progress
+
+
+def _canvas_page(
+    scenes: Sequence[Scene], words: Sequence[Words], sight: Sight, options: FigureOptions
+) -> Page:
+    theme, pictures = export_theme(options.dark), [Picture() for _ in scenes]
+    for picture, scene in zip(pictures, scenes, strict=True):
+        picture.wear(theme)
+        picture.show_scene(_bare(scene))
+        picture.show_sight(sight)
+    return Page(pictures, words, QSize(options.width, options.height), theme)
+
+
+def _bare(scene: Scene) -> Scene:
+    """The page sets the caption itself, and hints are for someone with a mouse."""
+    return replace(scene, caption="", hint="")
