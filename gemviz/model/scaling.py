@@ -54,6 +54,7 @@ class Scaling:
         return _RestoredFit(
             n=fit.n,
             k=fit.k,
+            ladder=fit.ladder,
             regions=tuple(self._restored.get(r) or self._restore_region(r) for r in fit.regions),
             support=fit.support,
             complete=fit.complete,

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, Ints, as_points
-from gemviz.model.gem.region import Region
 from gemviz.model.gem.program import squared_lengths
+from gemviz.model.gem.region import Region
 from gemviz.model.gem.step import TWIN_DISTANCE
 
 UNKNOWN = -1
