@@ -36,7 +36,7 @@ class Training:
 
 def train(points: Selection, arguments: argparse.Namespace) -> Training:
     points, seed = in_fitting_order(points, arguments)
-    fit = _fit(points, arguments.k, arguments.standardise)
+    fit = _fit(points, arguments.k, arguments.ladder, arguments.standardise)
     guarantee = guarantee_of(fit, arguments.confidence)
     if arguments.standardise:
         guarantee = replace(guarantee, approximate=True)
@@ -53,8 +53,8 @@ def in_fitting_order(
         points = points.in_order(shuffled_order(len(points.y), seed))
     elif points.sorted_by:
         print(
-            f"The rows are sorted by {quoted(points.sorted_by)}, but GEM should start from a "
-            "random row: try --shuffle.",
+            f"The rows are sorted or grouped by {quoted(points.sorted_by)}, but GEM should start "
+            "from a random row: try --shuffle.",
             file=sys.stderr,
         )
     return points, seed
@@ -75,11 +75,11 @@ def _shuffle_seed(arguments: argparse.Namespace) -> int | None:
     return None
 
 
-def _fit(points: Selection, k: int, standardise: bool) -> GemFit:
+def _fit(points: Selection, k: int, ladder: str, standardise: bool) -> GemFit:
     try:
         if not standardise:
-            return fit_gem(points.X, points.y, k)
+            return fit_gem(points.X, points.y, k, ladder=ladder)
         scaling = Scaling.of(points.X)
-        return scaling.restore(fit_gem(scaling.apply(points.X), points.y, k))
+        return scaling.restore(fit_gem(scaling.apply(points.X), points.y, k, ladder=ladder))
     except SolverError as error:
         raise CommandError(f"The fit failed: {error}") from None

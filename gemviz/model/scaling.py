@@ -1,6 +1,6 @@
 """Standardising the features for a fit, and stating that fit in the original units."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Self
 from weakref import WeakKeyDictionary
 
@@ -51,18 +51,12 @@ class Scaling:
 
         A region that two fits share is also one object in the two results.
         """
-        return _RestoredFit(
-            n=fit.n,
-            k=fit.k,
-            ladder=fit.ladder,
-            regions=tuple(self._restored.get(r) or self._restore_region(r) for r in fit.regions),
-            support=fit.support,
-            complete=fit.complete,
-            tied=fit.tied,
-            _contested=fit._contested * self.scales,
-            scaled=fit,
-            scales=self.scales,
+        values = {part.name: getattr(fit, part.name) for part in fields(GemFit)}
+        values["regions"] = tuple(
+            self._restored.get(region) or self._restore_region(region) for region in fit.regions
         )
+        values["_contested"] = fit._contested * self.scales
+        return _RestoredFit(**values, scaled=fit, scales=self.scales)
 
     def _restore_region(self, region: Region) -> Region:
         self._restored[region] = restored = _RestoredRegion(

@@ -51,6 +51,11 @@ def test_a_table_that_does_not_match_is_refused(text, cause):
         classified(text)
 
 
+def test_an_id_is_not_taken_for_a_feature_because_the_widths_agree():
+    with pytest.raises(TableError, match="cannot be told"):
+        classified("1,0.5,10.5\n2,9.5,1.5", training=TrainingColumns(("u", "v", "pet"), "pet"))
+
+
 def test_every_row_is_written_with_an_answer_of_its_own():
     result = classified(
         "id;u;v;prediction\n007;1,5;10;=1+1\n008;NA;2;a\n009;-9;1;b, c\n010;NA;NA;d\n011;;;",

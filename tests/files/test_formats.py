@@ -88,6 +88,7 @@ SAME_POINTS = {
     "mat transposed": mat(inputs=X.T, out=Y),
     "mat one matrix": mat(data=np.array(ROWS)),
     "mat one matrix transposed": mat(data=np.array(ROWS).T),
+    "mat with weights": mat(X=X, w=np.ones(6), g=Y),
     "mat vectors": mat(x=X[:, 0], y=X[:, 1], c=Y),
     "mat sparse": mat(X=sparse.csc_array(X), y=sparse.csc_array(Y[:, None] * 1.0)),
     "mat struct": mat(data={"X": X, "y": Y}),
@@ -130,6 +131,12 @@ def test_what_was_passed_over_is_named(points_of, name, note):
     assert note in points_of(SAME_POINTS[name]).notes
 
 
+def test_an_uncomputed_formula_is_a_gap_and_is_explained(points_of):
+    points = points_of(xlsx(FORMULA))
+    assert points.skipped_lines == (2,)
+    assert "never computed" in points.notes[0]
+
+
 def test_whole_numbers_are_a_likelier_label_than_a_few_grey_values(points_of):
     rows = [(row % 3, row / 7, row / 9, (-1, -1, -0.5, 0.25)[row % 4]) for row in range(12)]
     assert points_of(lines("{} {} {} {}", rows)).label_name == "column 1"
@@ -146,7 +153,7 @@ REFUSED = [
     (SAME_POINTS["xlsx"][:-30], "workbook .* cut short"),
     (xlsx([]), "workbook is empty"),
     (xlsx([["only", "words"]]), 'Sheet "S1" .* no rows of numbers'),
-    (xlsx(FORMULA), "never computed"),
+    (xlsx([SHEET[0], ["=1+1", 2, 0], ["=1+2", 3, 1]]), "never computed"),
     (ARFF[:40], "cut short"),
     (ARFF, "no rows"),
     (ARFF + "1,2,0\n3,4", "Line 9 is cut short"),

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from gemviz.files.errors import TableError
 from gemviz.files.tables.cells import folded
-from gemviz.files.tables.table import Table
+from gemviz.files.tables.table import Column, Table
 from gemviz.files.tables.wording import counted, listed_names, quoted
 
 # The names that the reader gives to columns without a heading.
@@ -77,10 +79,17 @@ def _as_in_training(
     table: Table, features: Sequence[str], training: TrainingColumns
 ) -> tuple[int, ...] | None:
     """Match a table that is laid out like the training table, with or without its label."""
-    for names in (training.names, [name for name in training.names if name != training.label]):
-        if len(names) == len(table.names):
-            return tuple(map(names.index, features))
-    return None
+    names = training.names
+    if len(table.names) != len(names):
+        names = tuple(name for name in names if name != training.label)
+    elif _has_fractions(table.columns[names.index(training.label)]):
+        # Fractions are no labels, so the columns are as many only by chance.
+        return None
+    return tuple(map(names.index, features)) if len(table.names) == len(names) else None
+
+
+def _has_fractions(column: Column) -> bool:
+    return bool((column.numbers > np.floor(column.numbers)).any())
 
 
 def _in_order(

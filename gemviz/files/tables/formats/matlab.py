@@ -107,7 +107,7 @@ def _has_few_values(vector: Array) -> bool:
 
 
 def _repeats_few_values(vector: Array) -> bool:
-    return len(np.unique(vector)) <= min(MOST_CLASSES, len(vector) // 2)
+    return 1 < len(np.unique(vector)) <= min(MOST_CLASSES, len(vector) // 2)
 
 
 def _has_labels_at_edge(matrix: Array) -> bool:

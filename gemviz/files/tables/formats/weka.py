@@ -112,7 +112,7 @@ def _regular(line: str) -> str:
         line = _WEIGHT.sub("", line)
     if line.startswith("{"):
         return re.sub(r"\s\}$", "}", line)
-    return ",".join(_VALUE.findall(line)) if "," not in line else line.removesuffix(",")
+    return line.removesuffix(",") if "," in line else ",".join(_VALUE.findall(line))
 
 
 def _check_nominal_values(table: Table, attributes: list[_Attribute]) -> None:

@@ -20,6 +20,10 @@ from gemviz.files.tables.wording import listed_names, quoted
 EXCEL_ROWS = 1_048_576
 # A sheet with less than this share of the longest one's rows is a cover or a summary.
 LEAST_SHARE_OF_ROWS = 0.1
+UNCOMPUTED_NOTE = (
+    "The workbook has formulas that were never computed, and so read as empty. "
+    "Open it in a spreadsheet program and save it again."
+)
 
 # Scripts write a formula with no result. Excel's own empty result is marked as a string.
 _UNCOMPUTED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
@@ -33,6 +37,7 @@ def read_workbook(data: bytes) -> Table:
     """Read the first sheet that holds labelled points. Its rows count as lines."""
     with reporting_damage("Excel workbook or zip archive"):
         _check_archive(data)
+        uncomputed = _has_uncomputed_formulas(data)
         texts = dict(_sheet_texts(data))
     if not texts:
         raise TableError("The workbook is empty.")
@@ -42,12 +47,16 @@ def read_workbook(data: bytes) -> Table:
             tables[title] = parse_delimited(text, separators=("\t",))
         except TableError as error:
             faults.append(f"Sheet {quoted(title)} cannot be read. {error}")
+    if uncomputed and not any(map(_has_points, tables.values())):
+        raise TableError(UNCOMPUTED_NOTE)
     if not tables:
         raise TableError(faults[0])
     title = _likeliest(tables)
     others = [other for other in texts if other != title]
     notes = (f"Read sheet {quoted(title)}, and not {listed_names(others)}.",) if others else ()
-    return replace(tables[title], notes=notes + tables[title].notes)
+    return replace(
+        tables[title], notes=notes + (UNCOMPUTED_NOTE,) * uncomputed + tables[title].notes
+    )
 
 
 def _check_archive(data: bytes) -> None:
@@ -58,12 +67,12 @@ def _check_archive(data: bytes) -> None:
             )
         # `zipfile` never yields more of a member than the size that it declares.
         limits.check_unpacked_bytes(sum(member.file_size for member in archive.infolist()))
+
+
+def _has_uncomputed_formulas(data: bytes) -> bool:
+    with ZipFile(BytesIO(data)) as archive:
         sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
-        if any(_UNCOMPUTED.search(archive.read(name)) for name in sheets):
-            raise TableError(
-                "The workbook has formulas that were never computed. "
-                "Open it in a spreadsheet program and save it again."
-            )
+        return any(_UNCOMPUTED.search(archive.read(name)) for name in sheets)
 
 
 def _sheet_texts(data: bytes) -> Iterator[tuple[str, str]]:
