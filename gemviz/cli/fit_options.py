@@ -4,6 +4,9 @@ import argparse
 
 from gemviz.cli.argument_types import probability, seed, whole_number
 
+# Repeated from the model, so that --help need not load numpy.
+LADDER_NAMES = ("ellipsoids", "axis-aligned", "spheres", "balls")
+
 
 def add_fit_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -12,6 +15,7 @@ def add_fit_options(parser: argparse.ArgumentParser) -> None:
         required=True,
         help="the number of support points, from 1 to N - 1; a larger k answers and errs more",
     )
+    add_ladder_option(parser)
     parser.add_argument(
         "--confidence",
         type=probability(0.95),
@@ -30,4 +34,14 @@ def add_fit_options(parser: argparse.ArgumentParser) -> None:
         "--standardize",
         action="store_true",
         help="divide each feature by its standard deviation; the guarantee becomes approximate",
+    )
+
+
+def add_ladder_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--ladder",
+        choices=LADDER_NAMES,
+        default=LADDER_NAMES[0],
+        metavar="NAME",
+        help="the freest regions to use: %(choices)s (default: %(default)s, as in the paper)",
     )

@@ -9,9 +9,14 @@ from gemviz.cli.training import Training
 from gemviz.files.exports import fit_fields
 from gemviz.files.tables.wording import counted
 from gemviz.model.gem.coverage import unknown_share, unknown_share_of_box
+from gemviz.model.gem.ladders import PAPERS_LADDER
 from gemviz.model.guarantee import rough_percent
 
 TEXT_WIDTH = 100
+
+
+def ladder_remark(ladder: str) -> str:
+    return "" if ladder == PAPERS_LADDER else f", on the {ladder} ladder"
 
 
 class FitReport:
@@ -25,7 +30,11 @@ class FitReport:
         """Write the keys that docs/commands.md promises."""
         points, guarantee = self.points, self.training.guarantee
         report = fit_fields(
-            self.fit, guarantee, points.feature_names, points.class_names, illustrative=False
+            self.fit,
+            guarantee,
+            points.feature_names,
+            points.class_names,
+            self.training.illustrative,
         )
         report["guarantee"]["unknown_share_of_points"] = self.unknown_of_points
         report["guarantee"]["unknown_share_of_box"] = self.unknown_of_box
@@ -46,8 +55,9 @@ class FitReport:
         )
         seed = self.training.seed
         order = "" if seed is None else f", shuffled with seed {seed}"
+        ladder = ladder_remark(self.fit.ladder)
         return [
-            f"GEM with N = {self.fit.n} and k = {self.fit.k}{order}",
+            f"GEM with N = {self.fit.n} and k = {self.fit.k}{ladder}{order}",
             f"Features: {', '.join(self.points.feature_names)}",
             f"Classes: {' and '.join(classes)}",
         ]

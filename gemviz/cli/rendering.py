@@ -38,8 +38,12 @@ def _load(workspace: Workspace, arguments: argparse.Namespace) -> None:
         raise CommandError(f"A figure needs exactly 2 features, got {count}.", MISUSED)
     selection, seed = in_fitting_order(selection, arguments)
     points = points_of(selection, arguments.file.name)
-    points = replace(points, standardised=arguments.standardise, shuffle_seed=seed)
-    workspace.document.change_settings(k=arguments.k, confidence=arguments.confidence)
+    points = replace(
+        points, standardised=arguments.standardise or points.standardised, shuffle_seed=seed
+    )
+    workspace.document.change_settings(
+        k=arguments.k, confidence=arguments.confidence, ladder=arguments.ladder
+    )
     workspace.document.edit("Open", Replace(points))
 
 

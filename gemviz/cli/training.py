@@ -12,6 +12,8 @@ from gemviz.model.guarantee import Guarantee, guarantee_of
 from gemviz.model.scaling import STANDARDISED_NOTE, Scaling
 from gemviz.model.tcm.order import shuffled_order
 
+ILLUSTRATIVE_NOTE = "The points or their start were set by hand, so the guarantee is illustrative."
+
 
 @dataclass(frozen=True)
 class Training:
@@ -29,18 +31,24 @@ class Training:
     standardised: bool
 
     @property
+    def illustrative(self) -> bool:
+        return bool(self.points.caveats)
+
+    @property
     def caveats(self) -> list[str]:
         """Say why the guarantee is not exact, if it is not."""
-        return list(filter(None, (self.guarantee.tie_note, STANDARDISED_NOTE * self.standardised)))
+        notes = self.guarantee.tie_note, STANDARDISED_NOTE * self.standardised
+        return list(filter(None, (*notes, ILLUSTRATIVE_NOTE * self.illustrative)))
 
 
 def train(points: Selection, arguments: argparse.Namespace) -> Training:
     points, seed = in_fitting_order(points, arguments)
-    fit = _fit(points, arguments.k, arguments.ladder, arguments.standardise)
+    standardised = arguments.standardise or points.standardised
+    fit = _fit(points, arguments.k, arguments.ladder, standardised)
     guarantee = guarantee_of(fit, arguments.confidence)
-    if arguments.standardise:
+    if standardised:
         guarantee = replace(guarantee, approximate=True)
-    return Training(points, fit, guarantee, seed, arguments.standardise)
+    return Training(points, fit, guarantee, seed, standardised)
 
 
 def in_fitting_order(

@@ -27,7 +27,7 @@ def experiment_of(arguments: argparse.Namespace) -> Experiment:
                 f"got {arguments.k}.",
                 MISUSED,
             )
-        return Experiment(source, arguments.k, arguments.seed, arguments.shifted)
+        return Experiment(source, arguments.k, arguments.seed, arguments.shifted, arguments.ladder)
     except ValueError as error:
         raise CommandError(f"Cannot run trials: {error}.", MISUSED) from None
 

@@ -4,7 +4,7 @@ import json
 import textwrap
 from dataclasses import asdict
 
-from gemviz.cli.fit_report import TEXT_WIDTH
+from gemviz.cli.fit_report import TEXT_WIDTH, ladder_remark
 from gemviz.files.tables.wording import counted
 from gemviz.model.guarantee import rough_percent
 from gemviz.model.validation.experiment import Experiment
@@ -25,6 +25,7 @@ class ValidationReport:
             "source": experiment.source.title,
             "n": experiment.source.n,
             "k": experiment.k,
+            "ladder": experiment.ladder,
             "trials": len(trials),
             "seed": experiment.seed,
             "shifted": experiment.shifted,
@@ -46,7 +47,8 @@ class ValidationReport:
         experiment, trials, source = self._experiment, self._trials, self._experiment.source
         setting = [
             f"{source.title}: N = {source.n}, k = {experiment.k}, "
-            f"{counted(len(trials), 'trial')}, seed {experiment.seed}",
+            f"{counted(len(trials), 'trial')}, seed {experiment.seed}"
+            + ladder_remark(experiment.ladder),
             f"Law: {self._law_name()}",
             source.caveat,
             "This is the control: the test points are shifted, so the law should fail."

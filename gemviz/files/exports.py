@@ -100,6 +100,7 @@ def fit_fields(
     return {
         "n": fit.n,
         "k": fit.k,
+        "ladder": fit.ladder,
         "features": list(feature_names),
         "classes": list(class_names),
         "regions": [_region_fields(region) for region in fit.regions],

@@ -36,10 +36,11 @@ class GemResult:
         return unknown_share(self.deciding)
 
 
-def chain_for(points: Points, earlier: GemChain | None) -> GemChain:
+def chain_for(points: Points, ladder: str, earlier: GemChain | None) -> GemChain:
     """Return a chain on the coordinates that GEM sees, keeping what it can of an earlier one."""
-    make = earlier.edited if earlier else GemChain
-    return make(points.scaled_X, points.y)
+    if earlier and earlier.ladder == ladder:
+        return earlier.edited(points.scaled_X, points.y)
+    return GemChain(points.scaled_X, points.y, ladder=ladder)
 
 
 def fit_in_own_units(points: Points, chain: GemChain, k: int) -> Work[GemFit]:
@@ -103,11 +104,12 @@ class Analysis:
 
     def _fit(self) -> Work[None]:
         points, settings = self._document.points, self._document.settings
-        if self._fitter is None or self._fitter.points is not points:
-            earlier = self._fitter.chain if self._fitter else None
-            self._fitter = Fitter(points, chain_for(points, earlier))
+        fitter = self._fitter
+        if fitter is None or fitter.points is not points or fitter.chain.ladder != settings.ladder:
+            earlier = fitter.chain if fitter else None
+            fitter = self._fitter = Fitter(points, chain_for(points, settings.ladder, earlier))
         k = self._document.k
-        self._publish((yield from self._fitter.fit(k, settings.confidence, settings.any_k)))
+        self._publish((yield from fitter.fit(k, settings.confidence, settings.any_k)))
 
     def second_fitter(self) -> Fitter | None:
         """Return a fitter for other values of k that shares this one's chain."""

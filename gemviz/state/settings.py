@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from gemviz.model.arrays import as_count, as_probability
+from gemviz.model.gem.ladders import PAPERS_LADDER, as_ladder
 from gemviz.model.tcm.measures import MEASURES
 
 
@@ -14,15 +15,18 @@ class GemSettings:
         k: Kept even while there are too few points for it.
         risk: If set, k is chosen as the largest whose bound is at most this.
         any_k: Whether the bound must also cover a k picked by looking.
+        ladder: As for `fit_gem`.
     """
 
     k: int = 10
     confidence: float = 0.95
     risk: float | None = None
     any_k: bool = False
+    ladder: str = PAPERS_LADDER
 
     def __post_init__(self) -> None:
         as_count("k", self.k, least=1)
+        as_ladder(self.ladder)
         as_probability("confidence", self.confidence)
         if self.risk is not None:
             as_probability("risk", self.risk)

@@ -29,6 +29,7 @@ class Tradeoff:
         self._analysis = analysis
         self._jobs = jobs
         self._swept: Points | None = None
+        self._ladder = document.settings.ladder
         self._finished = False
         self.rows: tuple[TradeoffRow, ...] = ()
         self.changed: Signal[[]] = Signal()
@@ -58,7 +59,10 @@ class Tradeoff:
             self._publish([])
 
     def _follow(self) -> None:
-        result = self._analysis.result
+        result, ladder = self._analysis.result, self._document.settings.ladder
+        if ladder != self._ladder:
+            self._jobs.stop(self)
+            self._swept, self._ladder = None, ladder
         if result and not self._analysis.pending and result.points is not self._swept:
             self._swept = result.points
             self._jobs.start(self, "Trying every k", self._sweep())

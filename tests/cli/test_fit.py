@@ -109,7 +109,7 @@ def test_a_mistake_gets_a_message_and_no_output(fit, arguments, status, cause):
     [(SolverError("no luck"), 1, "no luck"), (KeyboardInterrupt(), 130, "")],
 )
 def test_a_fit_that_does_not_finish(fit, monkeypatch, error, status, message):
-    def fail(*_):
+    def fail(*_, **_options):
         raise error
 
     monkeypatch.setattr(training, "fit_gem", fail)

@@ -3,6 +3,7 @@
 import argparse
 
 from gemviz.cli.argument_types import probability, whole_number
+from gemviz.cli.fit_options import add_ladder_option
 from gemviz.cli.table_options import add_table_options
 
 SUMMARY = "Fit GEM to many samples, and compare its errors with the Beta law."
@@ -12,6 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-k", type=whole_number, required=True, help="the number of support points, from 1 to N - 1"
     )
+    add_ladder_option(parser)
     parser.add_argument(
         "-n", type=whole_number, help="the size of each sample (default: 200, or FILE's rows)"
     )

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from gemviz.files.tables.limits import MOST_ROWS
 from gemviz.model.arrays import LARGEST_COORDINATE
+from gemviz.model.gem.ladders import PAPERS_LADDER
 from gemviz.model.validation.trials import MOST_TRIALS
 
 FORMAT = "gemviz"
@@ -78,6 +79,7 @@ class SavedGem(Struct):
     confidence: Probability
     risk: Probability | None = None
     any_k: bool = False
+    ladder: str = PAPERS_LADDER
 
 
 class SavedTcm(Struct):
@@ -116,6 +118,7 @@ class SavedRun(Struct):
     unknown: list[Share]
     complete: list[bool]
     tied: list[bool]
+    ladder: str = PAPERS_LADDER
 
     def __post_init__(self) -> None:
         columns = self.ideal_errors, self.real_errors, self.unknown, self.complete, self.tied

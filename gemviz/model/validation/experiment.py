@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gemviz.model.arrays import as_count
+from gemviz.model.gem.ladders import PAPERS_LADDER, as_ladder
 from gemviz.model.law import ErrorLaw
 from gemviz.model.validation.sources import IntervalSource, Source, SplitSource
 from gemviz.model.validation.split_law import SplitLaw
@@ -20,15 +21,18 @@ class Experiment:
         k: From 1 to N − 1.
         seed: With the source and a trial's number, it alone fixes that trial's sample.
         shifted: The control: test points come from another distribution, so the law must fail.
+        ladder: As for `fit_gem`. It changes neither the samples nor the law.
     """
 
     source: Source
     k: int
     seed: int = 0
     shifted: bool = False
+    ladder: str = PAPERS_LADDER
 
     def __post_init__(self) -> None:
         as_count("seed", self.seed, least=0)
+        as_ladder(self.ladder)
         if not isinstance(self.source, IntervalSource):
             as_count("k", self.k, least=1, most=self.source.n - 1)
         elif self.shifted:

@@ -87,7 +87,7 @@ def wrong_chance(view: TrialView, places: Floats) -> Floats | None:
 
 
 def _fit(experiment: Experiment, X: Floats, y: Ints) -> IdealFit:
-    return ideal_fit(fit_gem(X, y, experiment.k), X, y)
+    return ideal_fit(fit_gem(X, y, experiment.k, ladder=experiment.ladder), X, y)
 
 
 def _drawn_trial(

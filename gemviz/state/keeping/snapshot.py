@@ -145,7 +145,8 @@ def _saved_run(run: RunRecord, own: Points) -> schema.SavedRun:
     other = plan.points if plan.points is not None and not plan.points.same_as(own) else None
     columns = {field.name: getattr(run.trials, field.name).tolist() for field in fields(Trials)}
     points = None if other is None else _saved_points(other)
-    return schema.SavedRun(_saved_options(plan.options), plan.n, run.k, points, **columns)
+    options = _saved_options(plan.options)
+    return schema.SavedRun(options, plan.n, run.k, points, ladder=run.ladder, **columns)
 
 
 def _run(saved: schema.SavedRun, own: Points) -> RunRecord:
@@ -153,7 +154,7 @@ def _run(saved: schema.SavedRun, own: Points) -> RunRecord:
     if options.kind in (SourceKind.SMOOTHED, SourceKind.SPLITS):
         points = points_from_saved(saved.points) if saved.points else own
     plan = Plan(options, saved.n, points)
-    plan.experiment(saved.k)
+    plan.experiment(saved.k, saved.ladder)
     shares = (
         np.array(column, float) for column in (saved.ideal_errors, saved.real_errors, saved.unknown)
     )
@@ -161,4 +162,4 @@ def _run(saved: schema.SavedRun, own: Points) -> RunRecord:
     trials = Trials(
         ideal, real, unknown, np.array(saved.complete, bool), np.array(saved.tied, bool)
     )
-    return RunRecord(plan, saved.k, trials)
+    return RunRecord(plan, saved.k, saved.ladder, trials)

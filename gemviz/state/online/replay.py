@@ -52,6 +52,15 @@ def _map_at(result: TcmResult, step: int) -> Field:
     return p_values
 
 
+def _why_no_map(result: TcmResult, step: int) -> str:
+    most = result.info.most_rows_for_map
+    if most is None or step < most:
+        return ""
+    if most:
+        return f"No map: with this measure it is too slow to draw after step {most:,}."
+    return "No map: this measure would need a new fit for every place on it."
+
+
 class Replay:
     """Both maps are made from the points seen so far, so neither knows the new label."""
 
@@ -90,7 +99,9 @@ class Replay:
             field = self._kept[2] if self._kept and same_step else _map_at(result, head.step)
             self._kept = moment, replay_scene(result, head.step, head.revealed), field
         _, plain, field = self._kept
-        mapped = replace(plain, tcm_map=TcmMap(field, self._document.tcm.delta))
+        hint = _why_no_map(result, head.step)
+        tcm_map = None if hint else TcmMap(field, self._document.tcm.delta)
+        mapped = replace(plain, tcm_map=tcm_map, hint=hint)
         if self.backdrop in (Backdrop.TCM, Backdrop.NONE):
             self._jobs.stop(self)
             self._stage.present(self, mapped if self.backdrop is Backdrop.TCM else plain)
@@ -105,7 +116,8 @@ class Replay:
     def _add_gem(self, scene: Scene) -> Work[None]:
         seen = scene.points
         if len(seen) >= 2:
-            self._chain, k = chain_for(seen, self._chain), min(self._document.k, len(seen) - 1)
+            self._chain = chain_for(seen, self._document.settings.ladder, self._chain)
+            k = min(self._document.k, len(seen) - 1)
             fitted = fitted_scene(seen, (yield from fit_in_own_units(seen, self._chain, k)), seen)
             scene = replace(fitted, newcomer=scene.newcomer, beside=scene.beside)
             if seen.all_classes and scene.newcomer:

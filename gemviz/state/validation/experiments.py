@@ -73,11 +73,11 @@ class Plan:
         make = SplitSource if self.options.kind is SourceKind.SPLITS else SmoothedSource
         return make(self.points.scaled_X, self.points.y)
 
-    def experiment(self, k: int) -> Experiment:
+    def experiment(self, k: int, ladder: str) -> Experiment:
         if isinstance(self.source, IntervalSource):
             k = 2
         elif k >= self.source.n:
             raise ValueError(
                 f"Each trial trains on {self.source.n:,} points, so k must be smaller."
             )
-        return Experiment(self.source, k, self.options.seed, self.options.shifted)
+        return Experiment(self.source, k, self.options.seed, self.options.shifted, ladder)

@@ -31,7 +31,7 @@ class MonteCarlo:
         self.running = False
         self.changed: Signal[[]] = Signal()
         self.failed: Signal[[str]] = Signal()
-        document.settings_changed.connect(self._follow_k)
+        document.settings_changed.connect(self._follow_settings)
         document.points_changed.connect(lambda _replaced: self._follow_points())
 
     @property
@@ -57,14 +57,14 @@ class MonteCarlo:
         """Take these runs, the last as the current one, and finish any that need it."""
         *self.kept, self.current = runs
         for run in self.kept:
-            run.follow(self._document.k)
+            run.follow(*self._k_and_ladder)
         self._tested, self.outdated = self._document.points, False
         self._resume()
 
     def restore(self, kept: Sequence[RunRecord], current: RunRecord | None, outdated: bool) -> None:
         self.kept, self.current = [Run(*run) for run in kept], Run(*current) if current else None
         self._tested, self.outdated = Points() if outdated else self._document.points, outdated
-        self._follow_k()
+        self._follow_settings()
         self.changed.emit()
 
     def keep(self) -> None:
@@ -88,15 +88,19 @@ class MonteCarlo:
         self.current, self.kept, self.outdated = None, [], False
         self._halt()
 
+    @property
+    def _k_and_ladder(self) -> tuple[int, str]:
+        return self._document.k, self._document.settings.ladder
+
     def _new_run(self, options: TrialOptions) -> Run | None:
         try:
-            return Run(options.plan(self._document.points), self._document.k)
+            return Run(options.plan(self._document.points), *self._k_and_ladder)
         except ValueError as error:
             self.failed.emit(str(error))
             return None
 
-    def _follow_k(self) -> None:
-        switched = [run.follow(self._document.k) for run in self.runs]
+    def _follow_settings(self) -> None:
+        switched = [run.follow(*self._k_and_ladder) for run in self.runs]
         if any(switched):
             self._resume()
 
@@ -106,7 +110,7 @@ class MonteCarlo:
         if self.runs:
             self.changed.emit()
         if not self.outdated:
-            self._follow_k()
+            self._follow_settings()
 
     def _resume(self) -> None:
         self.running = any(run.unfinished for run in self.runs)

@@ -1,4 +1,4 @@
-"""One Monte-Carlo run, which follows k on the same samples."""
+"""One Monte-Carlo run, which follows k and the ladder on the same samples."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from gemviz.model.validation.trials import Trials
 from gemviz.state.validation.experiments import Plan
 
 # Dragging the slider back to a recent k shows its trials at once.
-MOST_REMEMBERED_K = 20
+MOST_REMEMBERED = 20
 
 
 class RunRecord(NamedTuple):
@@ -16,24 +16,25 @@ class RunRecord(NamedTuple):
 
     plan: Plan
     k: int
+    ladder: str
     trials: Trials
 
 
 class Run:
     """`trials` always belongs to `experiment`, and grows until there are `wanted` of them."""
 
-    def __init__(self, plan: Plan, k: int, trials: Trials | None = None) -> None:
+    def __init__(self, plan: Plan, k: int, ladder: str, trials: Trials | None = None) -> None:
         self.plan = plan
-        self.experiment = plan.experiment(k)
+        self.experiment = plan.experiment(k, ladder)
         self.wanted = plan.options.trials if trials is None else len(trials)
         self.trials = Trials.joined([]) if trials is None else trials
         # Whether the slider's k is too large for this run, which then is not shown.
         self.out_of_reach = False
-        self._at_other_k: dict[int, Trials] = {}
+        self._remembered: dict[tuple[int, str], Trials] = {}
 
     @property
     def record(self) -> RunRecord:
-        return RunRecord(self.plan, self.experiment.k, self.trials)
+        return RunRecord(self.plan, self.experiment.k, self.experiment.ladder, self.trials)
 
     @property
     def is_interval(self) -> bool:
@@ -50,14 +51,15 @@ class Run:
     def extend(self, trials: Trials) -> None:
         self.trials = Trials.joined([self.trials, trials])
 
-    def follow(self, k: int) -> bool:
-        """Switch to another k. Return whether that changed anything."""
-        before = self.experiment.k, self.out_of_reach
+    def follow(self, k: int, ladder: str) -> bool:
+        """Switch to another k or ladder. Return whether that changed anything."""
+        before, was_out_of_reach = (self.experiment.k, self.experiment.ladder), self.out_of_reach
         self.out_of_reach = k >= self.experiment.source.n and not self.is_interval
-        if not (self.is_interval or self.out_of_reach or k == self.experiment.k):
-            self._at_other_k[self.experiment.k] = self.trials
-            self.trials = self._at_other_k.pop(k, Trials.joined([]))
-            self.experiment = replace(self.experiment, k=k)
-            if len(self._at_other_k) > MOST_REMEMBERED_K:
-                del self._at_other_k[next(iter(self._at_other_k))]
-        return before != (self.experiment.k, self.out_of_reach)
+        if self.is_interval or self.out_of_reach or (k, ladder) == before:
+            return self.out_of_reach != was_out_of_reach
+        self._remembered[before] = self.trials
+        self.trials = self._remembered.pop((k, ladder), Trials.joined([]))
+        self.experiment = replace(self.experiment, k=k, ladder=ladder)
+        if len(self._remembered) > MOST_REMEMBERED:
+            del self._remembered[next(iter(self._remembered))]
+        return True

@@ -7,6 +7,7 @@ import numpy as np
 
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.region import Region
+from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.inspection import TrialView, inspect_trial, wrong_chance
 from gemviz.model.validation.sources import SplitSource
 from gemviz.state.document import Document
@@ -31,7 +32,7 @@ class TrialViewer:
         self._monte_carlo, self._stage = monte_carlo, stage
         self._jobs, self._workers = jobs, workers
         self._run: Run | None = None
-        self._k = 0
+        self._experiment: Experiment | None = None
         self.index: int | None = None
         self.view: TrialView | None = None
         self.changed: Signal[[]] = Signal()
@@ -52,7 +53,7 @@ class TrialViewer:
 
     def show(self, index: int) -> None:
         run = self._run = self._monte_carlo.runs[-1]
-        self.index, self._k = index, run.experiment.k
+        self.index, self._experiment = index, run.experiment
         self._jobs.start(self, "Drawing the trial", self._inspect(run, index), on_cancel=self.leave)
 
     def leave(self) -> None:
@@ -67,7 +68,7 @@ class TrialViewer:
             return
         if self._monte_carlo.runs[-1:] != [self._run] or self._run.out_of_reach:
             self.leave()
-        elif self._run.experiment.k != self._k:
+        elif self._run.experiment is not self._experiment:
             self.view = None
             self.show(self.index)
 

@@ -1,4 +1,4 @@
-"""The k slider, with its spin box and sweep button."""
+"""The k slider, with its spin box, sweep button and choice of shapes."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractSlider, QSlider, QWidget
@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractSlider, QSlider, QWidget
 from gemviz.state.k_scale import k_at, position_of
 from gemviz.state.workspace import Workspace
 from gemviz.ui.icons import icon
+from gemviz.ui.panels.ladder_chooser import LadderChooser
 from gemviz.ui.widgets import (
     count_box,
     described,
@@ -40,9 +41,10 @@ class KControls(QWidget):
         self.play = tool_button(
             "play", "Sweep k", "Play k from 1 upwards", self._sweep.toggle_play, text="Sweep k"
         )
+        self.ladder = LadderChooser(self._document)
         self._icons = icon("play"), icon("pause")
         name = described(emphasised(plain_label("k")), "k", ABOUT_K)
-        self.setLayout(row_of(name, self.slider, self.box, self.play))
+        self.setLayout(row_of(name, self.slider, self.box, self.play, self.ladder))
 
         self.slider.actionTriggered.connect(self._on_slider)
         self.slider.valueChanged.connect(self._on_position)
