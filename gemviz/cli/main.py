@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from gemviz import __version__
 from gemviz.cli.commands import fit, inspect, plan, predict, render, tcm, validate, window
 from gemviz.cli.errors import FAILED, INTERRUPTED, PIPE_CLOSED, CommandError
-from gemviz.files.errors import TableError, WriteError
+from gemviz.files.errors import DocumentError, TableError, WriteError
 
 COMMANDS = {
     "fit": fit,
@@ -62,7 +62,7 @@ def _run(words: list[str]) -> int:
         return int(command.run(arguments))
     except CommandError as error:
         return _fail(str(error), error.status)
-    except (TableError, WriteError) as error:
+    except (DocumentError, TableError, WriteError) as error:
         return _fail(str(error), FAILED)
     except MemoryError:
         return _fail("There is not enough memory.", FAILED)

@@ -33,7 +33,7 @@ def _as_json(classified: Classified, training: Training) -> str:
         "predictions": [None if a == classified.missing else a for a in classified.answers],
         "lines": classified.table.lines.tolist(),
         "counts": classified.counts,
-        "guarantee": guarantee_fields(training.guarantee, illustrative=False),
+        "guarantee": guarantee_fields(training.guarantee, training.illustrative),
     }
     return json.dumps(report, indent=2, allow_nan=False)
 

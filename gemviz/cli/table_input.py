@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 
 from gemviz.cli.errors import MISUSED, CommandError
+from gemviz.files.documents.selection import document_points
+from gemviz.files.documents.storage import is_document
 from gemviz.files.tables.cells import folded
 from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.roles import Roles, feature_columns, guess_label, too_few_features
@@ -22,12 +24,23 @@ def load_points(arguments: argparse.Namespace, *, all_classes: bool = False) -> 
     """
     if arguments.features is not None and (arguments.x, arguments.y) != (None, None):
         raise CommandError("Give either --features, or --x and --y.", MISUSED)
+    if is_document(arguments.file):
+        return _document_points(arguments)
     table = read_table(arguments.file)
     roles = _roles(table, arguments)
     points = select_points(table, roles)
     for note in (*_assumptions(table, roles, points, arguments), *points.notes):
         if not (all_classes and note.endswith(f"set against {REST}.")):
             print(note, file=sys.stderr)
+    return points
+
+
+def _document_points(arguments: argparse.Namespace) -> Selection:
+    for option in ("x", "y", "features", "label", "positive", "negative"):
+        if getattr(arguments, option) not in (None, ALL_FEATURES):
+            raise CommandError(f"--{option} is for tables, and this is a document.", MISUSED)
+    points = document_points(arguments.file)
+    print(*points.notes, file=sys.stderr)
     return points
 
 

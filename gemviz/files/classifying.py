@@ -47,6 +47,8 @@ class Classified:
     def csv_text(self) -> str:
         """Write the table with the answers in a last column."""
         cells = {answer: name_cell(answer) for answer in self.counts}
+        # Left unmarked, since it does stand for a missing label.
+        cells[self.unknown] = self.unknown
         return csv_text(
             [*self.table.names, _unlike(self.table.names, HEADING, "GEM")],
             [*map(_cells, self.table.columns), (cells[answer] for answer in self.answers)],

@@ -1,20 +1,87 @@
 """Ready set-ups, each of which makes one point."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from typing import NamedTuple
 
+from gemviz.files.resources import SAMPLES
 from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.state.loading import Loaded
+from gemviz.state.settings import GemSettings, TcmSettings
 from gemviz.state.validation.experiments import SourceKind, TrialOptions
 from gemviz.state.workspace import Workspace
 
 
-def figure_4(workspace: Workspace) -> None:
-    """The paper's Monte-Carlo test: the square, N = 200, k = 5, 1,000 trials of ideal GEM."""
-    workspace.monte_carlo.clear()
-    workspace.loader.generate(Population(MECHANISMS["square"]), n=200, seed=0)
-    workspace.document.set_k(5)
-    workspace.law_view.change(ideal=True, cumulative=False)
+class Lesson(NamedTuple):
+    title: str
+    moral: str
+    set_up: Callable[[Workspace], None]
+
+    def begin(self, workspace: Workspace) -> None:
+        """Replace the open work, and say above the canvas what to look for."""
+        workspace.stage.dismiss()
+        workspace.monte_carlo.clear()
+        workspace.document.change_settings(**asdict(GemSettings()))
+        workspace.law_view.change(ideal=True, cumulative=False)
+        self.set_up(workspace)
+        workspace.loader.loaded.emit(Loaded(workspace.document.points, (self.moral,)))
+
+
+def _draw(workspace: Workspace, mechanism: str, n: int, k: int, noise: float = 0.0) -> None:
+    workspace.loader.generate(Population(MECHANISMS[mechanism], noise), n, seed=0)
+    workspace.document.set_k(k)
+
+
+def _figure_4(workspace: Workspace) -> None:
+    _draw(workspace, "square", n=200, k=5)
     workspace.monte_carlo.start(TrialOptions(trials=1000, seed=workspace.monte_carlo.options.seed))
+
+
+def _universality(workspace: Workspace) -> None:
+    _draw(workspace, "square", n=100, k=5)
+    workspace.monte_carlo.compare_mechanisms()
+
+
+def _drift(workspace: Workspace) -> None:
+    workspace.document.change_tcm(**asdict(TcmSettings()))
+    workspace.loader.open_sample(next(sample for sample in SAMPLES if sample.name == "drift"))
 
 
 def interval_example(workspace: Workspace) -> None:
     workspace.monte_carlo.start(replace(workspace.monte_carlo.options, kind=SourceKind.INTERVAL))
+
+
+FIGURE_4 = Lesson("Paper's Figure 4", "", _figure_4)
+
+LESSONS = (
+    Lesson(
+        "The Paper's Toy Example",
+        "100 points, with class 1 in the upper right quarter, and k = 5. "
+        "Press Construction to watch each region grow until the other class stops it.",
+        lambda workspace: _draw(workspace, "square", n=100, k=5),
+    ),
+    Lesson(
+        "Risk Against Unknown",
+        "These classes overlap. Press Sweep k: each gain in answers is paid for with a higher "
+        "error bound.",
+        lambda workspace: _draw(workspace, "gaussians", n=300, k=30),
+    ),
+    Lesson(
+        "No Guarantee Without Unknown",
+        "These labels are coin flips, so any method that always answers errs half the time. "
+        "GEM keeps its bound by answering almost nowhere.",
+        lambda workspace: _draw(workspace, "square", n=300, k=10, noise=0.5),
+    ),
+    Lesson(
+        "One Law for All Data",
+        "Three unlike mechanisms are being sampled and fitted over and over. "
+        "Their errors land on one curve, which depends on N and k alone.",
+        _universality,
+    ),
+    Lesson(
+        "What Drift Does",
+        "The distribution changes half-way. Press Replay: after the change, errors outrun δ·n "
+        "and the martingale sounds its alarm.",
+        _drift,
+    ),
+)

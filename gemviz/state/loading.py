@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from gemviz.files.documents.schema import MOST_CLASSES
 from gemviz.files.errors import TableError
 from gemviz.files.resources import SAMPLES, Sample, sample_roles
@@ -17,7 +19,7 @@ from gemviz.state.document import Document
 from gemviz.state.edits import Replace, Shuffle
 from gemviz.state.history import History
 from gemviz.state.jobs import Jobs, Work, in_thread
-from gemviz.state.points import Labelling, Points, TableSource, generated_points
+from gemviz.state.points import Caveat, Labelling, Points, TableSource, generated_points
 from gemviz.state.signal import Signal
 
 FIRST_SAMPLE = "rings"
@@ -45,13 +47,15 @@ class Loaded(NamedTuple):
 
 def points_of(selection: Selection, title: str) -> Points:
     x_name, y_name = selection.feature_names
-    return Points(selection.X, selection.y, title, (x_name, y_name), selection.class_names)
+    points = Points(selection.X, selection.y, title, (x_name, y_name), selection.class_names)
+    caveats = frozenset(Caveat[name.upper()] for name in selection.caveats)
+    return replace(points, caveats=caveats, standardised=selection.standardised)
 
 
 def load_choice(choice: TableChoice) -> Loaded:
     """Raises TableError if the roles do not suit the table."""
     selection = select_points(choice.table, choice.roles)
-    classes = Labelling(selection.all_class_names, selection.all_class_of_row)
+    classes = _all_classes(selection)
     points = replace(
         points_of(selection, choice.title),
         all_classes=classes
@@ -63,6 +67,18 @@ def load_choice(choice: TableChoice) -> Loaded:
     if choice.shuffle_seed is None:
         return Loaded(points, selection.notes, selection.sorted_by)
     return Loaded(Shuffle(choice.shuffle_seed).apply(points)[0], selection.notes)
+
+
+def _all_classes(selection: Selection) -> Labelling:
+    """Order the table's classes so that one which GEM singles out keeps its colour and shape."""
+    names = list(selection.all_class_names)
+    for label, name in enumerate(selection.class_names):
+        if name in names:
+            names.remove(name)
+            names.insert(label, name)
+    position = {name: index for index, name in enumerate(names)}
+    new_index = np.array([position[name] for name in selection.all_class_names])
+    return Labelling(tuple(names), new_index[selection.all_class_of_row])
 
 
 class Loader:
@@ -84,6 +100,13 @@ class Loader:
     def paste(self, text: str) -> None:
         work = self._read(lambda: read_text(text), "Pasted cells", lambda: None)
         self._jobs.start(self, "Reading the pasted cells", work)
+
+    def open_table(self, choice: TableChoice, *, ask: bool) -> None:
+        """Take a table that is already read. With `ask`, the user first confirms the choice."""
+        if ask:
+            self.needs_choice.emit(choice)
+        else:
+            self.use_table(choice)
 
     def choose_columns(self) -> None:
         """Ask again about the table behind the open points."""

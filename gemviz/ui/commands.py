@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from gemviz.ui.icons import icon
 from gemviz.ui.widgets import as_tooltip
 
+USUAL_KEYS = {QKeySequence.StandardKey.FullScreen: "F11"}
+
 
 @dataclass(frozen=True)
 class Command:
@@ -101,11 +103,13 @@ class Actions:
         if isinstance(command.shortcut, str):
             action.setShortcut(QKeySequence(command.shortcut))
         else:
-            action.setShortcuts(command.shortcut)
+            # Some desktops have no standard key for a command.
+            keys = QKeySequence.keyBindings(command.shortcut)
+            action.setShortcuts(keys or [QKeySequence(USUAL_KEYS.get(command.shortcut, ""))])
         if command.icon:
             action.setIcon(icon(command.icon))
-        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(as_tooltip(command.explanation + (f" ({keys})" if keys else "")))
+        shown = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(as_tooltip(command.explanation + (f" ({shown})" if shown else "")))
 
         def run() -> None:
             command.run()

@@ -1,7 +1,7 @@
 """The toolbar: mouse tools, the class to add, and the most used commands."""
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QToolBar, QToolButton
 
 from gemviz.ui.canvas.symbols import class_symbol
@@ -17,6 +17,7 @@ class Toolbar(QToolBar):
         super().__init__("Tools", movable=False)
         self.setObjectName("tools")
         self._actions = actions
+        self._with_text: list[QToolButton] = []
         self.toggleViewAction().setVisible(False)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._add("Open")
@@ -28,6 +29,7 @@ class Toolbar(QToolBar):
         samples.setToolButtonStyle(self.toolButtonStyle())
         self.iconSizeChanged.connect(samples.setIconSize)
         self.addWidget(samples)
+        self._with_text.append(samples)
         self.addSeparator()
         self._add(*(tool.title for tool in TOOLS))
         self.addSeparator()
@@ -35,6 +37,21 @@ class Toolbar(QToolBar):
         self.addSeparator()
         self._add("Undo", "Redo", "Clear", "Fit to View", with_text=False)
         self._restyle()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_texts()
+
+    def _fit_texts(self) -> None:
+        """Drop the buttons' texts before any button would be pushed out of sight."""
+        for style in (
+            Qt.ToolButtonStyle.ToolButtonTextBesideIcon,
+            Qt.ToolButtonStyle.ToolButtonIconOnly,
+        ):
+            for button in self._with_text:
+                button.setToolButtonStyle(style)
+            if self.sizeHint().width() <= self.width():
+                return
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -47,7 +64,9 @@ class Toolbar(QToolBar):
             button = self.widgetForAction(self._actions[name])
             if isinstance(button, QToolButton):
                 button.setAccessibleName(name)
-                if not with_text:
+                if with_text:
+                    self._with_text.append(button)
+                else:
                     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
 
     def _restyle(self) -> None:
@@ -60,3 +79,4 @@ class Toolbar(QToolBar):
                 symbol = class_symbol(label, theme, size=42 / theme.scale)
                 symbol.draw(painter, QPointF(32, 32 + 6 * label))
             self._actions[f"Class {label}"].setIcon(QIcon(pixmap))
+        self._fit_texts()

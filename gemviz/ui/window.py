@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
@@ -62,6 +62,7 @@ class MainWindow(QMainWindow):
         self.addToolBar(Toolbar(self.commands))
         workspace.keeper.changed.connect(self._follow_work)
         self.desk.changed.connect(self.commands.refresh)
+        workspace.monte_carlo.changed.connect(self._give_room_back)
         self._follow_work()
 
         drive_jobs(workspace.jobs, self)
@@ -99,6 +100,11 @@ class MainWindow(QMainWindow):
         column.addLayout(controls)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
+
+    def _give_room_back(self) -> None:
+        """A histogram makes its panel taller, and the canvas gets that height back afterwards."""
+        if not self.workspace.monte_carlo.runs:
+            QTimer.singleShot(0, self, self.docks.resize)
 
     def _follow_work(self) -> None:
         keeper = self.workspace.keeper

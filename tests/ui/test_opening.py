@@ -99,8 +99,8 @@ def test_columns_can_be_changed_later_and_standardised(user):
     user.choose(next(sample.title for sample in SAMPLES if sample.name == "penguins"))
     user.settle()
     assert [name for name, _ in user.window.online.readout.bars.rows] == [
-        "Adelie",
         "Chinstrap",
+        "Adelie",
         "Gentoo",
     ]
     user.press("Ctrl+L")

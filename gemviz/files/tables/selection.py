@@ -33,6 +33,8 @@ class Selection:
         sorted_by: The label or feature by which the rows are plainly grouped or sorted, or "".
         skipped_lines: The lines of the rows that miss a needed value.
         notes: Short sentences on what was assumed or skipped.
+        caveats: From a document, why the guarantee is only illustrative.
+        standardised: From a document, whether its features are to be standardised.
     """
 
     X: Floats = field(repr=False)
@@ -47,6 +49,8 @@ class Selection:
     skipped_lines: tuple[int, ...]
     notes: tuple[str, ...]
     column_names: tuple[str, ...] = ()
+    caveats: tuple[str, ...] = ()
+    standardised: bool = False
 
     def in_order(self, rows: Ints) -> Self:
         """Return the same points, shuffled so that `rows[0]` comes first."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gemviz.files.classifying import Classified, classify_table
 from gemviz.files.errors import TableError
+from gemviz.files.tables.matching import TrainingColumns
 from gemviz.files.tables.reader import read_table
 from gemviz.state.analysis import GemResult
 from gemviz.state.jobs import Work, in_thread
@@ -18,7 +19,11 @@ def classify_file(
     """Classify in the background, and pass the answers and a summary to `done`."""
 
     def work(result: GemResult) -> Work[None]:
-        names = result.points.axis_names, result.fit, result.points.class_names
+        points, source = result.points, result.points.source
+        columns = source and TrainingColumns(
+            source.table.names, source.table.names[source.roles.label]
+        )
+        names = points.axis_names, result.fit, points.class_names, columns
         try:
             classified = yield from in_thread(lambda: classify_table(read_table(path), *names))
         except TableError as error:

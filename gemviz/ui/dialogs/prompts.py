@@ -5,7 +5,6 @@ from functools import cached_property, partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from gemviz import __version__
 from gemviz.state.edits import Shuffle
 from gemviz.state.loading import TableChoice
 from gemviz.state.workspace import Workspace
@@ -14,10 +13,13 @@ from gemviz.ui.dialogs.form import FormDialog
 from gemviz.ui.dialogs.generate import GenerateDialog
 from gemviz.ui.dialogs.trials import TrialsDialog
 from gemviz.ui.widgets import seed_box, show_problem
+from gemviz.version import __version__
 
 ABOUT = f"""<b>gemviz {__version__}</b> shows classification with a guaranteed error rate.
 <p>The Guaranteed Error Machine is from M. C. Campi,
-<i>Classification with Guaranteed Probability of Error</i> (2010).</p>"""
+<i>Classification with Guaranteed Probability of Error</i> (2010).</p>
+<p>The Transductive Confidence Machine is from V. Vovk,
+<i>On-line Classification with Confidence</i>.</p>"""
 
 
 class Prompts:

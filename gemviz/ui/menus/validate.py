@@ -57,7 +57,7 @@ def validate_menu(workspace: Workspace, prompts: Prompts) -> Menu:
             Command(
                 "Paper's Figure &4",
                 "Generate the square with N = 200, set k = 5 and run 1,000 trials",
-                partial(workspace.keeper.guard, partial(lessons.figure_4, workspace)),
+                partial(workspace.keeper.guard, partial(lessons.FIGURE_4.begin, workspace)),
             ),
             Command(
                 "Compare &Mechanisms",

@@ -1,8 +1,8 @@
 """Each label's p-value as a bar, against the significance level."""
 
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gemviz.ui.theme import Theme, translucent
 from gemviz.ui.widgets import described
@@ -17,13 +17,18 @@ class PValueBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
         described(self, "p-values", ABOUT)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.rows: list[tuple[str, float]] = []
         self._delta = 0.0
 
     def show_values(self, rows: list[tuple[str, float]], delta: float) -> None:
+        if len(rows) != len(self.rows):
+            self.updateGeometry()
         self.rows, self._delta = rows, delta
-        self.setFixedHeight(max(len(rows), 2) * self.fontMetrics().height())
         self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, max(len(self.rows), 2) * self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.rows:

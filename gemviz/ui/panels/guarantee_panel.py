@@ -37,7 +37,7 @@ class GuaranteePanel(QWidget):
 
         plots = QHBoxLayout()
         for plot in (self.law_plot, self.tradeoff_plot, self.validation):
-            plots.addWidget(plot, stretch=1)
+            plots.addWidget(plot, stretch=2 if plot is self.validation else 3)
         plots.addWidget(self.goal)
         notes = row_of(self.details, self.ties, self.illustrative)
         notes.setStretch(0, 1)

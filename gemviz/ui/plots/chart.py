@@ -35,7 +35,6 @@ class Chart(Plot):
     def __init__(self, name: str, explanation: str, x_suffix: str = "", y_suffix: str = "") -> None:
         super().__init__(name, explanation, x_suffix, y_suffix)
         self._stale = True
-        self.setMinimumSize(200, 105)
         self.curves, self.markers = FigureLayer(self.box, 1), FigureLayer(self.box, 2)
         self.curves.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.legend = Legend(column=False)
@@ -43,7 +42,10 @@ class Chart(Plot):
 
     def sizeHint(self) -> QSize:
         """Ask for little: a chart takes whatever room is left over."""
-        return QSize(self.minimumSize())
+        return self.minimumSizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, 7 * self.fontMetrics().height())
 
     def restyle(self) -> None:
         super().restyle()

@@ -31,7 +31,7 @@ class PlainAxis(pg.AxisItem):
         # Whether the values are exponents of ten.
         self.exponents = False
         self.enableAutoSIPrefix(False)
-        self.setStyle(hideOverlappingLabels=False, tickAlpha=255)
+        self.setStyle(tickAlpha=255)
 
     def show_ticks(self, wanted: bool) -> None:
         if wanted != self.style["showValues"]:
@@ -120,6 +120,8 @@ class Plot(pg.GraphicsView):
             axis.setPen(theme.pen(theme.muted))
             axis.setTextPen(theme.pen(theme.muted))
             axis.setTickFont(theme.font)
+            # How far the first and last label may reach past the axis.
+            axis.setStyle(hideOverlappingLabels=round(22 * theme.scale))
             axis.label.setFont(theme.font)
         self._label_axes()
 

@@ -1,0 +1,199 @@
+"""Works the window at random, and checks that what it shows equals a fresh computation."""
+
+import numpy as np
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
+
+from gemviz.files.resources import SAMPLES
+from gemviz.model import fit_gem, run_tcm
+from gemviz.model.gem.ladders import LADDERS
+from gemviz.model.guarantee import guarantee_of
+from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.tcm.measures import MEASURES
+from gemviz.model.validation.trials import run_trials
+from gemviz.state.edits import Shuffle
+from gemviz.state.online.replay import Backdrop
+from gemviz.state.validation.experiments import SourceKind, TrialOptions
+from tests.ui.user import LEFT, RIGHT
+
+COMMANDS = (
+    *("Undo", "Undo", "Undo", "Redo", "Add", "Brush", "Move", "Erase", "Flip", "Start", "Class 1"),
+    *("Class 0", "Standardise Features", "Fit to View", "Zoom In", "Zoom Out", "Sweep k"),
+    *("Keep Circles Round", "Play Construction", "Next Region", "Previous Region", "Next Point"),
+    *("Previous Point", "Replay Online", "Back to the Classifier", "Back to the Classifier"),
+    *("Keep This Run", "Pin This Curve", "Unpin Curves", "Reset Layout"),
+)
+SMALL_SAMPLES = ("square", "iris")
+QUICK_MEASURES = ("nearest", "p-tcm")
+
+
+class Shaker:
+    def __init__(self, user, folder, seed):
+        self.user, self.workspace, self.document = user, user.workspace, user.document
+        self.rng = np.random.default_rng(seed)
+        self.path = folder / "shaken.gemviz"
+        self.workspace.monte_carlo.options = TrialOptions(trials=2)
+        self.weights = {
+            self.click: 16,
+            self.drag: 10,
+            self.command: 35,
+            self.set_k: 12,
+            self.change_settings: 6,
+            self.scrub: 5,
+            self.load: 5,
+            self.save_or_reopen: 3,
+            self.run_trials: 1,
+            self.cancel: 2,
+            self.clear: 1,
+        }
+
+    def act(self):
+        weights = np.array(list(self.weights.values()))
+        self.rng.choice(list(self.weights), p=weights / weights.sum())()
+        QApplication.processEvents()
+        # Half of the actions arrive while the work of the last one is still going on.
+        if self.rng.random() < 0.5:
+            self.settle()
+            self.check()
+
+    def pick(self, options):
+        return list(options)[self.rng.integers(len(options))]
+
+    def place(self):
+        frame, points = self.user.canvas.regions.frame, self.user.points
+        if len(points) and self.rng.random() < 0.5 and frame.shows(points.X).any():
+            return self.pick(points.X[frame.shows(points.X)])
+        return frame.to_data(self.rng.random(2) * (frame.width, frame.height))
+
+    def click(self):
+        self.user.click(self.place(), self.pick((LEFT, RIGHT)))
+
+    def drag(self):
+        if len(self.user.points) < 150:
+            start = self.place()
+            self.user.drag(start, start + 0.15 * (self.place() - start))
+
+    def command(self):
+        self.user.choose(self.pick(COMMANDS))
+
+    def set_k(self):
+        self.user.window.k_controls.slider.setValue(int(self.rng.integers(10_001)))
+
+    def change_settings(self):
+        flag = bool(self.rng.integers(2))
+        self.pick(
+            (
+                lambda: self.document.change_settings(
+                    risk=self.pick((None, 0.01, 0.3)), any_k=flag
+                ),
+                lambda: self.document.change_settings(ladder=self.pick(LADDERS)),
+                lambda: self.document.change_tcm(delta=self.pick((0.01, 0.2)), as_walk=flag),
+                lambda: self.document.change_tcm(shuffled=flag, measure=self.pick(QUICK_MEASURES)),
+                lambda: self.document.edit("Shuffle", Shuffle(int(self.rng.integers(9)))),
+                lambda: self.user.window.online.tabs.setCurrentIndex(flag),
+                lambda: self.workspace.replay.show_backdrop(self.pick(Backdrop)),
+            )
+        )()
+
+    def scrub(self):
+        scrub = self.user.window.online.transport.scrub
+        scrub.setValue(int(self.rng.integers(scrub.maximum() + 1)))
+
+    def load(self):
+        if self.rng.random() < 0.2:
+            self.workspace.loader.open_sample(
+                self.pick([s for s in SAMPLES if s.name in SMALL_SAMPLES])
+            )
+        else:
+            population = Population(self.pick(MECHANISMS.values()), self.pick((0, 0.2)))
+            self.workspace.loader.generate(population, self.pick((2, 3, 12, 50)), seed=0)
+
+    def save_or_reopen(self):
+        if self.path.exists() and self.rng.random() < 0.5:
+            self.user.window.files.open_path(self.path)
+            for box in self.open_dialogs():
+                self.pick([button for button in box.buttons() if button.text() != "Save"]).click()
+        else:
+            self.workspace.keeper.save(self.path)
+
+    def run_trials(self):
+        self.workspace.monte_carlo.start(TrialOptions(self.pick(SourceKind), trials=2))
+        if self.rng.random() < 0.5:
+            self.user.choose("One More Trial")
+        for box in self.open_dialogs():
+            assert "at least 3 points" in box.text() or "k must be smaller" in box.text()
+            box.accept()
+
+    def cancel(self):
+        if self.workspace.jobs.running:
+            self.workspace.jobs.cancel(self.pick(self.workspace.jobs.running))
+        elif self.workspace.monte_carlo.runs and self.rng.random() < 0.3:
+            self.user.choose("Clear Runs")
+
+    def clear(self):
+        self.user.choose("Clear")
+
+    def open_dialogs(self):
+        return [box for box in self.user.window.findChildren(QDialog) if box.isVisible()]
+
+    def settle(self):
+        """Pause whatever plays, and wait for the jobs. Maps may go on being refined."""
+        workspace = self.workspace
+        for animation in (workspace.k_sweep, workspace.replay.playhead):
+            if animation.moving:
+                animation.toggle_play()
+        workspace.jobs.finish()
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def check(self):
+        assert not [box.text() for box in self.open_dialogs() if isinstance(box, QMessageBox)]
+        assert self.user.canvas.shown is self.workspace.stage.scene
+        assert self.user.window.k_controls.box.value() == self.document.k
+        self.check_gem()
+        self.check_tcm()
+        self.check_runs()
+
+    def check_gem(self):
+        points, settings, shown = self.user.points, self.document.settings, self.user.canvas.shown
+        if self.workspace.stage.guest is None:
+            assert shown.points is points
+        if self.workspace.analysis.result is None:
+            assert len(points) < 2 or self.workspace.stage.guest or shown.hint
+            return
+        fresh = fit_gem(points.scaled_X, points.y, self.document.k, ladder=settings.ladder)
+        fit = self.workspace.analysis.result.fit
+        assert (fit.support, fit.complete) == (fresh.support, fresh.complete)
+        assert np.array_equal(fit.deciding_region(points.X), fresh.deciding_region(points.scaled_X))
+        if self.workspace.stage.guest is None:
+            assert shown.regions == fit.regions
+        promise = guarantee_of(fresh, settings.confidence, any_k=settings.any_k).statement
+        statement = self.user.window.guarantee.statement.text()
+        assert statement.replace("most about", "most").startswith(
+            promise.replace("most about", "most")
+        )
+
+    def check_tcm(self):
+        result, settings = self.workspace.tcm.result, self.document.tcm
+        if result is None:
+            assert self.workspace.tcm.obstacle
+            return
+        assert sorted(result.points.X.tolist()) == sorted(self.user.points.X.tolist())
+        assert settings.shuffled or np.array_equal(result.points.X, self.user.points.X)
+        fresh = run_tcm(
+            result.X,
+            result.classes.of_row,
+            labels=range(len(result.classes.names)),
+            measure=MEASURES[settings.measure].make(result.points.population),
+            seed=settings.seed,
+        )
+        shown = [p for _, p in self.user.window.online.readout.bars.rows]
+        assert shown == fresh.p_values[self.workspace.replay.playhead.step].tolist()
+        assert np.array_equal(result.run.p_values, fresh.p_values)
+
+    def check_runs(self):
+        for run in self.workspace.monte_carlo.runs[-1:]:
+            if not (run.is_interval or run.out_of_reach or self.workspace.monte_carlo.outdated):
+                assert run.experiment.k == self.document.k
+            if len(run.trials) and self.rng.random() < 0.1:
+                assert run.trials.real_errors[0] == run_trials(run.experiment, 1).real_errors[0]
