@@ -25,7 +25,7 @@ def test_json_is_enough_to_rebuild_the_classifier(fit):
     status, out, _ = fit(RINGS, "-k", 18, "--confidence", 0.99, "--json")
     report = json.loads(out)
     assert status == 0
-    assert " ".join(report) == "n k features classes regions support complete tied guarantee"
+    assert " ".join(report) == "n k ladder features classes regions support complete tied guarantee"
     assert " ".join(report["regions"][0]) == "step shape base origin label active A b"
 
     rows = np.loadtxt(RINGS, delimiter=",", skiprows=1)

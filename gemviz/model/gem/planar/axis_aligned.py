@@ -42,13 +42,15 @@ def _through_three(p: Point, q: Point, r: Point) -> list[Candidate]:
     if (triangle := triangle_around_base(p, q, r)) is None:
         return []
     (xx, _, yy), anchors, certain = triangle
-
-    def curved(share_of_x: float) -> Conic:
-        return conic_through(*anchors, share_of_x / xx, 0.0, (1 - share_of_x) / yy)
-
     if abs(xx - yy) > BOUNDARY_TOLERANCE * (xx + yy):
-        return [Candidate(curved(float(xx > yy)), certain)]
-    return [Candidate(curved(_share_with_shortest_b(curved(0.0), curved(1.0))), certain)]
+        curvature = (1 / xx, 0.0, 0.0) if xx > yy else (0.0, 0.0, 1 / yy)
+        return [Candidate(conic_through(*anchors, *curvature), certain)]
+
+    # Both parabolas have the same trace, and so have the ellipses between them.
+    def blend(share: float) -> Conic:
+        return conic_through(*anchors, share / xx, 0.0, (1 - share) / yy)
+
+    return [Candidate(blend(_share_with_shortest_b(blend(0.0), blend(1.0))), certain)]
 
 
 def _share_with_shortest_b(start: Conic, end: Conic) -> float:
