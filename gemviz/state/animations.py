@@ -36,8 +36,8 @@ class Shot(NamedTuple):
 
 def construction_shots(result: GemResult) -> Work[list[Shot]]:
     total = len(result.fit.regions)
-    words = gem_words(result.points, result.fit.k, result.guarantee, result.unknown_points)
-    words = words._replace(statement=f"When finished: {words.statement}")
+    words = gem_words(result.points, result.fit, result.guarantee, result.unknown_points)
+    words = words.when_finished()
     later = np.linspace(min(REGIONS_THAT_GROW, total), total, MOST_STEPS - REGIONS_THAT_GROW)
     counts = sorted({*range(min(REGIONS_THAT_GROW, total)), *later.round().astype(int).tolist()})
     shots = []
@@ -85,7 +85,7 @@ def _sweep_shot(result: GemResult) -> Shot:
         f"k = {fit.k:,}   ·   error bound {about}{percent_rounded_up(guarantee.bound)}   ·   "
         f"unknown {rough_percent(result.unknown_points)}"
     )
-    words = gem_words(points, fit.k, guarantee, result.unknown_points)._replace(heading=heading)
+    words = gem_words(points, fit, guarantee, result.unknown_points)._replace(heading=heading)
     return Shot(partial(fitted_scene, points, fit, points), words, 2 * seconds_at(fit.k))
 
 

@@ -41,7 +41,9 @@ class FigureError(Exception):
     """A figure cannot be made. The text is a whole sentence for the user."""
 
 
-def usual_size(subject: Subject) -> tuple[int, int]:
+def usual_size(subject: Subject, *, two_canvases: bool = False) -> tuple[int, int]:
+    if subject == CANVAS and two_canvases:
+        return 2700, 1000
     return (960, 640) if subject.animated else (1800, 1200)
 
 

@@ -1,14 +1,20 @@
 """The words under an exported figure, which has to speak for itself away from the window."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from gemviz.model.gem.classifier import GemFit
+from gemviz.model.gem.ladders import PAPERS_LADDER
 from gemviz.model.guarantee import Guarantee, exact_percent, unknown_statement
 from gemviz.model.scaling import STANDARDISED_NOTE
 from gemviz.model.tcm.measures import MEASURES
+from gemviz.state.analysis import GemResult
+from gemviz.state.narration import counted
 from gemviz.state.online.analysis import TcmResult
 from gemviz.state.online.reading import order_warning
 from gemviz.state.points import Caveat, Points
 from gemviz.state.settings import TcmSettings
+from gemviz.state.validation.run import Run
 
 
 class Words(NamedTuple):
@@ -18,17 +24,32 @@ class Words(NamedTuple):
     statement: str = ""
     small_print: str = ""
 
+    def when_finished(self) -> "Words":
+        """The guarantee is not about a construction that is still under way."""
+        return self._replace(statement=f"When finished, w{self.statement.removeprefix('W')}")
 
-def gem_words(points: Points, k: int, guarantee: Guarantee, unknown: float) -> Words:
+
+def gem_words(points: Points, fit: GemFit, guarantee: Guarantee, unknown: float) -> Words:
     statement = f"{guarantee.statement} {unknown_statement(unknown)}"
-    setting = f"GEM with k = {k:,} on N = {len(points):,} points."
-    return Words("", statement, _joined(setting, *_reservations(points, guarantee)))
+    return Words("", statement, _joined(_gem_setting(fit), *_reservations(points, guarantee)))
 
 
-def gem_chart_words(points: Points, guarantee: Guarantee) -> Words:
-    confidence = exact_percent(guarantee.confidence)
-    setting = f"GEM on N = {len(points):,} points, with bounds at {confidence} confidence."
-    return Words(small_print=_joined(setting, *_reservations(points, guarantee)))
+def law_words(result: GemResult | None, confidence: float, runs: Sequence[Run]) -> Words:
+    trials = [f"{run.title}: {counted(len(run.trials), 'trial')}." for run in runs]
+    setting = trials or ([_gem_setting(result.fit)] if result else [])
+    bound = f"The bound is for {exact_percent(confidence)} confidence."
+    reservations = _reservations(result.points, result.guarantee) if result else []
+    if runs and runs[-1].is_interval:
+        return Words(small_print=trials[-1])
+    return Words(small_print=_joined(*setting, bound, *reservations))
+
+
+def tradeoff_words(result: GemResult) -> Words:
+    setting = (
+        f"The upright line marks {_gem_setting(result.fit)} "
+        f"The bounds are for {exact_percent(result.guarantee.confidence)} confidence."
+    )
+    return Words(small_print=_joined(setting, *_reservations(result.points, result.guarantee)))
 
 
 def tcm_words(result: TcmResult, settings: TcmSettings, seen: int) -> Words:
@@ -37,6 +58,11 @@ def tcm_words(result: TcmResult, settings: TcmSettings, seen: int) -> Words:
         f"points. Measure: {MEASURES[settings.measure].title}."
     )
     return Words(small_print=_joined(setting, _illustrative(result.points), order_warning(result)))
+
+
+def _gem_setting(fit: GemFit) -> str:
+    ladder = "" if fit.ladder == PAPERS_LADDER else f", on the {fit.ladder} ladder"
+    return f"GEM with k = {fit.k:,} on N = {fit.n:,} points{ladder}."
 
 
 def _reservations(points: Points, guarantee: Guarantee) -> list[str]:

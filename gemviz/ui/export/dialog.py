@@ -26,6 +26,7 @@ class ExportDialog(FormDialog):
     def __init__(self, parent: QWidget, studio: Studio, jobs: Jobs) -> None:
         super().__init__(parent, "Export Figure", "Export…")
         self._studio, self._jobs = studio, jobs
+        self._usual_size = 0, 0
         self.subject = described(QComboBox(), "Figure", "The plot or the animation to export")
         self.subject.addItems([subject.title for subject in SUBJECTS])
         self.format = described(QComboBox(), "Format", "Drawings stay sharp at any size")
@@ -59,7 +60,7 @@ class ExportDialog(FormDialog):
         if subject:
             self.subject.setCurrentIndex(SUBJECTS.index(subject))
         self.open()
-        self._preview()
+        self._follow_subject()
 
     def options(self) -> FigureOptions:
         subject, size = self._subject, (self.across.value(), self.down.value())
@@ -71,14 +72,16 @@ class ExportDialog(FormDialog):
 
     def _follow_subject(self) -> None:
         subject = self._subject
-        if self.format.currentData() not in subject.formats:
-            with silently(self.format, self.across, self.down):
+        with silently(self.format, self.across, self.down):
+            if self.format.currentData() not in subject.formats:
                 self.format.clear()
                 for name in subject.formats:
                     self.format.addItem(FORMAT_TITLES[name], name)
-                width, height = figures.usual_size(subject)
-                self.across.setValue(width)
-                self.down.setValue(height)
+            # The user's size stays for as long as the figures have the same usual size.
+            if (usual := self._studio.usual_size(subject)) != self._usual_size:
+                self._usual_size = usual
+                self.across.setValue(usual[0])
+                self.down.setValue(usual[1])
         self._preview()
 
     def _preview(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
 
 from gemviz.files.errors import WriteError
 from gemviz.files.writing import write_atomically
-from gemviz.state.figure_options import CANVAS, FigureError, FigureOptions, Subject, usual_size
+from gemviz.state.figure_options import CANVAS, FigureError, FigureOptions, Subject
 from gemviz.state.jobs import Work, in_thread
 from gemviz.state.workspace import Workspace
 from gemviz.ui.commands import Command
@@ -40,8 +40,9 @@ class Exporter:
             self.copy,
             "Ctrl+Shift+C",
         )
-        for subject, kind in CHARTS.items():
-            chart = self._chart_of(kind)
+        by_kind: dict[object, Chart] = {type(chart): chart for chart in window.findChildren(Chart)}
+        self._charts = {subject: by_kind[kind] for subject, kind in CHARTS.items()}
+        for subject, chart in self._charts.items():
             chart.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             chart.customContextMenuRequested.connect(partial(self._offer_menu, subject))
 
@@ -51,7 +52,7 @@ class Exporter:
     def copy(self, subject: Subject = CANVAS) -> None:
         def work() -> Work[None]:
             picture = yield from self._studio.picture(
-                FigureOptions(subject, "png", *usual_size(subject))
+                FigureOptions(subject, "png", *self._studio.usual_size(subject))
             )
             QGuiApplication.clipboard().setImage(picture)
 
@@ -81,7 +82,7 @@ class Exporter:
     def _studio(self) -> "Studio":
         from gemviz.ui.export.studio import Studio
 
-        return Studio(self._workspace, self._chart_of)
+        return Studio(self._workspace, self._charts.__getitem__)
 
     @cached_property
     def _dialog(self) -> "ExportDialog":
@@ -91,16 +92,12 @@ class Exporter:
         dialog.accepted.connect(lambda: self._ask_where(dialog))
         return dialog
 
-    def _chart_of(self, kind: type[Chart]) -> Chart:
-        (chart,) = self._window.findChildren(kind)
-        return chart
-
     def _offer_menu(self, subject: Subject, position: QPoint) -> None:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("&Copy Figure", lambda: self.copy(subject))
         menu.addAction("&Export Figure…", lambda: self.ask(subject))
-        menu.popup(self._chart_of(CHARTS[subject]).mapToGlobal(position))
+        menu.popup(self._charts[subject].mapToGlobal(position))
 
     def _ask_where(self, asked: "ExportDialog") -> None:
         try:

@@ -48,7 +48,7 @@ class GifWriter:
             channels = np.column_stack([batch >> shift & 0xFF for shift in (16, 8, 0)])
             distances = (self._palette**2).sum(axis=1) - 2 * channels @ self._palette.T
             index_of[batch] = distances.argmin(axis=1)
-        return index_of[pixels & 0xFFFFFF]
+        return index_of.take(pixels & 0xFFFFFF)
 
 
 def _extent(changed: NDArray[np.bool_] | np.bool_) -> slice:

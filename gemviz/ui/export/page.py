@@ -1,10 +1,11 @@
 """A figure's page: a heading, plots side by side, and the statement under them."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from gemviz.state.figure_words import Words
 from gemviz.ui.canvas.picture import Picture
@@ -36,8 +37,8 @@ class Page:
         self._fonts = sized(theme.font, 15), sized(theme.font, 13, bold=True), sized(theme.font, 12)
         inner = self._area.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
         above, statement, small = (
-            max(self._height_of(text, part, inner.width()) for text in set(texts))
-            for part, texts in enumerate(zip(*all_words, strict=True))
+            max(_height_of(text, font, inner.width()) for text in set(texts))
+            for font, *texts in zip(self._fonts, *all_words, strict=True)
         )
         body = inner.adjusted(0, above, 0, -statement - small - GAP)
         self._text_areas = (
@@ -69,7 +70,9 @@ class Page:
         for text, area, font, colour in parts:
             painter.setFont(font)
             painter.setPen(QColor(colour))
-            painter.drawText(area, WRAPPED | Qt.TextFlag.TextDontClip, text)
+            lines = _broken(text, font, area.width())
+            painter.drawText(area, WRAPPED | Qt.TextFlag.TextDontClip, lines)
+        yield
         unmoved = painter.worldTransform()
         for plot, area in zip(self.plots, self.plot_areas, strict=True):
             painter.setWorldTransform(unmoved)
@@ -80,15 +83,31 @@ class Page:
         for plot in self.plots:
             plot.deleteLater()
 
-    def _height_of(self, text: str, part: int, width: float) -> float:
-        metrics = QFontMetricsF(self._fonts[part])
-        needed = metrics.boundingRect(QRectF(0, 0, width, 0), WRAPPED, text).height()
-        return math.ceil(needed) + GAP if text else 0.0
+
+def _broken(text: str, font: QFont, width: float) -> str:
+    """Break lines between sentences if each fits on one, which leaves no word stranded."""
+    length = QFontMetricsF(font).horizontalAdvance
+    first, *sentences = re.split(r"(?<=\.) ", text)
+    if max(map(length, (first, *sentences))) > width:
+        return text
+    lines = [first]
+    for sentence in sentences:
+        if length(longer := f"{lines[-1]} {sentence}") <= width:
+            lines[-1] = longer
+        else:
+            lines.append(sentence)
+    return "\n".join(lines)
+
+
+def _height_of(text: str, font: QFont, width: float) -> float:
+    lines = _broken(text, font, width)
+    needed = QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 0), WRAPPED, lines).height()
+    return math.ceil(needed) + GAP if text else 0.0
 
 
 def _laid_out_size(plots: Sequence[Plot], size: QSize) -> tuple[float, float]:
     usual = CANVAS_PAGE if isinstance(plots[0], Picture) else CHART_PAGE
-    across = size.width() / (usual.width() * (1 + 0.5 * (len(plots) - 1)))
+    across = size.width() / (usual.width() * (1 + 0.7 * (len(plots) - 1)))
     down = size.height() / usual.height()
     scale = min(max(math.sqrt(across * down), LEAST_SCALE), min(across, down) / TIGHTEST_PAGE)
     return size.width() / scale, size.height() / scale

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from gemviz.ui.canvas.sliced_layer import SlicedLayer
+from gemviz.ui.plots.chart import Chart
 from gemviz.ui.plots.devices import keeps_shapes
 from gemviz.ui.plots.layer import Layer
 from gemviz.ui.plots.legend import Legend
@@ -17,10 +18,13 @@ from gemviz.ui.theme import Theme
 # The ticks' labels set the axes' widths, which set the view, which sets the labels.
 LAYOUT_PASSES = 3
 NAME_GAP = 6
+LEGEND_GAP = 8
+TICK_LENGTH = 4
 
 
 def lay_out(plot: Plot, size: QSizeF) -> None:
     plot.resetTransform()
+    plot.grid.layout.setRowSpacing(0, LEGEND_GAP if isinstance(plot, Chart) else 0)
     line = QFontMetricsF(plot.theme.font).height()
     plot.x_axis.setHeight(2 * line + 2 * NAME_GAP)
     scrap = QImage(1, 1, QImage.Format.Format_RGB32)
@@ -65,13 +69,13 @@ def _within(item: QGraphicsItem, painter: QPainter) -> Iterator[None]:
 
 def _print_ticks(axis: PlainAxis, painter: QPainter, theme: Theme) -> None:
     painter.setFont(theme.font)
-    spine, ticks, labels = axis.generateDrawSpecs(painter)
+    _, ticks, labels = axis.generateDrawSpecs(painter)
     painter.setPen(QColor(theme.muted))
     for area, alignment, text in labels:
         painter.drawText(area, int(alignment), text)
     pen = theme.pen(theme.muted)
     pen.setCapStyle(Qt.PenCapStyle.SquareCap)
-    lines = [QLineF(start, end) for _, start, end in (spine, *ticks)]
+    lines = _lines_of(axis, [start for _, start, end in ticks if start != end])
     painter.save()
     if not keeps_shapes(painter):
         # On whole pixels, all lines come out sharp and equally thick.
@@ -83,6 +87,15 @@ def _print_ticks(axis: PlainAxis, painter: QPainter, theme: Theme) -> None:
     painter.setPen(pen)
     painter.drawLines(lines)
     painter.restore()
+
+
+def _lines_of(axis: PlainAxis, ticks: list[QPointF]) -> list[QLineF]:
+    """Return the spine and the ticks. pyqtgraph's own lie a pixel off the view's edge."""
+    width, height = axis.width(), axis.height()
+    if axis.orientation == "left":
+        marks = (QLineF(width - TICK_LENGTH, at.y(), width, at.y()) for at in ticks)
+        return [QLineF(width, 0, width, height), *marks]
+    return [QLineF(0, 0, width, 0), *(QLineF(at.x(), 0, at.x(), TICK_LENGTH) for at in ticks)]
 
 
 def _print_name(axis: PlainAxis, name: str, painter: QPainter, theme: Theme) -> None:

@@ -8,19 +8,20 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 
+from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.coverage import Coverage, unknown_share
 from gemviz.model.guarantee import guarantee_of
 from gemviz.state import figure_options as subjects
 from gemviz.state.analysis import GemResult
 from gemviz.state.animations import Shot, construction_shots, sweep_shots
 from gemviz.state.figure_options import FigureError, FigureOptions, Subject
-from gemviz.state.figure_words import Words, gem_chart_words, gem_words, tcm_words
+from gemviz.state.figure_words import Words, gem_words, law_words, tcm_words, tradeoff_words
 from gemviz.state.jobs import Work, in_thread, reporting
 from gemviz.state.scene import Scene
+from gemviz.state.validation.run import Run
 from gemviz.state.view import Sight
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.picture import Picture
-from gemviz.ui.export.charts import CHARTS
 from gemviz.ui.export.page import Page
 from gemviz.ui.export.stills import STILL_FORMATS, picture_of
 from gemviz.ui.export.style import export_theme
@@ -32,9 +33,12 @@ NO_REGIONS = "There are no regions to show yet. Add or open some points, or move
 class Studio:
     """All methods raise `FigureError` if there is nothing to show."""
 
-    def __init__(self, workspace: Workspace, chart_of: Callable[[type[Chart]], Chart]) -> None:
-        """`chart_of` gives the workspace's chart of a class, whether on show or not."""
+    def __init__(self, workspace: Workspace, chart_of: Callable[[Subject], Chart]) -> None:
+        """`chart_of` gives the workspace's chart of a subject, whether on show or not."""
         self._workspace, self._chart_of = workspace, chart_of
+
+    def usual_size(self, subject: Subject) -> tuple[int, int]:
+        return subjects.usual_size(subject, two_canvases=bool(self._workspace.stage.scene.beside))
 
     def file(self, options: FigureOptions) -> Work[bytes]:
         if options.subject.animated:
@@ -65,7 +69,7 @@ class Studio:
             return _canvas_page(scenes, words, sight, options)
         words = [(yield from self._chart_words(options.subject))]
         theme = export_theme(options.dark)
-        chart = self._chart_of(CHARTS[options.subject]).still(theme)
+        chart = self._chart_of(options.subject).still(theme)
         return Page([chart], words, QSize(options.width, options.height), theme)
 
     def _film(self, options: FigureOptions) -> Work[bytes]:
@@ -93,39 +97,41 @@ class Studio:
         return (yield from construction_shots(result))
 
     def _canvas_words(self, scene: Scene) -> Work[Words]:
-        workspace, fit = self._workspace, scene.fit
-        words = self._tcm_words(len(scene.points)) if scene.newcomer else Words()
-        if fit is None:
-            return words
-        result, settings = workspace.analysis.result, workspace.document.settings
-        if result and result.fit is fit:
-            guarantee, unknown = result.guarantee, result.unknown_points
-        else:
-            guarantee = guarantee_of(fit, settings.confidence, any_k=settings.any_k)
-            if scene.points.standardised:
-                guarantee = replace(guarantee, approximate=True)
-            unknown = unknown_share((yield from Coverage(scene.points.X).follow(fit)))
-        _, statement, small_print = gem_words(scene.points, fit.k, guarantee, unknown)
-        if scene.regions != fit.regions:
-            statement = f"When finished: {statement}"
+        of_tcm = self._tcm_words(len(scene.points)) if scene.newcomer else Words()
+        if scene.fit is None:
+            return of_tcm
+        words = yield from self._gem_words(scene, scene.fit)
         if scene.beside:
-            statement, small_print = f"GEM: {statement}", f"{small_print}\n{words.small_print}"
-        return Words("", statement, small_print)
+            return Words("", f"GEM: {words.statement}", f"{words.small_print} {of_tcm.small_print}")
+        return words if scene.regions == scene.fit.regions else words.when_finished()
+
+    def _gem_words(self, scene: Scene, fit: GemFit) -> Work[Words]:
+        points, result = scene.points, self._workspace.analysis.result
+        if result and result.fit is fit:
+            return gem_words(result.points, fit, result.guarantee, result.unknown_points)
+        if isinstance(scene.viewpoint, Run) and (whole := scene.viewpoint.plan.points):
+            # A trial on a part of the user's points is no more exact than they are.
+            points = replace(points, caveats=whole.caveats, standardised=whole.standardised)
+        settings = self._workspace.document.settings
+        guarantee = guarantee_of(fit, settings.confidence, any_k=settings.any_k)
+        if points.standardised:
+            guarantee = replace(guarantee, approximate=True)
+        unknown = unknown_share((yield from Coverage(points.X).follow(fit)))
+        return gem_words(points, fit, guarantee, unknown)
 
     def _chart_words(self, subject: Subject) -> Work[Words]:
         workspace = self._workspace
         if subject in subjects.TCM_CHARTS:
             yield from self._wait_for(workspace.tcm)
             return self._tcm_words(workspace.replay.playhead.seen)
-        if subject == subjects.LAW and workspace.monte_carlo.runs:
-            runs = (
-                f"{len(run.trials):,} trials: {run.title}." for run in workspace.monte_carlo.runs
-            )
-            return Words(small_print=" ".join(runs))
-        result = yield from self._gem_result()
         if subject == subjects.TRADEOFF:
-            yield from self._wait_for(workspace.tradeoff)
-        return gem_chart_words(result.points, result.guarantee)
+            yield from self._wait_for(workspace.analysis, workspace.tradeoff)
+            return tradeoff_words((yield from self._gem_result()))
+        yield from self._wait_for(workspace.analysis)
+        result, runs = workspace.analysis.result, workspace.monte_carlo.runs
+        if not (result or runs):
+            raise FigureError(NO_REGIONS)
+        return law_words(result, workspace.document.settings.confidence, runs)
 
     def _tcm_words(self, seen: int) -> Words:
         tcm = self._workspace.tcm
@@ -153,6 +159,10 @@ def _canvas_page(
         picture.wear(theme)
         picture.show_scene(_bare(scene))
         picture.show_sight(sight)
+    # Equal legends leave equal views, which can be compared.
+    widest = max(picture.legend.minimumWidth() for picture in pictures)
+    for picture in pictures:
+        picture.legend.widen_to(widest)
     return Page(pictures, words, QSize(options.width, options.height), theme)
 
 

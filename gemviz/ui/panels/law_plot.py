@@ -26,7 +26,7 @@ class LawPlot(Chart):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Show a trial from the clicked bar."""
-        if self._drawn and self._runs():
+        if event.button() == Qt.MouseButton.LeftButton and self._drawn and self._runs():
             run = self._runs()[-1]
             bins = self._drawn.bins(run)
             (clicked,) = bins.index_of(self._drawn.error_at(self.place_of(event.position()).x()))

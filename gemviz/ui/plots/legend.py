@@ -41,6 +41,7 @@ class Legend(pg.GraphicsWidget):
         super().__init__()
         self._column = column
         self._theme = LIGHT
+        self._least_width = 0.0
         self._cells: list[QRectF] = []
         self.entries: Sequence[Entry] = ()
         self.setAcceptHoverEvents(True)
@@ -53,6 +54,10 @@ class Legend(pg.GraphicsWidget):
         if theme is not self._theme or texts != [(e.text, e.explanation) for e in self.entries]:
             self.entries, self._theme = entries, theme
             self._arrange()
+
+    def widen_to(self, width: float) -> None:
+        self._least_width = width
+        self._arrange()
 
     def hoverMoveEvent(self, event: QGraphicsSceneHoverEvent) -> None:
         position = event.pos()
@@ -95,7 +100,7 @@ class Legend(pg.GraphicsWidget):
             self._cells.append(QRectF(x, y, width, step))
             x += width + 0.6 * line
         if self._column:
-            self.setFixedWidth(max((cell.right() for cell in self._cells), default=0))
+            self.setFixedWidth(max([self._least_width, *(cell.right() for cell in self._cells)]))
         else:
             self.setFixedHeight(y + step + 0.2 * line)
         self.update()

@@ -1,0 +1,236 @@
+import io
+import re
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
+
+from gemviz.model.gem.classifier import UNKNOWN
+from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.state import animations
+from gemviz.state.edits import Replace
+from gemviz.state.figure_options import (
+    CANVAS,
+    CONSTRUCTION,
+    LAW,
+    PLOTS,
+    SWEEP,
+    FigureOptions,
+)
+from gemviz.state.online.replay import Backdrop
+from gemviz.state.points import Caveat
+from gemviz.ui.export.charts import CHARTS
+from gemviz.ui.export.dialog import ExportDialog
+from gemviz.ui.export.stills import for_pillow
+from gemviz.ui.export.studio import Studio
+from gemviz.ui.plots.layer import frame_of
+from gemviz.ui.theme import DARK, LIGHT
+from tests.driving import completed
+from tests.ui.user import pixels_of
+
+
+def studio_of(user):
+    return Studio(user.workspace, lambda subject: user.window.findChild(CHARTS[subject]))
+
+
+def exported(user, subject, format, size=(900, 600), dark=False):
+    return completed(studio_of(user).file(FigureOptions(subject, format, *size, dark)))
+
+
+def pixels_in(data, format, size=(900, 600)):
+    if format != "svg":
+        return np.array(Image.open(io.BytesIO(data)).convert("RGB"))
+    image = QImage(*size, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        QSvgRenderer(data).render(painter)
+    return np.array(for_pillow(image))
+
+
+def has_colour(pixels, colour):
+    return (pixels == QColor(colour).getRgb()[:3]).all(axis=-1)
+
+
+def text_in(svg):
+    return " ".join(node.text or "" for node in ElementTree.fromstring(svg).findall(".//{*}text"))
+
+
+def assert_agrees(user, pixels, options, fit):
+    """Check that pixels with a region's or the unknown's colour lie where `predict` says so."""
+    page = completed(studio_of(user).page(options))
+    box = page.plots[0].box
+    corner, frame = (page.plot_areas[0].topLeft() + box.scenePos()).toTuple(), frame_of(box)
+    page.close()
+    inside = np.random.default_rng(0).uniform(0.02, 0.98, (20_000, 2)) * frame[4:6]
+    at = ((inside + corner) * page.scale).astype(int)
+    answers = fit.predict(frame.to_data((at + 0.5) / page.scale - corner))
+    for answer, colour in ((0, LIGHT.fill(0)), (1, LIGHT.fill(1)), (UNKNOWN, LIGHT.unknown)):
+        painted = has_colour(pixels[at[:, 1], at[:, 0]], colour)
+        assert (answers[painted] == answer).all()
+        assert painted.sum() >= 0.1 * (answers == answer).sum()
+
+
+@pytest.mark.parametrize(("format", "size"), [("png", (1600, 800)), ("svg", (900, 600))])
+def test_exported_pixels_agree_with_predict(user, format, size):
+    user.scroll((2, 1), 2)
+    pixels = pixels_in(exported(user, CANVAS, format, size), format, size)
+    assert pixels.shape == (size[1], size[0], 3)
+    assert_agrees(user, pixels, FigureOptions(CANVAS, format, *size), user.fit)
+
+
+def test_every_plot_is_true_vector_while_hidden_and_leaves_the_window_as_it_was(user):
+    before = pixels_of(user.window)
+    shown = [exported(user, subject, "svg", dark=True) for subject in PLOTS]
+    user.settle()
+    assert np.array_equal(pixels_of(user.window), before)
+    user.window.online.parent().hide()
+    user.window.guarantee.parent().hide()
+    for subject, earlier in zip(PLOTS, shown, strict=True):
+        svg, pdf = exported(user, subject, "svg", dark=True), exported(user, subject, "pdf")
+        assert text_in(svg) == text_in(earlier)
+        assert len(text_in(svg).split()) > 20
+        assert b"<image" not in svg
+        assert b"/Subtype /Image" not in pdf
+        assert b"/FontFile" in pdf
+        assert re.search(rb"/MediaBox \[0 0 900(\.0+)? 600(\.0+)?\]", pdf)
+    assert len({text_in(svg) for svg in shown}) == len(PLOTS)
+
+
+def test_many_points_and_regions_stay_shapes(user):
+    user.workspace.loader.generate(Population(MECHANISMS["square"], 0.3), 6000, 0)
+    user.document.set_k(1400)
+    jobs = user.workspace.jobs
+    jobs.stop(user.workspace.tcm)
+    while user.workspace.analysis.pending:
+        jobs.advance(0.01)
+    assert len(user.workspace.analysis.result.fit.regions) > 250
+    svg = exported(user, CANVAS, "svg")
+    assert b"<image" not in svg
+    dots = ElementTree.fromstring(svg).findall(".//*[@stroke-linecap='round']/{*}path")
+    assert 5000 < sum(path.get("d").count("M") for path in dots) <= 6000
+
+
+def test_only_the_map_of_two_canvases_is_an_image(user):
+    user.workspace.replay.playhead.seek(60)
+    user.workspace.replay.show_backdrop(Backdrop.BOTH)
+    user.settle()
+    svg = exported(user, CANVAS, "svg")
+    assert svg.count(b"<image") == 1
+    assert b"/Subtype /Image" in exported(user, CANVAS, "pdf")
+    for words in ("support point", "uncertain", "N = 60 points", "δ = 5%"):
+        assert words in text_in(svg)
+
+
+def test_names_stay_text_and_reservations_are_stated(user):
+    assert not re.search("illustrative|approximate", text_in(exported(user, CANVAS, "svg")))
+    names = {"axis_names": ("<b>x</b>", "a & b"), "class_names": ("<i>in\x01", "R&D")}
+    points = replace(user.points, caveats=frozenset({Caveat.EDITED}), standardised=True, **names)
+    user.document.edit("Rename", Replace(points))
+    user.settle()
+    text = text_in(exported(user, CANVAS, "svg"))
+    for words in ("<b>x</b>", "a & b", "<i>in", "R&D", user.window.guarantee.statement.text()):
+        assert words in text
+    for text in (text_in(exported(user, subject, "svg")) for subject in PLOTS[:3]):
+        assert "illustrative" in text
+        assert "approximate" in text
+
+
+def test_exports_ignore_the_mouse_and_the_windows_theme(user):
+    plain = exported(user, CANVAS, "png")
+    user.hover(user.points.X[0])
+    user.canvas.wear(DARK)
+    assert exported(user, CANVAS, "png") == plain
+    assert has_colour(pixels_in(plain, "png")[0, 0], LIGHT.paper)
+    assert has_colour(pixels_in(exported(user, CANVAS, "png", dark=True), "png")[0, 0], DARK.paper)
+
+
+def test_marks_grow_with_the_size(user):
+    small, large = (
+        has_colour(pixels_in(exported(user, CANVAS, "png", size), "png"), LIGHT.classes[0]).mean()
+        for size in ((1200, 800), (2100, 1400))
+    )
+    assert small < large < 1.6 * small
+
+
+@pytest.mark.parametrize("subject", [CONSTRUCTION, SWEEP], ids=lambda subject: subject.name)
+def test_an_animation_holds_still_and_ends_on_the_classifier(user, subject):
+    user.document.set_k(user.workspace.tradeoff.rows[-1].k)
+    gif = Image.open(io.BytesIO(exported(user, subject, "gif", (600, 400))))
+    frames = [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(gif)]
+    assert gif.info["loop"] == 0
+    assert len(frames) == user.fit.k if subject == SWEEP else len(frames) > len(user.fit.regions)
+    assert len({has_colour(frame[80:320, :50], LIGHT.muted).tobytes() for frame in frames}) == 1
+    assert not np.array_equal(frames[0], frames[-1])
+    assert_agrees(user, frames[-1], FigureOptions(subject, "gif", 600, 400), user.fit)
+
+
+@pytest.mark.parametrize("last", [1, 60, 61, 999_999])
+def test_a_sweep_has_few_steps_for_any_k(last):
+    values = animations.swept_values(last)
+    assert (values[0], values[-1]) == (1, last)
+    assert len(values) <= animations.MOST_STEPS
+
+
+def test_the_dialog_previews_and_exports(user, tmp_path):
+    user.choose("Export Figure")
+    dialog = user.dialog(ExportDialog)
+    dialog.subject.setCurrentText(SWEEP.title)
+    dialog.across.setValue(5000)
+    assert "from 240 to 2000" in dialog.preview.text()
+    assert not dialog.ok.isEnabled()
+    dialog.subject.setCurrentText(LAW.title)
+    dialog.across.setValue(1200)
+    user.settle()
+    assert dialog.preview.pixmap().size().toTuple() == (400, 400)
+    user.push(dialog.ok)
+    chooser = user.dialog(QFileDialog)
+    chooser.setDirectory(str(tmp_path))
+    chooser.accept()
+    user.settle()
+    with Image.open(tmp_path / "law.png") as picture:
+        assert picture.size == (1200, 1200)
+
+
+def test_copying_the_canvas_and_a_chart(user):
+    def copied():
+        user.settle()
+        return np.array(for_pillow(QApplication.clipboard().image()))
+
+    user.choose("Copy Figure")
+    assert has_colour(copied(), LIGHT.fill(1)).any()
+    viewport, at = user.window.guarantee.law_plot.viewport(), QPoint(60, 40)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, viewport.mapToGlobal(at))
+    QApplication.sendEvent(viewport, event)
+    menu = user.dialog(QMenu)
+    menu.actions()[0].trigger()
+    menu.close()
+    assert np.array_equal(copied(), pixels_in(exported(user, LAW, "png", (1800, 1200)), "png"))
+    QApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize(("subject", "format"), [(CONSTRUCTION, "gif"), (CANVAS, "pdf")])
+def test_cancelling_leaves_no_file(user, tmp_path, subject, format):
+    (folder := tmp_path / "figures").mkdir()
+    user.window.figures.export(FigureOptions(subject, format, 600, 400), folder / "figure")
+    jobs = user.workspace.jobs
+    for _ in range(3):
+        jobs.advance(0)
+    (job,) = jobs.running
+    jobs.cancel(job)
+    user.settle()
+    assert not list(folder.iterdir())
+
+
+def test_failures_are_explained(user, tmp_path):
+    user.window.figures.export(FigureOptions(LAW, "svg", 600, 400), tmp_path / "gone" / "law.svg")
+    box = user.dialog(QMessageBox)
+    assert "its folder does not exist" in box.text()
+    box.close()
+    user.choose("Clear")
+    user.choose("Copy Figure")
+    assert "The canvas is empty" in user.dialog(QMessageBox).text()
