@@ -1,6 +1,8 @@
 """The two docked panels, and remembering where the user put them."""
 
-from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QWidget
 
 from gemviz.ui.theme import Theme
@@ -37,6 +39,7 @@ class Docks:
         self, window: QMainWindow, settings: QSettings, guarantee: QWidget, online: QWidget
     ) -> None:
         self._window, self._settings = window, settings
+        self._height_before: int | None = None
         self.guarantee = _dock("Guarantee", "guarantee", guarantee)
         upright = QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar
         self.guarantee.setFeatures(self.guarantee.features() | upright)
@@ -60,6 +63,18 @@ class Docks:
         height, width = round(GUARANTEE_HEIGHT * scale**0.5), round(ONLINE_WIDTH * scale**0.5)
         self._window.resizeDocks([self.guarantee], [height], Qt.Orientation.Vertical)
         self._window.resizeDocks([self.online], [width], Qt.Orientation.Horizontal)
+
+    def lend_height(self, needed: bool) -> None:
+        """A histogram makes its panel taller, and the canvas gets that height back afterwards."""
+        if needed and self._height_before is None:
+            self._height_before = self.guarantee.height()
+        elif not needed and self._height_before is not None:
+            height, self._height_before = self._height_before, None
+            # Once the panel's layout has dropped its larger minimum.
+            restore = partial(
+                self._window.resizeDocks, [self.guarantee], [height], Qt.Orientation.Vertical
+            )
+            QTimer.singleShot(0, self._window, restore)
 
     def remember(self) -> None:
         self._settings.setValue("geometry", self._window.saveGeometry())

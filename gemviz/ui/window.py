@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt, QTimer
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
@@ -62,7 +62,9 @@ class MainWindow(QMainWindow):
         self.addToolBar(Toolbar(self.commands))
         workspace.keeper.changed.connect(self._follow_work)
         self.desk.changed.connect(self.commands.refresh)
-        workspace.monte_carlo.changed.connect(self._give_room_back)
+        workspace.monte_carlo.changed.connect(
+            lambda: self.docks.lend_height(bool(workspace.monte_carlo.runs))
+        )
         self._follow_work()
 
         drive_jobs(workspace.jobs, self)
@@ -73,7 +75,7 @@ class MainWindow(QMainWindow):
         self.k_controls.slider.setFocus()
 
     def _add_menus(self) -> None:
-        workspace, prompts = self.workspace, Prompts(self, self.workspace)
+        workspace, prompts = self.workspace, Prompts(self, self.workspace, self.files.chooser)
         for menu in (
             file_menu(self, workspace, self.files, self.figures),
             edit_menu(workspace, self.desk, self.files, self.figures),
@@ -100,11 +102,6 @@ class MainWindow(QMainWindow):
         column.addLayout(controls)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
-
-    def _give_room_back(self) -> None:
-        """A histogram makes its panel taller, and the canvas gets that height back afterwards."""
-        if not self.workspace.monte_carlo.runs:
-            QTimer.singleShot(0, self, self.docks.resize)
 
     def _follow_work(self) -> None:
         keeper = self.workspace.keeper

@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ("fitting", "validation", "window", "tcm")
+NAMES = ("fitting", "validation", "window", "tcm", "crossval", "growth")
 
 if __name__ == "__main__":
     missed = 0
