@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from gemviz import __version__
-from gemviz.cli.commands import fit, inspect, plan, predict, render, tcm, validate, window
+from gemviz.cli.commands import crossval, fit, inspect, plan, predict, render, tcm, validate, window
 from gemviz.cli.errors import FAILED, INTERRUPTED, PIPE_CLOSED, CommandError
 from gemviz.files.errors import DocumentError, TableError, WriteError
 
@@ -18,6 +18,7 @@ COMMANDS = {
     "render": render,
     "plan": plan,
     "validate": validate,
+    "crossval": crossval,
     "tcm": tcm,
 }
 

@@ -1,6 +1,7 @@
 """All the state behind one window, wired together."""
 
 from gemviz.state.analysis import Analysis
+from gemviz.state.crossval.validator import CrossValidator
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
 from gemviz.state.k_sweep import KSweep
@@ -36,6 +37,7 @@ class Workspace:
         self.trial_viewer = TrialViewer(
             self.document, self.monte_carlo, self.stage, self.jobs, self.workers
         )
+        self.cross_validator = CrossValidator(self.document, self.jobs)
         self.tcm = TcmAnalysis(self.document, self.jobs)
         self.replay = Replay(self.document, self.tcm, self.stage, self.jobs)
         self.keeper = Keeper(
@@ -44,6 +46,7 @@ class Workspace:
         self.k_sweep = KSweep(self.document, self.analysis)
 
     def close(self) -> None:
+        self.cross_validator.close()
         self.jobs.stop_all()
         self.workers.shutdown()
         self.keeper.close()

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from gemviz.state.edits import Shuffle
 from gemviz.state.loading import TableChoice
 from gemviz.state.workspace import Workspace
+from gemviz.ui.crossval.dialog import CrossValidationDialog
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.dialogs.form import FormDialog
 from gemviz.ui.dialogs.generate import GenerateDialog
 from gemviz.ui.dialogs.trials import TrialsDialog
+from gemviz.ui.keeping.choosers import FileChooser
 from gemviz.ui.widgets import seed_box, show_problem
 from gemviz.version import __version__
 
@@ -23,8 +25,8 @@ ABOUT = f"""<b>gemviz {__version__}</b> shows classification with a guaranteed e
 
 
 class Prompts:
-    def __init__(self, window: QWidget, workspace: Workspace) -> None:
-        self._window, self._workspace = window, workspace
+    def __init__(self, window: QWidget, workspace: Workspace, chooser: FileChooser) -> None:
+        self._window, self._workspace, self._chooser = window, workspace, chooser
         workspace.loader.failed.connect(partial(show_problem, window, "Cannot Open"))
         workspace.keeper.failed.connect(partial(show_problem, window, "File Problem"))
         workspace.monte_carlo.failed.connect(partial(show_problem, window, "Monte Carlo"))
@@ -44,6 +46,9 @@ class Prompts:
     def trials(self) -> None:
         TrialsDialog(self._window, self._workspace.monte_carlo).open()
 
+    def cross_validate(self) -> None:
+        self._cross_validation_dialog.present()
+
     def about(self) -> None:
         box = QMessageBox(self._window, text=ABOUT)
         box.setWindowTitle("About gemviz")
@@ -54,6 +59,10 @@ class Prompts:
     @cached_property
     def _generate_dialog(self) -> GenerateDialog:
         return GenerateDialog(self._window, self._workspace)
+
+    @cached_property
+    def _cross_validation_dialog(self) -> CrossValidationDialog:
+        return CrossValidationDialog(self._window, self._workspace, self._chooser)
 
     def _ask_for_columns(self, choice: TableChoice) -> None:
         dialog = ColumnsDialog(self._window, choice, self._workspace.jobs)

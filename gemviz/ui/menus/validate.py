@@ -41,6 +41,12 @@ def validate_menu(workspace: Workspace, prompts: Prompts) -> Menu:
             ),
             None,
             Command(
+                "&Cross-validate…",
+                "Test GEM on unseen rows with all the table's features, and compare other methods",
+                prompts.cross_validate,
+            ),
+            None,
+            Command(
                 "&Pin This Curve",
                 "Keep the law for this k on show while k moves, as in the paper's Figure 3",
                 lambda: law_view.pin(ErrorLaw(len(document.points), document.k)),

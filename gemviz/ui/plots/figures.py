@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from gemviz.model.arrays import Floats, Ints
@@ -34,6 +34,23 @@ class Curve:
     def draw(self, painter: QPainter, frame: Frame) -> None:
         painter.setPen(self.pen)
         painter.drawPolyline(polygon(_pixels(self.x, self.y, frame)))
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    """Marks the measured places of a curve that is drawn with `pen`."""
+
+    x: ArrayLike
+    y: ArrayLike
+    pen: QPen
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        radius = 1.6 * self.pen.widthF()
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self.pen.color())
+        for centre in _pixels(self.x, self.y, frame).tolist():
+            painter.drawEllipse(QPointF(*centre), radius, radius)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
 @dataclass(frozen=True, eq=False)

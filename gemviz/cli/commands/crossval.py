@@ -1,0 +1,68 @@
+"""`gemviz crossval FILE -k K [K ...]`: the paper's ten-fold cross-validation."""
+
+import argparse
+from pathlib import Path
+
+from gemviz.cli.argument_types import seed, whole_number
+from gemviz.cli.errors import MISUSED, CommandError
+from gemviz.cli.fit_options import add_ladder_option
+from gemviz.cli.table_options import add_table_options
+from gemviz.state.figure_options import CANVAS
+
+SUMMARY = "Cross-validate GEM on all of a table's features, in ten folds."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-k",
+        type=whole_number,
+        nargs="+",
+        action="extend",
+        required=True,
+        help="the numbers of support points to try, each less than a fold's training rows",
+    )
+    parser.add_argument(
+        "--seed", type=seed, default=0, metavar="S", help="of the shuffle (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--compare",
+        action="store_true",
+        help="also test the nearest neighbour and two SVMs, as in the paper's Table 10",
+    )
+    parser.add_argument(
+        "--standardise",
+        "--standardize",
+        action="store_true",
+        help="divide each feature by its standard deviation over a fold's training rows",
+    )
+    add_ladder_option(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help="also plot to a .png, .svg or .pdf file"
+    )
+    add_table_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from gemviz.cli.crossval_report import as_json, as_text
+    from gemviz.cli.crossval_run import report_of, write_plot
+
+    plot_format = arguments.output and _plot_format(arguments.output)
+    report = report_of(arguments)
+    print(as_json(report) if arguments.json else as_text(report))
+    if plot_format and report.result.scores:
+        write_plot(report, arguments.output, plot_format)
+    if report.failure_note:
+        raise CommandError(report.failure_note)
+    return 0
+
+
+def _plot_format(path: Path) -> str:
+    """Find out before a long run whether its plot can be drawn."""
+    from gemviz.cli.display import check_offscreen
+
+    suffix = path.suffix.lower().removeprefix(".")
+    if suffix not in CANVAS.formats:
+        raise CommandError(f"The output must end in .png, .svg or .pdf, got '{path}'.", MISUSED)
+    check_offscreen()
+    return suffix

@@ -1,0 +1,1 @@
+"""Cross-validation of the open data, and its results in words."""

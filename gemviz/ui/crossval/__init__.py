@@ -1,0 +1,1 @@
+"""Validate > Cross-validate."""
