@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, as_points, frozen_copy
 from gemviz.model.tcm.examples import as_object
-from gemviz.model.tcm.martingales import log_mixture_at
+from gemviz.model.tcm.martingales import log_mixture_at, log_simple_mixture
 from gemviz.model.tcm.measures import Measure, NearestNeighbourRatio
 from gemviz.model.tcm.run import TcmRun
-from gemviz.model.tcm.streams import Purpose, stream
+from gemviz.model.tcm.streams import Purpose, draw_taus, stream
 
 # Every step scores every example under every label.
 MOST_LABELS = 1000
@@ -82,9 +82,7 @@ class OnlineTcm:
         """Take the true label of the object last predicted."""
         if self._pending is None:
             raise ValueError("learn must follow predict, once for each example")
-        if not isinstance(y, Hashable) or y not in self._index:
-            raise ValueError(f"y must be one of the labels {self.labels}, got {y!r}")
-        label, (p_values, bets) = self._index[y], self._pending
+        label, (p_values, bets) = _index_of(y, self._index), self._pending
         self._scorer.accept(label)
         self._p_values.extend(p_values)
         self._truth.append(label)
@@ -107,7 +105,7 @@ class OnlineTcm:
         )
 
     def _draw_tau(self) -> float:
-        """Draw from (0, 1], so that no p-value is 0."""
+        """Draw the next of what `draw_taus` gives."""
         return 1 - self._random.random()
 
 
@@ -135,13 +133,24 @@ def run_tcm(
         )
     truth = given.tolist()
     measure = as_measure(measure)
-    labels = _sorted_labels(truth) if labels is None else labels
-    tcm = OnlineTcm(labels, measure=measure, randomised=randomised, seed=seed)
-    measure.check(len(points), points.shape[1], len(tcm.labels))
-    for x, label in zip(points, truth, strict=True):
-        tcm.predict(x)
-        tcm.learn(label)
-    return tcm.result()
+    labels = _as_labels(_sorted_labels(truth) if labels is None else labels)
+    measure.check(len(points), points.shape[1], len(labels))
+    index = {label: position for position, label in enumerate(labels)}
+    indices = np.array([_index_of(label, index) for label in truth], dtype=np.intp)
+    taus, steps = draw_taus(len(points), seed), np.arange(len(points))
+
+    ranks = measure.ranks_in_turn(points, indices, len(labels))
+    p_values = ranks.p_values(taus[:, None], steps[:, None] + 1)
+    log_martingale = log_simple_mixture(p_values[steps, indices])
+    if not randomised:
+        p_values, taus = ranks.p_values(1.0, steps[:, None] + 1), np.ones(len(points))
+    return TcmRun(
+        labels,
+        frozen_copy(p_values),
+        frozen_copy(indices),
+        frozen_copy(taus),
+        frozen_copy(log_martingale),
+    )
 
 
 def as_measure(measure: Measure | None) -> Measure:
@@ -150,6 +159,13 @@ def as_measure(measure: Measure | None) -> Measure:
     if not isinstance(measure, Measure):
         raise ValueError(f"measure must be an instance of Measure, got {measure!r}")
     return measure
+
+
+def _index_of(y: Hashable, index: dict[Hashable, int]) -> int:
+    try:
+        return index[y]
+    except (KeyError, TypeError):
+        raise ValueError(f"y must be one of the labels {tuple(index)}, got {y!r}") from None
 
 
 def _sorted_labels(y: list[Hashable]) -> list[Hashable]:

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from gemviz.model.arrays import as_count
+from gemviz.model.arrays import Floats, as_count
 
 
 class Purpose(IntEnum):
@@ -18,3 +18,8 @@ def stream(purpose: Purpose, seed: int) -> np.random.Generator:
     """Return a generator that shares nothing with `default_rng(seed)` or another purpose's."""
     seed = as_count("seed", seed, least=0)
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(int(purpose),)))
+
+
+def draw_taus(steps: int, seed: int) -> Floats:
+    """Return the τ of a run's first steps. They lie in (0, 1], so that no p-value is 0."""
+    return 1 - stream(Purpose.TAU, seed).random(steps)

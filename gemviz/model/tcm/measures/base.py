@@ -15,7 +15,7 @@ class Ranks(NamedTuple):
     stranger: Ints
     equal: Ints
 
-    def p_values(self, tau: float, n: int) -> Floats:
+    def p_values(self, tau: float | Floats, n: int | Ints) -> Floats:
         return (self.stranger + tau * self.equal) / n
 
 
@@ -47,7 +47,8 @@ class Scorer(Protocol):
 class Measure(ABC):
     """A way to say how strange each example is among the others. It holds no examples itself.
 
-    Only `scores` is needed. Override `scorer` and `field` to get the same results sooner.
+    Only `scores` is needed. Override `scorer`, `ranks_in_turn` and `field` to get the same results
+    sooner.
     """
 
     @abstractmethod
@@ -63,6 +64,15 @@ class Measure(ABC):
     def scorer(self, label_count: int) -> Scorer:
         """Start on a new sequence."""
         return _Rescorer(self, label_count)
+
+    def ranks_in_turn(self, X: Floats, y: Ints, label_count: int) -> Ranks:
+        """Rank each row among those before it, under each label: (n, labels)."""
+        scorer = self.scorer(label_count)
+        stranger, equal = np.empty((2, len(y), label_count), dtype=np.intp)
+        for step, label in enumerate(y.tolist()):
+            stranger[step], equal[step] = scorer.try_labels(X[step])
+            scorer.accept(label)
+        return Ranks(stranger, equal)
 
     def field(self, X: Floats, y: Ints, label_count: int) -> RankField:
         """Prepare to rank candidates at many places, after at least one example."""

@@ -13,17 +13,13 @@ from gemviz.model.tcm.distances import (
     squared_distances_from,
 )
 from gemviz.model.tcm.growing import Growing
-from gemviz.model.tcm.measures.base import (
-    Measure,
-    RankField,
-    Ranks,
-    Scorer,
-    rank_of_last,
-    side_by_side,
-)
+from gemviz.model.tcm.measures.base import Measure, RankField, Ranks, Scorer
+from gemviz.model.tcm.measures.ratios import own_distances, rank_candidates, ranks_in_blocks, ratio
 
 # Up to here all pairs cost a few milliseconds, which is less than importing a k-d tree.
 FEW_ROWS = 600
+# In a longer run numpy's overhead hardly shows, and single steps move less memory.
+MOST_ROWS_IN_BLOCKS = 3_000
 
 
 class NearestNeighbourRatio(Measure):
@@ -33,33 +29,27 @@ class NearestNeighbourRatio(Measure):
     """
 
     def scores(self, X: Floats, y: Ints) -> Floats:
-        return _ratio(*_nearest_distances(X, y))
+        return ratio(*_nearest_distances(X, y))
 
     def scorer(self, label_count: int) -> Scorer:
         return _RatioScorer(label_count)
 
+    def ranks_in_turn(self, X: Floats, y: Ints, label_count: int) -> Ranks:
+        if len(y) > MOST_ROWS_IN_BLOCKS:
+            return super().ranks_in_turn(X, y, label_count)
+        return ranks_in_blocks(X, y, label_count)
+
     def field(self, X: Floats, y: Ints, label_count: int) -> RankField:
         by_label = np.argsort(y, kind="stable")
         X, y = X[by_label], y[by_label]
-        bounds = y.searchsorted(np.arange(label_count + 1))
+        bounds = y.searchsorted(np.arange(label_count + 1)).tolist()
         # Found on first use, so that a map which is never drawn costs nothing.
         nearest = cache(lambda: _nearest_distances(X, y))
 
         def ranks(places: Floats) -> Ranks:
-            same, other = nearest()
             distances = squared_distances(places, X)
-            as_rival = _ratio(same, np.minimum(other, distances))
-            as_fellow = _ratio(np.minimum(same, distances), other)
-
-            def rank(fellows: slice) -> Ranks:
-                rivals = distances.copy()
-                rivals[:, fellows] = np.inf
-                own = _ratio(distances[:, fellows].min(axis=1, initial=np.inf), rivals.min(axis=1))
-                scores = np.column_stack((as_rival, own))
-                scores[:, fellows] = as_fellow[:, fellows]
-                return rank_of_last(scores)
-
-            return side_by_side([rank(slice(*pair)) for pair in pairwise(bounds)])
+            own = ratio(*own_distances(distances, bounds))
+            return rank_candidates(own, distances, *nearest(), bounds)
 
         return ranks
 
@@ -120,14 +110,6 @@ def _one_ratio(same: float, other: float) -> float:
     if same in (0, math.inf):
         return same
     return same / other if other else math.inf
-
-
-def _ratio(same: Floats, other: Floats) -> Floats:
-    """Divide, taking 0/0 = 0 and ∞/∞ = ∞."""
-    with np.errstate(all="ignore"):
-        ratio = same / other
-    np.copyto(ratio, same, where=np.isnan(ratio))
-    return ratio
 
 
 def _nearest_distances(X: Floats, y: Ints) -> tuple[Floats, Floats]:
