@@ -4,13 +4,14 @@ import os
 import sys
 import time
 import tracemalloc
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 
-from gemviz.model import run_tcm
+from gemviz.model import OnlineTcm, UniversalOnLine, run_tcm
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.tcm.field import p_value_field
 from gemviz.model.tcm.measures import MEASURES
@@ -20,7 +21,7 @@ POPULATION = Population(MECHANISMS["gaussians"])
 
 
 def measure():
-    results = [*_maps(), _memory("100,000 points", *_sample(100_000))]
+    results = [*_maps(), *_steps_on_a_line(), _memory("100,000 points", *_sample(100_000))]
     if folder := os.environ.get("GEMVIZ_SHARED_DATA"):
         parts = (Path(folder, "usps", f"zip.{part}.gz") for part in ("train", "test"))
         rows = np.vstack([np.loadtxt(path) for path in parts])
@@ -82,10 +83,33 @@ def _memory(name, X, y):
     return Result(f"TCM's memory on {name}", peak / 1e6, 200, False, unit=" MB", detail=detail)
 
 
+def _steps_on_a_line():
+    for name, decimals in (("distinct x", 15), ("11 values of x", 1)):
+        rng = np.random.default_rng(0)
+        X = rng.random((100_250, 1)).round(decimals)
+        y = (rng.random(len(X)) < X[:, 0]).astype(int).tolist()
+        tcm = OnlineTcm([0, 1], measure=UniversalOnLine())
+
+        def go_to(n, tcm=tcm, X=X, y=y):
+            for step in range(len(tcm), n):
+                tcm.predict(X[step])
+                tcm.learn(y[step])
+
+        microseconds = []
+        for n in (1_000, 100_000):
+            go_to(n - 250)
+            microseconds.append(1e6 * _processor_time(partial(go_to, n + 250)) / 500)
+        early, late = microseconds
+        title = f"A step on a line at n = 100,000 against n = 1,000, {name}"
+        yield Result(title, late / early, 3, False, detail=f"{late:.0f} µs against {early:.0f} µs")
+
+
 def _maps():
     X, y = _sample(400)
     places = np.random.default_rng(1).uniform(-4, 4, (25_000, 2))
     for name, info in MEASURES.items():
+        if info.most_rows_for_map == 0:
+            continue
         measure = info.make(POPULATION)
         elapsed = best_time(lambda m=measure: p_value_field(m, X, y, 2, 0.5)(places), repeats=3)
         yield Result(

@@ -2,17 +2,17 @@
 
 import time
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from gemviz.model.arrays import Floats
-from gemviz.model.tcm.measures import MEASURES, Measure
+from gemviz.model.tcm.measures import MEASURES, Measure, MeasureInfo
 from gemviz.model.tcm.online import OnlineTcm
 from gemviz.model.tcm.order import labels_come_in_blocks, shuffled_order
 from gemviz.model.tcm.run import TcmRun
 from gemviz.state.document import Document
-from gemviz.state.jobs import Jobs, Work
+from gemviz.state.jobs import Jobs, Work, in_thread, reporting
 from gemviz.state.points import Labelling, Points
 from gemviz.state.settings import TcmSettings
 from gemviz.state.signal import Signal
@@ -33,6 +33,7 @@ class TcmResult:
     points: Points
     scales: Floats
     classes: Labelling
+    info: MeasureInfo
     measure: Measure
     run: TcmRun
     in_blocks: bool
@@ -87,6 +88,8 @@ class TcmAnalysis:
             return "This measure needs generated points, whose distribution is known."
         if info.most_rows and len(points) > info.most_rows:
             return f"This measure takes at most {info.most_rows:,} points."
+        if info.most_labels and len(_classes_of(points).names) > info.most_labels:
+            return f"This measure takes at most {info.most_labels:,} classes."
         return ""
 
     def _cancelled(self) -> None:
@@ -105,7 +108,7 @@ class TcmAnalysis:
         scales = (
             np.ones(2) if info.needs_population or not points.scaling else points.scaling.scales
         )
-        classes = points.all_classes or points.two_classes
+        classes = _classes_of(points)
         measure, in_blocks = info.make(points.population), labels_come_in_blocks(classes.of_row)
         tcm = OnlineTcm(
             range(len(classes.names)),
@@ -115,17 +118,24 @@ class TcmAnalysis:
         )
 
         def publish() -> None:
-            self.result = TcmResult(points, scales, classes, measure, tcm.result(), in_blocks)
+            self.result = TcmResult(points, scales, classes, info, measure, tcm.result(), in_blocks)
             self.changed.emit()
 
         published = time.perf_counter()
         for step, (x, label) in enumerate(
             zip(points.X / scales, classes.of_row.tolist(), strict=True)
         ):
-            tcm.predict(x)
+            if info.slow_steps:
+                yield from reporting(in_thread(partial(tcm.predict, x)), step / len(points))
+            else:
+                tcm.predict(x)
             tcm.learn(label)
             if time.perf_counter() - published > SECONDS_BETWEEN_UPDATES:
                 publish()
                 published = time.perf_counter()
             yield step / len(points)
         publish()
+
+
+def _classes_of(points: Points) -> Labelling:
+    return points.all_classes or points.two_classes

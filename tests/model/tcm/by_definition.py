@@ -33,8 +33,8 @@ def ratio_scores(distances, y):
     return [score(i) for i in range(len(y))]
 
 
-def universal_scores(distances, y, sigmas):
-    k = min(len(y) - 1, math.ceil(math.sqrt(len(y))))
+def universal_scores(distances, y, sigmas, fixed_k=None):
+    k = min(len(y) - 1, fixed_k or math.ceil(math.sqrt(len(y))))
 
     def score(i):
         others = [j for j in range(len(y)) if j != i]

@@ -11,7 +11,14 @@ from gemviz.model import Measure, NearestNeighbourRatio, OnlineTcm, UniversalMea
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.tcm.distances import nearest_of_each_label
 from gemviz.model.tcm.field import p_value_field
-from gemviz.model.tcm.measures import MEASURES, KnownDistribution, nearest, neighbours, universal
+from gemviz.model.tcm.measures import (
+    MEASURES,
+    KnownDistribution,
+    nearest,
+    neighbours,
+    ratios,
+    universal,
+)
 from tests.model.tcm import by_definition
 
 LABELS = 3
@@ -50,7 +57,10 @@ def assert_every_form_gives(expected_for, measure, X, y, label_count):
         run = run_tcm(X, y, measure=form, labels=range(label_count), seed=1)
         expected = by_definition.all_p_values(expected_for, y, label_count, run.taus)
         assert run.p_values.tolist() == expected
+        tcm = OnlineTcm(range(label_count), measure=form, seed=1)
         for n, tau in enumerate(run.taus):
+            assert tcm.predict(X[n]).tolist() == expected[n]
+            tcm.learn(y[n])
             field = p_value_field(form, X[:n], y[:n], label_count, tau)
             assert field(X[n : n + 1]).tolist() == [expected[n]]
 
@@ -94,6 +104,17 @@ def test_the_trees_follow_the_definition(measure, monkeypatch):
     assert_every_form_gives(definition(measure, X), measure, X, y, LABELS)
 
 
+@pytest.mark.parametrize("pairs", [1, 100, 2**14])
+@pytest.mark.parametrize(("features", "decimals"), [(1, 1), (2, 0), (2, 12), (6, 12)])
+def test_blocks_of_any_size_rank_as_single_steps_do(monkeypatch, pairs, features, decimals):
+    monkeypatch.setattr(ratios, "PAIRS_IN_BLOCK", pairs)
+    rng, measure = np.random.default_rng(0), NearestNeighbourRatio()
+    X, y = rng.normal(size=(300, features)).round(decimals), rng.choice([0, 2, 2, 3], 300)
+    np.testing.assert_array_equal(
+        measure.ranks_in_turn(X, y, 5), Measure.ranks_in_turn(measure, X, y, 5)
+    )
+
+
 def test_full_neighbour_lists_follow_the_definition_up_to_the_limit(monkeypatch):
     monkeypatch.setattr(universal, "MOST_ROWS", 49)
     rng = np.random.default_rng(0)
@@ -123,7 +144,7 @@ def test_the_p_tcm_follows_the_definition(name, noise):
     assert_every_form_gives(scores, KnownDistribution(population), X, y.tolist(), 2)
 
 
-@pytest.mark.parametrize("name", MEASURES)
+@pytest.mark.parametrize("name", [name for name, info in MEASURES.items() if not info.slow_steps])
 @pytest.mark.parametrize("decimals", [1, 12])
 def test_a_large_map_is_what_the_online_form_would_say(name, decimals):
     X, y = NOISY.draw(1000, np.random.default_rng(0))

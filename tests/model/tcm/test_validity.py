@@ -38,7 +38,7 @@ def errors_of(run):
     return np.diff(run.counts(DELTA).errors, prepend=0)
 
 
-@pytest.mark.parametrize("name", MEASURES)
+@pytest.mark.parametrize("name", [name for name, info in MEASURES.items() if not info.slow_steps])
 @pytest.mark.parametrize("decimals", [0, 12], ids=["tied", "untied"])
 def test_randomised_errors_are_independent_with_chance_delta(name, decimals):
     run = run_tcm(*sample(decimals), measure=MEASURES[name].make(POPULATION))

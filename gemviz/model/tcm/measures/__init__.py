@@ -4,19 +4,25 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from gemviz.model.mechanisms import Population
-from gemviz.model.tcm.measures import universal
+from gemviz.model.tcm.measures import refitted, universal
 from gemviz.model.tcm.measures.base import Measure
 from gemviz.model.tcm.measures.known import KnownDistribution
+from gemviz.model.tcm.measures.line import UniversalOnLine
 from gemviz.model.tcm.measures.nearest import NearestNeighbourRatio
+from gemviz.model.tcm.measures.refitted import ClassifierMargin, SvmMargin, SvmMultiplier
 from gemviz.model.tcm.measures.universal import UniversalMeasure
 
 __all__ = [
     "MEASURES",
+    "ClassifierMargin",
     "KnownDistribution",
     "Measure",
     "MeasureInfo",
     "NearestNeighbourRatio",
+    "SvmMargin",
+    "SvmMultiplier",
     "UniversalMeasure",
+    "UniversalOnLine",
 ]
 
 
@@ -30,6 +36,10 @@ class MeasureInfo:
         make: Builds it, given the population that drew the data if that is known.
         needs_population: Whether it suits only generated data.
         most_rows: The most examples that it takes, or None for any number.
+        most_labels: The same for labels.
+        most_rows_for_map: The most examples, the new one included, whose map is quick enough to
+            draw in a window: 0 if none is, and None if all are.
+        slow_steps: Whether one step, or the imports of the first, could hold up a window.
     """
 
     title: str
@@ -37,12 +47,28 @@ class MeasureInfo:
     make: Callable[[Population | None], Measure]
     needs_population: bool = False
     most_rows: int | None = None
+    most_labels: int | None = None
+    most_rows_for_map: int | None = None
+    slow_steps: bool = False
 
 
 def _known_distribution(population: Population | None) -> Measure:
     if population is None:
         raise ValueError("the P-TCM needs the population that drew the data")
     return KnownDistribution(population)
+
+
+def _svm(title: str, explanation: str, measure: Measure) -> MeasureInfo:
+    return MeasureInfo(
+        title,
+        f"{explanation} It refits at every step, so it takes at most "
+        f"{refitted.MOST_SVM_ROWS:,} points and draws no map.",
+        lambda _: measure,
+        most_rows=refitted.MOST_SVM_ROWS,
+        most_labels=refitted.MOST_SVM_LABELS,
+        most_rows_for_map=0,
+        slow_steps=True,
+    )
 
 
 MEASURES = {
@@ -58,6 +84,19 @@ MEASURES = {
         "long run no valid method is uncertain less often.",
         lambda _: UniversalMeasure(),
         most_rows=universal.MOST_ROWS,
+        most_rows_for_map=1_000,
+    ),
+    "svm-margin": _svm(
+        "SVM margin",
+        "A point is strange if it lies far on the wrong side of a support vector machine's "
+        "boundary.",
+        SvmMargin(),
+    ),
+    "svm-multiplier": _svm(
+        "SVM multiplier",
+        "A point is strange if a support vector machine leans on it heavily: its Lagrange "
+        "multiplier is large.",
+        SvmMultiplier(),
     ),
     "p-tcm": MeasureInfo(
         "P-TCM (knows the mechanism)",
