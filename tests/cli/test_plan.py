@@ -21,6 +21,14 @@ def test_a_mean_error_chooses_by_k_over_n(plan):
     assert plan("-n 1019 --mean-error 0.05")[1].startswith("Largest k: 50\n")
 
 
+def test_the_two_bounds_stand_side_by_side(plan):
+    # (35·ln(1000e/35) + ln(1000/0.01)) / 965 = 0.16979, and Beta(35, 965)'s 99% point is 0.04991.
+    assert plan("-n 1000 --risk 0.05 --confidence 0.99")[1].endswith(
+        "GEM with k = 35: 5.0%\nLittlestone-Warmuth, for an SVM with 35 support vectors: 17.0%\n"
+    )
+    assert plan("-n 20 --mean-error 0.4")[1].endswith("which says nothing\n")
+
+
 def test_a_goal_out_of_reach_names_the_points_needed(plan):
     status, out, err = plan("-n 59 --risk 0.05")
     assert (status, out) == (1, "")

@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise CommandError("--confidence goes with --risk, not with --mean-error.", MISUSED)
     try:
         if arguments.risk is None:
-            lines = plan_for_mean(arguments.n, arguments.mean_error)
+            lines = plan_for_mean(arguments.n, arguments.mean_error, USUAL_CONFIDENCE)
         else:
             confidence = arguments.confidence or USUAL_CONFIDENCE
             lines = plan_for_risk(arguments.n, arguments.risk, confidence)
