@@ -10,7 +10,7 @@ from gemviz.files.documents.storage import is_document
 from gemviz.files.tables.cells import folded
 from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.roles import Roles, feature_columns, guess_label, too_few_features
-from gemviz.files.tables.selection import REST, Selection, select_points
+from gemviz.files.tables.selection import Selection, select_points
 from gemviz.files.tables.table import Table
 from gemviz.files.tables.wording import listed_names, quoted
 
@@ -30,7 +30,7 @@ def load_points(arguments: argparse.Namespace, *, all_classes: bool = False) -> 
     roles = _roles(table, arguments)
     points = select_points(table, roles)
     for note in (*_assumptions(table, roles, points, arguments), *points.notes):
-        if not (all_classes and note.endswith(f"set against {REST}.")):
+        if not (all_classes and note == points.merging_note):
             print(note, file=sys.stderr)
     return points
 
@@ -52,13 +52,13 @@ def _roles(table: Table, arguments: argparse.Namespace) -> Roles:
         wanted = [arguments.features]
         if arguments.features not in table.names:
             wanted = arguments.features.split(",")
-    asked = [None if name is None else _find_column(table, name) for name in wanted]
+    asked = [None if name is None else find_column(table, name) for name in wanted]
     given = tuple(index for index in asked if index is not None)
 
     if arguments.label is None:
         label = guess_label(table, given)
     else:
-        label = _find_column(table, arguments.label)
+        label = find_column(table, arguments.label)
     spare = [index for index in feature_columns(table, label) if index not in given]
     if take_all:
         features = tuple(spare)
@@ -69,7 +69,7 @@ def _roles(table: Table, arguments: argparse.Namespace) -> Roles:
     return Roles(features, label, arguments.positive, arguments.negative)
 
 
-def _find_column(table: Table, wanted: str) -> int:
+def find_column(table: Table, wanted: str) -> int:
     """Find a column by its exact name, or else its name in any case, or else its position."""
     if wanted in table.names:
         return table.names.index(wanted)

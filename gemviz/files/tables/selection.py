@@ -33,6 +33,7 @@ class Selection:
         sorted_by: The label or feature by which the rows are plainly grouped or sorted, or "".
         skipped_lines: The lines of the rows that miss a needed value.
         notes: Short sentences on what was assumed or skipped.
+        merging_note: The one of `notes`, if any, that says how many classes were made two.
         caveats: From a document, why the guarantee is only illustrative.
         standardised: From a document, whether its features are to be standardised.
     """
@@ -49,6 +50,7 @@ class Selection:
     skipped_lines: tuple[int, ...]
     notes: tuple[str, ...]
     column_names: tuple[str, ...] = ()
+    merging_note: str = ""
     caveats: tuple[str, ...] = ()
     standardised: bool = False
 
@@ -96,10 +98,11 @@ def select_points(table: Table, roles: Roles) -> Selection:
         _identifier_note(table, roles),
         missing_value_note("Skipped", table, roles.features, skipped),
     ]
+    merging_note = ""
     if left_out := int((~chosen & ~skipped).sum()):
         notes.append(f"Left out {counted(left_out, 'row')} of other classes.")
     elif len(classes.names) > 2:
-        notes.append(
+        merging_note = (
             f"Column {quoted(label_name)} has {len(classes.names):,} classes: "
             f"{quoted(class_names[0 if len(zero) == 1 else 1])} is set against the rest."
         )
@@ -115,7 +118,8 @@ def select_points(table: Table, roles: Roles) -> Selection:
         all_class_of_row=frozen_copy(class_of_row),
         sorted_by=sorting_column(table, roles, kept, class_of_row),
         skipped_lines=tuple(table.lines[skipped].tolist()),
-        notes=tuple(filter(None, notes)),
+        notes=tuple(filter(None, (*notes, merging_note))),
+        merging_note=merging_note,
         column_names=table.names,
     )
 
