@@ -72,6 +72,7 @@ class MonteCarlo:
         if self.current and not self.current.is_interval:
             self.kept = [*self.kept, self.current][-MOST_KEPT:]
             self.current, self.outdated = None, False
+            self._follow_settings()
             self.changed.emit()
 
     def add_trial(self) -> int:

@@ -37,6 +37,9 @@ class KControls(QWidget):
         self._document, self._sweep = workspace.document, workspace.k_sweep
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "k", ABOUT_K)
         self.slider.setMaximum(NOTCHES)
+        # For the mouse wheel. Keys step by whole values of k instead.
+        self.slider.setSingleStep(NOTCHES // 200)
+        self.slider.setPageStep(NOTCHES // 20)
         self.box = count_box("k, as a number", ABOUT_K, 1, 1, 1)
         self.play = tool_button(
             "play", "Sweep k", "Play k from 1 upwards", self._sweep.toggle_play, text="Sweep k"
