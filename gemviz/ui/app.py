@@ -12,14 +12,20 @@ from gemviz.ui.keeping.crash_guard import CrashGuard
 from gemviz.ui.window import MainWindow
 
 
+def new_window(workspace: Workspace) -> MainWindow:
+    """Show a window with the user's own settings and folder for recovery."""
+    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+    window = MainWindow(workspace, QSettings("gemviz", "gemviz"), Path(data, "gemviz", "recovery"))
+    window.show()
+    return window
+
+
 def open_window(path: Path | None) -> MainWindow:
     """Show a window on the file at `path`, or on the first sample."""
     workspace = Workspace()
     if path is None:
         workspace.loader.open_first_sample()
-    data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    window = MainWindow(workspace, QSettings("gemviz", "gemviz"), Path(data, "gemviz", "recovery"))
-    window.show()
+    window = new_window(workspace)
     if path is not None:
         window.files.open_path(path)
     window.recovery.offer_lost_work()

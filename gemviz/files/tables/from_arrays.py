@@ -1,0 +1,79 @@
+"""A table from arrays, lists or data frames that are already in memory."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gemviz.files.tables import limits
+from gemviz.files.tables.assembly import assemble_columns, number_column
+from gemviz.files.tables.table import NO_CLASS, Classes, Column, Table
+from gemviz.model.arrays import Floats, as_points, frozen_copy
+
+
+def table_from_arrays(X: ArrayLike, y: ArrayLike) -> Table:
+    """Return the columns of `X` (n, d), and then `y` (n,). Lines are rows counted from 1."""
+    points = _features(X)
+    rows, count = points.shape
+    limits.check_size(rows, count + 1)
+    labels = _label_column(y, rows)
+    if not (np.isfinite(points).sum(axis=1) >= 2)[labels.classes.of_row != NO_CLASS].any():
+        raise ValueError(f"X and y must have a row with 2 features and a label, got none of {rows}")
+    names = getattr(X, "columns", [f"x{number}" for number in range(1, count + 1)])
+    columns = [number_column(str(n), values) for n, values in zip(names, points.T, strict=True)]
+    return assemble_columns([*columns, labels], range(1, rows + 1), declared_label=count)
+
+
+def _features(X: ArrayLike) -> Floats:
+    """Like `as_points`, but a missing value becomes NaN."""
+    try:
+        cells = np.array(X)
+    except ValueError as error:
+        raise ValueError(f"X must be a table of real numbers: {error}") from None
+    missing = np.vectorize(_is_missing, [bool])(cells) if cells.dtype == object else cells != cells
+    points = np.where(missing, np.nan, as_points(np.where(missing, np.zeros_like(cells), cells)))
+    if points.shape[1] < 2:
+        raise ValueError(f"X must have at least 2 features, got {points.shape[1]}")
+    return points
+
+
+@dataclass(frozen=True, eq=False)
+class _GivenLabels(Column):
+    """Unlike the cells of a file, these are meant exactly: "a" is not "A", and "NA" is a class."""
+
+    values: tuple[Any, ...] = ()
+
+    @cached_property
+    def classes(self) -> Classes:
+        present = {value for value in self.values if value is not None}
+        ordered = sorted(present, key=lambda v: (0, v) if isinstance(v, Real) else (1, str(v)))
+        index = {value: position for position, value in enumerate(ordered)}
+        of_row = np.array([index.get(value, NO_CLASS) for value in self.values], dtype=np.intp)
+        return Classes(tuple(map(_class_name, ordered)), frozen_copy(of_row))
+
+
+def _label_column(y: ArrayLike, rows: int) -> Column:
+    labels = np.asarray(y, dtype=object)
+    if labels.shape not in ((rows,), (rows, 1)):
+        raise ValueError(f"y must have shape ({rows},), one label per row, got {labels.shape}")
+    values = tuple(None if _is_missing(value) else value for value in labels.ravel().tolist())
+    texts = np.array(["" if v is None else _class_name(v) for v in values], np.dtypes.StringDType())
+    name = next(iter(getattr(y, "columns", ())), getattr(y, "name", None))
+    heading = "label" if name is None else str(name)
+    no_numbers = frozen_copy(np.full(rows, np.nan))
+    return _GivenLabels(heading, frozen_copy(texts), no_numbers, numeric=False, values=values)
+
+
+def _class_name(value: object) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, Real) else str(value)
+
+
+def _is_missing(value: object) -> bool:
+    """None, NaN, or pandas' NA, which refuses to say whether it equals itself."""
+    try:
+        return value is None or bool(value != value)
+    except TypeError:
+        return True

@@ -1,0 +1,41 @@
+"""`gemviz.show`: the window, opened from Python."""
+
+import threading
+
+from numpy.typing import ArrayLike
+
+from gemviz.cli.display import check_display
+from gemviz.cli.errors import CommandError
+from gemviz.files.tables.from_arrays import table_from_arrays
+from gemviz.files.tables.roles import Roles, default_positive
+from gemviz.state.loading import TableChoice
+
+
+def show(X: ArrayLike, y: ArrayLike) -> None:
+    """Open the window on these points. With more than two features or classes, it asks which.
+
+    In a script this returns when the window is closed. It returns at once under IPython's
+    `%gui qt`, or in a program that has made its own QApplication.
+
+    Args:
+        X: Coordinates, shape (N, d) with d ≥ 2. A data frame's columns name the axes.
+        y: Labels of any kind, shape (N,). Rows that miss a value are skipped.
+
+    Raises:
+        ValueError: If an argument breaks one of these rules.
+        RuntimeError: If no window can be opened, as without a display.
+    """
+    table = table_from_arrays(X, y)
+    label = len(table.columns) - 1
+    classes = table.columns[label].classes.names
+    choice = TableChoice(table, Roles((0, 1), label, default_positive(classes)), "From Python")
+    if threading.current_thread() is not threading.main_thread():
+        raise RuntimeError("gemviz.show must be called from the main thread")
+    try:
+        check_display()
+    except CommandError as error:
+        raise RuntimeError(str(error)) from None
+
+    from gemviz.ui.guest import show_table
+
+    show_table(choice, ask=label > 2 or len(classes) > 2)

@@ -1,0 +1,158 @@
+import os
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+
+import gemviz
+from gemviz.ui import guest
+from gemviz.ui.dialogs.columns import ColumnsDialog
+from gemviz.ui.window import MainWindow
+from tests.ui.user import User
+
+X = np.random.default_rng(0).normal(size=(30, 3))
+Y = (X[:, 0] > 0).astype(int)
+
+# It has no __main__ guard. Each window is driven by a timer, which acts once it has its points.
+SCRIPT = """
+import signal, sys, types
+import numpy as np
+from PySide6.QtCore import QTimer
+import gemviz
+from gemviz.state.validation.experiments import TrialOptions
+from gemviz.ui import guest
+
+print("start")
+X = np.random.default_rng(0).normal(size=(30, 2))
+new_window = guest.new_window
+
+def show(act):
+    def driven(workspace):
+        window = new_window(workspace)
+        timer = QTimer(window, interval=10)
+        timer.timeout.connect(lambda: workspace.jobs.running or act(window, workspace.monte_carlo))
+        timer.start()
+        return window
+
+    guest.new_window = driven
+    gemviz.show(X, X[:, 0] > 0)
+
+def run_trials(window, monte_carlo):
+    if monte_carlo.current is None:
+        monte_carlo.start(TrialOptions(trials=3))
+    else:
+        print("trials", len(monte_carlo.current.trials))
+        window.close()
+
+show(run_trials)
+print("closed")
+try:
+    show(lambda *_: signal.raise_signal(signal.SIGINT))
+except KeyboardInterrupt:
+    print("interrupted")
+print(signal.getsignal(signal.SIGINT).__name__, sys.excepthook is sys.__excepthook__)
+
+shell = types.SimpleNamespace(active_eventloop="qt6")
+sys.modules["IPython"] = types.SimpleNamespace(get_ipython=lambda: shell)
+show(lambda *_: sys.exit("blocked"))
+print("open", len(guest._open_windows))
+"""
+
+
+@pytest.fixture
+def shown(qtbot, monkeypatch, tmp_path):
+    """Calls `show` under the tests' own QApplication, and returns someone at its window."""
+    windows = []
+
+    def new_window(workspace):
+        settings = QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
+        windows.append(MainWindow(workspace, settings, tmp_path))
+        windows[-1].show()
+        return windows[-1]
+
+    def show(X, y):
+        gemviz.show(X, y)
+        user = User(qtbot, windows[-1])
+        user.settle()
+        return user
+
+    monkeypatch.setattr(guest, "new_window", new_window)
+    yield show
+    for window in windows:
+        window.close_without_asking()
+    qtbot.waitUntil(lambda: not guest._open_windows)
+
+
+def test_a_script_waits_for_each_window_and_is_left_as_it_was(tmp_path):
+    (tmp_path / "script.py").write_text(SCRIPT)
+    homes = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(tmp_path))
+    result = subprocess.run(
+        [sys.executable, tmp_path / "script.py"],
+        env=os.environ | homes,
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert result.stdout.splitlines() == [
+        "start",
+        "trials 3",
+        "closed",
+        "interrupted",
+        "default_int_handler True",
+        "open 1",
+    ], result.stderr
+    assert result.returncode == 0
+    assert "Traceback" not in result.stderr
+
+
+def test_a_host_application_gets_two_windows_and_keeps_its_hooks(shown):
+    hooks = sys.excepthook, signal.getsignal(signal.SIGINT)
+    frame = pd.DataFrame(X[:, :2], columns=["mass", "length"]).astype("Float64")
+    frame.loc[4, "mass"] = pd.NA
+    first = shown(frame, pd.Series(np.array(["NA", "na"])[Y], name="kind"))
+    second = shown(X[:, :2].tolist(), (2 * Y - 1).tolist())
+    assert first.points.axis_names == ("mass", "length")
+    assert set(first.points.class_names) == {"NA", "na"}
+    assert np.array_equal(first.points.X, np.delete(X[:, :2], 4, axis=0))
+    assert (second.points.class_names, second.points.y.tolist()) == (("-1", "1"), Y.tolist())
+    assert {first.window, second.window} <= set(QApplication.topLevelWidgets())
+    assert (sys.excepthook, signal.getsignal(signal.SIGINT)) == hooks
+
+
+@pytest.mark.parametrize(("X", "y"), [(X, Y), (X[:, :2], np.arange(30) % 3)])
+def test_more_features_or_classes_lead_to_the_column_dialog(shown, X, y):
+    user = shown(X, y)
+    assert len(user.points) == 0
+    user.dialog(ColumnsDialog).accept()
+    user.settle()
+    assert np.array_equal(user.points.X, X[:, :2])
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "message"),
+    [
+        (X[:, :1], Y, "at least 2 features, got 1"),
+        (X[:, 0], Y, r"shape \(rows, features\)"),
+        (X, Y[1:], r"y must have shape \(30,\)"),
+        ([["a", "b"]], [0], "real numbers"),
+        ([[1, 2], [3]], [0, 1], "real numbers"),
+        ([[1, np.inf]], [0], "finite"),
+        ([[1, None], [1, 2]], [0, None], "a row with 2 features and a label"),
+    ],
+)
+def test_unusable_arrays_are_refused(shown, X, y, message):
+    with pytest.raises(ValueError, match=message):
+        shown(X, y)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_without_a_display_it_raises(shown, monkeypatch):
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(RuntimeError, match="no display"):
+        shown(X, Y)
