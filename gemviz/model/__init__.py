@@ -1,28 +1,62 @@
 """The mathematics of gemviz. The names in `__all__` are the supported interface."""
 
+from typing import TYPE_CHECKING
+
+from gemviz.model.compression import littlestone_warmuth_bound
 from gemviz.model.gem.chain import fit_gem
 from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.program import SolverError
 from gemviz.model.gem.region import Region
 from gemviz.model.law import ErrorLaw, chernoff_k, largest_k, smallest_n
-from gemviz.model.tcm.measures import Measure, NearestNeighbourRatio, UniversalMeasure
+from gemviz.model.tcm.measures import (
+    ClassifierMargin,
+    Measure,
+    NearestNeighbourRatio,
+    SvmMultiplier,
+    UniversalMeasure,
+    UniversalOnLine,
+)
 from gemviz.model.tcm.online import OnlineTcm, run_tcm
 from gemviz.model.tcm.run import TcmRun
+from gemviz.model.tcm.values.run import ValueRun, run_value_tcm
+
+if TYPE_CHECKING:
+    from gemviz.model.gem.estimator import GEMClassifier
 
 __all__ = [
     "UNKNOWN",
+    "ClassifierMargin",
     "ErrorLaw",
+    "GEMClassifier",
     "GemFit",
     "Measure",
     "NearestNeighbourRatio",
     "OnlineTcm",
     "Region",
     "SolverError",
+    "SvmMultiplier",
     "TcmRun",
     "UniversalMeasure",
+    "UniversalOnLine",
+    "ValueRun",
     "chernoff_k",
     "fit_gem",
     "largest_k",
+    "littlestone_warmuth_bound",
     "run_tcm",
+    "run_value_tcm",
     "smallest_n",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Import the estimator on first use, since scikit-learn takes over a second to load."""
+    if name == "GEMClassifier":
+        from gemviz.model.gem.estimator import GEMClassifier
+
+        return GEMClassifier
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

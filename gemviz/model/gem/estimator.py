@@ -1,0 +1,137 @@
+"""GEM as a scikit-learn classifier. Importing this module loads scikit-learn."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import (
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+from gemviz.model.arrays import as_count, as_probability
+from gemviz.model.gem.chain import fit_gem
+from gemviz.model.gem.classifier import UNKNOWN
+from gemviz.model.gem.ladders import PAPERS_LADDER
+from gemviz.model.guarantee import guarantee_of
+from gemviz.model.law import largest_k, smallest_n
+
+USUAL_ROWS_PER_SUPPORT_POINT = 10
+
+
+class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """The Guaranteed Error Machine, for any two labels. It starts from the first row.
+
+    Args:
+        k: The number of support points, from 1 to N − 1. With neither `k` nor `risk` it is N/10,
+            rounded down but at least 1.
+        risk: In place of `k`: take the largest k whose error bound is at most this.
+        confidence: Of the error bound.
+        ladder: As for `fit_gem`.
+        unknown: What `predict` returns for no answer; not a class. By default it is "unknown" for
+            text and −1 for numbers, or a value like it if that is a class.
+
+    Attributes:
+        classes_: The labels, sorted.
+        unknown_: The value that stands for no answer.
+        k_: The k that was used.
+        bound_: With `confidence`, the probability of a wrong answer is at most this.
+        gem_: The `GemFit`, whose labels are indices into `classes_`.
+
+    >>> X = [(0, 0), (2, 0), (3, 4), (-1, 1), (5, 1), (6, -2), (0, 5), (4, -3)]
+    >>> GEMClassifier(k=2).fit(X, list("abbabaab")).predict([(0, 1), (3, 0), (9, 9)]).tolist()
+    ['a', 'b', 'unknown']
+    """
+
+    def __init__(
+        self,
+        k: int | None = None,
+        *,
+        risk: float | None = None,
+        confidence: float = 0.95,
+        ladder: str = PAPERS_LADDER,
+        unknown: object = None,
+    ) -> None:
+        self.k = k
+        self.risk = risk
+        self.confidence = confidence
+        self.ladder = ladder
+        self.unknown = unknown
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Build the regions for `X` (N, d) and `y` (N,)."""
+        points, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
+        check_classification_targets(labels)
+        classes, indices = np.unique(labels, return_inverse=True)
+        if len(classes) > 2:
+            # scikit-learn's checks look for the first sentence.
+            raise ValueError(
+                "Only binary classification is supported. "
+                f"y must hold at most 2 classes, got {len(classes)}"
+            )
+        confidence = as_probability("confidence", self.confidence)
+        unknown, k = self._unknown_beside(classes.tolist()), self._k_for(len(points))
+        self.gem_ = fit_gem(points, indices, k, ladder=self.ladder)
+        self.classes_, self.unknown_, self.k_ = classes, unknown, k
+        self.bound_ = guarantee_of(self.gem_, confidence).bound
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Return one of `classes_`, or `unknown_`, for each row of `X` (m, d)."""
+        check_is_fitted(self, "gem_")
+        indices = self.gem_.predict(validate_data(self, X, dtype=np.float64, reset=False))
+        answers = [*self.classes_.tolist(), self.unknown_]
+        # numpy would turn numbers beside text into text.
+        mixed = isinstance(answers[0], str) != isinstance(self.unknown_, str)
+        table = np.array(answers, dtype=object if mixed or self.classes_.dtype == object else None)
+        return table[np.where(indices == UNKNOWN, len(self.classes_), indices)]
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Return the share of rows that get the right label. The rest are wrong or unknown."""
+        answers, truth = self.predict(X), column_or_1d(y)
+        check_consistent_length(answers, truth, sample_weight)
+        weights = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64)
+        return float(np.average(answers == truth, weights=weights))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+    def _k_for(self, n: int) -> int:
+        if self.risk is None:
+            usual = max(n // USUAL_ROWS_PER_SUPPORT_POINT, 1)
+            return usual if self.k is None else as_count("k", self.k, least=1, most=n - 1)
+        if self.k is not None:
+            raise ValueError(f"give either k or risk, got k={self.k!r} and risk={self.risk!r}")
+        if k := largest_k(n, risk=self.risk, confidence=self.confidence):
+            return k
+        needed = smallest_n(1, risk=self.risk, confidence=self.confidence)
+        raise ValueError(
+            f"risk={self.risk} with confidence={self.confidence} needs at least {needed} rows, "
+            f"got {n}"
+        )
+
+    def _unknown_beside(self, classes: list[Any]) -> object:
+        if self.unknown is None:
+            return _usual_unknown(classes)
+        if not np.isscalar(self.unknown) or self.unknown in classes:
+            raise ValueError(
+                f"unknown must be a number or text other than the classes {classes}, "
+                f"got {self.unknown!r}"
+            )
+        return self.unknown
+
+
+def _usual_unknown(classes: list[Any]) -> object:
+    """Return a value of the classes' own kind, since scikit-learn's metrics refuse a mixture."""
+    candidates = (
+        ("unknown", "unknown?", "unknown??")
+        if isinstance(classes[0], str)
+        else (UNKNOWN, UNKNOWN - 1, UNKNOWN - 2)
+    )
+    return next(candidate for candidate in candidates if candidate not in classes)
