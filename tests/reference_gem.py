@@ -27,14 +27,17 @@ class ReferenceFit(NamedTuple):
     complete: bool
 
 
-def reference_gem(X, y, k):
+def reference_gem(X, y, k, steps=("2a", "2b", "2c")):
+    """`steps` are those allowed. "axis" is step 2a with a diagonal A."""
     X, y = np.asarray(X, dtype=float), np.asarray(y)
     n, d = X.shape
     base, P, Q, regions = 0, np.arange(1, n), set(), []
     while True:
-        if len(Q) <= k - (d * (d + 1) // 2 + d):
+        if "2a" in steps and len(Q) <= k - (d * (d + 1) // 2 + d):
             step = "2a"
-        elif len(Q) <= k - (d + 1):
+        elif "axis" in steps and len(Q) <= k - 2 * d:
+            step = "axis"
+        elif "2b" in steps and len(Q) <= k - (d + 1):
             step = "2b"
         else:
             step = "2c"
@@ -72,7 +75,12 @@ def solve_step(step, Z):
     if active is not None:
         return np.zeros((d, d)), b.value / unit, active
 
-    A = cp.Variable((d, d), PSD=True) if step == "2a" else cp.Variable(nonneg=True) * np.eye(d)
+    if step == "2a":
+        A = cp.Variable((d, d), PSD=True)
+    elif step == "axis":
+        A = cp.diag(cp.Variable(d, nonneg=True))
+    else:
+        A = cp.Variable(nonneg=True) * np.eye(d)
     active = minimise(cp.trace(A), cp.sum(cp.multiply(Z @ A, Z), axis=1) + Z @ b)
     return A.value / unit**2, b.value / unit, active
 

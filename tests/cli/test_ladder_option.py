@@ -1,0 +1,35 @@
+import json
+
+import numpy as np
+import pytest
+
+from gemviz.cli.fit_options import LADDER_NAMES
+from gemviz.cli.main import main
+from gemviz.model import fit_gem
+from gemviz.model.gem.ladders import LADDERS, PAPERS_LADDER
+from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.sources import MechanismSource
+from gemviz.model.validation.trials import run_trials
+from tests.cli.test_fit import RINGS
+
+
+def test_the_option_offers_the_models_ladders():
+    assert tuple(LADDERS) == LADDER_NAMES
+    assert LADDER_NAMES[0] == PAPERS_LADDER
+
+
+@pytest.mark.parametrize("ladder", LADDERS)
+def test_fit(capsys, ladder):
+    assert main(["fit", str(RINGS), "-k", "9", "--ladder", ladder, "--json"]) == 0
+    report, rows = json.loads(capsys.readouterr().out), np.loadtxt(RINGS, delimiter=",", skiprows=1)
+    expected = fit_gem(rows[:, :2], rows[:, 2], 9, ladder=ladder)
+    assert (report["ladder"], report["support"]) == (ladder, list(expected.support))
+
+
+def test_validate(capsys):
+    words = "validate --mechanism rings -n 40 -k 6 --trials 5 --ladder balls --json"
+    assert main(words.split()) == 0
+    experiment = Experiment(MechanismSource(Population(MECHANISMS["rings"]), 40), 6, ladder="balls")
+    report = json.loads(capsys.readouterr().out)
+    assert report["real_errors"] == run_trials(experiment, 5).real_errors.tolist()
