@@ -17,6 +17,13 @@ from gemviz.model.tcm.significance import error_band
 TEXT_WIDTH = 100
 
 
+def expected_errors(n: int, significance: float, randomised: bool) -> str:
+    mean, (low, high) = f"{significance * n:,.1f}", map(int, error_band(n, significance))
+    if randomised:
+        return f"{mean} errors, and from {low:,} to {high:,} in 95% of runs or more"
+    return f"at most {mean} errors, and at most {high:,} in 95% of runs or more"
+
+
 @dataclass(frozen=True)
 class TcmReport:
     """A run over `examples`, which are in the order that it took them."""
@@ -70,26 +77,21 @@ class TcmReport:
         ]
 
     def _counts(self) -> list[str]:
-        n, (low, high) = len(self.run), self._band()
+        n = len(self.run)
         rows = zip(
             ("Errors", "Uncertain", "Empty"),
             self._totals(),
             ("missed the true class", "gave several classes", "gave none, which is also an error"),
             strict=True,
         )
-        mean = f"{self.significance * n:,.1f}"
-        expected = (
-            f"{mean} errors, and from {low:,} to {high:,}"
-            if self.randomised
-            else f"at most {mean} errors, and at most {high:,}"
-        )
+        expected = expected_errors(n, self.significance, self.randomised)
         return [
             f"Predictions at significance {self.significance}:",
             *(
                 f"{name:<9}  {count:>{len(f'{n:,}')},}  {count / n:>6.1%}  {meaning}"
                 for name, count, meaning in rows
             ),
-            f"In a random order, expect {expected} in 95% of runs or more.",
+            f"In a random order, expect {expected}.",
         ]
 
     def _order(self) -> list[str]:

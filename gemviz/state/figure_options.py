@@ -29,6 +29,7 @@ COUNTS = Subject("counts", "TCM: errors, uncertain and empty")
 MARTINGALE = Subject("martingale", "TCM: martingale")
 RATES = Subject("rates", "TCM: rates against δ")
 P_VALUES = Subject("p-values", "TCM: p-values")
+BAND = Subject("band", "TCM: values in their prediction band")
 CONSTRUCTION = Subject("construction", "Animation: the construction", animated=True)
 SWEEP = Subject("sweep", "Animation: the k sweep", animated=True)
 

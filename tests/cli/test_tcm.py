@@ -7,7 +7,7 @@ import pytest
 from gemviz.cli.commands import tcm as command
 from gemviz.cli.main import main
 from gemviz.files.resources import SAMPLES
-from gemviz.model import UniversalMeasure, run_tcm
+from gemviz.model import SvmMultiplier, UniversalMeasure, run_tcm
 from gemviz.model.tcm.measures import universal
 from gemviz.model.tcm.order import shuffled_order
 
@@ -46,6 +46,14 @@ def test_options_reach_the_model(tcm, options, keywords):
     if "--shuffle" in options:
         rows = rows[shuffled_order(len(rows), 7)]
     assert_reports(tcm(MOONS, "--json", *options)[1], run_tcm(rows[:, :2], rows[:, 2], **keywords))
+
+
+def test_an_svm_measure_on_three_classes(tcm, tmp_path):
+    y = np.arange(20) % 3
+    X = np.random.default_rng(0).normal(size=(20, 2)) + y[:, None]
+    np.savetxt(tmp_path / "few", np.column_stack((X, y)))
+    report = tcm(tmp_path / "few", "--measure", "svm-multiplier", "--json")[1]
+    assert_reports(report, run_tcm(X, y, measure=SvmMultiplier()))
 
 
 def test_json_keys(tcm):
@@ -115,7 +123,7 @@ def test_silence_is_not_offered_as_proof(tcm):
         (("--significance", "5%"), "strictly between 0 and 1"),
         (("--seed", "-1"), "whole number from 0 up"),
         (("--seed", "x"), "whole number from 0 up"),
-        (("--measure", "svm?"), "no measure 'svm?'. Choose nearest or universal"),
+        (("--measure", "svm?"), "no measure 'svm?'. Choose one of nearest, universal, svm-margin"),
         (("--measure", "p-tcm"), "needs the mechanism"),
     ],
 )

@@ -1,10 +1,15 @@
 """`gemviz tcm FILE --significance D`: predict each row from those before it, and keep count."""
 
 import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gemviz.cli.argument_types import probability, seed
 from gemviz.cli.errors import MISUSED, CommandError
 from gemviz.cli.table_options import add_table_options
+
+if TYPE_CHECKING:
+    from gemviz.cli.tcm_report import TcmReport
 
 SUMMARY = "Predict each row of a table from the rows before it, at a chosen error rate."
 
@@ -12,24 +17,28 @@ SUMMARY = "Predict each row of a table from the rows before it, at a chosen erro
 MOST_ROWS = 200_000
 MOST_P_VALUES = 2_000_000
 
+USUAL_MEASURE = "nearest"
+FOR_CLASSES = ("measure", "x", "y", "features", "label", "positive", "negative")
+FOR_NUMBERS = ("column", "output")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     from gemviz.model.tcm.measures import MEASURES
+    from gemviz.model.tcm.values import MODELS
 
     names = [name for name, info in MEASURES.items() if not info.needs_population]
     parser.description = f"{SUMMARY} All classes take part, unless you choose two."
     parser.add_argument(
         "--significance",
         type=probability(0.05),
-        required=True,
+        default=0.05,
         metavar="D",
-        help="the share of predictions that may miss the true class, between 0 and 1",
+        help="the share of predictions that may miss, between 0 and 1 (default: %(default)s)",
     )
     parser.add_argument(
         "--measure",
-        default=names[0],
         metavar="NAME",
-        help=f"of strangeness: {' or '.join(names)} (default: %(default)s)",
+        help=f"of strangeness: {', '.join(names)} (default: {USUAL_MEASURE})",
     )
     parser.add_argument("--shuffle", action="store_true", help="take the rows in a random order")
     parser.add_argument(
@@ -46,16 +55,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print JSON instead of text")
     add_table_options(parser)
+    numbers = parser.add_argument_group("predicting numbers instead of classes")
+    numbers.add_argument("--model", choices=list(MODELS), help="the model of the numbers")
+    numbers.add_argument("--column", help="the column of numbers, if there are several")
+    numbers.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help="draw the values in their prediction band, as .png, .svg or .pdf",
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from gemviz.cli.value_run import predict_values
+
+    for option in FOR_CLASSES if arguments.model else FOR_NUMBERS:
+        if getattr(arguments, option) is not None:
+            rule = "does not go with" if arguments.model else "needs"
+            raise CommandError(f"--{option} {rule} --model.", MISUSED)
+    report = predict_values(arguments) if arguments.model else _predict_classes(arguments)
+    print(report.as_json() if arguments.json else report.as_text())
+    return 0
+
+
+def _predict_classes(arguments: argparse.Namespace) -> "TcmReport":
     from gemviz.cli.all_classes import load_examples
     from gemviz.cli.tcm_report import TcmReport
     from gemviz.model import run_tcm
     from gemviz.model.tcm.measures import MEASURES
     from gemviz.model.tcm.order import shuffled_order
 
-    _check_measure(arguments.measure)
+    measure = USUAL_MEASURE if arguments.measure is None else arguments.measure
+    _check_measure(measure)
     examples = load_examples(arguments)
     _check_size(len(examples.y), len(examples.class_names))
     if arguments.shuffle:
@@ -64,23 +96,21 @@ def run(arguments: argparse.Namespace) -> int:
         result = run_tcm(
             examples.X,
             examples.y,
-            measure=MEASURES[arguments.measure].make(None),
+            measure=MEASURES[measure].make(None),
             randomised=not arguments.deterministic,
             seed=arguments.seed,
         )
     except ValueError as error:
         raise CommandError(f"The TCM cannot run: {error}.") from None
-    report = TcmReport(
+    return TcmReport(
         examples,
         result,
         significance=arguments.significance,
-        measure=arguments.measure,
+        measure=measure,
         randomised=not arguments.deterministic,
         shuffled=arguments.shuffle,
         seed=arguments.seed,
     )
-    print(report.as_json() if arguments.json else report.as_text())
-    return 0
 
 
 def _check_measure(name: str) -> None:
@@ -93,7 +123,7 @@ def _check_measure(name: str) -> None:
             if name in MEASURES
             else f"There is no measure {name!r}"
         )
-        raise CommandError(f"{problem}. Choose {' or '.join(usable)}.", MISUSED)
+        raise CommandError(f"{problem}. Choose one of {', '.join(usable)}.", MISUSED)
 
 
 def _check_size(rows: int, classes: int) -> None:

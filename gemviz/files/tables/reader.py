@@ -5,6 +5,7 @@ from pathlib import Path
 from gemviz.files.errors import TableError
 from gemviz.files.tables import limits
 from gemviz.files.tables.delimited.parser import parse_delimited
+from gemviz.files.tables.delimited.single import parse_single_column
 from gemviz.files.tables.formats.foreign import refuse_foreign
 from gemviz.files.tables.formats.gzipped import gunzip, is_gzip
 from gemviz.files.tables.formats.libsvm import is_libsvm, read_libsvm
@@ -15,8 +16,10 @@ from gemviz.files.tables.table import Table
 from gemviz.files.tables.text import decode
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path, *, single_column: bool = False) -> Table:
     """Read a table. The file's content decides how, never its name.
+
+    Text with one number a line counts as a table only if `single_column` allows it.
 
     Raises:
         TableError: If the file cannot be opened, holds no table or is too large.
@@ -31,6 +34,8 @@ def read_table(path: Path) -> Table:
         return read_mat(data)
     text, notes = decode(data)
     del data  # Parsing is when memory peaks.
+    if single_column and (table := parse_single_column(text, notes)):
+        return table
     return _parse(text, notes)
 
 

@@ -30,6 +30,15 @@ def line_swatch(pen: QPen) -> Swatch:
     return paint
 
 
+def dot_swatch(colour: str, size: float) -> Swatch:
+    def paint(painter: QPainter, area: QRectF) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(area.center(), size / 2, size / 2)
+
+    return paint
+
+
 def fill_swatch(colour: QColor | str) -> Swatch:
     return lambda painter, area: painter.fillRect(area, QBrush(QColor(colour)))
 

@@ -1,0 +1,53 @@
+"""The work of `gemviz tcm --model`: from the arguments to a report, and perhaps a figure."""
+
+import argparse
+from pathlib import Path
+
+from gemviz.cli.display import check_offscreen
+from gemviz.cli.errors import MISUSED, CommandError
+from gemviz.cli.value_input import load_series
+from gemviz.cli.value_report import ValueReport
+from gemviz.files.writing import write_atomically
+from gemviz.model import run_value_tcm
+from gemviz.model.tcm.order import shuffled_order
+from gemviz.model.tcm.values import MODELS
+from gemviz.state.figure_options import BAND, FigureError, FigureOptions, usual_size
+
+
+def predict_values(arguments: argparse.Namespace) -> ValueReport:
+    options = arguments.output and _figure_options(arguments.output)
+    series = load_series(arguments, MODELS[arguments.model])
+    if arguments.shuffle:
+        series = series.in_order(shuffled_order(len(series.values), arguments.seed))
+    randomised, seed = not arguments.deterministic, arguments.seed
+    try:
+        run = run_value_tcm(series.values, arguments.model, randomised=randomised, seed=seed)
+    except ValueError as error:
+        raise CommandError(f"The TCM cannot run: {error}.") from None
+    report = ValueReport(series, run, arguments.significance, randomised, arguments.shuffle, seed)
+    if options:
+        write_atomically(arguments.output, _figure(report, options))
+    return report
+
+
+def _figure_options(output: Path) -> FigureOptions:
+    suffix = output.suffix.lower().removeprefix(".")
+    if suffix not in BAND.formats:
+        raise CommandError(f"The output must end in .png, .svg or .pdf, got '{output}'.", MISUSED)
+    check_offscreen()
+    return FigureOptions(BAND, suffix, *usual_size(BAND))
+
+
+def _figure(report: ValueReport, options: FigureOptions) -> bytes:
+    from gemviz.state.figure_words import Words
+    from gemviz.ui.export.headless import render_chart
+    from gemviz.ui.online.band_chart import BandChart
+
+    setting = f"{report.setting}, under the {MODELS[report.run.model].title} model."
+    words = Words("", report.outcome, f"{setting} {report.expectation} {report.verdict}")
+    try:
+        return render_chart(
+            lambda: BandChart(report.run, report.significance, report.series.name), words, options
+        )
+    except FigureError as error:
+        raise CommandError(str(error)) from None
