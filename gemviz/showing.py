@@ -1,5 +1,6 @@
 """`gemviz.show`: the window, opened from Python."""
 
+import sys
 import threading
 
 from numpy.typing import ArrayLike
@@ -29,13 +30,24 @@ def show(X: ArrayLike, y: ArrayLike) -> None:
     label = len(table.columns) - 1
     classes = table.columns[label].classes.names
     choice = TableChoice(table, Roles((0, 1), label, default_positive(classes)), "From Python")
-    if threading.current_thread() is not threading.main_thread():
-        raise RuntimeError("gemviz.show must be called from the main thread")
-    try:
-        check_display()
-    except CommandError as error:
-        raise RuntimeError(str(error)) from None
+    _check_that_a_window_can_open()
 
     from gemviz.ui.guest import show_table
 
     show_table(choice, ask=label > 2 or len(classes) > 2)
+
+
+def _check_that_a_window_can_open() -> None:
+    """Qt would abort the caller's process instead of raising an error."""
+    if threading.current_thread() is not threading.main_thread():
+        raise RuntimeError("gemviz.show must be called from the main thread")
+    if "PySide6.QtWidgets" in sys.modules:
+        from gemviz.ui.guest import has_application
+
+        # It has its display, whatever the environment says.
+        if has_application():
+            return
+    try:
+        check_display()
+    except CommandError as error:
+        raise RuntimeError(str(error)) from None

@@ -6,10 +6,10 @@ import os
 import sys
 from collections.abc import Sequence
 
-from gemviz import __version__
 from gemviz.cli.commands import crossval, fit, inspect, plan, predict, render, tcm, validate, window
 from gemviz.cli.errors import FAILED, INTERRUPTED, PIPE_CLOSED, CommandError
 from gemviz.files.errors import DocumentError, TableError, WriteError
+from gemviz.version import __version__
 
 COMMANDS = {
     "fit": fit,

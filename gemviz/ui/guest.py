@@ -32,6 +32,10 @@ def show_table(choice: TableChoice, *, ask: bool) -> None:
         _run_until_closed(window)
 
 
+def has_application() -> bool:
+    return QCoreApplication.instance() is not None
+
+
 def _application() -> QCoreApplication:
     application = QCoreApplication.instance()
     if application is None:
@@ -56,9 +60,13 @@ def _run_until_closed(window: MainWindow) -> None:
         nonlocal interrupted
         interrupted = True
 
-    # Raised inside a callback, KeyboardInterrupt would go no further than Qt.
+    def close_if_interrupted() -> None:
+        if interrupted:
+            window.close_without_asking()
+
+    # Python sees signals only in a callback, where KeyboardInterrupt would go no further than Qt.
     timer = QTimer(window, interval=MILLISECONDS_BETWEEN_SIGNAL_CHECKS)
-    timer.timeout.connect(lambda: interrupted and window.close_without_asking())
+    timer.timeout.connect(close_if_interrupted)
     timer.start()
     window.destroyed.connect(loop.quit)
     usual_handler = signal.getsignal(signal.SIGINT) is signal.default_int_handler

@@ -117,7 +117,7 @@ def test_a_host_application_gets_two_windows_and_keeps_its_hooks(shown):
     first = shown(frame, pd.Series(np.array(["NA", "na"])[Y], name="kind"))
     second = shown(X[:, :2].tolist(), (2 * Y - 1).tolist())
     assert first.points.axis_names == ("mass", "length")
-    assert set(first.points.class_names) == {"NA", "na"}
+    assert first.points.class_names == ("NA", "na")
     assert np.array_equal(first.points.X, np.delete(X[:, :2], 4, axis=0))
     assert (second.points.class_names, second.points.y.tolist()) == (("-1", "1"), Y.tolist())
     assert {first.window, second.window} <= set(QApplication.topLevelWidgets())
@@ -151,8 +151,10 @@ def test_unusable_arrays_are_refused(shown, X, y, message):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
-def test_without_a_display_it_raises(shown, monkeypatch):
+def test_without_a_display_or_a_running_application_it_raises(shown, monkeypatch):
     for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
         monkeypatch.delenv(name, raising=False)
+    assert len(shown(X[:, :2], Y).points) == 30
+    monkeypatch.setattr(guest, "has_application", lambda: False)
     with pytest.raises(RuntimeError, match="no display"):
         shown(X, Y)

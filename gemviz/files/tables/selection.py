@@ -175,6 +175,8 @@ def _chosen_classes(table: Table, roles: Roles) -> tuple[list[int], list[int]]:
 
 def _find_class(table: Table, label: int, wanted: str) -> int:
     names = table.columns[label].classes.names
+    if wanted in names:
+        return names.index(wanted)
     for index, name in enumerate(names):
         if class_key(name) == class_key(wanted):
             return index
