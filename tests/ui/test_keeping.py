@@ -63,9 +63,7 @@ def test_a_saved_lecture_reopens_to_the_same_picture(user, tmp_path):
     user.settle()
     user.canvas.leaveEvent(None)
     for plot, picture in zip(plots, before, strict=True):
-        # An axis can come out 1/64 pixel wider, which shows in the smoothing of edges alone.
-        now, then = (each.view(np.uint8).astype(int) for each in (pixels_of(plot), picture))
-        assert np.abs(now - then).max() < 32
+        assert np.array_equal(pixels_of(plot), picture)
     assert not user.window.isWindowModified()
     user.document.set_k(12)
     assert user.window.isWindowModified()

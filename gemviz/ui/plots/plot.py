@@ -44,6 +44,11 @@ class PlainAxis(pg.AxisItem):
         self.setTicks(other._tickLevels)
         self.show_ticks(other.style["showValues"])
 
+    def _updateMaxTextSize(self, size: float) -> None:
+        """pyqtgraph ignores shrinking by up to 10 pixels, so a picture would depend on the last."""
+        step = 11 if self.orientation == "left" else 1
+        super()._updateMaxTextSize(math.ceil(size / step) * step)
+
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         line = self.style["tickFont"].pointSizeF() if self.style["tickFont"] else 9
         room = max(line, 9) * (8 if self.orientation == "bottom" else 3.3)
