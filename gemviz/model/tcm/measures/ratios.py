@@ -68,7 +68,7 @@ def ranks_in_blocks(X: Floats, y: Ints, label_count: int) -> Ranks:
         newcomers = np.flatnonzero(rows >= block.start)
         newcomers = newcomers[rows[newcomers].argsort()]
 
-        distances = squared_distances(X[block], np.asfortranarray(X[rows]))
+        distances = squared_distances(X[block], X[rows])
         distances[:, newcomers] = np.where(
             np.tri(size, k=-1, dtype=bool), distances[:, newcomers], np.inf
         )

@@ -26,7 +26,7 @@ class _Refitted(Measure):
         distinct, kind, copies = np.unique(
             np.column_stack((X + 0.0, y)), axis=0, return_inverse=True, return_counts=True
         )
-        bag = distinct.repeat(copies, axis=0)
+        bag = distinct.repeat(copies, axis=0).astype(np.float64, copy=False)
         scores = self._sorted_scores(bag[:, :-1], bag[:, -1].astype(np.intp))
         # A solver may share a multiplier unevenly among duplicates, which must score alike.
         shared: Floats = np.add.reduceat(scores, copies.cumsum() - copies) / copies
