@@ -15,10 +15,10 @@ from gemviz.files.tables.roles import Roles, guess_roles, is_clear
 from gemviz.files.tables.selection import Selection, select_points
 from gemviz.files.tables.table import Table
 from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.state.background.jobs import Jobs, Work, in_thread
 from gemviz.state.document import Document
 from gemviz.state.edits import Replace, Shuffle
 from gemviz.state.history import History
-from gemviz.state.jobs import Jobs, Work, in_thread
 from gemviz.state.points import Caveat, Labelling, Points, TableSource, generated_points
 from gemviz.state.signal import Signal
 

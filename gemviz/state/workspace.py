@@ -1,22 +1,22 @@
 """All the state behind one window, wired together."""
 
-from gemviz.state.analysis import Analysis
+from gemviz.state.background.jobs import Jobs
+from gemviz.state.background.workers import Workers
+from gemviz.state.canvas.stage import Stage
+from gemviz.state.canvas.view import View
 from gemviz.state.crossval.validator import CrossValidator
 from gemviz.state.document import Document
-from gemviz.state.jobs import Jobs
-from gemviz.state.k_sweep import KSweep
+from gemviz.state.gem.analysis import Analysis
+from gemviz.state.gem.k_sweep import KSweep
+from gemviz.state.gem.tradeoff import Tradeoff
+from gemviz.state.gem.walkthrough import Walkthrough
 from gemviz.state.keeping.keeper import Keeper
 from gemviz.state.loading import Loader
 from gemviz.state.online.analysis import TcmAnalysis
 from gemviz.state.online.replay import Replay
-from gemviz.state.stage import Stage
-from gemviz.state.tradeoff import Tradeoff
 from gemviz.state.validation.law_view import LawView
 from gemviz.state.validation.monte_carlo import MonteCarlo
 from gemviz.state.validation.trial_viewer import TrialViewer
-from gemviz.state.view import View
-from gemviz.state.walkthrough import Walkthrough
-from gemviz.state.workers import Workers
 
 
 class Workspace:

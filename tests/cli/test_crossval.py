@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_iris
 
-from gemviz.cli import crossval_run
 from gemviz.cli.main import main
+from gemviz.cli.runs import crossval as crossval_run
 from gemviz.model import SolverError
 from gemviz.model.crossval import rivals
 from gemviz.model.crossval.protocol import Protocol

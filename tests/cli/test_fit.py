@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gemviz.cli import training
 from gemviz.cli.main import main
+from gemviz.cli.runs import training
 from gemviz.files.resources import SAMPLES
 from gemviz.model import SolverError
 

@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
-from gemviz.cli.fit_options import LADDER_NAMES
 from gemviz.cli.main import main
+from gemviz.cli.options.fit import LADDER_NAMES
 from gemviz.model import fit_gem
 from gemviz.model.gem.ladders import LADDERS, PAPERS_LADDER
 from gemviz.model.mechanisms import MECHANISMS, Population

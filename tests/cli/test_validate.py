@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from gemviz.cli import validation_run
 from gemviz.cli.main import main
+from gemviz.cli.runs import validation as validation_run
 from gemviz.files.resources import SAMPLES
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment

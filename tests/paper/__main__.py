@@ -6,7 +6,7 @@ from statistics import mean
 
 from gemviz.model.crossval.protocol import Protocol
 from gemviz.model.crossval.run import cross_validate
-from gemviz.state.workers import Workers
+from gemviz.state.background.workers import Workers
 from tests.paper.campi import METHODS, NEEDS_DATA, TABLES
 
 PAGE = Path(__file__).parents[2] / "docs" / "results.md"

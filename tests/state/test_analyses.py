@@ -3,9 +3,9 @@ import pytest
 
 from gemviz.model import UNKNOWN, fit_gem
 from gemviz.state.edits import Flip, Replace
-from gemviz.state.k_scale import k_at, position_of
+from gemviz.state.gem.k_scale import k_at, position_of
+from gemviz.state.gem.walkthrough import construction_scene
 from gemviz.state.points import Points
-from gemviz.state.walkthrough import construction_scene
 from tests.driving import generate
 
 
@@ -24,7 +24,7 @@ def test_tradeoff_rows_equal_fresh_fits_after_an_edit(workspace):
 
 def test_a_cancelled_fit_shows_no_regions_and_says_so(workspace, monkeypatch):
     generate(workspace, "square", 300, k=2, noise=0.2)
-    monkeypatch.setattr("gemviz.state.analysis.AT_ONCE", 0)
+    monkeypatch.setattr("gemviz.state.gem.analysis.AT_ONCE", 0)
     workspace.document.set_k(200)
     assert workspace.analysis.pending
     workspace.jobs.cancel(workspace.jobs.running[-1])

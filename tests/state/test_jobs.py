@@ -1,6 +1,6 @@
 import pytest
 
-from gemviz.state.jobs import Jobs, in_thread
+from gemviz.state.background.jobs import Jobs, in_thread
 
 
 def recording(log, name, steps=3):

@@ -4,7 +4,7 @@ import sys
 
 SCRIPT = """
 import socket, sys, time
-from gemviz.state.workers import Workers
+from gemviz.state.background.workers import Workers
 
 print("started", flush=True)
 workers = Workers(1)

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.state import animations
 from gemviz.state.edits import Replace
-from gemviz.state.figure_options import (
+from gemviz.state.figures import animations
+from gemviz.state.figures.options import (
     CANVAS,
     CONSTRUCTION,
     LAW,

@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from gemviz.cli.argument_types import seed, whole_number
 from gemviz.cli.errors import MISUSED, CommandError
-from gemviz.cli.fit_options import add_ladder_option
-from gemviz.cli.table_options import add_table_options
-from gemviz.state.figure_options import CANVAS
+from gemviz.cli.options.fit import add_ladder_option
+from gemviz.cli.options.table import add_table_options
+from gemviz.cli.options.types import seed, whole_number
+from gemviz.state.figures.options import CANVAS
 
 SUMMARY = "Cross-validate GEM on all of a table's features, in ten folds."
 
@@ -44,8 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from gemviz.cli.crossval_report import as_json, as_text
-    from gemviz.cli.crossval_run import report_of, write_plot
+    from gemviz.cli.reports.crossval import as_json, as_text
+    from gemviz.cli.runs.crossval import report_of, write_plot
 
     plot_format = arguments.output and _plot_format(arguments.output)
     report = report_of(arguments)

@@ -2,8 +2,8 @@
 
 import argparse
 
-from gemviz.cli.fit_options import add_fit_options
-from gemviz.cli.table_options import add_table_options
+from gemviz.cli.options.fit import add_fit_options
+from gemviz.cli.options.table import add_table_options
 
 SUMMARY = "Fit GEM to a table, and print its regions, support and guarantee."
 
@@ -15,9 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from gemviz.cli.fit_report import FitReport
-    from gemviz.cli.table_input import load_points
-    from gemviz.cli.training import train
+    from gemviz.cli.inputs.table import load_points
+    from gemviz.cli.reports.fit import FitReport
+    from gemviz.cli.runs.training import train
 
     report = FitReport(train(load_points(arguments), arguments))
     print(report.as_json() if arguments.json else report.as_text())

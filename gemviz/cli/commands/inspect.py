@@ -2,7 +2,7 @@
 
 import argparse
 
-from gemviz.cli.table_options import add_table_options
+from gemviz.cli.options.table import add_table_options
 
 SUMMARY = "Tell how a table is read: its rows, features, label and classes."
 
@@ -13,8 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from gemviz.cli.inspection_report import inspection_json, inspection_text
-    from gemviz.cli.table_input import load_points
+    from gemviz.cli.inputs.table import load_points
+    from gemviz.cli.reports.inspection import inspection_json, inspection_text
 
     points = load_points(arguments, all_classes=True)
     print(inspection_json(points) if arguments.json else inspection_text(points))

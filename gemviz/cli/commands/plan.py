@@ -2,8 +2,8 @@
 
 import argparse
 
-from gemviz.cli.argument_types import probability, whole_number
 from gemviz.cli.errors import MISUSED, CommandError
+from gemviz.cli.options.types import probability, whole_number
 
 SUMMARY = "Print the largest k that meets a goal for the error."
 USUAL_CONFIDENCE = 0.95
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from gemviz.cli.plan_report import plan_for_mean, plan_for_risk
+    from gemviz.cli.reports.plan import plan_for_mean, plan_for_risk
 
     if arguments.risk is None and arguments.confidence is not None:
         raise CommandError("--confidence goes with --risk, not with --mean-error.", MISUSED)

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from gemviz.cli.errors import MISUSED, CommandError
-from gemviz.cli.fit_options import add_fit_options
-from gemviz.cli.table_options import add_table_options
+from gemviz.cli.options.fit import add_fit_options
+from gemviz.cli.options.table import add_table_options
 from gemviz.files.errors import TableError
 
 SUMMARY = "Fit GEM to one table, and give each row of another a class, or unknown."
@@ -24,9 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from gemviz.cli.prediction_report import deliver
-    from gemviz.cli.table_input import load_points
-    from gemviz.cli.training import train
+    from gemviz.cli.inputs.table import load_points
+    from gemviz.cli.reports.prediction import deliver
+    from gemviz.cli.runs.training import train
     from gemviz.files.classifying import classify_table
     from gemviz.files.tables.matching import TrainingColumns
     from gemviz.files.tables.reader import read_table

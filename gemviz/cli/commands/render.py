@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 
 from gemviz.cli.errors import MISUSED, CommandError
-from gemviz.cli.fit_options import add_fit_options
-from gemviz.cli.table_options import add_table_options
-from gemviz.state.figure_options import (
+from gemviz.cli.options.fit import add_fit_options
+from gemviz.cli.options.table import add_table_options
+from gemviz.state.figures.options import (
     ANIMATIONS,
     FORMATS,
     PLOTS,
@@ -55,7 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     options = _options(arguments)
 
-    from gemviz.cli.rendering import write_figure
+    from gemviz.cli.runs.rendering import write_figure
 
     write_figure(arguments, options)
     return 0

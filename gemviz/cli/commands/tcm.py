@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gemviz.cli.argument_types import probability, seed
 from gemviz.cli.errors import MISUSED, CommandError
-from gemviz.cli.table_options import add_table_options
+from gemviz.cli.options.table import add_table_options
+from gemviz.cli.options.types import probability, seed
 
 if TYPE_CHECKING:
-    from gemviz.cli.tcm_report import TcmReport
+    from gemviz.cli.reports.tcm import TcmReport
 
 SUMMARY = "Predict each row of a table from the rows before it, at a chosen error rate."
 
@@ -68,7 +68,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from gemviz.cli.value_run import predict_values
+    from gemviz.cli.runs.values import predict_values
 
     for option in FOR_CLASSES if arguments.model else FOR_NUMBERS:
         if getattr(arguments, option) is not None:
@@ -80,8 +80,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _predict_classes(arguments: argparse.Namespace) -> "TcmReport":
-    from gemviz.cli.all_classes import load_examples
-    from gemviz.cli.tcm_report import TcmReport
+    from gemviz.cli.inputs.all_classes import load_examples
+    from gemviz.cli.reports.tcm import TcmReport
     from gemviz.model import run_tcm
     from gemviz.model.tcm.measures import MEASURES
     from gemviz.model.tcm.order import shuffled_order

@@ -2,9 +2,9 @@
 
 import argparse
 
-from gemviz.cli.argument_types import probability, whole_number
-from gemviz.cli.fit_options import add_ladder_option
-from gemviz.cli.table_options import add_table_options
+from gemviz.cli.options.fit import add_ladder_option
+from gemviz.cli.options.table import add_table_options
+from gemviz.cli.options.types import probability, whole_number
 
 SUMMARY = "Fit GEM to many samples, and compare its errors with the Beta law."
 
@@ -55,9 +55,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from gemviz.cli.validation_input import experiment_of
-    from gemviz.cli.validation_report import ValidationReport
-    from gemviz.cli.validation_run import run_on_workers
+    from gemviz.cli.inputs.experiment import experiment_of
+    from gemviz.cli.reports.validation import ValidationReport
+    from gemviz.cli.runs.validation import run_on_workers
 
     experiment = experiment_of(arguments)
     trials = run_on_workers(experiment, arguments.trials)

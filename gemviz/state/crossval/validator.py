@@ -5,12 +5,12 @@ from concurrent.futures import BrokenExecutor
 
 from gemviz.model.crossval.protocol import Protocol
 from gemviz.model.crossval.run import cross_validating
+from gemviz.state.background.jobs import PATIENCE, Jobs, Work, in_thread
+from gemviz.state.background.workers import Workers
 from gemviz.state.crossval.inputs import Offer, read_ks
 from gemviz.state.crossval.report import Report
 from gemviz.state.document import Document
-from gemviz.state.jobs import PATIENCE, Jobs, Work, in_thread
 from gemviz.state.signal import Signal
-from gemviz.state.workers import Workers
 
 
 class CrossValidator:

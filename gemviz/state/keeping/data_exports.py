@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gemviz.files import exports
 from gemviz.files.errors import WriteError
-from gemviz.state.jobs import Work, in_thread
+from gemviz.state.background.jobs import Work, in_thread
 from gemviz.state.workspace import Workspace
 
 # Holds only immutable values, so that it can run in another thread.

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from gemviz.files.documents.storage import damaged, read_document, write_document
 from gemviz.files.errors import DocumentError, WriteError
+from gemviz.state.background.jobs import Jobs, Work, in_thread, outcome
+from gemviz.state.canvas.stage import Stage
+from gemviz.state.canvas.view import View
 from gemviz.state.document import Document
 from gemviz.state.edits import Replace
-from gemviz.state.jobs import Jobs, Work, in_thread, outcome
 from gemviz.state.keeping.snapshot import Snapshot, from_saved, to_saved
 from gemviz.state.signal import Signal
-from gemviz.state.stage import Stage
 from gemviz.state.validation.law_view import LawView
 from gemviz.state.validation.monte_carlo import MonteCarlo
-from gemviz.state.view import View
 
 Action = Callable[[], object]
 

@@ -10,12 +10,12 @@ from gemviz.files.documents import schema
 from gemviz.model.law import ErrorLaw
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.trials import Trials
+from gemviz.state.canvas.view import Sight
 from gemviz.state.points import Caveat, Labelling, Points
 from gemviz.state.settings import GemSettings, TcmSettings
 from gemviz.state.validation.experiments import Plan, SourceKind, TrialOptions
 from gemviz.state.validation.law_view import LawStyle
 from gemviz.state.validation.run import RunRecord
-from gemviz.state.view import Sight
 
 
 @dataclass(frozen=True, eq=False)

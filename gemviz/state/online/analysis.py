@@ -11,8 +11,8 @@ from gemviz.model.tcm.measures import MEASURES, Measure, MeasureInfo
 from gemviz.model.tcm.online import OnlineTcm
 from gemviz.model.tcm.order import labels_come_in_blocks, shuffled_order
 from gemviz.model.tcm.run import TcmRun
+from gemviz.state.background.jobs import Jobs, Work, in_thread, reporting
 from gemviz.state.document import Document
-from gemviz.state.jobs import Jobs, Work, in_thread, reporting
 from gemviz.state.points import Labelling, Points
 from gemviz.state.settings import TcmSettings
 from gemviz.state.signal import Signal

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gemviz.model.guarantee import rough_percent
 from gemviz.model.tcm.order import ALARM, alarm_step
-from gemviz.state.narration import region_in_words
+from gemviz.state.canvas.narration import region_in_words
 from gemviz.state.online.analysis import TcmResult
 
 

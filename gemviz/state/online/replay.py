@@ -10,14 +10,14 @@ from gemviz.model.arrays import Floats
 from gemviz.model.gem.chain import GemChain
 from gemviz.model.tcm.distances import nearest_of_each_label
 from gemviz.model.tcm.field import p_value_field
-from gemviz.state.analysis import AT_ONCE, chain_for, fit_in_own_units
+from gemviz.state.background.jobs import Jobs, Work
+from gemviz.state.canvas.scene import Field, Newcomer, Scene, TcmMap, fitted_scene
+from gemviz.state.canvas.stage import Stage
 from gemviz.state.document import Document
-from gemviz.state.jobs import Jobs, Work
+from gemviz.state.gem.analysis import AT_ONCE, chain_for, fit_in_own_units
 from gemviz.state.online.analysis import TcmAnalysis, TcmResult
 from gemviz.state.online.playhead import Playhead
-from gemviz.state.scene import Field, Newcomer, Scene, TcmMap, fitted_scene
 from gemviz.state.signal import Signal
-from gemviz.state.stage import Stage
 
 
 class Backdrop(Enum):
@@ -106,14 +106,13 @@ class Replay:
             self._jobs.stop(self)
             self._stage.present(self, mapped if self.backdrop is Backdrop.TCM else plain)
         else:
-            work = self._add_gem(
-                replace(plain, beside=mapped if self.backdrop is Backdrop.BOTH else None)
-            )
+            scene = replace(plain, beside=mapped if self.backdrop is Backdrop.BOTH else None)
+            work = self._add_gem(scene, int(result.points.y[head.step]) if head.revealed else None)
             self._jobs.start(
                 self, "Building regions", work, head_start=AT_ONCE, on_cancel=self.leave
             )
 
-    def _add_gem(self, scene: Scene) -> Work[None]:
+    def _add_gem(self, scene: Scene, merged_label: int | None) -> Work[None]:
         seen = scene.points
         if len(seen) >= 2:
             self._chain = chain_for(seen, self._document.settings.ladder, self._chain)
@@ -121,5 +120,6 @@ class Replay:
             fitted = fitted_scene(seen, (yield from fit_in_own_units(seen, self._chain, k)), seen)
             scene = replace(fitted, newcomer=scene.newcomer, beside=scene.beside)
             if seen.all_classes and scene.newcomer:
-                scene = replace(scene, newcomer=Newcomer(scene.newcomer.place, None, {}))
+                # GEM's picture has two classes, in which TCM's finer ones have no colours.
+                scene = replace(scene, newcomer=Newcomer(scene.newcomer.place, merged_label, {}))
         self._stage.present(self, scene)

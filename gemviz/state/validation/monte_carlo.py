@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from gemviz.model import SolverError
 from gemviz.model.validation.trials import MOST_TRIALS, TrialRun
+from gemviz.state.background.jobs import PATIENCE, Jobs, Work
 from gemviz.state.document import Document
-from gemviz.state.jobs import PATIENCE, Jobs, Work
 from gemviz.state.points import Points
 from gemviz.state.signal import Signal
 from gemviz.state.validation.experiments import UNLIKE_POPULATIONS, SourceKind, TrialOptions

@@ -10,12 +10,12 @@ from gemviz.model.gem.region import Region
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.inspection import TrialView, inspect_trial, wrong_chance
 from gemviz.model.validation.sources import SplitSource
+from gemviz.state.background.jobs import Jobs, Work, outcome
+from gemviz.state.canvas.scene import Scene, fitted_scene
+from gemviz.state.canvas.stage import Stage
 from gemviz.state.document import Document
-from gemviz.state.jobs import Jobs, Work, outcome
 from gemviz.state.points import Points
-from gemviz.state.scene import Scene, fitted_scene
 from gemviz.state.signal import Signal
-from gemviz.state.stage import Stage
 from gemviz.state.validation.monte_carlo import MonteCarlo
 from gemviz.state.validation.run import Run
 

@@ -2,7 +2,7 @@
 
 from gemviz.model.guarantee import rough_percent
 from gemviz.model.validation.verdict import verdict_of
-from gemviz.state.narration import counted
+from gemviz.state.canvas.narration import counted
 from gemviz.state.validation.monte_carlo import MonteCarlo
 
 

@@ -8,9 +8,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.classifier import UNKNOWN
-from gemviz.state.narration import readout
+from gemviz.state.canvas.narration import readout
+from gemviz.state.canvas.scene import Scene
 from gemviz.state.points import Points
-from gemviz.state.scene import Scene
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.desk import Desk
 from gemviz.ui.canvas.picture import Picture

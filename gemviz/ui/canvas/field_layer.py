@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import Frame
-from gemviz.state.scene import Field
+from gemviz.state.canvas.scene import Field
 from gemviz.ui.canvas.sliced_layer import SlicedLayer
 
 # Gives 0xAARRGGBB for a field's values on a grid.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from gemviz.state.scene import Scene
+from gemviz.state.canvas.scene import Scene
 from gemviz.ui.canvas import symbols
 from gemviz.ui.canvas.colouring import WRONG_OPACITY
 from gemviz.ui.canvas.marks_layer import ball_pen

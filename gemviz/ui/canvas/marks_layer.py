@@ -8,8 +8,8 @@ from PySide6.QtGui import QPainter, QPen
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import outline
 from gemviz.model.gem.region import Region
+from gemviz.state.canvas.scene import Newcomer, Scene
 from gemviz.state.points import Points
-from gemviz.state.scene import Newcomer, Scene
 from gemviz.ui.canvas.symbols import (
     base_symbol,
     class_symbol,

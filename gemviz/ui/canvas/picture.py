@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from gemviz.state.canvas.scene import Scene
+from gemviz.state.canvas.view import Sight
 from gemviz.state.points import Points
-from gemviz.state.scene import Scene
-from gemviz.state.view import Sight
 from gemviz.ui.canvas.caption import Caption, HintLayer
 from gemviz.ui.canvas.colouring import tcm_colours, wrong_colours
 from gemviz.ui.canvas.field_layer import FieldLayer

@@ -3,8 +3,8 @@
 from functools import partial
 
 from gemviz.state.crossval.report import Report
-from gemviz.state.figure_options import FigureOptions, Subject
-from gemviz.state.figure_words import Words
+from gemviz.state.figures.options import FigureOptions, Subject
+from gemviz.state.figures.words import Words
 from gemviz.ui.crossval.charts import AnswersChart, ErrorChart
 from gemviz.ui.export.headless import render_charts
 

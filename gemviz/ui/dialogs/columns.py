@@ -6,11 +6,11 @@ from gemviz.files.documents.schema import MOST_CLASSES
 from gemviz.files.errors import TableError
 from gemviz.files.tables.roles import Roles, default_positive
 from gemviz.files.tables.table import Table
-from gemviz.state.jobs import Jobs, Work, in_thread
+from gemviz.state.background.jobs import Jobs, Work, in_thread
+from gemviz.state.canvas.narration import counted
+from gemviz.state.canvas.scene import Scene
+from gemviz.state.canvas.view import Sight
 from gemviz.state.loading import TableChoice, load_choice
-from gemviz.state.narration import counted
-from gemviz.state.scene import Scene
-from gemviz.state.view import Sight
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.dialogs.form import FormDialog
 from gemviz.ui.widgets import check_box, described, plain_label, silently

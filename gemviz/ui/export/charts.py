@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from gemviz.state import figure_options as subjects
+from gemviz.state.figures import options as subjects
 from gemviz.state.workspace import Workspace
 from gemviz.ui.online.rate_charts import PValuesChart, RatesChart
 from gemviz.ui.online.step_charts import CountsChart, MartingaleChart

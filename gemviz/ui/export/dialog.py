@@ -4,9 +4,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QWidget
 
-from gemviz.state import figure_options as figures
-from gemviz.state.figure_options import FigureError, FigureOptions, Subject
-from gemviz.state.jobs import Jobs, Work
+from gemviz.state.background.jobs import Jobs, Work
+from gemviz.state.figures import options as figures
+from gemviz.state.figures.options import FigureError, FigureOptions, Subject
 from gemviz.ui.dialogs.form import FormDialog
 from gemviz.ui.export.studio import Studio
 from gemviz.ui.widgets import check_box, count_box, described, plain_label, row_of, silently

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
 
 from gemviz.files.errors import WriteError
 from gemviz.files.writing import write_atomically
-from gemviz.state.figure_options import CANVAS, FigureError, FigureOptions, Subject
-from gemviz.state.jobs import Work, in_thread
+from gemviz.state.background.jobs import Work, in_thread
+from gemviz.state.figures.options import CANVAS, FigureError, FigureOptions, Subject
 from gemviz.state.workspace import Workspace
 from gemviz.ui.commands import Command
 from gemviz.ui.export.charts import CHARTS

@@ -8,9 +8,9 @@ from PySide6.QtCore import QCoreApplication, QSize
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
-from gemviz.state.figure_options import FigureError, FigureOptions
-from gemviz.state.figure_words import Words
-from gemviz.state.jobs import Jobs, Work
+from gemviz.state.background.jobs import Jobs, Work
+from gemviz.state.figures.options import FigureError, FigureOptions
+from gemviz.state.figures.words import Words
 from gemviz.state.workspace import Workspace
 from gemviz.ui.export.charts import CHARTS
 from gemviz.ui.export.page import Page

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from gemviz.state.figure_words import Words
+from gemviz.state.figures.words import Words
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.export.printing import lay_out, print_plot
 from gemviz.ui.export.style import sized

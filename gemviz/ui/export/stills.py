@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
-from gemviz.state.jobs import Work, in_thread
+from gemviz.state.background.jobs import Work, in_thread
 from gemviz.ui.export.page import Page
 from gemviz.version import __version__
 

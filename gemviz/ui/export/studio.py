@@ -11,15 +11,15 @@ from PySide6.QtGui import QImage
 from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.coverage import Coverage, unknown_share
 from gemviz.model.guarantee import guarantee_of
-from gemviz.state import figure_options as subjects
-from gemviz.state.analysis import GemResult
-from gemviz.state.animations import Shot, construction_shots, sweep_shots
-from gemviz.state.figure_options import FigureError, FigureOptions, Subject
-from gemviz.state.figure_words import Words, gem_words, law_words, tcm_words, tradeoff_words
-from gemviz.state.jobs import Work, in_thread, reporting
-from gemviz.state.scene import Scene
+from gemviz.state.background.jobs import Work, in_thread, reporting
+from gemviz.state.canvas.scene import Scene
+from gemviz.state.canvas.view import Sight
+from gemviz.state.figures import options as subjects
+from gemviz.state.figures.animations import Shot, construction_shots, sweep_shots
+from gemviz.state.figures.options import FigureError, FigureOptions, Subject
+from gemviz.state.figures.words import Words, gem_words, law_words, tcm_words, tradeoff_words
+from gemviz.state.gem.analysis import GemResult
 from gemviz.state.validation.run import Run
-from gemviz.state.view import Sight
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.export.page import Page

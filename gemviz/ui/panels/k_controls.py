@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractSlider, QSlider, QWidget
 
-from gemviz.state.k_scale import k_at, position_of
+from gemviz.state.gem.k_scale import k_at, position_of
 from gemviz.state.workspace import Workspace
 from gemviz.ui.icons import icon
 from gemviz.ui.panels.ladder_chooser import LadderChooser

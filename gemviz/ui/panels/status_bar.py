@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from gemviz.state.jobs import Job
+from gemviz.state.background.jobs import Job
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.desk import Desk
 from gemviz.ui.labels import ElidedLabel

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
-from gemviz.state.k_scale import k_at, position_of
+from gemviz.state.gem.k_scale import k_at, position_of
 from gemviz.state.workspace import Workspace
 from gemviz.ui.plots.chart import Chart
 from gemviz.ui.plots.figures import Curve, Upright

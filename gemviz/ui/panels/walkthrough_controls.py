@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from gemviz.state.walkthrough import Walkthrough
+from gemviz.state.gem.walkthrough import Walkthrough
 from gemviz.ui.icons import icon
 from gemviz.ui.widgets import described, row_of, tool_button
 

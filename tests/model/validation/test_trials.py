@@ -15,7 +15,7 @@ from gemviz.model.validation.sources import (
     SplitSource,
 )
 from gemviz.model.validation.trials import BATCHES_IN_FLIGHT, TrialRun, Trials, run_trials
-from gemviz.state.workers import Workers
+from gemviz.state.background.workers import Workers
 
 MOONS = Population(MECHANISMS["moons"], 0.1, skewed=True)
 X, Y = MOONS.draw(60, np.random.default_rng(0))

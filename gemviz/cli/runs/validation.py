@@ -7,7 +7,7 @@ from gemviz.cli.progress import progress_bar
 from gemviz.model import SolverError
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.trials import Trials, run_trials
-from gemviz.state.workers import Workers
+from gemviz.state.background.workers import Workers
 
 
 def run_on_workers(experiment: Experiment, count: int) -> Trials:

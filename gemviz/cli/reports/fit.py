@@ -5,7 +5,7 @@ import textwrap
 
 import numpy as np
 
-from gemviz.cli.training import Training
+from gemviz.cli.runs.training import Training
 from gemviz.files.exports import fit_fields
 from gemviz.files.tables.wording import counted
 from gemviz.model.gem.coverage import unknown_share, unknown_share_of_box

@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from gemviz.cli.training import Training
+from gemviz.cli.runs.training import Training
 from gemviz.files.classifying import Classified
 from gemviz.files.csv_text import BYTE_ORDER_MARK
 from gemviz.files.exports import guarantee_fields, write_atomically

@@ -7,8 +7,8 @@ from gemviz.model.gem.chain import GemChain
 from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.coverage import Coverage, box_probes, unknown_share
 from gemviz.model.guarantee import Guarantee, guarantee_of
+from gemviz.state.background.jobs import Jobs, Work
 from gemviz.state.document import Document
-from gemviz.state.jobs import Jobs, Work
 from gemviz.state.points import Points
 from gemviz.state.signal import Signal
 

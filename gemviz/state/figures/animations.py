@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.guarantee import percent_rounded_up, rough_percent
-from gemviz.state.analysis import Fitter, GemResult
-from gemviz.state.figure_words import Words, gem_words
-from gemviz.state.jobs import Work, reporting
-from gemviz.state.k_scale import is_last, k_at
-from gemviz.state.k_sweep import seconds_at
-from gemviz.state.scene import Scene, fitted_scene
+from gemviz.state.background.jobs import Work, reporting
+from gemviz.state.canvas.scene import Scene, fitted_scene
+from gemviz.state.figures.words import Words, gem_words
+from gemviz.state.gem.analysis import Fitter, GemResult
+from gemviz.state.gem.k_scale import is_last, k_at
+from gemviz.state.gem.k_sweep import seconds_at
+from gemviz.state.gem.walkthrough import SECONDS_TO_GROW, SECONDS_TO_READ, construction_scene
 from gemviz.state.settings import GemSettings
-from gemviz.state.walkthrough import SECONDS_TO_GROW, SECONDS_TO_READ, construction_scene
 
 MOST_STEPS = 60
 # Noisy labels keep the regions changing until k is near N, which would take minutes to reach.

@@ -4,7 +4,7 @@ import json
 import textwrap
 from dataclasses import asdict
 
-from gemviz.cli.fit_report import TEXT_WIDTH, ladder_remark
+from gemviz.cli.reports.fit import TEXT_WIDTH, ladder_remark
 from gemviz.files.tables.wording import counted
 from gemviz.model.guarantee import rough_percent
 from gemviz.model.validation.experiment import Experiment

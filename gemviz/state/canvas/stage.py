@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Protocol
 
-from gemviz.state.analysis import Analysis, GemResult
+from gemviz.state.canvas.scene import Scene, fitted_scene
 from gemviz.state.document import Document
+from gemviz.state.gem.analysis import Analysis, GemResult
 from gemviz.state.points import Points
-from gemviz.state.scene import Scene, fitted_scene
 from gemviz.state.signal import Signal
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gemviz.cli.all_classes import Examples
+from gemviz.cli.inputs.all_classes import Examples
 from gemviz.files.tables.wording import counted, listed
 from gemviz.model import TcmRun
 from gemviz.model.tcm.measures import MEASURES

@@ -5,15 +5,15 @@ from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 from gemviz.cli.errors import FAILED, MISUSED, CommandError
+from gemviz.cli.inputs.table import ALL_FEATURES, load_points
 from gemviz.cli.progress import progress_bar
-from gemviz.cli.table_input import ALL_FEATURES, load_points
 from gemviz.files.writing import write_atomically
 from gemviz.model.crossval.protocol import FOLDS, Protocol
 from gemviz.model.crossval.results import CrossValidation
 from gemviz.model.crossval.run import cross_validate
+from gemviz.state.background.workers import Workers
 from gemviz.state.crossval.report import Report
-from gemviz.state.figure_options import FigureError
-from gemviz.state.workers import Workers
+from gemviz.state.figures.options import FigureError
 
 
 def report_of(arguments: argparse.Namespace) -> Report:

@@ -3,7 +3,7 @@
 import argparse
 
 from gemviz.cli.errors import MISUSED, CommandError
-from gemviz.cli.table_input import load_points
+from gemviz.cli.inputs.table import load_points
 from gemviz.model.arrays import as_count
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment

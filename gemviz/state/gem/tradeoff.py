@@ -4,10 +4,10 @@ import time
 from typing import NamedTuple
 
 from gemviz.model.law import ErrorLaw
-from gemviz.state.analysis import Analysis
+from gemviz.state.background.jobs import Jobs, Work, reporting
 from gemviz.state.document import Document
-from gemviz.state.jobs import Jobs, Work, reporting
-from gemviz.state.k_scale import is_last, next_k
+from gemviz.state.gem.analysis import Analysis
+from gemviz.state.gem.k_scale import is_last, next_k
 from gemviz.state.points import Points
 from gemviz.state.signal import Signal
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gemviz.cli.table_input import load_points
+from gemviz.cli.inputs.table import load_points
 from gemviz.model.arrays import Floats, Ints
 
 

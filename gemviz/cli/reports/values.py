@@ -5,8 +5,8 @@ import math
 import textwrap
 from dataclasses import dataclass
 
-from gemviz.cli.tcm_report import TEXT_WIDTH, expected_errors
-from gemviz.cli.value_input import Series
+from gemviz.cli.inputs.values import Series
+from gemviz.cli.reports.tcm import TEXT_WIDTH, expected_errors
 from gemviz.files.tables.wording import counted, quoted
 from gemviz.model import ValueRun
 from gemviz.model.tcm.order import ALARM, alarm_step

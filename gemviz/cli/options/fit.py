@@ -2,7 +2,7 @@
 
 import argparse
 
-from gemviz.cli.argument_types import probability, seed, whole_number
+from gemviz.cli.options.types import probability, seed, whole_number
 
 # Repeated from the model, so that --help need not load numpy.
 LADDER_NAMES = ("ellipsoids", "axis-aligned", "spheres", "balls")

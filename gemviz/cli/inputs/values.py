@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.cli.errors import MISUSED, CommandError
-from gemviz.cli.table_input import find_column
+from gemviz.cli.inputs.table import find_column
 from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.selection import check_numbers, missing_value_note
 from gemviz.files.tables.table import Table

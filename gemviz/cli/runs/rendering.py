@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from gemviz.cli.display import check_offscreen
 from gemviz.cli.errors import MISUSED, CommandError
+from gemviz.cli.inputs.table import load_points
 from gemviz.cli.progress import progress_bar
-from gemviz.cli.table_input import load_points
-from gemviz.cli.training import in_fitting_order
+from gemviz.cli.runs.training import in_fitting_order
 from gemviz.files.writing import write_atomically
 from gemviz.state.edits import Replace
-from gemviz.state.figure_options import TCM_CHARTS, TRADEOFF, FigureError, FigureOptions, Subject
+from gemviz.state.figures.options import TCM_CHARTS, TRADEOFF, FigureError, FigureOptions, Subject
 from gemviz.state.loading import points_of
 from gemviz.state.workspace import Workspace
 

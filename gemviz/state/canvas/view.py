@@ -6,10 +6,10 @@ import numpy as np
 
 from gemviz.model.arrays import LARGEST_COORDINATE, Floats
 from gemviz.model.gem.outline import Frame
+from gemviz.state.canvas.stage import Stage
 from gemviz.state.document import Document
 from gemviz.state.points import Points
 from gemviz.state.signal import Signal
-from gemviz.state.stage import Stage
 
 # With one range this many times the other, equal scales would squeeze the points into a line.
 FAR_APART = 8.0

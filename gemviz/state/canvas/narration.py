@@ -4,8 +4,8 @@ from gemviz.model.arrays import Floats, Mask
 from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.ladders import LADDERS
 from gemviz.model.gem.region import Region
+from gemviz.state.canvas.scene import Scene
 from gemviz.state.points import Labelling, Points
-from gemviz.state.scene import Scene
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,8 +1,8 @@
 """Plays k from 1 to where the regions stop changing."""
 
-from gemviz.state.analysis import Analysis
 from gemviz.state.document import Document
-from gemviz.state.k_scale import is_last, next_k
+from gemviz.state.gem.analysis import Analysis
+from gemviz.state.gem.k_scale import is_last, next_k
 from gemviz.state.signal import Signal
 
 

@@ -8,8 +8,8 @@ from gemviz.model.gem.ladders import PAPERS_LADDER
 from gemviz.model.guarantee import Guarantee, exact_percent, unknown_statement
 from gemviz.model.scaling import STANDARDISED_NOTE
 from gemviz.model.tcm.measures import MEASURES
-from gemviz.state.analysis import GemResult
-from gemviz.state.narration import counted
+from gemviz.state.canvas.narration import counted
+from gemviz.state.gem.analysis import GemResult
 from gemviz.state.online.analysis import TcmResult
 from gemviz.state.online.reading import order_warning
 from gemviz.state.points import Caveat, Points

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from gemviz.cli.display import check_offscreen
 from gemviz.cli.errors import MISUSED, CommandError
-from gemviz.cli.value_input import load_series
-from gemviz.cli.value_report import ValueReport
+from gemviz.cli.inputs.values import load_series
+from gemviz.cli.reports.values import ValueReport
 from gemviz.files.writing import write_atomically
 from gemviz.model import run_value_tcm
 from gemviz.model.tcm.order import shuffled_order
 from gemviz.model.tcm.values import MODELS
-from gemviz.state.figure_options import BAND, FigureError, FigureOptions, usual_size
+from gemviz.state.figures.options import BAND, FigureError, FigureOptions, usual_size
 
 
 def predict_values(arguments: argparse.Namespace) -> ValueReport:
@@ -39,7 +39,7 @@ def _figure_options(output: Path) -> FigureOptions:
 
 
 def _figure(report: ValueReport, options: FigureOptions) -> bytes:
-    from gemviz.state.figure_words import Words
+    from gemviz.state.figures.words import Words
     from gemviz.ui.export.headless import render_chart
     from gemviz.ui.online.band_chart import BandChart
 

@@ -4,11 +4,11 @@ import numpy as np
 
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.outline import growing
-from gemviz.state.analysis import Analysis, GemResult
-from gemviz.state.narration import closing_remark, opening_caption, region_caption
-from gemviz.state.scene import Scene
+from gemviz.state.canvas.narration import closing_remark, opening_caption, region_caption
+from gemviz.state.canvas.scene import Scene
+from gemviz.state.canvas.stage import Stage
+from gemviz.state.gem.analysis import Analysis, GemResult
 from gemviz.state.signal import Signal
-from gemviz.state.stage import Stage
 
 SECONDS_TO_GROW = 1.1
 SECONDS_TO_READ = 1.7

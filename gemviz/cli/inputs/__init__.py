@@ -1,0 +1,1 @@
+"""From arguments to the data that a command works on."""

@@ -1,0 +1,1 @@
+"""Arguments that several commands share. These load nothing heavy, for a quick --help."""
