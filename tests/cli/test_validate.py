@@ -41,7 +41,8 @@ def test_json_has_the_models_numbers_and_no_worker_is_left(validate):
     source = MechanismSource(Population(MECHANISMS["rings"], 0.1, skewed=True), 50)
     expected = run_trials(Experiment(source, 3, seed=4), 40)
     assert (status, err) == (0, "")
-    assert " ".join(report) == "source n k trials seed shifted law summary ideal_errors real_errors"
+    keys = "source n k ladder trials seed shifted law summary ideal_errors real_errors"
+    assert " ".join(report) == keys
     assert report["ideal_errors"] == expected.ideal_errors.tolist()
     assert report["real_errors"] == expected.real_errors.tolist()
     assert report["summary"]["mean"] == np.mean(report["ideal_errors"])

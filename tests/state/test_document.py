@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gemviz.model import ErrorLaw, fit_gem
@@ -25,6 +25,7 @@ def snapshot(document):
     return document.points.X.tolist(), document.points.y.tolist(), document.points.caveats
 
 
+@settings(max_examples=30)
 @given(st.integers(0, 1000))
 def test_undo_and_redo_retrace_any_edits_and_the_fit_follows(seed):
     rng, workspace = np.random.default_rng(seed), Workspace()

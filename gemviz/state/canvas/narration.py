@@ -1,15 +1,12 @@
 """GEM's steps and answers in plain words."""
 
+from gemviz.files.tables.wording import counted
 from gemviz.model.arrays import Floats, Mask
 from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.ladders import LADDERS
 from gemviz.model.gem.region import Region
 from gemviz.state.canvas.scene import Scene
 from gemviz.state.points import Labelling, Points
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def opening_caption(points: Points) -> str:

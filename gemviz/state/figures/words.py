@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gemviz.files.tables.wording import counted
 from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.ladders import PAPERS_LADDER
 from gemviz.model.guarantee import Guarantee, exact_percent, unknown_statement
 from gemviz.model.scaling import STANDARDISED_NOTE
 from gemviz.model.tcm.measures import MEASURES
-from gemviz.state.canvas.narration import counted
 from gemviz.state.gem.analysis import GemResult
 from gemviz.state.online.analysis import TcmResult
 from gemviz.state.online.reading import order_warning

@@ -7,8 +7,8 @@ from gemviz.files.classifying import Classified, classify_table
 from gemviz.files.errors import TableError
 from gemviz.files.tables.matching import TrainingColumns
 from gemviz.files.tables.reader import read_table
+from gemviz.files.tables.wording import counted
 from gemviz.state.background.jobs import Work, in_thread
-from gemviz.state.canvas.narration import counted
 from gemviz.state.gem.analysis import GemResult
 from gemviz.state.workspace import Workspace
 

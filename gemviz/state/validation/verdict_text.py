@@ -1,8 +1,8 @@
 """What to say about the latest Monte-Carlo run."""
 
+from gemviz.files.tables.wording import counted
 from gemviz.model.guarantee import rough_percent
 from gemviz.model.validation.verdict import verdict_of
-from gemviz.state.canvas.narration import counted
 from gemviz.state.validation.monte_carlo import MonteCarlo
 
 

@@ -6,8 +6,8 @@ from gemviz.files.documents.schema import MOST_CLASSES
 from gemviz.files.errors import TableError
 from gemviz.files.tables.roles import Roles, default_positive
 from gemviz.files.tables.table import Table
+from gemviz.files.tables.wording import counted
 from gemviz.state.background.jobs import Jobs, Work, in_thread
-from gemviz.state.canvas.narration import counted
 from gemviz.state.canvas.scene import Scene
 from gemviz.state.canvas.view import Sight
 from gemviz.state.loading import TableChoice, load_choice

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
+from gemviz.files.tables.wording import counted
 from gemviz.model.guarantee import rough_percent, unknown_statement
 from gemviz.model.scaling import STANDARDISED_NOTE
-from gemviz.state.canvas.narration import counted
 from gemviz.state.points import Caveat
 from gemviz.state.workspace import Workspace
 from gemviz.ui.labels import Badge, ElidedLabel
