@@ -36,7 +36,7 @@ def region_caption(fit: GemFit, index: int, used_before: int, used_after: int) -
 def closing_remark(fit: GemFit) -> str:
     if fit.complete:
         return "Every place now has an answer, so GEM stops."
-    return "The support points are used up, so GEM stops. What is not covered stays unknown."
+    return "That uses up k, so GEM stops. What is not covered stays unknown."
 
 
 def region_in_words(region: Mask, classes: Labelling) -> str:
