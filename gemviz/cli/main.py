@@ -5,10 +5,12 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 
 from gemviz.cli.commands import crossval, fit, inspect, plan, predict, render, tcm, validate, window
 from gemviz.cli.errors import FAILED, INTERRUPTED, PIPE_CLOSED, CommandError
 from gemviz.files.errors import DocumentError, TableError, WriteError
+from gemviz.state.figures.options import FigureError
 from gemviz.version import __version__
 
 COMMANDS = {
@@ -63,8 +65,10 @@ def _run(words: list[str]) -> int:
         return int(command.run(arguments))
     except CommandError as error:
         return _fail(str(error), error.status)
-    except (DocumentError, TableError, WriteError) as error:
+    except (DocumentError, FigureError, TableError, WriteError) as error:
         return _fail(str(error), FAILED)
+    except BrokenExecutor:
+        return _fail("A worker process ended unexpectedly.", FAILED)
     except MemoryError:
         return _fail("There is not enough memory.", FAILED)
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gemviz.cli.main import main
-from gemviz.cli.options.fit import LADDER_NAMES
+from gemviz.cli.options.common import LADDER_NAMES
 from gemviz.model import fit_gem
 from gemviz.model.gem.ladders import LADDERS, PAPERS_LADDER
 from gemviz.model.mechanisms import MECHANISMS, Population

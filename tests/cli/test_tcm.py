@@ -4,8 +4,8 @@ import math
 import numpy as np
 import pytest
 
-from gemviz.cli.commands import tcm as command
 from gemviz.cli.main import main
+from gemviz.cli.runs import classes as classes_run
 from gemviz.files.resources import SAMPLES
 from gemviz.model import SvmMultiplier, UniversalMeasure, run_tcm
 from gemviz.model.tcm.measures import universal
@@ -135,7 +135,7 @@ def test_wrong_arguments(tcm, options, message):
 
 @pytest.mark.parametrize(
     ("module", "limit"),
-    [(command, "MOST_ROWS"), (command, "MOST_P_VALUES"), (universal, "MOST_ROWS")],
+    [(classes_run, "MOST_ROWS"), (classes_run, "MOST_P_VALUES"), (universal, "MOST_ROWS")],
 )
 def test_tables_past_a_limit_are_refused(tcm, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 299)

@@ -92,7 +92,7 @@ def test_a_killed_worker_gets_a_message(validate, monkeypatch):
         ("--mechanism square -n 5", "k must be from 1 to 4"),
         ("--mechanism square -n 1000000", "from 2 to 100000"),
         ("--mechanism square --trials 0", "--trials must be"),
-        ("--mechanism square --seed -1", "seed must be"),
+        ("--mechanism square --seed -1", "--seed: must be a whole number from 0 up"),
         ("--mechanism square --noise nan", "noise must lie"),
         ("--mechanism square --source splits", "--source goes only with a FILE"),
         ("SQUARE --noise 0", "--noise goes only with --mechanism"),

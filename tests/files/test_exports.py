@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gemviz.files.errors import WriteError
-from gemviz.files.exports import points_csv, tcm_csv, trials_csv, write_atomically
+from gemviz.files.exports import points_csv, tcm_csv, trials_csv
+from gemviz.files.writing import write_atomically
 from gemviz.model import TcmRun
 from gemviz.model.validation.trials import Trials
 

@@ -3,10 +3,16 @@
 import argparse
 from pathlib import Path
 
-from gemviz.cli.errors import MISUSED, CommandError
-from gemviz.cli.options.fit import add_ladder_option
+from gemviz.cli.errors import CommandError
+from gemviz.cli.options.common import (
+    add_json_option,
+    add_ladder_option,
+    add_seed_option,
+    add_standardise_option,
+)
+from gemviz.cli.options.output import figure_format
 from gemviz.cli.options.table import add_table_options
-from gemviz.cli.options.types import seed, whole_number
+from gemviz.cli.options.types import whole_number
 from gemviz.state.figures.options import CANVAS
 
 SUMMARY = "Cross-validate GEM on all of a table's features, in ten folds."
@@ -21,22 +27,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         required=True,
         help="the numbers of support points to try, each less than a fold's training rows",
     )
-    parser.add_argument(
-        "--seed", type=seed, default=0, metavar="S", help="of the shuffle (default: %(default)s)"
-    )
+    add_seed_option(parser, of="the shuffle")
     parser.add_argument(
         "--compare",
         action="store_true",
         help="also test the nearest neighbour and two SVMs, as in the paper's Table 10",
     )
-    parser.add_argument(
-        "--standardise",
-        "--standardize",
-        action="store_true",
-        help="divide each feature by its standard deviation over a fold's training rows",
-    )
+    add_standardise_option(parser, "that of a fold's training rows")
     add_ladder_option(parser)
-    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+    add_json_option(parser)
     parser.add_argument(
         "-o", "--output", type=Path, metavar="OUT", help="also plot to a .png, .svg or .pdf file"
     )
@@ -61,8 +60,6 @@ def _plot_format(path: Path) -> str:
     """Find out before a long run whether its plot can be drawn."""
     from gemviz.cli.display import check_offscreen
 
-    suffix = path.suffix.lower().removeprefix(".")
-    if suffix not in CANVAS.formats:
-        raise CommandError(f"The output must end in .png, .svg or .pdf, got '{path}'.", MISUSED)
+    suffix = figure_format(path, CANVAS.formats)
     check_offscreen()
     return suffix

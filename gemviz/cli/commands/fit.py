@@ -2,6 +2,7 @@
 
 import argparse
 
+from gemviz.cli.options.common import add_json_option
 from gemviz.cli.options.fit import add_fit_options
 from gemviz.cli.options.table import add_table_options
 
@@ -10,7 +11,7 @@ SUMMARY = "Fit GEM to a table, and print its regions, support and guarantee."
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_fit_options(parser)
-    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+    add_json_option(parser)
     add_table_options(parser)
 
 

@@ -2,13 +2,14 @@
 
 import argparse
 
+from gemviz.cli.options.common import add_json_option
 from gemviz.cli.options.table import add_table_options
 
 SUMMARY = "Tell how a table is read: its rows, features, label and classes."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+    add_json_option(parser)
     add_table_options(parser)
 
 

@@ -3,10 +3,10 @@
 import argparse
 
 from gemviz.cli.errors import MISUSED, CommandError
+from gemviz.cli.options.common import USUAL_CONFIDENCE, add_confidence_option
 from gemviz.cli.options.types import probability, whole_number
 
 SUMMARY = "Print the largest k that meets a goal for the error."
-USUAL_CONFIDENCE = 0.95
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,12 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     goal.add_argument(
         "--mean-error", type=probability(0.05), metavar="E", help="the most that k/N may be"
     )
-    parser.add_argument(
-        "--confidence",
-        type=probability(USUAL_CONFIDENCE),
-        metavar="C",
-        help=f"with which --risk must hold (default: {USUAL_CONFIDENCE})",
-    )
+    add_confidence_option(parser)
+    # A confidence beside --mean-error is refused, so it has to be told from none.
+    parser.set_defaults(confidence=None)
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from gemviz.cli.errors import MISUSED, CommandError
+from gemviz.cli.options.common import add_json_option
 from gemviz.cli.options.fit import add_fit_options
 from gemviz.cli.options.table import add_table_options
 from gemviz.files.errors import TableError
@@ -20,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, metavar="OUT.csv", help="save the CSV instead of printing it"
     )
-    parser.add_argument("--json", action="store_true", help="print JSON instead of CSV")
+    add_json_option(parser, instead_of="CSV")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gemviz.cli.errors import MISUSED, CommandError
 from gemviz.cli.options.fit import add_fit_options
+from gemviz.cli.options.output import figure_format
 from gemviz.cli.options.table import add_table_options
 from gemviz.state.figures.options import (
     ANIMATIONS,
@@ -62,11 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _options(arguments: argparse.Namespace) -> FigureOptions:
-    suffix = arguments.output.suffix.lower().removeprefix(".")
-    if suffix not in FORMATS:
-        raise CommandError(
-            f"The output must end in .png, .svg, .pdf or .gif, got '{arguments.output}'.", MISUSED
-        )
+    suffix = figure_format(arguments.output, FORMATS)
     subject = SUBJECTS.get(arguments.subject) or (ANIMATIONS if suffix == "gif" else PLOTS)[0]
     width, height = arguments.size or usual_size(subject)
     try:

@@ -2,17 +2,21 @@
 
 import argparse
 
-from gemviz.cli.options.fit import add_ladder_option
+from gemviz.cli.options.common import (
+    add_confidence_option,
+    add_json_option,
+    add_k_option,
+    add_ladder_option,
+    add_seed_option,
+)
 from gemviz.cli.options.table import add_table_options
-from gemviz.cli.options.types import probability, whole_number
+from gemviz.cli.options.types import whole_number
 
 SUMMARY = "Fit GEM to many samples, and compare its errors with the Beta law."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-k", type=whole_number, required=True, help="the number of support points, from 1 to N - 1"
-    )
+    add_k_option(parser)
     add_ladder_option(parser)
     parser.add_argument(
         "-n", type=whole_number, help="the size of each sample (default: 200, or FILE's rows)"
@@ -24,20 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="M",
         help="how many samples to fit (default: %(default)s)",
     )
-    parser.add_argument(
-        "--seed", type=whole_number, default=0, metavar="S", help="(default: %(default)s)"
-    )
-    parser.add_argument(
-        "--confidence",
-        type=probability(0.95),
-        default=0.95,
-        metavar="C",
-        help="of the error bound, between 0 and 1 (default: %(default)s)",
-    )
+    add_seed_option(parser, of="the samples")
+    add_confidence_option(parser)
     parser.add_argument(
         "--shifted", action="store_true", help="the control: shift the test points, and see it fail"
     )
-    parser.add_argument("--json", action="store_true", help="print JSON instead of text")
+    add_json_option(parser)
     parser.add_argument(
         "--source",
         choices=("smoothed", "splits"),

@@ -4,6 +4,7 @@ import argparse
 
 from gemviz.cli.errors import MISUSED, CommandError
 from gemviz.cli.inputs.table import load_points
+from gemviz.cli.options.table import TABLE_OPTIONS
 from gemviz.model.arrays import as_count
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
@@ -11,7 +12,7 @@ from gemviz.model.validation.sources import MechanismSource, SmoothedSource, Sou
 from gemviz.model.validation.trials import MOST_TRIALS
 
 USUAL_N = 200
-FOR_FILES = ("source", "x", "y", "features", "label", "positive", "negative")
+FOR_FILES = ("source", *TABLE_OPTIONS)
 FOR_MECHANISMS = ("noise", "non_uniform")
 
 

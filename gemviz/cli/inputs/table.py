@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from gemviz.cli.errors import MISUSED, CommandError
+from gemviz.cli.options.table import TABLE_OPTIONS
 from gemviz.files.documents.selection import document_points
 from gemviz.files.documents.storage import is_document
 from gemviz.files.tables.cells import folded
@@ -36,7 +37,7 @@ def load_points(arguments: argparse.Namespace, *, all_classes: bool = False) -> 
 
 
 def _document_points(arguments: argparse.Namespace) -> Selection:
-    for option in ("x", "y", "features", "label", "positive", "negative"):
+    for option in TABLE_OPTIONS:
         if getattr(arguments, option) not in (None, ALL_FEATURES):
             raise CommandError(f"--{option} is for tables, and this is a document.", MISUSED)
     points = document_points(arguments.file)

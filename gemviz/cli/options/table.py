@@ -1,7 +1,9 @@
-"""The arguments of every command that reads a table. `table_input` acts on them."""
+"""The arguments of every command that reads a table. `inputs.table` acts on them."""
 
 import argparse
 from pathlib import Path
+
+TABLE_OPTIONS = ("x", "y", "features", "label", "positive", "negative")
 
 
 def add_table_options(

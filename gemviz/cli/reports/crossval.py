@@ -1,9 +1,9 @@
 """What `gemviz crossval` prints."""
 
-import json
 import textwrap
 from collections.abc import Container, Sequence
 
+from gemviz.cli.reports.layout import TEXT_WIDTH, aligned, json_text
 from gemviz.files.tables.wording import listed_names
 from gemviz.state.crossval.report import (
     COMPARISON_HEADINGS,
@@ -14,8 +14,6 @@ from gemviz.state.crossval.report import (
     Report,
     score_record,
 )
-
-TEXT_WIDTH = 100
 
 
 def as_json(report: Report) -> str:
@@ -33,7 +31,7 @@ def as_json(report: Report) -> str:
         "failures": [failure._asdict() for failure in result.failures],
         "comparison": report.comparison_records(),
     }
-    return json.dumps(content, indent=2)
+    return json_text(content)
 
 
 def as_text(report: Report) -> str:
@@ -57,8 +55,4 @@ def _table(
 ) -> str:
     if not cells:
         return ""
-    columns = []
-    for index, texts in enumerate(zip([h.text for h in headings], *cells, strict=True)):
-        align = str.ljust if index in of_words else str.rjust
-        columns.append([align(text, max(map(len, texts))) for text in texts])
-    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+    return "\n".join(aligned([[heading.text for heading in headings], *cells], of_words))

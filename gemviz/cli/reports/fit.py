@@ -1,22 +1,15 @@
 """A fit and its guarantee, as text for people and as JSON for programs."""
 
-import json
 import textwrap
 
 import numpy as np
 
+from gemviz.cli.reports.layout import TEXT_WIDTH, aligned, json_text, ladder_remark, paragraphs
 from gemviz.cli.runs.training import Training
 from gemviz.files.exports import fit_fields
 from gemviz.files.tables.wording import counted
 from gemviz.model.gem.coverage import unknown_share, unknown_share_of_box
-from gemviz.model.gem.ladders import PAPERS_LADDER
 from gemviz.model.guarantee import rough_percent
-
-TEXT_WIDTH = 100
-
-
-def ladder_remark(ladder: str) -> str:
-    return "" if ladder == PAPERS_LADDER else f", on the {ladder} ladder"
 
 
 class FitReport:
@@ -27,7 +20,6 @@ class FitReport:
         self.unknown_of_box = unknown_share_of_box(self.fit, self.points.X)
 
     def as_json(self) -> str:
-        """Write the keys that docs/commands.md promises."""
         points, guarantee = self.points, self.training.guarantee
         report = fit_fields(
             self.fit,
@@ -40,12 +32,11 @@ class FitReport:
         report["guarantee"]["unknown_share_of_box"] = self.unknown_of_box
         if self.training.seed is not None:
             report["shuffle"] = {"seed": self.training.seed, "lines": points.lines.tolist()}
-        return json.dumps(report, indent=2, allow_nan=False)
+        return json_text(report)
 
     def as_text(self) -> str:
         """Write for a reader with the file at hand: points are named by their lines in it."""
-        parts = (self._data(), self._regions(), self._support(), self._promise())
-        return "\n\n".join("\n".join(lines) for lines in parts)
+        return paragraphs(self._data(), self._regions(), self._support(), self._promise())
 
     def _data(self) -> list[str]:
         counts = np.bincount(self.points.y, minlength=2)
@@ -75,8 +66,7 @@ class FitReport:
             )
             for number, region in enumerate(self.fit.regions, start=1)
         ]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        return aligned(rows, left=range(len(rows[0])))
 
     def _support(self) -> list[str]:
         support = self.fit.support

@@ -1,16 +1,14 @@
 """How a table was read, as text for people and as JSON for programs."""
 
-import json
-
 import numpy as np
 
+from gemviz.cli.reports.layout import json_text
 from gemviz.files.tables.selection import Selection
 from gemviz.files.tables.table import number_name
 from gemviz.files.tables.wording import counted, listed, listed_lines
 
 
 def inspection_json(points: Selection) -> str:
-    """Write the keys that docs/commands.md promises."""
     report = {
         "rows": len(points.y),
         "skipped": len(points.skipped_lines),
@@ -21,7 +19,7 @@ def inspection_json(points: Selection) -> str:
         "skipped_lines": points.skipped_lines,
         "sorted_by": points.sorted_by or None,
     }
-    return json.dumps(report, indent=2, allow_nan=False)
+    return json_text(report)
 
 
 def inspection_text(points: Selection) -> str:

@@ -1,14 +1,15 @@
 """The answers for a new table: CSV or JSON as the output, and a summary on standard error."""
 
-import json
 import sys
 from pathlib import Path
 
+from gemviz.cli.reports.layout import json_text
 from gemviz.cli.runs.training import Training
 from gemviz.files.classifying import Classified
 from gemviz.files.csv_text import BYTE_ORDER_MARK
-from gemviz.files.exports import guarantee_fields, write_atomically
+from gemviz.files.exports import guarantee_fields
 from gemviz.files.tables.wording import counted, listed
+from gemviz.files.writing import write_atomically
 
 
 def deliver(
@@ -25,7 +26,6 @@ def deliver(
 
 
 def _as_json(classified: Classified, training: Training) -> str:
-    """Write the keys that docs/commands.md promises."""
     report = {
         "features": training.points.feature_names,
         "classes": training.points.class_names,
@@ -35,7 +35,7 @@ def _as_json(classified: Classified, training: Training) -> str:
         "counts": classified.counts,
         "guarantee": guarantee_fields(training.guarantee, training.illustrative),
     }
-    return json.dumps(report, indent=2, allow_nan=False)
+    return json_text(report)
 
 
 def _summary(classified: Classified, training: Training) -> list[str]:

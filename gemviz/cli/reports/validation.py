@@ -1,10 +1,9 @@
 """A Monte-Carlo run, as text for people and as JSON for programs."""
 
-import json
 import textwrap
 from dataclasses import asdict
 
-from gemviz.cli.reports.fit import TEXT_WIDTH, ladder_remark
+from gemviz.cli.reports.layout import TEXT_WIDTH, json_text, ladder_remark
 from gemviz.files.tables.wording import counted
 from gemviz.model.guarantee import rough_percent
 from gemviz.model.validation.experiment import Experiment
@@ -19,7 +18,6 @@ class ValidationReport:
         self._verdict = verdict_of(experiment, trials, confidence)
 
     def as_json(self) -> str:
-        """Write the keys that docs/commands.md promises."""
         experiment, trials = self._experiment, self._trials
         report = {
             "source": experiment.source.title,
@@ -41,7 +39,7 @@ class ValidationReport:
             "ideal_errors": trials.ideal_errors.tolist(),
             "real_errors": trials.real_errors.tolist(),
         }
-        return json.dumps(report, indent=2, allow_nan=False)
+        return json_text(report)
 
     def as_text(self) -> str:
         experiment, trials, source = self._experiment, self._trials, self._experiment.source

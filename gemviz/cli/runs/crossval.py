@@ -1,7 +1,6 @@
 """The work of `gemviz crossval`: from the arguments to a report, and from that to a plot."""
 
 import argparse
-from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 from gemviz.cli.errors import FAILED, MISUSED, CommandError
@@ -13,7 +12,6 @@ from gemviz.model.crossval.results import CrossValidation
 from gemviz.model.crossval.run import cross_validate
 from gemviz.state.background.workers import Workers
 from gemviz.state.crossval.report import Report
-from gemviz.state.figures.options import FigureError
 
 
 def report_of(arguments: argparse.Namespace) -> Report:
@@ -39,17 +37,12 @@ def report_of(arguments: argparse.Namespace) -> Report:
 def write_plot(report: Report, path: Path, file_format: str) -> None:
     from gemviz.ui.crossval.figure import figure_of
 
-    try:
-        write_atomically(path, figure_of(report, file_format))
-    except FigureError as error:
-        raise CommandError(str(error)) from None
+    write_atomically(path, figure_of(report, file_format))
 
 
 def _run_on_workers(protocol: Protocol) -> CrossValidation:
     try:
         with Workers() as workers, progress_bar(100, "percent") as show:
             return cross_validate(protocol, workers, lambda share: show(int(100 * share)))
-    except BrokenExecutor:
-        raise CommandError("A worker process ended unexpectedly.") from None
     except ValueError as error:
         raise CommandError(f"A fold failed: {error}.") from None

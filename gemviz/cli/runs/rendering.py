@@ -11,7 +11,7 @@ from gemviz.cli.progress import progress_bar
 from gemviz.cli.runs.training import in_fitting_order
 from gemviz.files.writing import write_atomically
 from gemviz.state.edits import Replace
-from gemviz.state.figures.options import TCM_CHARTS, TRADEOFF, FigureError, FigureOptions, Subject
+from gemviz.state.figures.options import TCM_CHARTS, TRADEOFF, FigureOptions, Subject
 from gemviz.state.loading import points_of
 from gemviz.state.workspace import Workspace
 
@@ -24,11 +24,8 @@ def write_figure(arguments: argparse.Namespace, options: FigureOptions) -> None:
 
         from gemviz.ui.export.headless import render
 
-        try:
-            with progress_bar(100, "percent") as show:
-                data = render(workspace, options, lambda share: show(int(100 * share)))
-        except FigureError as error:
-            raise CommandError(str(error)) from None
+        with progress_bar(100, "percent") as show:
+            data = render(workspace, options, lambda share: show(int(100 * share)))
     write_atomically(arguments.output, data)
 
 

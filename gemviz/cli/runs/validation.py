@@ -1,7 +1,5 @@
 """Running a command's trials on worker processes."""
 
-from concurrent.futures import BrokenExecutor
-
 from gemviz.cli.errors import CommandError
 from gemviz.cli.progress import progress_bar
 from gemviz.model import SolverError
@@ -14,7 +12,5 @@ def run_on_workers(experiment: Experiment, count: int) -> Trials:
     try:
         with Workers() as workers, progress_bar(count, "trials") as show:
             return run_trials(experiment, count, workers, on_progress=show)
-    except BrokenExecutor:
-        raise CommandError("A worker process ended unexpectedly.") from None
     except (SolverError, ValueError) as error:
         raise CommandError(f"A trial failed: {error}") from None

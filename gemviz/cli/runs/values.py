@@ -4,14 +4,15 @@ import argparse
 from pathlib import Path
 
 from gemviz.cli.display import check_offscreen
-from gemviz.cli.errors import MISUSED, CommandError
+from gemviz.cli.errors import CommandError
 from gemviz.cli.inputs.values import load_series
+from gemviz.cli.options.output import figure_format
 from gemviz.cli.reports.values import ValueReport
 from gemviz.files.writing import write_atomically
 from gemviz.model import run_value_tcm
 from gemviz.model.tcm.order import shuffled_order
 from gemviz.model.tcm.values import MODELS
-from gemviz.state.figures.options import BAND, FigureError, FigureOptions, usual_size
+from gemviz.state.figures.options import BAND, FigureOptions, usual_size
 
 
 def predict_values(arguments: argparse.Namespace) -> ValueReport:
@@ -24,16 +25,14 @@ def predict_values(arguments: argparse.Namespace) -> ValueReport:
         run = run_value_tcm(series.values, arguments.model, randomised=randomised, seed=seed)
     except ValueError as error:
         raise CommandError(f"The TCM cannot run: {error}.") from None
-    report = ValueReport(series, run, arguments.significance, randomised, arguments.shuffle, seed)
+    report = ValueReport(run, arguments.significance, randomised, arguments.shuffle, seed, series)
     if options:
         write_atomically(arguments.output, _figure(report, options))
     return report
 
 
 def _figure_options(output: Path) -> FigureOptions:
-    suffix = output.suffix.lower().removeprefix(".")
-    if suffix not in BAND.formats:
-        raise CommandError(f"The output must end in .png, .svg or .pdf, got '{output}'.", MISUSED)
+    suffix = figure_format(output, BAND.formats)
     check_offscreen()
     return FigureOptions(BAND, suffix, *usual_size(BAND))
 
@@ -45,9 +44,6 @@ def _figure(report: ValueReport, options: FigureOptions) -> bytes:
 
     setting = f"{report.setting}, under the {MODELS[report.run.model].title} model."
     words = Words("", report.outcome, f"{setting} {report.expectation} {report.verdict}")
-    try:
-        return render_chart(
-            lambda: BandChart(report.run, report.significance, report.series.name), words, options
-        )
-    except FigureError as error:
-        raise CommandError(str(error)) from None
+    return render_chart(
+        lambda: BandChart(report.run, report.significance, report.series.name), words, options
+    )

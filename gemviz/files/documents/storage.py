@@ -7,7 +7,7 @@ import msgspec
 
 from gemviz.files.documents.schema import FORMAT, VERSION, Header, SavedWork
 from gemviz.files.errors import DocumentError
-from gemviz.files.exports import write_atomically
+from gemviz.files.writing import write_atomically
 
 SUFFIX = ".gemviz"
 MOST_BYTES = 500_000_000
