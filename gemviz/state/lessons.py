@@ -22,7 +22,7 @@ class Lesson(NamedTuple):
         workspace.stage.dismiss()
         workspace.monte_carlo.clear()
         workspace.document.change_settings(**asdict(GemSettings()))
-        workspace.law_view.change(ideal=True, cumulative=False)
+        workspace.law_view.change(ideal=True, cumulative=False, pinned=())
         self.set_up(workspace)
         workspace.loader.loaded.emit(Loaded(workspace.document.points, (self.moral,)))
 

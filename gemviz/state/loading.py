@@ -24,6 +24,8 @@ from gemviz.state.signal import Signal
 
 FIRST_SAMPLE = "rings"
 FIRST_K = 18
+# The few dozen points of a drawing would get a useless bound from a larger k.
+K_FOR_DRAWING = 5
 
 
 class TableChoice(NamedTuple):
@@ -140,6 +142,7 @@ class Loader:
         self._use("Generate", Loaded(generated_points(population, n, seed)))
 
     def start_empty(self) -> None:
+        self._document.change_settings(k=K_FOR_DRAWING, risk=None)
         self._use("New", Loaded(Points()))
 
     def _read(self, read: Callable[[], Table], title: str, then: Callable[[], None]) -> Work[None]:

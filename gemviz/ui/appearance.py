@@ -47,7 +47,7 @@ class Appearance:
 def _palette(dark: bool) -> QPalette:
     theme, ground = (DARK, QColor("#2b2f34")) if dark else (LIGHT, QColor("#efefef"))
     palette = QPalette(ground.lighter(125) if dark else ground, ground)
-    palette.setColor(Role.Base, ground.lighter(155) if dark else QColor(theme.paper))
+    palette.setColor(Role.Base, ground.lighter(175) if dark else QColor(theme.paper))
     palette.setColor(Role.Highlight, QColor("#2f83c0"))
     palette.setColor(Role.HighlightedText, QColor("white"))
     for role in (Role.WindowText, Role.Text, Role.ButtonText):

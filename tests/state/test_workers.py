@@ -1,6 +1,13 @@
+import multiprocessing
 import socket
 import subprocess
 import sys
+import time
+from concurrent.futures import BrokenExecutor
+
+import pytest
+
+from gemviz.state.background.workers import Workers
 
 SCRIPT = """
 import socket, sys, time
@@ -31,3 +38,14 @@ def test_a_worker_skips_the_users_script_and_dies_with_its_parent(tmp_path):
         with line:
             line.settimeout(30)
             assert line.recv(1) == b""
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_death_among_cancelled_work_fails_the_rest():
+    with Workers(1) as workers:
+        workers.submit(int).result()
+        futures = [workers.submit(time.sleep, 60) for _ in range(8)]
+        assert futures[-2].cancel()
+        multiprocessing.active_children()[0].kill()
+        with pytest.raises(BrokenExecutor):
+            futures[-1].result(timeout=20)

@@ -73,7 +73,8 @@ def test_the_suggested_ks_follow_the_slider_until_the_user_types(user, dialog):
 
 def test_it_uses_the_chosen_features_classes_and_scaling(user, dialog, validator, tmp_path):
     open_iris(user, standardised=True, shuffle_seed=1)
-    assert dialog.form.chosen_features == [0, 1, 2, 3]
+    assert dialog.form.chosen_features == [2, 3]
+    user.push(dialog.form.all)
     assert "standardised" in dialog.form.statement.text()
     dialog.form.features.item(1).setCheckState(Qt.CheckState.Unchecked)
     user.type_into(dialog.form.seed, "7")

@@ -114,7 +114,15 @@ def test_kept_runs_and_pinned_curves_are_overlaid(user):
     user.settle()
     runs = user.workspace.monte_carlo.runs
     assert [len(run.trials) for run in runs] == [20] * 3
-    assert legend_of(user)[:5] == [*(run.title for run in runs), "Beta(18, 382)", "Beta(5, 395)"]
+    assert legend_of(user)[:5] == [
+        *(run.title for run in runs),
+        "Beta(18, 382), pinned",
+        "Beta(5, 395)",
+    ]
+    user.choose("Moons")
+    assert len(user.workspace.monte_carlo.runs) == 3
+    user.choose("New")
+    assert not user.workspace.monte_carlo.runs
 
 
 def test_options_choose_the_source_and_the_control_fails(user):

@@ -105,6 +105,11 @@ def test_both_maps_share_one_view(user, panel):
     assert centres[0] == pytest.approx(centres[1])
     user.push(panel.transport.last)
     assert not second.isVisible()
+    user.press("F5")
+    panel.transport.scrub.setValue(20)
+    user.settle()
+    assert user.canvas.regions.frame == pytest.approx(second.regions.frame, rel=0.01)
+    assert user.canvas.caption.text == "GEM on the first 20 points, k = 8"
 
 
 def test_edits_and_settings_update_the_run(user, panel):
@@ -131,7 +136,9 @@ def test_sorted_penguins_raise_the_alarm_and_shuffling_ends_it(user, panel):
 
 
 def test_drift_raises_the_alarm(user, panel):
+    assert not user.window.guarantee.order.isVisible()
     open_sample(user, "drift")
+    assert user.window.guarantee.order.isVisible()
     assert "martingale passed 100" in panel.notice.text.text()
 
 

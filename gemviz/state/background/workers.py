@@ -4,9 +4,10 @@ import multiprocessing
 import os
 import signal
 import sys
+import weakref
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Executor, Future, InvalidStateError, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 from multiprocessing.process import BaseProcess
 from threading import Thread
 from types import ModuleType
@@ -38,12 +39,12 @@ class Workers(Executor):
             context = multiprocessing.get_context("spawn")
             self._pool = ProcessPoolExecutor(self.count, context, initializer=_prepare_worker)
         if len(self._processes) == self.count:
-            return self._pool.submit(fn, *args, **kwargs)
+            return _safe_to_cancel(self._pool.submit(fn, *args, **kwargs))
         others = set(multiprocessing.active_children())
         with _fit_for_spawning():
             future = self._pool.submit(fn, *args, **kwargs)
         self._processes |= set(multiprocessing.active_children()) - others
-        return future
+        return _safe_to_cancel(future)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
         """End the processes now, dropping whatever they were doing."""
@@ -57,6 +58,19 @@ class Workers(Executor):
             # The pool's own thread may be collecting it at the same moment.
             while process.exitcode is None:
                 process.join()
+
+
+def _safe_to_cancel(future: Future[Result]) -> Future[Result]:
+    """When a worker dies, Python 3.11's pool fails even cancelled futures, and crashes on that."""
+    fail = weakref.WeakMethod(future.set_exception)
+
+    def fail_unless_cancelled(exception: BaseException | None) -> None:
+        with suppress(InvalidStateError):
+            if method := fail():
+                method(exception)
+
+    future.set_exception = fail_unless_cancelled  # type: ignore[method-assign]
+    return future
 
 
 @contextmanager

@@ -8,6 +8,14 @@ from gemviz.model.gem.region import Region
 from gemviz.state.canvas.scene import Scene
 from gemviz.state.points import Labelling, Points
 
+# What each ladder's top rung is called in the plane, and what that means.
+LADDER_WORDS = {
+    "ellipsoids": ("Ellipses", "Ellipses at any angle, as in the paper."),
+    "axis-aligned": ("Upright ellipses", "Ellipses whose axes run along those of the plot."),
+    "spheres": ("Discs", "Discs with any centre, and half-planes."),
+    "balls": ("Centred discs", "Discs centred on the point that they grow from."),
+}
+
 
 def opening_caption(points: Points) -> str:
     return (

@@ -54,6 +54,7 @@ class View:
     def __init__(self, document: Document, stage: Stage) -> None:
         self._document, self._stage = document, stage
         self._viewpoint: object = None
+        self._halved = False
         self.sight = self.home = Sight.of(document.points)
         self.changed: Signal[[]] = Signal()
         document.points_changed.connect(self._on_points_changed)
@@ -90,6 +91,10 @@ class View:
 
     def _follow_stage(self) -> None:
         scene = self._stage.scene
+        # Half the width may no longer show points that were drawn outside the sight.
+        if scene.beside and not self._halved:
+            self.fit()
+        self._halved = scene.beside is not None
         if scene.viewpoint is not self._viewpoint:
             self._viewpoint = scene.viewpoint
             sight = Sight.of(scene.points)

@@ -77,7 +77,7 @@ class Report:
     @property
     def method(self) -> str:
         protocol = self.result.protocol
-        ladder = "" if protocol.ladder == PAPERS_LADDER else f" Ladder: {protocol.ladder}."
+        ladder = "" if protocol.ladder == PAPERS_LADDER else f" Regions: {protocol.ladder}."
         return (
             f"Ten folds with seed {protocol.seed}, each training on N = {protocol.n:,} rows and "
             f"testing {protocol.tested // FOLDS:,}.{ladder}"

@@ -1,5 +1,6 @@
 """The words under an exported figure, which has to speak for itself away from the window."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from gemviz.model.gem.ladders import PAPERS_LADDER
 from gemviz.model.guarantee import Guarantee, exact_percent, unknown_statement
 from gemviz.model.scaling import STANDARDISED_NOTE
 from gemviz.model.tcm.measures import MEASURES
+from gemviz.state.canvas.narration import LADDER_WORDS
 from gemviz.state.gem.analysis import GemResult
 from gemviz.state.online.analysis import TcmResult
 from gemviz.state.online.reading import order_warning
@@ -27,6 +29,11 @@ class Words(NamedTuple):
     def when_finished(self) -> "Words":
         """The guarantee is not about a construction that is still under way."""
         return self._replace(statement=f"When finished, w{self.statement.removeprefix('W')}")
+
+    def beside(self, tcm: "Words") -> "Words":
+        """Join GEM's words with TCM's, saying only once what holds for both."""
+        sentences = re.split(r"(?<=\.) ", _joined(self.small_print, tcm.small_print))
+        return Words("", f"GEM: {self.statement}", _joined(*dict.fromkeys(sentences)))
 
 
 def gem_words(points: Points, fit: GemFit, guarantee: Guarantee, unknown: float) -> Words:
@@ -61,7 +68,7 @@ def tcm_words(result: TcmResult, settings: TcmSettings, seen: int) -> Words:
 
 
 def _gem_setting(fit: GemFit) -> str:
-    ladder = "" if fit.ladder == PAPERS_LADDER else f", on the {fit.ladder} ladder"
+    ladder = "" if fit.ladder == PAPERS_LADDER else f", with {LADDER_WORDS[fit.ladder][0].lower()}"
     return f"GEM with k = {fit.k:,} on N = {fit.n:,} points{ladder}."
 
 

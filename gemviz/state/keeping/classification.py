@@ -39,7 +39,7 @@ def classify_file(
 
 def _summary(classified: Classified, result: GemResult) -> str:
     counts = [f"{answer}: {counted(count, 'row')}" for answer, count in classified.counts.items()]
-    promise = f"{result.guarantee.statement} That holds if they are drawn like the open ones."
+    promise = f"{result.guarantee.statement} That holds for rows from the same source."
     if result.points.caveats:
         promise = "The open points were edited by hand, so no guarantee holds for these answers."
     return "\n\n".join(filter(None, ("\n".join(counts), promise, " ".join(classified.notes))))

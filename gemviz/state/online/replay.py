@@ -8,6 +8,7 @@ import numpy as np
 
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.chain import GemChain
+from gemviz.model.guarantee import exact_percent
 from gemviz.model.tcm.distances import nearest_of_each_label
 from gemviz.model.tcm.field import p_value_field
 from gemviz.state.background.jobs import Jobs, Work
@@ -101,7 +102,8 @@ class Replay:
         _, plain, field = self._kept
         hint = _why_no_map(result, head.step)
         tcm_map = None if hint else TcmMap(field, self._document.tcm.delta)
-        mapped = replace(plain, tcm_map=tcm_map, hint=hint)
+        caption = f"TCM's map at δ = {exact_percent(self._document.tcm.delta)}"
+        mapped = replace(plain, tcm_map=tcm_map, hint=hint, caption=caption)
         if self.backdrop in (Backdrop.TCM, Backdrop.NONE):
             self._jobs.stop(self)
             self._stage.present(self, mapped if self.backdrop is Backdrop.TCM else plain)
@@ -114,10 +116,14 @@ class Replay:
 
     def _add_gem(self, scene: Scene, merged_label: int | None) -> Work[None]:
         seen = scene.points
+        scene = replace(scene, caption="GEM needs two points")
         if len(seen) >= 2:
             self._chain = chain_for(seen, self._document.settings.ladder, self._chain)
             k = min(self._document.k, len(seen) - 1)
-            fitted = fitted_scene(seen, (yield from fit_in_own_units(seen, self._chain, k)), seen)
+            fit = yield from fit_in_own_units(seen, self._chain, k)
+            fitted = fitted_scene(
+                seen, fit, seen, f"GEM on the first {len(seen):,} points, k = {k:,}"
+            )
             scene = replace(fitted, newcomer=scene.newcomer, beside=scene.beside)
             if seen.all_classes and scene.newcomer:
                 # GEM's picture has two classes, in which TCM's finer ones have no colours.

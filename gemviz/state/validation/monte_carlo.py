@@ -24,6 +24,7 @@ class MonteCarlo:
     def __init__(self, document: Document, jobs: Jobs, workers: Executor) -> None:
         self._document, self._jobs, self._workers = document, jobs, workers
         self._tested = Points()
+        self._lineage = document.points.lineage
         self.options = TrialOptions()
         self.current: Run | None = None
         self.kept: list[Run] = []
@@ -106,6 +107,11 @@ class MonteCarlo:
             self._resume()
 
     def _follow_points(self) -> None:
+        points = self._document.points
+        unrelated, self._lineage = points.lineage is not self._lineage, points.lineage
+        # Generated points may be the next mechanism of a comparison. Other data start afresh.
+        if unrelated and points.population is None and self.runs:
+            self.clear()
         if self.current and not self.current.is_interval:
             self.outdated = not self._tested.same_rows(self._document.points)
         if self.runs:

@@ -5,6 +5,7 @@ import contextlib
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.classifier import UNKNOWN
@@ -19,6 +20,7 @@ from gemviz.ui.plots.layer import frame_of
 
 ZOOM_PER_NOTCH = 1.2
 NOTCH = 120
+PAIRED_LEGEND_WIDTH = 120
 NOTHING = Scene(Points())
 EDITING_BUTTONS = (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton)
 PAN_BY_KEY = {
@@ -35,7 +37,9 @@ class Canvas(Picture):
         super().__init__()
         self._second = second
         self.setAcceptDrops(False)
-        self.setMinimumHeight(200)
+        self.setMinimumSize(200, 200)
+        # pyqtgraph's size hint follows the last size, which would keep two canvases unequal.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._document, self._stage, self._desk = workspace.document, workspace.stage, desk
         self._view = workspace.view
         self._drag: Drag | None = None
@@ -52,6 +56,9 @@ class Canvas(Picture):
 
     def _follow_stage(self) -> None:
         scene = self._stage.scene
+        # Equal legends leave equal room, and so equal scales, to two pictures side by side.
+        width = PAIRED_LEGEND_WIDTH * self.theme.scale if scene.beside else None
+        self.legend.fix_width(width)
         if self._second:
             self.setVisible(scene.beside is not None)
             scene = scene.beside or NOTHING

@@ -17,7 +17,7 @@ from gemviz.ui.crossval.charts import AnswersChart, ErrorChart
 from gemviz.ui.widgets import as_tooltip, described, emphasised, plain_label, row_of
 
 INVITATION = "Press Run to test GEM on rows that it has not seen, a tenth at a time."
-OUTDATED = "The data or the ladder have changed since this run."
+OUTDATED = "The data or the shapes have changed since this run."
 MOST_ROWS_IN_SIGHT = 8
 
 

@@ -52,7 +52,7 @@ class SettingsForm(QWidget):
             self._offered = offered
             self.features.clear()
             self.features.addItems(offer.feature_names)
-            self._check_all(True)
+            self._check_those_on_canvas()
             self.ks.setModified(False)
         if not self.ks.isModified():
             self.ks.setText(", ".join(map(str, usual_ks(len(points), self._document.k))))
@@ -60,6 +60,12 @@ class SettingsForm(QWidget):
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.features.item(row) for row in range(self.features.count())]
+
+    def _check_those_on_canvas(self) -> None:
+        self._check_all(False)
+        for item in self._items():
+            if item.text() in self._document.points.axis_names:
+                item.setCheckState(Qt.CheckState.Checked)
 
     def _check_all(self, checked: bool) -> None:
         for item in self._items():

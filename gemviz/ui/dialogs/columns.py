@@ -111,6 +111,9 @@ class ColumnsDialog(FormDialog):
         if not self.negative.count():
             yield from self._list_classes(None, None)
             return
+        if self.negative.currentData() == self.positive.currentData():
+            with silently(self.negative):
+                self.negative.setCurrentIndex(0)
         choice = self.choice()._replace(all_classes=True)
         try:
             points, notes, _ = yield from in_thread(lambda: load_choice(choice))

@@ -64,8 +64,9 @@ class Studio:
             scene, sight = workspace.stage.scene, workspace.view.sight
             if not len(scene.points) and scene.newcomer is None:
                 raise FigureError("The canvas is empty. Add or open some points.")
-            words = [(yield from self._canvas_words(scene))._replace(heading=scene.caption)]
             scenes = [scene, scene.beside] if scene.beside else [scene]
+            heading = ", beside ".join(each.caption for each in scenes)
+            words = [(yield from self._canvas_words(scene))._replace(heading=heading)]
             return _canvas_page(scenes, words, sight, options)
         words = [(yield from self._chart_words(options.subject))]
         theme = export_theme(options.dark)
@@ -102,7 +103,7 @@ class Studio:
             return of_tcm
         words = yield from self._gem_words(scene, scene.fit)
         if scene.beside:
-            return Words("", f"GEM: {words.statement}", f"{words.small_print} {of_tcm.small_print}")
+            return words.beside(of_tcm)
         return words if scene.regions == scene.fit.regions else words.when_finished()
 
     def _gem_words(self, scene: Scene, fit: GemFit) -> Work[Words]:
@@ -162,7 +163,7 @@ def _canvas_page(
     # Equal legends leave equal views, which can be compared.
     widest = max(picture.legend.minimumWidth() for picture in pictures)
     for picture in pictures:
-        picture.legend.widen_to(widest)
+        picture.legend.fix_width(widest)
     return Page(pictures, words, QSize(options.width, options.height), theme)
 
 

@@ -43,7 +43,7 @@ class RatesChart(OverDeltaChart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Rates against δ", ABOUT_RATES, "%")
         self._best_rates = lru_cache(maxsize=1)(lambda population: best_rates(population, DELTAS))
-        self.name_axes("significance level δ", "share of steps")
+        self.name_axes("error rate δ that was asked for", "share of steps")
         self.restyle()
 
     def draw(self) -> None:

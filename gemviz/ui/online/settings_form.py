@@ -63,7 +63,7 @@ class SettingsForm(QWidget):
         label = described(plain_label("Error rate δ"), "δ", ABOUT_DELTA)
         form.addRow(label, row_of(self.delta_slider, self.delta))
         form.addRow("Measure", self.measure)
-        form.addRow("Canvas", self.backdrop)
+        form.addRow("Replay shows", self.backdrop)
         form.addRow(row_of(self.randomised, self.shuffled, self.seed))
 
         self.delta_slider.valueChanged.connect(lambda at: change(delta=at / NOTCHES_PER_UNIT))

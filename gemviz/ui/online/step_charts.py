@@ -88,7 +88,7 @@ class CountsChart(StepChart):
         if walk:
             series = {"errors": counts.errors - delta * np.arange(1, len(run) + 1)}
 
-        band = Area(steps, low, high, translucent(theme.muted, 0.2))
+        band = Area(steps, low, high, translucent(theme.muted, 0.28))
         line = Curve(steps, delta * steps - shift, theme.pen(theme.muted, 1))
         pens = {kind: theme.pen(colour, 1.8) for kind, colour in kind_colours(theme).items()}
         traces = [Trace(values, pens[kind]) for kind, values in reversed(series.items())]

@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 from gemviz.files.tables.wording import counted
 from gemviz.model.guarantee import rough_percent, unknown_statement
 from gemviz.model.scaling import STANDARDISED_NOTE
+from gemviz.state.online.analysis import TcmResult
+from gemviz.state.online.reading import order_warning
 from gemviz.state.points import Caveat
 from gemviz.state.workspace import Workspace
 from gemviz.ui.labels import Badge, ElidedLabel
@@ -18,8 +20,12 @@ WHY_ILLUSTRATIVE = (
     "The guarantee needs independent random draws, and a starting point fixed before seeing them. "
     "Here {}, so it shows only what would hold for such draws."
 )
-# A histogram needs more height than a curve does, in lines of text.
-HISTOGRAM_LINES = 11
+WHY_ORDER_MATTERS = (
+    "If the rows are merely sorted, Data > Shuffle Rows mends that. If the distribution drifts, "
+    "no guarantee holds for new points."
+)
+# A histogram needs more height than a curve does.
+HISTOGRAM_HEIGHT = 190
 
 
 class GuaranteePanel(QWidget):
@@ -28,7 +34,7 @@ class GuaranteePanel(QWidget):
         self._analysis, self._monte_carlo = workspace.analysis, workspace.monte_carlo
         self.statement = emphasised(plain_label(wrap=True))
         self.details = ElidedLabel()
-        self.illustrative, self.ties = Badge(), Badge()
+        self.illustrative, self.ties, self.order = Badge(), Badge(), Badge()
         self.law_plot = LawPlot(workspace)
         self.tradeoff_plot = TradeoffPlot(workspace)
         self.validation = ValidationBox(workspace)
@@ -39,7 +45,7 @@ class GuaranteePanel(QWidget):
         for plot in (self.law_plot, self.tradeoff_plot, self.validation):
             plots.addWidget(plot, stretch=2 if plot is self.validation else 3)
         plots.addWidget(self.goal)
-        notes = row_of(self.details, self.ties, self.illustrative)
+        notes = row_of(self.details, self.order, self.ties, self.illustrative)
         notes.setStretch(0, 1)
         self.details.setContentsMargins(0, 1, 0, 1)
         layout = QVBoxLayout(self)
@@ -52,14 +58,18 @@ class GuaranteePanel(QWidget):
         self._analysis.changed.connect(self._show)
         self._monte_carlo.changed.connect(self._make_room)
         self._make_room()
+        workspace.tcm.changed.connect(lambda: self._show_order(workspace.tcm.result))
         self._show()
 
     def _make_room(self) -> None:
         """A verdict takes the place of the plot against k."""
         self.tradeoff_plot.setVisible(not self._monte_carlo.runs)
         self.validation.setVisible(bool(self._monte_carlo.runs))
-        lines = HISTOGRAM_LINES if self._monte_carlo.runs else 0
-        self.validation.setMinimumHeight(lines * self.fontMetrics().height())
+        self.law_plot.setMinimumHeight(HISTOGRAM_HEIGHT if self._monte_carlo.runs else 0)
+
+    def _show_order(self, result: TcmResult | None) -> None:
+        warning = order_warning(result) if result else ""
+        self.order.say("Order not random" if warning else "", f"{warning} {WHY_ORDER_MATTERS}")
 
     def _show(self) -> None:
         result = self._analysis.result
@@ -74,7 +84,7 @@ class GuaranteePanel(QWidget):
         fit, guarantee = result.fit, result.guarantee
         self.statement.setText(f"{guarantee.statement} {unknown_statement(result.unknown_points)}")
         self.details.setText(
-            f"N = {fit.n:,} points, {counted(len(fit.regions), 'region')}, "
+            f"For all N = {fit.n:,} points: {counted(len(fit.regions), 'region')}, "
             f"{counted(len(fit.support), 'support point')}. "
             f"Unknown: {rough_percent(result.unknown_points)} of the points, "
             f"{rough_percent(result.unknown_area)} of their bounding box."

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from gemviz.model.gem.ladders import LADDERS
+from gemviz.state.canvas.narration import LADDER_WORDS
 from gemviz.state.document import Document
 from gemviz.ui.widgets import as_tooltip, described
 
@@ -11,13 +12,6 @@ ABOUT_SHAPES = (
     "The shapes that GEM may use. Simpler ones spend fewer support points on each region. "
     "The guarantee is the same for all, if you choose before looking."
 )
-# What each ladder's top rung is called in the plane, and what that means.
-WORDS = {
-    "ellipsoids": ("Ellipses", "Ellipses at any angle, as in the paper."),
-    "axis-aligned": ("Upright ellipses", "Ellipses whose axes run along those of the plot."),
-    "spheres": ("Discs", "Discs with any centre, and half-planes."),
-    "balls": ("Centred discs", "Discs centred on the point that they grow from."),
-}
 
 
 class LadderChooser(QComboBox):
@@ -26,7 +20,7 @@ class LadderChooser(QComboBox):
         self._document = document
         described(self, "Shapes of the regions", ABOUT_SHAPES)
         for index, ladder in enumerate(LADDERS.values()):
-            title, meaning = WORDS[ladder.name]
+            title, meaning = LADDER_WORDS[ladder.name]
             cost = ladder.top.freedom(dimension=2)
             spends = f"up to {cost} support points" if cost > 1 else "1 support point"
             self.addItem(title, ladder.name)

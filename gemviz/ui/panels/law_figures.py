@@ -74,12 +74,13 @@ class LawFigures:
     def bins(self, run: Run) -> Bins:
         return Bins.across(*self._span, BINS, run.experiment.step)
 
-    def add_law(self, law: Law, pen: QPen, about: str = ABOUT_LAW) -> None:
+    def add_law(self, law: Law, pen: QPen, pinned: bool = False) -> None:
         errors = np.linspace(*self._span, 160)
         heights = self._share(law.cdf(errors)) if self._cumulative else law.density(errors)
         self._law_top = max(self._law_top, float(heights.max()), float(self._cumulative))
         self.figures.append(Curve(self._x(errors), heights, pen))
-        self.key.append(Entry(law_name(law, self._mirrored), line_swatch(pen), about))
+        name = law_name(law, self._mirrored) + (", pinned" if pinned else "")
+        self.key.append(Entry(name, line_swatch(pen), ABOUT_LAW))
 
     def add_mean_and_bound(self, law: Law, bound: float, with_mean: bool) -> None:
         theme = self._theme

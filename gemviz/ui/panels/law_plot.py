@@ -78,7 +78,8 @@ class LawPlot(Chart):
         for run in runs:
             self._add_run(drawn, run, next(colours), alone=len(runs) == 1)
         for other in others:
-            drawn.add_law(other, theme.pen(next(colours), 1.5, Qt.PenStyle.DashLine))
+            pinned = other in self._view.style.pinned
+            drawn.add_law(other, theme.pen(next(colours), 1.5, Qt.PenStyle.DashLine), pinned)
         drawn.add_law(law, theme.pen(theme.ink, 1.8))
         if not interval:
             drawn.add_mean_and_bound(law, bound, with_mean=len(runs) < 2)

@@ -3,11 +3,16 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
+from gemviz.model.validation.verdict import FALSE_ALARM
 from gemviz.state.validation.verdict_text import verdict_text
 from gemviz.state.workspace import Workspace
 from gemviz.ui.labels import ElidedLabel
-from gemviz.ui.widgets import check_box, emphasised, plain_label, row_of, text_button
+from gemviz.ui.widgets import check_box, described, emphasised, plain_label, row_of, text_button
 
+ABOUT_VERDICT = (
+    "p is the chance that errors which truly follow the law fit it this badly. Any value from 0 "
+    f"to 1 is then equally likely, so only p < {FALSE_ALARM:g} counts as a failure."
+)
 ABOUT_IDEAL = "The paper's ideal algorithm, whose error follows the law exactly."
 ABOUT_REAL = "The algorithm that you use. Its error is never larger than the ideal one's."
 ABOUT_CUMULATIVE = "Show the share of trials that err at most so much, in place of a histogram."
@@ -18,8 +23,8 @@ class ValidationBox(QWidget):
         super().__init__()
         self._workspace = workspace
         monte_carlo, view = workspace.monte_carlo, workspace.law_view
-        self.headline = emphasised(ElidedLabel())
-        self.text = plain_label(wrap=True)
+        self.headline = emphasised(ElidedLabel(ABOUT_VERDICT))
+        self.text = described(plain_label(wrap=True), "Verdict", ABOUT_VERDICT)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.ideal = check_box("Ideal", ABOUT_IDEAL, view.show_ideal)

@@ -50,7 +50,7 @@ class Legend(pg.GraphicsWidget):
         super().__init__()
         self._column = column
         self._theme = LIGHT
-        self._least_width = 0.0
+        self._fixed_width: float | None = None
         self._cells: list[QRectF] = []
         self.entries: Sequence[Entry] = ()
         self.setAcceptHoverEvents(True)
@@ -64,9 +64,11 @@ class Legend(pg.GraphicsWidget):
             self.entries, self._theme = entries, theme
             self._arrange()
 
-    def widen_to(self, width: float) -> None:
-        self._least_width = width
-        self._arrange()
+    def fix_width(self, width: float | None) -> None:
+        """Give a column this width whatever its texts, or with None the width that they need."""
+        if width != self._fixed_width:
+            self._fixed_width = width
+            self._arrange()
 
     def hoverMoveEvent(self, event: QGraphicsSceneHoverEvent) -> None:
         position = event.pos()
@@ -99,17 +101,22 @@ class Legend(pg.GraphicsWidget):
         line = metrics.height()
         longest = LONGEST_TEXT * self._theme.scale if self._column else self.width()
         step = line * (1.45 if self._column else 1.1)
+        if self._column and self.entries:
+            step = max(min(step, self.height() / len(self.entries)), line)
         x, y = 0.5 * line, 0.0
         self._cells = []
         for entry in self.entries:
             width = min(metrics.horizontalAdvance(entry.text), longest)
             width += self._swatch_width + 0.5 * line
+            if self._fixed_width:
+                width = min(width, self._fixed_width - 0.5 * line)
             if self._cells and (self._column or x + width > self.width()):
                 x, y = 0.5 * line, y + step
             self._cells.append(QRectF(x, y, width, step))
             x += width + 0.6 * line
         if self._column:
-            self.setFixedWidth(max([self._least_width, *(cell.right() for cell in self._cells)]))
+            needed = max((cell.right() for cell in self._cells), default=0)
+            self.setFixedWidth(self._fixed_width or needed)
         else:
             self.setFixedHeight(y + step + 0.2 * line)
         self.update()
