@@ -20,7 +20,6 @@ from gemviz.ui.plots.layer import frame_of
 
 ZOOM_PER_NOTCH = 1.2
 NOTCH = 120
-PAIRED_LEGEND_WIDTH = 120
 NOTHING = Scene(Points())
 EDITING_BUTTONS = (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton)
 PAN_BY_KEY = {
@@ -56,9 +55,7 @@ class Canvas(Picture):
 
     def _follow_stage(self) -> None:
         scene = self._stage.scene
-        # Equal legends leave equal room, and so equal scales, to two pictures side by side.
-        width = PAIRED_LEGEND_WIDTH * self.theme.scale if scene.beside else None
-        self.legend.fix_width(width)
+        self.paired = scene.beside is not None
         if self._second:
             self.setVisible(scene.beside is not None)
             scene = scene.beside or NOTHING

@@ -16,12 +16,15 @@ from gemviz.ui.plots.layer import frame_of
 from gemviz.ui.plots.legend import Legend
 from gemviz.ui.plots.plot import Plot
 
+PAIRED_LEGEND_WIDTH = 124
+
 
 class Picture(Plot):
     def __init__(self) -> None:
         super().__init__("Points and regions", "")
         self.setToolTip("")
         self.shown = Scene(Points())
+        self.paired = False
         self._sight = Sight.of(self.shown.points)
         self.regions = RegionsLayer(self.box)
         self.shading = FieldLayer(self.box, depth=-15, cell_sizes=(6, 1))
@@ -60,6 +63,8 @@ class Picture(Plot):
         self.hint.show_text(scene.hint)
         self.caption.show_text(scene.caption, self.theme)
         self.name_axes(*scene.points.axis_names)
+        # Equal legends leave equal room, and so equal scales, to two pictures side by side.
+        self.legend.fix_width(PAIRED_LEGEND_WIDTH * self.theme.scale if self.paired else None)
         self.legend.show_entries(key_of(scene, self.theme), self.theme)
 
     def show_sight(self, sight: Sight) -> None:

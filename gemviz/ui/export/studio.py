@@ -157,13 +157,10 @@ def _canvas_page(
 ) -> Page:
     theme, pictures = export_theme(options.dark), [Picture() for _ in scenes]
     for picture, scene in zip(pictures, scenes, strict=True):
+        picture.paired = len(scenes) > 1
         picture.wear(theme)
         picture.show_scene(_bare(scene))
         picture.show_sight(sight)
-    # Equal legends leave equal views, which can be compared.
-    widest = max(picture.legend.minimumWidth() for picture in pictures)
-    for picture in pictures:
-        picture.legend.fix_width(widest)
     return Page(pictures, words, QSize(options.width, options.height), theme)
 
 

@@ -56,7 +56,11 @@ class PlainAxis(pg.AxisItem):
         if not least > 0:
             return []
         power = 10.0 ** math.floor(math.log10(least))
-        spacing = power * next(step for step in (1, 2, 5, 10) if step * power >= least)
+        steps = [power * step for step in (0.2, 0.5, 1, 2, 5, 10)]
+        roomy = next(step for step in steps if step >= least)
+        # One label alone gives no scale, so crowd them a little if need be.
+        usable = [s for s in steps if s <= roomy and math.floor(high / s) > math.ceil(low / s)]
+        spacing = max(usable, default=roomy)
         return [(max(spacing, 1) if self.whole_numbers else spacing, 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
