@@ -12,9 +12,9 @@ from gemviz.files.csv_text import csv_text, name_cell, quoted_cell, text_cell
 from gemviz.files.errors import TableError
 from gemviz.files.tables.cells import folded, is_plain_number, is_word
 from gemviz.files.tables.matching import TrainingColumns, match_features
-from gemviz.files.tables.selection import check_numbers, check_sizes, missing_value_note
 from gemviz.files.tables.table import Column, Table, number_name
 from gemviz.files.tables.text_mark import unmarked
+from gemviz.files.tables.usable import check_numbers, check_sizes, missing_value_note
 from gemviz.files.tables.wording import listed_names, quoted
 from gemviz.model import UNKNOWN, GemFit
 

@@ -9,8 +9,8 @@ import numpy as np
 from gemviz.cli.errors import MISUSED, CommandError
 from gemviz.cli.inputs.table import find_column
 from gemviz.files.tables.reader import read_table
-from gemviz.files.tables.selection import check_numbers, missing_value_note
 from gemviz.files.tables.table import Table
+from gemviz.files.tables.usable import check_numbers, missing_value_note
 from gemviz.files.tables.wording import listed_names, quoted
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.tcm.values.base import ValueModel

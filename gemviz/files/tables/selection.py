@@ -6,12 +6,13 @@ from typing import Self
 import numpy as np
 
 from gemviz.files.errors import TableError
-from gemviz.files.tables.cells import class_key, is_word
+from gemviz.files.tables.cells import class_key
 from gemviz.files.tables.roles import Roles, default_positive, feature_columns
 from gemviz.files.tables.sorting import sorting_column
 from gemviz.files.tables.table import NO_CLASS, Table
-from gemviz.files.tables.wording import counted, listed_lines, listed_names, quoted
-from gemviz.model.arrays import LARGEST_COORDINATE, Floats, Ints, Mask, frozen_copy
+from gemviz.files.tables.usable import check_numbers, check_sizes, missing_value_note
+from gemviz.files.tables.wording import counted, listed_names, quoted
+from gemviz.model.arrays import Floats, Ints, frozen_copy
 
 REST = "the rest"
 # Stands for the class of which a one-class table has no rows.
@@ -136,28 +137,6 @@ def _check_columns(table: Table, roles: Roles) -> None:
     check_numbers(table, roles.features)
 
 
-def check_numbers(table: Table, features: tuple[int, ...]) -> None:
-    """Refuse a column of words, or of numbers that can be read in two ways."""
-    for index in features:
-        if not table.columns[index].numeric:
-            raise TableError(f"Column {quoted(table.names[index])} does not hold numbers.")
-        if doubt := table.columns[index].doubt:
-            raise TableError(doubt)
-
-
-def check_sizes(table: Table, features: tuple[int, ...], X: Floats, rows: Mask) -> None:
-    """Refuse a value that is too large to compute with, in these `rows` of `X`."""
-    too_large = rows[:, None] & (np.abs(X) > LARGEST_COORDINATE)
-    if too_large.any():
-        row, axis = np.argwhere(too_large)[0]
-        index = features[axis]
-        raise TableError(
-            f"The value {quoted(table.columns[index].texts[row])} in column "
-            f"{quoted(table.names[index])} (line {table.lines[row]}) is too large: "
-            f"the limit is {LARGEST_COORDINATE:g} in size."
-        )
-
-
 def _chosen_classes(table: Table, roles: Roles) -> tuple[list[int], list[int]]:
     """Return the indices of the classes that become 0, and of those that become 1."""
     names = table.columns[roles.label].classes.names
@@ -197,16 +176,3 @@ def _identifier_note(table: Table, roles: Roles) -> str:
     used = {*feature_columns(table, roles.label), *roles.features, roles.label}
     names = [table.names[index] for index in table.numeric_columns if index not in used]
     return f"Took {listed_names(names)} for row numbers or ids." if names else ""
-
-
-def missing_value_note(verb: str, table: Table, features: tuple[int, ...], skipped: Mask) -> str:
-    """Say what became of the `skipped` rows, and where they are."""
-    lines = table.lines[skipped].tolist()
-    if not lines:
-        return ""
-    note = f"{verb} {counted(len(lines), 'row')} with a missing value: {listed_lines(lines)}."
-    for index in features:
-        for text, line in zip(table.columns[index].texts[skipped].tolist(), lines, strict=True):
-            if is_word(text):
-                return f"{note} {quoted(text)} on line {line} is not a number."
-    return note
