@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor
+from pathlib import Path
 
 from gemviz.cli.commands import crossval, fit, inspect, plan, predict, render, tcm, validate, window
 from gemviz.cli.errors import FAILED, INTERRUPTED, PIPE_CLOSED, CommandError
@@ -58,7 +59,9 @@ def _run(words: list[str]) -> int:
         command, parser = window, _top_parser()
     command.add_arguments(parser)
     try:
-        arguments = parser.parse_args(words)
+        arguments, extra = parser.parse_known_args(words)
+        if extra:
+            parser.error(_surplus(extra, arguments.file if command is window else None))
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
@@ -71,6 +74,13 @@ def _run(words: list[str]) -> int:
         return _fail("A worker process ended unexpectedly.", FAILED)
     except MemoryError:
         return _fail("There is not enough memory.", FAILED)
+
+
+def _surplus(words: list[str], file: Path | None) -> str:
+    """The window takes a mistyped command for its FILE, and would blame the words after it."""
+    if file and not file.suffix and not file.exists():
+        return f"there is no command '{file}': choose from {', '.join(COMMANDS)}"
+    return f"unrecognized arguments: {' '.join(words)}"
 
 
 def _top_parser() -> argparse.ArgumentParser:

@@ -71,3 +71,16 @@ def test_notes_stay_out_of_the_json_when_standard_error_is_closed(cats, capsys, 
         patch.setattr(sys, "stderr", None)
         main(["fit", str(cats), "-k", "1", "--json"])
     assert capsys.readouterr().out.startswith("{")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("fitt a.csv -k 3", "no command 'fitt': choose from fit, predict"),
+        ("a.csv -k 3", "unrecognized arguments: -k 3"),
+        ("inspect fitt -k 3", "unrecognized arguments: -k 3"),
+    ],
+)
+def test_surplus_words_are_blamed_on_the_right_one(capsys, words, message):
+    assert main(words.split()) == 2
+    assert message in capsys.readouterr().err

@@ -96,3 +96,17 @@ def test_standardising_ignores_units_and_reports_in_them(run, tmp_path):
     np.testing.assert_allclose(np.multiply(first_b, (1000, 1)), plain["regions"][0]["b"])
     assert (plain["guarantee"]["approximate"], plain["guarantee"]["illustrative"]) == (True, False)
     assert "at most about" in run("fit", RINGS, "-k", 18, "--standardise")[1]
+
+
+@pytest.mark.parametrize("heading", ["mass\n", ""])
+def test_one_feature_is_predicted_from_one_column(run, tmp_path, heading):
+    (tmp_path / "train").write_text("mass,pet\n1,cat\n9,dog\n2,cat\n8,dog\n3,cat\n")
+    (tmp_path / "new").write_text(f"{heading}8.5\nNA\n1.5\n")
+    words = "predict", tmp_path / "train", tmp_path / "new", "-k", 4, "--features", "mass"
+    assert json.loads(run(*words, "--json")[1])["predictions"] == ["dog", None, "cat"]
+
+
+def test_predict_saves_no_csv_under_the_name_of_a_workbook(run, tmp_path):
+    status, _, err = run("predict", RINGS, RINGS, "-k", 5, "-o", tmp_path / "answers.xlsx")
+    assert (status, list(tmp_path.iterdir())) == (2, [])
+    assert "The output is CSV" in err

@@ -10,6 +10,8 @@ from gemviz.cli.options.table import add_table_options
 from gemviz.files.errors import TableError
 
 SUMMARY = "Fit GEM to one table, and give each row of another a class, or unknown."
+# Other programs would refuse a CSV file under these names.
+NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".gz")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
         TrainingColumns(points.column_names, points.label_name) if points.column_names else None
     )
     try:
-        table = read_table(arguments.new)
+        table = read_table(arguments.new, single_column=len(points.feature_names) == 1)
         training = train(points, arguments)
         classified = classify_table(
             table, points.feature_names, training.fit, points.class_names, columns
@@ -50,6 +52,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _check_output(output: Path | None, inputs: tuple[Path, ...]) -> None:
+    if output and output.suffix.lower() in NOT_CSV:
+        raise CommandError(f"The output is CSV, so it cannot end in {output.suffix}.", MISUSED)
     for path in inputs:
         if output and output.is_file() and path.is_file() and output.samefile(path):
             raise CommandError(f"The output would replace {path}. Choose another name.", MISUSED)

@@ -19,7 +19,7 @@ from gemviz.files.tables.text import decode
 def read_table(path: Path, *, single_column: bool = False) -> Table:
     """Read a table. The file's content decides how, never its name.
 
-    Text with one number a line counts as a table only if `single_column` allows it.
+    Text or a sheet with one number a line counts as a table only if `single_column` allows it.
 
     Raises:
         TableError: If the file cannot be opened, holds no table or is too large.
@@ -29,7 +29,7 @@ def read_table(path: Path, *, single_column: bool = False) -> Table:
         data = gunzip(data)
     refuse_foreign(data)
     if is_zip(data):
-        return read_workbook(data)
+        return read_workbook(data, single_column=single_column)
     if is_mat(data):
         return read_mat(data)
     text, notes = decode(data)

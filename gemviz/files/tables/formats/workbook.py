@@ -12,6 +12,7 @@ from gemviz.files.errors import TableError
 from gemviz.files.tables import limits
 from gemviz.files.tables.cells import reads_two_ways
 from gemviz.files.tables.delimited.parser import parse_delimited
+from gemviz.files.tables.delimited.single import parse_single_column
 from gemviz.files.tables.formats.damage import reporting_damage
 from gemviz.files.tables.roles import guess_roles
 from gemviz.files.tables.table import Table
@@ -33,7 +34,7 @@ def is_zip(data: bytes) -> bool:
     return data.startswith(b"PK\x03\x04")
 
 
-def read_workbook(data: bytes) -> Table:
+def read_workbook(data: bytes, *, single_column: bool = False) -> Table:
     """Read the first sheet that holds labelled points. Its rows count as lines."""
     with reporting_damage("Excel workbook or zip archive"):
         _check_archive(data)
@@ -44,7 +45,8 @@ def read_workbook(data: bytes) -> Table:
     tables, faults = {}, []
     for title, text in texts.items():
         try:
-            tables[title] = parse_delimited(text, separators=("\t",))
+            column = parse_single_column(text) if single_column else None
+            tables[title] = column or parse_delimited(text, separators=("\t",))
         except TableError as error:
             faults.append(f"Sheet {quoted(title)} cannot be read. {error}")
     if uncomputed and not any(map(_has_points, tables.values())):
