@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from gemviz.files.csv_text import csv_text, name_cell, number_cells
-from gemviz.files.writing import write_atomically as write_atomically
 from gemviz.model import GemFit, Region, TcmRun
 from gemviz.model.arrays import Floats, Mask
 from gemviz.model.guarantee import Guarantee

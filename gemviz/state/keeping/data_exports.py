@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gemviz.files import exports
 from gemviz.files.errors import WriteError
+from gemviz.files.writing import write_atomically
 from gemviz.state.background.jobs import Work, in_thread
 from gemviz.state.workspace import Workspace
 
@@ -70,7 +71,7 @@ def write_out(workspace: Workspace, path: Path, writer: Writer) -> None:
     def work() -> Work[None]:
         data = yield from in_thread(lambda: writer().encode())
         try:
-            yield from in_thread(lambda: exports.write_atomically(path, data))
+            yield from in_thread(lambda: write_atomically(path, data))
         except WriteError as error:
             workspace.keeper.failed.emit(str(error))
 
