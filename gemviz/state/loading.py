@@ -124,7 +124,8 @@ class Loader:
         self._jobs.start(self, f"Reading {choice.title}", self._select(choice))
 
     def open_sample(self, sample: Sample) -> None:
-        table = read_table(sample.path)
+        # Known to be UTF-8, which spares the start-up the loading of an encoding detector.
+        table = read_text(sample.path.read_text("utf-8"))
         loaded = load_choice(TableChoice(table, sample_roles(sample, table), sample.title))
         if sample.mechanism:
             population = Population(MECHANISMS[sample.mechanism], sample.noise)

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
@@ -32,11 +33,12 @@ def open_window(path: Path | None) -> MainWindow:
     return window
 
 
-def run(path: Path | None) -> int:
+def start(path: Path | None) -> Callable[[], int]:
+    """Show the window, and return the event loop."""
     application = QApplication(sys.argv[:1])
     application.setApplicationName("gemviz")
     # Python's own handler would never get a turn while Qt waits for events.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = open_window(path)
     sys.excepthook = CrashGuard(window, window.recovery.update_copy)
-    return application.exec()
+    return application.exec

@@ -9,7 +9,8 @@ from gemviz.state.background.jobs import Jobs
 from gemviz.state.signal import Signal
 
 FRAME_MILLISECONDS = 16
-SECONDS_PER_SLICE = 0.005
+# A gesture waits for at most one slice before its repaint, and one after it.
+SECONDS_PER_SLICE = 0.002
 
 
 def drive_jobs(jobs: Jobs, parent: QObject) -> None:

@@ -16,7 +16,7 @@ from tests.reference_gem import reference_gem
 FIGURE_4 = Experiment(MechanismSource(Population(MECHANISMS["square"]), n=200), k=5)
 TRIALS = 1000
 REFERENCE_TRIALS = 100
-TURNS = 3
+TURNS = 6
 FIRST_BARS = 20
 
 

@@ -22,15 +22,14 @@ window = pyqtgraph.PlotWidget()
 window.resize(1366, 768)
 window.show()
 app.processEvents()
+import os; os._exit(0)
 """
 OUR_WINDOW = """
 import gemviz.cli.main
-from gemviz.cli.display import check_display
-check_display()
-from gemviz.ui.app import QApplication, open_window
-app = QApplication([])
-window = open_window(None)
-app.processEvents()
+gemviz.cli.commands.window.start(None)
+from PySide6.QtWidgets import QApplication
+QApplication.processEvents()
+import os; os._exit(0)
 """
 
 
@@ -181,13 +180,18 @@ def large_noisy_sample():
     return max(pauses), statistics.median(pauses), sum(pauses), bare, regions, peak_megabytes()
 
 
-def measure():
-    step, bare = isolated(slider_steps)
+def start_ups():
+    """Time both from launch to the first painted window, in turns."""
     starts = [
         [seconds(lambda code=code: run_python("-c", code)) for code in (OUR_WINDOW, EMPTY_WINDOW)]
-        for _ in range(5)
+        for _ in range(7)
     ]
-    ours, empty = map(min, zip(*starts, strict=True))
+    return map(min, zip(*starts, strict=True))
+
+
+def measure():
+    step, bare = isolated(slider_steps)
+    ours, empty = start_ups()
     longest, usual, total, bare_large, regions, megabytes = isolated(large_noisy_sample)
     scrub, delta, bare_replay = isolated(replay_steps)
     busy, idle, first_bars = isolated(slider_during_a_run)

@@ -45,7 +45,7 @@ def test_help_and_version_load_nothing_heavy(arguments, shown):
 def test_the_window_opens_after_the_display_check(monkeypatch, arguments, path):
     calls = []
     monkeypatch.setattr(window, "check_display", lambda: calls.append("check"))
-    app = SimpleNamespace(run=lambda path: calls.append(path) or 7)
+    app = SimpleNamespace(start=lambda path: calls.append(path) or (lambda: 7))
     monkeypatch.setitem(sys.modules, "gemviz.ui.app", app)
     assert main(arguments) == 7
     assert calls == ["check", path]

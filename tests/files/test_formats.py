@@ -157,6 +157,7 @@ REFUSED = [
     (ARFF[:40], "cut short"),
     (ARFF, "no rows"),
     (ARFF + "1,2,0\n3,4", "Line 9 is cut short"),
+    (ARFF + "1,2,0\n,\n3,4,1\n", "is cut short or damaged"),
     (ARFF + "{0 1}\n{5 1}\n", "Line 9 is cut short"),
     (ARFF + "1,2,0\n3,4,7\n", 'Line 9 .* "7" is not a declared value'),
     ("1 1:2 2:3\n\n0 1:4 2:\n1 1:1 2:1\n", "Line 3 is cut short"),

@@ -65,7 +65,7 @@ def _read_bytes(path: Path) -> bytes:
         limits.check_bytes(path.stat().st_size)
         with path.open("rb") as file:
             # A pipe reports no size, so the read is bounded too.
-            data = file.read(limits.MOST_BYTES + 1)
+            data = file.read() if path.is_file() else file.read(limits.MOST_BYTES + 1)
     except FileNotFoundError:
         raise TableError(f"There is no file {path}.") from None
     except PermissionError:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from copy import copy
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -183,4 +184,7 @@ class GemChain:
         return self._steps[position - 1].next_base if position else 0
 
     def _remaining_at(self, position: int) -> Remaining:
+        if self._frontier and position == len(self._steps):
+            # Its arrays are replaced and never changed, so a copy may share them.
+            return copy(self._frontier)
         return Remaining(self._columns, self._labels, self._left_at >= position)

@@ -1,6 +1,7 @@
 """The variants of GEM (Campi 2010, section 3, remark v): which constructions it may use."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from gemviz.model.gem.program import AXIS_ALIGNED, CENTRED_BALL, ELLIPSOID, SPHERE, Construction
 
@@ -12,7 +13,7 @@ class Ladder:
     name: str
     upper_rungs: tuple[Construction, ...]
 
-    @property
+    @cached_property
     def rungs(self) -> tuple[Construction, ...]:
         """The last has one degree of freedom, so that |Q| lands on k exactly."""
         return (*self.upper_rungs, CENTRED_BALL)

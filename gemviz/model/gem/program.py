@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats
-from gemviz.model.gem.region import level_and_margin
+from gemviz.model.gem.region import column_products, level_and_margin
 
 
 class Curvature(Enum):
@@ -76,8 +76,7 @@ class SolverError(RuntimeError):
 
 def squared_lengths(offsets: Floats) -> Floats:
     """Return ‖z‖² for each column z."""
-    lengths: Floats = np.einsum("in,in->n", offsets, offsets)
-    return lengths
+    return column_products(offsets, offsets)
 
 
 def centred_ball(offsets: Floats) -> Solution:

@@ -12,14 +12,27 @@ from gemviz.model.arrays import Floats, Mask
 BOUNDARY_TOLERANCE = 1e-10
 
 
+def column_products(first: Floats, second: Floats) -> Floats:
+    """Return the dot product of each column of `first` with the same column of `second`."""
+    if len(first) == 2:
+        # In the plane, einsum's overhead would be most of the work.
+        products = first * second
+        sums: Floats = products[0] + products[1]
+        return sums
+    contracted: Floats = np.einsum("in,in->n", first, second)
+    return contracted
+
+
 def level_and_margin(A: Floats, b: Floats, offsets: Floats) -> tuple[Floats, Floats]:
     """Return zᵀAz + bᵀz for each column z of `offsets` (d, n), and how near 1 counts as 1."""
     sizes = np.abs(offsets)
-    if not A.any():
+    if not np.count_nonzero(A):
         return b @ offsets, (BOUNDARY_TOLERANCE * np.abs(b)) @ sizes
-    level = np.einsum("in,in->n", A @ offsets + b[:, None], offsets)
-    terms = np.einsum("in,in->n", np.abs(A) @ sizes + np.abs(b)[:, None], sizes)
-    return level, BOUNDARY_TOLERANCE * terms
+    level, terms = A @ offsets, np.abs(A) @ sizes
+    if np.count_nonzero(b):
+        level += b[:, None]
+        terms += np.abs(b)[:, None]
+    return column_products(level, offsets), BOUNDARY_TOLERANCE * column_products(terms, sizes)
 
 
 @dataclass(frozen=True, eq=False)

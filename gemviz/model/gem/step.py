@@ -53,7 +53,7 @@ class Remaining:
     def __init__(self, columns: Floats, labels: Ints, present: Mask) -> None:
         self._all_columns = columns
         self._labels = labels
-        zeros, ones = (np.flatnonzero(present & (labels == label)) for label in (0, 1))
+        zeros, ones = (present & (labels == 0)).nonzero()[0], (present & (labels == 1)).nonzero()[0]
         self._rows = np.concatenate((zeros, ones))
         self._columns = columns.take(self._rows, axis=1)
         self._zeros = len(zeros)

@@ -6,6 +6,7 @@ Each lattice is shifted at random, so that every average is unbiased.
 import math
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,7 @@ def square_lattice(count: int, rng: np.random.Generator) -> Iterator[Floats]:
     """Yield at least `count` points of the unit square, one small tile (m, 2) at a time."""
     side = math.ceil(math.sqrt(count / CHUNK))
     size = math.ceil(count / side**2)
-    for corner in np.ndindex(side, side):
+    for corner in product(range(side), repeat=2):
         tile = _golden_lattice(size) + rng.random((2, 1)) * [[1 / size], [1]]
         tile[1] -= tile[1] >= 1
         if side > 1:

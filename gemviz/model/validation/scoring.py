@@ -10,7 +10,7 @@ from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.ideal import IdealFit
 from gemviz.model.gem.program import CENTRED_BALL, squared_lengths
-from gemviz.model.gem.region import Region
+from gemviz.model.gem.region import Region, column_products
 from gemviz.model.validation.probes import Probes
 
 # With fewer regions than this, testing all of them is quicker than choosing among them.
@@ -63,9 +63,10 @@ def score_on_density(fit: IdealFit, chunks: Iterable[Probes]) -> Score:
             unanswered ^= answered
             if region.label:
                 ones |= answered
-        wrong = ones - chance_of_one
+        wrong = ones.astype(np.float64)
+        wrong -= chance_of_one
         np.abs(wrong, out=wrong)
-        wrong *= ~unanswered
+        np.putmask(wrong, unanswered, 0.0)
         count += len(wrong)
         unknown += int(np.count_nonzero(unanswered))
         real += float(wrong.sum())
@@ -83,8 +84,7 @@ def _inside(region: Region, columns: Floats) -> Mask:
         return squared_lengths(offsets) < 1 / region.A.item(0)
     slopes = region.A @ offsets
     slopes += region.b[:, None]
-    inside: Mask = np.einsum("in,in->n", slopes, offsets) < 1
-    return inside
+    return column_products(slopes, offsets) < 1
 
 
 class _RegionFinder:

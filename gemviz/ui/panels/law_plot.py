@@ -19,8 +19,9 @@ class LawPlot(Chart):
         self._workspace = workspace
         self._monte_carlo, self._view = workspace.monte_carlo, workspace.law_view
         self._drawn: LawFigures | None = None
+        self._drawn_for: object = None
         for source in (workspace.analysis, self._monte_carlo, self._view):
-            source.changed.connect(self.draw)
+            source.changed.connect(self._follow)
         workspace.trial_viewer.changed.connect(self._mark_trial)
         self.restyle()
 
@@ -37,6 +38,19 @@ class LawPlot(Chart):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
+
+    def _follow(self) -> None:
+        """A move of k is announced by the fit and by the runs, and is drawn once."""
+        runs, settings = self._runs(), self._workspace.document.settings
+        state = (
+            self._main_law(runs),
+            [run.record for run in runs],
+            (self._monte_carlo.current, self._monte_carlo.outdated, self._view.style),
+            (settings.confidence, settings.any_k),
+        )
+        if state != self._drawn_for:
+            self._drawn_for = state
+            self.draw()
 
     def draw(self) -> None:
         runs, cumulative = (

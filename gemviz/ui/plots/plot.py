@@ -136,7 +136,9 @@ class Plot(pg.GraphicsView):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if self._styled and event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+        looks = event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange)
+        # Each move to another parent announces a change, which is seldom a real one.
+        if looks and self._styled and Theme.of(self) != self.theme:
             self.restyle()
 
     def _label_axes(self) -> None:

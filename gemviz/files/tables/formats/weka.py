@@ -92,10 +92,13 @@ def _split_rows(rows: dict[int, str], attributes: list[_Attribute]) -> Iterator[
     # What a sparse row omits is 0, which for a nominal attribute means its first value.
     omitted = [attribute.values[0] if attribute.values else "0" for attribute in attributes]
     done = 0
-    for sparse, lines in groupby(rows.values(), key=lambda line: line.startswith("{")):
+    for sparse, group in groupby(rows.values(), key=lambda line: line.startswith("{")):
+        lines = list(group)
         shape = arff.LOD_GEN if sparse else arff.DENSE_GEN
         try:
-            for row in arff.load(chain(header, map(_regular, lines)), return_type=shape)["data"]:
+            parsed = arff.load(chain(header, map(_regular, lines)), return_type=shape)["data"]
+            # The library passes over a line with no values, which would shift all later ones.
+            for row, _line in zip(parsed, lines, strict=True):
                 cells = [row.get(i, zero) for i, zero in enumerate(omitted)] if sparse else row
                 yield ["?" if cell is None else cell.strip() for cell in cells]
                 done += 1
