@@ -9,8 +9,7 @@ import numpy as np
 
 from gemviz.files.documents.schema import MOST_CLASSES
 from gemviz.files.errors import TableError
-from gemviz.files.resources import SAMPLES, Sample, sample_roles
-from gemviz.files.tables.reader import read_table, read_text
+from gemviz.files.resources import Sample, sample_roles
 from gemviz.files.tables.roles import Roles, guess_roles, is_clear
 from gemviz.files.tables.selection import Selection, select_points
 from gemviz.files.tables.table import Table
@@ -22,7 +21,6 @@ from gemviz.state.history import History
 from gemviz.state.points import Caveat, Labelling, Points, TableSource, generated_points
 from gemviz.state.signal import Signal
 
-FIRST_SAMPLE = "rings"
 FIRST_K = 18
 # The few dozen points of a drawing would get a useless bound from a larger k.
 K_FOR_DRAWING = 5
@@ -45,6 +43,21 @@ class Loaded(NamedTuple):
     points: Points
     notes: tuple[str, ...] = ()
     sorted_by: str = ""
+
+
+# The readers are imported on first use, since the first view needs none of them.
+
+
+def table_at(path: Path) -> Table:
+    from gemviz.files.tables.reader import read_table
+
+    return read_table(path)
+
+
+def _pasted_table(text: str) -> Table:
+    from gemviz.files.tables.reader import read_text
+
+    return read_text(text)
 
 
 def points_of(selection: Selection, title: str) -> Points:
@@ -96,11 +109,11 @@ class Loader:
         self.needs_choice: Signal[[TableChoice]] = Signal()
 
     def open_file(self, path: Path) -> None:
-        work = self._read(lambda: read_table(path), path.name, lambda: self.used.emit(path))
+        work = self._read(lambda: table_at(path), path.name, lambda: self.used.emit(path))
         self._jobs.start(self, f"Reading {path.name}", work)
 
     def paste(self, text: str) -> None:
-        work = self._read(lambda: read_text(text), "Pasted cells", lambda: None)
+        work = self._read(lambda: _pasted_table(text), "Pasted cells", lambda: None)
         self._jobs.start(self, "Reading the pasted cells", work)
 
     def open_table(self, choice: TableChoice, *, ask: bool) -> None:
@@ -124,8 +137,7 @@ class Loader:
         self._jobs.start(self, f"Reading {choice.title}", self._select(choice))
 
     def open_sample(self, sample: Sample) -> None:
-        # Known to be UTF-8, which spares the start-up the loading of an encoding detector.
-        table = read_text(sample.path.read_text("utf-8"))
+        table = table_at(sample.path)
         loaded = load_choice(TableChoice(table, sample_roles(sample, table), sample.title))
         if sample.mechanism:
             population = Population(MECHANISMS[sample.mechanism], sample.noise)
@@ -134,9 +146,10 @@ class Loader:
         self._use("Open Sample", loaded)
 
     def open_first_sample(self) -> None:
-        """Fill a new window, with nothing to undo."""
+        """Fill a new window with the rings sample, drawn afresh, and leave nothing to undo."""
         self._document.change_settings(k=FIRST_K)
-        self.open_sample(next(sample for sample in SAMPLES if sample.name == FIRST_SAMPLE))
+        points = generated_points(Population(MECHANISMS["rings"]), n=400, seed=3)
+        self._use("Generate", Loaded(replace(points, title="Rings")))
         self._document.history = History()
 
     def generate(self, population: Population, n: int, seed: int) -> None:

@@ -81,6 +81,13 @@ def test_each_sample_opens_in_view(user, sample):
     assert user.canvas.regions.frame.shows(user.points.X).all()
 
 
+def test_the_first_view_is_the_rings_sample(user):
+    first = user.points
+    user.choose("Rings")
+    assert pytest.approx(user.points.X, abs=1e-14) == first.X
+    assert (first.title, first.seed) == (user.points.title, user.points.seed)
+
+
 def test_the_same_seed_generates_the_same_points(user):
     drawn = []
     for seed in ("5", "6", "5"):

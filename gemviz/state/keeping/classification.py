@@ -6,10 +6,10 @@ from pathlib import Path
 from gemviz.files.classifying import Classified, classify_table
 from gemviz.files.errors import TableError
 from gemviz.files.tables.matching import TrainingColumns
-from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.wording import counted
 from gemviz.state.background.jobs import Work, in_thread
 from gemviz.state.gem.analysis import GemResult
+from gemviz.state.loading import table_at
 from gemviz.state.workspace import Workspace
 
 
@@ -25,7 +25,7 @@ def classify_file(
         )
         names = points.axis_names, result.fit, points.class_names, columns
         try:
-            classified = yield from in_thread(lambda: classify_table(read_table(path), *names))
+            classified = yield from in_thread(lambda: classify_table(table_at(path), *names))
         except TableError as error:
             workspace.loader.failed.emit(str(error))
             return
