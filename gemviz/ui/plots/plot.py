@@ -126,7 +126,8 @@ class Plot(pg.GraphicsView):
         self.setBackground(theme.paper)
         self.grid.setContentsMargins(*(round(size * theme.scale) for size in (4, 6, 18, 3)))
         for axis in (self.x_axis, self.y_axis):
-            axis.setPen(theme.pen(theme.muted))
+            # Axes are drawn without smoothing, where any fraction of a pixel becomes a whole one.
+            axis.setPen(theme.pen(theme.muted, round(theme.scale) / theme.scale))
             axis.setTextPen(theme.pen(theme.muted))
             axis.setTickFont(theme.font)
             # How far the first and last label may reach past the axis.
