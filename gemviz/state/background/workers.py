@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 
 # Each worker holds its own numpy and scipy, and more of them would gain little on short runs.
 MOST_WORKERS = 8
+SECONDS_TO_WIND_DOWN = 2
 THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 
@@ -51,9 +52,13 @@ class Workers(Executor):
         pool, processes, self._pool, self._processes = self._pool, self._processes, None, set()
         if pool is None:
             return
-        pool.shutdown(wait=False, cancel_futures=True)
         for process in processes:
             process.kill()
+        # A pool that is still winding down when Python exits prints a traceback. Before 3.11.5 the
+        # wait can last for ever, so it has a limit.
+        closing = Thread(target=pool.shutdown, kwargs={"cancel_futures": True}, daemon=True)
+        closing.start()
+        closing.join(SECONDS_TO_WIND_DOWN)
         for process in processes:
             # The pool's own thread may be collecting it at the same moment.
             while process.exitcode is None:
