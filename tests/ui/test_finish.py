@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from gemviz.state.lessons import LESSONS
-from gemviz.state.validation.experiments import TrialOptions
+from gemviz.state.validation.experiments import SourceKind, TrialOptions
 from gemviz.ui.dialogs.reading import ReadingDialog
 from gemviz.ui.labels import ElidedLabel
 from gemviz.ui.theme import DARK, LIGHT
@@ -59,7 +59,9 @@ def test_no_two_commands_share_a_key(user):
 
 @pytest.mark.parametrize("presenting", [False, True])
 def test_nothing_is_clipped_at_1366_by_768(user, presenting):
-    user.workspace.monte_carlo.start(TrialOptions(trials=1))
+    # The longest verdict there is.
+    user.workspace.monte_carlo.start(TrialOptions(SourceKind.SPLITS, trials=1))
+    user.workspace.law_view.show_real(True)
     if presenting:
         user.press("F5")
         assert user.canvas.theme.scale > 1.2

@@ -1,6 +1,7 @@
 """The verdict on a Monte-Carlo run, and the controls for looking into it."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from gemviz.model.validation.verdict import FALSE_ALARM
@@ -49,6 +50,20 @@ class ValidationBox(QWidget):
             signal.connect(self._show)
         workspace.document.settings_changed.connect(self._show)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._make_room_for_text(at_least=0)
+
+    def _make_room_for_text(self, at_least: int) -> None:
+        """A dock ignores the height that wrapped text asks for, but not a minimum."""
+        if self.isVisible():
+            room = QRect(0, 0, self.text.width(), 0)
+            needed = self.fontMetrics().boundingRect(
+                room, Qt.TextFlag.TextWordWrap, self.text.text()
+            )
+            self.text.setMinimumHeight(max(needed.height(), at_least))
+
     def _show(self) -> None:
         monte_carlo, view = self._workspace.monte_carlo, self._workspace.law_view
         if not monte_carlo.runs:
@@ -57,6 +72,8 @@ class ValidationBox(QWidget):
         headline, text = verdict_text(monte_carlo, confidence, with_real=view.style.real)
         self.headline.setText(headline)
         self.text.setText(text)
+        # Never shrinking here keeps the panel still while the numbers change.
+        self._make_room_for_text(at_least=self.text.minimumHeight())
         self.ideal.setChecked(view.style.ideal)
         self.real.setChecked(view.style.real)
         self.cumulative.setChecked(view.style.cumulative)
