@@ -15,7 +15,8 @@ class Guarantee:
     Attributes:
         law: For k or, if ties pushed |Q| past k, for |Q|.
         any_k: Whether the bound also covers a k picked by looking.
-        approximate: Whether ties pushed |Q| past k, which Theorem 1 does not cover.
+        approximate: Whether ties pushed |Q| past k, or the features were standardised on the
+            training points. Theorem 1 covers neither.
         tie_note: What ties did to this fit, in words; empty without ties.
     """
 
@@ -35,11 +36,13 @@ class Guarantee:
         )
 
 
-def guarantee_of(fit: GemFit, confidence: float, *, any_k: bool = False) -> Guarantee:
+def guarantee_of(
+    fit: GemFit, confidence: float, *, any_k: bool = False, standardised: bool = False
+) -> Guarantee:
     """State the guarantee of a fit with k ≤ N − 1."""
     law = ErrorLaw(fit.n, max(fit.k, len(fit.support)))
-    approximate = law.k > fit.k
-    if approximate:
+    overshot = law.k > fit.k
+    if overshot:
         note = (
             f"Tied points gave {law.k} support points instead of k = {fit.k}. "
             f"The bound is the one for {law.k}, and is approximate."
@@ -51,7 +54,8 @@ def guarantee_of(fit: GemFit, confidence: float, *, any_k: bool = False) -> Guar
         )
     else:
         note = ""
-    return Guarantee(law, confidence, any_k, law.bound(confidence, any_k=any_k), approximate, note)
+    bound = law.bound(confidence, any_k=any_k)
+    return Guarantee(law, confidence, any_k, bound, overshot or standardised, note)
 
 
 def unknown_statement(share: float) -> str:

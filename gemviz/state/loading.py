@@ -18,7 +18,13 @@ from gemviz.state.background.jobs import Jobs, Work, in_thread
 from gemviz.state.document import Document
 from gemviz.state.edits import Replace, Shuffle
 from gemviz.state.history import History
-from gemviz.state.points import Caveat, Labelling, Points, TableSource, generated_points
+from gemviz.state.points import (
+    Labelling,
+    Points,
+    TableSource,
+    caveats_named,
+    generated_points,
+)
 from gemviz.state.signal import Signal
 
 FIRST_K = 18
@@ -63,7 +69,7 @@ def _pasted_table(text: str) -> Table:
 def points_of(selection: Selection, title: str) -> Points:
     x_name, y_name = selection.feature_names
     points = Points(selection.X, selection.y, title, (x_name, y_name), selection.class_names)
-    caveats = frozenset(Caveat[name.upper()] for name in selection.caveats)
+    caveats = caveats_named(selection.caveats)
     return replace(points, caveats=caveats, standardised=selection.standardised)
 
 

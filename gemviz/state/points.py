@@ -1,5 +1,6 @@
 """The labelled points on the canvas, with their names and where they came from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
@@ -19,6 +20,11 @@ class Caveat(Enum):
 
     EDITED = "points were placed or edited"
     START_CHOSEN = "the starting point was chosen"
+
+
+def caveats_named(names: Iterable[str]) -> frozenset[Caveat]:
+    """Read caveats as documents write them."""
+    return frozenset(Caveat[name.upper()] for name in names)
 
 
 class TableSource(NamedTuple):
@@ -87,6 +93,11 @@ class Points:
     @property
     def two_classes(self) -> Labelling:
         return Labelling(self.class_names, self.y)
+
+    @property
+    def why_illustrative(self) -> list[str]:
+        """The caveats in words, always in the same order."""
+        return [caveat.value for caveat in Caveat if caveat in self.caveats]
 
     @property
     def known_population(self) -> Population | None:

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gemviz.files.documents.schema import LARGEST_SEED
 from gemviz.ui.icons import icon
 
 Widget = TypeVar("Widget", bound=QWidget)
@@ -69,7 +70,7 @@ def count_box(name: str, explanation: str, least: int, most: int, value: int) ->
 
 
 def seed_box(explanation: str, value: int = 0) -> QSpinBox:
-    return count_box("Seed", explanation, 0, 2**31 - 1, value)
+    return count_box("Seed", explanation, 0, LARGEST_SEED, value)
 
 
 def check_box(

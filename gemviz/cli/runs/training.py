@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from gemviz.cli.errors import MISUSED, CommandError
 from gemviz.files.tables.selection import Selection
@@ -45,9 +45,7 @@ def train(points: Selection, arguments: argparse.Namespace) -> Training:
     points, seed = in_fitting_order(points, arguments)
     standardised = arguments.standardise or points.standardised
     fit = _fit(points, arguments.k, arguments.ladder, standardised)
-    guarantee = guarantee_of(fit, arguments.confidence)
-    if standardised:
-        guarantee = replace(guarantee, approximate=True)
+    guarantee = guarantee_of(fit, arguments.confidence, standardised=standardised)
     return Training(points, fit, guarantee, seed, standardised)
 
 

@@ -14,7 +14,7 @@ from gemviz.state.canvas.narration import LADDER_WORDS
 from gemviz.state.gem.analysis import GemResult
 from gemviz.state.online.analysis import TcmResult
 from gemviz.state.online.reading import order_warning
-from gemviz.state.points import Caveat, Points
+from gemviz.state.points import Points
 from gemviz.state.settings import TcmSettings
 from gemviz.state.validation.run import Run
 
@@ -82,7 +82,7 @@ def _reservations(points: Points, guarantee: Guarantee) -> list[str]:
 
 
 def _illustrative(points: Points) -> str:
-    reasons = " and ".join(caveat.value for caveat in Caveat if caveat in points.caveats)
+    reasons = " and ".join(points.why_illustrative)
     return f"The guarantee is only illustrative: {reasons}." if reasons else ""
 
 

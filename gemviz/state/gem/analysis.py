@@ -1,6 +1,6 @@
 """Keeps GEM's fit and guarantee in step with the document."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from gemviz.model.arrays import Ints
 from gemviz.model.gem.chain import GemChain
@@ -62,9 +62,9 @@ class Fitter:
         fit = yield from fit_in_own_units(self.points, self.chain, k)
         deciding = yield from self._of_points.follow(fit)
         in_box = yield from self._of_box.follow(fit)
-        guarantee = guarantee_of(fit, confidence, any_k=any_k)
-        if self.points.standardised:
-            guarantee = replace(guarantee, approximate=True)
+        guarantee = guarantee_of(
+            fit, confidence, any_k=any_k, standardised=self.points.standardised
+        )
         return GemResult(self.points, fit, guarantee, deciding, unknown_share(in_box))
 
 

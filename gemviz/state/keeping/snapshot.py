@@ -11,7 +11,7 @@ from gemviz.model.law import ErrorLaw
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.trials import Trials
 from gemviz.state.canvas.view import Sight
-from gemviz.state.points import Caveat, Labelling, Points
+from gemviz.state.points import Labelling, Points, caveats_named
 from gemviz.state.settings import GemSettings, TcmSettings
 from gemviz.state.validation.experiments import Plan, SourceKind, TrialOptions
 from gemviz.state.validation.law_view import LawStyle
@@ -107,7 +107,7 @@ def points_from_saved(saved: schema.SavedPoints) -> Points:
         saved.axis_names,
         saved.class_names,
         population=_population(saved.population) if saved.population else None,
-        caveats=frozenset(Caveat[name.upper()] for name in saved.caveats),
+        caveats=caveats_named(saved.caveats),
         all_classes=Labelling(tuple(classes.names), np.array(classes.of_row, np.intp))
         if classes
         else None,

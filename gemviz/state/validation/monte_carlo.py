@@ -113,7 +113,7 @@ class MonteCarlo:
         if unrelated and points.population is None and self.runs:
             self.clear()
         if self.current and not self.current.is_interval:
-            self.outdated = not self._tested.same_rows(self._document.points)
+            self.outdated = not self._tested.same_rows(points)
         if self.runs:
             self.changed.emit()
         if not self.outdated:

@@ -114,9 +114,9 @@ class Studio:
             # A trial on a part of the user's points is no more exact than they are.
             points = replace(points, caveats=whole.caveats, standardised=whole.standardised)
         settings = self._workspace.document.settings
-        guarantee = guarantee_of(fit, settings.confidence, any_k=settings.any_k)
-        if points.standardised:
-            guarantee = replace(guarantee, approximate=True)
+        guarantee = guarantee_of(
+            fit, settings.confidence, any_k=settings.any_k, standardised=points.standardised
+        )
         unknown = unknown_share((yield from Coverage(points.X).follow(fit)))
         return gem_words(points, fit, guarantee, unknown)
 

@@ -7,7 +7,6 @@ from gemviz.model.guarantee import rough_percent, unknown_statement
 from gemviz.model.scaling import STANDARDISED_NOTE
 from gemviz.state.online.analysis import TcmResult
 from gemviz.state.online.reading import order_warning
-from gemviz.state.points import Caveat
 from gemviz.state.workspace import Workspace
 from gemviz.ui.labels import Badge, ElidedLabel
 from gemviz.ui.panels.goal_controls import GoalControls
@@ -89,7 +88,7 @@ class GuaranteePanel(QWidget):
             f"Unknown: {rough_percent(result.unknown_points)} of the points, "
             f"{rough_percent(result.unknown_area)} of their bounding box."
         )
-        reasons = [caveat.value for caveat in Caveat if caveat in result.points.caveats]
+        reasons = result.points.why_illustrative
         self.illustrative.say(
             f"Illustrative: {reasons[0]}" if reasons else "",
             WHY_ILLUSTRATIVE.format(" and ".join(reasons)),
