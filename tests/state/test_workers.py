@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 import socket
 import subprocess
 import sys
@@ -49,3 +50,20 @@ def test_a_death_among_cancelled_work_fails_the_rest():
         multiprocessing.active_children()[0].kill()
         with pytest.raises(BrokenExecutor):
             futures[-1].result(timeout=20)
+
+
+SENDING = """
+from gemviz.state.background.workers import Workers
+
+for _ in range(3):
+    with Workers(2) as workers:
+        futures = [workers.submit(bytes, 5_000_000) for _ in range(20)]
+        futures[3].result()
+        futures[-1].cancel()
+    assert all(future.done() for future in futures)
+"""
+
+
+def test_a_shutdown_in_the_middle_of_a_result_lets_python_exit_quietly():
+    ended = subprocess.run([sys.executable, "-c", SENDING], capture_output=True, timeout=30)
+    assert (ended.returncode, ended.stderr) == (0, b"")

@@ -1,4 +1,7 @@
-"""A pool of worker processes that can be stopped at once and never outlives gemviz."""
+"""A pool of worker processes that can be stopped at once and never outlives gemviz.
+
+loky is no substitute: as of 3.7 it logs a traceback when it kills workers among cancelled futures.
+"""
 
 import multiprocessing
 import os
@@ -54,6 +57,8 @@ class Workers(Executor):
             return
         for process in processes:
             process.kill()
+        # The pool would wait for ever for the rest of a half-sent result while its own end is open.
+        pool._result_queue._writer.close()  # type: ignore[attr-defined]
         # A pool that is still winding down when Python exits prints a traceback. Before 3.11.5 the
         # wait can last for ever, so it has a limit.
         closing = Thread(target=pool.shutdown, kwargs={"cancel_futures": True}, daemon=True)
