@@ -67,3 +67,10 @@ for _ in range(3):
 def test_a_shutdown_in_the_middle_of_a_result_lets_python_exit_quietly():
     ended = subprocess.run([sys.executable, "-c", SENDING], capture_output=True, timeout=30)
     assert (ended.returncode, ended.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(("allowed", "count"), [(3, 3), (20, 8)])
+def test_there_is_a_worker_for_each_processor_allowed(monkeypatch, allowed, count):
+    monkeypatch.setattr(os, "cpu_count", lambda: 64)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(allowed)), raising=False)
+    assert Workers().count == count

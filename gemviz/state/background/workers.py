@@ -32,7 +32,7 @@ class Workers(Executor):
     """
 
     def __init__(self, count: int | None = None) -> None:
-        self.count = count or min(os.cpu_count() or 1, MOST_WORKERS)
+        self.count = count or min(_usable_processors(), MOST_WORKERS)
         self._pool: ProcessPoolExecutor | None = None
         self._processes: set[BaseProcess] = set()
 
@@ -68,6 +68,13 @@ class Workers(Executor):
             # The pool's own thread may be collecting it at the same moment.
             while process.exitcode is None:
                 process.join()
+
+
+def _usable_processors() -> int:
+    # taskset, a batch scheduler or a container may allow fewer than the machine has.
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def _safe_to_cancel(future: Future[Result]) -> Future[Result]:
