@@ -1,15 +1,16 @@
 """The files that come with gemviz. No other module knows where they are."""
 
 from dataclasses import dataclass, replace
-from importlib.resources import files
 from pathlib import Path
 
 from gemviz.files.tables.roles import Roles, guess_roles
 from gemviz.files.tables.table import Table
 
-_SAMPLE_FOLDER = Path(str(files("gemviz.sample_data")))
-# The two folders are neighbours both in a wheel and in a checkout.
-_ASSET_FOLDER = _SAMPLE_FOLDER.with_name("assets")
+_PACKAGE = Path(__file__).parents[1]
+# The two folders are inside the package in a wheel, and beside it in a checkout.
+_DATA_ROOT = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
+_ASSET_FOLDER = _DATA_ROOT / "assets"
+_SAMPLE_FOLDER = _DATA_ROOT / "sample_data"
 
 
 def asset(name: str) -> Path:
