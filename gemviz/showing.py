@@ -6,10 +6,11 @@ import threading
 from numpy.typing import ArrayLike
 
 from gemviz.cli.display import check_display
-from gemviz.cli.errors import CommandError
+from gemviz.errors import UserError
 from gemviz.files.tables.from_arrays import table_from_arrays
-from gemviz.files.tables.roles import Roles, default_positive
-from gemviz.state.loading import TableChoice
+from gemviz.files.tables.roles import dataset_of
+from gemviz.model.recipe import Preparation
+from gemviz.state.loading import ColumnChoice
 
 
 def show(X: ArrayLike, y: ArrayLike) -> None:
@@ -27,14 +28,13 @@ def show(X: ArrayLike, y: ArrayLike) -> None:
         RuntimeError: If no window can be opened, as without a display.
     """
     table = table_from_arrays(X, y)
-    label = len(table.columns) - 1
-    classes = table.columns[label].classes.names
-    choice = TableChoice(table, Roles((0, 1), label, default_positive(classes)), "From Python")
+    dataset = dataset_of(table, len(table.columns) - 1, "From Python")
+    choice = ColumnChoice(dataset, Preparation(dataset.feature_names[:2]))
     _check_that_a_window_can_open()
 
-    from gemviz.ui.guest import show_table
+    from gemviz.ui.embedded import show_table
 
-    show_table(choice, ask=label > 2 or len(classes) > 2)
+    show_table(choice, ask=len(dataset.features) > 2 or len(dataset.class_names) > 2)
 
 
 def _check_that_a_window_can_open() -> None:
@@ -42,12 +42,12 @@ def _check_that_a_window_can_open() -> None:
     if threading.current_thread() is not threading.main_thread():
         raise RuntimeError("gemviz.show must be called from the main thread")
     if "PySide6.QtWidgets" in sys.modules:
-        from gemviz.ui.guest import has_application
+        from gemviz.ui.embedded import has_application
 
         # It has its display, whatever the environment says.
         if has_application():
             return
     try:
         check_display()
-    except CommandError as error:
+    except UserError as error:
         raise RuntimeError(str(error)) from None

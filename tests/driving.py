@@ -1,18 +1,24 @@
 """Helpers for driving the state without an event loop."""
 
+from gemviz.analysis.prepare import Prepared
+from gemviz.files.tables.roles import guessed_dataset
+from gemviz.model.dataset import Dataset
 from gemviz.model.mechanisms import MECHANISMS, Population
-
-
-def completed(work):
-    """Run a job's generator to its end, and return its result."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            return end.value
+from gemviz.model.recipe import Preparation
+from gemviz.state.edits import Replace
 
 
 def generate(workspace, mechanism, n, k, noise=0.0, seed=0):
     workspace.loader.generate(Population(MECHANISMS[mechanism], noise), n, seed)
     workspace.document.set_k(k)
     workspace.jobs.finish()
+
+
+def open_points(workspace, X, y, **names):
+    workspace.document.edit("Open", Replace(Prepared(Dataset(X, y, **names))))
+
+
+def prepared(table, **preparation):
+    """Take a table's guessed label and, unless told otherwise, its first two features."""
+    dataset = guessed_dataset(table)
+    return Prepared(dataset, Preparation(**{"features": dataset.measured[:2]} | preparation))

@@ -1,1 +1,1 @@
-"""Arguments and printing."""
+"""Arguments and printing. Each command is a module with `add_arguments` and `run`."""

@@ -2,18 +2,20 @@
 
 import ctypes
 import os
+import re
 import socket
+import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
-from gemviz.cli.errors import CommandError
-from gemviz.cli.qt_libraries import install_advice, missing_libraries, platform_plugin
+from gemviz.errors import UserError
 
 WITHOUT_DISPLAY = "The command 'gemviz fit FILE -k K' needs no display."
 
 
 def check_display() -> None:
-    """Raise a `CommandError` that says what to do, unless a platform that Qt will try works."""
+    """Raise a `UserError` that says what to do, unless a platform that Qt will try works."""
     if sys.platform != "linux":
         return
     problems = []
@@ -21,14 +23,14 @@ def check_display() -> None:
         if not (problem := _problem(platform)):
             return
         problems.append(problem)
-    raise CommandError("\n".join(dict.fromkeys(problems)))
+    raise UserError("\n".join(dict.fromkeys(problems)))
 
 
 def check_offscreen() -> None:
-    """Raise a `CommandError` if Qt lacks the libraries to draw even without a display."""
+    """Raise a `UserError` if Qt lacks the libraries to draw even without a display."""
     plugin = platform_plugin("offscreen") if sys.platform == "linux" else None
     if plugin and (missing := missing_libraries(plugin)):
-        raise CommandError(install_advice(missing))
+        raise UserError(install_advice(missing))
 
 
 def _platforms() -> list[str]:
@@ -90,3 +92,49 @@ def _compositor_refuses() -> bool:
         except OSError:
             return True
     return False
+
+
+# The Debian packages whose names do not follow from their library's.
+IRREGULAR_PACKAGES = {
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libgthread-2.0.so.0": "libglib2.0-0",
+    "libz.so.1": "zlib1g",
+}
+
+
+def platform_plugin(platform: str) -> Path | None:
+    """Return where PySide6's wheel keeps a platform's plugin, or None if Qt looks elsewhere."""
+    spec = find_spec("PySide6")
+    if spec is None or spec.origin is None:
+        return None
+    folder = Path(spec.origin).parent / "Qt" / "plugins" / "platforms"
+    # The Wayland plugins have changed names from one version of Qt to the next.
+    pattern = "libqwayland*.so" if platform.startswith("wayland") else f"libq{platform}.so"
+    found = sorted(path for path in folder.glob("*.so") if path.match(pattern))
+    if found:
+        return found[-1]
+    elsewhere = {"QT_PLUGIN_PATH", "QT_QPA_PLATFORM_PLUGIN_PATH"} & os.environ.keys()
+    return folder / pattern if folder.is_dir() and not elsewhere else None
+
+
+def missing_libraries(plugin: Path) -> list[str]:
+    """Ask the system's loader what it cannot find. Qt itself blames libxcb-cursor0 for all."""
+    try:
+        listing = subprocess.run(["ldd", plugin], capture_output=True, check=False).stdout
+    except OSError:
+        return []
+    return sorted(set(re.findall(r"(\S+) => not found", os.fsdecode(listing))))
+
+
+def install_advice(libraries: list[str]) -> str:
+    packages = dict.fromkeys(map(debian_package, libraries))
+    return (
+        f"Qt needs system libraries that are missing: {', '.join(libraries)}.\n"
+        f"On Debian or Ubuntu, run:\n\n    sudo apt install {' '.join(packages)}\n"
+    )
+
+
+def debian_package(library: str) -> str:
+    """Name a library's package by Debian's rule: libxcb-cursor.so.0 is in libxcb-cursor0."""
+    name, _, version = library.lower().partition(".so.")
+    return IRREGULAR_PACKAGES.get(library, f"{name}{'-' * name[-1].isdigit()}{version}")

@@ -1,28 +1,33 @@
 """The entry point: picks a command, and turns its failures into messages and exit codes."""
 
 import argparse
+import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
-from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
-from gemviz.cli.commands import crossval, fit, inspect, plan, predict, render, tcm, validate, window
-from gemviz.cli.errors import FAILED, INTERRUPTED, PIPE_CLOSED, CommandError
-from gemviz.files.errors import DocumentError, TableError, WriteError
-from gemviz.state.figures.options import FigureError
+from gemviz.errors import UsageError, UserError
 from gemviz.version import __version__
 
+FAILED = 1
+MISUSED = 2
+# What shells report for a process that SIGINT or SIGPIPE ended.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+ABOUT_WINDOW = "Open a window that shows the Guaranteed Error Machine (GEM) at work."
+# Each is a module of this package, imported only when it is run, which keeps --help quick.
 COMMANDS = {
-    "fit": fit,
-    "predict": predict,
-    "inspect": inspect,
-    "render": render,
-    "plan": plan,
-    "validate": validate,
-    "crossval": crossval,
-    "tcm": tcm,
+    "fit": "Fit GEM to a table, and print its regions, support and guarantee.",
+    "predict": "Fit GEM to one table, and give each row of another a class, or unknown.",
+    "inspect": "Tell how a table is read: its rows, features, label and classes.",
+    "render": "Draw a plot as PNG, SVG or PDF, or an animation as GIF.",
+    "plan": "Print the largest k that meets a goal for the error.",
+    "validate": "Fit GEM to many samples, and compare its errors with the Beta law.",
+    "crossval": "Cross-validate GEM on all of a table's features, in ten folds.",
+    "tcm": "Predict each row of a table from the rows before it, at a chosen error rate.",
 }
 
 
@@ -51,27 +56,23 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     if words and words[0] in COMMANDS:
         name = words.pop(0)
-        command = COMMANDS[name]
         parser = argparse.ArgumentParser(
-            f"gemviz {name}", description=command.SUMMARY, allow_abbrev=False
+            f"gemviz {name}", description=COMMANDS[name], allow_abbrev=False
         )
     else:
-        command, parser = window, _top_parser()
+        name, parser = "window", _top_parser()
+    command = importlib.import_module(f"gemviz.cli.{name}")
     command.add_arguments(parser)
     try:
         arguments, extra = parser.parse_known_args(words)
         if extra:
-            parser.error(_surplus(extra, arguments.file if command is window else None))
+            parser.error(_surplus(extra, arguments.file if name == "window" else None))
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
         return int(command.run(arguments))
-    except CommandError as error:
-        return _fail(str(error), error.status)
-    except (DocumentError, FigureError, TableError, WriteError) as error:
-        return _fail(str(error), FAILED)
-    except BrokenExecutor:
-        return _fail("A worker process ended unexpectedly.", FAILED)
+    except UserError as error:
+        return _fail(str(error), MISUSED if isinstance(error, UsageError) else FAILED)
     except MemoryError:
         return _fail("There is not enough memory.", FAILED)
 
@@ -85,11 +86,11 @@ def _surplus(words: list[str], file: Path | None) -> str:
 
 def _top_parser() -> argparse.ArgumentParser:
     """Build the window's parser. Subparsers would take its optional FILE for a command."""
-    commands = "".join(f"  {name:<10}  {command.SUMMARY}\n" for name, command in COMMANDS.items())
+    commands = "".join(f"  {name:<10}  {summary}\n" for name, summary in COMMANDS.items())
     parser = argparse.ArgumentParser(
         "gemviz",
         usage="gemviz [-h] [--version] [FILE]\n       gemviz COMMAND ...",
-        description=window.SUMMARY,
+        description=ABOUT_WINDOW,
         epilog=f"commands:\n{commands}\nRun 'gemviz COMMAND --help' for a command's options.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,

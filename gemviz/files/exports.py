@@ -1,27 +1,64 @@
-"""Points, trials, traces and regions as text for other programs. docs/files.md lists the fields."""
+"""JSON, and CSV that spreadsheets, other programs and gemviz all read as it was meant."""
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
-from typing import Any
 
 import numpy as np
 
-from gemviz.files.csv_text import csv_text, name_cell, number_cells
-from gemviz.model import GemFit, Region, TcmRun
-from gemviz.model.arrays import Floats, Mask
-from gemviz.model.guarantee import Guarantee
+from gemviz.files.tables.cells import MARK, is_plain_number, marked
+from gemviz.model import TcmRun
+from gemviz.model.arrays import Mask
+from gemviz.model.dataset import Dataset
 from gemviz.model.validation.trials import Trials
 
+# Without it, Excel takes UTF-8 for the local code page.
+BYTE_ORDER_MARK = "\ufeff"
 
-def points_csv(
-    X: Floats, y_names: Sequence[str], feature_names: Sequence[str], label_name: str
-) -> str:
-    """Write the points `X` (n, d) at full precision, each with the name of its class."""
-    cells = {name: name_cell(name) for name in set(y_names)}
-    columns = [*map(number_cells, X.T.tolist()), (cells[name] for name in y_names)]
-    return csv_text([*feature_names, label_name], columns)
+_NEEDS_QUOTES = re.compile(r'[",;|#\t\r\n]')
+
+
+def json_text(fields: Mapping[str, object]) -> str:
+    """Write a result. Programs rely on its keys, which docs/commands.md lists."""
+    return json.dumps(fields, indent=2, allow_nan=False)
+
+
+def csv_text(headings: Sequence[str], columns: Iterable[Iterable[str]]) -> str:
+    """Join columns of cells from `number_cells` or `name_cell`. Save the result as UTF-8."""
+    header = ",".join(map(text_cell, headings))
+    text = "\n".join([header, *map(",".join, zip(*columns, strict=True)), ""])
+    return text if text.isascii() else BYTE_ORDER_MARK + text
+
+
+def number_cells(values: Iterable[float]) -> Iterable[str]:
+    """Write Python's numbers with the fewest digits that read back the same."""
+    return map(repr, values)
+
+
+def name_cell(name: str) -> str:
+    """Write a class name, which stays a number if it is one, such as -1."""
+    return name if is_plain_number(name) else text_cell(name)
+
+
+def text_cell(text: str) -> str:
+    text = marked(text)
+    if text.startswith(MARK) and text.endswith(MARK):
+        # The reader takes one pair of single quotes off a cell.
+        text = MARK + text + MARK
+    return quoted_cell(text)
+
+
+def quoted_cell(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def points_csv(points: Dataset) -> str:
+    """Write the points at full precision, each with the name of its class."""
+    cells = list(map(name_cell, points.class_names))
+    columns = [*map(number_cells, points.X.T.tolist()), (cells[y] for y in points.y.tolist())]
+    return csv_text([*points.feature_names, points.label.name], columns)
 
 
 def trials_csv(trials: Trials) -> str:
@@ -37,16 +74,9 @@ def trials_csv(trials: Trials) -> str:
     return csv_text(list(columns), columns.values())
 
 
-def tcm_csv(
-    run: TcmRun, X: Floats, feature_names: Sequence[str], class_names: Sequence[str], delta: float
-) -> str:
-    """Write one row for each step of a run, counted from 1.
-
-    Args:
-        X: The points in the order of the steps. Those past the run's end are left out.
-        class_names: One for each of `run.labels`.
-        delta: The significance at which to predict and count.
-    """
+def tcm_csv(run: TcmRun, points: Dataset, delta: float) -> str:
+    """Write one row for each step of a run on these points, at the significance `delta`."""
+    X, feature_names, class_names = points.X, points.feature_names, points.class_names
     steps, counts = len(run), run.counts(delta)
     predicted = (" or ".join(compress(class_names, row)) for row in run.regions(delta).tolist())
     p_values = map(number_cells, run.p_values.T.tolist())
@@ -64,62 +94,6 @@ def tcm_csv(
         ("log10_martingale", number_cells((run.log_martingale / math.log(10)).tolist())),
     ]
     return csv_text([heading for heading, _ in columns], [cells for _, cells in columns])
-
-
-def regions_json(
-    fit: GemFit,
-    guarantee: Guarantee,
-    feature_names: Sequence[str],
-    class_names: Sequence[str],
-    illustrative: bool,
-) -> str:
-    """Write a classifier and its guarantee."""
-    fields = fit_fields(fit, guarantee, feature_names, class_names, illustrative)
-    return json.dumps(fields, indent=2, allow_nan=False) + "\n"
-
-
-def fit_fields(
-    fit: GemFit,
-    guarantee: Guarantee,
-    feature_names: Sequence[str],
-    class_names: Sequence[str],
-    illustrative: bool,
-) -> dict[str, Any]:
-    """Return the keys that docs/commands.md promises."""
-    return {
-        "n": fit.n,
-        "k": fit.k,
-        "ladder": fit.ladder,
-        "features": list(feature_names),
-        "classes": list(class_names),
-        "regions": [_region_fields(region) for region in fit.regions],
-        "support": [int(row) for row in fit.support],
-        "complete": bool(fit.complete),
-        "tied": bool(fit.tied),
-        "guarantee": guarantee_fields(guarantee, illustrative),
-    }
-
-
-def guarantee_fields(guarantee: Guarantee, illustrative: bool) -> dict[str, Any]:
-    return {
-        "confidence": guarantee.confidence,
-        "bound": guarantee.bound,
-        "approximate": guarantee.approximate,
-        "illustrative": illustrative,
-    }
-
-
-def _region_fields(region: Region) -> dict[str, object]:
-    return {
-        "step": region.step,
-        "shape": region.shape,
-        "base": int(region.base),
-        "origin": region.origin.tolist(),
-        "label": int(region.label),
-        "active": [int(row) for row in region.active],
-        "A": region.A.tolist(),
-        "b": region.b.tolist(),
-    }
 
 
 def _flags(marks: Mask) -> Iterable[str]:

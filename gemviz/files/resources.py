@@ -1,10 +1,9 @@
 """The files that come with gemviz. No other module knows where they are."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from gemviz.files.tables.roles import Roles, guess_roles
-from gemviz.files.tables.table import Table
+from gemviz.model.recipe import Preparation
 
 _PACKAGE = Path(__file__).parents[1]
 # The two folders are inside the package in a wheel, and beside it in a checkout.
@@ -25,9 +24,7 @@ class Sample:
     Attributes:
         name: The file's name without its extension.
         title: As shown in menus.
-        features: The columns for x and y, or None for the first two.
-        positive: The class that becomes 1, or None for the usual choice.
-        negative: The class that becomes 0, or None for all the rest.
+        preparation: Its features and classes.
         mechanism: The key in `MECHANISMS` of what drew the rows, with `noise` and `seed`;
             None for measured data, and for rows that do not share one distribution.
     """
@@ -35,9 +32,7 @@ class Sample:
     name: str
     title: str
     path: Path
-    features: tuple[str, str] | None = None
-    positive: str | None = None
-    negative: str | None = None
+    preparation: Preparation = field(default_factory=Preparation)
     mechanism: str | None = None
     noise: float = 0.0
     seed: int | None = None
@@ -57,23 +52,12 @@ SAMPLES = (
         "iris",
         "Iris: versicolor and virginica",
         _SAMPLE_FOLDER / "iris.csv",
-        features=("petal_length_cm", "petal_width_cm"),
-        positive="versicolor",
-        negative="virginica",
+        Preparation(("petal_length_cm", "petal_width_cm"), "versicolor", "virginica"),
     ),
     Sample(
         "penguins",
         "Palmer penguins: Adelie and the rest",
         _SAMPLE_FOLDER / "penguins.csv",
-        features=("bill_length_mm", "bill_depth_mm"),
-        positive="Adelie",
+        Preparation(("bill_length_mm", "bill_depth_mm"), positive="Adelie"),
     ),
 )
-
-
-def sample_roles(sample: Sample, table: Table) -> Roles:
-    """Return the roles with which to show a sample, given the table read from its path."""
-    roles = guess_roles(table)
-    if sample.features:
-        roles = replace(roles, features=tuple(map(table.names.index, sample.features)))
-    return replace(roles, positive=sample.positive or roles.positive, negative=sample.negative)

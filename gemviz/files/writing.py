@@ -7,7 +7,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from gemviz.files.errors import WriteError
+from gemviz.errors import WriteError
 
 _CAUSES = {
     errno.ENOENT: "its folder does not exist",

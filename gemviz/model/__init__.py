@@ -2,12 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from gemviz.model.compression import littlestone_warmuth_bound
 from gemviz.model.gem.chain import fit_gem
 from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.program import SolverError
 from gemviz.model.gem.region import Region
-from gemviz.model.law import ErrorLaw, chernoff_k, largest_k, smallest_n
+from gemviz.model.law import ErrorLaw, chernoff_k, largest_k, littlestone_warmuth_bound, smallest_n
 from gemviz.model.tcm.measures import (
     ClassifierMargin,
     Measure,
@@ -18,7 +17,7 @@ from gemviz.model.tcm.measures import (
 )
 from gemviz.model.tcm.online import OnlineTcm, run_tcm
 from gemviz.model.tcm.run import TcmRun
-from gemviz.model.tcm.values.run import ValueRun, run_value_tcm
+from gemviz.model.tcm.values import ValueRun, run_value_tcm
 
 if TYPE_CHECKING:
     from gemviz.model.gem.estimator import GEMClassifier

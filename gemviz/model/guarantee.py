@@ -1,11 +1,10 @@
 """What a fit promises, in numbers and in one plain statement."""
 
-import math
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, Context, Decimal
 
-from gemviz.model.gem.classifier import GemFit
 from gemviz.model.law import ErrorLaw
+from gemviz.model.method import Classifier
+from gemviz.model.wording import exact_percent, percent_rounded_up, rough_percent
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Guarantee:
 
 
 def guarantee_of(
-    fit: GemFit, confidence: float, *, any_k: bool = False, standardised: bool = False
+    fit: Classifier, confidence: float, *, any_k: bool = False, standardised: bool = False
 ) -> Guarantee:
     """State the guarantee of a fit with k ≤ N − 1."""
     law = ErrorLaw(fit.n, max(fit.k, len(fit.support)))
@@ -65,29 +64,3 @@ def unknown_statement(share: float) -> str:
     amount = rough_percent(share)
     amount = f"About {amount}" if amount[0].isdigit() else amount.capitalize()
     return f"{amount} get no answer, which is not an error."
-
-
-def percent_rounded_up(share: float) -> str:
-    """Write a bound with one decimal, or two significant digits, never understating it.
-
-    >>> [percent_rounded_up(share) for share in (0.07761, 0.1198, 0.0000301)]
-    ['7.8%', '12.0%', '0.0031%']
-    """
-    percent = Decimal(repr(share)) * 100
-    if percent < 1:
-        return f"{Context(prec=2, rounding=ROUND_CEILING).plus(percent):f}%"
-    return f"{math.ceil(percent * 10) / 10:.1f}%"
-
-
-def exact_percent(share: float) -> str:
-    """Write a share that the user chose, such as 95% or 99.99%."""
-    return f"{100 * share:.12g}%"
-
-
-def rough_percent(share: float) -> str:
-    """Write an estimate in whole percent, without rounding it to all or nothing."""
-    if 0 < share < 0.005:
-        return "under 1%"
-    if 0.995 <= share < 1:
-        return "over 99%"
-    return f"{share:.0%}"

@@ -1,15 +1,16 @@
-"""The Beta(k, N − k) law of GEM's error (Campi 2010, Theorem 1), and planning with it."""
+"""The laws of the error: Beta(k, N − k) (Campi 2010, Theorem 1), planning with it, and its kin."""
 
 import math
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from gemviz.model.arrays import Floats, as_count, as_probability
+from gemviz.model.arrays import Floats, Ints, as_count, as_probability
 
 # Beyond this, N − k is no longer exact as a float.
 LARGEST_N = 2**53
@@ -146,3 +147,96 @@ def _goal(
         limit = as_probability("risk", risk)
         return lambda law: bool(law.tail(limit) <= _allowed_tail(law.n, confidence, any_k))
     raise ValueError("give either risk and confidence, or mean_error alone")
+
+
+# A count divided by m and multiplied again may fall just short of itself.
+ROUNDING = 1e-6
+
+
+@dataclass(frozen=True)
+class SplitLaw:
+    """Beta-binomial(m, k, N − k) divided by m, for m `test_rows`. It mirrors `ErrorLaw`.
+
+    >>> law = SplitLaw(n=200, k=10, test_rows=100)
+    >>> law.mean, law.bound(0.95)
+    (0.05, 0.1)
+    """
+
+    n: int
+    k: int
+    test_rows: int
+
+    def __post_init__(self) -> None:
+        ErrorLaw(self.n, self.k)
+        as_count("test_rows", self.test_rows, least=1)
+
+    @property
+    def mean(self) -> float:
+        return self.k / self.n
+
+    @property
+    def standard_deviation(self) -> float:
+        return ErrorLaw(self.n, self.k).standard_deviation * math.sqrt(1 + self.n / self.test_rows)
+
+    def density(self, error: ArrayLike) -> Floats:
+        """Return the mass of the possible share nearest to each `error`, divided by the step."""
+        nearest = self._position(np.asarray(error, dtype=np.float64) + 0.5 / self.test_rows, 1)
+        return np.pad(self._masses, 1)[nearest] * self.test_rows
+
+    def cdf(self, error: ArrayLike) -> Floats:
+        """Return the probability of erring at most `error`."""
+        return np.append(0, self._masses.cumsum()).clip(max=1)[self._position(error)]
+
+    def tail(self, error: ArrayLike) -> Floats:
+        """Return the probability of erring more than `error`, accurate however small it is."""
+        return self._tails[self._position(error)]
+
+    def bound(self, confidence: float, *, any_k: bool = False) -> float:
+        """Return the least share that holds with this `confidence`; see `ErrorLaw.bound`."""
+        allowed = _allowed_tail(self.n, confidence, any_k)
+        return int(np.argmax(self._tails[1:] <= allowed)) / self.test_rows
+
+    def _position(self, error: ArrayLike, beyond: int = 0) -> Ints:
+        """Count the possible shares at or below each `error`, and up to `beyond` more past 1."""
+        counts = np.floor(np.asarray(error, dtype=np.float64) * self.test_rows + ROUNDING)
+        positions: Ints = np.clip(counts + 1, 0, self.test_rows + 1 + beyond).astype(np.intp)
+        return positions
+
+    @cached_property
+    def _masses(self) -> Floats:
+        wrong = np.arange(self.test_rows + 1.0)
+        right = self.test_rows - wrong
+        # Up to factors that do not depend on the count.
+        log = special.betaln(wrong + self.k, right + self.n - self.k)
+        masses: Floats = special.softmax(log - special.betaln(wrong + 1, right + 1))
+        return masses
+
+    @cached_property
+    def _tails(self) -> Floats:
+        """The probability of at least 0, 1, …, m + 1 errors."""
+        tails: Floats = np.append(self._masses[::-1].cumsum()[::-1], 0).clip(max=1)
+        return tails
+
+
+def littlestone_warmuth_bound(n: int, support: int, *, confidence: float | None) -> float:
+    """Return (d·ln(e·n/d) + ln(n/δ)) / (n − d), where d is `support` and δ is 1 − `confidence`.
+
+    With that confidence it bounds the error of an SVM that gets all `n` rows right with d support
+    vectors. It may exceed 1. A `confidence` of None leaves out ln(n/δ), as the slides' figures do.
+
+    >>> round(littlestone_warmuth_bound(7291, 274, confidence=None), 2)
+    0.17
+    """
+    n = as_count("n", n, least=2, most=LARGEST_N)
+    support = as_count("support", support, least=1, most=n - 1)
+    cost = support * (1 + math.log(n / support))
+    if confidence is not None:
+        cost += math.log(n) - math.log1p(-as_probability("confidence", confidence))
+    return cost / (n - support)
+
+
+def law_name(law: ErrorLaw | SplitLaw, mirrored: bool = False) -> str:
+    """Name a law or, if `mirrored`, that of one minus the error."""
+    if isinstance(law, SplitLaw):
+        return f"Beta-binomial({law.test_rows}, {law.k}, {law.n - law.k})"
+    return f"Beta({law.n - law.k}, {law.k})" if mirrored else f"Beta({law.k}, {law.n - law.k})"

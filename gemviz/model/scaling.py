@@ -12,11 +12,6 @@ from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.region import Region
 from gemviz.model.gem.step import TWIN_DISTANCE
 
-STANDARDISED_NOTE = (
-    "The features were standardised on the training points, which the theorem does not cover, "
-    "so the bound is approximate."
-)
-
 
 class Scaling:
     """Divides each feature by its standard deviation. GEM ignores shifts, so none is made.

@@ -1,29 +1,79 @@
-"""The open points and the settings that apply to them."""
+"""The open dataset, its recipe, and the history of their edits."""
 
+from collections import deque
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
+from gemviz.analysis.prepare import Prepared
 from gemviz.model.arrays import as_count
-from gemviz.model.law import largest_k
-from gemviz.state.edits import Edit, Replace
-from gemviz.state.history import History
-from gemviz.state.points import Points
-from gemviz.state.settings import GemSettings, TcmSettings
+from gemviz.model.dataset import Dataset
+from gemviz.model.recipe import Recipe
+from gemviz.state.edits import Edit, Replace, Revise
 from gemviz.state.signal import Signal
+
+MOST_UNDO_STEPS = 200
+
+
+class Entry(NamedTuple):
+    """One gesture: its name in the menu, and the edits that reverse it, last first."""
+
+    name: str
+    inverses: list[Edit]
+
+
+class History:
+    def __init__(self) -> None:
+        self.done: deque[Entry] = deque(maxlen=MOST_UNDO_STEPS)
+        self.undone: deque[Entry] = deque()
+        self._gesture: object = None
+
+    @property
+    def undo_name(self) -> str:
+        return self.done[-1].name if self.done else ""
+
+    @property
+    def redo_name(self) -> str:
+        return self.undone[-1].name if self.undone else ""
+
+    def record(self, name: str, inverse: Edit, gesture: object = None) -> None:
+        """Remember an edit. Edits in a row with the same `gesture` object make one step."""
+        if gesture is None or gesture is not self._gesture:
+            self.done.append(Entry(name, []))
+        self.done[-1].inverses.append(inverse)
+        self.undone.clear()
+        self._gesture = gesture
+
+    def travel(self, data: Prepared, *, forward: bool) -> tuple[Prepared, list[Edit]]:
+        """Undo or redo one step. Return the data, and the edits that would lead back."""
+        source, target = (self.undone, self.done) if forward else (self.done, self.undone)
+        name, edits = source.pop()
+        inverses = []
+        for edit in reversed(edits):
+            data, inverse = edit.apply(data)
+            inverses.append(inverse)
+        target.append(Entry(name, inverses))
+        self._gesture = None
+        return data, inverses
 
 
 class Document:
-    """Holds the user's work. It changes only through these methods, which announce each change."""
+    """Holds the user's work. It changes only through these methods, which announce each change.
+
+    The dataset and its preparation change by edits, which can be undone. The rest of the recipe
+    changes as a slider does, with no trace.
+    """
 
     def __init__(self) -> None:
-        self.points = Points()
-        self.settings = GemSettings()
-        self.tcm = TcmSettings()
+        self.data = Prepared(Dataset())
+        self.recipe = Recipe()
         self.history = History()
         # Says whether other data took the place of the points, as opposed to an edit.
         self.points_changed: Signal[[bool]] = Signal()
-        self.settings_changed: Signal[[]] = Signal()
-        self.tcm_changed: Signal[[]] = Signal()
+        self.recipe_changed: Signal[[]] = Signal()
+
+    @property
+    def points(self) -> Dataset:
+        return self.data.points
 
     @property
     def largest_k(self) -> int:
@@ -31,46 +81,43 @@ class Document:
 
     @property
     def k(self) -> int:
-        """The k in force, which lies from 1 to N − 1."""
-        wanted = self.k_for_risk()
-        return min(self.settings.k, self.largest_k) if wanted is None else max(wanted, 1)
-
-    def k_for_risk(self) -> int | None:
-        """Return the largest k that meets the stated risk: 0 if none does, None without a risk."""
-        wanted = self.settings
-        if wanted.risk is None or len(self.points) < 2:
-            return None
-        return largest_k(
-            len(self.points), risk=wanted.risk, confidence=wanted.confidence, any_k=wanted.any_k
-        )
+        return self.recipe.k_for(len(self.points))
 
     def set_k(self, k: int) -> None:
         """Take k from the user, in place of any stated risk."""
-        self.change_settings(k=as_count("k", k, least=1, most=self.largest_k), risk=None)
+        self.change(k=as_count("k", k, least=1, most=self.largest_k), risk=None)
 
-    def change_settings(self, **changes: Any) -> None:
-        """Change fields of `GemSettings`."""
-        settings = replace(self.settings, **changes)
-        if settings != self.settings:
-            self.settings = settings
-            self.settings_changed.emit()
+    def change(self, **changes: Any) -> None:
+        """Change fields of the `Recipe`, other than its preparation."""
+        self.use(replace(self.recipe, **changes))
 
-    def change_tcm(self, **changes: Any) -> None:
-        """Change fields of `TcmSettings`."""
-        settings = replace(self.tcm, **changes)
-        if settings != self.tcm:
-            self.tcm = settings
-            self.tcm_changed.emit()
+    def use(self, recipe: Recipe) -> None:
+        """Take all of a recipe but its preparation."""
+        recipe = replace(recipe, preparation=self.data.preparation)
+        if recipe != self.recipe:
+            self.recipe = recipe
+            self.recipe_changed.emit()
+
+    def prepare(self, name: str, **changes: Any) -> None:
+        """Change fields of the `Preparation`, as an edit called `name`."""
+        self.edit(name, Revise(self.data.changed(**changes)))
+
+    def open(self, data: Prepared, recipe: Recipe) -> None:
+        """Take other data, and all of a recipe but its preparation, which is the data's."""
+        # The recipe is announced last, so that nothing tries it on the old points.
+        self.recipe = recipe
+        self.edit("Open", Replace(data))
+        self.recipe_changed.emit()
 
     def edit(self, name: str, edit: Edit, gesture: object = None) -> None:
         """Apply an edit. `name` and `gesture` are for `History.record`."""
-        self.points, inverse = edit.apply(self.points)
+        data, inverse = edit.apply(self.data)
         self.history.record(name, inverse, gesture)
-        self.points_changed.emit(isinstance(edit, Replace))
+        self._take(data, edit)
 
     def clear(self) -> None:
         if len(self.points):
-            self.edit("Clear", Replace(Points(lineage=self.points.lineage)))
+            self.edit("Clear", Replace(Prepared(Dataset(lineage=self.points.lineage))))
 
     def undo(self) -> None:
         if self.history.done:
@@ -81,5 +128,9 @@ class Document:
             self._travel(forward=True)
 
     def _travel(self, forward: bool) -> None:
-        self.points, edits = self.history.travel(self.points, forward=forward)
-        self.points_changed.emit(isinstance(edits[0], Replace))
+        data, edits = self.history.travel(self.data, forward=forward)
+        self._take(data, edits[0])
+
+    def _take(self, data: Prepared, edit: Edit) -> None:
+        self.data, self.recipe = data, replace(self.recipe, preparation=data.preparation)
+        self.points_changed.emit(isinstance(edit, Replace))

@@ -1,136 +1,138 @@
-"""Edits of the points. Each is a small value that yields its own inverse."""
+"""Edits of the open data. Each is a small value that yields its own inverse."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 import numpy as np
 
-from gemviz.model.arrays import Floats, Ints
-from gemviz.model.tcm.order import shuffled_order
-from gemviz.state.points import Caveat, Labelling, Points
+from gemviz.analysis.prepare import Prepared
+from gemviz.model.arrays import Floats, Ints, as_points
+from gemviz.model.dataset import Dataset, HandEdit
 
 
 class Edit(Protocol):
-    def apply(self, points: Points) -> tuple[Points, "Edit"]:
-        """Return the edited points, and the edit that restores `points`."""
+    def apply(self, data: Prepared) -> tuple[Prepared, "Edit"]:
+        """Return the edited data, and the edit that restores `data`."""
+
+
+@dataclass(frozen=True)
+class Revise:
+    """Puts another form of the same points in their place, such as a shuffled one."""
+
+    data: Prepared
+
+    def apply(self, data: Prepared) -> tuple[Prepared, Edit]:
+        return self.data, type(self)(data)
+
+
+class Replace(Revise):
+    """Puts other points in place of the open ones."""
+
+
+class RowEdit(ABC):
+    """An edit by hand, of the rows as the canvas has them.
+
+    The first one makes those rows the dataset, and keeps what they were taken from as its source.
+    """
+
+    mark: ClassVar[HandEdit] = "edited"
+    # A new or flipped point has no class finer than those on the canvas.
+    sets_labels: ClassVar[bool] = False
+
+    @abstractmethod
+    def on_rows(self, rows: Dataset) -> tuple[Dataset, "RowEdit"]:
+        """Return the edited rows, and the edit that restores `rows`."""
+
+    def apply(self, data: Prepared) -> tuple[Prepared, Edit]:
+        dataset, rows = data.dataset, data.points if self.sets_labels else data.rows
+        edited, inverse = self.on_rows(rows)
+        whole = rows.X.shape == dataset.X.shape and {*dataset.class_names} <= {*rows.class_names}
+        source = dataset.source if whole or dataset.source is not None else dataset
+        edited = replace(edited, hand_edits=rows.hand_edits | {self.mark}, source=source)
+        after = Prepared(edited, replace(data.preparation, shuffle_seed=None))
+        return after, _Undo(inverse, rows.hand_edits) if rows is dataset else Revise(data)
 
 
 @dataclass(frozen=True)
 class _Undo:
-    """Applies an edit, then puts back what else the undone edit had changed."""
+    """Edits the dataset itself, and puts back the marks that it had."""
 
-    edit: Edit
-    caveats: frozenset[Caveat]
-    all_classes: Labelling | None
+    edit: RowEdit
+    hand_edits: frozenset[HandEdit]
 
-    def apply(self, points: Points) -> tuple[Points, Edit]:
-        restored, redo = self.edit.apply(points)
-        return replace(restored, caveats=self.caveats, all_classes=self.all_classes), redo
-
-
-def _changed(
-    before: Points, after: Points, inverse: Edit, caveat: Caveat = Caveat.EDITED
-) -> tuple[Points, Edit]:
-    undo = _Undo(inverse, before.caveats, before.all_classes)
-    return replace(after, caveats=before.caveats | {caveat}), undo
+    def apply(self, data: Prepared) -> tuple[Prepared, Edit]:
+        rows, inverse = self.edit.on_rows(data.dataset)
+        restored = Prepared(replace(rows, hand_edits=self.hand_edits), data.preparation)
+        return restored, _Undo(inverse, data.dataset.hand_edits)
 
 
 @dataclass(frozen=True, eq=False)
-class Add:
-    """Adds points at the end or, given sorted `rows`, so that they get those row numbers."""
+class Add(RowEdit):
+    """Adds points at the end or, given sorted `rows` and their `lines`, puts them back there."""
+
+    sets_labels = True
 
     X: Floats
     y: Ints
     rows: Ints | None = None
+    lines: Ints | None = None
 
-    def apply(self, points: Points) -> tuple[Points, Edit]:
+    def on_rows(self, rows: Dataset) -> tuple[Dataset, RowEdit]:
         order = np.arange(len(self.y))
-        rows = len(points) + order if self.rows is None else self.rows
-        X = np.insert(points.X, rows - order, self.X, axis=0)
-        y = np.insert(points.y, rows - order, self.y)
-        # A new or flipped point has no class finer than the two on the canvas.
-        return _changed(points, replace(points, X=X, y=y, all_classes=None), Remove(rows))
+        at = len(rows) + order if self.rows is None else self.rows
+        lines = rows.lines.max(initial=0) + 1 + order if self.lines is None else self.lines
+        return replace(
+            rows,
+            X=np.insert(rows.X, at - order, as_points(self.X), axis=0),
+            y=np.insert(rows.y, at - order, self.y),
+            lines=np.insert(rows.lines, at - order, lines),
+        ), Remove(at)
 
 
 @dataclass(frozen=True, eq=False)
-class Remove:
+class Remove(RowEdit):
     """Removes the sorted `rows`."""
 
     rows: Ints
 
-    def apply(self, points: Points) -> tuple[Points, Edit]:
-        left = points.taken(np.delete(np.arange(len(points)), self.rows))
-        return _changed(points, left, Add(points.X[self.rows], points.y[self.rows], self.rows))
+    def on_rows(self, rows: Dataset) -> tuple[Dataset, RowEdit]:
+        gone, left = rows.taken(self.rows), rows.taken(np.delete(np.arange(len(rows)), self.rows))
+        return left, Add(gone.X, gone.y, self.rows, gone.lines)
 
 
 @dataclass(frozen=True, eq=False)
-class Move:
+class Move(RowEdit):
     row: int
     to: Floats
 
-    def apply(self, points: Points) -> tuple[Points, Edit]:
-        X = points.X.copy()
-        X[self.row] = self.to
-        return _changed(points, replace(points, X=X), Move(self.row, points.X[self.row].copy()))
+    def on_rows(self, rows: Dataset) -> tuple[Dataset, RowEdit]:
+        X = rows.X.copy()
+        X[self.row] = as_points([self.to])
+        return replace(rows, X=X), Move(self.row, rows.X[self.row].copy())
 
 
 @dataclass(frozen=True)
-class Flip:
+class Flip(RowEdit):
+    sets_labels = True
+
     row: int
 
-    def apply(self, points: Points) -> tuple[Points, Edit]:
-        y = points.y.copy()
+    def on_rows(self, rows: Dataset) -> tuple[Dataset, RowEdit]:
+        y = rows.y.copy()
         y[self.row] = 1 - y[self.row]
-        return _changed(points, replace(points, y=y, all_classes=None), self)
+        return replace(rows, y=y), self
 
 
 @dataclass(frozen=True)
-class StartFrom:
+class StartFrom(RowEdit):
     """Swaps a row with row 0."""
 
+    mark = "start_chosen"
+
     row: int
 
-    def apply(self, points: Points) -> tuple[Points, Edit]:
-        order = np.arange(len(points))
+    def on_rows(self, rows: Dataset) -> tuple[Dataset, RowEdit]:
+        order = np.arange(len(rows))
         order[[0, self.row]] = self.row, 0
-        return _changed(points, points.taken(order), self, Caveat.START_CHOSEN)
-
-
-@dataclass(frozen=True)
-class Standardise:
-    wanted: bool
-
-    def apply(self, points: Points) -> tuple[Points, Edit]:
-        return replace(points, standardised=self.wanted), Standardise(points.standardised)
-
-
-@dataclass(frozen=True)
-class Shuffle:
-    """Puts the rows in a random order, which also makes the starting point a random one again."""
-
-    seed: int
-
-    def apply(self, points: Points) -> tuple[Points, Edit]:
-        shuffled = points.taken(shuffled_order(len(points), self.seed))
-        caveats = points.caveats - {Caveat.START_CHOSEN}
-        return replace(shuffled, caveats=caveats, shuffle_seed=self.seed), _Restore(points)
-
-
-@dataclass(frozen=True)
-class _Restore:
-    """Like `Replace`, for points that are still the same data."""
-
-    points: Points
-
-    def apply(self, points: Points) -> tuple[Points, Edit]:
-        return self.points, _Restore(points)
-
-
-@dataclass(frozen=True)
-class Replace:
-    """Puts other points in place of all the open ones."""
-
-    points: Points
-
-    def apply(self, points: Points) -> tuple[Points, Edit]:
-        return self.points, Replace(points)
+        return rows.taken(order), self

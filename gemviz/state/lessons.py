@@ -1,14 +1,15 @@
 """Ready set-ups, each of which makes one point."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import NamedTuple
 
+from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.files.resources import SAMPLES
 from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.recipe import Recipe
 from gemviz.state.loading import Loaded
-from gemviz.state.settings import GemSettings, TcmSettings
-from gemviz.state.validation.experiments import SourceKind, TrialOptions
+from gemviz.state.online import OnlineOptions
 from gemviz.state.workspace import Workspace
 
 
@@ -19,12 +20,12 @@ class Lesson(NamedTuple):
 
     def begin(self, workspace: Workspace) -> None:
         """Replace the open work, and say above the canvas what to look for."""
-        workspace.stage.dismiss()
+        workspace.display.dismiss()
         workspace.monte_carlo.clear()
-        workspace.document.change_settings(**asdict(GemSettings()))
+        workspace.document.use(Recipe())
         workspace.law_view.change(ideal=True, cumulative=False, pinned=())
         self.set_up(workspace)
-        workspace.loader.loaded.emit(Loaded(workspace.document.points, (self.moral,)))
+        workspace.loader.loaded.emit(Loaded(workspace.document.data, (self.moral,)))
 
 
 def _draw(workspace: Workspace, mechanism: str, n: int, k: int, noise: float = 0.0) -> None:
@@ -43,7 +44,7 @@ def _universality(workspace: Workspace) -> None:
 
 
 def _drift(workspace: Workspace) -> None:
-    workspace.document.change_tcm(**asdict(TcmSettings()))
+    workspace.online.restore(OnlineOptions())
     workspace.loader.open_sample(next(sample for sample in SAMPLES if sample.name == "drift"))
 
 

@@ -5,26 +5,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from gemviz.files.documents.schema import MOST_CLASSES
-from gemviz.files.errors import TableError
-from gemviz.files.resources import Sample, sample_roles
-from gemviz.files.tables.roles import Roles, guess_roles, is_clear
-from gemviz.files.tables.selection import Selection, select_points
+from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.replay import online_points
+from gemviz.analysis.work import Work, in_thread
+from gemviz.errors import TableError
+from gemviz.files.resources import Sample
+from gemviz.files.tables.roles import guessed_dataset, is_clear
 from gemviz.files.tables.table import Table
+from gemviz.model.dataset import Dataset, generated
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.state.background.jobs import Jobs, Work, in_thread
-from gemviz.state.document import Document
-from gemviz.state.edits import Replace, Shuffle
-from gemviz.state.history import History
-from gemviz.state.points import (
-    Labelling,
-    Points,
-    TableSource,
-    caveats_named,
-    generated_points,
-)
+from gemviz.model.recipe import Preparation
+from gemviz.state.document import Document, History
+from gemviz.state.edits import Replace
+from gemviz.state.jobs import Jobs
 from gemviz.state.signal import Signal
 
 FIRST_K = 18
@@ -32,23 +25,41 @@ FIRST_K = 18
 K_FOR_DRAWING = 5
 
 
-class TableChoice(NamedTuple):
-    """How to turn a table into points. With `all_classes`, TCM tells merged classes apart."""
+# As many as there are colours and shapes to tell them by.
+MOST_CLASSES = 6
 
-    table: Table
-    roles: Roles
-    title: str
-    standardised: bool = False
-    all_classes: bool = True
-    shuffle_seed: int | None = None
+
+class ColumnChoice(NamedTuple):
+    """A dataset, and how it is proposed to put it on the canvas."""
+
+    dataset: Dataset
+    preparation: Preparation
+
+    @staticmethod
+    def usual(dataset: Dataset) -> "ColumnChoice":
+        return ColumnChoice(dataset, Preparation(dataset.measured[:2]))
 
 
 class Loaded(NamedTuple):
-    """Points, what was assumed or skipped in reading them, and any column that sorts them."""
+    """Data that were just opened, and what to tell the user about them."""
 
-    points: Points
+    data: Prepared
     notes: tuple[str, ...] = ()
-    sorted_by: str = ""
+
+
+def for_the_canvas(dataset: Dataset, preparation: Preparation) -> Prepared:
+    """Prepare points that the window can show, doing all the slow work now.
+
+    Raises:
+        TableError: If the preparation does not suit the dataset, or does not give two features.
+    """
+    data = Prepared(dataset, preparation)
+    if (count := len(data.points.features)) != 2:
+        raise TableError(f"The canvas needs exactly 2 features, got {count}.")
+    if len(online_points(data).class_names) > MOST_CLASSES:
+        data = data.changed(all_classes=False)
+    _ = data.caveats
+    return data
 
 
 # The readers are imported on first use, since the first view needs none of them.
@@ -66,42 +77,6 @@ def _pasted_table(text: str) -> Table:
     return read_text(text)
 
 
-def points_of(selection: Selection, title: str) -> Points:
-    x_name, y_name = selection.feature_names
-    points = Points(selection.X, selection.y, title, (x_name, y_name), selection.class_names)
-    caveats = caveats_named(selection.caveats)
-    return replace(points, caveats=caveats, standardised=selection.standardised)
-
-
-def load_choice(choice: TableChoice) -> Loaded:
-    """Raises TableError if the roles do not suit the table."""
-    selection = select_points(choice.table, choice.roles)
-    classes = _all_classes(selection)
-    points = replace(
-        points_of(selection, choice.title),
-        all_classes=classes
-        if choice.all_classes and 2 < len(classes.names) <= MOST_CLASSES
-        else None,
-        standardised=choice.standardised,
-        source=TableSource(choice.table, choice.roles),
-    )
-    if choice.shuffle_seed is None:
-        return Loaded(points, selection.notes, selection.sorted_by)
-    return Loaded(Shuffle(choice.shuffle_seed).apply(points)[0], selection.notes)
-
-
-def _all_classes(selection: Selection) -> Labelling:
-    """Order the table's classes so that one which GEM singles out keeps its colour and shape."""
-    names = list(selection.all_class_names)
-    for label, name in enumerate(selection.class_names):
-        if name in names:
-            names.remove(name)
-            names.insert(label, name)
-    position = {name: index for index, name in enumerate(names)}
-    new_index = np.array([position[name] for name in selection.all_class_names])
-    return Labelling(tuple(names), new_index[selection.all_class_of_row])
-
-
 class Loader:
     """A load that fails leaves the document as it was. One that succeeds can be undone."""
 
@@ -111,8 +86,8 @@ class Loader:
         self.failed: Signal[[str]] = Signal()
         self.loaded: Signal[[Loaded]] = Signal()
         self.used: Signal[[Path]] = Signal()
-        # Asks the user to confirm or change a choice. The answer comes through `use_table`.
-        self.needs_choice: Signal[[TableChoice]] = Signal()
+        # Asks the user to confirm or change a choice. The answer comes through `use_choice`.
+        self.needs_choice: Signal[[ColumnChoice]] = Signal()
 
     def open_file(self, path: Path) -> None:
         work = self._read(lambda: table_at(path), path.name, lambda: self.used.emit(path))
@@ -122,53 +97,48 @@ class Loader:
         work = self._read(lambda: _pasted_table(text), "Pasted cells", lambda: None)
         self._jobs.start(self, "Reading the pasted cells", work)
 
-    def open_table(self, choice: TableChoice, *, ask: bool) -> None:
-        """Take a table that is already read. With `ask`, the user first confirms the choice."""
+    def open_dataset(self, choice: ColumnChoice, *, ask: bool) -> None:
+        """Take a dataset from memory. With `ask`, the user first confirms the choice."""
         if ask:
             self.needs_choice.emit(choice)
         else:
-            self.use_table(choice)
+            self.use_choice(choice)
 
     def choose_columns(self) -> None:
-        """Ask again about the table behind the open points."""
-        points = self._document.points
-        if points.source:
-            merged = len(points.source.table.columns[points.source.roles.label].classes.names) > 2
-            settings = points.standardised, bool(points.all_classes) or not merged
-            self.needs_choice.emit(
-                TableChoice(*points.source, points.title, *settings, points.shuffle_seed)
-            )
+        """Ask again about the open dataset or, if a part of a table was edited, about the table."""
+        data = self._document.data
+        whole = data.dataset if data.dataset.source is None else data.dataset.source
+        preparation = replace(data.preparation, features=data.points.feature_names)
+        self.needs_choice.emit(ColumnChoice(whole, preparation))
 
-    def use_table(self, choice: TableChoice) -> None:
-        self._jobs.start(self, f"Reading {choice.title}", self._select(choice))
+    def use_choice(self, choice: ColumnChoice) -> None:
+        self._jobs.start(self, f"Reading {choice.dataset.title}", self._select(choice))
 
     def open_sample(self, sample: Sample) -> None:
-        table = table_at(sample.path)
-        loaded = load_choice(TableChoice(table, sample_roles(sample, table), sample.title))
+        dataset = guessed_dataset(table_at(sample.path), sample.title)
         if sample.mechanism:
             population = Population(MECHANISMS[sample.mechanism], sample.noise)
-            points = replace(loaded.points, population=population, seed=sample.seed)
-            loaded = loaded._replace(points=points)
-        self._use("Open Sample", loaded)
+            dataset = replace(dataset, population=population, seed=sample.seed)
+        self._use("Open Sample", for_the_canvas(dataset, sample.preparation))
 
     def open_first_sample(self) -> None:
         """Fill a new window with the rings sample, drawn afresh, and leave nothing to undo."""
-        self._document.change_settings(k=FIRST_K)
-        points = generated_points(Population(MECHANISMS["rings"]), n=400, seed=3)
-        self._use("Generate", Loaded(replace(points, title="Rings")))
+        self._document.change(k=FIRST_K)
+        points = generated(Population(MECHANISMS["rings"]), n=400, seed=3)
+        self._use("Generate", Prepared(replace(points, title="Rings")))
         self._document.history = History()
 
     def generate(self, population: Population, n: int, seed: int) -> None:
-        self._use("Generate", Loaded(generated_points(population, n, seed)))
+        self._use("Generate", Prepared(generated(population, n, seed)))
 
     def start_empty(self) -> None:
-        self._document.change_settings(k=K_FOR_DRAWING, risk=None)
-        self._use("New", Loaded(Points()))
+        self._document.change(k=K_FOR_DRAWING, risk=None)
+        self._use("New", Prepared(Dataset()))
 
     def _read(self, read: Callable[[], Table], title: str, then: Callable[[], None]) -> Work[None]:
-        def read_and_guess() -> tuple[TableChoice, bool]:
+        def read_and_guess() -> tuple[ColumnChoice, bool]:
             table = read()
-            return TableChoice(table, guess_roles(table), title), is_clear(table)
+            return ColumnChoice.usual(guessed_dataset(table, title)), is_clear(table)
 
         try:
             choice, clear = yield from in_thread(read_and_guess)
@@ -181,15 +151,15 @@ class Loader:
         else:
             self.needs_choice.emit(choice)
 
-    def _select(self, choice: TableChoice) -> Work[None]:
+    def _select(self, choice: ColumnChoice) -> Work[None]:
         try:
-            loaded = yield from in_thread(lambda: load_choice(choice))
+            data = yield from in_thread(lambda: for_the_canvas(*choice))
         except TableError as error:
             self.failed.emit(str(error))
             return
-        self._use("Open", loaded)
+        self._use("Open", data)
 
-    def _use(self, name: str, loaded: Loaded) -> None:
+    def _use(self, name: str, data: Prepared) -> None:
         self._jobs.stop(self)
-        self._document.edit(name, Replace(loaded.points))
-        self.loaded.emit(loaded)
+        self._document.edit(name, Replace(data))
+        self.loaded.emit(Loaded(data, data.notes))

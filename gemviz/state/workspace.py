@@ -1,22 +1,23 @@
 """All the state behind one window, wired together."""
 
-from gemviz.state.background.jobs import Jobs
-from gemviz.state.background.workers import Workers
-from gemviz.state.canvas.stage import Stage
-from gemviz.state.canvas.view import View
-from gemviz.state.crossval.validator import CrossValidator
+from typing import Any
+
+from gemviz.analysis.workers import Workers
+from gemviz.state.construction import ConstructionPlayer
+from gemviz.state.crossval import CrossValidator
+from gemviz.state.display import Display
 from gemviz.state.document import Document
-from gemviz.state.gem.analysis import Analysis
-from gemviz.state.gem.k_sweep import KSweep
-from gemviz.state.gem.tradeoff import Tradeoff
-from gemviz.state.gem.walkthrough import Walkthrough
-from gemviz.state.keeping.keeper import Keeper
+from gemviz.state.every_k import KSweep, Tradeoff
+from gemviz.state.fitting import LiveFit
+from gemviz.state.jobs import Jobs
+from gemviz.state.law_view import LawView
 from gemviz.state.loading import Loader
-from gemviz.state.online.analysis import TcmAnalysis
-from gemviz.state.online.replay import Replay
-from gemviz.state.validation.law_view import LawView
-from gemviz.state.validation.monte_carlo import MonteCarlo
-from gemviz.state.validation.trial_viewer import TrialViewer
+from gemviz.state.monte_carlo import MonteCarlo
+from gemviz.state.online import LiveTcm, OnlineChoices
+from gemviz.state.replay import Replay
+from gemviz.state.store import DocumentStore, SavedPart
+from gemviz.state.trial_viewer import TrialViewer
+from gemviz.state.viewport import Viewport
 
 
 class Workspace:
@@ -26,27 +27,27 @@ class Workspace:
         self.jobs = Jobs()
         self.document = Document()
         self.loader = Loader(self.document, self.jobs)
-        self.analysis = Analysis(self.document, self.jobs)
-        self.tradeoff = Tradeoff(self.document, self.analysis, self.jobs)
-        self.stage = Stage(self.document, self.analysis)
-        self.view = View(self.document, self.stage)
-        self.walkthrough = Walkthrough(self.analysis, self.stage)
+        self.fitting = LiveFit(self.document, self.jobs)
+        self.tradeoff = Tradeoff(self.document, self.fitting, self.jobs)
+        self.display = Display(self.document, self.fitting)
+        self.viewport = Viewport(self.document, self.display)
+        self.construction = ConstructionPlayer(self.fitting, self.display)
         self.workers = Workers()
         self.monte_carlo = MonteCarlo(self.document, self.jobs, self.workers)
         self.law_view = LawView()
         self.trial_viewer = TrialViewer(
-            self.document, self.monte_carlo, self.stage, self.jobs, self.workers
+            self.document, self.monte_carlo, self.display, self.jobs, self.workers
         )
         self.cross_validator = CrossValidator(self.document, self.jobs)
-        self.tcm = TcmAnalysis(self.document, self.jobs)
-        self.replay = Replay(self.document, self.tcm, self.stage, self.jobs)
-        self.keeper = Keeper(
-            self.document, self.stage, self.view, self.monte_carlo, self.law_view, self.jobs
-        )
-        self.k_sweep = KSweep(self.document, self.analysis)
+        self.online = OnlineChoices()
+        self.tcm = LiveTcm(self.document, self.online, self.jobs)
+        self.replay = Replay(self.document, self.online, self.tcm, self.display, self.jobs)
+        parts: list[SavedPart[Any]] = [self.online, self.viewport, self.law_view, self.monte_carlo]
+        self.store = DocumentStore(self.document, self.display, self.jobs, parts)
+        self.k_sweep = KSweep(self.document, self.fitting)
 
     def close(self) -> None:
         self.cross_validator.close()
         self.jobs.stop_all()
         self.workers.shutdown()
-        self.keeper.close()
+        self.store.close()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QApplication
 
 from gemviz.state.workspace import Workspace
-from gemviz.ui.keeping.crash_guard import CrashGuard
+from gemviz.ui.recovery import CrashGuard
 from gemviz.ui.window import MainWindow
 
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from PySide6.QtCore import QObject, QTimer
 
-from gemviz.state.background.jobs import Jobs
+from gemviz.state.jobs import Jobs
 from gemviz.state.signal import Signal
 
 FRAME_MILLISECONDS = 16

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from gemviz.ui.icons import icon
-from gemviz.ui.widgets import as_tooltip
+from gemviz.ui.widgets import as_tooltip, icon
 
 USUAL_KEYS = {QKeySequence.StandardKey.FullScreen: "F11"}
 

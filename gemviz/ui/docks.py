@@ -1,15 +1,15 @@
-"""The two docked panels, and remembering where the user put them."""
+"""Docks the panels, and remembers where the user put them."""
 
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QWidget
 
+from gemviz.state.workspace import Workspace
+from gemviz.ui.panels import PANELS, Panel
 from gemviz.ui.theme import Theme
 
 USUAL_SIZE = QSize(1400, 900)
-GUARANTEE_HEIGHT = 205
-ONLINE_WIDTH = 330
 Area = Qt.DockWidgetArea
 
 
@@ -35,46 +35,40 @@ class _Scrolled(QScrollArea):
 
 
 class Docks:
-    def __init__(
-        self, window: QMainWindow, settings: QSettings, guarantee: QWidget, online: QWidget
-    ) -> None:
-        self._window, self._settings = window, settings
-        self._height_before: int | None = None
-        self.guarantee = _dock("Guarantee", "guarantee", guarantee)
-        upright = QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar
-        self.guarantee.setFeatures(self.guarantee.features() | upright)
-        self.online = _dock("Online Prediction (TCM)", "online", _Scrolled(online))
+    def __init__(self, window: QMainWindow, settings: QSettings, workspace: Workspace) -> None:
+        self._window, self._settings, self._workspace = window, settings, workspace
+        self._heights_before: dict[str, int] = {}
+        self.panels = {panel.name: panel.make(workspace) for panel in PANELS}
+        self.by_name = {panel.name: _dock(panel, self.panels[panel.name]) for panel in PANELS}
         window.setCorner(Qt.Corner.BottomRightCorner, Area.RightDockWidgetArea)
+        workspace.store.changed.connect(self._lend_height)
         self.reset()
 
     def reset(self) -> None:
-        for dock, area in (
-            (self.guarantee, Area.BottomDockWidgetArea),
-            (self.online, Area.RightDockWidgetArea),
-        ):
-            self._window.addDockWidget(area, dock)
+        for panel in PANELS:
+            dock = self.by_name[panel.name]
+            self._window.addDockWidget(panel.area, dock)
             dock.setFloating(False)
             dock.show()
         self.resize()
 
     def resize(self) -> None:
         """Give the panels their usual sizes for the present font."""
-        scale = Theme.of(self._window).scale
-        height, width = round(GUARANTEE_HEIGHT * scale**0.5), round(ONLINE_WIDTH * scale**0.5)
-        self._window.resizeDocks([self.guarantee], [height], Qt.Orientation.Vertical)
-        self._window.resizeDocks([self.online], [width], Qt.Orientation.Horizontal)
+        for panel in PANELS:
+            self._resize(panel, round(panel.size * Theme.of(self._window).scale ** 0.5))
 
-    def lend_height(self, needed: bool) -> None:
+    def _resize(self, panel: Panel, size: int) -> None:
+        along = Qt.Orientation.Vertical if _lies_flat(panel) else Qt.Orientation.Horizontal
+        self._window.resizeDocks([self.by_name[panel.name]], [size], along)
+
+    def _lend_height(self) -> None:
         """A histogram makes its panel taller, and the canvas gets that height back afterwards."""
-        if needed and self._height_before is None:
-            self._height_before = self.guarantee.height()
-        elif not needed and self._height_before is not None:
-            height, self._height_before = self._height_before, None
-            # Once the panel's layout has dropped its larger minimum.
-            restore = partial(
-                self._window.resizeDocks, [self.guarantee], [height], Qt.Orientation.Vertical
-            )
-            QTimer.singleShot(0, self._window, restore)
+        for panel in PANELS:
+            if panel.needs_room(self._workspace):
+                self._heights_before.setdefault(panel.name, self.by_name[panel.name].height())
+            elif height := self._heights_before.pop(panel.name, None):
+                # Once the panel's layout has dropped its larger minimum.
+                QTimer.singleShot(0, self._window, partial(self._resize, panel, height))
 
     def remember(self) -> None:
         self._settings.setValue("geometry", self._window.saveGeometry())
@@ -91,8 +85,14 @@ class Docks:
                 restore(saved)
 
 
-def _dock(title: str, name: str, content: QWidget) -> QDockWidget:
-    dock = QDockWidget(title)
-    dock.setObjectName(name)
-    dock.setWidget(content)
+def _lies_flat(panel: Panel) -> bool:
+    return panel.area in (Area.BottomDockWidgetArea, Area.TopDockWidgetArea)
+
+
+def _dock(panel: Panel, content: QWidget) -> QDockWidget:
+    dock = QDockWidget(panel.title)
+    dock.setObjectName(panel.name)
+    dock.setWidget(content if _lies_flat(panel) else _Scrolled(content))
+    if _lies_flat(panel):
+        dock.setFeatures(dock.features() | QDockWidget.DockWidgetFeature.DockWidgetVerticalTitleBar)
     return dock

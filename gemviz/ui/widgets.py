@@ -1,25 +1,70 @@
-"""Small building blocks, each with a tooltip and an accessible name."""
+"""Line icons that take the text colour of the current palette."""
 
 import html
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, QSignalBlocker, Qt
-from PySide6.QtGui import QFont
+from PySide6.QtCore import QByteArray, QEvent, QObject, QRect, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QIcon,
+    QIconEngine,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QPixmap,
+)
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QDoubleSpinBox,
     QHBoxLayout,
     QLabel,
-    QMessageBox,
+    QSizePolicy,
     QSpinBox,
     QToolButton,
     QWidget,
 )
 
-from gemviz.files.documents.schema import LARGEST_SEED
-from gemviz.ui.icons import icon
+from gemviz.files.documents import LARGEST_SEED
+from gemviz.files.resources import asset
+from gemviz.ui.theme import Theme
+
+
+class _InkedSvg(QIconEngine):
+    def __init__(self, svg: bytes) -> None:
+        super().__init__()
+        self._svg = svg
+        self._pixmaps: dict[tuple[int, int, int], QPixmap] = {}
+
+    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
+        disabled = mode == QIcon.Mode.Disabled
+        group = QPalette.ColorGroup.Disabled if disabled else QPalette.ColorGroup.Active
+        ink = QApplication.palette().color(group, QPalette.ColorRole.ButtonText)
+        key = size.width(), size.height(), ink.rgba()
+        if key not in self._pixmaps:
+            pixmap = self._pixmaps[key] = QPixmap(size)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            svg = self._svg.replace(b"currentColor", ink.name().encode())
+            with QPainter(pixmap) as painter:
+                painter.setOpacity(ink.alphaF())
+                QSvgRenderer(QByteArray(svg)).render(painter, QRectF(pixmap.rect()))
+        return self._pixmaps[key]
+
+    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
+        size = rect.size() * painter.device().devicePixelRatioF()
+        painter.drawPixmap(rect, self.pixmap(size, mode, state))
+
+    def clone(self) -> QIconEngine:
+        return _InkedSvg(self._svg)
+
+
+def icon(name: str) -> QIcon:
+    return QIcon(_InkedSvg(asset(f"icons/{name}.svg").read_bytes()))
+
 
 Widget = TypeVar("Widget", bound=QWidget)
 
@@ -135,8 +180,73 @@ def silently(*controls: QObject) -> Iterator[None]:
             blocker.unblock()
 
 
-def show_problem(parent: QWidget, title: str, message: str) -> None:
-    box = QMessageBox(QMessageBox.Icon.Warning, title, message, parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.open()
+class ElidedLabel(QLabel):
+    """One line of plain text that never widens the window. Its tooltip has what is cut."""
+
+    def __init__(self, explanation: str = "") -> None:
+        super().__init__()
+        self._explanation = explanation
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            cut = self.fontMetrics().horizontalAdvance(self.text()) > self.width()
+            words = f"{self.text() if cut else ''} {self._explanation}".strip()
+            self.setToolTip(as_tooltip(words) if words else "")
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+class Badge(QLabel):
+    """A small warning on a coloured pill, hidden while it has nothing to say."""
+
+    def __init__(self) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setContentsMargins(9, 1, 9, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.hide()
+
+    def say(self, text: str, explanation: str = "") -> None:
+        self.setText(text)
+        described(self, text, explanation).setVisible(bool(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(Theme.of(self).badge))
+            painter.drawRoundedRect(self.rect(), self.height() / 2, self.height() / 2)
+        super().paintEvent(event)
+
+
+class Strip(QWidget):
+    """A message with buttons beside it, on a coloured ground while it is urgent."""
+
+    def __init__(self, *buttons: QWidget) -> None:
+        super().__init__()
+        self._urgent = True
+        self.text = plain_label(wrap=True)
+        layout = row_of(self.text, *buttons)
+        layout.setContentsMargins(6, 1, 3, 1)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def say(self, text: str, *, urgent: bool = True) -> None:
+        self._urgent = urgent
+        self.text.setText(text)
+        self.setVisible(bool(text))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._urgent:
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), QColor(Theme.of(self).badge))

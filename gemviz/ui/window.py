@@ -8,29 +8,19 @@ from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from gemviz.files.resources import asset
 from gemviz.state.workspace import Workspace
-from gemviz.ui.appearance import Appearance
+from gemviz.ui.bars import NoticeBar, StatusBar, Toolbar
 from gemviz.ui.canvas.canvas import Canvas
-from gemviz.ui.canvas.desk import Desk
+from gemviz.ui.canvas.tools import Toolbox
 from gemviz.ui.clock import animate, drive_jobs
 from gemviz.ui.commands import Actions
+from gemviz.ui.controls import ConstructionControls, KControls
 from gemviz.ui.dialogs.prompts import Prompts
 from gemviz.ui.docks import Docks
 from gemviz.ui.export.exporter import Exporter
-from gemviz.ui.keeping.file_flows import FileFlows
-from gemviz.ui.keeping.recovery import Recovery
-from gemviz.ui.menus.data import data_menu
-from gemviz.ui.menus.edit import edit_menu
-from gemviz.ui.menus.file import file_menu
-from gemviz.ui.menus.help import help_menu
-from gemviz.ui.menus.validate import validate_menu
-from gemviz.ui.menus.view import view_menu
-from gemviz.ui.online.panel import OnlinePanel
-from gemviz.ui.panels.guarantee_panel import GuaranteePanel
-from gemviz.ui.panels.k_controls import KControls
-from gemviz.ui.panels.notice_bar import NoticeBar
-from gemviz.ui.panels.status_bar import StatusBar
-from gemviz.ui.panels.walkthrough_controls import WalkthroughControls
-from gemviz.ui.toolbar import Toolbar
+from gemviz.ui.file_commands import FileCommands
+from gemviz.ui.menus import data_menu, edit_menu, file_menu, help_menu, validate_menu, view_menu
+from gemviz.ui.recovery import Recovery
+from gemviz.ui.theme import Appearance
 from gemviz.ui.widgets import row_of
 
 
@@ -40,35 +30,30 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.workspace = workspace
         self.setWindowIcon(QIcon(str(asset("gemviz.svg"))))
-        self.desk = Desk(workspace.document)
-        self.canvas = Canvas(workspace, self.desk)
-        self.second_canvas = Canvas(workspace, self.desk, second=True)
-        self.online = OnlinePanel(workspace)
+        self.toolbox = Toolbox(workspace.document)
+        self.canvas = Canvas(workspace, self.toolbox)
+        self.second_canvas = Canvas(workspace, self.toolbox, second=True)
         self.notice = NoticeBar(workspace)
         self.k_controls = KControls(workspace)
-        self.walkthrough_controls = WalkthroughControls(workspace.walkthrough)
-        self.guarantee = GuaranteePanel(workspace)
-        self.status = StatusBar(workspace, self.desk)
+        self.construction_controls = ConstructionControls(workspace.construction)
+        self.status = StatusBar(workspace, self.toolbox)
         self._lay_out()
-        self.docks = Docks(self, settings, self.guarantee, self.online)
+        self.docks = Docks(self, settings, workspace)
         self.appearance = Appearance(self, settings)
 
-        self.files = FileFlows(self, workspace, settings)
-        self.figures = Exporter(self, workspace, settings)
-        self.recovery = Recovery(self, workspace.keeper, recovery_folder)
+        self.files = FileCommands(self, workspace, settings)
+        self.figures = Exporter(self, workspace, self.files.chooser)
+        self.recovery = Recovery(self, workspace.store, recovery_folder)
         self._may_close = False
         self.commands = Actions(self)
         self._add_menus()
         self.addToolBar(Toolbar(self.commands))
-        workspace.keeper.changed.connect(self._follow_work)
-        self.desk.changed.connect(self.commands.refresh)
-        workspace.monte_carlo.changed.connect(
-            lambda: self.docks.lend_height(bool(workspace.monte_carlo.runs))
-        )
+        workspace.store.changed.connect(self._follow_work)
+        self.toolbox.changed.connect(self.commands.refresh)
         self._follow_work()
 
         drive_jobs(workspace.jobs, self)
-        animate(workspace.walkthrough, self)
+        animate(workspace.construction, self)
         animate(workspace.k_sweep, self)
         animate(workspace.replay.playhead, self)
         self.docks.recall()
@@ -78,7 +63,7 @@ class MainWindow(QMainWindow):
         workspace, prompts = self.workspace, Prompts(self, self.workspace, self.files.chooser)
         for menu in (
             file_menu(self, workspace, self.files, self.figures),
-            edit_menu(workspace, self.desk, self.files, self.figures),
+            edit_menu(workspace, self.toolbox, self.files, self.figures),
             data_menu(workspace, prompts),
             view_menu(self, workspace, self.docks, self.appearance),
             validate_menu(workspace, prompts),
@@ -87,7 +72,7 @@ class MainWindow(QMainWindow):
             self.menuBar().addMenu(self.commands.build(menu))
 
     def _lay_out(self) -> None:
-        controls = row_of(self.k_controls, self.walkthrough_controls)
+        controls = row_of(self.k_controls, self.construction_controls)
         controls.setContentsMargins(8, 4, 8, 0)
         controls.setSpacing(18)
         controls.setStretch(0, 1)
@@ -104,11 +89,11 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
 
     def _follow_work(self) -> None:
-        keeper = self.workspace.keeper
-        name = keeper.path.name if keeper.path else self.workspace.document.points.title
+        store = self.workspace.store
+        name = store.path.name if store.path else self.workspace.document.points.title
         # Qt puts its mark of unsaved changes at [*], and reads two in a row as the text itself.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – gemviz")
-        self.setWindowModified(keeper.modified)
+        self.setWindowModified(store.modified)
         self.commands.refresh()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -127,9 +112,9 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace.keeper.modified and not self._may_close:
+        if self.workspace.store.modified and not self._may_close:
             event.ignore()
-            self.workspace.keeper.guard(self.close_without_asking)
+            self.workspace.store.guard(self.close_without_asking)
             return
         self.docks.remember()
         self.workspace.close()

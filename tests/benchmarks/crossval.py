@@ -3,7 +3,7 @@
 import sys
 import time
 
-from gemviz.model.crossval.protocol import FOLDS, Protocol
+from gemviz.model.crossval.folds import FOLDS, Protocol
 from gemviz.model.crossval.run import cross_validate
 from gemviz.model.gem.chain import GemChain
 from tests.benchmarks.report import Result

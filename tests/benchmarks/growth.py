@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gemviz.files.documents.storage import write_document
+from gemviz.files.documents import SavedWork, write_document
 from gemviz.files.exports import points_csv
 from gemviz.files.tables.reader import read_table
 from gemviz.model import fit_gem, run_tcm
@@ -15,8 +15,6 @@ from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource
 from gemviz.model.validation.trials import run_trials
-from gemviz.state.keeping.keeper import read_snapshot
-from gemviz.state.keeping.snapshot import to_saved
 from gemviz.state.workspace import Workspace
 from tests.benchmarks.report import Result, best_time
 
@@ -52,12 +50,14 @@ def reading(n, folder):
 def saving_and_reopening(n, folder):
     workspace = Workspace()
     workspace.loader.generate(BOARD, n, seed=0)
-    snapshot = workspace.keeper.snapshot()
+    snapshot = workspace.store.snapshot()
     workspace.close()
 
     def round_trip():
-        write_document(folder / "work.gemviz", to_saved(snapshot))
-        read_snapshot(folder / "work.gemviz")
+        write_document(
+            folder / "work.gemviz", SavedWork(snapshot.data.dataset, snapshot.recipe, {})
+        )
+        workspace.store.read(folder / "work.gemviz")
 
     return round_trip
 

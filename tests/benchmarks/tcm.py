@@ -13,8 +13,8 @@ import numpy as np
 
 from gemviz.model import OnlineTcm, UniversalOnLine, run_tcm
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.tcm.field import p_value_field
 from gemviz.model.tcm.measures import MEASURES
+from gemviz.model.tcm.online import p_value_field
 from tests.benchmarks.report import Result, best_time
 
 POPULATION = Population(MECHANISMS["gaussians"])

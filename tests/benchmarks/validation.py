@@ -5,11 +5,11 @@ from math import inf
 
 import numpy as np
 
+from gemviz.analysis.workers import Workers
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource
 from gemviz.model.validation.trials import TrialRun, run_trials
-from gemviz.state.background.workers import Workers
 from tests.benchmarks.report import Result, seconds
 from tests.reference_gem import reference_gem
 

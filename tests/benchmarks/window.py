@@ -25,8 +25,8 @@ app.processEvents()
 import os; os._exit(0)
 """
 OUR_WINDOW = """
-import gemviz.cli.main
-gemviz.cli.commands.window.start(None)
+import gemviz.cli.main, gemviz.cli.window
+gemviz.cli.window.start(None)
 from PySide6.QtWidgets import QApplication
 QApplication.processEvents()
 import os; os._exit(0)
@@ -110,9 +110,9 @@ def replay_steps():
     """Scrub the replay and move δ, with TCM's map on the canvas."""
     app, window = window_on("checkerboard", 10_000, noise=0.1)
     window.workspace.jobs.finish()
-    bare, panel = bare_repaint(app, window), window.online
+    bare, panel = bare_repaint(app, window), window.docks.panels["online"]
     # The map follows in slices of its own, which are not part of the redraw.
-    window.canvas.tcm_map.advance = lambda _seconds: None
+    window.canvas.backdrop.advance = lambda _seconds: None
     times = [
         (
             frame_time(app, lambda at=at: panel.transport.scrub.setValue(100 * at)),
@@ -125,7 +125,7 @@ def replay_steps():
 
 
 def slider_during_a_run():
-    from gemviz.state.validation.experiments import TrialOptions
+    from gemviz.analysis.validate import TrialOptions
 
     app, window = window_on("checkerboard", 200, noise=0.0)
     workspace, box = window.workspace, window.k_controls.box
@@ -176,7 +176,7 @@ def large_noisy_sample():
     pauses = pauses_until(app, settled)
     pauses.append(seconds(lambda: workspace.document.set_k(99_999)))
     pauses += pauses_until(app, settled)
-    regions = len(workspace.analysis.result.fit.regions)
+    regions = len(workspace.fitting.result.fit.regions)
     return max(pauses), statistics.median(pauses), sum(pauses), bare, regions, peak_megabytes()
 
 

@@ -11,10 +11,9 @@ import pytest
 from sklearn.datasets import load_iris
 
 from gemviz.cli.main import main
-from gemviz.cli.runs import crossval as crossval_run
 from gemviz.model import SolverError
 from gemviz.model.crossval import rivals
-from gemviz.model.crossval.protocol import Protocol
+from gemviz.model.crossval.folds import Protocol
 from gemviz.model.crossval.run import cross_validate
 from gemviz.model.gem.chain import GemChain
 
@@ -26,7 +25,7 @@ PAIR = "--positive", "versicolor", "--negative", "virginica"
 @pytest.fixture
 def in_process(monkeypatch):
     monkeypatch.setattr(rivals, "GAMMAS", (16.0,))
-    monkeypatch.setattr(crossval_run, "Workers", lambda: ThreadPoolExecutor(1))
+    monkeypatch.setattr("gemviz.cli.crossval.Workers", lambda: ThreadPoolExecutor(1))
 
 
 def test_workers_give_the_models_numbers_for_all_features(capsys):

@@ -8,8 +8,8 @@ import pytest
 
 from gemviz.cli import display
 from gemviz.cli.display import check_display
-from gemviz.cli.errors import CommandError
 from gemviz.cli.main import main
+from gemviz.errors import UserError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is checked")
 
@@ -40,7 +40,7 @@ def test_offscreen_needs_no_display(monkeypatch, platforms):
 
 def test_a_misspelt_platform_is_named(monkeypatch):
     monkeypatch.setenv("QT_QPA_PLATFORM", "ofscreen")
-    with pytest.raises(CommandError, match="no platform named 'ofscreen'"):
+    with pytest.raises(UserError, match="no platform named 'ofscreen'"):
         check_display()
 
 
@@ -48,7 +48,7 @@ def test_a_misspelt_platform_is_named(monkeypatch):
 @pytest.mark.usefixtures("libraries_present")
 def test_an_x_display_must_answer(monkeypatch, tmp_path):
     monkeypatch.setenv("DISPLAY", str(tmp_path / "absent"))
-    with pytest.raises(CommandError, match="absent cannot be reached"):
+    with pytest.raises(UserError, match="absent cannot be reached"):
         check_display()
     command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
@@ -62,7 +62,7 @@ def test_an_x_display_must_answer(monkeypatch, tmp_path):
 @pytest.mark.usefixtures("libraries_present")
 def test_a_wayland_display_must_answer(monkeypatch, tmp_path):
     monkeypatch.setenv("WAYLAND_DISPLAY", "w")
-    with pytest.raises(CommandError, match="WAYLAND_DISPLAY=w cannot be reached"):
+    with pytest.raises(UserError, match="WAYLAND_DISPLAY=w cannot be reached"):
         check_display()
     with socket.socket(socket.AF_UNIX) as compositor:
         compositor.bind(str(tmp_path / "w"))
@@ -81,5 +81,5 @@ def test_only_the_missing_libraries_are_named(monkeypatch):
     result = subprocess.CompletedProcess([], 0, listing)
     monkeypatch.setattr(subprocess, "run", lambda *_, **__: result)
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
-    with pytest.raises(CommandError, match=r"install libegl1 libglib2\.0-0 libxkbcommon-x11-0\n"):
+    with pytest.raises(UserError, match=r"install libegl1 libglib2\.0-0 libxkbcommon-x11-0\n"):
         check_display()

@@ -23,9 +23,11 @@ def test_a_rendered_document_says_that_it_is_illustrative(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "options", "message"), [("{", [], "damaged"), ("", ["--x", "a"], "--x is for")]
+    ("content", "options", "message"),
+    [("{", [], "damaged"), (Path(DOCUMENT).read_text("utf-8"), ["--x", "a"], 'no column "a"')],
+    ids=["damaged", "no such column"],
 )
 def test_problems_with_documents_are_named(tmp_path, capsys, content, options, message):
-    (tmp_path / "a.gemviz").write_text(content)
+    (tmp_path / "a.gemviz").write_text(content, "utf-8")
     assert main(["inspect", str(tmp_path / "a.gemviz"), *options]) != 0
     assert message in capsys.readouterr().err

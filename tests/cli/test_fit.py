@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 
 from gemviz.cli.main import main
-from gemviz.cli.runs import training
 from gemviz.files.resources import SAMPLES
 from gemviz.model import SolverError
+from gemviz.model.gem.chain import GemChain
 
 PATHS = {sample.name: str(sample.path) for sample in SAMPLES}
 RINGS, IRIS, PENGUINS = PATHS["rings"], PATHS["iris"], PATHS["penguins"]
@@ -25,7 +25,9 @@ def test_json_is_enough_to_rebuild_the_classifier(fit):
     status, out, _ = fit(RINGS, "-k", 18, "--confidence", 0.99, "--json")
     report = json.loads(out)
     assert status == 0
-    assert " ".join(report) == "n k ladder features classes regions support complete tied guarantee"
+    assert " ".join(report) == (
+        "n k ladder features classes guarantee caveats support complete tied regions"
+    )
     assert " ".join(report["regions"][0]) == "step shape base origin label active A b"
 
     rows = np.loadtxt(RINGS, delimiter=",", skiprows=1)
@@ -112,7 +114,7 @@ def test_a_fit_that_does_not_finish(fit, monkeypatch, error, status, message):
     def fail(*_, **_options):
         raise error
 
-    monkeypatch.setattr(training, "fit_gem", fail)
+    monkeypatch.setattr(GemChain, "fit", fail)
     result = fit(RINGS, "-k", 3)
     assert result[:2] == (status, "")
     assert message in result[2]

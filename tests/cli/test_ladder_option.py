@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from gemviz.cli.main import main
-from gemviz.cli.options.common import LADDER_NAMES
 from gemviz.model import fit_gem
-from gemviz.model.gem.ladders import LADDERS, PAPERS_LADDER
+from gemviz.model.gem.method import LADDER, Gem
+from gemviz.model.gem.program import LADDERS, PAPERS_LADDER
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource
@@ -15,8 +15,8 @@ from tests.cli.test_fit import RINGS
 
 
 def test_the_option_offers_the_models_ladders():
-    assert tuple(LADDERS) == LADDER_NAMES
-    assert LADDER_NAMES[0] == PAPERS_LADDER
+    assert list(LADDER.choices) == list(LADDERS)
+    assert Gem().ladder == PAPERS_LADDER
 
 
 @pytest.mark.parametrize("ladder", LADDERS)
@@ -30,6 +30,8 @@ def test_fit(capsys, ladder):
 def test_validate(capsys):
     words = "validate --mechanism rings -n 40 -k 6 --trials 5 --ladder balls --json"
     assert main(words.split()) == 0
-    experiment = Experiment(MechanismSource(Population(MECHANISMS["rings"]), 40), 6, ladder="balls")
+    experiment = Experiment(
+        MechanismSource(Population(MECHANISMS["rings"]), 40), 6, method=Gem("balls")
+    )
     report = json.loads(capsys.readouterr().out)
     assert report["real_errors"] == run_trials(experiment, 5).real_errors.tolist()

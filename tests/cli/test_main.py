@@ -7,7 +7,6 @@ from types import SimpleNamespace
 import pytest
 
 from gemviz import __version__
-from gemviz.cli.commands import window
 from gemviz.cli.main import main
 
 
@@ -29,22 +28,27 @@ def cats(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "shown"),
-    [(["--help"], "fit"), (["fit", "--help"], "--positive"), (["--version"], __version__)],
+    ("arguments", "shown", "unloaded"),
+    [
+        (["--help"], "fit", {"PySide6", "numpy"}),
+        (["--version"], __version__, {"PySide6", "numpy"}),
+        # A command's options come from the methods, which need numpy.
+        (["fit", "--help"], "--positive", {"PySide6", "cvxpy", "sklearn"}),
+    ],
 )
-def test_help_and_version_load_nothing_heavy(arguments, shown):
+def test_help_and_version_load_nothing_heavy(arguments, shown, unloaded):
     result = gemviz(*arguments, PYTHONPROFILEIMPORTTIME="1")
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert result.returncode == 0
     assert shown in result.stdout
     assert "argparse" in imported
-    assert not imported & {"PySide6", "numpy"}
+    assert not imported & unloaded
 
 
 @pytest.mark.parametrize(("arguments", "path"), [([], None), (["a.csv"], Path("a.csv"))])
 def test_the_window_opens_after_the_display_check(monkeypatch, arguments, path):
     calls = []
-    monkeypatch.setattr(window, "check_display", lambda: calls.append("check"))
+    monkeypatch.setattr("gemviz.cli.window.check_display", lambda: calls.append("check"))
     app = SimpleNamespace(start=lambda path: calls.append(path) or (lambda: 7))
     monkeypatch.setitem(sys.modules, "gemviz.ui.app", app)
     assert main(arguments) == 7

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from gemviz.cli.main import COMMANDS, main
-from gemviz.cli.runs import crossval, validation
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```(?:sh|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -42,8 +41,8 @@ def test_an_example(words, shown, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "sample_data", tmp_path / "sample_data")
     monkeypatch.chdir(tmp_path)
     # Starting processes would take longer than the examples do.
-    for run in (crossval, validation):
-        monkeypatch.setattr(run, "Workers", lambda: ThreadPoolExecutor(1))
+    for run in ("crossval", "validate"):
+        monkeypatch.setattr(f"gemviz.cli.{run}.Workers", lambda: ThreadPoolExecutor(1))
     with redirect_stdout(terminal := StringIO()), redirect_stderr(terminal):
         assert main(words) == 0
     if shown:

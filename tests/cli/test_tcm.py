@@ -4,8 +4,8 @@ import math
 import numpy as np
 import pytest
 
+from gemviz.analysis import replay
 from gemviz.cli.main import main
-from gemviz.cli.runs import classes as classes_run
 from gemviz.files.resources import SAMPLES
 from gemviz.model import SvmMultiplier, UniversalMeasure, run_tcm
 from gemviz.model.tcm.measures import universal
@@ -58,8 +58,8 @@ def test_an_svm_measure_on_three_classes(tcm, tmp_path):
 
 def test_json_keys(tcm):
     assert " ".join(tcm(MOONS, "--json")[1]) == (
-        "n features classes significance measure randomised shuffled seed errors uncertain empty "
-        "error_band log10_martingale alarm_step labels_in_blocks"
+        "features classes measure standardised n significance randomised shuffled seed error_band "
+        "log10_martingale alarm_step errors uncertain empty labels_in_blocks caveats"
     )
 
 
@@ -112,7 +112,7 @@ def test_sorted_penguins_raise_the_alarm_and_shuffled_ones_do_not(tcm):
 
 
 def test_silence_is_not_offered_as_proof(tcm):
-    assert "does not show that the order is random" in tcm(MOONS)[1]
+    assert "does not prove a random order" in tcm(MOONS)[1]
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_wrong_arguments(tcm, options, message):
 
 @pytest.mark.parametrize(
     ("module", "limit"),
-    [(classes_run, "MOST_ROWS"), (classes_run, "MOST_P_VALUES"), (universal, "MOST_ROWS")],
+    [(replay, "MOST_ROWS"), (replay, "MOST_P_VALUES"), (universal, "MOST_ROWS")],
 )
 def test_tables_past_a_limit_are_refused(tcm, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 299)

@@ -10,7 +10,7 @@ from PIL import Image, ImageColor
 from gemviz.cli.main import main
 from gemviz.model import run_value_tcm
 from gemviz.model.tcm.order import shuffled_order
-from gemviz.model.tcm.values import MODELS
+from gemviz.model.tcm.value_models import MODELS
 from gemviz.ui.theme import LIGHT
 
 COUNTS = np.random.default_rng(0).poisson(4, 200)
@@ -45,7 +45,7 @@ def test_options_reach_the_model(tcm, model):
     [
         (LINES, "--column 1"),
         ("calls\n" + LINES, "--column calls"),
-        ('# by the hour\n"calls at desk 2"\r\n' + LINES.replace("\n", ",\r\n"), ""),
+        ('# by the hour\n"calls at toolbox 2"\r\n' + LINES.replace("\n", ",\r\n"), ""),
         ("x,calls\n" + "".join(f"0.5,{count}\n" for count in COUNTS), "--column calls"),
         ("day calls\n" + "".join(f"Monday {count}\n" for count in COUNTS), ""),
     ],

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from gemviz.analysis.workers import Workers
 from gemviz.cli.main import main
-from gemviz.cli.runs import validation as validation_run
 from gemviz.files.resources import SAMPLES
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
@@ -29,7 +29,7 @@ def validate(capsys):
 @pytest.fixture
 def _on_a_thread(monkeypatch):
     """Spare the tests that are not about processes the time to start them."""
-    monkeypatch.setattr(validation_run, "Workers", lambda: ThreadPoolExecutor(1))
+    monkeypatch.setattr("gemviz.cli.validate.Workers", lambda: ThreadPoolExecutor(1))
 
 
 def test_json_has_the_models_numbers_and_no_worker_is_left(validate):
@@ -41,7 +41,7 @@ def test_json_has_the_models_numbers_and_no_worker_is_left(validate):
     source = MechanismSource(Population(MECHANISMS["rings"], 0.1, skewed=True), 50)
     expected = run_trials(Experiment(source, 3, seed=4), 40)
     assert (status, err) == (0, "")
-    keys = "source n k ladder trials seed shifted law summary ideal_errors real_errors"
+    keys = "source n k ladder trials seed shifted law summary caveats ideal_errors real_errors"
     assert " ".join(report) == keys
     assert report["ideal_errors"] == expected.ideal_errors.tolist()
     assert report["real_errors"] == expected.real_errors.tolist()
@@ -74,11 +74,11 @@ def test_a_terminal_gets_a_progress_bar(validate, monkeypatch):
 
 
 def test_a_killed_worker_gets_a_message(validate, monkeypatch):
-    class Doomed(validation_run.Workers):
+    class Doomed(Workers):
         def submit(self, *_):
             return super().submit(os._exit, 1)
 
-    monkeypatch.setattr(validation_run, "Workers", Doomed)
+    monkeypatch.setattr("gemviz.cli.validate.Workers", Doomed)
     status, _, err = validate("--mechanism square -k 5")
     assert (status, err) == (1, "gemviz: A worker process ended unexpectedly.\n")
 

@@ -1,8 +1,7 @@
 import pytest
 
 from gemviz.files.tables.reader import read_table
-from gemviz.files.tables.roles import guess_roles
-from gemviz.files.tables.selection import select_points
+from tests.driving import prepared
 
 
 @pytest.fixture(scope="session")
@@ -18,11 +17,11 @@ def table_of(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def points_of(table_of):
-    """Open text or bytes with the guessed roles."""
+def data_of(table_of):
+    """Open text or bytes with the guessed columns."""
+    return lambda content: prepared(table_of(content))
 
-    def read(content):
-        table = table_of(content)
-        return select_points(table, guess_roles(table))
 
-    return read
+@pytest.fixture(scope="session")
+def points_of(data_of):
+    return lambda content: data_of(content).points

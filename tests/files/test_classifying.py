@@ -1,18 +1,26 @@
+import numpy as np
 import pytest
 
-from gemviz.files.classifying import classify_table
-from gemviz.files.errors import TableError
-from gemviz.files.tables.matching import TrainingColumns
+from gemviz.analysis.classify import classify_table
+from gemviz.analysis.fit import fitted
+from gemviz.analysis.prepare import Prepared
+from gemviz.errors import TableError
 from gemviz.files.tables.reader import read_text
-from gemviz.model import fit_gem
+from gemviz.model.dataset import Dataset, Feature, named
+from gemviz.model.recipe import Preparation, Recipe
 
 # One disc of radius 3 around (0, 10) answers 0, and the rest is unknown.
-FIT = fit_gem([(0, 10), (3, 10), (50, 50)], [0, 1, 0], k=1)
-TRAINING = TrainingColumns(("pet", "u", "w", "v"), "pet")
+COLUMNS = {"u": (0, 3, 50), "v": (10, 10, 50), "w": (0, 0, 0)}
+TRAINING = ("pet", "u", "w", "v")
 
 
 def classified(text, classes=("cat", "dog"), training=None):
-    return classify_table(read_text(text), ("u", "v"), FIT, classes, training)
+    """`training` are the columns of the training table, if there was one."""
+    names = [name for name in training or ("u", "v") if name != "pet"]
+    X, at = np.transpose([COLUMNS[name] for name in names]), training and training.index("pet")
+    dataset = Dataset(X, [0, 1, 0], named(*names), classes, label=Feature("pet"), label_position=at)
+    result = fitted(Prepared(dataset, Preparation(("u", "v"))), Recipe(k=1))
+    return classify_table(result, read_text(text))
 
 
 @pytest.mark.parametrize(
@@ -53,7 +61,7 @@ def test_a_table_that_does_not_match_is_refused(text, cause):
 
 def test_an_id_is_not_taken_for_a_feature_because_the_widths_agree():
     with pytest.raises(TableError, match="cannot be told"):
-        classified("1,0.5,10.5\n2,9.5,1.5", training=TrainingColumns(("u", "v", "pet"), "pet"))
+        classified("1,0.5,10.5\n2,9.5,1.5", training=("u", "v", "pet"))
 
 
 def test_every_row_is_written_with_an_answer_of_its_own():

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gemviz.files.errors import TableError
-from gemviz.files.tables.delimited import parser
+from gemviz.errors import TableError
+from gemviz.files.tables import delimited
 from gemviz.files.tables.reader import read_text
 
 BODY = "1.5,2.25,cat\n-3.5,40,dog\n0.5,6.75,cat\n7,8.5,dog\n"
@@ -74,11 +74,11 @@ SAME_TABLE = {
 
 
 @pytest.mark.parametrize("text", SAME_TABLE.values(), ids=SAME_TABLE)
-def test_the_way_a_table_is_saved_makes_no_difference(points_of, text):
-    points = points_of(text)
-    assert (points.X.tolist(), points.y.tolist()) == (POINTS, LABELS)
-    assert (points.feature_names, points.label_name) == (("u", "v"), "pet")
-    assert (points.class_names, points.skipped_lines) == (("cat", "dog"), ())
+def test_the_way_a_table_is_saved_makes_no_difference(data_of, text):
+    data = data_of(text)
+    assert (data.points.X.tolist(), data.points.y.tolist()) == (POINTS, LABELS)
+    assert (data.points.feature_names, data.points.label.name) == (("u", "v"), "pet")
+    assert (data.points.class_names, data.skipped_lines) == (("cat", "dog"), [])
 
 
 @pytest.mark.parametrize(
@@ -93,9 +93,9 @@ def test_a_first_row_that_counts_is_data_among_whole_numbers(points_of):
 
 
 @pytest.mark.parametrize("row", ["NA,3,cat", "oops,3,cat", "?,?,dog", "1.2.3,4.5,cat", "1,2,"])
-def test_a_faulty_first_row_is_not_a_header(points_of, row):
-    points = points_of(f"{row}\n{BODY}")
-    assert (points.feature_names, points.skipped_lines) == (("column 1", "column 2"), (1,))
+def test_a_faulty_first_row_is_not_a_header(data_of, row):
+    data = data_of(f"{row}\n{BODY}")
+    assert (data.points.feature_names, data.skipped_lines) == (("column 1", "column 2"), [1])
 
 
 def test_aligned_cells_may_hold_single_spaces(points_of):
@@ -131,15 +131,15 @@ def test_utf8_is_never_taken_for_another_encoding(points_of, name):
         ("euc_kr", "길이,너비,종류", "고양이"),
     ],
 )
-def test_code_pages_keep_their_letters(points_of, encoding, header, name):
-    points = points_of(f"{header}\n{BODY.replace('dog', name)}".encode(encoding))
-    assert (points.X.tolist(), points.y.tolist()) == (POINTS, LABELS)
-    assert (",".join(points.column_names), points.class_names[1]) == (header, name)
-    assert "UTF-8" in points.notes[0]
+def test_code_pages_keep_their_letters(data_of, encoding, header, name):
+    data = data_of(f"{header}\n{BODY.replace('dog', name)}".encode(encoding))
+    assert (data.points.X.tolist(), data.points.y.tolist()) == (POINTS, LABELS)
+    assert (",".join(data.dataset.column_names), data.points.class_names[1]) == (header, name)
+    assert "UTF-8" in data.notes[0]
 
 
-def test_a_letter_far_down_the_file_decides_its_encoding(points_of):
-    assert "kočka" in points_of(CLEAN + BODY * 5000 + "1,2,kočka\n").all_class_names
+def test_a_letter_far_down_the_file_decides_its_encoding(data_of):
+    assert "kočka" in data_of(CLEAN + BODY * 5000 + "1,2,kočka\n").rows.class_names
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,7 @@ def test_splitting_in_blocks_changes_nothing(table_of, monkeypatch, name):
         return table.names, table.preview(100), table.lines.tolist(), table.notes
 
     line_by_line = read()
-    monkeypatch.setattr(parser, "BATCH_ROWS", 2)
+    monkeypatch.setattr(delimited, "BATCH_ROWS", 2)
     assert read() == line_by_line
 
 
@@ -198,27 +198,27 @@ def test_other_cells_settle_what_a_mark_means(points_of, text, values):
     assert points_of(text).X[:, 0].tolist() == values
 
 
-def test_an_assumed_mark_is_reported(points_of):
-    assert "as 1234" in points_of("1.234;1,5;a\n987;2,5;b\n").notes[0]
+def test_an_assumed_mark_is_reported(data_of):
+    assert "as 1234" in data_of("1.234;1,5;a\n987;2,5;b\n").notes[0]
 
 
 @pytest.mark.parametrize(
     "gap", ["", "NA", "?", "NaN", "n/a", "inf", "-Infinity", "-", "#N/A", "#DIV/0!", "null", "1_0"]
 )
-def test_a_row_without_a_needed_value_is_skipped_with_its_line(points_of, gap):
-    points = points_of("# pets\n\n" + CLEAN.replace("-3.5", gap))
-    assert points.X.tolist() == [POINTS[0], *POINTS[2:]]
-    assert (points.skipped_lines, points.lines.tolist()) == ((5,), [4, 6, 7])
-    assert any("1 row" in note and "line 5" in note for note in points.notes)
+def test_a_row_without_a_needed_value_is_skipped_with_its_line(data_of, gap):
+    data = data_of("# pets\n\n" + CLEAN.replace("-3.5", gap))
+    assert data.points.X.tolist() == [POINTS[0], *POINTS[2:]]
+    assert (data.skipped_lines, data.points.lines.tolist()) == ([5], [4, 6, 7])
+    assert any("1 row" in note and "line 5" in note for note in data.notes)
 
 
 def test_a_gap_in_an_unused_column_skips_nothing(points_of):
     assert len(points_of("x,y,z,label\n1,2,NA,a\n3,4,5,b\n").y) == 2
 
 
-def test_a_short_row_between_spaces_is_not_shifted(points_of):
-    points = points_of("a 1.5 2.5 3.5\nb 5.5 6.5\nb 7.5 8.5 9.5\na 0.5 0.5 0.5\n")
-    assert points.skipped_lines == (2,)
+def test_a_short_row_between_spaces_is_not_shifted(data_of):
+    data = data_of("a 1.5 2.5 3.5\nb 5.5 6.5\nb 7.5 8.5 9.5\na 0.5 0.5 0.5\n")
+    assert data.skipped_lines == [2]
 
 
 def test_a_total_is_not_a_class(table_of):

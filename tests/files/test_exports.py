@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gemviz.files.errors import WriteError
+from gemviz.errors import WriteError
 from gemviz.files.exports import points_csv, tcm_csv, trials_csv
 from gemviz.files.writing import write_atomically
 from gemviz.model import TcmRun
+from gemviz.model.dataset import Dataset, Feature, named
 from gemviz.model.validation.trials import Trials
 
 NAMES = ["=1+1", "+", "-", "@x", "-1", "2019", "NA", "#1", "a # b", "% fat", "'q'", 'a,"b"', "猫;"]
@@ -28,7 +29,8 @@ def rows_of(text):
 )
 def test_points_read_back_with_their_names(table_of, points, names):
     labels = [names[3 + row % 2] for row in range(len(points))]
-    table = table_of(points_csv(np.array(points), labels, names[:2], names[2]))
+    rows = Dataset(points, range(len(labels)), named(*names[:2]), labels, label=Feature(names[2]))
+    table = table_of(points_csv(rows))
     x, y, label = table.columns
     assert table.names == tuple(names[:3])
     assert list(zip(x.numbers, y.numbers, strict=True)) == points
@@ -36,12 +38,18 @@ def test_points_read_back_with_their_names(table_of, points, names):
 
 
 def test_formulas_stay_text_and_numbers_stay_numbers():
-    text = points_csv(np.array([[-1.5], [2]]), ["-1", "-"], ["=1+1"], "@x")
+    text = points_csv(
+        Dataset([[-1.5], [2]], [0, 1], named("=1+1"), ("-1", "-"), label=Feature("@x"))
+    )
     assert text == "'=1+1,'@x\n-1.5,-1\n2.0,'-\n"
 
 
 def test_excel_is_told_of_utf8():
-    assert points_csv(np.ones((1, 1)), ["é"], ["x"], "y").encode().startswith(b"\xef\xbb\xbfx,y")
+    assert (
+        points_csv(Dataset([[1, 1]], [0], class_names=("é",)))
+        .encode()
+        .startswith(b"\xef\xbb\xbfx,y")
+    )
 
 
 def test_trials_have_a_row_each():
@@ -54,7 +62,9 @@ def test_trials_have_a_row_each():
 def test_a_trace_tells_each_prediction():
     p_values = np.array([[0.5, 0.75], [0.5, 0.05], [0.01, 0.1]])
     run = TcmRun((0, 1), p_values, np.array([0, 1, 1]), np.ones(3), np.log([1, 10, 100]))
-    header, *rows = rows_of(tcm_csv(run, np.arange(4.0)[:, None], ["x"], ["a", "=b"], 0.1))
+    header, *rows = rows_of(
+        tcm_csv(run, Dataset(np.arange(4.0)[:, None], [0] * 4, named("x"), ("a", "=b")), 0.1)
+    )
     columns = dict(zip(header, zip(*rows, strict=True), strict=True))
     assert columns["class"] == ("a", "'=b", "'=b")
     assert columns["p(=b)"] == ("0.75", "0.05", "0.1")

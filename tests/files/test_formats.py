@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.io import savemat
 
-from gemviz.files.errors import TableError
+from gemviz.errors import TableError
 from gemviz.files.tables import limits
 
 POINTS = [[1.5, 2.25], [-3.5, 0], [0.1 + 0.2, 6.75], [1.234, 8.5], [9, 1e-7], [0, 4]]
@@ -100,9 +100,13 @@ SAME_POINTS = {
 
 
 @pytest.mark.parametrize("name", SAME_POINTS)
-def test_the_format_makes_no_difference(points_of, name):
-    points = points_of(SAME_POINTS[name])
-    assert (points.X.tolist(), points.y.tolist(), points.skipped_lines) == (POINTS, LABELS, ())
+def test_the_format_makes_no_difference(data_of, name):
+    data = data_of(SAME_POINTS[name])
+    assert (data.points.X.tolist(), data.points.y.tolist(), data.skipped_lines) == (
+        POINTS,
+        LABELS,
+        [],
+    )
 
 
 @pytest.mark.parametrize(
@@ -115,9 +119,9 @@ def test_the_format_makes_no_difference(points_of, name):
     ],
     ids=["xlsx", "arff", "libsvm", "mat"],
 )
-def test_columns_are_named_and_gaps_are_placed(points_of, content, names, skipped):
-    points = points_of(content)
-    assert (points.column_names, points.skipped_lines) == (names, skipped)
+def test_columns_are_named_and_gaps_are_placed(data_of, content, names, skipped):
+    data = data_of(content)
+    assert (data.dataset.column_names, data.skipped_lines) == (names, list(skipped))
 
 
 @pytest.mark.parametrize(
@@ -127,24 +131,24 @@ def test_columns_are_named_and_gaps_are_placed(points_of, content, names, skippe
         ("mat with a test set", 'Read "X" and "y", and not "Xtest" and "ytest".'),
     ],
 )
-def test_what_was_passed_over_is_named(points_of, name, note):
-    assert note in points_of(SAME_POINTS[name]).notes
+def test_what_was_passed_over_is_named(data_of, name, note):
+    assert note in data_of(SAME_POINTS[name]).notes
 
 
-def test_an_uncomputed_formula_is_a_gap_and_is_explained(points_of):
-    points = points_of(xlsx(FORMULA))
-    assert points.skipped_lines == (2,)
-    assert "never computed" in points.notes[0]
+def test_an_uncomputed_formula_is_a_gap_and_is_explained(data_of):
+    data = data_of(xlsx(FORMULA))
+    assert data.skipped_lines == [2]
+    assert "never computed" in data.notes[0]
 
 
 def test_whole_numbers_are_a_likelier_label_than_a_few_grey_values(points_of):
     rows = [(row % 3, row / 7, row / 9, (-1, -1, -0.5, 0.25)[row % 4]) for row in range(12)]
-    assert points_of(lines("{} {} {} {}", rows)).label_name == "column 1"
+    assert points_of(lines("{} {} {} {}", rows)).label.name == "column 1"
 
 
 def test_a_declared_label_beats_a_feature_with_two_values(points_of):
     points = points_of(mat(X=np.column_stack([Y, X]), gnd=[1, 2, 3, 1, 2, 3]))
-    assert points.label_name == "gnd"
+    assert points.label.name == "gnd"
 
 
 REFUSED = [

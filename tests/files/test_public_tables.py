@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 
 from gemviz.files.tables.reader import read_table
-from gemviz.files.tables.roles import guess_roles
-from gemviz.files.tables.selection import select_points
+from tests.driving import prepared
 
 FOLDER = Path(os.environ.get("GEMVIZ_SHARED_DATA", ""))
 pytestmark = pytest.mark.skipif(
@@ -19,9 +18,11 @@ pytestmark = pytest.mark.skipif(
 
 
 def opened(path):
+    """Return the table, the positions of its two features and its label, and the data."""
     table = read_table(path)
-    roles = guess_roles(table)
-    return table, roles, select_points(table, roles)
+    data = prepared(table)
+    names = (*data.points.feature_names, data.points.label.name)
+    return table, tuple(map(table.names.index, names)), data
 
 
 @pytest.mark.parametrize(
@@ -41,16 +42,16 @@ def opened(path):
 def test_assorted_tables_read_as_their_manifest_says(name):
     manifest = json.loads((FOLDER / "assorted" / "manifest.json").read_text())
     entry = next(entry for entry in manifest["files"] if entry["file"] == name)
-    table, roles, points = opened(FOLDER / "assorted" / name)
+    table, columns, data = opened(FOLDER / "assorted" / name)
     assert len(table.names) == entry["columns"]
-    for key, index in zip(("x", "y", "label"), (*roles.features, roles.label), strict=True):
+    for key, index in zip(("x", "y", "label"), columns, strict=True):
         assert entry[f"{key}_column"] == {
             "index": index,
             "name": table.columns[index].heading or None,
         }
-    assert len(points.skipped_lines) == entry["rows_dropped_missing"]
-    assert points.X[0].tolist() == entry["first_point"]
-    labels = [points.all_class_names[index] for index in points.all_class_of_row]
+    assert len(data.skipped_lines) == entry["rows_dropped_missing"]
+    assert data.points.X[0].tolist() == entry["first_point"]
+    labels = [data.rows.class_names[index] for index in data.rows.y]
     assert {label: labels.count(label) for label in labels} == entry["class_counts"]
     assert labels[0] == entry["first_label"]
 
@@ -68,16 +69,16 @@ def test_assorted_tables_read_as_their_manifest_says(name):
     ],
 )
 def test_uci_tables_open_without_their_ids(name, features, label, rows):
-    _, roles, points = opened(FOLDER / "uci" / f"{name}.data")
-    assert (roles.features, roles.label, len(points.y)) == (features, label, rows)
+    _, columns, data = opened(FOLDER / "uci" / f"{name}.data")
+    assert (columns, len(data.points)) == ((*features, label), rows)
 
 
 def test_the_usps_digits_agree_with_numpy():
     path = FOLDER / "usps" / "zip.test.gz"
     expected = np.loadtxt(path)
-    table, roles, points = opened(path)
-    assert (roles.label, roles.features) == (0, (1, 2))
-    np.testing.assert_array_equal(points.all_class_of_row, expected[:, 0])
+    table, columns, data = opened(path)
+    assert columns == (1, 2, 0)
+    np.testing.assert_array_equal(data.rows.y, expected[:, 0])
     np.testing.assert_array_equal([column.numbers for column in table.columns], expected.T)
 
 
@@ -86,6 +87,6 @@ def test_the_papers_tables_agree_with_numpy():
     assert paths
     for path in paths:
         expected = np.loadtxt(path, delimiter=",", skiprows=1)
-        points = opened(path)[2]
+        points = opened(path)[2].points
         np.testing.assert_array_equal(points.X, expected[:, :2])
         np.testing.assert_array_equal(points.y, expected[:, -1])

@@ -3,11 +3,10 @@ import pickle
 
 import pytest
 
-from gemviz.files.errors import TableError
+from gemviz.errors import TableError
 from gemviz.files.tables import limits
 from gemviz.files.tables.reader import read_table
-from gemviz.files.tables.roles import guess_roles
-from gemviz.files.tables.selection import select_points
+from tests.driving import prepared
 
 TEXT = "x,x,\n1.50,2,a\n3,4,b\n5,6,a\n"
 
@@ -21,7 +20,7 @@ def test_a_table_describes_itself(table_of):
 
 def test_results_are_frozen_and_can_be_sent_to_another_process(table_of):
     table = pickle.loads(pickle.dumps(table_of(TEXT)))
-    points = select_points(table, guess_roles(table))
+    points = prepared(table).points
     assert pickle.loads(pickle.dumps(points)).X.tolist() == [[1.5, 2], [3, 4], [5, 6]]
     with pytest.raises(ValueError, match="read-only"):
         points.X[0, 0] = 0

@@ -1,15 +1,15 @@
-import tomllib
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from gemviz.files.resources import SAMPLES, asset, sample_roles
+from gemviz.analysis.fit import fitted
+from gemviz.analysis.prepare import Prepared
+from gemviz.files.resources import SAMPLES, asset
 from gemviz.files.tables.reader import read_table
-from gemviz.files.tables.selection import select_points
-from gemviz.model import fit_gem
-from gemviz.model.gem.coverage import unknown_share_of_box
+from gemviz.files.tables.roles import guessed_dataset
 from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.recipe import Recipe
 
 ROOT = Path(__file__).parents[2]
 BY_NAME = {sample.name: sample for sample in SAMPLES}
@@ -17,7 +17,7 @@ BY_NAME = {sample.name: sample for sample in SAMPLES}
 
 def points_of_sample(name):
     table = read_table(BY_NAME[name].path)
-    return select_points(table, sample_roles(BY_NAME[name], table))
+    return Prepared(guessed_dataset(table), BY_NAME[name].preparation).points
 
 
 @pytest.mark.parametrize("name", [sample.name for sample in SAMPLES if sample.mechanism])
@@ -45,18 +45,12 @@ def test_measured_samples(name, classes, counts, first):
 
 def test_rings_show_ellipses_a_disc_and_unknown_area():
     points = points_of_sample("rings")
-    fit = fit_gem(points.X, points.y, 18)
-    assert [region.shape for region in fit.regions] == ["ellipse"] * 3 + ["disc"]
-    assert unknown_share_of_box(fit, points.X) > 0.1
+    result = fitted(Prepared(points), Recipe(k=18))
+    assert [region.shape for region in result.fit.regions] == ["ellipse"] * 3 + ["disc"]
+    assert result.unknown_area > 0.1
 
 
 def test_every_bundled_file_is_found():
     assert {path.stem for path in (ROOT / "sample_data").glob("*.csv")} == set(BY_NAME)
     for path in (ROOT / "assets").rglob("*.svg"):
         assert asset(path.relative_to(ROOT / "assets").as_posix()).read_bytes() == path.read_bytes()
-
-
-def test_a_wheel_would_hold_every_package():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
-    folders = {path.parent.relative_to(ROOT) for path in (ROOT / "gemviz").rglob("*.py")}
-    assert {".".join(folder.parts) for folder in folders} <= set(listed)

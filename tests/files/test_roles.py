@@ -1,8 +1,10 @@
 import pytest
 
-from gemviz.files.errors import TableError
-from gemviz.files.tables.roles import Roles, guess_roles, is_clear
-from gemviz.files.tables.selection import select_points
+from gemviz.analysis.prepare import Prepared
+from gemviz.errors import TableError
+from gemviz.files.tables.roles import dataset_of, guessed_dataset, is_clear
+from gemviz.model.recipe import Preparation
+from tests.driving import prepared
 
 THREE = "x,y,label\n1,2,b\n3,4,a\n5,6,c\n7,8,B\n9,NA,c\n9,9,\n"
 
@@ -30,8 +32,9 @@ THREE = "x,y,label\n1,2,b\n3,4,a\n5,6,c\n7,8,B\n9,NA,c\n9,9,\n"
 )
 def test_guessed_columns(table_of, text, features, label, clear):
     table = table_of(text)
-    roles = guess_roles(table)
-    assert (roles.features, roles.label, is_clear(table)) == (features, label, clear)
+    dataset = guessed_dataset(table)
+    found = tuple(map(table.names.index, dataset.measured[:2]))
+    assert (found, dataset.label_position, is_clear(table)) == (features, label, clear)
 
 
 @pytest.mark.parametrize(
@@ -61,8 +64,9 @@ def test_classes_are_merged_and_sorted(table_of, labels, classes):
     ],
 )
 def test_one_class_against_the_rest_or_a_pair(table_of, positive, negative, names, y, skipped):
-    points = select_points(table_of(THREE), Roles((0, 1), 2, positive, negative))
-    assert (points.class_names, points.y.tolist(), points.skipped_lines) == (names, y, skipped)
+    data = prepared(table_of(THREE), positive=positive, negative=negative)
+    assert (data.points.class_names, data.points.y.tolist()) == (names, y)
+    assert data.skipped_lines == list(skipped)
 
 
 @pytest.mark.parametrize(
@@ -73,25 +77,25 @@ def test_a_table_of_one_class_opens(points_of, label, names, y):
     assert (points.class_names, points.y.tolist()) == (names, [y, y])
 
 
-def test_a_column_passed_over_for_its_text_is_reported(points_of):
-    points = points_of("w,x,y,label\n1,2.5,3,a\n2 cm,4.5,5,b\n3 cm,6.5,7,a\n")
-    assert points.notes == ('Column "w" is not a feature: it holds "2 cm" and the like.',)
+def test_a_column_passed_over_for_its_text_is_reported(data_of):
+    data = data_of("w,x,y,label\n1,2.5,3,a\n2 cm,4.5,5,b\n3 cm,6.5,7,a\n")
+    assert data.notes == ('Column "w" is not a feature: it holds "2 cm" and the like.',)
 
 
 @pytest.mark.parametrize(
-    ("roles", "cause"),
+    ("label", "preparation", "cause"),
     [
-        (Roles((), 2), "At least one"),
-        (Roles((0, 0), 2), "twice"),
-        (Roles((0, 3), 2), "no column 4"),
-        (Roles((0, 2), 1), "does not hold numbers"),
-        (Roles((0, 1), 2, "z"), 'no class "z": it has "a", "b" and "c"'),
-        (Roles((0, 1), 2, "a", "A"), "against itself"),
+        (2, Preparation(()), "At least one"),
+        (2, Preparation(("x", "x")), "twice"),
+        (2, Preparation(("x", "z")), 'no column "z"'),
+        (1, Preparation(("x", "label")), "does not hold numbers"),
+        (2, Preparation(positive="z"), 'no class "z": it has "a", "b" and "c"'),
+        (2, Preparation(positive="a", negative="A"), "against itself"),
     ],
 )
-def test_unsuitable_roles_are_refused(table_of, roles, cause):
+def test_unsuitable_roles_are_refused(table_of, label, preparation, cause):
     with pytest.raises(TableError, match=cause):
-        select_points(table_of(THREE), roles)
+        Prepared(dataset_of(table_of(THREE), label), preparation)
 
 
 def test_a_rare_class_is_not_taken_for_a_total(table_of):

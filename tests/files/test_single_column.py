@@ -1,7 +1,7 @@
 import pytest
 from openpyxl import Workbook
 
-from gemviz.files.errors import TableError
+from gemviz.errors import TableError
 from gemviz.files.tables.reader import read_table
 
 

@@ -13,16 +13,19 @@ def text_of(rows):
 
 @pytest.mark.parametrize(("column", "name"), [(0, "u"), (2, "w"), (3, "pet")])
 @pytest.mark.parametrize("reverse", [False, True])
-def test_the_column_that_sorts_the_rows_is_named(points_of, column, name, reverse):
+def test_the_column_that_sorts_the_rows_is_named(data_of, column, name, reverse):
     rows = sorted(SHUFFLED, key=lambda row: row[column], reverse=reverse)
-    assert points_of(text_of(rows)).sorted_by == name
+    assert data_of(text_of(rows)).sorted_by == name
 
 
 @pytest.mark.parametrize("rows", [SHUFFLED, ROWS[:4], [(1.5, *row[1:]) for row in SHUFFLED]])
-def test_ids_few_rows_and_constants_are_no_sign_of_sorting(points_of, rows):
-    assert points_of(text_of(rows)).sorted_by == ""
+def test_ids_few_rows_and_constants_are_no_sign_of_sorting(data_of, rows):
+    assert data_of(text_of(rows)).sorted_by == ""
 
 
-def test_classes_are_renumbered_over_the_kept_rows(points_of):
-    points = points_of("x,y,label\n1,2,c\nNA,2,b\n3,4,a\n5,6,c\n")
-    assert (points.all_class_names, points.all_class_of_row.tolist()) == (("a", "c"), [1, 0, 1])
+def test_classes_are_renumbered_over_the_kept_rows(data_of):
+    data = data_of("x,y,label\n1,2,c\nNA,2,b\n3,4,a\n5,6,c\n")
+    assert (
+        data.rows.without_empty_classes().class_names,
+        data.rows.without_empty_classes().y.tolist(),
+    ) == (("a", "c"), [1, 0, 1])

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from gemviz.analysis.work import completed
 from gemviz.model import fit_gem
 from gemviz.model.gem.chain import GemChain
-from gemviz.model.gem.coverage import Coverage, unknown_share_of_box
-from tests.driving import completed
+from gemviz.model.gem.coverage import Coverage, box_probes, unknown_share
 
 
 @pytest.mark.parametrize("on_grid", [False, True])
@@ -25,5 +25,5 @@ def test_unknown_share_of_box_is_what_a_unit_ball_leaves(dimension, ball):
     X = np.array(
         [np.zeros(dimension), np.eye(dimension)[0], *np.outer((-1, 2), np.ones(dimension))]
     )
-    share = unknown_share_of_box(fit_gem(X, [0, 1, 1, 1], k=1), X)
+    share = unknown_share(fit_gem(X, [0, 1, 1, 1], k=1).predict(box_probes(X)))
     assert share == pytest.approx(1 - ball / 3**dimension, abs=0.004)

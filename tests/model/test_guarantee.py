@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gemviz.model import ErrorLaw, fit_gem
-from gemviz.model.guarantee import guarantee_of, percent_rounded_up, unknown_statement
+from gemviz.model.guarantee import guarantee_of, unknown_statement
+from gemviz.model.wording import percent_rounded_up
 
 
 @given(st.floats(1e-9, 1))

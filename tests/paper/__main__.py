@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 from statistics import mean
 
-from gemviz.model.crossval.protocol import Protocol
+from gemviz.analysis.workers import Workers
+from gemviz.model.crossval.folds import Protocol
 from gemviz.model.crossval.run import cross_validate
-from gemviz.state.background.workers import Workers
 from tests.paper.campi import METHODS, NEEDS_DATA, TABLES
 
 PAGE = Path(__file__).parents[2] / "docs" / "results.md"

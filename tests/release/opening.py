@@ -1,11 +1,11 @@
 """The only use of gemviz's insides in this folder. When they change, change this file alone."""
 
 from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import msgspec
-
-from gemviz.model.validation.inspection import inspect_trial
-from gemviz.state.keeping.snapshot import to_saved
+from gemviz.model.validation.experiment import inspect_trial
 from gemviz.state.workspace import Workspace
 
 
@@ -18,11 +18,15 @@ def opened(path):
     runs: For each kept run and then the current one, its saved trials computed afresh: the
         lists `ideal_errors`, `real_errors` and `complete`, and the first trial's `X` and `y`.
     """
-    with closing(Workspace()) as workspace:
-        workspace.keeper.open(path)
-        workspace.jobs.finish()
-        gem, tcm = workspace.analysis.result, workspace.tcm.result
-        counts = tcm and tcm.run.counts(workspace.document.tcm.delta)._asdict()
+    with closing(Workspace()) as workspace, TemporaryDirectory() as folder:
+        # By way of today's format, which must lose nothing either.
+        again = Path(folder, "again.gemviz")
+        store = workspace.store
+        for action, file in ((store.open, path), (store.save, again), (store.open, again)):
+            action(file)
+            workspace.jobs.finish()
+        gem, tcm = workspace.fitting.result, workspace.tcm.result
+        counts = tcm and tcm.run.counts(workspace.online.options.delta)._asdict()
         runs = [
             [inspect_trial(run.experiment, index) for index in range(len(run.trials))]
             for run in workspace.monte_carlo.runs
@@ -34,7 +38,7 @@ def opened(path):
             "approximate": gem.guarantee.approximate,
         }
         return {
-            "saved": msgspec.to_builtins(to_saved(workspace.keeper.snapshot())),
+            "saved": as_version_1(workspace),
             "fit": fit,
             "tcm": counts and {name: int(totals[-1]) for name, totals in counts.items()},
             "runs": [
@@ -48,3 +52,65 @@ def opened(path):
                 for trials in runs
             ],
         }
+
+
+def as_version_1(workspace):
+    data, recipe = workspace.document.data, workspace.document.recipe
+    runs, law, view = workspace.monte_carlo, workspace.law_view.options, workspace.viewport.home
+
+    def run_of(run):
+        own = run.plan.data is None or run.plan.data.same_as(data)
+        return {
+            "options": options_of(run.plan.options),
+            "n": run.plan.n,
+            "k": run.experiment.k,
+            "ladder": run.experiment.method.ladder,
+            "points": None if own else points_of(run.plan.data),
+            **asdict(run.trials),
+        }
+
+    return {
+        "illustrative": bool(data.points.hand_edits),
+        "gem": asdict(recipe) | recipe.method.settings,
+        "tcm": asdict(workspace.online.options),
+        "view": view._asdict(),
+        "points": points_of(data),
+        "validation": {
+            "options": options_of(runs.options),
+            "kept": [run_of(run) for run in runs.kept],
+            "current": runs.current and run_of(runs.current),
+            "outdated": runs.outdated,
+            "show_ideal": law.ideal,
+            "show_real": law.real,
+            "cumulative": law.cumulative,
+            "pinned": [(pinned.n, pinned.k) for pinned in law.pinned],
+        },
+    }
+
+
+def points_of(data):
+    points, rows = data.points, data.rows
+    classes = {"names": rows.class_names, "of_row": rows.y}
+    return {
+        "x": points.X[:, 0],
+        "y": points.X[:, 1],
+        "labels": points.y,
+        "title": points.title,
+        "axis_names": points.feature_names,
+        "class_names": points.class_names,
+        "caveats": sorted(points.hand_edits),
+        "standardised": data.preparation.standardised,
+        "population": population_of(points.population),
+        "seed": points.seed,
+        "shuffle_seed": points.shuffle_seed,
+        "all_classes": classes if data.sets_one_against_rest else None,
+    }
+
+
+def options_of(options):
+    named = {"source": options.kind.name.lower(), "population": population_of(options.population)}
+    return {name: value for name, value in vars(options).items() if name != "kind"} | named
+
+
+def population_of(population):
+    return population and vars(population) | {"mechanism": population.mechanism.name}

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from gemviz.model import UNKNOWN, fit_gem
-from gemviz.state.edits import Flip, Replace
-from gemviz.state.gem.k_scale import k_at, position_of
-from gemviz.state.gem.walkthrough import construction_scene
-from gemviz.state.points import Points
-from tests.driving import generate
+from gemviz.state.construction import construction_scene
+from gemviz.state.edits import Flip
+from gemviz.state.every_k import k_at, position_of
+from gemviz.state.scene import Faded, NextBase, Regions, Support
+from tests.driving import generate, open_points
 
 
 def test_tradeoff_rows_equal_fresh_fits_after_an_edit(workspace):
@@ -24,12 +24,12 @@ def test_tradeoff_rows_equal_fresh_fits_after_an_edit(workspace):
 
 def test_a_cancelled_fit_shows_no_regions_and_says_so(workspace, monkeypatch):
     generate(workspace, "square", 300, k=2, noise=0.2)
-    monkeypatch.setattr("gemviz.state.gem.analysis.AT_ONCE", 0)
+    monkeypatch.setattr("gemviz.state.fitting.AT_ONCE", 0)
     workspace.document.set_k(200)
-    assert workspace.analysis.pending
+    assert workspace.fitting.pending
     workspace.jobs.cancel(workspace.jobs.running[-1])
-    assert workspace.stage.scene.regions == ()
-    assert "cancelled" in workspace.stage.scene.hint
+    assert workspace.display.scene.layer(Regions).regions is None
+    assert "cancelled" in workspace.display.scene.hint
 
 
 @pytest.mark.parametrize("largest", [2, 7, 399, 99_999])
@@ -41,26 +41,26 @@ def test_every_small_k_has_its_own_place_on_the_slider(largest):
 
 def test_captions_of_a_worked_example(workspace):
     X = [(0, 0), (2, 0), (3, 4), (-1, 1), (5, 1), (6, -2), (0, 5), (4, -3)]
-    workspace.document.edit("Open", Replace(Points(X, [0, 1, 1, 0, 1, 0, 0, 1])))
+    open_points(workspace, X, [0, 1, 1, 0, 1, 0, 0, 1])
     workspace.document.set_k(3)
     workspace.jobs.finish()
-    scene = construction_scene(workspace.analysis.result, 2)
+    scene = construction_scene(workspace.fitting.result, 2)
     assert scene.caption == "Region 2: a disc, because only 2 of k = 3 support points are left."
-    assert scene.support.tolist() == [[2, 0], [6, -2]]
-    assert scene.spotlight.tolist() == [[6, -2]]
-    assert np.flatnonzero(~scene.faded).tolist() == [5]
-    assert "whole plane" in construction_scene(workspace.analysis.result, 3).caption
+    assert scene.layer(Support).places.tolist() == [[2, 0], [6, -2]]
+    assert scene.layer(NextBase).places.tolist() == [[6, -2]]
+    assert np.flatnonzero(~scene.layer(Faded).rows).tolist() == [5]
+    assert "whole plane" in construction_scene(workspace.fitting.result, 3).caption
 
 
 def test_playing_the_construction_shows_each_region_once(workspace):
     generate(workspace, "rings", 200, k=17)
-    walkthrough, seen = workspace.walkthrough, []
-    walkthrough.toggle_play()
-    while walkthrough.moving:
-        seen.append(len(workspace.stage.scene.regions))
-        walkthrough.tick(0.5)
-    assert sorted(set(seen)) == list(range(walkthrough.total + 1))
-    assert workspace.stage.scene.regions == workspace.analysis.result.fit.regions
+    construction, seen = workspace.construction, []
+    construction.toggle_play()
+    while construction.moving:
+        seen.append(len(workspace.display.scene.layer(Regions).regions))
+        construction.tick(0.5)
+    assert sorted(set(seen)) == list(range(construction.total + 1))
+    assert workspace.display.scene.layer(Regions).regions == workspace.fitting.result.fit.regions
 
 
 def test_the_sweep_visits_each_k_and_stops_when_nothing_changes(workspace):

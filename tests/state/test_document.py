@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from gemviz.model import ErrorLaw, fit_gem
 from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
-from gemviz.state.points import Caveat
 from gemviz.state.workspace import Workspace
 from tests.driving import generate
 
@@ -22,7 +21,7 @@ def random_edit(rng, n):
 
 
 def snapshot(document):
-    return document.points.X.tolist(), document.points.y.tolist(), document.points.caveats
+    return document.points.X.tolist(), document.points.y.tolist(), document.points.hand_edits
 
 
 @settings(max_examples=30)
@@ -43,17 +42,17 @@ def test_undo_and_redo_retrace_any_edits_and_the_fit_follows(seed):
             assert snapshot(document) == state
     workspace.jobs.finish()
     fresh = fit_gem(document.points.X, document.points.y, document.k)
-    assert workspace.analysis.result.fit.support == fresh.support
+    assert workspace.fitting.result.fit.support == fresh.support
 
 
 def test_edits_leave_their_caveats(workspace):
     generate(workspace, "square", 20, k=3)
     document = workspace.document
-    assert not document.points.caveats
+    assert not document.points.hand_edits
     document.edit("Start", StartFrom(4))
-    assert document.points.caveats == {Caveat.START_CHOSEN}
+    assert document.points.hand_edits == {"start_chosen"}
     document.edit("Flip", Flip(2))
-    assert document.points.caveats == set(Caveat)
+    assert document.points.hand_edits == {"edited", "start_chosen"}
 
 
 def test_bad_input_changes_nothing(workspace):
@@ -79,7 +78,7 @@ def test_k_returns_when_there_are_enough_points_again(workspace):
 def test_a_stated_risk_chooses_k_until_k_is_set(workspace):
     generate(workspace, "square", 200, k=3)
     document = workspace.document
-    document.change_settings(risk=0.1)
+    document.change(risk=0.1)
     assert ErrorLaw(200, document.k).bound(0.95) <= 0.1 < ErrorLaw(200, document.k + 1).bound(0.95)
     document.set_k(4)
-    assert (document.k, document.settings.risk) == (4, None)
+    assert (document.k, document.recipe.risk) == (4, None)

@@ -6,37 +6,42 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gemviz.files.documents.storage import is_document
-from gemviz.files.errors import DocumentError
-from gemviz.state.edits import Replace
-from gemviz.state.keeping.keeper import read_snapshot
-from gemviz.state.points import Caveat, Points
-from gemviz.state.validation.experiments import SourceKind
+from gemviz.analysis.validate import SourceKind
+from gemviz.errors import DocumentError
+from gemviz.files.documents import is_document
+from gemviz.model.dataset import named
 from gemviz.state.workspace import Workspace
+from tests.driving import open_points
+from tests.release.comparing import differences, plain
+from tests.release.opening import opened
 
 VERSION_1 = Path(__file__).parent / "version_1.gemviz"
 reusing_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
 def saved_again(workspace, path):
-    workspace.keeper.save(path)
+    workspace.store.save(path)
     workspace.jobs.finish()
     return path
 
 
 def test_a_document_of_version_1_opens_whole(workspace, tmp_path):
-    workspace.keeper.open(VERSION_1)
+    workspace.store.open(VERSION_1)
     workspace.jobs.finish()
     document, monte_carlo = workspace.document, workspace.monte_carlo
     assert document.points.class_names == ("the rest", "=1+1")
-    assert document.points.all_classes.names == ("=1+1", "<b>x</b>", "Ünï")
-    assert document.points.caveats == {Caveat.EDITED}
-    assert (document.k, document.settings.confidence, document.tcm.delta) == (4, 0.99, 0.1)
+    assert document.data.rows.class_names == ("=1+1", "<b>x</b>", "Ünï")
+    assert document.points.hand_edits == {"edited"}
+    assert (document.k, document.recipe.confidence, workspace.online.options.delta) == (
+        4,
+        0.99,
+        0.1,
+    )
     kinds = [run.plan.options.kind for run in monte_carlo.runs]
     assert kinds == [SourceKind.MECHANISM, SourceKind.SMOOTHED]
     assert monte_carlo.outdated
-    again = saved_again(workspace, tmp_path / "again.gemviz")
-    assert json.loads(again.read_bytes()) == json.loads(VERSION_1.read_bytes())
+    old, kept = json.loads(VERSION_1.read_bytes()), plain(opened(VERSION_1)["saved"])
+    assert differences(old, kept | {"format": "gemviz", "version": 1}) == []
 
 
 coordinates = st.floats(-1e50, 1e50)
@@ -47,18 +52,23 @@ names = st.text(st.characters(exclude_categories=["Cs"]), max_size=8)
 @given(st.lists(st.tuples(coordinates, coordinates), max_size=1), names, names)
 def test_coordinates_and_names_come_back_exactly(tmp_path, rows, name, other):
     workspace = Workspace()
-    points = Points(np.reshape(rows, (-1, 2)), [1] * len(rows), name, (name, other), (other, name))
-    workspace.document.edit("Open", Replace(points))
-    back = read_snapshot(saved_again(workspace, tmp_path / "a.gemviz")).points
+    names = {"title": name, "features": named(name, other), "class_names": (other, name)}
+    open_points(workspace, np.reshape(rows, (-1, 2)), [1] * len(rows), **names)
+    points = workspace.document.points
+    back = workspace.store.read(saved_again(workspace, tmp_path / "a.gemviz")).data.points
     workspace.close()
     assert back.X.tobytes() == points.X.tobytes()
-    assert (back.title, back.axis_names, back.class_names) == (name, (name, other), (other, name))
+    assert (back.title, back.feature_names, back.class_names) == (
+        name,
+        (name, other),
+        (other, name),
+    )
 
 
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda text: text.replace('"version":1', '"version":2'), "saved by a newer gemviz"),
+        (lambda text: text.replace('"version":1', '"version":3'), "saved by a newer gemviz"),
         (lambda text: text[: len(text) // 2], "truncated"),
         (lambda text: "", "is empty"),
         (lambda text: '{"a": 1}', "not a gemviz document"),
@@ -68,14 +78,14 @@ def test_coordinates_and_names_come_back_exactly(tmp_path, rows, name, other):
         (lambda text: text.replace('"moons"', '"moon"'), "no mechanism 'moon'"),
     ],
 )
-def test_a_spoilt_document_names_the_cause(tmp_path, spoil, message):
+def test_a_spoilt_document_names_the_cause(workspace, tmp_path, spoil, message):
     (tmp_path / "a.gemviz").write_text(spoil(VERSION_1.read_text("utf-8")), "utf-8")
     with pytest.raises(DocumentError, match=message):
-        read_snapshot(tmp_path / "a.gemviz")
+        workspace.store.read(tmp_path / "a.gemviz")
 
 
-def test_a_document_is_known_under_any_name(tmp_path):
+def test_a_document_is_known_under_any_name(workspace, tmp_path):
     (tmp_path / "renamed.json").write_bytes(b"\xef\xbb\xbf" + VERSION_1.read_bytes())
     assert is_document(tmp_path / "renamed.json")
-    assert len(read_snapshot(tmp_path / "renamed.json").points) == 12
+    assert len(workspace.store.read(tmp_path / "renamed.json").data.points) == 12
     assert not is_document(Path(__file__))

@@ -1,6 +1,7 @@
 import pytest
 
-from gemviz.state.background.jobs import Jobs, in_thread
+from gemviz.analysis.work import in_thread
+from gemviz.state.jobs import Jobs
 
 
 def recording(log, name, steps=3):

@@ -7,12 +7,13 @@ import numpy as np
 
 from gemviz.model import run_tcm
 from gemviz.model.tcm.measures import MEASURES, SvmMargin
+from gemviz.state.scene import TcmMap
 from tests.driving import generate
 
 
 def choose(workspace, measure):
     generate(workspace, "gaussians", 20, k=2)
-    workspace.document.change_tcm(measure=measure)
+    workspace.online.change(measure=measure)
     workspace.jobs.finish()
 
 
@@ -28,10 +29,10 @@ def test_the_svm_runs_off_the_windows_thread_and_draws_no_map(workspace, monkeyp
     workspace.replay.playhead.seek(10)
     assert threads
     assert threading.current_thread() not in threads
-    points, scene = workspace.document.points, workspace.stage.scene
+    points, scene = workspace.document.points, workspace.display.scene
     expected = run_tcm(points.X, points.y, measure=SvmMargin())
     np.testing.assert_array_equal(workspace.tcm.result.run.p_values, expected.p_values)
-    assert (len(scene.points), scene.tcm_map) == (10, None)
+    assert (len(scene.points), scene.layer(TcmMap)) == (10, None)
     assert "a new fit for every place" in scene.hint
 
 
@@ -39,11 +40,11 @@ def test_a_map_ends_at_its_limit(workspace, monkeypatch):
     monkeypatch.setitem(MEASURES, "universal", replace(MEASURES["universal"], most_rows_for_map=8))
     choose(workspace, "universal")
     workspace.replay.playhead.seek(7)
-    assert workspace.stage.scene.tcm_map
-    assert not workspace.stage.scene.hint
+    assert workspace.display.scene.layer(TcmMap)
+    assert not workspace.display.scene.hint
     workspace.replay.playhead.seek(8)
-    assert workspace.stage.scene.tcm_map is None
-    assert "after step 8" in workspace.stage.scene.hint
+    assert workspace.display.scene.layer(TcmMap) is None
+    assert "after step 8" in workspace.display.scene.hint
 
 
 def test_too_many_classes_are_an_obstacle(workspace, monkeypatch):

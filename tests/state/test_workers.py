@@ -8,11 +8,11 @@ from concurrent.futures import BrokenExecutor
 
 import pytest
 
-from gemviz.state.background.workers import Workers
+from gemviz.analysis.workers import Workers
 
 SCRIPT = """
 import socket, sys, time
-from gemviz.state.background.workers import Workers
+from gemviz.analysis.workers import Workers
 
 print("started", flush=True)
 workers = Workers(1)
@@ -53,7 +53,7 @@ def test_a_death_among_cancelled_work_fails_the_rest():
 
 
 SENDING = """
-from gemviz.state.background.workers import Workers
+from gemviz.analysis.workers import Workers
 
 for _ in range(3):
     with Workers(2) as workers:

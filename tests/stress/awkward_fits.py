@@ -9,7 +9,7 @@ from itertools import cycle, product
 import numpy as np
 
 from gemviz.model import UNKNOWN, fit_gem
-from gemviz.model.gem.ladders import LADDERS, PAPERS_LADDER
+from gemviz.model.gem.program import LADDERS, PAPERS_LADDER
 from tests.model.gem.samples import AWKWARD, random_labels
 
 SECONDS_THAT_COUNT_AS_HANGING = 30

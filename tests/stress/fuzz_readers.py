@@ -11,12 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from gemviz.files.errors import DocumentError, TableError
+from gemviz.errors import DocumentError, TableError
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.reader import read_table
-from gemviz.files.tables.roles import guess_roles
-from gemviz.state.keeping.keeper import read_snapshot
-from gemviz.state.loading import TableChoice, load_choice
+from gemviz.files.tables.roles import guessed_dataset
+from gemviz.state.loading import ColumnChoice, for_the_canvas
 from gemviz.state.workspace import Workspace
 from tests.files.test_formats import SAME_POINTS
 from tests.state.test_documents import VERSION_1
@@ -46,14 +45,14 @@ def damaged(data, rng):
 
 def open_table(path):
     table = read_table(path)
-    load_choice(TableChoice(table, guess_roles(table), "fuzzed"))
+    for_the_canvas(*ColumnChoice.usual(guessed_dataset(table)))
 
 
 def open_document(path):
     """Also show it, since a document that is read must be one that works."""
-    snapshot, workspace = read_snapshot(path), Workspace()
+    workspace = Workspace()
     try:
-        workspace.keeper.restore(snapshot)
+        workspace.store.restore(workspace.store.read(path))
         workspace.jobs.stop(workspace.monte_carlo)
         workspace.jobs.finish()
     finally:

@@ -13,8 +13,8 @@ os.environ.update(XDG_CONFIG_HOME=home.name, XDG_DATA_HOME=home.name)
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import gemviz  # noqa: E402
+from gemviz.analysis.validate import TrialOptions  # noqa: E402
 from gemviz.files.resources import SAMPLES  # noqa: E402
-from gemviz.state.validation.experiments import TrialOptions  # noqa: E402
 from gemviz.ui.app import QApplication, open_window  # noqa: E402
 
 assert Path(gemviz.__file__).is_relative_to(sys.prefix), gemviz.__file__
@@ -24,7 +24,7 @@ workspace = window.workspace
 for sample in SAMPLES:
     workspace.loader.open_sample(sample)
     workspace.jobs.finish()
-    assert workspace.analysis.result.fit.regions, sample.name
+    assert workspace.fitting.result.fit.regions, sample.name
 for icon in (window.windowIcon(), window.commands["Brush"].icon()):
     assert any(icon.pixmap(24).toImage().constBits())
 window.commands["Guide"].trigger()

@@ -4,16 +4,18 @@ import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
+from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.files.resources import SAMPLES
 from gemviz.model import fit_gem, run_tcm
-from gemviz.model.gem.ladders import LADDERS
+from gemviz.model.gem.method import Gem
+from gemviz.model.gem.program import LADDERS
 from gemviz.model.guarantee import guarantee_of
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.validation.trials import run_trials
-from gemviz.state.edits import Shuffle
-from gemviz.state.online.replay import Backdrop
-from gemviz.state.validation.experiments import SourceKind, TrialOptions
+from gemviz.state.online import class_styles
+from gemviz.state.replay import Backdrop
+from gemviz.state.scene import Regions
 from tests.ui.user import LEFT, RIGHT
 
 COMMANDS = (
@@ -83,20 +85,20 @@ class Shaker:
         flag = bool(self.rng.integers(2))
         self.pick(
             (
-                lambda: self.document.change_settings(
-                    risk=self.pick((None, 0.01, 0.3)), any_k=flag
+                lambda: self.document.change(risk=self.pick((None, 0.01, 0.3)), any_k=flag),
+                lambda: self.document.change(method=Gem(self.pick(LADDERS))),
+                lambda: self.workspace.online.change(delta=self.pick((0.01, 0.2)), as_walk=flag),
+                lambda: self.workspace.online.change(
+                    shuffled=flag, measure=self.pick(QUICK_MEASURES)
                 ),
-                lambda: self.document.change_settings(ladder=self.pick(LADDERS)),
-                lambda: self.document.change_tcm(delta=self.pick((0.01, 0.2)), as_walk=flag),
-                lambda: self.document.change_tcm(shuffled=flag, measure=self.pick(QUICK_MEASURES)),
-                lambda: self.document.edit("Shuffle", Shuffle(int(self.rng.integers(9)))),
-                lambda: self.user.window.online.tabs.setCurrentIndex(flag),
+                lambda: self.document.prepare("Shuffle", shuffle_seed=int(self.rng.integers(9))),
+                lambda: self.user.online.tabs.setCurrentIndex(flag),
                 lambda: self.workspace.replay.show_backdrop(self.pick(Backdrop)),
             )
         )()
 
     def scrub(self):
-        scrub = self.user.window.online.transport.scrub
+        scrub = self.user.online.transport.scrub
         scrub.setValue(int(self.rng.integers(scrub.maximum() + 1)))
 
     def load(self):
@@ -114,14 +116,14 @@ class Shaker:
             for box in self.open_dialogs():
                 self.pick([button for button in box.buttons() if button.text() != "Save"]).click()
         else:
-            self.workspace.keeper.save(self.path)
+            self.workspace.store.save(self.path)
 
     def run_trials(self):
         self.workspace.monte_carlo.start(TrialOptions(self.pick(SourceKind), trials=2))
         if self.rng.random() < 0.5:
             self.user.choose("One More Trial")
         for box in self.open_dialogs():
-            assert "at least 3 points" in box.text() or "k must be smaller" in box.text()
+            assert "at least 3 points" in box.text() or "k must be from 1 to" in box.text()
             box.accept()
 
     def cancel(self):
@@ -148,33 +150,37 @@ class Shaker:
 
     def check(self):
         assert not [box.text() for box in self.open_dialogs() if isinstance(box, QMessageBox)]
-        assert self.user.canvas.shown is self.workspace.stage.scene
+        assert self.user.canvas.shown is self.workspace.display.scene
         assert self.user.window.k_controls.box.value() == self.document.k
         self.check_gem()
         self.check_tcm()
         self.check_runs()
 
     def check_gem(self):
-        points, settings, shown = self.user.points, self.document.settings, self.user.canvas.shown
-        if self.workspace.stage.guest is None:
+        points, settings, shown = self.user.points, self.document.recipe, self.user.canvas.shown
+        if self.workspace.display.presenter is None:
             assert shown.points is points
-        if self.workspace.analysis.result is None:
-            assert len(points) < 2 or self.workspace.stage.guest or shown.hint
+        if self.workspace.fitting.result is None:
+            assert len(points) < 2 or self.workspace.display.presenter or shown.hint
             return
-        fresh = fit_gem(points.scaled_X, points.y, self.document.k, ladder=settings.ladder)
-        fit = self.workspace.analysis.result.fit
+        fresh = fit_gem(
+            self.document.data.X, points.y, self.document.k, ladder=settings.method.ladder
+        )
+        fit = self.workspace.fitting.result.fit
         assert (fit.support, fit.complete) == (fresh.support, fresh.complete)
-        assert np.array_equal(fit.deciding_region(points.X), fresh.deciding_region(points.scaled_X))
-        if self.workspace.stage.guest is None:
-            assert shown.regions == fit.regions
+        assert np.array_equal(
+            fit.deciding_region(points.X), fresh.deciding_region(self.document.data.X)
+        )
+        if self.workspace.display.presenter is None:
+            assert shown.layer(Regions).regions == fit.regions
         promise = guarantee_of(fresh, settings.confidence, any_k=settings.any_k).statement
-        statement = self.user.window.guarantee.statement.text()
+        statement = self.user.guarantee.statement.text()
         assert statement.replace("most about", "most").startswith(
             promise.replace("most about", "most")
         )
 
     def check_tcm(self):
-        result, settings = self.workspace.tcm.result, self.document.tcm
+        result, settings = self.workspace.tcm.result, self.workspace.online.options
         if result is None:
             assert self.workspace.tcm.obstacle
             return
@@ -182,13 +188,18 @@ class Shaker:
         assert settings.shuffled or np.array_equal(result.points.X, self.user.points.X)
         fresh = run_tcm(
             result.X,
-            result.classes.of_row,
-            labels=range(len(result.classes.names)),
+            result.points.y,
+            labels=range(len(result.points.class_names)),
             measure=MEASURES[settings.measure].make(result.points.population),
             seed=settings.seed,
         )
-        shown = [p for _, p in self.user.window.online.readout.bars.rows]
-        assert shown == fresh.p_values[self.workspace.replay.playhead.step].tolist()
+        shown = [p for *_, p in self.user.online.readout.bars.rows]
+        assert (
+            shown
+            == fresh.p_values[
+                self.workspace.replay.playhead.step, np.argsort(class_styles(result))
+            ].tolist()
+        )
         assert np.array_equal(result.run.p_values, fresh.p_values)
 
     def check_runs(self):

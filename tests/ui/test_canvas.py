@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from gemviz.model import fit_gem
+from gemviz.state.scene import Regions
 from tests.ui.user import RIGHT
 
 A_PIXEL = 0.04
@@ -22,7 +23,7 @@ def test_clicking_out_a_data_set_with_hints(user):
     assert pytest.approx(np.array([(0.2, 0.3), (0.3, 0.6), (0.8, 0.5)]), abs=0.005) == user.points.X
     assert user.fit.support == (2,)
     assert user.canvas.hint.text == ""
-    assert "placed or edited" in user.window.guarantee.illustrative.text()
+    assert "placed or edited" in user.guarantee.badges["illustrative"].text()
 
 
 def test_the_class_key_swaps_the_buttons(user):
@@ -41,8 +42,9 @@ def test_a_brush_stroke_is_one_undo_step(user):
     assert user.points.y[before:].all()
     assert np.abs(added[:, 1]).max() < 1
     user.press("Ctrl+Z")
+    user.settle()
     assert len(user.points) == before
-    assert not user.window.guarantee.illustrative.isVisible()
+    assert not user.guarantee.badges["illustrative"].isVisible()
     user.choose("Redo")
     assert np.array_equal(user.points.X[before:], added)
 
@@ -55,7 +57,7 @@ def test_regions_follow_a_dragged_point(user):
     def check():
         fresh = fit_gem(user.points.X, user.points.y, user.document.k)
         assert user.fit.support == fresh.support
-        seen.append(user.workspace.stage.scene.regions[0].A[0, 0])
+        seen.append(user.workspace.display.scene.layer(Regions).regions[0].A[0, 0])
 
     user.drag(start, 0.8 * start, 0.6 * start, after_each=check)
     assert len(set(seen)) == 2
@@ -77,7 +79,7 @@ def test_erase_flip_and_choose_the_start(user):
     user.click(before.X[row])
     assert np.array_equal(user.points.X[0], before.X[row])
     user.settle()
-    assert "starting point was chosen" in user.window.guarantee.illustrative.text()
+    assert "chosen start" in user.guarantee.badges["illustrative"].text()
     user.press("F")
     user.click(before.X[row])
     assert user.points.y[0] == 1 - before.y[row]

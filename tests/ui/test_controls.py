@@ -4,6 +4,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDockWidget, QStyle, QStyleOptionSlider
 
+from gemviz.state.scene import Regions, Support
 from gemviz.state.workspace import Workspace
 from gemviz.ui.window import MainWindow
 from tests.driving import generate
@@ -24,7 +25,7 @@ def test_regions_are_redrawn_while_the_slider_is_held(user):
     for shift in (40, 80, 120):
         QTest.mouseMove(slider, start - QPoint(shift, 0))
         user.settle()
-        seen.append(len(user.workspace.stage.scene.support))
+        seen.append(len(user.workspace.display.scene.layer(Support).places))
     QTest.mouseRelease(slider, LEFT, NO_KEYS, start - QPoint(120, 0))
     assert seen[0] > seen[1] > seen[2] == user.window.k_controls.box.value()
 
@@ -48,7 +49,7 @@ def test_typing_k(user, typed, k):
 
 def test_the_statement_and_its_settings(user):
     generate(user.workspace, "checkerboard", 200, k=10)
-    panel = user.window.guarantee
+    panel = user.guarantee
     assert panel.statement.text().startswith("With 95% confidence, at most 7.8% of new points")
     user.push(panel.goal.any_k)
     user.settle()
@@ -63,22 +64,25 @@ def test_the_statement_and_its_settings(user):
 
 
 def test_the_law_is_drawn_from_the_start(user):
-    plot = user.window.guarantee.law_plot
+    plot = user.guarantee.law_chart
     assert [entry.text for entry in plot.legend.entries][:2] == ["Beta(18, 382)", "mean 4.5%"]
     rows = pixels_of(plot)[round(plot.box.geometry().center().y())]
     assert any(color.red() > 150 and color.green() < 90 for color in map(QColor, rows.tolist()))
 
 
 def test_clicking_the_tradeoff_plot_sets_k(user):
-    user.click((8, 50), plot=user.window.guarantee.tradeoff_plot)
+    user.click((8, 50), plot=user.guarantee.tradeoff_chart)
     assert user.fit.k == 8
 
 
 def test_ties_get_a_note(user):
-    assert not user.window.guarantee.ties.isVisible()
+    def badges():
+        return " ".join(b.text() for b in user.guarantee.badges.values() if b.isVisible())
+
+    assert not badges()
     user.choose("Iris: versicolor and virginica")
     assert user.fit.tied
-    assert user.window.guarantee.ties.isVisible()
+    assert "tied points" in badges()
 
 
 def test_the_sweep_button_plays_and_a_key_takes_over(user, qtbot):
@@ -91,17 +95,17 @@ def test_the_sweep_button_plays_and_a_key_takes_over(user, qtbot):
 
 
 def test_stepping_through_the_construction(user, qtbot):
-    controls, stage = user.window.walkthrough_controls, user.workspace.stage
+    controls, display = user.window.construction_controls, user.workspace.display
     user.push(controls.forward)
-    assert stage.scene.regions == ()
+    assert display.scene.layer(Regions).regions == ()
     assert "Grow region 1" in controls.forward.toolTip()
     user.push(controls.forward)
-    qtbot.waitUntil(lambda: stage.scene.regions == user.fit.regions[:1])
+    qtbot.waitUntil(lambda: display.scene.layer(Regions).regions == user.fit.regions[:1])
     assert user.canvas.caption.text.startswith("Region 1: an ellipse, stopped by")
     user.push(controls.back)
-    assert stage.scene.regions == ()
+    assert display.scene.layer(Regions).regions == ()
     user.press("Esc")
-    assert stage.scene.regions == user.fit.regions
+    assert display.scene.layer(Regions).regions == user.fit.regions
 
 
 def test_a_closed_panel_stays_closed_next_time(user, qtbot, settings, tmp_path):

@@ -9,13 +9,14 @@ from sklearn.datasets import load_iris
 
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.reader import read_table
-from gemviz.files.tables.roles import Roles
+from gemviz.files.tables.roles import guessed_dataset
 from gemviz.model.crossval import rivals
-from gemviz.model.crossval.protocol import Protocol
+from gemviz.model.crossval.folds import Protocol
 from gemviz.model.crossval.run import cross_validate
+from gemviz.model.recipe import Preparation
 from gemviz.state.edits import Flip
-from gemviz.state.loading import TableChoice
-from gemviz.ui.crossval.dialog import CrossValidationDialog
+from gemviz.state.loading import ColumnChoice
+from gemviz.ui.dialogs.crossval import CrossValidationDialog
 
 
 class Threads(ThreadPoolExecutor):
@@ -42,8 +43,8 @@ def validator(user, monkeypatch):
 
 def open_iris(user, **options):
     table = read_table(next(sample for sample in SAMPLES if sample.name == "iris").path)
-    roles = Roles((2, 3), 4, "versicolor", "virginica")
-    user.workspace.loader.use_table(TableChoice(table, roles, "Iris", **options))
+    preparation = Preparation(table.names[2:4], "versicolor", "virginica", **options)
+    user.workspace.loader.use_choice(ColumnChoice(guessed_dataset(table, "Iris"), preparation))
     user.settle()
 
 
@@ -73,7 +74,7 @@ def test_the_suggested_ks_follow_the_slider_until_the_user_types(user, dialog):
 
 def test_it_uses_the_chosen_features_classes_and_scaling(user, dialog, validator, tmp_path):
     open_iris(user, standardised=True, shuffle_seed=1)
-    assert dialog.form.chosen_features == [2, 3]
+    assert dialog.form.chosen_features == ["petal_length_cm", "petal_width_cm"]
     user.push(dialog.form.all)
     assert "standardised" in dialog.form.statement.text()
     dialog.form.features.item(1).setCheckState(Qt.CheckState.Unchecked)
@@ -102,7 +103,7 @@ def test_edited_points_are_used_as_they_are(user, dialog, validator):
     assert "changed" in dialog.results.subject.text()
     assert "edited" in dialog.form.statement.text()
     run(user, dialog, "4")
-    assert np.array_equal(validator.report.result.protocol.y, user.points.y)
+    assert np.array_equal(validator.result.outcome.protocol.y, user.points.y)
     assert shown_counts(dialog) == counts_of(Protocol(user.points.X, user.points.y, (4,)))
     user.document.undo()
     assert dialog.form.features.count() == 4
@@ -114,7 +115,7 @@ def test_bad_settings_are_explained(user, dialog, validator):
         assert message in dialog.problem.text()
     user.push(dialog.form.none)
     run(user, dialog, "5")
-    assert "at least one feature" in dialog.problem.text()
+    assert "At least one feature" in dialog.problem.text()
     user.push(dialog.form.all)
     user.document.clear()
     run(user, dialog, "1")
@@ -134,7 +135,7 @@ def test_cancel_and_closing_end_its_own_workers_only(user, dialog):
     user.push(dialog.cancel)
     assert set(multiprocessing.active_children()) == others
     assert not dialog.progress.isVisible()
-    assert user.workspace.cross_validator.report is None
+    assert user.workspace.cross_validator.result is None
     assert monte_carlos.result(timeout=60) == 1
     start()
     user.workspace.close()

@@ -11,36 +11,31 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
+from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.work import completed
+from gemviz.model.dataset import named
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.recipe import Preparation
+from gemviz.state import animations
 from gemviz.state.edits import Replace
-from gemviz.state.figures import animations
-from gemviz.state.figures.options import (
-    CANVAS,
-    CONSTRUCTION,
-    LAW,
-    PLOTS,
-    SWEEP,
-    FigureOptions,
-)
-from gemviz.state.online.replay import Backdrop
-from gemviz.state.points import Caveat
-from gemviz.ui.export.charts import CHARTS
+from gemviz.state.figures import CANVAS, CONSTRUCTION, LAW, PLOTS, SWEEP, FigureOptions
+from gemviz.state.replay import Backdrop
 from gemviz.ui.export.dialog import ExportDialog
-from gemviz.ui.export.stills import for_pillow
-from gemviz.ui.export.studio import Studio
-from gemviz.ui.plots.layer import frame_of
+from gemviz.ui.export.exporter import CHARTS
+from gemviz.ui.export.formats import for_pillow
+from gemviz.ui.export.renderer import FigureRenderer
+from gemviz.ui.plots.item import frame_of
 from gemviz.ui.theme import DARK, LIGHT
-from tests.driving import completed
 from tests.ui.user import pixels_of
 
 
-def studio_of(user):
-    return Studio(user.workspace, lambda subject: user.window.findChild(CHARTS[subject]))
+def renderer_of(user):
+    return FigureRenderer(user.workspace, lambda subject: user.window.findChild(CHARTS[subject]))
 
 
 def exported(user, subject, format, size=(900, 600), dark=False):
-    return completed(studio_of(user).file(FigureOptions(subject, format, *size, dark)))
+    return completed(renderer_of(user).file(FigureOptions(subject, format, *size, dark)))
 
 
 def pixels_in(data, format, size=(900, 600)):
@@ -62,7 +57,7 @@ def text_in(svg):
 
 def assert_agrees(user, pixels, options, fit):
     """Check that pixels with a region's or the unknown's colour lie where `predict` says so."""
-    page = completed(studio_of(user).page(options))
+    page = completed(renderer_of(user).page(options))
     box = page.plots[0].box
     corner, frame = (page.plot_areas[0].topLeft() + box.scenePos()).toTuple(), frame_of(box)
     page.close()
@@ -88,8 +83,8 @@ def test_every_plot_is_true_vector_while_hidden_and_leaves_the_window_as_it_was(
     shown = [exported(user, subject, "svg", dark=True) for subject in PLOTS]
     user.settle()
     assert np.array_equal(pixels_of(user.window), before)
-    user.window.online.parent().hide()
-    user.window.guarantee.parent().hide()
+    user.online.parent().hide()
+    user.guarantee.parent().hide()
     for subject, earlier in zip(PLOTS, shown, strict=True):
         svg, pdf = exported(user, subject, "svg", dark=True), exported(user, subject, "pdf")
         assert text_in(svg) == text_in(earlier)
@@ -106,9 +101,9 @@ def test_many_points_and_regions_stay_shapes(user):
     user.document.set_k(1400)
     jobs = user.workspace.jobs
     jobs.stop(user.workspace.tcm)
-    while user.workspace.analysis.pending:
+    while user.workspace.fitting.pending:
         jobs.advance(0.01)
-    assert len(user.workspace.analysis.result.fit.regions) > 250
+    assert len(user.workspace.fitting.result.fit.regions) > 250
     svg = exported(user, CANVAS, "svg")
     assert b"<image" not in svg
     dots = ElementTree.fromstring(svg).findall(".//*[@stroke-linecap='round']/{*}path")
@@ -128,12 +123,12 @@ def test_only_the_map_of_two_canvases_is_an_image(user):
 
 def test_names_stay_text_and_reservations_are_stated(user):
     assert not re.search("illustrative|approximate", text_in(exported(user, CANVAS, "svg")))
-    names = {"axis_names": ("<b>x</b>", "a & b"), "class_names": ("<i>in\x01", "R&D")}
-    points = replace(user.points, caveats=frozenset({Caveat.EDITED}), standardised=True, **names)
-    user.document.edit("Rename", Replace(points))
+    names = {"features": named("<b>x</b>", "a & b"), "class_names": ("<i>in\x01", "R&D")}
+    points = replace(user.points, hand_edits=frozenset({"edited"}), **names)
+    user.document.edit("Rename", Replace(Prepared(points, Preparation(standardised=True))))
     user.settle()
     text = text_in(exported(user, CANVAS, "svg"))
-    for words in ("<b>x</b>", "a & b", "<i>in", "R&D", user.window.guarantee.statement.text()):
+    for words in ("<b>x</b>", "a & b", "<i>in", "R&D", user.guarantee.statement.text()):
         assert words in text
     for text in (text_in(exported(user, subject, "svg")) for subject in PLOTS[:3]):
         assert "illustrative" in text
@@ -143,7 +138,7 @@ def test_names_stay_text_and_reservations_are_stated(user):
 def test_exports_ignore_the_mouse_and_the_windows_theme(user):
     plain = exported(user, CANVAS, "png")
     user.hover(user.points.X[0])
-    user.canvas.wear(DARK)
+    user.canvas.use_theme(DARK)
     assert exported(user, CANVAS, "png") == plain
     assert has_colour(pixels_in(plain, "png")[0, 0], LIGHT.paper)
     assert has_colour(pixels_in(exported(user, CANVAS, "png", dark=True), "png")[0, 0], DARK.paper)
@@ -203,7 +198,7 @@ def test_copying_the_canvas_and_a_chart(user):
 
     user.choose("Copy Figure")
     assert has_colour(copied(), LIGHT.fill(1)).any()
-    viewport, at = user.window.guarantee.law_plot.viewport(), QPoint(60, 40)
+    viewport, at = user.guarantee.law_chart.viewport(), QPoint(60, 40)
     event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, viewport.mapToGlobal(at))
     QApplication.sendEvent(viewport, event)
     menu = user.dialog(QMenu)

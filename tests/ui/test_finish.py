@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.state.lessons import LESSONS
-from gemviz.state.validation.experiments import SourceKind, TrialOptions
-from gemviz.ui.dialogs.reading import ReadingDialog
-from gemviz.ui.labels import ElidedLabel
+from gemviz.ui.dialogs.help import HelpDialog
 from gemviz.ui.theme import DARK, LIGHT
+from gemviz.ui.widgets import ElidedLabel
 from tests.ui.user import pixels_of
 
 CONTROLS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox)
@@ -61,10 +61,12 @@ def test_no_two_commands_share_a_key(user):
 def test_nothing_is_clipped_at_1366_by_768(user, presenting):
     # The longest verdict there is.
     user.workspace.monte_carlo.start(TrialOptions(SourceKind.SPLITS, trials=1))
-    user.workspace.law_view.show_real(True)
+    user.workspace.law_view.change(real=True)
     if presenting:
+        usual = user.canvas.theme
         user.press("F5")
-        assert user.canvas.theme.scale > 1.2
+        assert user.canvas.theme.font.pointSizeF() > 1.3 * usual.font.pointSizeF()
+        assert user.canvas.theme.scale > usual.scale
     user.settle()
     window = user.window
     assert (window.width(), window.height()) == (1366, 768)
@@ -82,7 +84,7 @@ def test_the_plots_follow_the_theme(user):
     try:
         user.choose("Dark")
         user.settle()
-        for plot in (user.canvas, user.window.guarantee.law_plot, user.window.online.counts):
+        for plot in (user.canvas, user.guarantee.law_chart, user.online.counts):
             assert pixels_of(plot)[2, 2] == QColor(DARK.paper).rgba()
     finally:
         user.choose("System")
@@ -92,11 +94,11 @@ def test_the_plots_follow_the_theme(user):
 
 def test_reset_layout_brings_the_panels_back(user):
     docks = user.window.docks
-    docks.online.setFloating(True)
-    docks.guarantee.close()
+    docks.by_name["online"].setFloating(True)
+    docks.by_name["guarantee"].close()
     user.choose("Reset Layout")
-    assert docks.guarantee.isVisible()
-    assert not docks.online.isFloating()
+    assert docks.by_name["guarantee"].isVisible()
+    assert not docks.by_name["online"].isFloating()
 
 
 @pytest.mark.parametrize(
@@ -105,7 +107,7 @@ def test_reset_layout_brings_the_panels_back(user):
 )
 def test_help_pages(user, command, words):
     user.choose(command)
-    text = user.dialog(ReadingDialog).text.toPlainText()
+    text = user.dialog(HelpDialog).text.toPlainText()
     assert all(word in text for word in words)
 
 
@@ -114,10 +116,10 @@ def test_each_scene_makes_its_point(user):
     workspace.monte_carlo.options = TrialOptions(trials=2)
     shows = {
         "The Paper's Toy Example": lambda: (user.fit.n, user.fit.k) == (100, 5),
-        "Risk Against Unknown": lambda: 0.1 < workspace.analysis.result.unknown_points < 0.9,
-        "No Guarantee Without Unknown": lambda: workspace.analysis.result.unknown_points > 0.85,
+        "Risk Against Unknown": lambda: 0.1 < workspace.fitting.result.unknown_points < 0.9,
+        "No Guarantee Without Unknown": lambda: workspace.fitting.result.unknown_points > 0.85,
         "One Law for All Data": lambda: len(workspace.monte_carlo.runs) == 3,
-        "What Drift Does": user.window.online.shuffle.isVisible,
+        "What Drift Does": user.online.shuffle.isVisible,
     }
     for lesson in LESSONS:
         user.choose(lesson.title)

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.files.tables.reader import read_table
-from gemviz.state.validation.experiments import SourceKind, TrialOptions
 from gemviz.state.workspace import Workspace
-from gemviz.ui.keeping.crash_guard import CrashGuard
+from gemviz.ui.recovery import CrashGuard
 from gemviz.ui.window import MainWindow
 from tests.ui.user import pixels_of
 
@@ -42,7 +42,7 @@ def save_as(user, path):
 def test_a_saved_lecture_reopens_to_the_same_picture(user, tmp_path):
     user.click((0.3, 2.5))
     user.document.set_k(11)
-    user.document.change_tcm(delta=0.2, shuffled=True, seed=7)
+    user.workspace.online.change(delta=0.2, shuffled=True, seed=7)
     user.scroll((1, 1), notches=2)
     user.workspace.monte_carlo.start(TrialOptions(SourceKind.SPLITS, trials=20))
     user.settle()
@@ -50,13 +50,13 @@ def test_a_saved_lecture_reopens_to_the_same_picture(user, tmp_path):
     save_as(user, tmp_path / "lecture")
     assert not user.window.isWindowModified()
     assert user.window.windowTitle().startswith("lecture.gemviz")
-    assert json.loads((tmp_path / "lecture.gemviz").read_text())["illustrative"]
-    plots = user.canvas, user.window.guarantee.law_plot, user.window.online.counts
+    assert json.loads((tmp_path / "lecture.gemviz").read_text())["dataset"]["hand_edits"]
+    plots = user.canvas, user.guarantee.law_chart, user.online.counts
     user.canvas.leaveEvent(None)
     before = [pixels_of(plot) for plot in plots]
 
     user.choose("Paper's Figure 4")
-    user.document.change_tcm(delta=0.01)
+    user.workspace.online.change(delta=0.01)
     recent = user.window.commands.menus["Open Recent"]
     recent.aboutToShow.emit()
     recent.actions()[0].trigger()
@@ -82,7 +82,7 @@ def test_unsaved_changes_are_asked_about(user, tmp_path):
     user.pick_file(tmp_path / "kept.gemviz")
     user.settle()
     assert user.points.title == "Moons"
-    assert len(json.loads((tmp_path / "kept.gemviz").read_text())["points"]["x"]) == 401
+    assert len(json.loads((tmp_path / "kept.gemviz").read_text())["dataset"]["labels"]) == 401
     user.click((0, 0))
     user.window.close()
     user.answer("Don't Save")
@@ -168,7 +168,7 @@ def test_classifying_a_file(user, tmp_path):
     (tmp_path / "new.csv").write_text("Y;X\n0;0\n0;2,5\n4;9\n")
     user.choose("Classify a File")
     user.pick_file(tmp_path / "new.csv")
-    assert "unknown: 1 row" in user.dialog(QMessageBox).text()
+    assert "unknown (1)" in user.dialog(QMessageBox).text()
     user.answer("Save as CSV…")
     user.pick_file(tmp_path / "answers.csv")
     user.settle()

@@ -5,17 +5,17 @@ import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMessageBox
 
+from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.model import UNKNOWN
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource
 from gemviz.model.validation.trials import run_trials
-from gemviz.state.validation.experiments import SourceKind, TrialOptions
-from gemviz.ui.dialogs.trials import TrialsDialog
+from gemviz.ui.dialogs.sampling import TrialsDialog
 from tests.driving import generate
 from tests.ui.user import pixels_of
 
 
 def legend_of(user):
-    return [entry.text for entry in user.window.guarantee.law_plot.legend.entries]
+    return [entry.text for entry in user.guarantee.law_chart.legend.entries]
 
 
 def run_a_few(user, trials=60, **options):
@@ -36,7 +36,7 @@ def start_a_long_run(user, qtbot):
 def test_figure_4_is_one_click_and_equals_a_serial_run(user):
     user.choose("Paper's Figure 4")
     user.settle()
-    run, box = user.workspace.monte_carlo.current, user.window.guarantee.validation
+    run, box = user.workspace.monte_carlo.current, user.guarantee.validation
     assert legend_of(user)[:2] == ["ideal GEM", "Beta(5, 195)"]
     assert "(1,000 trials)" in box.headline.text()
     serial = run_trials(run.experiment, 50)
@@ -45,7 +45,7 @@ def test_figure_4_is_one_click_and_equals_a_serial_run(user):
     assert "real GEM" in legend_of(user)
     assert "Real lies to the left" in box.text.text()
     user.push(box.cumulative)
-    assert user.window.guarantee.law_plot.box.viewRange()[1] == pytest.approx([0, 1.06])
+    assert user.guarantee.law_chart.box.viewRange()[1] == pytest.approx([0, 1.06])
 
 
 def test_the_histogram_follows_k_and_edits_outdate_it(user):
@@ -62,7 +62,7 @@ def test_the_histogram_follows_k_and_edits_outdate_it(user):
 
     user.click((0, 0))
     user.settle()
-    assert user.window.guarantee.validation.headline.text().startswith("Outdated")
+    assert user.guarantee.validation.headline.text().startswith("Outdated")
     assert {"ideal GEM (outdated)", "Beta(18, 382)", "Beta(18, 383)"} <= set(legend_of(user))
     assert isinstance(run_a_few(user).experiment.source, SmoothedSource)
 
@@ -72,7 +72,7 @@ def test_a_trial_is_shown_with_its_wrong_area_and_the_points_stay(user):
     own = user.points
     user.press("T")
     user.settle()
-    scene, view = user.workspace.stage.scene, user.workspace.trial_viewer.view
+    scene, view = user.workspace.display.scene, user.workspace.trial_viewer.view
     assert len(user.workspace.monte_carlo.current.trials) == 1
     assert np.array_equal(scene.points.X, view.X)
     user.click((0.5, 0.5))
@@ -92,12 +92,12 @@ def test_a_trial_is_shown_with_its_wrong_area_and_the_points_stay(user):
     assert (green[~wrong] < 120).mean() < 0.03
 
     user.press("Esc")
-    assert user.workspace.stage.scene.points is own
+    assert user.workspace.display.scene.points is own
     assert user.canvas.regions.frame.shows(own.X).all()
 
 
 def test_clicking_a_bar_shows_a_trial_from_it(user):
-    run, plot = run_a_few(user), user.window.guarantee.law_plot
+    run, plot = run_a_few(user), user.guarantee.law_chart
     error = np.median(run.trials.ideal_errors[:59])
     user.click((100 * error, 1), plot=plot)
     user.settle()
@@ -136,7 +136,7 @@ def test_options_choose_the_source_and_the_control_fails(user):
     run = user.workspace.monte_carlo.current
     assert run.trials.real_errors.mean() > 2 * run.experiment.law.mean
     user.document.set_k(399)
-    assert user.window.guarantee.validation.headline.text() == "No trials for this k"
+    assert user.guarantee.validation.headline.text() == "No trials for this k"
 
 
 def test_the_interval_example_has_its_own_law(user):
@@ -160,7 +160,7 @@ def test_cancel_keeps_the_trials_and_ends_the_workers(user, qtbot):
     qtbot.waitUntil(user.window.status.cancel.isVisible)
     user.push(user.window.status.cancel)
     assert multiprocessing.active_children() == []
-    assert f"{len(run.trials)} of 100,000" in user.window.guarantee.validation.headline.text()
+    assert f"{len(run.trials)} of 100,000" in user.guarantee.validation.headline.text()
 
 
 def test_closing_mid_run_ends_the_workers(user, qtbot):

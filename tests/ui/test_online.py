@@ -6,11 +6,10 @@ from PySide6.QtTest import QTest
 from gemviz.files.resources import SAMPLES
 from gemviz.model import fit_gem, run_tcm
 from gemviz.model.tcm.online import OnlineTcm
-from gemviz.state.edits import Replace
-from gemviz.state.online.replay import Backdrop
-from gemviz.state.points import Points
-from gemviz.ui.canvas.colouring import tcm_colours
-from tests.driving import generate
+from gemviz.state.replay import Backdrop
+from gemviz.state.scene import NewPoint, Regions, TcmMap
+from gemviz.ui.canvas.looks import colours
+from tests.driving import generate, open_points
 from tests.ui.user import pixels_of
 
 
@@ -18,7 +17,7 @@ from tests.ui.user import pixels_of
 def panel(user):
     generate(user.workspace, "gaussians", 60, k=8)
     user.settle()
-    return user.window.online
+    return user.online
 
 
 def open_sample(user, name):
@@ -27,24 +26,24 @@ def open_sample(user, name):
 
 
 def test_each_prediction_comes_before_its_label(user, panel):
-    run, stage = run_tcm(user.points.X, user.points.y), user.workspace.stage
+    run, display = run_tcm(user.points.X, user.points.y), user.workspace.display
     assert panel.isVisible()
     panel.transport.scrub.setValue(29)
     user.push(panel.transport.forward)
     assert panel.transport.position.text() == "Step 31 of 60"
-    assert [p for _, p in panel.readout.bars.rows] == run.p_values[30].tolist()
-    assert np.array_equal(stage.scene.points.X, user.points.X[:30])
-    assert stage.scene.newcomer.label is None
+    assert [p for *_, p in panel.readout.bars.rows] == run.p_values[30].tolist()
+    assert np.array_equal(display.scene.points.X, user.points.X[:30])
+    assert display.scene.layer(NewPoint).style is None
     assert "hidden" in panel.readout.outcome.text()
-    for label, place in stage.scene.newcomer.neighbours.items():
+    for label, place in display.scene.layer(NewPoint).neighbours.items():
         own = user.points.X[:30][user.points.y[:30] == label]
         assert np.array_equal(place, own[np.hypot(*(own - user.points.X[30]).T).argmin()])
     user.press("]")
-    assert stage.scene.newcomer.label == user.points.y[30]
+    assert display.scene.layer(NewPoint).style == user.points.y[30]
     assert panel.readout.outcome.text().startswith(f"It was class {user.points.y[30]}")
     user.press("Esc")
-    assert stage.scene.points is user.points
-    assert stage.scene.regions == user.fit.regions
+    assert display.scene.points is user.points
+    assert display.scene.layer(Regions).regions == user.fit.regions
 
 
 def test_delta_changes_the_words_without_a_new_run(user, panel):
@@ -75,6 +74,7 @@ def test_the_painted_map_is_what_tcm_would_predict(user, panel):
     assert user.workspace.replay.playhead.step == 39
     user.canvas.points.hide()
     user.canvas.marks.hide()
+    layer = TcmMap(None, delta=0.05, styles=(0, 1))
     pixels, seen = pixels_of(user.canvas.viewport()), []
     for place in np.random.default_rng(0).uniform(*user.points.bounds(), (80, 2)):
         at = user.position_of(place)
@@ -85,7 +85,7 @@ def test_the_painted_map_is_what_tcm_would_predict(user, panel):
         for x, label in zip(user.points.X[:39], user.points.y[:39], strict=True):
             tcm.predict(x)
             tcm.learn(label)
-        assert around[0, 0] == tcm_colours(tcm.predict(place)[None], 0.05, user.canvas.theme)[0]
+        assert around[0, 0] == colours(layer, tcm.predict(place)[None], user.canvas.theme)[0]
         seen.append(around[0, 0])
     assert len(seen) > 40
     assert len(set(seen)) >= 3
@@ -97,9 +97,9 @@ def test_both_maps_share_one_view(user, panel):
     user.settle()
     second = user.window.second_canvas
     fresh = fit_gem(user.points.X[:45], user.points.y[:45], 8)
-    assert user.canvas.shown.fit.support == fresh.support
+    assert user.canvas.shown.result.fit.support == fresh.support
     assert second.isVisible()
-    assert second.shown.tcm_map
+    assert second.shown.layer(TcmMap)
     user.scroll((1, 1), notches=2)
     centres = [np.mean(canvas.box.viewRange(), axis=1) for canvas in (user.canvas, second)]
     assert centres[0] == pytest.approx(centres[1])
@@ -136,21 +136,21 @@ def test_sorted_penguins_raise_the_alarm_and_shuffling_ends_it(user, panel):
 
 
 def test_drift_raises_the_alarm(user, panel):
-    assert not user.window.guarantee.order.isVisible()
+    assert not user.guarantee.badges[""].isVisible()
     open_sample(user, "drift")
-    assert user.window.guarantee.order.isVisible()
+    assert user.guarantee.badges[""].isVisible()
     assert "martingale passed 100" in panel.notice.text.text()
 
 
 def test_one_class_drawn_after_the_other_is_noticed(user, panel):
     X = np.random.default_rng(0).normal(size=(40, 2)) + np.repeat([0, 8], 20)[:, None]
-    user.document.edit("Draw", Replace(Points(X, np.repeat([0, 1], 20))))
+    open_points(user.workspace, X, np.repeat([0, 1], 20))
     user.settle()
     assert "does not look random" in panel.notice.text.text()
 
 
 def test_many_rows_wait_to_be_asked(user, panel, monkeypatch):
-    monkeypatch.setattr("gemviz.state.online.analysis.MOST_ROWS_UNASKED", 60)
+    monkeypatch.setattr("gemviz.state.online.MOST_ROWS_UNASKED", 60)
     user.click((0, 0))
     user.settle()
     assert user.workspace.tcm.result is None

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from gemviz.files.resources import SAMPLES
 from gemviz.model import fit_gem
 from gemviz.ui.dialogs.columns import ColumnsDialog
-from gemviz.ui.dialogs.generate import GenerateDialog
+from gemviz.ui.dialogs.sampling import GenerateDialog
 from tests.ui.user import LEFT, NO_KEYS
 
 PETS = "<b>w</b>,h,kind\n1.5,2,cat\n3,4.5,R&D\n5,1,cat\n"
@@ -67,7 +67,7 @@ def test_a_wide_table_asks_for_columns_and_classes(user):
     user.settle()
     user.push(dialog.ok)
     user.settle()
-    assert user.points.axis_names == ("bill_length_mm", "body_mass_g")
+    assert user.points.feature_names == ("bill_length_mm", "body_mass_g")
     assert dict(zip(user.points.class_names, user.points.counts, strict=True)) == {
         "Gentoo": 123,
         "Adelie": 151,
@@ -105,7 +105,7 @@ def test_the_same_seed_generates_the_same_points(user):
 def test_columns_can_be_changed_later_and_standardised(user):
     user.choose(next(sample.title for sample in SAMPLES if sample.name == "penguins"))
     user.settle()
-    assert [name for name, _ in user.window.online.readout.bars.rows] == [
+    assert [name for _, name, _ in user.online.readout.bars.rows] == [
         "Chinstrap",
         "Adelie",
         "Gentoo",
@@ -123,8 +123,8 @@ def test_columns_can_be_changed_later_and_standardised(user):
     assert X[0].tolist() == [39.1, 3750]
     assert user.fit.support == fit_gem((X - X.mean(axis=0)) / X.std(axis=0), y, 18).support
     assert user.fit.support != fit_gem(X, y, 18).support
-    assert user.window.guarantee.ties.text().startswith("Approximate: standardised")
-    assert len(user.window.online.readout.bars.rows) == 2
+    assert user.guarantee.badges["approximate"].text().startswith("Approximate: standardised")
+    assert len(user.online.readout.bars.rows) == 2
 
 
 def test_sorted_rows_get_an_offer_to_shuffle(user):
@@ -135,7 +135,7 @@ def test_sorted_rows_get_an_offer_to_shuffle(user):
     assert not user.window.notice.shuffle.isVisible()
     assert np.count_nonzero(np.diff(user.points.y)) > 30
     assert sorted(user.points.X.tolist()) == sorted(before.X.tolist())
-    assert not user.points.caveats
+    assert not user.points.hand_edits
     user.press("Ctrl+Z")
     assert user.points is before
 

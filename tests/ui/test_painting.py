@@ -6,10 +6,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from gemviz.model import UNKNOWN
-from gemviz.state.edits import Replace
-from gemviz.state.points import Points
-from gemviz.ui.canvas.regions_layer import MOST_AT_ONCE
-from tests.driving import generate
+from gemviz.ui.canvas.areas import MOST_AT_ONCE
+from tests.driving import generate, open_points
 from tests.ui.user import pixels_of
 
 OTHER_COLOUR = 9
@@ -56,22 +54,22 @@ def test_generated_data(user, mechanism):
 
 def test_strip_on_stretched_axes(user):
     X = np.array([(0, 0), (1, 1), (-1, -1), (4, 3), (-3, -4), (5, 5)]) * (1000, 1)
-    user.document.edit("Open", Replace(Points(X, [0, 1, 1, 1, 1, 1])))
-    assert not user.workspace.view.sight.round
+    open_points(user.workspace, X, [0, 1, 1, 1, 1, 1])
+    assert not user.workspace.viewport.extent.round
     assert user.fit.regions[0].shape in ("strip", "parabola")
     assert_painting_agrees(user, {0, 1})
 
 
 def test_a_boundary_magnified_a_million_times(user):
     on_boundary = user.points.X[user.fit.regions[0].active[0]]
-    user.workspace.view.zoom(1e6, on_boundary)
+    user.workspace.viewport.zoom(1e6, on_boundary)
     assert_painting_agrees(user, {0, 1})
 
 
 def test_many_regions_painted_in_slices(user):
     generate(user.workspace, "square", 1500, k=1499, noise=0.3)
     assert len(user.fit.regions) > MOST_AT_ONCE
-    user.workspace.view.zoom(4)
+    user.workspace.viewport.zoom(4)
     assert_painting_agrees(user, {0, 1})
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 import gemviz
-from gemviz.ui import guest
+from gemviz.ui import embedded
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.window import MainWindow
 from tests.ui.user import User
@@ -24,12 +24,12 @@ import signal, sys, types
 import numpy as np
 from PySide6.QtCore import QTimer
 import gemviz
-from gemviz.state.validation.experiments import TrialOptions
-from gemviz.ui import guest
+from gemviz.analysis.validate import TrialOptions
+from gemviz.ui import embedded
 
 print("start")
 X = np.random.default_rng(0).normal(size=(30, 2))
-new_window = guest.new_window
+new_window = embedded.new_window
 
 def show(act):
     def driven(workspace):
@@ -39,7 +39,7 @@ def show(act):
         timer.start()
         return window
 
-    guest.new_window = driven
+    embedded.new_window = driven
     gemviz.show(X, X[:, 0] > 0)
 
 def run_trials(window, monte_carlo):
@@ -60,7 +60,7 @@ print(signal.getsignal(signal.SIGINT).__name__, sys.excepthook is sys.__exceptho
 shell = types.SimpleNamespace(active_eventloop="qt6")
 sys.modules["IPython"] = types.SimpleNamespace(get_ipython=lambda: shell)
 show(lambda *_: sys.exit("blocked"))
-print("open", len(guest._open_windows))
+print("open", len(embedded._open_windows))
 """
 
 
@@ -81,11 +81,11 @@ def shown(qtbot, monkeypatch, tmp_path):
         user.settle()
         return user
 
-    monkeypatch.setattr(guest, "new_window", new_window)
+    monkeypatch.setattr(embedded, "new_window", new_window)
     yield show
     for window in windows:
         window.close_without_asking()
-    qtbot.waitUntil(lambda: not guest._open_windows)
+    qtbot.waitUntil(lambda: not embedded._open_windows)
 
 
 def test_a_script_waits_for_each_window_and_is_left_as_it_was(tmp_path):
@@ -116,7 +116,7 @@ def test_a_host_application_gets_two_windows_and_keeps_its_hooks(shown):
     frame.loc[4, "mass"] = pd.NA
     first = shown(frame, pd.Series(np.array(["NA", "na"])[Y], name="kind"))
     second = shown(X[:, :2].tolist(), (2 * Y - 1).tolist())
-    assert first.points.axis_names == ("mass", "length")
+    assert first.points.feature_names == ("mass", "length")
     assert first.points.class_names == ("NA", "na")
     assert np.array_equal(first.points.X, np.delete(X[:, :2], 4, axis=0))
     assert (second.points.class_names, second.points.y.tolist()) == (("-1", "1"), Y.tolist())
@@ -155,6 +155,6 @@ def test_without_a_display_or_a_running_application_it_raises(shown, monkeypatch
     for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
         monkeypatch.delenv(name, raising=False)
     assert len(shown(X[:, :2], Y).points) == 30
-    monkeypatch.setattr(guest, "has_application", lambda: False)
+    monkeypatch.setattr(embedded, "has_application", lambda: False)
     with pytest.raises(RuntimeError, match="no display"):
         shown(X, Y)

@@ -20,6 +20,7 @@ class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
         self.canvas, self.workspace = window.canvas, window.workspace
+        self.guarantee, self.online = (window.docks.panels[n] for n in ("guarantee", "online"))
         self.document = window.workspace.document
 
     @property
@@ -29,7 +30,7 @@ class User:
     @property
     def fit(self):
         self.settle()
-        return self.workspace.analysis.result.fit
+        return self.workspace.fitting.result.fit
 
     def settle(self):
         canvases = self.canvas, self.window.second_canvas

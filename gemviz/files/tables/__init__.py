@@ -1,1 +1,1 @@
-"""Tables: from a file to columns (`reader`), their `roles`, and labelled points (`selection`)."""
+"""Tables: from a file to columns (`reader`), and from those to a dataset (`roles`)."""

@@ -14,11 +14,11 @@ from gemviz.files.tables.cells import (
     is_number,
     read_numbers,
     reads_two_ways,
+    unmarked,
 )
-from gemviz.files.tables.table import Column, Table, Texts, number_name
-from gemviz.files.tables.text_mark import unmarked
-from gemviz.files.tables.wording import quoted
+from gemviz.files.tables.table import Column, Table, Texts
 from gemviz.model.arrays import frozen_copy
+from gemviz.model.wording import number_name, quoted
 
 # Rows are packed into arrays this many at a time, since Python strings take far more room.
 BATCH_ROWS = 2_000

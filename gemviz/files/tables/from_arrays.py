@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 
 from gemviz.files.tables import limits
 from gemviz.files.tables.assembly import assemble_columns, number_column
-from gemviz.files.tables.table import NO_CLASS, Classes, Column, Table
+from gemviz.files.tables.table import Classes, Column, Table
 from gemviz.model.arrays import Floats, as_points, frozen_copy
+from gemviz.model.dataset import NO_CLASS
 
 
 def table_from_arrays(X: ArrayLike, y: ArrayLike) -> Table:

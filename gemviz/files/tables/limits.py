@@ -1,6 +1,10 @@
-"""How large a table may be. Time and memory are linear up to here."""
+"""How large a table may be, and what to say of a damaged one. Up to the limits, cost is linear."""
 
-from gemviz.files.errors import TableError
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gemviz.errors import TableError
 
 MOST_BYTES = 200_000_000
 MOST_ROWS = 1_000_000
@@ -33,3 +37,19 @@ def check_cells(count: int) -> None:
 def _check(count: int, most: int, unit: str) -> None:
     if count > most:
         raise TableError(f"The table has more than the limit of {most:,} {unit}.")
+
+
+def damaged(kind: str) -> TableError:
+    return TableError(f"The {kind} is cut short or damaged.")
+
+
+@contextmanager
+def reporting_damage(kind: str) -> Iterator[None]:
+    """The libraries raise whatever a faulty byte leads to, from KeyError to zlib.error."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (TableError, ImportError, MemoryError):
+        raise
+    except Exception as error:
+        raise damaged(kind) from error

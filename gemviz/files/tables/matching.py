@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gemviz.files.errors import TableError
+from gemviz.errors import TableError
 from gemviz.files.tables.cells import folded
 from gemviz.files.tables.table import Column, Table
-from gemviz.files.tables.wording import counted, listed_names, quoted
+from gemviz.model.wording import counted, listed_names, quoted
 
 # The names that the reader gives to columns without a heading.
 _MADE_UP = re.compile(r"column (\d+)|[\w.]+\(:,(\d+)\)")

@@ -1,19 +1,19 @@
 """The one way in for tables, shared by the window and the commands."""
 
+import gzip
+import re
+from io import BytesIO
 from pathlib import Path
 
-from gemviz.files.errors import TableError
+from gemviz.errors import TableError
 from gemviz.files.tables import limits
-from gemviz.files.tables.delimited.parser import parse_delimited
-from gemviz.files.tables.delimited.single import parse_single_column
-from gemviz.files.tables.formats.foreign import refuse_foreign
-from gemviz.files.tables.formats.gzipped import gunzip, is_gzip
-from gemviz.files.tables.formats.libsvm import is_libsvm, read_libsvm
-from gemviz.files.tables.formats.matlab import is_mat, read_mat
-from gemviz.files.tables.formats.weka import is_arff, read_arff
-from gemviz.files.tables.formats.workbook import is_zip, read_workbook
+from gemviz.files.tables.delimited import parse_delimited, parse_single_column
+from gemviz.files.tables.libsvm import is_libsvm, read_libsvm
+from gemviz.files.tables.limits import reporting_damage
+from gemviz.files.tables.matlab import is_mat, read_mat
 from gemviz.files.tables.table import Table
-from gemviz.files.tables.text import decode
+from gemviz.files.tables.weka import is_arff, read_arff
+from gemviz.files.tables.workbook import is_zip, read_workbook
 
 
 def read_table(path: Path, *, single_column: bool = False) -> Table:
@@ -74,3 +74,75 @@ def _read_bytes(path: Path) -> bytes:
         raise TableError(f"The file {path} cannot be read: {error.strerror}.") from None
     limits.check_bytes(len(data))
     return data
+
+
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# What spreadsheets save around the world. A table has few letters to judge by, so with every
+# rare code page allowed, "café" comes out as Thai.
+CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949")
+
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
+
+
+def decode(data: bytes) -> tuple[str, tuple[str, ...]]:
+    """Return the text, and notes on what was assumed."""
+    import chardet
+
+    encoding = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=("ascii", *UNICODE, *CODE_PAGES),
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
+        raise TableError("The file is binary or damaged. If it is text, save it as UTF-8.")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise TableError(
+            f"The file is binary or damaged: line {line} is not text in {encoding}."
+        ) from None
+    if control := _CONTROL_CHARACTER.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        raise TableError(f"The file is binary or damaged: line {line} holds a control character.")
+    if encoding in CODE_PAGES:
+        return text, (f"Read the letters as {encoding}. If they look wrong, save as UTF-8.",)
+    return text, ()
+
+
+def is_gzip(data: bytes) -> bool:
+    return data.startswith(b"\x1f\x8b")
+
+
+def gunzip(data: bytes) -> bytes:
+    with reporting_damage("gzip archive"), gzip.open(BytesIO(data)) as file:
+        unpacked = file.read(limits.MOST_BYTES + 1)
+    limits.check_unpacked_bytes(len(unpacked))
+    return unpacked
+
+
+_SAVE_AS_CSV = "Save the table as CSV."
+_UNPACK = "Unpack it first."
+_SAVE_AS_V7 = "Save it again with save(..., '-v7')."
+
+SIGNATURES = (
+    ("an old or password-protected Excel workbook", rb"\xd0\xcf\x11\xe0", "Save it as plain xlsx."),
+    ("a MATLAB 7.3 file", rb"MATLAB 7\.3 MAT-file", _SAVE_AS_V7),
+    ("in Octave's text format", rb"# Created by Octave(?s:.*\n# name: ){2}", _SAVE_AS_V7),
+    ("an HDF5 file", rb"\x89HDF", _SAVE_AS_CSV),
+    ("a Parquet file", rb"PAR1\x15", _SAVE_AS_CSV),
+    ("a NumPy array", rb"\x93NUMPY", _SAVE_AS_CSV),
+    ("a tar archive", rb"(?s).{257}ustar[\x00 ][0 ][0\x00]", _UNPACK),
+    ("a compressed archive", rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd", _UNPACK),
+    ("a PDF document", rb"%PDF-", _SAVE_AS_CSV),
+    ("a picture", rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", _SAVE_AS_CSV),
+    ("a web page or an XML file", rb"(?i)\s*<(?:!doctype|html|\?xml)", _SAVE_AS_CSV),
+    ("a JSON file", rb'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\[', _SAVE_AS_CSV),
+)
+
+
+def refuse_foreign(data: bytes) -> None:
+    for kind, pattern, advice in SIGNATURES:
+        if re.match(pattern, data):
+            raise TableError(f"The file is {kind}, which gemviz cannot read. {advice}")

@@ -1,16 +1,48 @@
-"""Which columns are the features and the label, and which class becomes 1."""
+"""Which column is the label and which are features, and the dataset that they make."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from gemviz.files.errors import TableError
-from gemviz.files.tables.cells import folded
-from gemviz.files.tables.headings import label_strength, names_identifier
+from gemviz.errors import TableError
+from gemviz.files.tables.cells import folded, is_word
 from gemviz.files.tables.table import Column, Table
-from gemviz.files.tables.wording import listed_names, quoted
 from gemviz.model.arrays import Floats
+from gemviz.model.dataset import NO_CLASS, Dataset, Feature
+from gemviz.model.wording import listed_names, quoted
+
+LABEL_WORDS = frozenset(
+    ("label", "labels", "class", "classes", "target", "species", "variety", "outcome", "diagnosis")
+) | frozenset(("klasse", "classe", "clase", "especie", "espèce", "etichetta", "etiqueta"))
+# These name the label only if no other heading does.
+WEAK_LABEL_WORDS = frozenset(("category", "group", "type", "cluster", "response", "result", "y"))
+
+_IDENTIFIER = re.compile(
+    r"(?:.* )?id|id .*|idx|index|rowid|rownames?|obs|no|nr|#|unnamed 0"
+    r"|(?:row|sample|case|serial|record)(?: (?:no|nr|num|number|code number|names?))?|s[lr]? no"
+)
+
+
+def label_strength(heading: str) -> int:
+    """Return 3 for "class", 2 for "wine class", 1 for "type" and 0 for other headings."""
+    words = _words(heading)
+    # "class size" is no label, but "class name" is.
+    noun = words[-2:-1] if words[-1:] in (["name"], ["id"], ["code"]) else words[-1:]
+    if LABEL_WORDS.intersection(noun):
+        return 3 if len(words) == 1 else 2
+    return int(" ".join(words) in WEAK_LABEL_WORDS)
+
+
+def names_identifier(heading: str) -> bool:
+    """Tell headings such as "id", "PassengerId" and "Row no."."""
+    return _IDENTIFIER.fullmatch(" ".join(_words(heading))) is not None
+
+
+def _words(heading: str) -> list[str]:
+    return re.findall(r"[^\W_]+|#", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)))
+
 
 # A column with more values than this is taken for the label only for want of a better one.
 MOST_CLASSES = 30
@@ -20,42 +52,54 @@ SMALLEST_SERIAL = 10_000
 SHORTEST_INNER_COUNT = 10
 
 
-@dataclass(frozen=True)
-class Roles:
-    """How to turn a table into labelled points.
+def dataset_of(table: Table, label: int, title: str = "Untitled") -> Dataset:
+    """Return all the rows and columns of a table, with this column as the label."""
+    measured = set(feature_columns(table, label))
+    others = [index for index in range(len(table.names)) if index != label]
+    X = np.empty((table.row_count, len(others)), order="F")
+    for position, column in enumerate(table.columns[index] for index in others):
+        # Every dataset can be saved as JSON, which has no infinity. Far less is too large to use.
+        X[:, position] = column.numbers.clip(-1e308, 1e308) if column.numeric else _codes(column)
+    X.flags.writeable = False
+    classes = table.columns[label].classes
+    return Dataset(
+        X,
+        classes.of_row,
+        tuple(_feature(table, index, index in measured) for index in others),
+        classes.names,
+        title,
+        replace(_feature(table, label, measured=True), categories=(), words={}),
+        table.lines,
+        label_position=label,
+        notes=table.notes,
+    )
 
-    Attributes:
-        features: Column indices, in the order of the axes.
-        label: A column index.
-        positive: The class that becomes 1. None leaves it to `default_positive`.
-        negative: The class that becomes 0. None means all the rest.
-    """
 
-    features: tuple[int, ...]
-    label: int
-    positive: str | None = None
-    negative: str | None = None
-
-
-def guess_roles(table: Table) -> Roles:
-    """Take the likeliest label column and the first two feature columns.
+def guessed_dataset(table: Table, title: str = "Untitled") -> Dataset:
+    """Take the likeliest label column.
 
     Raises:
-        TableError: If the table has no such columns.
+        TableError: If there is none, or it leaves fewer than two features.
     """
-    label = guess_label(table)
-    features = feature_columns(table, label)
-    if len(features) < 2:
-        raise too_few_features(table, label)
-    return Roles(features[:2], label, default_positive(table.columns[label].classes.names))
+    dataset = dataset_of(table, guess_label(table), title)
+    if len(dataset.measured) < 2:
+        raise too_few_features(dataset)
+    return dataset
+
+
+def has_points(table: Table) -> bool:
+    """Tell whether a table has a label and two features."""
+    try:
+        return len(feature_columns(table, guess_label(table))) >= 2
+    except TableError:
+        return False
 
 
 def is_clear(table: Table) -> bool:
     """Tell whether there is nothing to choose: two features, one label, at most two classes."""
-    try:
-        label = guess_roles(table).label
-    except TableError:
+    if not has_points(table):
         return False
+    label = guess_label(table)
     features = feature_columns(table, label)
     strength = label_strength(table.columns[label].heading)
     has_rival = any(
@@ -64,13 +108,6 @@ def is_clear(table: Table) -> bool:
         if index != label and index not in features
     )
     return len(features) == 2 and not has_rival and len(table.columns[label].classes.names) <= 2
-
-
-def default_positive(names: tuple[str, ...]) -> str | None:
-    """Of two classes the later becomes 1, and of more the first. A lone class is 0 unless "1"."""
-    if len(names) > 2:
-        return names[0]
-    return names[-1] if len(names) == 2 or names == ("1",) else None
 
 
 def guess_label(table: Table, features: tuple[int, ...] = ()) -> int:
@@ -98,13 +135,33 @@ def feature_columns(table: Table, label: int) -> tuple[int, ...]:
     return tuple(numeric)
 
 
-def too_few_features(table: Table, label: int) -> TableError:
-    features = [table.names[index] for index in feature_columns(table, label)]
+def too_few_features(dataset: Dataset) -> TableError:
+    features = dataset.measured
     return TableError(
-        f"Two columns of numbers are needed besides the label {quoted(table.names[label])}"
+        f"Two columns of numbers are needed besides the label {quoted(dataset.label.name)}"
         f", but there is {f'only {listed_names(features)}' if features else 'none'}. "
-        f"The first row reads {listed_names(table.preview(1)[0])}."
+        f"The first row reads {listed_names(dataset.cells(1)[0])}."
     )
+
+
+def feature_of(table: Table, index: int) -> Feature:
+    """Describe a column. Of a column of words, the values are `Column.classes`."""
+    name, column = table.names[index], table.columns[index]
+    if not column.numeric:
+        return Feature(name, "word", column.classes.names, note=column.note)
+    missing = np.isnan(column.numbers)
+    cells = zip(table.lines[missing].tolist(), column.texts[missing].tolist(), strict=True)
+    words = {line: text for line, text in cells if text and is_word(text)}
+    return Feature(name, words=words, note=column.note, doubt=column.doubt)
+
+
+def _feature(table: Table, index: int, measured: bool) -> Feature:
+    feature = feature_of(table, index)
+    return feature if measured or feature.kind == "word" else replace(feature, kind="id")
+
+
+def _codes(column: Column) -> Floats:
+    return np.where(column.classes.of_row == NO_CLASS, np.nan, column.classes.of_row)
 
 
 class _LabelRank(NamedTuple):

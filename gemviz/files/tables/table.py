@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gemviz.files.tables.cells import NO_NUMBER, folded, missing_labels, read_number
-from gemviz.files.tables.text_mark import MARK, unmarked
+from gemviz.files.tables.cells import MARK, NO_NUMBER, folded, missing_labels, read_number, unmarked
 from gemviz.model.arrays import Floats, Ints, frozen_copy
+from gemviz.model.dataset import NO_CLASS
+from gemviz.model.wording import number_name
 
 # Of dtype StringDType, which numpy's annotations cannot express as a scalar type.
 Texts = NDArray[Any]
-
-NO_CLASS = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,8 +108,3 @@ class Table:
         """Return the first rows as they are written."""
         heads = (column.texts[:rows].tolist() for column in self.columns)
         return [list(row) for row in zip(*heads, strict=True)]
-
-
-def number_name(value: float) -> str:
-    """Name a numeric class: 1 for 1.0, and 0 for −0."""
-    return repr(value + 0.0).removesuffix(".0")

@@ -12,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.crossval.protocol import Fold, Protocol
-from gemviz.model.crossval.results import Entrant
+from gemviz.model.crossval.folds import Entrant, Fold, Protocol
 
 NEAREST = "Nearest neighbour"
 HARD_SVM = "SVM, hard margin"

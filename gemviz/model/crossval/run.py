@@ -1,14 +1,80 @@
-"""Running a protocol, in this process or on an executor, with the same numbers either way."""
+"""Scoring the folds, in this process or on an executor, with the same numbers either way."""
 
+from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, wait
 from functools import partial
 from typing import Any
 
-from gemviz.model.crossval.protocol import FOLDS, Protocol
-from gemviz.model.crossval.results import CrossValidation, Failure, Score
+import numpy as np
+
+from gemviz.model.crossval.folds import FOLDS, CrossValidation, Entrant, Failure, Protocol, Score
 from gemviz.model.crossval.rivals import best_rivals, rival_errors
-from gemviz.model.crossval.scoring import gem_without_unknowns, score_fold, summed
+from gemviz.model.gem.classifier import UNKNOWN
+from gemviz.model.gem.program import SolverError
+
+
+class FoldScorer:
+    """Scores one fold at any k, sharing the work."""
+
+    def __init__(self, protocol: Protocol, index: int) -> None:
+        self._index, self._fold = index, protocol.fold(index)
+        self._fitter = protocol.method.fitter(self._fold.X, self._fold.y)
+
+    def score(self, k: int) -> Score | Failure:
+        try:
+            fit = self._fitter.fit(k)
+        except SolverError as error:
+            return Failure(k, self._index + 1, str(error))
+        answers = fit.predict(self._fold.test_X)
+        unknown = int(np.count_nonzero(answers == UNKNOWN))
+        correct = int(np.count_nonzero(answers == self._fold.test_y))
+        return Score(k, fit.n, len(answers) - unknown - correct, unknown, correct, fit.tied)
+
+
+def score_fold(protocol: Protocol, index: int) -> list[Score | Failure]:
+    scorer = FoldScorer(protocol, index)
+    return [scorer.score(k) for k in protocol.ks]
+
+
+def summed(folds: Sequence[Score | Failure]) -> Score | Failure:
+    """Add up the folds at one k. One failure spoils the sum: the rest are no fair sample."""
+    scores = []
+    for score in folds:
+        if isinstance(score, Failure):
+            return score
+        scores.append(score)
+    return Score(
+        scores[0].k,
+        scores[0].n,
+        errors=sum(score.errors for score in scores),
+        unknown=sum(score.unknown for score in scores),
+        correct=sum(score.correct for score in scores),
+        tied=any(score.tied for score in scores),
+    )
+
+
+def without_unknowns(protocol: Protocol) -> Entrant:
+    """Score the method at the first k at which every test row of every fold gets an answer.
+
+    Unknowns may come back at a larger k, so bisection would not find it.
+    """
+    scorers = deque(FoldScorer(protocol, index) for index in range(FOLDS))
+    for k in range(1, protocol.n):
+        errors = 0
+        for _ in range(FOLDS):
+            score = scorers[0].score(k)
+            if isinstance(score, Failure):
+                return Entrant(protocol.method.title, None, str(score))
+            if score.unknown:
+                # This fold stays in front, since it will probably rule out the next k too.
+                break
+            errors += score.errors
+            scorers.rotate(-1)
+        else:
+            return Entrant(protocol.method.title, errors, f"k = {k}")
+    return Entrant(protocol.method.title, None, "every k leaves some test row unknown")
+
 
 Task = Callable[[], Any]
 
@@ -44,7 +110,7 @@ def cross_validating(
     tasks: list[Task] = [partial(score_fold, protocol, index) for index in range(FOLDS)]
     if protocol.compare:
         # The longest task goes before the rivals', so that it does not end up running alone.
-        tasks.append(partial(gem_without_unknowns, protocol))
+        tasks.append(partial(without_unknowns, protocol))
         tasks += [partial(rival_errors, protocol, index) for index in range(FOLDS)]
     done = yield from _in_turn(tasks) if executor is None else _on(executor, tasks, patience)
 

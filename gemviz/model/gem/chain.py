@@ -3,17 +3,16 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from copy import copy
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gemviz.model.arrays import Floats, Ints, as_binary_labels, as_count, as_points
+from gemviz.model.arrays import Floats, Ints, Mask, as_binary_labels, as_count, as_points
 from gemviz.model.gem.classifier import UNKNOWN, GemFit, first_containing
 from gemviz.model.gem.general.solver import solve_general
-from gemviz.model.gem.ladders import PAPERS_LADDER, as_ladder
 from gemviz.model.gem.planar.solver import solve_planar
-from gemviz.model.gem.program import Solver
-from gemviz.model.gem.row_changes import RowChanges, compare_rows
+from gemviz.model.gem.program import PAPERS_LADDER, Solver, as_ladder
 from gemviz.model.gem.step import Remaining, Step
 
 STILL_IN_P = np.iinfo(np.intp).max
@@ -46,6 +45,20 @@ def fit_gem(X: ArrayLike, y: ArrayLike, k: int, *, ladder: str = PAPERS_LADDER) 
     [0, 1]
     """
     return GemChain(X, y, ladder=ladder).fit(k)
+
+
+class RowChanges(NamedTuple):
+    """An edit as removals and additions. A changed row is both.
+
+    Attributes:
+        new_row: The new number of each old row, or −1 if it is gone. Survivors keep their order.
+        added: The new rows that stand for no old one.
+        shifted: Whether any survivor has a new number.
+    """
+
+    new_row: Ints
+    added: Ints
+    shifted: bool
 
 
 class GemChain:
@@ -188,3 +201,29 @@ class GemChain:
             # Its arrays are replaced and never changed, so a copy may share them.
             return copy(self._frontier)
         return Remaining(self._columns, self._labels, self._left_at >= position)
+
+
+def compare_rows(old: Floats, old_labels: Ints, new: Floats, new_labels: Ints) -> RowChanges:
+    """Match the points `old` (d, n) with `new` (d, m), in place or from both ends."""
+
+    def same(part: slice) -> Mask:
+        equal: Mask = old_labels[part] == new_labels[part]
+        equal &= (old[:, part] == new[:, part]).all(axis=0)
+        return equal
+
+    n, m = len(old_labels), len(new_labels)
+    if n == m:
+        unchanged = same(slice(None))
+        return RowChanges(np.where(unchanged, np.arange(n), -1), np.flatnonzero(~unchanged), False)
+
+    common = min(n, m)
+    head = _leading_true(same(slice(common)))
+    tail = min(_leading_true(same(slice(-common, None))[::-1]), common - head)
+    new_row = np.full(n, -1, dtype=np.intp)
+    new_row[:head] = np.arange(head)
+    new_row[n - tail :] = np.arange(m - tail, m)
+    return RowChanges(new_row, np.arange(head, m - tail), shifted=tail > 0)
+
+
+def _leading_true(flags: Mask) -> int:
+    return len(flags) if flags.all() else int(flags.argmin())

@@ -7,6 +7,7 @@ import numpy as np
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.region import Region
+from gemviz.model.method import Classifier
 
 # An even lattice of this size measures a share of the box to a few tenths of a percent.
 BOX_PROBES = 8192
@@ -26,8 +27,13 @@ class Coverage:
         self._regions: list[Region] = []
         self._first: Ints = np.full(len(X), UNKNOWN, dtype=np.intp)
 
-    def follow(self, fit: GemFit) -> Generator[float, None, Ints]:
-        """Return `fit.deciding_region` of the points, yielding the share done along the way."""
+    def follow(self, fit: Classifier) -> Generator[float, None, Ints]:
+        """Return the region that answers each point, or UNKNOWN, yielding the share done.
+
+        The answers of a classifier without regions count as those of region 0.
+        """
+        if not isinstance(fit, GemFit):
+            return np.minimum(fit.predict(self._columns.T), 0)
         shared = shared_prefix(self._regions, fit.regions)
         del self._regions[shared:]
         self._first[self._first >= shared] = UNKNOWN
@@ -60,8 +66,3 @@ def box_probes(X: Floats) -> Floats:
     low, high = columns.min(axis=1, keepdims=True), columns.max(axis=1, keepdims=True)
     probes: Floats = low + (high - low) * (steps - np.floor(steps))
     return probes.T
-
-
-def unknown_share_of_box(fit: GemFit, X: Floats) -> float:
-    """Estimate the share of the bounding box of `X` (n, d) that gets no answer."""
-    return unknown_share(fit.deciding_region(box_probes(X)))

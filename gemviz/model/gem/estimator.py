@@ -16,7 +16,7 @@ from sklearn.utils.validation import (
 from gemviz.model.arrays import as_count, as_probability
 from gemviz.model.gem.chain import fit_gem
 from gemviz.model.gem.classifier import UNKNOWN
-from gemviz.model.gem.ladders import PAPERS_LADDER
+from gemviz.model.gem.program import PAPERS_LADDER
 from gemviz.model.guarantee import guarantee_of
 from gemviz.model.law import largest_k, smallest_n
 
@@ -34,6 +34,7 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ladder: As for `fit_gem`.
         unknown: What `predict` returns for no answer; not a class. By default it is "unknown" for
             text and −1 for numbers, or a value like it if that is a class.
+        any_k: Whether the bound must also cover a k that was picked after looking at the fits.
 
     Attributes:
         classes_: The labels, sorted.
@@ -55,12 +56,14 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         confidence: float = 0.95,
         ladder: str = PAPERS_LADDER,
         unknown: object = None,
+        any_k: bool = False,
     ) -> None:
         self.k = k
         self.risk = risk
         self.confidence = confidence
         self.ladder = ladder
         self.unknown = unknown
+        self.any_k = any_k
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Build the regions for `X` (N, d) and `y` (N,)."""
@@ -74,10 +77,12 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 f"y must hold at most 2 classes, got {len(classes)}"
             )
         confidence = as_probability("confidence", self.confidence)
+        if not isinstance(self.any_k, bool | np.bool_):
+            raise ValueError(f"any_k must be True or False, got {self.any_k!r}")
         unknown, k = self._unknown_beside(classes.tolist()), self._k_for(len(points))
         self.gem_ = fit_gem(points, indices, k, ladder=self.ladder)
         self.classes_, self.unknown_, self.k_ = classes, unknown, k
-        self.bound_ = guarantee_of(self.gem_, confidence).bound
+        self.bound_ = guarantee_of(self.gem_, confidence, any_k=self.any_k).bound
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -108,9 +113,9 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return usual if self.k is None else as_count("k", self.k, least=1, most=n - 1)
         if self.k is not None:
             raise ValueError(f"give either k or risk, got k={self.k!r} and risk={self.risk!r}")
-        if k := largest_k(n, risk=self.risk, confidence=self.confidence):
+        if k := largest_k(n, risk=self.risk, confidence=self.confidence, any_k=self.any_k):
             return k
-        needed = smallest_n(1, risk=self.risk, confidence=self.confidence)
+        needed = smallest_n(1, risk=self.risk, confidence=self.confidence, any_k=self.any_k)
         raise ValueError(
             f"risk={self.risk} with confidence={self.confidence} needs at least {needed} rows, "
             f"got {n}"

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, Ints, Mask, as_points, frozen_copy
 from gemviz.model.mechanisms import Population
-from gemviz.model.tcm.significance import as_level, as_levels
-from gemviz.model.tcm.streams import Purpose, stream
+from gemviz.model.tcm.order import Purpose, stream
+from gemviz.model.tcm.run import as_level, as_levels
 
 # Neighbouring Fibonacci numbers give the most even lattice on a square.
 LATTICE_STRIDE, LATTICE_SIZE = 28_657, 46_368

@@ -1,11 +1,13 @@
-"""Checks on examples whose labels are indices, of which there may be none yet."""
+"""Labelled examples that arrive one at a time: checking, storing and measuring them."""
 
 import math
+from collections.abc import Iterator
+from typing import Generic
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from gemviz.model.arrays import LARGEST_COORDINATE, Floats, Ints, as_count, as_points
+from gemviz.model.arrays import LARGEST_COORDINATE, Floats, Ints, Scalar, as_count, as_points
 
 
 def as_object(x: ArrayLike, dimension: int | None = None) -> Floats:
@@ -33,3 +35,83 @@ def as_examples(X: ArrayLike, y: ArrayLike, label_count: int) -> tuple[Floats, I
     if not np.isin(labels, np.arange(label_count)).all():
         raise ValueError(f"y must hold only indices from 0 to {label_count - 1}")
     return points, labels.astype(np.intp)
+
+
+class Growing(Generic[Scalar]):
+    """Rows of one shape, which the first row settles. Adding one takes constant time on average.
+
+    Attributes:
+        rows: A writable view of the rows so far, good until the next `append`.
+    """
+
+    def __init__(self, dtype: type[Scalar]) -> None:
+        self._store: NDArray[Scalar] = np.empty(0, dtype)
+        self.rows = self._store
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def append(self, row: ArrayLike) -> None:
+        count = len(self.rows)
+        if count == len(self._store):
+            self._store = np.empty((2 * count + 16, *np.shape(row)), self._store.dtype)
+            if count:
+                self._store[:count] = self.rows
+        self._store[count] = row
+        self.rows = self._store[: count + 1]
+
+
+# Up to here a numpy call for each feature is quick, and spares importing scipy.spatial.
+FEW_FEATURES = 3
+
+
+def squared_distances(places: Floats, X: Floats) -> Floats:
+    """Return the squared distance from each place (m, d) to each row of `X` (n, d), as (m, n).
+
+    Differences come first: the quicker |a|² + |b|² − 2ab does not give 0 for duplicates.
+    """
+    if not len(X):
+        return np.empty((len(places), 0))
+    if X.shape[1] > FEW_FEATURES:
+        from scipy.spatial.distance import cdist
+
+        return np.asarray(cdist(places, X, "sqeuclidean"), dtype=np.float64)
+    return _sum_of_squares(X[:, axis] - places[:, axis, None] for axis in range(X.shape[1]))
+
+
+def squared_distances_from(x: Floats, X: Floats) -> Floats:
+    """Return what `squared_distances` does for the one place `x`, with less overhead: (n,)."""
+    if len(X) and len(x) <= FEW_FEATURES:
+        return _sum_of_squares(X[:, axis] - value for axis, value in enumerate(x.tolist()))
+    return squared_distances(x[None], X).ravel()
+
+
+def _sum_of_squares(gaps: Iterator[Floats]) -> Floats:
+    total = next(gaps)
+    total *= total
+    for gap in gaps:
+        gap *= gap
+        total += gap
+    return total
+
+
+def paired_squared_distances(A: Floats, B: Floats) -> Floats:
+    """Return the squared distances between matching rows, rounded as `squared_distances` does."""
+    return squared_distances_from(np.zeros(A.shape[1]), A - B)
+
+
+def nearest_of_each_label(
+    X: ArrayLike, y: ArrayLike, x: ArrayLike, label_count: int
+) -> list[int | None]:
+    """Return each label's row of `X` that is nearest to `x`: the first of equals, or None.
+
+    >>> nearest_of_each_label([[0], [3], [5]], [0, 0, 2], [2], label_count=3)
+    [1, None, 2]
+    """
+    X, y = as_examples(X, y, label_count)
+    distances = squared_distances_from(as_object(x, X.shape[1] or None), X)
+
+    def nearest(rows: Ints) -> int | None:
+        return int(rows[distances[rows].argmin()]) if len(rows) else None
+
+    return [nearest(np.flatnonzero(y == label)) for label in range(label_count)]

@@ -1,38 +1,54 @@
-"""What a Monte-Carlo run repeats, and the law that its errors should follow."""
+"""What a Monte-Carlo run repeats, the law that its errors should follow, and one trial in full."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from scipy import special
 
-from gemviz.model.arrays import as_count
-from gemviz.model.gem.ladders import PAPERS_LADDER, as_ladder
-from gemviz.model.law import ErrorLaw
-from gemviz.model.validation.sources import IntervalSource, Source, SplitSource
-from gemviz.model.validation.split_law import SplitLaw
+from gemviz.model.arrays import Floats, Ints, as_count, as_points
+from gemviz.model.gem.classifier import UNKNOWN
+from gemviz.model.gem.method import Gem
+from gemviz.model.gem.region import Region
+from gemviz.model.law import ErrorLaw, SplitLaw
+from gemviz.model.method import Classifier, IdealFit, Method
+from gemviz.model.validation.probes import before_shift, shifted
+from gemviz.model.validation.scoring import (
+    Score,
+    chance_of_error,
+    score_on_density,
+    score_on_rows,
+    touches_boundary,
+)
+from gemviz.model.validation.sources import (
+    IntervalSource,
+    MechanismSource,
+    SmoothedSource,
+    Source,
+    SplitSource,
+)
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """Draw a sample from `source`, fit GEM with `k`, and measure its error.
+    """Draw a sample from `source`, fit `method` with `k`, and measure its error.
 
     Attributes:
         source: An `IntervalSource` has its own k of 2, and ignores this one.
         k: From 1 to N − 1.
         seed: With the source and a trial's number, it alone fixes that trial's sample.
         shifted: The control: test points come from another distribution, so the law must fail.
-        ladder: As for `fit_gem`. It changes neither the samples nor the law.
+        method: It changes neither the samples nor the law.
     """
 
     source: Source
     k: int
     seed: int = 0
     shifted: bool = False
-    ladder: str = PAPERS_LADDER
+    method: Method = field(default_factory=Gem)
 
     def __post_init__(self) -> None:
         as_count("seed", self.seed, least=0)
-        as_ladder(self.ladder)
         if not isinstance(self.source, IntervalSource):
             as_count("k", self.k, least=1, most=self.source.n - 1)
         elif self.shifted:
@@ -54,3 +70,102 @@ class Experiment:
         """Return the random numbers of trial `index`, which no other trial shares."""
         key = (as_count("index", index, least=0),)
         return np.random.default_rng(np.random.SeedSequence(self.seed, spawn_key=key))
+
+
+@dataclass(frozen=True, eq=False)
+class TrialView:
+    """Everything about one trial.
+
+    Attributes:
+        X: The training points (N, d), or the interval's draws (M, 1).
+        y: Their labels; zeros for the interval.
+        fit: The real classifier; None for the interval.
+        ball: The ideal algorithm's ball, if it needed one.
+        unknown: The probability of no answer.
+        tied: Whether the trial met a coincidence that data with a density rule out.
+        wrong_points: The test rows of a split that the real classifier gets wrong, (count, d).
+    """
+
+    experiment: Experiment
+    X: Floats
+    y: Ints
+    fit: Classifier | None
+    ball: Region | None
+    ideal_error: float
+    real_error: float
+    unknown: float
+    tied: bool
+    wrong_points: Floats
+
+    @property
+    def complete(self) -> bool:
+        """Whether the real algorithm answered everywhere before it had used up k."""
+        return self.fit is not None and self.fit.complete
+
+
+def inspect_trial(experiment: Experiment, index: int) -> TrialView:
+    """Run trial `index`, counted from 0. Every run gets its numbers from here."""
+    source, rng = experiment.source, experiment.generator(index)
+    if isinstance(source, IntervalSource):
+        return _interval_trial(experiment, source, rng)
+    if isinstance(source, SplitSource):
+        return _split_trial(experiment, source, rng)
+    return _drawn_trial(experiment, source, rng)
+
+
+def wrong_chance(view: TrialView, places: Floats) -> Floats | None:
+    """Return the probability that the real classifier answers wrongly at `places` (m, 2).
+
+    Splits and the interval have no law for the labels, and give None.
+    """
+    source = view.experiment.source
+    if view.fit is None or isinstance(source, SplitSource | IntervalSource):
+        return None
+    places = as_points(places, dimension=2)
+    answers = view.fit.predict(places)
+    answered = answers != UNKNOWN
+    origins = before_shift(places, view.X[0]) if view.experiment.shifted else places
+    zero, one = source.label_chances(origins[answered])
+    chance = np.zeros(len(places))
+    chance[answered] = np.where(answers[answered] == 1, zero, one)
+    return chance
+
+
+def _fit(experiment: Experiment, X: Floats, y: Ints) -> IdealFit:
+    method = experiment.method
+    return method.ideal(method.fitter(X, y).fit(experiment.k), X, y)
+
+
+def _drawn_trial(
+    experiment: Experiment, source: MechanismSource | SmoothedSource, rng: np.random.Generator
+) -> TrialView:
+    X, y = source.draw(rng)
+    fit = _fit(experiment, X, y)
+    probes = source.probes(experiment.k, rng)
+    if experiment.shifted:
+        probes = (shifted(chunk, X[0]) for chunk in probes)
+    score = score_on_density(fit, probes)
+    return TrialView(experiment, X, y, fit.real, fit.ball, *score, fit.tied, X[:0])
+
+
+def _split_trial(
+    experiment: Experiment, source: SplitSource, rng: np.random.Generator
+) -> TrialView:
+    X, y, rows = source.split(rng)
+    fit = _fit(experiment, X, y)
+    if experiment.shifted:
+        rows = shifted(rows, X[0])
+    points = rows.columns.T
+    wrong = chance_of_error(fit.real.predict(points), rows.chance_of_one) > 0
+    tied = fit.tied or touches_boundary(fit, rows)
+    score = score_on_rows(fit, rows)
+    return TrialView(experiment, X, y, fit.real, fit.ball, *score, tied, points[wrong])
+
+
+def _interval_trial(
+    experiment: Experiment, source: IntervalSource, rng: np.random.Generator
+) -> TrialView:
+    X = rng.standard_normal((source.draws, 1))
+    outside = float(special.ndtr(X.min()) + special.ndtr(-X.max()))
+    y, score = np.zeros(len(X), dtype=np.intp), Score(outside, outside, unknown=0.0)
+    return TrialView(experiment, X, y, None, None, *score, tied=False, wrong_points=X[:0])

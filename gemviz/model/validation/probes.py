@@ -73,3 +73,21 @@ def normal_lattices(count: int, size: int, rng: np.random.Generator) -> Floats:
 def _golden_lattice(size: int) -> Floats:
     index = np.arange(size)
     return frozen_copy(np.stack((index / size, index * GOLDEN_TURN % 1)))
+
+
+# The share of the way that each point moves.
+SHIFT = 0.25
+
+
+def shifted(probes: Probes, start: Floats) -> Probes:
+    """Make the control's probes: moved towards the point `start` (d,), with their labels.
+
+    A shift in one fixed direction can go unnoticed, as when the classes are far apart or the labels
+    are pure noise. This one always carries points into the first region.
+    """
+    return probes._replace(columns=probes.columns + SHIFT * (start[:, None] - probes.columns))
+
+
+def before_shift(places: Floats, start: Floats) -> Floats:
+    """Return where the test points at `places` (m, d) came from."""
+    return start + (places - start) / (1 - SHIFT)

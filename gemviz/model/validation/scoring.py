@@ -8,9 +8,9 @@ import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.gem.classifier import UNKNOWN
-from gemviz.model.gem.ideal import IdealFit
 from gemviz.model.gem.program import CENTRED_BALL, squared_lengths
 from gemviz.model.gem.region import Region, column_products
+from gemviz.model.method import IdealFit
 from gemviz.model.validation.probes import Probes
 
 # With fewer regions than this, testing all of them is quicker than choosing among them.
@@ -56,13 +56,11 @@ def score_on_density(fit: IdealFit, chunks: Iterable[Probes]) -> Score:
     regions = _RegionFinder(fit.real.regions)
     count, unknown, real, added_by_ball = 0, 0, 0.0, 0.0
     for columns, chance_of_one in chunks:
-        unanswered = np.ones(len(chance_of_one), dtype=np.bool_)
-        ones = ~unanswered
-        for region in regions.near(columns):
-            answered = _inside(region, columns) & unanswered
-            unanswered ^= answered
-            if region.label:
-                ones |= answered
+        if fit.real.regions:
+            ones, unanswered = _answers_of(regions.near(columns), columns)
+        else:
+            answers = fit.real.predict(columns.T)
+            ones, unanswered = answers == 1, answers == UNKNOWN
         wrong = ones.astype(np.float64)
         wrong -= chance_of_one
         np.abs(wrong, out=wrong)
@@ -73,6 +71,18 @@ def score_on_density(fit: IdealFit, chunks: Iterable[Probes]) -> Score:
         if fit.ball:
             added_by_ball += float((1 - wrong[_inside(fit.ball, columns)]).sum())
     return Score((real + added_by_ball) / count, real / count, unknown / count)
+
+
+def _answers_of(regions: Sequence[Region], columns: Floats) -> tuple[Mask, Mask]:
+    """Mark the points that get the answer 1, and those that get none."""
+    unanswered = np.ones(columns.shape[1], dtype=np.bool_)
+    ones = ~unanswered
+    for region in regions:
+        answered = _inside(region, columns) & unanswered
+        unanswered ^= answered
+        if region.label:
+            ones |= answered
+    return ones, unanswered
 
 
 def _inside(region: Region, columns: Floats) -> Mask:

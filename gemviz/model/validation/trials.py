@@ -10,8 +10,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from gemviz.model.arrays import Floats, Mask, as_count
-from gemviz.model.validation.experiment import Experiment
-from gemviz.model.validation.inspection import inspect_trial
+from gemviz.model.validation.experiment import Experiment, inspect_trial
 
 # Many more would start to detect the noise with which each error is measured.
 MOST_TRIALS = 100_000

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import special
 
 from gemviz.model.arrays import Floats
-from gemviz.model.guarantee import percent_rounded_up
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import IntervalSource
 from gemviz.model.validation.trials import Trials
+from gemviz.model.wording import percent_rounded_up
 
 # The most often that a correct run is called a failure.
 FALSE_ALARM = 1e-4
@@ -43,7 +43,9 @@ class Verdict:
     text: str
 
 
-def verdict_of(experiment: Experiment, trials: Trials, confidence: float) -> Verdict:
+def verdict_of(
+    experiment: Experiment, trials: Trials, confidence: float, any_k: bool = False
+) -> Verdict:
     """Judge one trial or more."""
     if not len(trials):
         raise ValueError("a verdict needs at least one trial, got none")
@@ -57,7 +59,7 @@ def verdict_of(experiment: Experiment, trials: Trials, confidence: float) -> Ver
         p_value = math.exp(-2 * len(errors) * too_large**2)
     passed = p_value > FALSE_ALARM
 
-    mean, bound = float(errors.mean()), law.bound(confidence)
+    mean, bound = float(errors.mean()), law.bound(confidence, any_k=any_k)
     over, expected = float((errors > bound).mean()), float(law.tail(bound))
     if isinstance(experiment.source, IntervalSource):
         text = (

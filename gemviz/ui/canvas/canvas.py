@@ -1,4 +1,4 @@
-"""The canvas: a picture of the stage's scene that hands mouse gestures to the current tool."""
+"""The canvas: a picture of the display's scene that hands mouse gestures to the current tool."""
 
 import contextlib
 
@@ -8,19 +8,16 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from gemviz.model.arrays import Floats
-from gemviz.model.gem.classifier import UNKNOWN
-from gemviz.state.canvas.narration import readout
-from gemviz.state.canvas.scene import Scene
-from gemviz.state.points import Points
+from gemviz.model.dataset import Dataset
+from gemviz.state.scene import Scene
 from gemviz.state.workspace import Workspace
-from gemviz.ui.canvas.desk import Desk
 from gemviz.ui.canvas.picture import Picture
-from gemviz.ui.canvas.tools import PICK_RADIUS, Drag, Pointer
-from gemviz.ui.plots.layer import frame_of
+from gemviz.ui.canvas.tools import PICK_RADIUS, Drag, Pointer, Toolbox
+from gemviz.ui.plots.item import frame_of
 
 ZOOM_PER_NOTCH = 1.2
 NOTCH = 120
-NOTHING = Scene(Points())
+NOTHING = Scene(Dataset())
 EDITING_BUTTONS = (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton)
 PAN_BY_KEY = {
     Qt.Key.Key_Left: (40, 0),
@@ -31,7 +28,7 @@ PAN_BY_KEY = {
 
 
 class Canvas(Picture):
-    def __init__(self, workspace: Workspace, desk: Desk, *, second: bool = False) -> None:
+    def __init__(self, workspace: Workspace, toolbox: Toolbox, *, second: bool = False) -> None:
         """A `second` canvas shows what a scene has beside it, and hides when there is none."""
         super().__init__()
         self._second = second
@@ -39,22 +36,26 @@ class Canvas(Picture):
         self.setMinimumSize(200, 200)
         # pyqtgraph's size hint follows the last size, which would keep two canvases unequal.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        self._document, self._stage, self._desk = workspace.document, workspace.stage, desk
-        self._view = workspace.view
+        self._document, self._display, self._toolbox = (
+            workspace.document,
+            workspace.display,
+            toolbox,
+        )
+        self._view = workspace.viewport
         self._drag: Drag | None = None
         self._button = Qt.MouseButton.NoButton
         self._editing = False
         self._mouse: QPointF | None = None
 
-        self._stage.changed.connect(self._follow_stage)
-        self._view.changed.connect(lambda: self.show_sight(self._view.sight))
+        self._display.changed.connect(self._follow_display)
+        self._view.changed.connect(lambda: self.show_extent(self._view.extent))
         self._document.points_changed.connect(lambda _replaced: self._end_drag_unless_editing())
-        desk.changed.connect(self._hover)
-        self.show_sight(self._view.sight)
-        self._follow_stage()
+        toolbox.changed.connect(self._hover)
+        self.show_extent(self._view.extent)
+        self._follow_display()
 
-    def _follow_stage(self) -> None:
-        scene = self._stage.scene
+    def _follow_display(self) -> None:
+        scene = self._display.scene
         self.paired = scene.beside is not None
         if self._second:
             self.setVisible(scene.beside is not None)
@@ -76,7 +77,7 @@ class Canvas(Picture):
         shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         drag = None
         if self._button in EDITING_BUTTONS and not shifted and self._shows_own_points():
-            drag = self._desk.tool.press(pointer)
+            drag = self._toolbox.tool.press(pointer)
         self._drag = drag or self._pan(pointer)
         self._continue_drag(None)
 
@@ -132,7 +133,7 @@ class Canvas(Picture):
         self, position: QPointF, button: Qt.MouseButton = Qt.MouseButton.LeftButton
     ) -> Pointer:
         pixel = self.box.mapFromScene(self.in_scene(position))
-        label = self._desk.left_label ^ (button == Qt.MouseButton.RightButton)
+        label = self._toolbox.left_label ^ (button == Qt.MouseButton.RightButton)
         return Pointer(np.array((pixel.x(), pixel.y())), frame_of(self.box), label)
 
     def _shows_own_points(self) -> bool:
@@ -146,15 +147,15 @@ class Canvas(Picture):
         if pointer is None or not self._is_inside(pointer):
             self.viewport().unsetCursor()
             self.marks.show_pointer(None, None)
-            self._desk.hovered.emit("")
+            self._toolbox.hovered.emit("")
             return
-        scene, tool = self.shown, self._desk.tool
-        index = scene.region_at(pointer.place)
+        scene, tool = self.shown, self._toolbox.tool
+        probe = scene.probe(pointer.place)
         editable = self._shows_own_points()
         ring = (QPointF(*pointer.pixel), tool.radius) if editable and tool.radius else None
         if editable and (row := tool.target(pointer)) is not None:
             ring = QPointF(*pointer.frame.to_pixels(self._document.points.X[row])), PICK_RADIUS
-        traced = None if index == UNKNOWN or self._drag else scene.regions[index]
+        traced = None if self._drag else probe.region
         self.viewport().setCursor(tool.cursor if editable else Qt.CursorShape.OpenHandCursor)
         self.marks.show_pointer(traced, ring)
-        self._desk.hovered.emit(readout(scene, pointer.place, index))
+        self._toolbox.hovered.emit(probe.text)

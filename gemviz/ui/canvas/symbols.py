@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from gemviz.model.arrays import Floats
-from gemviz.ui.plots.devices import keeps_shapes
+from gemviz.ui.plots.item import keeps_shapes
 from gemviz.ui.theme import Theme
 
 CLASS_SHAPES = ("circle", "triangle", "diamond", "square", "star", "pentagon")

@@ -10,6 +10,7 @@ from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import Frame
 from gemviz.state.document import Document
 from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
+from gemviz.state.signal import Signal
 
 # In pixels: how near a point a click must be, and how far a click may slip and stay a click.
 PICK_RADIUS = 10.0
@@ -173,3 +174,23 @@ def _carry(document: Document, row: int, grabbed: Pointer, name: str, gesture: o
 
 
 TOOLS = (AddTool, BrushTool, MoveTool, EraseTool, FlipTool, StartTool)
+
+
+class Toolbox:
+    """The tool in hand, and the class that the left button adds."""
+
+    def __init__(self, document: Document) -> None:
+        self.tools: list[Tool] = [tool(document) for tool in TOOLS]
+        self.tool = self.tools[0]
+        self.left_label = 0
+        self.changed: Signal[[]] = Signal()
+        # What is predicted under the mouse; empty when the mouse has left.
+        self.hovered: Signal[[str]] = Signal()
+
+    def take(self, tool: Tool) -> None:
+        self.tool = tool
+        self.changed.emit()
+
+    def choose_class(self, label: int) -> None:
+        self.left_label = label
+        self.changed.emit()

@@ -1,18 +1,20 @@
 """Asks which columns of a table to plot and which classes to tell apart, showing the result."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QTableWidget, QTableWidgetItem, QWidget
 
-from gemviz.files.documents.schema import MOST_CLASSES
-from gemviz.files.errors import TableError
-from gemviz.files.tables.roles import Roles, default_positive
-from gemviz.files.tables.table import Table
-from gemviz.files.tables.wording import counted
-from gemviz.state.background.jobs import Jobs, Work, in_thread
-from gemviz.state.canvas.scene import Scene
-from gemviz.state.canvas.view import Sight
-from gemviz.state.loading import TableChoice, load_choice
+from gemviz.analysis.prepare import default_positive
+from gemviz.analysis.work import Work, in_thread
+from gemviz.errors import TableError
+from gemviz.model.dataset import Dataset
+from gemviz.model.wording import counted, joined
+from gemviz.state.jobs import Jobs
+from gemviz.state.loading import MOST_CLASSES, ColumnChoice, for_the_canvas
+from gemviz.state.scene import Scene
+from gemviz.state.viewport import Extent
 from gemviz.ui.canvas.picture import Picture
-from gemviz.ui.dialogs.form import FormDialog
+from gemviz.ui.dialogs.basic import FormDialog
 from gemviz.ui.widgets import check_box, described, plain_label, silently
 
 PREVIEW_ROWS = 5
@@ -27,44 +29,50 @@ ABOUT_ALL_CLASSES = (
 
 
 class ColumnsDialog(FormDialog):
-    def __init__(self, parent: QWidget, choice: TableChoice, jobs: Jobs) -> None:
-        super().__init__(parent, f"Columns of {choice.title}", "Use These", once=True)
+    def __init__(self, parent: QWidget, choice: ColumnChoice, jobs: Jobs) -> None:
+        super().__init__(parent, f"Columns of {choice.dataset.title}", "Use These", once=True)
         self._first, self._jobs = choice, jobs
-        table, roles = choice.table, choice.roles
+        dataset, preparation = choice
+        self._dataset = dataset
         self.x_column = self._chooser("Across (x)", "The feature on the horizontal axis")
         self.y_column = self._chooser("Up (y)", "The feature on the vertical axis")
         self.label = self._chooser("Label", "The column that holds each row's class")
         self.positive = self._chooser("Class", "The class that is drawn as triangles")
         self.negative = self._chooser("Against", "The class or classes that are drawn as circles")
         self.standardised = check_box("Standardise the features", ABOUT_STANDARDISING)
-        self.standardised.setChecked(choice.standardised)
+        self.standardised.setChecked(preparation.standardised)
         self.all_classes = check_box("Keep all classes for TCM", ABOUT_ALL_CLASSES)
-        self.all_classes.setChecked(choice.all_classes)
+        self.all_classes.setChecked(preparation.all_classes)
         self.scatter, self.summary = Picture(), plain_label(wrap=True)
-        self._lay_out(table)
+        self._lay_out(dataset)
 
-        for box, columns, chosen in (
-            (self.x_column, table.numeric_columns, roles.features[0]),
-            (self.y_column, table.numeric_columns, roles.features[1]),
-            (self.label, range(len(table.names)), roles.label),
+        words = {f.name for f in (*dataset.features, dataset.label) if f.kind == "word"}
+        numbers = [name for name in dataset.column_names if name not in words]
+        x, y = preparation.features or dataset.measured[:2]
+        for box, names, chosen in (
+            (self.x_column, numbers, x),
+            (self.y_column, numbers, y),
+            (self.label, dataset.column_names, dataset.label.name),
         ):
-            for column in columns:
-                box.addItem(table.names[column], column)
+            for name in names:
+                box.addItem(name, name)
             box.setCurrentIndex(box.findData(chosen))
         self.label.currentIndexChanged.connect(lambda: self._start(self._list_classes(None, None)))
         for box in (self.x_column, self.y_column, self.positive, self.negative):
             box.currentIndexChanged.connect(lambda: self._start(self._preview()))
         self.finished.connect(lambda: jobs.stop(self))
-        self._start(self._list_classes(roles.positive, roles.negative))
+        self._start(self._list_classes(preparation.positive, preparation.negative))
 
-    def choice(self) -> TableChoice:
-        features = self.x_column.currentData(), self.y_column.currentData()
-        classes = self.positive.currentData(), self.negative.currentData()
-        return self._first._replace(
-            roles=Roles(features, self.label.currentData(), *classes),
+    def choice(self) -> ColumnChoice:
+        preparation = replace(
+            self._first.preparation,
+            features=(self.x_column.currentData(), self.y_column.currentData()),
+            positive=self.positive.currentData(),
+            negative=self.negative.currentData(),
             standardised=self.standardised.isChecked(),
             all_classes=self.all_classes.isChecked(),
         )
+        return ColumnChoice(self._dataset, preparation)
 
     def _chooser(self, name: str, explanation: str) -> QComboBox:
         box = described(QComboBox(), name, explanation)
@@ -73,7 +81,7 @@ class ColumnsDialog(FormDialog):
         self.add(box)
         return box
 
-    def _lay_out(self, table: Table) -> None:
+    def _lay_out(self, dataset: Dataset) -> None:
         self.form.addRow(self.standardised)
         self.form.addRow(self.all_classes)
         self.scatter.setMinimumSize(460, 260)
@@ -82,7 +90,7 @@ class ColumnsDialog(FormDialog):
         middle = QHBoxLayout()
         middle.addLayout(self.form)
         middle.addWidget(self.scatter, stretch=1)
-        self.body.addWidget(_first_rows(table))
+        self.body.addWidget(_first_rows(dataset))
         self.body.addLayout(middle, stretch=1)
         self.body.addWidget(self.summary)
         self.resize(860, 540)
@@ -96,13 +104,16 @@ class ColumnsDialog(FormDialog):
             with silently(box):
                 box.clear()
         label = self.label.currentData()
-        counts = yield from in_thread(lambda: self._first.table.classes(label))
+        self._dataset = yield from in_thread(lambda: self._first.dataset.relabelled(label))
+        names = self._dataset.class_names
+        counts = dict(zip(names, self._dataset.counts, strict=True))
         with silently(self.positive, self.negative):
             self.negative.addItem("all the rest", None)
             for name in list(counts)[:MOST_CLASSES_LISTED]:
                 for box in (self.positive, self.negative):
                     box.addItem(f"{name} ({counts[name]:,})", name)
-            positive = positive or default_positive(tuple(counts))
+            if positive is None and (usual := default_positive(names)) is not None:
+                positive = names[usual]
             self.positive.setCurrentIndex(self.positive.findData(positive))
             self.negative.setCurrentIndex(max(self.negative.findData(negative), 0))
         yield from self._preview()
@@ -114,24 +125,26 @@ class ColumnsDialog(FormDialog):
         if self.negative.currentData() == self.positive.currentData():
             with silently(self.negative):
                 self.negative.setCurrentIndex(0)
-        choice = self.choice()._replace(all_classes=True)
+        dataset, preparation = self.choice()
+        preparation = replace(preparation, all_classes=True)
         try:
-            points, notes, _ = yield from in_thread(lambda: load_choice(choice))
+            data = yield from in_thread(lambda: for_the_canvas(dataset, preparation))
         except TableError as error:
             self.summary.setText(str(error))
             return
-        self.scatter.show_scene(Scene(points, plain=True))
-        self.scatter.show_sight(Sight.of(points))
-        self.summary.setText(" ".join((f"{counted(len(points), 'point')}.", *notes)))
-        self.all_classes.setEnabled(points.all_classes is not None)
+        points = data.points
+        self.scatter.show_scene(Scene(points))
+        self.scatter.show_extent(Extent.of(points))
+        self.summary.setText(joined(f"{counted(len(points), 'point')}.", *data.notes))
+        self.all_classes.setEnabled(data.sets_one_against_rest and data.preparation.all_classes)
         self.ok.setEnabled(True)
 
 
-def _first_rows(table: Table) -> QTableWidget:
-    rows = table.preview(PREVIEW_ROWS)
-    preview = QTableWidget(len(rows), len(table.names))
-    described(preview, "Preview", f"The first of {table.row_count:,} rows")
-    preview.setHorizontalHeaderLabels(table.names)
+def _first_rows(dataset: Dataset) -> QTableWidget:
+    rows = dataset.cells(PREVIEW_ROWS)
+    preview = QTableWidget(len(rows), len(dataset.column_names))
+    described(preview, "Preview", f"The first of {len(dataset):,} rows")
+    preview.setHorizontalHeaderLabels(dataset.column_names)
     preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
     preview.setTabKeyNavigation(False)
     preview.verticalHeader().hide()

@@ -5,16 +5,14 @@ from functools import cached_property, partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from gemviz.state.edits import Shuffle
-from gemviz.state.loading import TableChoice
+from gemviz.files.documents import LARGEST_SEED
+from gemviz.state.loading import ColumnChoice
 from gemviz.state.workspace import Workspace
-from gemviz.ui.crossval.dialog import CrossValidationDialog
+from gemviz.ui.dialogs.basic import FileChooser, FormDialog, show_problem
 from gemviz.ui.dialogs.columns import ColumnsDialog
-from gemviz.ui.dialogs.form import FormDialog
-from gemviz.ui.dialogs.generate import GenerateDialog
-from gemviz.ui.dialogs.trials import TrialsDialog
-from gemviz.ui.keeping.choosers import FileChooser
-from gemviz.ui.widgets import seed_box, show_problem
+from gemviz.ui.dialogs.crossval import CrossValidationDialog
+from gemviz.ui.dialogs.sampling import GenerateDialog, TrialsDialog
+from gemviz.ui.widgets import seed_box
 from gemviz.version import __version__
 
 ABOUT = f"""<b>gemviz {__version__}</b> shows classification with a guaranteed error rate.
@@ -28,7 +26,7 @@ class Prompts:
     def __init__(self, window: QWidget, workspace: Workspace, chooser: FileChooser) -> None:
         self._window, self._workspace, self._chooser = window, workspace, chooser
         workspace.loader.failed.connect(partial(show_problem, window, "Cannot Open"))
-        workspace.keeper.failed.connect(partial(show_problem, window, "File Problem"))
+        workspace.store.failed.connect(partial(show_problem, window, "File Problem"))
         workspace.monte_carlo.failed.connect(partial(show_problem, window, "Monte Carlo"))
         workspace.loader.needs_choice.connect(self._ask_for_columns)
 
@@ -38,9 +36,12 @@ class Prompts:
     def shuffle(self) -> None:
         document = self._workspace.document
         dialog = FormDialog(self._window, "Shuffle Rows", "Shuffle", once=True)
-        seed = seed_box("The same seed gives the same order", document.points.shuffle_seed or 0)
+        seed = seed_box(
+            "The same seed gives the same order",
+            min(document.points.shuffle_seed or 0, LARGEST_SEED),
+        )
         dialog.add(seed)
-        dialog.accepted.connect(lambda: document.edit("Shuffle", Shuffle(seed.value())))
+        dialog.accepted.connect(lambda: document.prepare("Shuffle", shuffle_seed=seed.value()))
         dialog.open()
 
     def trials(self) -> None:
@@ -64,7 +65,7 @@ class Prompts:
     def _cross_validation_dialog(self) -> CrossValidationDialog:
         return CrossValidationDialog(self._window, self._workspace, self._chooser)
 
-    def _ask_for_columns(self, choice: TableChoice) -> None:
+    def _ask_for_columns(self, choice: ColumnChoice) -> None:
         dialog = ColumnsDialog(self._window, choice, self._workspace.jobs)
-        dialog.accepted.connect(lambda: self._workspace.loader.use_table(dialog.choice()))
+        dialog.accepted.connect(lambda: self._workspace.loader.use_choice(dialog.choice()))
         dialog.open()

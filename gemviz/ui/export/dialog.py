@@ -4,11 +4,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QWidget
 
-from gemviz.state.background.jobs import Jobs, Work
-from gemviz.state.figures import options as figures
-from gemviz.state.figures.options import FigureError, FigureOptions, Subject
-from gemviz.ui.dialogs.form import FormDialog
-from gemviz.ui.export.studio import Studio
+from gemviz.analysis.work import Work
+from gemviz.errors import FigureError
+from gemviz.state import figures
+from gemviz.state.figures import FigureOptions, Subject
+from gemviz.state.jobs import Jobs
+from gemviz.ui.dialogs.basic import FormDialog
+from gemviz.ui.export.renderer import FigureRenderer
 from gemviz.ui.widgets import check_box, count_box, described, plain_label, row_of, silently
 
 SUBJECTS = (*figures.PLOTS, *figures.ANIMATIONS)
@@ -23,9 +25,9 @@ PREVIEW_SIZE = QSize(600, 400)
 
 
 class ExportDialog(FormDialog):
-    def __init__(self, parent: QWidget, studio: Studio, jobs: Jobs) -> None:
+    def __init__(self, parent: QWidget, renderer: FigureRenderer, jobs: Jobs) -> None:
         super().__init__(parent, "Export Figure", "Export…")
-        self._studio, self._jobs = studio, jobs
+        self._renderer, self._jobs = renderer, jobs
         self._usual_size = 0, 0
         self.subject = described(QComboBox(), "Figure", "The plot or the animation to export")
         self.subject.addItems([subject.title for subject in SUBJECTS])
@@ -78,7 +80,7 @@ class ExportDialog(FormDialog):
                 for name in subject.formats:
                     self.format.addItem(FORMAT_TITLES[name], name)
             # The user's size stays for as long as the figures have the same usual size.
-            if (usual := self._studio.usual_size(subject)) != self._usual_size:
+            if (usual := self._renderer.usual_size(subject)) != self._usual_size:
                 self._usual_size = usual
                 self.across.setValue(usual[0])
                 self.down.setValue(usual[1])
@@ -94,7 +96,7 @@ class ExportDialog(FormDialog):
     def _draw(self) -> Work[None]:
         ratio = self.devicePixelRatioF()
         try:
-            picture = yield from self._studio.picture(self.options(), PREVIEW_SIZE * ratio)
+            picture = yield from self._renderer.picture(self.options(), PREVIEW_SIZE * ratio)
         except FigureError as error:
             self.preview.setText(str(error))
             self.ok.setEnabled(False)

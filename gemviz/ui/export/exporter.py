@@ -1,36 +1,50 @@
 """The window's commands that export and copy figures. The drawing code loads on first use."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, QSettings, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from gemviz.files.errors import WriteError
+from gemviz.analysis.work import Work, in_thread
+from gemviz.errors import FigureError, UserError
 from gemviz.files.writing import write_atomically
-from gemviz.state.background.jobs import Work, in_thread
-from gemviz.state.figures.options import CANVAS, FigureError, FigureOptions, Subject
+from gemviz.state import figures as subjects
+from gemviz.state.figures import CANVAS, FigureOptions, Subject
 from gemviz.state.workspace import Workspace
+from gemviz.ui.charts.law import LawChart
+from gemviz.ui.charts.online import CountsChart, MartingaleChart, PValuesChart, RatesChart
+from gemviz.ui.charts.tradeoff import TradeoffChart
 from gemviz.ui.commands import Command
-from gemviz.ui.export.charts import CHARTS
+from gemviz.ui.dialogs.basic import FileChooser, show_problem
 from gemviz.ui.plots.chart import Chart
-from gemviz.ui.widgets import show_problem
 
 if TYPE_CHECKING:
     from gemviz.ui.export.dialog import ExportDialog
-    from gemviz.ui.export.studio import Studio
+    from gemviz.ui.export.renderer import FigureRenderer
 
 MESSAGE_MILLISECONDS = 4000
 NO_MEMORY = "There is not enough memory for a figure of this size."
 
 
+CHARTS: dict[subjects.Subject, Callable[[Workspace], Chart]] = {
+    subjects.LAW: LawChart,
+    subjects.TRADEOFF: TradeoffChart,
+    subjects.COUNTS: CountsChart,
+    subjects.MARTINGALE: MartingaleChart,
+    subjects.RATES: RatesChart,
+    subjects.P_VALUES: PValuesChart,
+}
+
+
 class Exporter:
     """Gives each of the window's charts a context menu, so they must be in place."""
 
-    def __init__(self, window: QMainWindow, workspace: Workspace, settings: QSettings) -> None:
-        self._window, self._workspace, self._settings = window, workspace, settings
+    def __init__(self, window: QMainWindow, workspace: Workspace, chooser: FileChooser) -> None:
+        self._window, self._workspace, self._chooser = window, workspace, chooser
         self.export_command = Command(
             "Export &Figure…", "Save a plot or an animation as a file", self.ask, "Ctrl+E"
         )
@@ -51,8 +65,8 @@ class Exporter:
 
     def copy(self, subject: Subject = CANVAS) -> None:
         def work() -> Work[None]:
-            picture = yield from self._studio.picture(
-                FigureOptions(subject, "png", *self._studio.usual_size(subject))
+            picture = yield from self._renderer.picture(
+                FigureOptions(subject, "png", *self._renderer.usual_size(subject))
             )
             QGuiApplication.clipboard().setImage(picture)
 
@@ -60,7 +74,7 @@ class Exporter:
 
     def export(self, options: FigureOptions, path: Path) -> None:
         def work() -> Work[None]:
-            data = yield from self._studio.file(options)
+            data = yield from self._renderer.file(options)
             yield from in_thread(partial(write_atomically, path, data))
 
         self._start(path, f"Exporting {path.name}", work(), f"Exported {path.name}.")
@@ -69,7 +83,7 @@ class Exporter:
         def reported() -> Work[None]:
             try:
                 yield from work
-            except (FigureError, WriteError) as error:
+            except UserError as error:
                 show_problem(self._window, "Cannot Export", str(error))
             except MemoryError:
                 show_problem(self._window, "Cannot Export", NO_MEMORY)
@@ -79,16 +93,16 @@ class Exporter:
         self._workspace.jobs.start(owner, title, reported())
 
     @cached_property
-    def _studio(self) -> "Studio":
-        from gemviz.ui.export.studio import Studio
+    def _renderer(self) -> "FigureRenderer":
+        from gemviz.ui.export.renderer import FigureRenderer
 
-        return Studio(self._workspace, self._charts.__getitem__)
+        return FigureRenderer(self._workspace, self._charts.__getitem__)
 
     @cached_property
     def _dialog(self) -> "ExportDialog":
         from gemviz.ui.export.dialog import ExportDialog
 
-        dialog = ExportDialog(self._window, self._studio, self._workspace.jobs)
+        dialog = ExportDialog(self._window, self._renderer, self._workspace.jobs)
         dialog.accepted.connect(lambda: self._ask_where(dialog))
         return dialog
 
@@ -106,17 +120,5 @@ class Exporter:
             # Enter accepts the dialog in the same stroke that sets a bad size.
             show_problem(self._window, "Cannot Export", str(error))
             return
-        suffix, folder = options.format, str(self._settings.value("folder", ""))
-        dialog = QFileDialog(
-            self._window, "Export Figure", folder, f"{suffix.upper()} (*.{suffix})"
-        )
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(f"{options.subject.name}.{suffix}")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(lambda name: self._export_chosen(options, Path(name)))
-        dialog.open()
-
-    def _export_chosen(self, options: FigureOptions, path: Path) -> None:
-        self._settings.setValue("folder", str(path.parent))
-        self.export(options, path)
+        name = f"{options.subject.name}.{options.format}"
+        self._chooser.to_write("Export Figure", name, partial(self.export, options))

@@ -3,20 +3,30 @@
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
 
 from PySide6.QtCore import QCoreApplication, QSize
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
-from gemviz.state.background.jobs import Jobs, Work
-from gemviz.state.figures.options import FigureError, FigureOptions
-from gemviz.state.figures.words import Words
+from gemviz.analysis.caveats import caveat_texts
+from gemviz.analysis.crossvalidate import CrossValidationResult
+from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.replay import ValueResult
+from gemviz.analysis.work import Work, completed
+from gemviz.errors import FigureError
+from gemviz.model.recipe import Recipe
+from gemviz.model.wording import joined
+from gemviz.state.captions import FigureText
+from gemviz.state.figures import BAND, TCM_CHARTS, TRADEOFF, FigureOptions, Subject, usual_size
+from gemviz.state.loading import for_the_canvas
 from gemviz.state.workspace import Workspace
-from gemviz.ui.export.charts import CHARTS
-from gemviz.ui.export.page import Page
-from gemviz.ui.export.stills import STILL_FORMATS
-from gemviz.ui.export.studio import Studio
-from gemviz.ui.export.style import export_theme
+from gemviz.ui.charts.band import BandChart
+from gemviz.ui.charts.crossval import AnswersChart, ErrorChart
+from gemviz.ui.export.exporter import CHARTS
+from gemviz.ui.export.formats import STILL_FORMATS
+from gemviz.ui.export.page import Page, export_theme
+from gemviz.ui.export.renderer import FigureRenderer
 from gemviz.ui.plots.chart import Chart
 
 NO_FONTS = (
@@ -26,45 +36,70 @@ NO_FONTS = (
 SECONDS_PER_SLICE = 0.05
 
 
-def render(workspace: Workspace, options: FigureOptions, show: Callable[[float], object]) -> bytes:
-    """Return the file's bytes, running the workspace's jobs meanwhile. `show` gets the progress."""
+def render(
+    data: Prepared, recipe: Recipe, options: FigureOptions, show: Callable[[float], object]
+) -> bytes:
+    """Return the file's bytes for what a window on these data shows. `show` gets the progress."""
     _application = _start_qt()
-    studio = Studio(workspace, lambda subject: CHARTS[subject](workspace))
     files: list[bytes] = []
+    with closing(Workspace()) as workspace:
+        workspace.document.open(for_the_canvas(data.dataset, data.preparation), recipe)
+        _compute_only(options.subject, workspace)
+        renderer = FigureRenderer(workspace, lambda subject: CHARTS[subject](workspace))
 
-    def work() -> Work[None]:
-        files.append((yield from studio.file(options)))
+        def work() -> Work[None]:
+            files.append((yield from renderer.file(options)))
 
-    workspace.jobs.start(studio, "Drawing", work())
-    while job := workspace.jobs.of(studio):
-        show(job.progress or 0.0)
-        workspace.jobs.advance(SECONDS_PER_SLICE)
+        workspace.jobs.start(renderer, "Drawing", work())
+        while job := workspace.jobs.of(renderer):
+            show(job.progress or 0.0)
+            workspace.jobs.advance(SECONDS_PER_SLICE)
     return files[0]
 
 
-def render_chart(make: Callable[[], Chart], words: Words, options: FigureOptions) -> bytes:
-    """Return the file's bytes for a chart that needs no workspace. It is made once Qt runs."""
-    return render_charts([make], words, options)
+def render_cross_validation(result: CrossValidationResult, file_format: str) -> bytes:
+    small_print = joined(*caveat_texts(result.caveats), result.failure_note)
+    return _render_charts(
+        [partial(chart, result.outcome.scores) for chart in (ErrorChart, AnswersChart)],
+        FigureText(result.subject, result.setting, small_print),
+        FigureOptions(Subject("crossval", "Cross-validation"), file_format, 2000, 900),
+    )
 
 
-def render_charts(
-    makers: Sequence[Callable[[], Chart]], words: Words, options: FigureOptions
+def render_band(result: ValueResult, delta: float, file_format: str) -> bytes:
+    outcome, expectation = result.outcome(delta)
+    setting = f"{result.setting('value')}, under the {result.model_title} model."
+    return _render_charts(
+        [partial(BandChart, result.run, delta, result.column)],
+        FigureText("", outcome, joined(setting, expectation, result.verdict)),
+        FigureOptions(BAND, file_format, *usual_size(BAND)),
+    )
+
+
+def _compute_only(subject: Subject, workspace: Workspace) -> None:
+    """A workspace starts on everything that a window would show."""
+    jobs = workspace.jobs
+    if subject not in TCM_CHARTS:
+        jobs.stop(workspace.tcm)
+    elif workspace.tcm.can_go_on:
+        workspace.tcm.compute()
+    if subject != TRADEOFF:
+        jobs.stop(workspace.tradeoff)
+        workspace.fitting.changed.connect(lambda: jobs.stop(workspace.tradeoff))
+
+
+def _render_charts(
+    makers: Sequence[Callable[[], Chart]], text: FigureText, options: FigureOptions
 ) -> bytes:
-    """Like `render_chart`, for charts side by side."""
+    """Return the file's bytes for charts side by side. They are made once Qt runs."""
     _application = _start_qt()
     charts, theme = [make() for make in makers], export_theme(options.dark)
-    size, jobs = QSize(options.width, options.height), Jobs()
-    files: list[bytes] = []
-
-    def work() -> Work[None]:
-        with closing(Page([chart.still(theme) for chart in charts], [words], size, theme)) as page:
-            files.append((yield from STILL_FORMATS[options.format](page)))
-
-    jobs.start(jobs, "Drawing", work())
-    jobs.finish()
+    size = QSize(options.width, options.height)
+    with closing(Page([chart.still(theme) for chart in charts], [text], size, theme)) as page:
+        figure = completed(STILL_FORMATS[options.format](page))
     for chart in charts:
         chart.deleteLater()
-    return files[0]
+    return figure
 
 
 def _start_qt() -> QCoreApplication:

@@ -1,18 +1,45 @@
-"""A figure's page: a heading, plots side by side, and the statement under them."""
+"""A figure's page: a heading, plots side by side, and the statement under them.
+
+It owes nothing to the screen that it was made on: plots are laid out off screen, and painted
+part by part, past the screen's caches.
+"""
 
 import math
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPainter
+from PySide6.QtWidgets import QGraphicsItem
 
-from gemviz.state.figures.words import Words
+from gemviz.state.captions import FigureText
 from gemviz.ui.canvas.picture import Picture
-from gemviz.ui.export.printing import lay_out, print_plot
-from gemviz.ui.export.style import sized
-from gemviz.ui.plots.plot import Plot
-from gemviz.ui.theme import Theme
+from gemviz.ui.plots.chart import Chart
+from gemviz.ui.plots.item import PlotItem, SlicedItem, keeps_shapes
+from gemviz.ui.plots.legend import Legend
+from gemviz.ui.plots.plot import PlainAxis, Plot
+from gemviz.ui.theme import DARK, LIGHT, Theme
+
+TEXT_SIZE = 13
+
+
+def export_theme(dark: bool) -> Theme:
+    # Sized in pixels and unhinted, text takes the same room on every device and at every scale.
+    font = QFont(QFontInfo(QFont()).family())
+    font.setPixelSize(TEXT_SIZE)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return replace(DARK if dark else LIGHT, font=font)
+
+
+def sized(font: QFont, size: int, *, bold: bool = False) -> QFont:
+    result = QFont(font)
+    result.setPixelSize(size)
+    result.setBold(bold)
+    return result
+
 
 # A page is laid out at about this size and then scaled, so text and marks grow with the export.
 CANVAS_PAGE = QSizeF(840, 560)
@@ -26,19 +53,19 @@ WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
 class Page:
-    """Owns its plots. It keeps room for the longest of `all_words`, so a film holds still."""
+    """Owns its plots. It keeps room for the longest of `all_texts`, so a film holds still."""
 
     def __init__(
-        self, plots: Sequence[Plot], all_words: Sequence[Words], size: QSize, theme: Theme
+        self, plots: Sequence[Plot], all_texts: Sequence[FigureText], size: QSize, theme: Theme
     ) -> None:
         self.plots, self.size, self.theme = plots, size, theme
-        self.words = all_words[-1]
+        self.text = all_texts[-1]
         self._area = QRectF(0, 0, *_laid_out_size(plots, size))
         self._fonts = sized(theme.font, 15), sized(theme.font, 13, bold=True), sized(theme.font, 12)
         inner = self._area.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
         above, statement, small = (
             max(_height_of(text, font, inner.width()) for text in set(texts))
-            for font, *texts in zip(self._fonts, *all_words, strict=True)
+            for font, *texts in zip(self._fonts, *all_texts, strict=True)
         )
         body = inner.adjusted(0, above, 0, -statement - small - GAP)
         self._text_areas = (
@@ -66,7 +93,7 @@ class Page:
         painter.fillRect(self._area.adjusted(0, 0, 1, 1), QColor(self.theme.paper))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         colours = self.theme.ink, self.theme.ink, self.theme.muted
-        parts = zip(self.words, self._text_areas, self._fonts, colours, strict=True)
+        parts = zip(self.text, self._text_areas, self._fonts, colours, strict=True)
         for text, area, font, colour in parts:
             painter.setFont(font)
             painter.setPen(QColor(colour))
@@ -111,3 +138,99 @@ def _laid_out_size(plots: Sequence[Plot], size: QSize) -> tuple[float, float]:
     down = size.height() / usual.height()
     scale = min(max(math.sqrt(across * down), LEAST_SCALE), min(across, down) / TIGHTEST_PAGE)
     return size.width() / scale, size.height() / scale
+
+
+# The ticks' labels set the axes' widths, which set the view, which sets the labels.
+LAYOUT_PASSES = 3
+NAME_GAP = 6
+LEGEND_GAP = 8
+TICK_LENGTH = 4
+
+
+def lay_out(plot: Plot, size: QSizeF) -> None:
+    plot.resetTransform()
+    plot.grid.layout.setRowSpacing(0, LEGEND_GAP if isinstance(plot, Chart) else 0)
+    line = QFontMetricsF(plot.theme.font).height()
+    plot.x_axis.setHeight(2 * line + 2 * NAME_GAP)
+    scrap = QImage(1, 1, QImage.Format.Format_RGB32)
+    for _ in range(LAYOUT_PASSES):
+        plot.grid.setGeometry(QRectF(QPointF(), size))
+        plot.grid.layout.activate()
+        with QPainter(scrap) as painter:
+            _, _, labels = plot.y_axis.generateDrawSpecs(painter)
+        widest = max((area.width() for area, _, _ in labels), default=0)
+        plot.y_axis.setWidth(round(widest + line + NAME_GAP * (3 if labels else 1)))
+    plot.grid.layout.activate()
+
+
+def print_plot(plot: Plot, painter: QPainter) -> Iterator[None]:
+    items = plot.scene().items(Qt.SortOrder.AscendingOrder)
+    layers = [item for item in items if isinstance(item, PlotItem)]
+    for layer in layers:
+        if isinstance(layer, SlicedItem):
+            layer.work_on(None)
+    for layer in layers:
+        with _within(layer, painter):
+            painter.setClipRect(layer.boundingRect())
+            yield from layer.print_on(painter)
+    for axis, name in zip((plot.x_axis, plot.y_axis), plot.axis_names, strict=True):
+        with _within(axis, painter):
+            _print_ticks(axis, painter, plot.theme)
+            _print_name(axis, name, painter, plot.theme)
+    for legend in (item for item in items if isinstance(item, Legend)):
+        with _within(legend, painter):
+            legend.paint(painter)
+
+
+@contextmanager
+def _within(item: QGraphicsItem, painter: QPainter) -> Iterator[None]:
+    painter.save()
+    try:
+        painter.translate(item.scenePos())
+        yield
+    finally:
+        painter.restore()
+
+
+def _print_ticks(axis: PlainAxis, painter: QPainter, theme: Theme) -> None:
+    painter.setFont(theme.font)
+    _, ticks, labels = axis.generateDrawSpecs(painter)
+    painter.setPen(QColor(theme.muted))
+    for area, alignment, text in labels:
+        painter.drawText(area, int(alignment), text)
+    pen = theme.pen(theme.muted)
+    pen.setCapStyle(Qt.PenCapStyle.SquareCap)
+    lines = _lines_of(axis, [start for _, start, end in ticks if start != end])
+    painter.save()
+    if not keeps_shapes(painter):
+        # On whole pixels, all lines come out sharp and equally thick.
+        device = painter.worldTransform()
+        lines = [QLineF(device.map(line).toLine()) for line in lines]
+        pen.setWidth(max(int(device.m11()), 1))
+        painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.setPen(pen)
+    painter.drawLines(lines)
+    painter.restore()
+
+
+def _lines_of(axis: PlainAxis, ticks: list[QPointF]) -> list[QLineF]:
+    """Return the spine and the ticks. pyqtgraph's own lie a pixel off the view's edge."""
+    width, height = axis.width(), axis.height()
+    if axis.orientation == "left":
+        marks = (QLineF(width - TICK_LENGTH, at.y(), width, at.y()) for at in ticks)
+        return [QLineF(width, 0, width, height), *marks]
+    return [QLineF(0, 0, width, 0), *(QLineF(at.x(), 0, at.x(), TICK_LENGTH) for at in ticks)]
+
+
+def _print_name(axis: PlainAxis, name: str, painter: QPainter, theme: Theme) -> None:
+    metrics = QFontMetricsF(theme.font)
+    line = metrics.height()
+    if axis.orientation == "left":
+        painter.rotate(-90)
+        area = QRectF(-axis.height(), 0, axis.height(), line)
+    else:
+        area = QRectF(0, axis.height() - line, axis.width(), line)
+    text = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideRight, area.width())
+    painter.setPen(QColor(theme.ink))
+    painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

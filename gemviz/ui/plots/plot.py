@@ -114,7 +114,7 @@ class Plot(pg.GraphicsView):
         point: QPointF = self.viewportTransform().inverted()[0].map(position)
         return point
 
-    def wear(self, theme: Theme) -> None:
+    def use_theme(self, theme: Theme) -> None:
         """Keep to this theme, whatever the system's."""
         self._own_theme = theme
         self.restyle()

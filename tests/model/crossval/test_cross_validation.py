@@ -6,10 +6,10 @@ from sklearn.svm import SVC
 
 from gemviz.model import UNKNOWN, SolverError, fit_gem
 from gemviz.model.crossval import rivals
-from gemviz.model.crossval.protocol import Protocol
-from gemviz.model.crossval.run import cross_validate
-from gemviz.model.crossval.scoring import gem_without_unknowns
+from gemviz.model.crossval.folds import Protocol
+from gemviz.model.crossval.run import cross_validate, without_unknowns
 from gemviz.model.gem.chain import GemChain
+from gemviz.model.gem.method import Gem
 from tests.paper.campi import NEEDS_DATA, TABLES
 from tests.reference_gem import reference_gem
 
@@ -85,7 +85,7 @@ def test_scores_equal_those_of_the_cvxpy_reference():
 
 
 def test_the_ladder_reaches_the_fits():
-    protocol = Protocol(*noisy(80, 2), (9,), ladder="balls")
+    protocol = Protocol(*noisy(80, 2), (9,), method=Gem("balls"))
     (score,) = cross_validate(protocol).scores
     assert counts_of(score) == fresh_counts(protocol, 9, ladder="balls")
     assert counts_of(score) != fresh_counts(protocol, 9)
@@ -123,7 +123,7 @@ def test_a_failure_leaves_gem_out_of_the_comparison(monkeypatch):
         raise SolverError("stuck")
 
     monkeypatch.setattr(GemChain, "fit", failing)
-    entrant = gem_without_unknowns(Protocol(*noisy(30, 2), (1,)))
+    entrant = without_unknowns(Protocol(*noisy(30, 2), (1,)))
     assert entrant.errors is None
     assert "stuck" in entrant.detail
 
@@ -204,7 +204,6 @@ def test_a_fold_may_train_on_one_class():
         (25, {"ks": (0,)}, "from 1 to 22, got 0"),
         (25, {"ks": ()}, "At least one value of k"),
         (25, {"ks": (1,), "seed": -1}, "seed must be"),
-        (25, {"ks": (1,), "ladder": "cubes"}, "ladder must be"),
         (2001, {"ks": (1,), "compare": True}, "at most 2,000 rows"),
     ],
 )

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gemviz.model import fit_gem
-from gemviz.model.gem.general.estimate import BATCH
+from gemviz.model.gem.general.refine import BATCH
 from gemviz.model.mechanisms import MECHANISMS, Population
 from tests.model.gem.comparing import assert_same_fit
 from tests.model.gem.samples import shells

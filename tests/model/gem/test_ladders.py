@@ -5,7 +5,8 @@ import pytest
 
 from gemviz.model import fit_gem
 from gemviz.model.gem.chain import GemChain
-from gemviz.model.gem.ladders import LADDERS
+from gemviz.model.gem.method import Gem
+from gemviz.model.gem.program import LADDERS
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.scaling import Scaling
 from gemviz.model.validation.experiment import Experiment
@@ -36,8 +37,8 @@ def test_fits_equal_the_plain_statement(ladder, dimension):
 @pytest.mark.parametrize("ladder", LADDERS)
 def test_errors_follow_the_beta_law_and_the_controls_do_not(ladder):
     source, k = MechanismSource(Population(MECHANISMS["rings"], noise=0.05), 60), 7
-    trials = run_trials(Experiment(source, k, ladder=ladder), 450)
-    shifted = run_trials(Experiment(source, k, shifted=True, ladder=ladder), 60)
+    trials = run_trials(Experiment(source, k, method=Gem(ladder)), 450)
+    shifted = run_trials(Experiment(source, k, shifted=True, method=Gem(ladder)), 60)
     assert p_value(trials.ideal_errors, 60, k) > LEVEL
     assert p_value(trials.ideal_errors, 60, k + 1) < LEVEL
     assert p_value(shifted.ideal_errors, 60, k) < LEVEL
@@ -47,7 +48,8 @@ def test_errors_follow_the_beta_law_and_the_controls_do_not(ladder):
 def test_trials_use_their_ladder():
     source = MechanismSource(Population(MECHANISMS["rings"]), 100)
     errors = {
-        run_trials(Experiment(source, 9, ladder=name), 20).real_errors.sum() for name in LADDERS
+        run_trials(Experiment(source, 9, method=Gem(name)), 20).real_errors.sum()
+        for name in LADDERS
     }
     assert len(errors) == len(LADDERS)
 
@@ -86,3 +88,5 @@ def test_a_standardised_fit_keeps_its_ladder():
 def test_an_unknown_ladder_is_refused(ladder):
     with pytest.raises(ValueError, match=r"ladder must be one of 'ellipsoids', .*'balls', got"):
         fit_gem([[0], [1]], [0, 1], 1, ladder=ladder)
+    with pytest.raises(ValueError, match=r"ladder must be one of 'ellipsoids', .*'balls', got"):
+        Gem(ladder)

@@ -9,16 +9,9 @@ from hypothesis import strategies as st
 
 from gemviz.model import Measure, NearestNeighbourRatio, OnlineTcm, UniversalMeasure, run_tcm
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.tcm.distances import nearest_of_each_label
-from gemviz.model.tcm.field import p_value_field
-from gemviz.model.tcm.measures import (
-    MEASURES,
-    KnownDistribution,
-    nearest,
-    neighbours,
-    ratios,
-    universal,
-)
+from gemviz.model.tcm.examples import nearest_of_each_label
+from gemviz.model.tcm.measures import MEASURES, KnownDistribution, nearest, universal
+from gemviz.model.tcm.online import p_value_field
 from tests.model.tcm import by_definition
 
 LABELS = 3
@@ -98,7 +91,7 @@ def test_points_far_from_the_origin_follow_the_definition(measure, features):
 @neighbour_measures
 def test_the_trees_follow_the_definition(measure, monkeypatch):
     monkeypatch.setattr(nearest, "FEW_ROWS", 0)
-    monkeypatch.setattr(neighbours, "FEW_ROWS", 0)
+    monkeypatch.setattr(universal, "FEW_ROWS", 0)
     rng = np.random.default_rng(0)
     X, y = rng.integers(12, size=(50, 2)).astype(float), rng.integers(LABELS, size=50).tolist()
     assert_every_form_gives(definition(measure, X), measure, X, y, LABELS)
@@ -107,7 +100,7 @@ def test_the_trees_follow_the_definition(measure, monkeypatch):
 @pytest.mark.parametrize("pairs", [1, 100, 2**14])
 @pytest.mark.parametrize(("features", "decimals"), [(1, 1), (2, 0), (2, 12), (6, 12)])
 def test_blocks_of_any_size_rank_as_single_steps_do(monkeypatch, pairs, features, decimals):
-    monkeypatch.setattr(ratios, "PAIRS_IN_BLOCK", pairs)
+    monkeypatch.setattr(nearest, "PAIRS_IN_BLOCK", pairs)
     rng, measure = np.random.default_rng(0), NearestNeighbourRatio()
     X, y = rng.normal(size=(300, features)).round(decimals), rng.choice([0, 2, 2, 3], 300)
     np.testing.assert_array_equal(

@@ -13,11 +13,13 @@ from scipy import integrate, stats
 from gemviz.files.resources import SAMPLES
 from gemviz.model import run_tcm
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.tcm.martingales import log_mixture_at, log_power_martingale, log_simple_mixture
 from gemviz.model.tcm.order import (
     alarm_step,
     chance_of_so_few_runs,
     labels_come_in_blocks,
+    log_mixture_at,
+    log_power_martingale,
+    log_simple_mixture,
     shuffled_order,
 )
 

@@ -9,8 +9,7 @@ import pytest
 from scipy import stats
 
 from gemviz.model import run_value_tcm
-from gemviz.model.tcm.values import MODELS
-from gemviz.model.tcm.values.base import Past
+from gemviz.model.tcm.value_models import MODELS, Past
 
 DRAW = {
     "gaussian": lambda rng, n: rng.normal(1e9, 3, n),

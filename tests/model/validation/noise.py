@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from gemviz.model import ErrorLaw, fit_gem
-from gemviz.model.gem.ideal import ideal_fit
+from gemviz.model.gem.method import ideal_fit
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.scoring import score_on_density
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource

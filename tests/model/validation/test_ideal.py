@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gemviz.model import fit_gem
-from gemviz.model.gem.ideal import ideal_fit
+from gemviz.model.gem.method import ideal_fit
 from gemviz.model.mechanisms import MECHANISMS, Population
 
 X = np.array([(0, 0), (2, 0), (3, 4), (-1, 1), (5, 1), (6, -2), (0, 5), (4, -3)], dtype=float)

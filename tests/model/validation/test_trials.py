@@ -5,9 +5,9 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
+from gemviz.analysis.workers import Workers
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.validation.experiment import Experiment
-from gemviz.model.validation.inspection import inspect_trial
+from gemviz.model.validation.experiment import Experiment, inspect_trial
 from gemviz.model.validation.sources import (
     IntervalSource,
     MechanismSource,
@@ -15,7 +15,6 @@ from gemviz.model.validation.sources import (
     SplitSource,
 )
 from gemviz.model.validation.trials import BATCHES_IN_FLIGHT, TrialRun, Trials, run_trials
-from gemviz.state.background.workers import Workers
 
 MOONS = Population(MECHANISMS["moons"], 0.1, skewed=True)
 X, Y = MOONS.draw(60, np.random.default_rng(0))

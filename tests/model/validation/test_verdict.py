@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from gemviz.model.law import SplitLaw
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource, SplitSource
-from gemviz.model.validation.split_law import SplitLaw
 from gemviz.model.validation.trials import Trials
 from gemviz.model.validation.verdict import verdict_of
 

@@ -1,20 +1,26 @@
-"""Solves GEM's programs in any dimension."""
+"""Solves GEM's programs in any dimension.
+
+A half-space is a least-distance program (Lawson and Hanson 1974, chapter 23). When none will do,
+the objectives are minimised one after another, each over the regions that were best for those
+before it. Without ties, the trace alone leaves a single region.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from gemviz.model.arrays import Floats
-from gemviz.model.gem.general.curved import curved_region
-from gemviz.model.gem.general.least_distance import least_distance
+from gemviz.model.arrays import Floats, Ints
+from gemviz.model.gem.general.face import NEGLIGIBLE, Affine, Face, feasible_set
+from gemviz.model.gem.general.refine import ROUNDING, Objective, Optimum, minimise
 from gemviz.model.gem.program import (
     Construction,
+    Curvature,
     Solution,
     SolverError,
     centred_ball,
     squared_lengths,
 )
-from gemviz.model.gem.region import level_and_margin
+from gemviz.model.gem.region import BOUNDARY_TOLERANCE, level_and_margin
 
 
 def solve_general(construction: Construction, offsets: Floats) -> Solution:
@@ -63,3 +69,139 @@ def _checked(solution: Solution, offsets: Floats) -> Solution:
     if not (level - margin <= 1)[solution.basis].all():
         raise SolverError("the region stops short of its active points")
     return solution
+
+
+# The first round measures ‖x‖, and the second nearly always settles it.
+MOST_ROUNDS = 5
+
+
+def least_distance(rows: Floats, bounds: Floats) -> tuple[Floats, Ints] | None:
+    """Minimise ‖x‖ subject to `rows @ x ≥ bounds`. No row may be zero.
+
+    Returns:
+        x and the rows that hold it back, or None if the inequalities contradict each other to
+        within the boundary tolerance.
+    """
+    from scipy.optimize import nnls
+
+    lengths = np.linalg.norm(rows, axis=1)
+    rows, bounds = rows / lengths[:, None], bounds / lengths
+    if not (bounds > 0).any():
+        return np.zeros(rows.shape[1]), np.empty(0, dtype=np.intp)
+    target = np.append(np.zeros(rows.shape[1]), 1.0)
+    unit = bounds.max()
+    for _ in range(MOST_ROUNDS):
+        try:
+            weights, residual = nnls(np.vstack((rows.T, bounds / unit)), target, maxiter=100_000)
+        except RuntimeError as error:
+            raise SolverError(f"a least-distance program failed: {error}") from error
+        # Rows that cancel are a contradiction. So is a residual that is all rounding error.
+        cancel = np.abs(weights @ rows) <= BOUNDARY_TOLERANCE * (weights @ np.abs(rows))
+        if cancel.all() or residual <= weights.sum() * len(target) * np.finfo(np.float64).eps:
+            return None
+        # The residual is 1/√(1 + ‖x‖²), and tells the right rows only if ‖x‖ is about one unit.
+        if residual > 0.1:
+            holding = np.flatnonzero(weights)
+            return _shortest_solution(rows[holding], bounds[holding]), holding
+        unit /= residual
+    raise SolverError("a least-distance program did not settle")
+
+
+def _shortest_solution(rows: Floats, bounds: Floats) -> Floats:
+    """Solve `rows @ x = bounds`, refining so that short components are accurate too."""
+    inverse = np.linalg.pinv(rows)
+    x = np.zeros(rows.shape[1])
+    for _ in range(3):
+        x += inverse @ (bounds - rows @ x)
+    return x
+
+
+# Offsets whose equations are nearer than this to being dependent are moved as one.
+DEPENDENT = 1e-9
+
+
+def curved_region(curvature: Curvature, offsets: Floats, units: Floats) -> Solution:
+    """Solve a program for `offsets` (d, n), working with each feature in its entry of `units`."""
+    face = everything = feasible_set(curvature, offsets, units)
+    holding = np.empty(0, dtype=np.intp)
+    for stage, at_first in enumerate(_objectives(everything)):
+        objective = _objectives(face)[stage]
+        if objective.terms.steepness > NEGLIGIBLE * at_first.terms.steepness:
+            only_b_is_free = face.core.steepness <= NEGLIGIBLE
+            face, newly_holding = _shortest_b(face) if only_b_is_free else minimise(face, objective)
+            holding = np.union1d(holding, newly_holding)
+        if not face.dimension:
+            break
+    if not face.core.value.size:
+        raise SolverError("the base is too near the edge of the other label's convex hull")
+    A, b = _settled(curvature, _root(curvature, face, units), face.b.value, offsets, holding)
+    return Solution(A, b, _independent(everything.slack.slopes, holding))
+
+
+def _objectives(face: Face) -> list[Objective]:
+    """The trace, ‖b‖, then A₁₁, A₁₂, …."""
+    entries = zip(*np.triu_indices(len(face.b.value)), strict=True)
+    trace = Affine(np.trace(face.A.value)[None], np.trace(face.A.slopes)[None])
+    return [
+        Objective(trace),
+        Objective(face.b, squared=True),
+        *(Objective(face.A[[row], [column]]) for row, column in entries),
+    ]
+
+
+def _shortest_b(face: Face) -> Optimum:
+    """With A settled, this is a least-distance program in coordinates that preserve ‖b‖."""
+    axes, stretch = np.linalg.qr(face.b.slopes)
+    directions = np.linalg.inv(stretch)
+    origin = -directions @ (axes.T @ face.b.value)
+    slack = face.slack[face.movable].along(origin, directions)
+    # Two offsets may pin b from both sides, and rounding must not make them contradict each other.
+    shortest = least_distance(slack.slopes, -slack.value - ROUNDING)
+    if shortest is None:
+        raise SolverError("the regions of least trace were lost to rounding")
+    x, holding = shortest
+    point = face.along(origin + directions @ x, np.empty((face.dimension, 0)))
+    return Optimum(point, face.movable[holding])
+
+
+def _root(curvature: Curvature, face: Face, units: Floats) -> Floats:
+    """Return R with A = RRᵀ. Changing R keeps A semidefinite and cannot raise its rank."""
+    if curvature is Curvature.ROUND:
+        return np.sqrt(face.A.value)
+    scaled, rank = face.A.value * np.outer(units, units), len(face.core.value)
+    if curvature is Curvature.DIAGONAL:
+        curved = np.diag(scaled).argsort().argsort() >= len(units) - rank
+        return np.diag(np.sqrt(np.maximum(np.diag(face.A.value), 0)) * curved)
+    curvatures, axes = np.linalg.eigh(scaled)
+    root: Floats = axes[:, -rank:] * np.sqrt(np.maximum(curvatures[-rank:], 0)) / units[:, None]
+    return root
+
+
+def _settled(
+    curvature: Curvature, root: Floats, b: Floats, offsets: Floats, holding: Ints
+) -> tuple[Floats, Floats]:
+    """Make the least change that puts the active offsets on the boundary in the data's units."""
+    dimension = len(b)
+    level, margin = level_and_margin(root @ root.T, b, offsets)
+    active = offsets[:, np.union1d(holding, np.flatnonzero(np.abs(level - 1) <= margin))]
+    misses = 1 - squared_lengths(root.T @ active) - b @ active
+    slopes = 2 * np.einsum("in,jn->nij", active, root.T @ active)
+    if curvature is Curvature.ROUND:
+        slopes = np.einsum("nii,jk->njk", slopes, np.eye(dimension) / dimension)
+    free = root != 0 if curvature is Curvature.DIAGONAL else np.full(root.shape, True)
+    rows = np.hstack((slopes[:, free], active.T))
+    sizes = np.linalg.norm(rows, axis=1)
+    change = np.linalg.lstsq(rows / sizes[:, None], misses / sizes, rcond=DEPENDENT)[0]
+    root = root.copy()
+    root[free] += change[:-dimension]
+    return root @ root.T, b + change[-dimension:]
+
+
+def _independent(rows: Floats, chosen: Ints) -> list[int]:
+    """Thin out `chosen` to a basis, so that any further offset on the boundary shows as a tie."""
+    from scipy.linalg import qr
+
+    triangle, order = qr(rows[chosen].T, mode="r", pivoting=True)
+    rank = np.count_nonzero(np.abs(np.diag(triangle)) > NEGLIGIBLE)
+    basis: list[int] = chosen[order[:rank]].tolist()
+    return basis

@@ -7,8 +7,16 @@ and curvature goes to the axis along which Σλz² is larger, since less of it i
 from collections.abc import Sequence
 from itertools import combinations
 
-from gemviz.model.gem.planar.conic import SOLVER_TOLERANCE, Conic, Point, conic_through, cross
-from gemviz.model.gem.planar.small_bases import Candidate, through_two, triangle_around_base
+from gemviz.model.gem.planar.conics import (
+    SOLVER_TOLERANCE,
+    Candidate,
+    Conic,
+    Point,
+    conic_through,
+    cross,
+    through_two,
+    triangle_around_base,
+)
 from gemviz.model.gem.region import BOUNDARY_TOLERANCE
 
 # A curvature that adds less than this to the level of any of its points is rounding error.

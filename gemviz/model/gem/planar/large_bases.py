@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from itertools import combinations
 
-from gemviz.model.gem.planar.conic import Conic, Point, cross
+from gemviz.model.gem.planar.conics import Conic, Point, cross
 
 Triple = tuple[float, float, float]
 

@@ -11,16 +11,17 @@ import numpy as np
 
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.planar.axis_aligned import aligned_through
-from gemviz.model.gem.planar.conic import SOLVER_TOLERANCE, Conic, Point
-from gemviz.model.gem.planar.large_bases import through_five, through_four
-from gemviz.model.gem.planar.small_bases import Candidate, facing, through_three, through_two
-from gemviz.model.gem.program import (
-    Construction,
-    Curvature,
-    Solution,
-    centred_ball,
-    shrunk_to_fit,
+from gemviz.model.gem.planar.conics import (
+    SOLVER_TOLERANCE,
+    Candidate,
+    Conic,
+    Point,
+    facing,
+    through_three,
+    through_two,
 )
+from gemviz.model.gem.planar.large_bases import through_five, through_four
+from gemviz.model.gem.program import Construction, Curvature, Solution, centred_ball, shrunk_to_fit
 
 # A dozen exchanges are typical of the hardest steps. Only rounding can lead to this many.
 MOST_EXCHANGES = 200

@@ -10,7 +10,7 @@ import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, as_count
 from gemviz.model.tcm.measures.base import Measure, Ranks, Scorer
-from gemviz.model.tcm.streams import Purpose, stream
+from gemviz.model.tcm.order import Purpose, stream
 
 MOST_NEIGHBOURS = 1000
 

@@ -1,0 +1,194 @@
+"""Ten-fold cross-validation of a recipe, with its numbers as words, cells and keys."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from gemviz.analysis.caveats import EDITED, STANDARDISED, Caveat, caveat_fields, of_ties
+from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.work import PATIENCE, Work, in_thread, reporting_failure
+from gemviz.errors import UsageError, UserError
+from gemviz.files.exports import csv_text, text_cell
+from gemviz.model.crossval.folds import FOLDS, CrossValidation, Protocol, Score
+from gemviz.model.crossval.run import cross_validating
+from gemviz.model.dataset import Dataset
+from gemviz.model.recipe import Recipe
+from gemviz.model.wording import counted, listed, quoted
+
+NO_VALUE = "-"
+TIED_NOTE = "The data have ties, which the theorem does not cover, so k/N is approximate."
+COMPARISON_NOTE = (
+    "GEM is at the first k with no unknowns. Each SVM is at the parameters that did best on these "
+    "very folds, which flatters it."
+)
+
+
+class Heading(NamedTuple):
+    text: str
+    explanation: str
+
+
+K = Heading("k", "The number of support points. A larger k answers more often and errs more often.")
+ERRORS = Heading("errors", "Test rows that got a wrong answer.")
+UNKNOWN = Heading("unknown", "Test rows that got no answer, which is not an error.")
+CORRECT = Heading("correct", "Test rows that got the right answer.")
+ERROR_RATE = Heading("error rate", "The share of all test rows that got a wrong answer.")
+EXPECTED = Heading(
+    "expected k/N",
+    "What the theory says that the error rate is on average; less once every row gets an answer.",
+)
+WRONG_ANSWERS = Heading(
+    "wrong answers", "The share of the answers that are wrong. The guarantee is not about this."
+)
+SCORE_HEADINGS = (K, ERRORS, UNKNOWN, CORRECT, ERROR_RATE, EXPECTED, WRONG_ANSWERS)
+COMPARISON_HEADINGS = (
+    Heading("method", "All are trained and tested on the same folds."),
+    Heading("parameters", COMPARISON_NOTE),
+    ERRORS,
+    Heading("scaled", "The errors, scaled from the test rows to all rows, as in the paper."),
+)
+# The columns of the comparison that hold words, not numbers.
+WORDY_COLUMNS = (0, 1)
+
+SCORE_FIELDS = (
+    "k",
+    "errors",
+    "unknown",
+    "correct",
+    "error_rate",
+    "expected_rate",
+    "wrong_among_answers",
+)
+
+
+@dataclass(frozen=True)
+class CrossValidationResult:
+    data: Prepared
+    outcome: CrossValidation
+
+    @property
+    def subject(self) -> str:
+        zero, one = map(quoted, self.data.points.class_names)
+        rows, features = (
+            self.outcome.protocol.rows,
+            counted(len(self.data.points.features), "feature"),
+        )
+        return f"{self.data.points.title}: {rows:,} rows, {features}, {one} against {zero}."
+
+    @property
+    def setting(self) -> str:
+        protocol = self.outcome.protocol
+        return (
+            f"Ten folds with seed {protocol.seed}, each training on N = {protocol.n:,} rows and "
+            f"testing {protocol.tested // FOLDS:,}{protocol.method.remark}."
+        )
+
+    @property
+    def caveats(self) -> tuple[Caveat, ...]:
+        """The folds are shuffled, so neither the order nor the starting point matters."""
+        edited = (EDITED,) if "edited" in self.data.points.hand_edits else ()
+        scaled = (STANDARDISED,) if self.outcome.protocol.standardise else ()
+        tied = any(score.tied for score in self.outcome.scores)
+        return (*edited, *scaled, *of_ties(TIED_NOTE * tied, approximate=True))
+
+    def fields(self) -> dict[str, Any]:
+        outcome, protocol = self.outcome, self.outcome.protocol
+        return {
+            "rows": protocol.rows,
+            "n": protocol.n,
+            "tested": protocol.tested,
+            "features": self.data.points.feature_names,
+            "classes": self.data.points.class_names,
+            "seed": protocol.seed,
+            "standardised": protocol.standardise,
+            **protocol.method.settings,
+            "results": [{**score_record(score), "tied": score.tied} for score in outcome.scores],
+            "failures": [failure._asdict() for failure in outcome.failures],
+            "comparison": self.comparison_records(),
+            "caveats": caveat_fields(self.caveats),
+        }
+
+    @property
+    def failure_note(self) -> str:
+        """Name the values of k that have no result, if there are any."""
+        failures = self.outcome.failures
+        if not failures:
+            return ""
+        return f"There is no result for k = {listed([f.k for f in failures])}. {failures[0]}"
+
+    def score_cells(self) -> list[list[str]]:
+        return [
+            [
+                *(f"{count:,}" for count in (s.k, s.errors, s.unknown, s.correct)),
+                *(_cell(r, ".2%") for r in (s.error_rate, s.expected_rate, s.wrong_among_answers)),
+            ]
+            for s in self.outcome.scores
+        ]
+
+    def comparison_cells(self) -> list[list[str]]:
+        return [
+            [e.method, e.detail, _cell(e.errors, ","), _cell(self.outcome.scaled_errors(e), ",.1f")]
+            for e in self.outcome.comparison
+        ]
+
+    def comparison_records(self) -> list[dict[str, object]]:
+        return [
+            {**entrant._asdict(), "scaled_errors": self.outcome.scaled_errors(entrant)}
+            for entrant in self.outcome.comparison
+        ]
+
+    def as_csv(self) -> str:
+        """One row for each k, then one for each method of the comparison."""
+        title = self.outcome.protocol.method.title
+        records: Sequence[dict[str, object]] = [
+            *({"method": title, **score_record(score)} for score in self.outcome.scores),
+            *({"method": title, "k": f.k, "detail": str(f)} for f in self.outcome.failures),
+            *self.comparison_records(),
+        ]
+        names = ("method", *SCORE_FIELDS, "scaled_errors", "detail")
+        return csv_text(names, ([_csv_cell(row.get(name)) for row in records] for name in names))
+
+
+def rows_to_fold(dataset: Dataset) -> Dataset:
+    """Return the whole table if only a starting point was chosen, since folds have their own."""
+    return dataset if dataset.source is None or "edited" in dataset.hand_edits else dataset.source
+
+
+def cross_validation(
+    dataset: Dataset,
+    recipe: Recipe,
+    ks: Sequence[int],
+    seed: int,
+    compare: bool,
+    executor: Executor,
+) -> Work[CrossValidationResult]:
+    """Try the recipe at these `ks`. The folds depend on the `seed`, and not on the recipe's order.
+
+    Raises:
+        UserError: If the data or the `ks` do not suit ten folds, or a worker fails.
+    """
+    preparation = replace(recipe.preparation, shuffle_seed=None)
+    data = yield from in_thread(lambda: Prepared(rows_to_fold(dataset), preparation))
+    X, y = data.points.X, data.points.y
+    try:
+        protocol = Protocol(X, y, tuple(ks), seed, preparation.standardised, compare, recipe.method)
+    except ValueError as error:
+        raise (UserError if len(y) < FOLDS else UsageError)(f"{error}.") from None
+    with reporting_failure("A fold"):
+        outcome = yield from cross_validating(protocol, executor, PATIENCE)
+    return CrossValidationResult(data, outcome)
+
+
+def score_record(score: Score) -> dict[str, object]:
+    return {name: getattr(score, name) for name in SCORE_FIELDS}
+
+
+def _cell(value: float | None, style: str) -> str:
+    return NO_VALUE if value is None else format(value, style)
+
+
+def _csv_cell(value: object) -> str:
+    if isinstance(value, str):
+        return text_cell(value)
+    return "" if value is None else repr(value)

@@ -1,0 +1,343 @@
+"""Online prediction with TCM, of classes or of a column of numbers, and what to say of a run."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import compress
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from gemviz.analysis.caveats import Caveat, caveat_fields, caveat_texts, of_hand_edits, of_order
+from gemviz.analysis.prepare import Prepared, check_numbers, missing_value_note
+from gemviz.analysis.work import Work, in_thread, reporting, reporting_failure
+from gemviz.errors import UserError
+from gemviz.files.tables.roles import feature_of
+from gemviz.files.tables.table import Table
+from gemviz.model.arrays import Floats, Ints, Mask, as_count
+from gemviz.model.dataset import Dataset
+from gemviz.model.tcm.measures import MEASURES, Measure, MeasureInfo
+from gemviz.model.tcm.online import MOST_LABELS, OnlineTcm, run_tcm
+from gemviz.model.tcm.order import ALARM, alarm_step, labels_come_in_blocks, shuffled_order
+from gemviz.model.tcm.run import TcmRun, error_band
+from gemviz.model.tcm.value_models import MODELS
+from gemviz.model.tcm.values import ValueRun, run_value_tcm
+from gemviz.model.wording import counted, joined, listed, quoted, rough_percent
+
+# A run compares every pair of rows, under every class. These limits keep it to minutes.
+MOST_ROWS = 200_000
+MOST_P_VALUES = 2_000_000
+
+AnyRun = TypeVar("AnyRun", TcmRun, ValueRun)
+
+
+@dataclass(frozen=True)
+class TcmSettings:
+    """What fixes a run's p-values, which then serve every significance level δ.
+
+    `seed` is that of the shuffle and of the random tie-breaks.
+    """
+
+    measure: str = next(iter(MEASURES))
+    randomised: bool = True
+    shuffled: bool = False
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        as_count("seed", self.seed, least=0)
+        if self.measure not in MEASURES:
+            raise ValueError(f"measure must be one of {', '.join(MEASURES)}, got {self.measure!r}")
+
+    def order(self, n: int) -> Ints:
+        return shuffled_order(n, self.seed) if self.shuffled else np.arange(n)
+
+
+@dataclass(frozen=True, eq=False)
+class OnlineResult(Generic[AnyRun]):
+    """What runs on classes and on numbers share. `lines` are those of the steps, in a file."""
+
+    settings: TcmSettings
+    run: AnyRun
+    lines: Ints | None
+
+    @cached_property
+    def alarm_step(self) -> int | None:
+        """The step, counted from 1, at which the martingale first reached its alarm."""
+        step = alarm_step(self.run.log_martingale)
+        return None if step is None else step + 1
+
+    @property
+    def alarm(self) -> str:
+        """Say when the martingale passed its alarm, or nothing if it never did."""
+        if (step := self.alarm_step) is None:
+            return ""
+        line = "" if self.lines is None else f" (line {self.lines[step - 1]})"
+        return f"the martingale passed {ALARM} at step {step:,}{line}"
+
+    @property
+    def log10_martingale(self) -> float:
+        return float(self.run.log_martingale[-1]) / math.log(10)
+
+    def setting(self, unit: str) -> str:
+        kind = "Randomised" if self.settings.randomised else "Deterministic"
+        order = "shuffled" if self.settings.shuffled else "in file order"
+        count = counted(len(self.run), unit)
+        return f"{kind} TCM on {count}, {order}, with seed {self.settings.seed}"
+
+    def expected_errors(self, delta: float) -> str:
+        mean, (low, high) = f"{delta * len(self.run):,.1f}", error_band(len(self.run), delta)
+        if self.settings.randomised:
+            return f"{mean} errors, and from {low:,} to {high:,} in 95% of runs or more"
+        return f"at most {mean} errors, and at most {high:,} in 95% of runs or more"
+
+    def fields(self, delta: float) -> dict[str, Any]:
+        return {
+            "n": len(self.run),
+            "significance": delta,
+            "randomised": self.settings.randomised,
+            "shuffled": self.settings.shuffled,
+            "seed": self.settings.seed,
+            "error_band": [int(end) for end in error_band(len(self.run), delta)],
+            "log10_martingale": self.log10_martingale,
+            "alarm_step": self.alarm_step,
+        }
+
+
+class Reading(NamedTuple):
+    """One step in plain words."""
+
+    prediction: str
+    certainty: str
+    outcome: str
+    is_error: bool
+
+
+@dataclass(frozen=True, eq=False)
+class TcmResult(OnlineResult[TcmRun]):
+    """A run on classes, finished or not.
+
+    Attributes:
+        points: In the order of the steps, and in the classes that TCM tells apart.
+        scales: What each feature was divided by.
+        in_blocks: Whether the labels plainly come in blocks.
+    """
+
+    data: Prepared
+    points: Dataset
+    scales: Floats
+    measure: Measure
+    in_blocks: bool
+
+    @property
+    def info(self) -> MeasureInfo:
+        return MEASURES[self.settings.measure]
+
+    @cached_property
+    def X(self) -> Floats:
+        """The coordinates that TCM sees."""
+        return self.points.X / self.scales
+
+    @property
+    def order_caveats(self) -> tuple[Caveat, ...]:
+        return () if self._shuffled else of_order(self._signs)
+
+    @property
+    def caveats(self) -> tuple[Caveat, ...]:
+        """Standardising treats all rows alike, so it takes nothing from TCM's guarantee."""
+        return (*of_hand_edits(self.points), *self.order_caveats)
+
+    @property
+    def order_verdict(self) -> str:
+        if self._shuffled:
+            chance = self._signs and f"By chance, {self._signs}."
+            return joined("The rows were shuffled, so the error rate holds.", chance)
+        quiet = "No alarm, which does not prove a random order."
+        return joined(*caveat_texts(self.order_caveats)) or quiet
+
+    def totals(self, delta: float) -> dict[str, int]:
+        return {kind: int(count[-1]) for kind, count in self.run.counts(delta)._asdict().items()}
+
+    def reading(self, step: int, revealed: bool, delta: float) -> Reading:
+        run = self.run
+        region = run.p_values[step] > delta
+        prediction = prediction_in_words(region, self.points)
+        certainty = (
+            f"Confidence {rough_percent(run.confidence(step))}, "
+            f"credibility {rough_percent(run.credibility(step))}"
+        )
+        if not revealed:
+            return Reading(prediction, certainty, "The true label is still hidden.", False)
+        truth = int(run.truth[step])
+        verdict = "no error" if region[truth] else "an error"
+        outcome = f"It was {self.points.class_titles[truth]}: {verdict}."
+        return Reading(prediction, certainty, outcome, not region[truth])
+
+    def fields(self, delta: float) -> dict[str, Any]:
+        return {
+            "features": self.points.feature_names,
+            "classes": self.points.class_names,
+            "measure": self.settings.measure,
+            "standardised": self.data.preparation.standardised,
+            **super().fields(delta),
+            **self.totals(delta),
+            "labels_in_blocks": self.in_blocks,
+            "caveats": caveat_fields(self.caveats),
+        }
+
+    @property
+    def _shuffled(self) -> bool:
+        return self.settings.shuffled or self.data.shuffled
+
+    @property
+    def _signs(self) -> str:
+        return listed(
+            list(filter(None, (self.alarm, "the classes come in blocks" * self.in_blocks)))
+        )
+
+
+def prediction_in_words(region: Mask, points: Dataset) -> str:
+    titles = list(compress(points.class_titles, region))
+    if not titles:
+        return "Empty: no label is plausible"
+    return ("One label: " if len(titles) == 1 else "Uncertain: ") + " or ".join(titles)
+
+
+def online_points(data: Prepared) -> Dataset:
+    """Return the points in the classes that TCM tells apart."""
+    apart = data.sets_one_against_rest and data.preparation.all_classes
+    points = data.rows if apart else data.points
+    # A table shows all its classes. Drawn or generated points may yet get another.
+    return points if points.hand_edits or points.population else points.without_empty_classes()
+
+
+def obstacle(data: Prepared, settings: TcmSettings) -> str:
+    """Say why the measure cannot run on these points, if it cannot."""
+    points, info = online_points(data), MEASURES[settings.measure]
+    rows, classes = len(points), len(points.class_names)
+    if info.needs_population and points.population is None:
+        return "This measure needs generated points, whose distribution is known."
+    if rows > (most := min(info.most_rows or MOST_ROWS, MOST_ROWS)):
+        return f"This measure takes at most {most:,} points, and there are {rows:,}."
+    if classes > (most := info.most_labels or MOST_LABELS):
+        return f"This measure takes at most {most:,} classes, and there are {classes:,}."
+    if rows * classes > MOST_P_VALUES:
+        return (
+            f"{rows:,} rows of {classes:,} classes need more than the limit of "
+            f"{MOST_P_VALUES:,} p-values. Check the label, or set one class against the rest."
+        )
+    return ""
+
+
+def replayed(data: Prepared, settings: TcmSettings) -> TcmResult:
+    """Predict all the points at once, which is faster than `replaying`.
+
+    Raises:
+        UserError: If there is an `obstacle`.
+    """
+    if problem := obstacle(data, settings):
+        raise UserError(problem)
+    start, tcm = _started(data, settings)
+    with reporting_failure("The TCM"):
+        run = run_tcm(
+            start.X,
+            start.points.y,
+            labels=tcm.labels,
+            measure=start.measure,
+            randomised=settings.randomised,
+            seed=settings.seed,
+        )
+    return replace(start, run=run)
+
+
+def replaying(
+    data: Prepared, settings: TcmSettings, after_step: Callable[[Callable[[], TcmResult]], object]
+) -> Work[TcmResult]:
+    """Predict the points one by one. `after_step` is given a way to get the result so far."""
+    start, tcm = _started(data, settings)
+
+    def so_far() -> TcmResult:
+        return replace(start, run=tcm.result())
+
+    for step, (x, label) in enumerate(zip(start.X, start.points.y.tolist(), strict=True)):
+        progress = step / len(start.points)
+        if start.info.slow_steps:
+            yield from reporting(in_thread(partial(tcm.predict, x)), progress)
+        else:
+            tcm.predict(x)
+        tcm.learn(label)
+        after_step(so_far)
+        yield progress
+    return so_far()
+
+
+def _started(data: Prepared, settings: TcmSettings) -> tuple[TcmResult, OnlineTcm]:
+    """Return the result before the first step, and a TCM that is ready for it."""
+    points, info = online_points(data), MEASURES[settings.measure]
+    if settings.shuffled:
+        points = points.taken(settings.order(len(points)))
+    # A mechanism knows its points in their own units.
+    scaling = None if info.needs_population else data.scaling
+    scales = scaling.scales if scaling else np.ones(len(points.features))
+    measure, labels = info.make(points.population), range(len(points.class_names))
+    tcm = OnlineTcm(labels, measure=measure, randomised=settings.randomised, seed=settings.seed)
+    lines = None if data.dataset.label_position is None else points.lines
+    in_blocks = labels_come_in_blocks(points.y)
+    return TcmResult(settings, tcm.result(), lines, data, points, scales, measure, in_blocks), tcm
+
+
+@dataclass(frozen=True, eq=False)
+class ValueResult(OnlineResult[ValueRun]):
+    """A run on the numbers of a `column`. `notes` say what was assumed or skipped."""
+
+    column: str
+    notes: tuple[str, ...]
+
+    @property
+    def model_title(self) -> str:
+        return MODELS[self.run.model].title
+
+    @property
+    def verdict(self) -> str:
+        if not self.alarm:
+            return f"The martingale never passed {ALARM}, which does not show that the model holds."
+        return f"The {self.model_title} model does not seem to hold: {self.alarm}."
+
+    def outcome(self, delta: float) -> list[str]:
+        errors = int(self.run.errors(delta).sum())
+        return [
+            f"At significance {delta}, {counted(errors, 'value')} "
+            f"({errors / len(self.run):.1%}) fell outside the prediction.",
+            f"If the model holds, expect {self.expected_errors(delta)}.",
+        ]
+
+    def fields(self, delta: float) -> dict[str, Any]:
+        own = {"column": self.column, "model": self.run.model}
+        return {**own, **super().fields(delta), "errors": int(self.run.errors(delta).sum())}
+
+
+def replayed_values(table: Table, index: int, model: str, settings: TcmSettings) -> ValueResult:
+    """Predict the numbers in a column, skipping those that are missing.
+
+    Raises:
+        UserError: If the `model` rules out one of them.
+    """
+    feature, column, rules = feature_of(table, index), table.columns[index], MODELS[model]
+    check_numbers([feature])
+    missing = np.isnan(column.numbers)
+    if len(ruled_out := np.flatnonzero(~missing & ~rules.allows(column.numbers))):
+        row, more = ruled_out[0], len(ruled_out) - 1
+        raise UserError(
+            f"The {rules.title} model takes only {rules.rule}, but column {quoted(feature.name)} "
+            f"has {quoted(column.texts[row])} on line {table.lines[row]}"
+            + (f", and {more:,} more that it rules out." if more else ".")
+        )
+    rows = np.flatnonzero(~missing)
+    rows = rows[settings.order(len(rows))]
+    with reporting_failure("The TCM"):
+        run = run_value_tcm(
+            column.numbers[rows], model, randomised=settings.randomised, seed=settings.seed
+        )
+    skipped = missing_value_note("Skipped", [feature], table.lines[missing].tolist())
+    notes = tuple(filter(None, (*table.notes, feature.note, skipped)))
+    return ValueResult(settings, run, table.lines[rows], feature.name, notes)

@@ -1,0 +1,209 @@
+"""Monte Carlo: from the user's choices to an experiment, and what to say of its trials."""
+
+from collections.abc import Generator
+from concurrent.futures import Executor
+from dataclasses import asdict, dataclass, replace
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+from gemviz.analysis.caveats import Caveat, caveat_fields, of_ties
+from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.work import PATIENCE, Work, reporting_failure
+from gemviz.errors import UsageError
+from gemviz.model.law import law_name
+from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.method import Method
+from gemviz.model.recipe import Recipe
+from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.sources import (
+    IntervalSource,
+    MechanismSource,
+    SmoothedSource,
+    Source,
+    SplitSource,
+)
+from gemviz.model.validation.trials import TrialRun, Trials
+from gemviz.model.validation.verdict import Verdict, verdict_of
+from gemviz.model.wording import counted, rough_percent
+
+# Unlike in shape, in the law of x and in noise, and yet alike in the law of their error.
+UNLIKE_POPULATIONS = (
+    Population(MECHANISMS["square"]),
+    Population(MECHANISMS["rings"], skewed=True),
+    Population(MECHANISMS["moons"], noise=0.1),
+)
+
+
+class SourceKind(Enum):
+    AUTOMATIC = "The mechanism of my points, else my points smoothed"
+    MECHANISM = "A built-in mechanism"
+    SMOOTHED = "My points, smoothed into a distribution"
+    SPLITS = "Random splits of my points"
+    INTERVAL = "The interval example"
+
+
+@dataclass(frozen=True)
+class TrialOptions:
+    """`population` is for `SourceKind.MECHANISM`, and `draws` for the interval example."""
+
+    kind: SourceKind = SourceKind.AUTOMATIC
+    population: Population = UNLIKE_POPULATIONS[0]
+    draws: int = 10
+    trials: int = 1000
+    seed: int = 0
+    shifted: bool = False
+
+    def plan(self, data: Prepared) -> "Plan":
+        """Settle what an automatic source means for these points."""
+        options, points = self, data.points
+        if self.kind is SourceKind.AUTOMATIC:
+            known = points.known_population
+            kind = SourceKind.MECHANISM if known else SourceKind.SMOOTHED
+            options = replace(self, kind=kind, population=known or self.population)
+        if self.kind is SourceKind.INTERVAL:
+            return Plan(replace(self, shifted=False), self.draws + 1, None)
+        if len(points) < 3:
+            raise UsageError("A Monte-Carlo run needs at least 3 points.")
+        return Plan(options, len(points), None if options.kind is SourceKind.MECHANISM else data)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """All that fixes a run's samples. `data` is there if the samples are made from it."""
+
+    options: TrialOptions
+    n: int
+    data: Prepared | None
+
+    @cached_property
+    def source(self) -> Source:
+        """Raises UsageError if it cannot give samples of this size."""
+        try:
+            if self.options.kind is SourceKind.INTERVAL:
+                return IntervalSource(self.options.draws)
+            if self.data is None:
+                return MechanismSource(self.options.population, self.n)
+            if self.options.kind is SourceKind.SPLITS:
+                return SplitSource(self.data.X, self.data.points.y)
+            return SmoothedSource(self.data.X, self.data.points.y, self.n)
+        except ValueError as error:
+            raise UsageError(f"Cannot run trials: {error}.") from None
+
+    @property
+    def caveats(self) -> tuple[Caveat, ...]:
+        """A trial on samples of the user's points is no more exact than they are."""
+        return self.data.caveats if self.data else ()
+
+    def experiment(self, k: int, method: Method) -> Experiment:
+        """Raises UsageError if the samples are too small for `k`."""
+        n = self.source.n
+        if isinstance(self.source, IntervalSource):
+            k = 2
+        elif not 1 <= k < n:
+            raise UsageError(f"k must be from 1 to {n - 1} for samples of {n} points, got {k}.")
+        return Experiment(self.source, k, self.options.seed, self.options.shifted, method)
+
+
+@dataclass(frozen=True, eq=False)
+class ValidationResult:
+    """One trial or more, judged by the confidence that the `recipe` asks for."""
+
+    plan: Plan
+    recipe: Recipe
+    experiment: Experiment
+    trials: Trials
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.experiment, self.trials, self.recipe.confidence, self.recipe.any_k)
+
+    @property
+    def caveats(self) -> tuple[Caveat, ...]:
+        tied = float(self.trials.tied.mean())
+        text = (
+            f"Points coincided or shared a boundary in {rough_percent(tied)} of the trials, so "
+            f"the law is only a bound on real {self.experiment.method.title}'s error."
+        )
+        return (*self.plan.caveats, *of_ties(text if tied else "", approximate=False))
+
+    @property
+    def setting(self) -> str:
+        experiment = self.experiment
+        return (
+            f"{experiment.source.title}: N = {experiment.source.n}, k = {experiment.k}, "
+            f"{counted(len(self.trials), 'trial')}, seed {experiment.seed}"
+            + experiment.method.remark
+        )
+
+    @property
+    def about_real(self) -> str:
+        """Sum up the algorithm that people use, as opposed to the ideal one."""
+        trials = self.trials
+        return (
+            f"Real {self.experiment.method.title}'s mean error is "
+            f"{100 * trials.real_errors.mean():.3g}%. On average it gives no answer for "
+            f"{rough_percent(trials.unknown.mean())} of new points. It answered everywhere in "
+            f"{rough_percent(trials.complete.mean())} of the trials."
+        )
+
+    @property
+    def why_real_differs(self) -> str:
+        if not (complete := float(self.trials.complete.mean())):
+            return "No trial answered everywhere, so real and ideal are the same."
+        return (
+            f"Real lies to the left: in {rough_percent(complete)} of the trials it answered "
+            "everywhere before it had used up k."
+        )
+
+    def fields(self) -> dict[str, Any]:
+        experiment, trials = self.experiment, self.trials
+        return {
+            "source": experiment.source.title,
+            "n": experiment.source.n,
+            "k": experiment.k,
+            **experiment.method.settings,
+            "trials": len(trials),
+            "seed": experiment.seed,
+            "shifted": experiment.shifted,
+            "law": law_name(experiment.law),
+            "summary": {
+                "confidence": self.recipe.confidence,
+                "any_k": self.recipe.any_k,
+                **asdict(self.verdict),
+                "mean_real_error": trials.real_errors.mean(),
+                "mean_unknown": trials.unknown.mean(),
+                "share_complete": trials.complete.mean(),
+                "share_tied": trials.tied.mean(),
+            },
+            "caveats": caveat_fields(self.caveats),
+            "ideal_errors": trials.ideal_errors.tolist(),
+            "real_errors": trials.real_errors.tolist(),
+        }
+
+
+def more_trials(
+    experiment: Experiment, start: int, count: int, executor: Executor
+) -> Generator[Trials, None, None]:
+    """Yield trials `start` to `count` − 1 as they finish, or none after a short wait.
+
+    Raises:
+        UserError: If a trial or a worker fails, once the trials before it have been yielded.
+    """
+    run = TrialRun(experiment, count, executor, start)
+    try:
+        with reporting_failure("A trial"):
+            while not run.done:
+                yield run.poll(PATIENCE)
+    finally:
+        run.cancel()
+
+
+def validation(plan: Plan, recipe: Recipe, k: int, executor: Executor) -> Work[ValidationResult]:
+    """Run all the trials of a plan."""
+    experiment, count = plan.experiment(k, recipe.method), plan.options.trials
+    parts, done = [], 0
+    for trials in filter(None, more_trials(experiment, 0, count, executor)):
+        parts.append(trials)
+        yield (done := done + len(trials)) / count
+    return ValidationResult(plan, recipe, experiment, Trials.joined(parts))

@@ -1,0 +1,81 @@
+"""Long work as generators, which the window advances in slices and a command runs to the end."""
+
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import BrokenExecutor, Future, wait
+from contextlib import closing, contextmanager
+from threading import Thread
+from typing import TypeVar
+
+from gemviz.errors import UserError
+from gemviz.model.gem.program import SolverError
+
+Result = TypeVar("Result")
+
+
+# Yields the share that is done, or None if that is unknown, every few milliseconds.
+Work = Generator[float | None, None, Result]
+
+
+# How long a job that waits for another thread or process may hold up the window.
+PATIENCE = 0.002
+
+
+def completed(work: Work[Result], on_progress: Callable[[float], object] | None = None) -> Result:
+    """Do all of the work, and return its result."""
+    with closing(work):
+        while True:
+            try:
+                share = next(work)
+            except StopIteration as end:
+                result: Result = end.value
+                return result
+            if on_progress and share is not None:
+                on_progress(share)
+
+
+def reporting(work: Work[Result], progress: float) -> Work[Result]:
+    """Do a small part of a job, reporting the whole job's `progress` in place of the part's."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        yield progress
+
+
+def outcome(future: Future[Result]) -> Work[Result]:
+    """Wait for a future from within a job."""
+    while not wait([future], timeout=PATIENCE).done:
+        yield None
+    return future.result()
+
+
+def in_thread(function: Callable[[], Result]) -> Work[Result]:
+    """Call a function that cannot be sliced. If the job stops, the result is thrown away."""
+    future: Future[Result] = Future()
+
+    def call() -> None:
+        try:
+            future.set_result(function())
+        except Exception as error:
+            future.set_exception(error)
+
+    # A daemon, unlike an executor's threads, does not hold up quitting.
+    Thread(target=call, daemon=True).start()
+    return (yield from outcome(future))
+
+
+@contextmanager
+def reporting_failure(what: str) -> Iterator[None]:
+    """Turn what can go wrong in fitting into a `UserError`. `what` is as in "A trial"."""
+    try:
+        yield
+    except UserError:
+        raise
+    except BrokenExecutor:
+        raise UserError("A worker process ended unexpectedly.") from None
+    except MemoryError:
+        raise UserError("There is not enough memory.") from None
+    except (SolverError, ValueError) as error:
+        raise UserError(f"{what} failed: {str(error).removesuffix('.')}.") from None

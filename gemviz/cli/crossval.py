@@ -1,0 +1,98 @@
+"""`gemviz crossval FILE -k K [K ...]`: the paper's ten-fold cross-validation."""
+
+import argparse
+from collections.abc import Container, Sequence
+from pathlib import Path
+
+from gemviz.analysis.caveats import caveat_texts
+from gemviz.analysis.crossvalidate import (
+    COMPARISON_HEADINGS,
+    COMPARISON_NOTE,
+    SCORE_HEADINGS,
+    WORDY_COLUMNS,
+    CrossValidationResult,
+    Heading,
+    cross_validation,
+)
+from gemviz.analysis.work import completed
+from gemviz.analysis.workers import Workers
+from gemviz.cli.display import check_offscreen
+from gemviz.cli.inputs import load, require_k
+from gemviz.cli.options import (
+    add_json_option,
+    add_method_options,
+    add_seed_option,
+    add_standardise_option,
+    add_table_options,
+    figure_format,
+    whole_number,
+)
+from gemviz.cli.output import aligned, paragraphs, progress_bar, wrapped
+from gemviz.errors import UserError
+from gemviz.files.exports import json_text
+from gemviz.files.writing import write_atomically
+from gemviz.model.wording import listed_names
+from gemviz.state.figures import CANVAS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-k",
+        type=whole_number,
+        nargs="+",
+        action="extend",
+        help="the numbers of support points to try, each less than a fold's training rows "
+        "(default for a document: its whole recipe)",
+    )
+    add_seed_option(parser, of="the shuffle")
+    parser.add_argument(
+        "--compare",
+        action="store_true",
+        help="also test the nearest neighbour and two SVMs, as in the paper's Table 10",
+    )
+    add_standardise_option(parser, "that of a fold's training rows")
+    add_method_options(parser)
+    add_json_option(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help="also plot to a .png, .svg or .pdf file"
+    )
+    add_table_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    require_k(arguments)
+    if plot_format := arguments.output and figure_format(arguments.output, CANVAS.formats):
+        # Before a long run, and not after it.
+        check_offscreen()
+    data, recipe = load(arguments, all_features=True)
+    ks = arguments.k or [recipe.k_for(len(data.points))]
+    with Workers() as workers, progress_bar() as show:
+        work = cross_validation(
+            data.dataset, recipe, ks, arguments.seed, arguments.compare, workers
+        )
+        result = completed(work, show)
+    print(json_text(result.fields()) if arguments.json else _text(result))
+    if plot_format and result.outcome.scores:
+        from gemviz.ui.export.headless import render_cross_validation
+
+        write_atomically(arguments.output, render_cross_validation(result, plot_format))
+    if result.failure_note:
+        raise UserError(result.failure_note)
+    return 0
+
+
+def _text(result: CrossValidationResult) -> str:
+    features = f"Features: {listed_names(result.data.points.feature_names)}."
+    return paragraphs(
+        [result.subject, *wrapped(features), result.setting],
+        _table(SCORE_HEADINGS, result.score_cells()),
+        wrapped(*caveat_texts(result.caveats)),
+        _table(COMPARISON_HEADINGS, result.comparison_cells(), WORDY_COLUMNS),
+        wrapped(COMPARISON_NOTE * result.outcome.protocol.compare),
+    )
+
+
+def _table(
+    headings: Sequence[Heading], cells: Sequence[Sequence[str]], of_words: Container[int] = ()
+) -> list[str]:
+    return aligned([[heading.text for heading in headings], *cells], of_words) if cells else []

@@ -1,0 +1,65 @@
+"""`gemviz fit FILE -k K`: print a fit and its guarantee."""
+
+import argparse
+
+from gemviz.analysis.fit import FitResult, fitted
+from gemviz.cli.inputs import load_for_a_fit
+from gemviz.cli.options import add_fit_options, add_json_option, add_table_options
+from gemviz.cli.output import aligned, classes_with_counts, paragraphs, wrapped
+from gemviz.files.exports import json_text
+from gemviz.model.wording import counted
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_fit_options(parser)
+    add_json_option(parser)
+    add_table_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    result = fitted(*load_for_a_fit(arguments))
+    print(json_text(result.fields()) if arguments.json else _text(result))
+    return 0
+
+
+def _text(result: FitResult) -> str:
+    """Write for a reader with the file at hand: points are named by their lines in it."""
+    points, seed = result.points, result.recipe.preparation.shuffle_seed
+    data = [
+        result.setting + ("" if seed is None else f", shuffled with seed {seed}"),
+        f"Features: {', '.join(points.feature_names)}",
+        f"Classes: {classes_with_counts(points, 'point')}",
+    ]
+    promise = [
+        result.guarantee.statement,
+        f"No answer, which is not an error: {result.unknown_shares}.",
+        *wrapped(*result.small_print),
+    ]
+    return paragraphs(data, _regions(result), _support(result), promise)
+
+
+def _regions(result: FitResult) -> list[str]:
+    rows = [
+        (
+            str(number),
+            region.step,
+            region.shape,
+            result.points.class_names[region.label],
+            _lines(result, (region.base,)),
+            _lines(result, region.active),
+        )
+        for number, region in enumerate(result.fit.regions, start=1)
+    ]
+    headings = ("Region", "Step", "Shape", "Class", "Base line", "Active lines")
+    return aligned([headings, *rows], left=range(len(headings))) if rows else []
+
+
+def _support(result: FitResult) -> list[str]:
+    support = result.fit.support
+    where = f", on line{'s' * (len(support) > 1)} {_lines(result, support)}" if support else ""
+    complete = "The fit is complete: no points were left to cover." * result.fit.complete
+    return wrapped(f"Support: {counted(len(support), 'point')}{where}.", complete)
+
+
+def _lines(result: FitResult, rows: tuple[int, ...]) -> str:
+    return ", ".join(map(str, sorted(result.points.lines[list(rows)]))) or "none"

@@ -1,0 +1,164 @@
+"""From the shared options to a dataset and a recipe, saying what was assumed."""
+
+import argparse
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+from gemviz.analysis.fit import check_rows, shortfall
+from gemviz.analysis.prepare import Prepared, no_such_column
+from gemviz.cli.options import refuse
+from gemviz.cli.output import tell
+from gemviz.errors import DocumentError, UsageError, UserError
+from gemviz.files.documents import is_document, read_document
+from gemviz.files.tables.cells import folded
+from gemviz.files.tables.reader import read_table
+from gemviz.files.tables.roles import dataset_of, guess_label, too_few_features
+from gemviz.model.dataset import Dataset
+from gemviz.model.recipe import METHODS, Preparation, Recipe
+from gemviz.model.wording import listed_names, quoted
+
+ALL_FEATURES = "all"
+
+
+def load(
+    arguments: argparse.Namespace, *, all_features: bool = False, all_classes: bool = False
+) -> tuple[Prepared, Recipe]:
+    """Read FILE, and put the options over its recipe, or over the usual one for a table.
+
+    Args:
+        all_features: Whether a table gives all its features by default, and not the first two.
+        all_classes: Whether the command can tell all classes apart, and then need not note a merge.
+    """
+    if arguments.features is not None and (arguments.x, arguments.y) != (None, None):
+        raise UsageError("Give either --features, or --x and --y.")
+    if is_document(arguments.file):
+        dataset, recipe, notes = _from_document(arguments)
+    else:
+        dataset, recipe, notes = _from_table(arguments, all_features)
+    recipe = recipe_of(arguments, recipe)
+    data = Prepared(dataset, recipe.preparation)
+    unmerged = data.merging_note if all_classes and data.preparation.all_classes else ""
+    tell(*notes, *(note for note in data.notes if note != unmerged))
+    return data, recipe
+
+
+def load_for_a_fit(arguments: argparse.Namespace) -> tuple[Prepared, Recipe]:
+    """Do as `load`, for the options of `add_fit_options`, and check that they can be met."""
+    require_k(arguments)
+    if arguments.seed is not None and not arguments.shuffle:
+        raise UsageError("--seed goes only with --shuffle.")
+    data, recipe = load(arguments)
+    if arguments.shuffle:
+        data = data.changed(shuffle_seed=arguments.seed or 0)
+        recipe = replace(recipe, preparation=data.preparation)
+    check_rows(data)
+    n = len(data.points)
+    if arguments.k is not None:
+        if not 1 <= arguments.k < n:
+            raise UsageError(f"k must be from 1 to {n - 1} for {n} usable rows, got {arguments.k}.")
+        recipe = replace(recipe, k=arguments.k)
+    if arguments.risk is not None and (missed := shortfall(recipe, n)):
+        raise UserError(f"{missed} There are {n:,}.")
+    if data.sorted_by:
+        tell(f"The rows are sorted or grouped by {quoted(data.sorted_by)}: try --shuffle.")
+    return data, recipe
+
+
+def require_k(arguments: argparse.Namespace) -> None:
+    """Insist on -k or --risk, unless there is a document to take them from."""
+    stated = arguments.k is not None or getattr(arguments, "risk", None) is not None
+    if not (stated or (arguments.file and is_document(arguments.file))):
+        alternative = " or --risk" * hasattr(arguments, "risk")
+        raise UsageError(f"-k{alternative} is required, unless FILE is a document.")
+
+
+def recipe_of(arguments: argparse.Namespace, base: Recipe) -> Recipe:
+    """Put the options that were given over `base`. What -k means is left to the command."""
+
+    def given(*names: str) -> dict[str, Any]:
+        values = {name: getattr(arguments, name, None) for name in names}
+        return {name: value for name, value in values.items() if value is not None}
+
+    def given_fields(kind: type[Any], *but: str) -> dict[str, Any]:
+        return given(*(field.name for field in fields(kind) if field.name not in but))
+
+    chosen = given("method").get("method", base.method.name)
+    method = base.method if chosen == base.method.name else METHODS[chosen]()
+    others = [o.name for m in METHODS.values() for o in m.options if o.name not in method.settings]
+    refuse(arguments, list(given(*others)), f"does not go with --method {method.name}")
+    preparation = base.preparation
+    if given("positive", "negative"):
+        preparation = replace(preparation, positive=None, negative=None, all_classes=False)
+    return replace(
+        base,
+        preparation=replace(preparation, **given_fields(Preparation, "features")),
+        method=method.changed(**given(*method.settings)),
+        **given_fields(Recipe, "method", "k"),
+    )
+
+
+def find_column(names: Sequence[str], wanted: str) -> str:
+    """Find a column by its exact name, or else its name in any case, or else its position."""
+    if wanted in names:
+        return wanted
+    for keys in (list(map(folded, names)), [str(place + 1) for place in range(len(names))]):
+        if folded(wanted) in keys:
+            return names[keys.index(folded(wanted))]
+    raise UsageError(str(no_such_column(wanted, names)))
+
+
+def _from_table(
+    arguments: argparse.Namespace, all_features: bool
+) -> tuple[Dataset, Recipe, list[str]]:
+    table = read_table(arguments.file)
+    asked, notes = _asked_features(arguments, table.names), []
+    if arguments.label is None:
+        label = guess_label(table, tuple(table.names.index(name) for name in asked or () if name))
+    else:
+        label = table.names.index(find_column(table.names, arguments.label))
+    dataset = dataset_of(table, label, arguments.file.name)
+    features = _features(dataset, None if all_features and asked == [None, None] else asked)
+    if asked and None in asked and not (all_features and asked == [None, None]):
+        available = len({*dataset.measured, *features})
+        advice = f", out of {available}; choose with --x and --y, or --features" * (available > 2)
+        notes.append(f"Took {listed_names(features)} as the features{advice}.")
+    if arguments.label is None:
+        notes.append(f"Took {quoted(dataset.label.name)} as the label.")
+    return dataset, Recipe(Preparation(features)), notes
+
+
+def _from_document(arguments: argparse.Namespace) -> tuple[Dataset, Recipe, list[str]]:
+    dataset, recipe, _ = read_document(arguments.file)
+    if not len(dataset):
+        raise DocumentError(f"{arguments.file.name} has no points.")
+    dataset, preparation = replace(dataset, title=arguments.file.name), recipe.preparation
+    if arguments.label is not None:
+        dataset = dataset.relabelled(find_column(dataset.column_names, arguments.label))
+        preparation = replace(preparation, positive=None, negative=None)
+    if (asked := _asked_features(arguments, dataset.column_names)) != [None, None]:
+        preparation = replace(preparation, features=_features(dataset, asked))
+    if getattr(arguments, "k", "not an option") is None:
+        return dataset, replace(recipe, preparation=preparation), ["Took the document's recipe."]
+    note = "Took the document's features, classes, order and scaling, and no other setting."
+    return dataset, Recipe(preparation), [note]
+
+
+def _asked_features(arguments: argparse.Namespace, names: Sequence[str]) -> list[str | None] | None:
+    """Return the names, with None for an axis that is left open; or None for all features."""
+    if arguments.features == ALL_FEATURES:
+        return None
+    wanted = [arguments.x, arguments.y]
+    if arguments.features is not None:
+        whole = arguments.features in names
+        wanted = [arguments.features] if whole else arguments.features.split(",")
+    return [None if name is None else find_column(names, name) for name in wanted]
+
+
+def _features(dataset: Dataset, asked: list[str | None] | None) -> tuple[str, ...]:
+    if asked is None:
+        return dataset.measured
+    spare = [name for name in dataset.measured if name not in asked]
+    if len(spare) < asked.count(None):
+        raise too_few_features(dataset)
+    return tuple(spare.pop(0) if name is None else name for name in asked)

@@ -1,1 +1,0 @@
-"""From arguments to the data that a command works on."""

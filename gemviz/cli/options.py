@@ -1,0 +1,171 @@
+"""The options that several commands share. `inputs` acts on them.
+
+An option that sets a field of the recipe has the field's name as its `dest`, and None by default.
+"""
+
+import argparse
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from gemviz.errors import UsageError
+from gemviz.model.recipe import METHODS, Recipe
+
+USUAL = Recipe()
+TABLE_OPTIONS = ("x", "y", "features", "label", "positive", "negative")
+
+
+def add_table_options(
+    parser: argparse.ArgumentParser, *, optional: bool = False, metavar: str = "FILE"
+) -> None:
+    parser.add_argument(
+        "file",
+        type=Path,
+        nargs="?" if optional else None,
+        metavar=metavar,
+        help="a table, such as a CSV file, or a document",
+    )
+    group = parser.add_argument_group(
+        "columns and classes", "A COLUMN is a name, or a position counted from 1."
+    )
+    for option, value, meaning in (
+        ("--x", "COLUMN", "the first feature"),
+        ("--y", "COLUMN", "the second feature"),
+        ("--features", "COLUMN,...", "any number of features, or 'all', instead of --x and --y"),
+        ("--label", "COLUMN", "the column of class labels"),
+        ("--positive", "CLASS", "the class that becomes 1"),
+        ("--negative", "CLASS", "the class that becomes 0 (default: all the rest)"),
+    ):
+        group.add_argument(option, metavar=value, help=meaning)
+
+
+def add_fit_options(parser: argparse.ArgumentParser) -> None:
+    """Add all the options of a command that fits once."""
+    goal = parser.add_mutually_exclusive_group()
+    add_k_option(goal)
+    goal.add_argument(
+        "--risk",
+        type=probability(0.05),
+        metavar="R",
+        help="in place of -k: take the largest k whose error bound is at most this",
+    )
+    parser.add_argument(
+        "--any-k",
+        action="store_true",
+        default=None,
+        help="widen the bound, so that it also covers a k that was picked by looking",
+    )
+    add_confidence_option(parser)
+    add_method_options(parser)
+    parser.add_argument(
+        "--shuffle",
+        action="store_true",
+        help="take the rows in a random order, so that GEM starts from a random one",
+    )
+    add_seed_option(parser, of="the shuffle")
+    # A seed without --shuffle is refused, so it has to be told from none.
+    parser.set_defaults(seed=None)
+    add_standardise_option(parser, "the guarantee becomes approximate")
+
+
+def add_k_option(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "-k",
+        type=whole_number,
+        help="the number of support points, from 1 to N - 1; a larger k answers and errs more "
+        "(default for a document: its whole recipe)",
+    )
+
+
+def add_method_options(parser: argparse.ArgumentParser) -> None:
+    if len(METHODS) > 1:
+        parser.add_argument(
+            "--method", choices=list(METHODS), help=f"(default: {USUAL.method.name})"
+        )
+    for method in METHODS.values():
+        for option in method.options:
+            parser.add_argument(
+                f"--{option.name.replace('_', '-')}",
+                choices=list(option.choices),
+                metavar="NAME",
+                help=f"{option.title.lower()}: %(choices)s "
+                f"(default: {method().settings[option.name]})",
+            )
+
+
+def add_confidence_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--confidence",
+        type=probability(USUAL.confidence),
+        metavar="C",
+        help=f"of the error bound, between 0 and 1 (default: {USUAL.confidence})",
+    )
+
+
+def add_standardise_option(parser: argparse.ArgumentParser, remark: str) -> None:
+    parser.add_argument(
+        "--standardise",
+        "--standardize",
+        dest="standardised",
+        action="store_true",
+        default=None,
+        help=f"divide each feature by its standard deviation ({remark})",
+    )
+
+
+def add_seed_option(parser: argparse.ArgumentParser, of: str) -> None:
+    parser.add_argument("--seed", type=seed, default=0, metavar="S", help=f"of {of} (default: 0)")
+
+
+def add_json_option(parser: argparse.ArgumentParser, instead_of: str = "text") -> None:
+    parser.add_argument("--json", action="store_true", help=f"print JSON instead of {instead_of}")
+
+
+def refuse(arguments: argparse.Namespace, options: Sequence[str], rule: str) -> None:
+    """Refuse any of these options that was given. The `rule` is as in "needs --model"."""
+    for option in options:
+        value = getattr(arguments, option)
+        if value is not None and value is not False:
+            raise UsageError(f"--{option.replace('_', '-')} {rule}.")
+
+
+def whole_number(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"must be a whole number, got {text!r}") from None
+
+
+def probability(example: float) -> Callable[[str], float]:
+    """Return a reader of numbers strictly between 0 and 1, whose complaint cites `example`."""
+
+    def read(text: str) -> float:
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if not 0 < value < 1:
+            raise argparse.ArgumentTypeError(
+                f"must lie strictly between 0 and 1, as {example} does, got {text!r}"
+            )
+        return value
+
+    return read
+
+
+def seed(text: str) -> int:
+    try:
+        value = int(text)
+    except ValueError:
+        value = -1
+    if value < 0:
+        raise argparse.ArgumentTypeError(f"must be a whole number from 0 up, got {text!r}")
+    return value
+
+
+def figure_format(path: Path, formats: Sequence[str]) -> str:
+    suffix = path.suffix.lower().removeprefix(".")
+    if suffix not in formats:
+        *others, last = (f".{name}" for name in formats)
+        raise UsageError(f"The output must end in {', '.join(others)} or {last}, got '{path}'.")
+    return suffix

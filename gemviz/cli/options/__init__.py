@@ -1,1 +1,0 @@
-"""Arguments that several commands share. These load nothing heavy, for a quick --help."""

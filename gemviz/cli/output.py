@@ -1,0 +1,64 @@
+"""How the commands lay out their text, and show notes and progress on standard error."""
+
+import sys
+import textwrap
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from gemviz.model.dataset import Dataset
+from gemviz.model.wording import counted, listed
+
+TEXT_WIDTH = 100
+BAR_WIDTH = 30
+ERASE_LINE = "\r\x1b[K"
+
+
+def tell(*notes: str) -> None:
+    for note in notes:
+        print(note, file=sys.stderr)
+
+
+def wrapped(*texts: str) -> list[str]:
+    """Start a line with each text that is not empty, and wrap those that are too long."""
+    return [
+        line for text in texts for line in textwrap.wrap(text, TEXT_WIDTH, break_on_hyphens=False)
+    ]
+
+
+def paragraphs(*parts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, map("\n".join, parts)))
+
+
+def classes_with_counts(points: Dataset, unit: str) -> str:
+    pairs = zip(points.class_names, points.counts, strict=True)
+    return listed([f"{name} ({counted(count, unit)})" for name, count in pairs])
+
+
+def aligned(rows: Sequence[Sequence[str]], left: Container[int]) -> list[str]:
+    """Set cells in columns, flush right except for those in `left`."""
+    columns = []
+    for index, cells in enumerate(zip(*rows, strict=True)):
+        pad, width = str.ljust if index in left else str.rjust, max(map(len, cells))
+        columns.append([pad(cell, width) for cell in cells])
+    return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+
+
+@contextmanager
+def progress_bar(total: int = 100, unit: str = "percent") -> Iterator[Callable[[float], None]]:
+    """Give a function that shows the share that is done, on a terminal. The bar is then erased."""
+    visible, shown = sys.stderr.isatty(), ""
+
+    def write(text: str) -> None:
+        nonlocal shown
+        if visible and text != shown:
+            print(shown := text, end="", file=sys.stderr, flush=True)
+
+    def show(share: float) -> None:
+        bar = "#" * int(BAR_WIDTH * share)
+        write(f"\r[{bar:<{BAR_WIDTH}}] {round(share * total):,} of {total:,} {unit}")
+
+    try:
+        show(0)
+        yield show
+    finally:
+        write(ERASE_LINE)

@@ -1,0 +1,55 @@
+"""`gemviz predict TRAIN NEW -k K`: label the rows of one table with a fit of another."""
+
+import argparse
+from pathlib import Path
+
+from gemviz.analysis.classify import classify_table, table_to_classify
+from gemviz.analysis.fit import fitted
+from gemviz.cli.inputs import load_for_a_fit
+from gemviz.cli.options import add_fit_options, add_json_option, add_table_options
+from gemviz.cli.output import tell
+from gemviz.errors import TableError, UsageError
+from gemviz.files.exports import BYTE_ORDER_MARK, json_text
+from gemviz.files.writing import write_atomically
+
+# Other programs would refuse a CSV file under these names.
+NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".gz")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_table_options(parser, metavar="TRAIN")
+    parser.add_argument(
+        "new", type=Path, metavar="NEW", help="a table with the same features; needs no label"
+    )
+    add_fit_options(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT.csv", help="save the CSV instead of printing it"
+    )
+    add_json_option(parser, instead_of="CSV")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    output = arguments.output
+    _check_output(output, inputs=(arguments.file, arguments.new))
+    data, recipe = load_for_a_fit(arguments)
+    try:
+        table = table_to_classify(arguments.new, data.points)
+        classified = classify_table(fitted(data, recipe), table)
+    except TableError as error:
+        raise TableError(f"Cannot classify {arguments.new}. {error}") from None
+    if output:
+        write_atomically(output, classified.csv_text().encode())
+    if arguments.json:
+        print(json_text(classified.fields()))
+    elif not output:
+        print(classified.csv_text().removeprefix(BYTE_ORDER_MARK), end="", flush=True)
+    tell(*classified.summary)
+    return 0
+
+
+def _check_output(output: Path | None, inputs: tuple[Path, ...]) -> None:
+    if output and output.suffix.lower() in NOT_CSV:
+        raise UsageError(f"The output is CSV, so it cannot end in {output.suffix}.")
+    for path in inputs:
+        if output and output.is_file() and path.is_file() and output.samefile(path):
+            raise UsageError(f"The output would replace {path}. Choose another name.")

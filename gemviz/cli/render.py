@@ -1,0 +1,77 @@
+"""`gemviz render FILE -k K -o OUT`: draw a figure or an animation, with no display."""
+
+import argparse
+import re
+from pathlib import Path
+
+from gemviz.cli.display import check_offscreen
+from gemviz.cli.inputs import load_for_a_fit
+from gemviz.cli.options import add_fit_options, add_table_options, figure_format
+from gemviz.cli.output import progress_bar
+from gemviz.errors import FigureError, UsageError
+from gemviz.files.writing import write_atomically
+from gemviz.state.figures import ANIMATIONS, FORMATS, PLOTS, FigureOptions, usual_size
+
+SUBJECTS = {subject.name: subject for subject in (*PLOTS, *ANIMATIONS)}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_fit_options(parser)
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="OUT",
+        help="the file to write, ending in .png, .svg, .pdf or .gif",
+    )
+    which = parser.add_mutually_exclusive_group()
+    for option, subjects, formats in (
+        ("--plot", PLOTS, "a PNG, SVG or PDF"),
+        ("--animation", ANIMATIONS, "a GIF"),
+    ):
+        which.add_argument(
+            option,
+            dest="subject",
+            choices=[subject.name for subject in subjects],
+            help=f"what {formats} shows (default: {subjects[0].name})",
+        )
+    still, film = ("{}x{}".format(*usual_size(first)) for first in (PLOTS[0], ANIMATIONS[0]))
+    parser.add_argument(
+        "--size",
+        type=_size,
+        metavar="WxH",
+        help=f"in pixels, or for a PDF in points (default: {still}, or {film} for a GIF)",
+    )
+    parser.add_argument("--dark", action="store_true", help="draw on a dark background")
+    add_table_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    options = _options(arguments)
+    check_offscreen()
+    data, recipe = load_for_a_fit(arguments)
+    if (count := len(data.points.features)) != 2:
+        raise UsageError(f"A figure needs exactly 2 features, got {count}.")
+    from gemviz.ui.export.headless import render
+
+    with progress_bar() as show:
+        figure = render(data, recipe, options, show)
+    write_atomically(arguments.output, figure)
+    return 0
+
+
+def _options(arguments: argparse.Namespace) -> FigureOptions:
+    suffix = figure_format(arguments.output, FORMATS)
+    subject = SUBJECTS.get(arguments.subject) or (ANIMATIONS if suffix == "gif" else PLOTS)[0]
+    width, height = arguments.size or usual_size(subject)
+    try:
+        return FigureOptions(subject, suffix, width, height, arguments.dark)
+    except FigureError as error:
+        raise UsageError(str(error)) from None
+
+
+def _size(text: str) -> tuple[int, int]:
+    if match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text):
+        return int(match[1]), int(match[2])
+    raise argparse.ArgumentTypeError(f"must be a width and a height, as in 1920x1080, got {text!r}")

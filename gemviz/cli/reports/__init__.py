@@ -1,1 +1,0 @@
-"""The commands' results, as text for people and as JSON for programs."""

@@ -1,0 +1,159 @@
+"""`gemviz tcm FILE --significance D`: predict each row from those before it, and keep count."""
+
+import argparse
+from pathlib import Path
+
+from gemviz.analysis.caveats import caveat_texts
+from gemviz.analysis.replay import TcmResult, TcmSettings, ValueResult, replayed, replayed_values
+from gemviz.cli.display import check_offscreen
+from gemviz.cli.inputs import find_column, load
+from gemviz.cli.options import (
+    TABLE_OPTIONS,
+    add_json_option,
+    add_seed_option,
+    add_table_options,
+    figure_format,
+    probability,
+    refuse,
+)
+from gemviz.cli.output import classes_with_counts, paragraphs, tell, wrapped
+from gemviz.errors import UsageError
+from gemviz.files.exports import json_text
+from gemviz.files.tables.reader import read_table
+from gemviz.files.writing import write_atomically
+from gemviz.model.tcm.measures import MEASURES
+from gemviz.model.tcm.value_models import MODELS
+from gemviz.model.wording import joined, listed, listed_names, quoted
+from gemviz.state.figures import BAND
+
+USABLE_MEASURES = [name for name, info in MEASURES.items() if not info.needs_population]
+MEANINGS = {
+    "errors": "missed the true class",
+    "uncertain": "gave several classes",
+    "empty": "gave none, which is also an error",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+
+    parser.description = f"{parser.description} All classes take part, unless you choose two."
+    parser.add_argument(
+        "--significance",
+        type=probability(0.05),
+        default=0.05,
+        metavar="D",
+        help="the share of predictions that may miss, between 0 and 1 (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--measure",
+        metavar="NAME",
+        help=f"of strangeness: {', '.join(USABLE_MEASURES)} (default: {USABLE_MEASURES[0]})",
+    )
+    parser.add_argument("--shuffle", action="store_true", help="take the rows in a random order")
+    add_seed_option(parser, of="the shuffle and of the randomised p-values")
+    parser.add_argument(
+        "--deterministic",
+        action="store_true",
+        help="count ties in full, so that the error rate is at most D instead of exactly D",
+    )
+    add_json_option(parser)
+    add_table_options(parser)
+    numbers = parser.add_argument_group("predicting numbers instead of classes")
+    numbers.add_argument("--model", choices=list(MODELS), help="the model of the numbers")
+    numbers.add_argument("--column", help="the column of numbers, if there are several")
+    numbers.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="OUT",
+        help="draw the values in their prediction band, as .png, .svg or .pdf",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    settings = TcmSettings(
+        _measure(arguments), not arguments.deterministic, arguments.shuffle, arguments.seed
+    )
+    delta = arguments.significance
+    if arguments.model:
+        refuse(arguments, TABLE_OPTIONS, "does not go with --model")
+        values = _predict_values(arguments, settings)
+        print(json_text(values.fields(delta)) if arguments.json else _values_text(values, delta))
+    else:
+        refuse(arguments, ("column", "output"), "needs --model")
+        result = replayed(load(arguments, all_classes=True)[0], settings)
+        print(json_text(result.fields(delta)) if arguments.json else _classes_text(result, delta))
+    return 0
+
+
+def _measure(arguments: argparse.Namespace) -> str:
+    if arguments.model:
+        refuse(arguments, ("measure",), "does not go with --model")
+    name: str = USABLE_MEASURES[0] if arguments.measure is None else arguments.measure
+    if name not in USABLE_MEASURES:
+        problem = (
+            f"The measure {name!r} needs the mechanism that drew the data, which a table lacks"
+            if name in MEASURES
+            else f"There is no measure {name!r}"
+        )
+        raise UsageError(f"{problem}. Choose one of {', '.join(USABLE_MEASURES)}.")
+    return name
+
+
+def _classes_text(result: TcmResult, delta: float) -> str:
+    points, n = result.points, len(result.run)
+    scaled = ", standardised" * result.data.preparation.standardised
+    data = wrapped(
+        result.setting("row"),
+        f"Measure: {result.info.title}",
+        f"Features: {listed(points.feature_names)}{scaled}",
+        f"Classes: {classes_with_counts(points, 'point')}",
+    )
+    counts = [
+        f"Predictions at significance {delta}:",
+        *(
+            f"{kind.title():<9}  {count:>{len(f'{n:,}')},}  {count / n:>6.1%}  {MEANINGS[kind]}"
+            for kind, count in result.totals(delta).items()
+        ),
+        f"In a random order, expect {result.expected_errors(delta)}.",
+    ]
+    advice = "The error rate is promised only for a random order: try --shuffle."
+    order = wrapped(
+        f"The martingale ended at 10^{result.log10_martingale:.1f}.",
+        joined(result.order_verdict, advice * bool(result.order_caveats)),
+        *caveat_texts(c for c in result.caveats if c not in result.order_caveats),
+    )
+    return paragraphs(data, counts, order)
+
+
+def _predict_values(arguments: argparse.Namespace, settings: TcmSettings) -> ValueResult:
+    if plot_format := arguments.output and figure_format(arguments.output, BAND.formats):
+        check_offscreen()
+    table = read_table(arguments.file, single_column=True)
+    if arguments.column is not None:
+        index = table.names.index(find_column(table.names, arguments.column))
+    elif len(table.numeric_columns) == 1:
+        index = table.numeric_columns[0]
+    else:
+        raise UsageError(
+            f"Choose a column of numbers with --column: the table has {listed_names(table.names)}."
+        )
+    result = replayed_values(table, index, arguments.model, settings)
+    tell(*result.notes)
+    if plot_format:
+        from gemviz.ui.export.headless import render_band
+
+        write_atomically(arguments.output, render_band(result, arguments.significance, plot_format))
+    return result
+
+
+def _values_text(result: ValueResult, delta: float) -> str:
+    return paragraphs(
+        [
+            result.setting("value"),
+            f"Model: {result.model_title}",
+            f"Column: {quoted(result.column)}",
+        ],
+        result.outcome(delta),
+        wrapped(f"The martingale ended at 10^{result.log10_martingale:.1f}.", result.verdict),
+    )

@@ -1,0 +1,129 @@
+"""`gemviz validate (FILE | --mechanism NAME) -k K`: test the error's law by Monte Carlo."""
+
+import argparse
+from dataclasses import replace
+
+from gemviz.analysis.caveats import caveat_texts
+from gemviz.analysis.fit import ANY_K_NOTE
+from gemviz.analysis.validate import Plan, SourceKind, TrialOptions, ValidationResult, validation
+from gemviz.analysis.work import completed
+from gemviz.analysis.workers import Workers
+from gemviz.cli.inputs import load, recipe_of, require_k
+from gemviz.cli.options import (
+    TABLE_OPTIONS,
+    add_confidence_option,
+    add_json_option,
+    add_k_option,
+    add_method_options,
+    add_seed_option,
+    add_table_options,
+    refuse,
+    whole_number,
+)
+from gemviz.cli.output import paragraphs, progress_bar, wrapped
+from gemviz.errors import UsageError
+from gemviz.files.exports import json_text
+from gemviz.model.law import law_name
+from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.recipe import Recipe
+from gemviz.model.validation.trials import MOST_TRIALS
+
+USUAL_N = 200
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_k_option(parser)
+    add_method_options(parser)
+    parser.add_argument(
+        "-n", type=whole_number, help="the size of each sample (default: 200, or FILE's rows)"
+    )
+    parser.add_argument(
+        "--trials",
+        type=whole_number,
+        default=1000,
+        metavar="M",
+        help="how many samples to fit (default: %(default)s)",
+    )
+    add_seed_option(parser, of="the samples")
+    add_confidence_option(parser)
+    parser.add_argument(
+        "--shifted", action="store_true", help="the control: shift the test points, and see it fail"
+    )
+    add_json_option(parser)
+    parser.add_argument(
+        "--source",
+        choices=("smoothed", "splits"),
+        help="draw from a small Gaussian around each of FILE's rows (default), or split the rows",
+    )
+    generated = parser.add_argument_group("generated samples, instead of FILE")
+    generated.add_argument(
+        "--mechanism", metavar="NAME", help="such as square, rings, moons or spirals"
+    )
+    generated.add_argument(
+        "--noise", type=float, metavar="P", help="the chance that a label is flipped, up to 0.5"
+    )
+    generated.add_argument("--non-uniform", action="store_true", help="crowd x towards one side")
+    add_table_options(parser, optional=True)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if (arguments.file is None) == (arguments.mechanism is None):
+        raise UsageError("Give either a FILE or --mechanism NAME.")
+    require_k(arguments)
+    options = TrialOptions(trials=arguments.trials, seed=arguments.seed, shifted=arguments.shifted)
+    if not 1 <= options.trials <= MOST_TRIALS:
+        raise UsageError(f"--trials must be from 1 to {MOST_TRIALS}, got {options.trials}.")
+    plan, recipe = (_from_file if arguments.file else _generated)(arguments, options)
+    k = recipe.k_for(len(plan.data.points)) if plan.data and arguments.k is None else arguments.k
+    with Workers() as workers, progress_bar(options.trials, "trials") as show:
+        result = completed(validation(plan, recipe, k, workers), show)
+    print(json_text(result.fields()) if arguments.json else _text(result))
+    return 0
+
+
+def _generated(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Plan, Recipe]:
+    refuse(arguments, ("source", *TABLE_OPTIONS), "goes only with a FILE")
+    if (mechanism := MECHANISMS.get(arguments.mechanism)) is None:
+        raise UsageError(
+            f"There is no mechanism {arguments.mechanism!r}: choose from {', '.join(MECHANISMS)}."
+        )
+    try:
+        population = Population(mechanism, arguments.noise or 0.0, arguments.non_uniform)
+    except ValueError as error:
+        raise UsageError(f"Cannot run trials: {error}.") from None
+    options = replace(options, kind=SourceKind.MECHANISM, population=population)
+    plan = Plan(options, USUAL_N if arguments.n is None else arguments.n, None)
+    return plan, recipe_of(arguments, Recipe())
+
+
+def _from_file(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Plan, Recipe]:
+    refuse(arguments, ("noise", "non_uniform"), "goes only with --mechanism")
+    data, recipe = load(arguments)
+    kind = SourceKind.SPLITS if arguments.source == "splits" else SourceKind.SMOOTHED
+    n = len(data.points) if arguments.n is None else arguments.n
+    plan = Plan(replace(options, kind=kind), n, data)
+    if arguments.n not in (None, plan.source.n):
+        raise UsageError(
+            f"Splits train on two thirds of the rows, so N is {plan.source.n}. Leave out -n."
+        )
+    return plan, recipe
+
+
+def _text(result: ValidationResult) -> str:
+    experiment, verdict = result.experiment, result.verdict
+    control = "This is the control: the test points are shifted, so the law should fail."
+    return paragraphs(
+        wrapped(
+            result.setting,
+            f"Law: {law_name(experiment.law)}",
+            experiment.source.caveat,
+            control * experiment.shifted,
+        ),
+        wrapped(
+            f"{verdict.headline}.",
+            verdict.text,
+            ANY_K_NOTE * result.recipe.any_k,
+            *caveat_texts(result.caveats),
+        ),
+        wrapped(result.about_real),
+    )

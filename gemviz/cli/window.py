@@ -1,0 +1,30 @@
+"""`gemviz [FILE]`: open the window."""
+
+import argparse
+import gc
+from collections.abc import Callable
+from pathlib import Path
+
+from gemviz.cli.display import check_display
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return start(arguments.file)()
+
+
+def start(path: Path | None) -> Callable[[], int]:
+    """Show the window, and return the event loop that keeps it open."""
+    check_display()
+    # Starting makes many objects and no garbage, so looking for some would only take time.
+    gc.disable()
+    try:
+        from gemviz.ui.app import start as start_application
+
+        return start_application(path)
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -1,0 +1,232 @@
+"""The .gemviz document: a dataset, its recipe and the state of the window, as versioned JSON.
+
+msgspec checks a file against the types here as it reads. A change that old readers would misread
+needs a new VERSION, and a migration from the last one.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Raw, Struct
+
+from gemviz.errors import DocumentError, UserError
+from gemviz.files import version_1
+from gemviz.files.tables.limits import MOST_ROWS
+from gemviz.files.writing import write_atomically
+from gemviz.model.dataset import Dataset, Feature, HandEdit
+from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.method import Method
+from gemviz.model.recipe import METHODS, Recipe
+
+SUFFIX = ".gemviz"
+FORMAT = "gemviz"
+VERSION = 2
+MOST_BYTES = 500_000_000
+LARGEST_SEED = 2**31 - 1
+# Twice the limit on tables, which leaves room for points added by hand.
+MOST_POINTS = 2 * MOST_ROWS
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Count = Annotated[int, Meta(ge=1, le=MOST_POINTS)]
+Seed = Annotated[int, Meta(ge=0, le=LARGEST_SEED)]
+
+_OPENING = re.compile(rb'\s*\{\s*"format"\s*:\s*"gemviz"')
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+class SavedWork(NamedTuple):
+    """`window` has the JSON of each feature's own part, which only that feature understands."""
+
+    dataset: Dataset
+    recipe: Recipe
+    window: Mapping[str, Raw]
+
+
+class SavedPopulation(Struct):
+    mechanism: str
+    noise: Share = 0.0
+    skewed: bool = False
+
+    @staticmethod
+    def of(population: Population) -> "SavedPopulation":
+        return SavedPopulation(population.mechanism.name, population.noise, population.skewed)
+
+    def restored(self) -> Population:
+        if self.mechanism not in MECHANISMS:
+            raise ValueError(f"there is no mechanism {self.mechanism!r}")
+        return Population(MECHANISMS[self.mechanism], self.noise, self.skewed)
+
+
+class SavedDataset(Struct):
+    """`columns` are turned into JSON and back one by one, so that the window gets its turns."""
+
+    title: str
+    features: list[Feature]
+    label: Feature
+    class_names: tuple[str, ...]
+    columns: list[Raw]
+    labels: Annotated[
+        list[Annotated[int, Meta(ge=-1, le=MOST_POINTS)]], Meta(max_length=MOST_POINTS)
+    ]
+    lines: list[Annotated[int, Meta(ge=1, lt=2**31)]] = []
+    label_position: Annotated[int, Meta(ge=0)] | None = None
+    notes: tuple[str, ...] = ()
+    population: SavedPopulation | None = None
+    seed: Seed | None = None
+    shuffle_seed: Seed | None = None
+    hand_edits: list[HandEdit] = []
+    source: "SavedDataset | None" = None
+
+    @staticmethod
+    def of(dataset: Dataset) -> "SavedDataset":
+        return SavedDataset(
+            dataset.title,
+            list(dataset.features),
+            dataset.label,
+            dataset.class_names,
+            [Raw(msgspec.json.encode(column.tolist())) for column in dataset.X.T],
+            dataset.y.tolist(),
+            dataset.lines.tolist(),
+            dataset.label_position,
+            dataset.notes,
+            SavedPopulation.of(dataset.population) if dataset.population else None,
+            dataset.seed,
+            dataset.shuffle_seed,
+            sorted(dataset.hand_edits),
+            None if dataset.source is None else SavedDataset.of(dataset.source),
+        )
+
+    def restored(self, lineage: object = None) -> Dataset:
+        """Raises ValueError if the parts do not fit together."""
+        lineage = lineage or object()
+        X = np.empty((len(self.labels), len(self.columns)), order="F")
+        for values, raw, feature in zip(X.T, self.columns, self.features, strict=False):
+            column = msgspec.json.decode(raw, type=list[float | None])
+            if len(column) != len(values):
+                raise ValueError(f"the labels and {feature.name!r} differ in length")
+            values[:] = column
+            codes = values[~np.isnan(values)]
+            if feature.kind == "word" and not np.isin(codes, range(len(feature.categories))).all():
+                raise ValueError(f"a value of {feature.name!r} is none of its categories")
+        if (self.label_position or 0) > len(self.features):
+            raise ValueError("the label stands past the last column")
+        if self.population and (len(self.features), len(self.class_names)) != (2, 2):
+            raise ValueError("a mechanism draws two features and two classes")
+        return Dataset(
+            X,
+            np.array(self.labels, np.intp),
+            tuple(self.features),
+            self.class_names,
+            self.title,
+            self.label,
+            np.array(self.lines, np.intp),
+            self.label_position,
+            self.notes,
+            self.population.restored() if self.population else None,
+            self.seed,
+            self.shuffle_seed,
+            frozenset(self.hand_edits),
+            self.source.restored(lineage) if self.source else None,
+            lineage,
+        )
+
+
+class _Header(Struct):
+    """What every version has in common."""
+
+    format: str = ""
+    version: int = 0
+
+
+class _Document(Struct):
+    dataset: SavedDataset
+    recipe: Recipe
+    window: dict[str, Raw] = {}
+
+
+def is_document(path: Path) -> bool:
+    """Tell a document from a table, by its suffix or else by its first bytes."""
+    if path.suffix.lower() == SUFFIX:
+        return True
+    try:
+        # Reading from a pipe would take those bytes from the table's reader.
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return bool(_OPENING.match(file.read(100).removeprefix(_BYTE_ORDER_MARK)))
+    except OSError:
+        return False
+
+
+def write_document(path: Path, work: SavedWork) -> None:
+    """Raises WriteError, leaving any old file as it was."""
+    recipe = {field.name: getattr(work.recipe, field.name) for field in fields(Recipe)}
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "recipe": recipe | {"method": saved_method(work.recipe.method)},
+        "dataset": SavedDataset.of(work.dataset),
+        "window": work.window,
+    }
+    write_atomically(path, msgspec.json.encode(document) + b"\n")
+
+
+def read_document(path: Path) -> SavedWork:
+    """Raises DocumentError with the cause."""
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise DocumentError(f"{path.name} is over the limit of {MOST_BYTES // 10**6} MB.")
+        data = path.read_bytes().removeprefix(_BYTE_ORDER_MARK)
+    except OSError as error:
+        raise DocumentError(f"Cannot read {path.name}: {error.strerror}.") from None
+    if not data.strip():
+        raise DocumentError(f"{path.name} is empty.")
+    with reporting_damage_to(path):
+        header = msgspec.json.decode(data, type=_Header)
+        if header.format != FORMAT or header.version < 1:
+            raise DocumentError(f"{path.name} is not a gemviz document.")
+        if header.version > VERSION:
+            raise DocumentError(
+                f"{path.name} was saved by a newer gemviz (format {header.version}, where this "
+                f"one reads up to {VERSION}). Update gemviz to open it."
+            )
+        if header.version == 1:
+            data = version_1.migrated(data)
+        saved = msgspec.json.decode(data, type=_Document, dec_hook=_decoded)
+        return SavedWork(saved.dataset.restored(), saved.recipe, saved.window)
+
+
+@contextmanager
+def reporting_damage_to(path: Path) -> Iterator[None]:
+    """Blame the document for what goes wrong in making sense of it."""
+    try:
+        yield
+    except DocumentError:
+        raise
+    except (msgspec.DecodeError, UserError, ValueError, RecursionError) as error:
+        cause = str(error).removesuffix(".")
+        raise DocumentError(
+            f"{path.name} is damaged or is not a gemviz document: {cause}."
+        ) from None
+
+
+def saved_method(method: Method) -> dict[str, str]:
+    return {"name": method.name, **method.settings}
+
+
+def restored_method(saved: Mapping[str, str]) -> Method:
+    """Raises ValueError if there is no such method, or no such choice of an option."""
+    if (kind := METHODS.get(saved.get("name", ""))) is None:
+        raise ValueError(f"there is no method {saved.get('name')!r}")
+    return kind(**{name: saved[name] for name in kind().settings if name in saved})
+
+
+def _decoded(_kind: type, saved: Any) -> Method:
+    """Read the one type in a recipe that msgspec does not know."""
+    return restored_method(msgspec.convert(saved, dict[str, str]))

@@ -1,1 +1,0 @@
-"""The .gemviz document: saved work, as versioned JSON."""

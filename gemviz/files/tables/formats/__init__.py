@@ -1,1 +1,0 @@
-"""The formats other than delimited text. Each imports its library on first use."""

@@ -1,0 +1,145 @@
+"""Telling the header from the titles above it and the rows below it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gemviz.errors import TableError
+from gemviz.files.tables.cells import folded, is_number, is_word, read_number
+from gemviz.files.tables.layout import GAPS, Layout, Record, split_line, trimmed
+from gemviz.files.tables.roles import label_strength
+
+
+@dataclass(frozen=True)
+class Top:
+    """The start of a file, up to its first complete row.
+
+    Attributes:
+        headings: Empty if there is no header.
+        titles: The lines above the table.
+        rest: What was read below them and the header.
+    """
+
+    headings: list[str]
+    titles: list[int]
+    rest: list[Record]
+
+
+def read_top(records: Iterator[Record], lines: list[str], layout: Layout) -> Top:
+    """Take records until one is certainly a row, and find the header among those before it."""
+    above: list[Record] = []
+    first_row: list[Record] = []
+    for record in records:
+        if not record.comment and _is_complete_row(record.cells, layout):
+            first_row.append(record)
+            break
+        above.append(record)
+
+    candidates = {
+        index: headings
+        for index, record in enumerate(above)
+        if (headings := _as_headings(record, lines, layout))
+        and (not record.comment or index == len(above) - 1)
+    }
+    if candidates:
+        at = max(candidates, key=lambda index: (_merit(above[index], candidates[index]), index))
+        titles = [record.line for record in above[:at]]
+        return Top(candidates[at], titles, above[at + 1 :] + first_row)
+    if above:
+        _refuse_misfit_header(above[-1], layout)
+    start = next((i for i, record in enumerate(above) if _may_be_row(record, layout)), len(above))
+    return Top([], [record.line for record in above[:start]], above[start:] + first_row)
+
+
+def _is_complete_row(cells: list[str], layout: Layout) -> bool:
+    expected = layout.numeric_cells(cells)
+    return (
+        len(trimmed(cells)) >= layout.width
+        and any(map(is_number, expected))
+        and not any(map(is_word, expected))
+        and not _has_numbers_as_headings(cells, layout)
+    )
+
+
+def _may_be_row(record: Record, layout: Layout) -> bool:
+    """Tell whether a record may be a row with a gap or a slip in it."""
+    cells = record.cells
+    expected = layout.numeric_cells(cells)
+    if record.comment or len(cells) < 2 or _has_numbers_as_headings(cells, layout):
+        return False
+    if not any(map(is_word, expected)):
+        return any(map(is_number, expected)) or _repeats_a_word(cells, layout)
+    numbers = [read_number(cell) for cell in expected if is_number(cell)]
+    return bool(numbers) and (
+        any(not number.is_integer() for number in numbers)
+        or _repeats_a_word(cells, layout)
+        or any(cell in layout.column(i)[1:] for i, cell in enumerate(cells) if is_number(cell))
+    )
+
+
+def _repeats_a_word(cells: list[str], layout: Layout) -> bool:
+    return any(
+        is_word(cell) and list(map(folded, layout.column(index))).count(folded(cell)) > 1
+        for index, cell in enumerate(cells)
+        if index not in layout.numeric
+    )
+
+
+def _has_numbers_as_headings(cells: list[str], layout: Layout) -> bool:
+    """Recognise "2019,2020,class", and the "0,1,2" that pandas writes above unnamed columns."""
+    numbers = [cell for cell in cells if is_number(cell)]
+    if not all(map(str.isdigit, numbers)) or _repeats_a_word(cells, layout):
+        return False
+    if any(label_strength(cell) == 3 for cell in cells):
+        return True
+    if len(numbers) < 2 or numbers != [str(count) for count in range(len(numbers))]:
+        return False
+    below = [cell for row in layout.rows[1:] for cell in row[:3] if is_number(cell)]
+    return any(not read_number(cell).is_integer() for cell in below)
+
+
+def _as_headings(record: Record, lines: list[str], layout: Layout) -> list[str]:
+    """Return a heading for each column if the record can be the header, or else nothing."""
+    cells = trimmed(record.cells)
+    if record.comment and any(map(is_number, cells)):
+        return []
+    if sum(map(bool, cells)) < 2 or _may_be_row(record, layout):
+        return []
+    if layout.spaced and len(cells) > layout.width and not record.comment:
+        cells = split_line(lines[record.line - 1], GAPS)
+    if len(cells) == layout.width - 1 and _starts_with_row_names(layout):
+        return ["", *cells]
+    if len(cells) == layout.width:
+        return cells
+    if layout.spaced or record.comment:
+        return []
+    return cells if len(record.cells) >= layout.width - 1 else []
+
+
+def _starts_with_row_names(layout: Layout) -> bool:
+    """R writes a name before each row, but no heading above those names."""
+    names = layout.column(0)
+    return (
+        layout.width > 3
+        and len(set(names)) == len(names)
+        and all(name.isdigit() or is_word(name) for name in names)
+    )
+
+
+def _merit(record: Record, headings: list[str]) -> tuple[bool, int, bool, bool]:
+    """Rank a possible header above a title, and above a line of units such as "(cm)"."""
+    return (
+        not record.comment,
+        len({heading for heading in headings if heading and not is_number(heading)}),
+        any(label_strength(heading) in (1, 3) for heading in headings),
+        not any(heading.startswith(("(", "[")) for heading in headings),
+    )
+
+
+def _refuse_misfit_header(record: Record, layout: Layout) -> None:
+    cells = trimmed(record.cells)
+    if not (record.comment or layout.spaced) and len(cells) > 2 and all(map(is_word, cells)):
+        advice = " If the numbers have decimal commas, separate the cells with semicolons."
+        raise TableError(
+            f"The header on line {record.line} has {len(cells)} names, but the rows have "
+            f"{layout.width} cells.{advice if layout.separator == ',' else ''}"
+        )

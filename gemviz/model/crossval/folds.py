@@ -1,0 +1,194 @@
+"""The paper's way of cutting rows into ten folds, and what a cross-validation finds on them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Ints, as_binary_labels, as_count, as_points, frozen_copy
+from gemviz.model.gem.method import Gem
+from gemviz.model.method import Method
+from gemviz.model.scaling import Scaling
+from gemviz.model.tcm.order import shuffled_order
+
+FOLDS = 10
+# The SVMs keep the distances between all rows, and every k is tried in turn.
+MOST_ROWS_COMPARED = 2000
+# Expected errors that span those of the paper's tables.
+USUAL_RATES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)
+
+
+class Fold(NamedTuple):
+    """Training rows, of which the first is GEM's starting point, and test rows."""
+
+    X: Floats
+    y: Ints
+    test_X: Floats
+    test_y: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Protocol:
+    """Each of ten folds tests ⌊n/10⌋ shuffled rows and trains on all the others.
+
+    Attributes:
+        X: Coordinates, shape (n, d), with n ≥ 10.
+        y: Zeros and ones, shape (n,).
+        ks: The values of k, each from 1 to N − 1. They are kept sorted and without repeats.
+        seed: Of the shuffle.
+        standardise: Whether each fold divides the features by their standard deviations over its
+            training rows.
+        compare: Whether to make the comparison of the paper's Table 10 too.
+
+    Raises:
+        ValueError: If an attribute breaks one of these rules.
+    """
+
+    X: Floats = field(repr=False)
+    y: Ints = field(repr=False)
+    ks: tuple[int, ...]
+    seed: int = 0
+    standardise: bool = False
+    compare: bool = False
+    method: Method = field(default_factory=Gem)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "X", frozen_copy(as_points(self.X)))
+        object.__setattr__(self, "y", frozen_copy(as_binary_labels(self.y, len(self.X))))
+        if self.rows < FOLDS:
+            raise ValueError(f"Ten folds need at least {FOLDS} rows, got {self.rows}")
+        if self.compare and self.rows > MOST_ROWS_COMPARED:
+            raise ValueError(
+                f"The comparison takes at most {MOST_ROWS_COMPARED:,} rows, got {self.rows:,}"
+            )
+        object.__setattr__(self, "ks", _checked_ks(self.ks, self.n))
+        as_count("seed", self.seed, least=0)
+
+    @property
+    def rows(self) -> int:
+        return len(self.y)
+
+    @property
+    def n(self) -> int:
+        """The paper's N: the training rows of one fold."""
+        return training_size(self.rows)
+
+    @property
+    def tested(self) -> int:
+        """The test rows of all folds together. Up to nine rows are never tested."""
+        return FOLDS * (self.rows // FOLDS)
+
+    def fold(self, index: int) -> Fold:
+        size = self.rows // FOLDS
+        # Training starts just after the test rows, so each fold has a starting point of its own.
+        order = np.roll(shuffled_order(self.rows, self.seed), -index * size)
+        test, training = order[:size], order[size:]
+        X = Scaling.of(self.X[training]).apply(self.X) if self.standardise else self.X
+        return Fold(X[training], self.y[training], X[test], self.y[test])
+
+
+def training_size(rows: int) -> int:
+    return rows - rows // FOLDS
+
+
+def usual_ks(rows: int, including: int) -> tuple[int, ...]:
+    """Suggest values of k for a table, with `including` or the nearest k that the folds allow.
+
+    >>> usual_ks(111, including=18)
+    (1, 2, 5, 10, 18, 20, 30, 40)
+    """
+    n = training_size(rows)
+    wanted = (including, *(round(rate * n) for rate in USUAL_RATES))
+    return tuple(sorted({max(min(k, n - 1), 1) for k in wanted}))
+
+
+def _checked_ks(ks: Iterable[int], n: int) -> tuple[int, ...]:
+    name = f"With {n:,} training rows in a fold, k"
+    checked = {as_count(name, k, least=1, most=n - 1) for k in ks}
+    if not checked:
+        raise ValueError("At least one value of k is needed")
+    return tuple(sorted(checked))
+
+
+@dataclass(frozen=True)
+class Score:
+    """The answers at one k: a column of the paper's Tables 2 to 9.
+
+    Attributes:
+        n: The training rows of one fold, N.
+        tied: Whether some fit met a coincidence that data with a density rule out.
+    """
+
+    k: int
+    n: int
+    errors: int
+    unknown: int
+    correct: int
+    tied: bool
+
+    @property
+    def tested(self) -> int:
+        return self.errors + self.unknown + self.correct
+
+    @property
+    def error_rate(self) -> float:
+        """The share of the test rows that got a wrong answer."""
+        return self.errors / self.tested
+
+    @property
+    def expected_rate(self) -> float:
+        """k/N, which the theorem gives as the most that `error_rate` is on average."""
+        return self.k / self.n
+
+    @property
+    def wrong_among_answers(self) -> float | None:
+        """The share of the answers that are wrong, or None if there were no answers."""
+        answers = self.errors + self.correct
+        return self.errors / answers if answers else None
+
+
+class Failure(NamedTuple):
+    """A fit that the solver could not make. `fold` counts from 1."""
+
+    k: int
+    fold: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"The fit for k = {self.k} failed in fold {self.fold}: {self.reason}"
+
+
+class Entrant(NamedTuple):
+    """One method in the comparison.
+
+    Attributes:
+        errors: Among the test rows, or None if the method has no result.
+        detail: The parameters that gave these errors, or why there are none.
+    """
+
+    method: str
+    errors: int | None
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    """The outcome of a protocol.
+
+    Attributes:
+        scores: For each k that was fitted in all ten folds, in rising order.
+        failures: For each other k, its first failure.
+        comparison: GEM and its rivals, if the protocol asks for them.
+    """
+
+    protocol: Protocol
+    scores: tuple[Score, ...]
+    failures: tuple[Failure, ...]
+    comparison: tuple[Entrant, ...]
+
+    def scaled_errors(self, entrant: Entrant) -> float | None:
+        """Scale errors from the test rows to the whole table, as the paper's Table 10 does."""
+        if entrant.errors is None:
+            return None
+        return entrant.errors * self.protocol.rows / self.protocol.tested

@@ -1,0 +1,142 @@
+"""What a way of fitting must offer, for the window and the commands to work with it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Protocol, Self
+
+from numpy.typing import ArrayLike
+
+from gemviz.model.arrays import Floats, Ints
+from gemviz.model.gem.region import Region
+from gemviz.model.scaling import Scaling
+
+
+class Classifier(Protocol):
+    """A fit of `n` rows whose error follows Beta(k, n − k), or lies below it."""
+
+    @property
+    def n(self) -> int: ...
+
+    @property
+    def k(self) -> int: ...
+
+    @property
+    def support(self) -> tuple[int, ...]:
+        """The rows that determine it."""
+
+    @property
+    def complete(self) -> bool:
+        """Whether it answers everywhere."""
+
+    @property
+    def tied(self) -> bool:
+        """Whether it met a coincidence that data with a density rule out."""
+
+    @property
+    def regions(self) -> tuple[Region, ...]:
+        """What there is to draw, if its answers are convex regions. Else `predict` is sampled."""
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """Return a class, or UNKNOWN, for each row of `X` (m, d)."""
+
+
+class Fitter(Protocol):
+    """Fits one sample for any k."""
+
+    def grow(self, k: int) -> Iterator[float]:
+        """Do the slow part of the work for `k` in short steps, yielding the share that is done."""
+
+    def fit(self, k: int) -> Classifier: ...
+
+
+class IdealFit(NamedTuple):
+    """A classifier whose error is exactly Beta(k, N − k), unless it is `tied`.
+
+    Attributes:
+        real: Answers outside the ball.
+        ball: Every new point in it counts as an error, whatever its label. None if the real
+            algorithm used up k by itself. Its `active` row is the one that fixes its radius.
+        support: The paper's Q, as sorted row numbers. Without ties it has k rows.
+        tied: Whether the law is only a bound, as after a coincidence that a density rules out.
+    """
+
+    real: Classifier
+    ball: Region | None
+    support: tuple[int, ...]
+    tied: bool
+
+
+class Choice(NamedTuple):
+    """A value of an option, as the window names and explains it."""
+
+    title: str
+    explanation: str
+
+
+class Option(NamedTuple):
+    """A field of a method. It becomes a flag, a list in the window and a key of the JSON."""
+
+    name: str
+    title: str
+    explanation: str
+    choices: Mapping[str, Choice]
+
+
+class Method(ABC):
+    """A way to fit for any k. A subclass is a frozen dataclass with a field for each option."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    options: ClassVar[tuple[Option, ...]] = ()
+
+    def __post_init__(self) -> None:
+        for option, value in zip(self.options, self.settings.values(), strict=True):
+            if not (isinstance(value, str) and value in option.choices):
+                choices = ", ".join(map(repr, option.choices))
+                raise ValueError(f"{option.name} must be one of {choices}, got {value!r}")
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return {option.name: getattr(self, option.name) for option in self.options}
+
+    @property
+    def remark(self) -> str:
+        """Words that name the unusual settings, to follow a sentence's description of a fit."""
+        usual = type(self)().settings
+        unusual = ((name, value) for name, value in self.settings.items() if value != usual[name])
+        return "".join(f", with the {value} {name}" for name, value in unusual)
+
+    def changed(self, **settings: str) -> Self:
+        return type(self)(**self.settings | settings)
+
+    @abstractmethod
+    def fitter(self, X: Floats, y: Ints, earlier: Fitter | None = None) -> Fitter:
+        """Start on `X` (N, d) and `y` (N,). It may reuse the work of one on similar rows."""
+
+    def is_last(self, fit: Classifier) -> bool:
+        """Tell whether no larger k is allowed, or would give other answers."""
+        return fit.complete or fit.k >= fit.n - 1
+
+    def ideal(self, fit: Classifier, X: Floats, y: Ints) -> IdealFit:
+        """Return what Monte Carlo tests against the law."""
+        return IdealFit(fit, None, fit.support, fit.tied or fit.complete)
+
+    def in_own_units(self, fit: Classifier, scaling: Scaling) -> Classifier:
+        """Turn a fit of scaled rows into the same classifier in the original units."""
+        return _Rescaled(fit.n, fit.k, fit.support, fit.complete, fit.tied, fit, scaling)
+
+
+@dataclass(frozen=True, eq=False)
+class _Rescaled:
+    n: int
+    k: int
+    support: tuple[int, ...]
+    complete: bool
+    tied: bool
+    scaled: Classifier
+    scaling: Scaling
+    regions: tuple[Region, ...] = ()
+
+    def predict(self, X: ArrayLike) -> Ints:
+        return self.scaled.predict(self.scaling.apply(X))

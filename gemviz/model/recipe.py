@@ -1,0 +1,70 @@
+"""How to get a classifier from a dataset: what the window edits, and commands and files state."""
+
+from dataclasses import dataclass, field
+
+from gemviz.model.arrays import as_count, as_probability
+from gemviz.model.gem.method import Gem
+from gemviz.model.law import largest_k
+from gemviz.model.method import Method
+
+METHODS: dict[str, type[Method]] = {method.name: method for method in (Gem,)}
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """The part of a recipe that decides which rows a method sees, and in what form.
+
+    Attributes:
+        features: Their names, in the order of the axes. None means all the measured ones.
+        positive: The class that becomes 1. None means the rest or, without `negative`, the usual.
+        negative: The class that becomes 0. None means the rest.
+        all_classes: Whether online prediction still tells the classes of "the rest" apart.
+        shuffle_seed: Of a random order of the rows, or None for the dataset's own.
+        standardised: Whether each feature is divided by its standard deviation.
+    """
+
+    features: tuple[str, ...] | None = None
+    positive: str | None = None
+    negative: str | None = None
+    all_classes: bool = True
+    shuffle_seed: int | None = None
+    standardised: bool = False
+
+    def __post_init__(self) -> None:
+        if self.shuffle_seed is not None:
+            as_count("shuffle_seed", self.shuffle_seed, least=0)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Everything that fixes a classifier and its guarantee, given a dataset.
+
+    Attributes:
+        k: Kept even while there are too few rows for it.
+        risk: If set, k is chosen as the largest whose bound is at most this.
+        any_k: Whether the bound must also cover a k picked by looking.
+    """
+
+    preparation: Preparation = Preparation()
+    method: Method = field(default_factory=Gem)
+    k: int = 10
+    risk: float | None = None
+    confidence: float = 0.95
+    any_k: bool = False
+
+    def __post_init__(self) -> None:
+        as_count("k", self.k, least=1)
+        as_probability("confidence", self.confidence)
+        if self.risk is not None:
+            as_probability("risk", self.risk)
+
+    def k_for(self, n: int) -> int:
+        """Return the k in force for `n` rows, which lies from 1 to n − 1 if anything does."""
+        wanted = self.k_for_risk(n)
+        return max(min(self.k, n - 1) if wanted is None else wanted, 1)
+
+    def k_for_risk(self, n: int) -> int | None:
+        """Return the largest k that meets the risk: 0 if none does, None without a risk."""
+        if self.risk is None or n < 2:
+            return None
+        return largest_k(n, risk=self.risk, confidence=self.confidence, any_k=self.any_k)

@@ -1,0 +1,70 @@
+"""Pieces of the sentences that gemviz says: names, lists, counts and percentages."""
+
+import math
+from collections.abc import Sequence
+from decimal import ROUND_CEILING, Context, Decimal
+
+MOST_LISTED = 8
+LONGEST_QUOTE = 40
+
+
+def quoted(text: str) -> str:
+    """Quote a name or a cell, on one short line."""
+    text = " ".join(text.split())
+    return f'"{text}"' if len(text) <= LONGEST_QUOTE else f'"{text[:LONGEST_QUOTE]}..."'
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[object]) -> str:
+    """Write "a, b and c", cutting a long list short."""
+    words = [str(item) for item in items[:MOST_LISTED]]
+    if len(items) > MOST_LISTED:
+        words.append(f"{len(items) - MOST_LISTED:,} more")
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def listed_names(names: Sequence[str]) -> str:
+    return listed([quoted(name) for name in names])
+
+
+def listed_lines(lines: Sequence[int]) -> str:
+    return f"line{'' if len(lines) == 1 else 's'} {listed(lines)}"
+
+
+def percent_rounded_up(share: float) -> str:
+    """Write a bound with one decimal, or two significant digits, never understating it.
+
+    >>> [percent_rounded_up(share) for share in (0.07761, 0.1198, 0.0000301)]
+    ['7.8%', '12.0%', '0.0031%']
+    """
+    percent = Decimal(repr(share)) * 100
+    if percent < 1:
+        return f"{Context(prec=2, rounding=ROUND_CEILING).plus(percent):f}%"
+    return f"{math.ceil(percent * 10) / 10:.1f}%"
+
+
+def exact_percent(share: float) -> str:
+    """Write a share that the user chose, such as 95% or 99.99%."""
+    return f"{100 * share:.12g}%"
+
+
+def rough_percent(share: float) -> str:
+    """Write an estimate in whole percent, without rounding it to all or nothing."""
+    if 0 < share < 0.005:
+        return "under 1%"
+    if 0.995 <= share < 1:
+        return "over 99%"
+    return f"{share:.0%}"
+
+
+def number_name(value: float) -> str:
+    """Write a number in full: 1 for 1.0, and 0 for −0."""
+    return repr(value + 0.0).removesuffix(".0")
+
+
+def joined(*sentences: str) -> str:
+    """Join the sentences that are not empty."""
+    return " ".join(filter(None, sentences))

@@ -1,1 +1,0 @@
-"""Work that must not hold up the window: sliced jobs and worker processes."""

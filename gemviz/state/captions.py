@@ -1,0 +1,69 @@
+"""The words around an exported figure, which has to speak for itself away from the window."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gemviz.analysis.caveats import caveat_texts
+from gemviz.analysis.fit import FitResult
+from gemviz.analysis.replay import TcmResult
+from gemviz.model.recipe import Recipe
+from gemviz.model.wording import counted, exact_percent, joined
+from gemviz.state.monte_carlo import Run
+from gemviz.state.scene import Regions, Scene
+
+
+class FigureText(NamedTuple):
+    """A heading goes above the figure, and a statement below it with its small print."""
+
+    heading: str = ""
+    statement: str = ""
+    small_print: str = ""
+
+
+def scene_text(scene: Scene) -> FigureText:
+    scenes = [scene, *filter(None, [scene.beside])]
+    heading = ", beside ".join(each.caption for each in scenes)
+    sentences = [sentence for each in scenes for sentence in each.small_print]
+    if (result := scene.result) is None:
+        return FigureText(heading, small_print=_once_each(*sentences))
+    statement, regions = result.statement, scene.layer(Regions)
+    if scene.beside:
+        statement = f"{result.recipe.method.title}: {statement}"
+    elif regions and regions.regions != result.fit.regions:
+        # The guarantee is not about a construction that is still under way.
+        statement = f"When finished, w{statement.removeprefix('W')}"
+    small_print = _once_each(f"{result.setting}.", *result.small_print, *sentences)
+    return FigureText(heading, statement, small_print)
+
+
+def law_text(result: FitResult | None, recipe: Recipe, runs: Sequence[Run]) -> FigureText:
+    trials = [f"{run.title}: {counted(len(run.trials), 'trial')}." for run in runs]
+    if runs and runs[-1].is_interval:
+        return FigureText(small_print=trials[-1])
+    sentences = [
+        *(trials or ([f"{result.setting}."] if result else [])),
+        f"The bound is for {exact_percent(recipe.confidence)} confidence.",
+        *(result.small_print if result else ()),
+        *(caveat.text for run in runs if run.trials for caveat in run.result(recipe).caveats),
+    ]
+    return FigureText(small_print=_once_each(*sentences))
+
+
+def tradeoff_text(result: FitResult) -> FigureText:
+    setting = (
+        f"The upright line marks {result.setting}. "
+        f"The bounds are for {exact_percent(result.guarantee.confidence)} confidence."
+    )
+    return FigureText(small_print=joined(setting, *result.small_print))
+
+
+def tcm_small_print(result: TcmResult, delta: float, seen: int) -> tuple[str, ...]:
+    setting = (
+        f"TCM at δ = {exact_percent(delta)}, after {seen:,} of {len(result.points):,} points. "
+        f"Measure: {result.info.title}."
+    )
+    return (setting, *caveat_texts(result.caveats))
+
+
+def _once_each(*sentences: str) -> str:
+    return joined(*dict.fromkeys(sentences))

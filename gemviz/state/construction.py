@@ -1,0 +1,162 @@
+"""Replays the construction of the current fit, one region at a time."""
+
+from typing import cast
+
+import numpy as np
+
+from gemviz.analysis.fit import FitResult
+from gemviz.model.dataset import Dataset
+from gemviz.model.gem.classifier import UNKNOWN, GemFit
+from gemviz.model.gem.outline import growing
+from gemviz.model.gem.program import LADDERS
+from gemviz.model.wording import counted
+from gemviz.state.display import Display
+from gemviz.state.fitting import LiveFit
+from gemviz.state.scene import Faded, NextBase, Regions, Scene, Start, Support, a_shape
+from gemviz.state.signal import Signal
+
+SECONDS_TO_GROW = 1.1
+SECONDS_TO_READ = 1.7
+
+
+def construction_scene(result: FitResult, count: int, growth: float = 1.0) -> Scene:
+    """Show the first `count` regions, the last of them grown from 0 to 1."""
+    points, fit = result.points, cast(GemFit, result.fit)
+    shown = fit.regions[:count]
+    finished = shown if growth >= 1 else shown[:-1]
+    if growth < 1:
+        region = shown[-1]
+        stops = points.X[list(region.active)] if region.active else points.X
+        reach = float(np.linalg.norm(stops - region.origin, axis=1).max()) or 1.0
+        shown = (*finished, growing(region, growth, reach))
+
+    sizes = [len(_support(result, built)) for built in (max(count - 1, 0), count)]
+    caption = region_caption(fit, count - 1, *sizes) if count else opening_caption(points)
+    if len(finished) == len(fit.regions):
+        caption = f"{caption} {closing_remark(fit)}"
+    coming = fit.regions[len(finished) : len(finished) + 1]
+    layers = (
+        Regions(shown, fit),
+        Start(points),
+        Support(points.X[_support(result, len(finished))], points.X[[r.base for r in shown]]),
+        NextBase(points.X[[region.base for region in coming]]),
+        Faded((result.deciding != UNKNOWN) & (result.deciding < len(finished))),
+    )
+    return Scene(points, layers, result, caption)
+
+
+def _support(result: FitResult, count: int) -> list[int]:
+    """Return Q as it was after `count` regions."""
+    fit, X, y = result.fit, result.points.X, result.points.y
+    if count == len(fit.regions):
+        return list(fit.support)
+    built = fit.regions[:count]
+    rows = {row for region in built for row in region.active}
+    if fit.tied:
+        twins = {(*region.origin, 1 - region.label) for region in built}
+        rows.update(row for row in fit.support if (*X[row], y[row]) in twins)
+    return sorted(rows)
+
+
+class ConstructionPlayer:
+    """`count` is the number of regions on show, or None while the canvas shows the whole fit."""
+
+    def __init__(self, live: LiveFit, display: Display) -> None:
+        self._live = live
+        self._display = display
+        self._age = 0.0
+        self.count: int | None = None
+        self.playing = False
+        self.changed: Signal[[]] = Signal()
+        live.changed.connect(self.leave)
+
+    @property
+    def total(self) -> int:
+        result = self._live.result
+        return 0 if result is None or self._live.pending else len(result.fit.regions)
+
+    @property
+    def moving(self) -> bool:
+        return self.playing or self._growth < 1
+
+    def toggle_play(self) -> None:
+        self.playing = not self.playing and self.total > 0
+        if self.playing and self.count in (None, self.total):
+            self._show(0, age=SECONDS_TO_GROW)
+        self.changed.emit()
+
+    def rewind(self) -> None:
+        self._step_to(0, grow=False)
+
+    def back(self) -> None:
+        self._step_to(max((self.total if self.count is None else self.count) - 1, 0), grow=False)
+
+    def forward(self) -> None:
+        if self.count == self.total:
+            self.leave()
+        else:
+            self._step_to(0 if self.count is None else self.count + 1, grow=True)
+
+    def leave(self) -> None:
+        self.count, self.playing = None, False
+        self._display.release(self)
+        self.changed.emit()
+
+    def tick(self, seconds: float) -> None:
+        """Let time pass."""
+        if self.count is None:
+            return
+        if self._growth < 1:
+            self._show(self.count, self._age + seconds)
+        elif self.playing and self.count == self.total:
+            self.playing = False
+        elif self.playing:
+            self._age += seconds
+            if self._age >= SECONDS_TO_GROW + SECONDS_TO_READ:
+                self._show(self.count + 1, age=0.0)
+        self.changed.emit()
+
+    @property
+    def _growth(self) -> float:
+        return min(self._age / SECONDS_TO_GROW, 1.0) if self.count else 1.0
+
+    def _step_to(self, count: int, grow: bool) -> None:
+        if self.total:
+            self.playing = False
+            self._show(count, age=0.0 if grow else SECONDS_TO_GROW)
+            self.changed.emit()
+
+    def _show(self, count: int, age: float) -> None:
+        if result := self._live.result:
+            self.count, self._age = count, age
+            self._display.present(self, construction_scene(result, count, self._growth))
+
+
+def opening_caption(points: Dataset) -> str:
+    return (
+        f"GEM starts at the starred point, of {points.class_titles[points.y[0]]}. "
+        "A region will grow from it until points of the other class stop it."
+    )
+
+
+def region_caption(fit: GemFit, index: int, used_before: int, used_after: int) -> str:
+    """Explain region `index`, given the size of Q before and after it."""
+    region = fit.regions[index]
+    start = f"Region {index + 1}: {a_shape(region)}"
+    if not region.active:
+        return f"{start}, because no point of the other class is left to stop it."
+    if region.step != LADDERS[fit.ladder].top.step:
+        left = fit.k - used_before
+        simpler = "" if region.shape == "disc" else " (a disc of endless size)"
+        verb = "is" if left == 1 else "are"
+        return f"{start}{simpler}, because only {left} of k = {fit.k} support points {verb} left."
+    return (
+        f"{start}, stopped by {counted(len(region.active), 'point')} of the other class. "
+        f"That makes {used_after} of k = {fit.k} support points."
+    )
+
+
+def closing_remark(fit: GemFit) -> str:
+    if fit.complete:
+        return "Every place now has an answer, so GEM stops."
+    return "That uses up k, so GEM stops. What is not covered stays unknown."

@@ -1,1 +1,0 @@
-"""Cross-validation of the open data, and its results in words."""

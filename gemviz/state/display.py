@@ -1,0 +1,67 @@
+"""Which scene the canvas shows: the document's fit, unless a feature presents one of its own."""
+
+from dataclasses import replace
+from typing import Protocol
+
+from gemviz.model.dataset import Dataset
+from gemviz.state.document import Document
+from gemviz.state.fitting import LiveFit
+from gemviz.state.scene import Scene, fitted_scene, unfitted_scene
+from gemviz.state.signal import Signal
+
+
+class Presenter(Protocol):
+    """A feature, such as the construction or a replay, that takes over the canvas for a while."""
+
+    def leave(self) -> None:
+        """Stop showing anything, and call `Display.release`."""
+
+
+class Display:
+    def __init__(self, document: Document, live: LiveFit) -> None:
+        self._document, self._live = document, live
+        self.presenter: Presenter | None = None
+        self.scene = self._own_scene()
+        self.changed: Signal[[]] = Signal()
+        live.changed.connect(self._refresh)
+
+    def present(self, presenter: Presenter, scene: Scene) -> None:
+        """Show a feature's scene, in place of any other's."""
+        earlier, self.presenter, self.scene = self.presenter, presenter, scene
+        if earlier and earlier is not presenter:
+            earlier.leave()
+        self.changed.emit()
+
+    def release(self, presenter: Presenter) -> None:
+        if self.presenter is presenter:
+            self.presenter = None
+            self._refresh()
+
+    def dismiss(self) -> None:
+        """Go back to the document's own fit."""
+        if self.presenter:
+            self.presenter.leave()
+
+    def _refresh(self) -> None:
+        if self.presenter is None:
+            self.scene = self._own_scene()
+            self.changed.emit()
+
+    def _own_scene(self) -> Scene:
+        points, result = self._document.points, self._live.result
+        scene = fitted_scene(result, points) if result else unfitted_scene(points)
+        return replace(scene, hint=_next_move(points) or self._live.problem)
+
+
+def _next_move(points: Dataset) -> str:
+    if not len(points):
+        return (
+            "Left-click to add points of one class, right-click for the other. "
+            "Or drop a table here, or pick a sample from the Data menu."
+        )
+    if len(points) == 1:
+        return "That is the starting point. Add a point of the other class with the other button."
+    if 0 in (counts := points.counts):
+        missing = points.class_titles[counts.index(0)]
+        return f"With one class, one region covers everything. Add points of {missing}."
+    return ""

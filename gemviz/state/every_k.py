@@ -1,0 +1,170 @@
+"""Every k in turn: the slider's scale, the trade-off between error and unknown, and the sweep."""
+
+import math
+import time
+from dataclasses import replace
+from typing import NamedTuple
+
+from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.work import Work, reporting
+from gemviz.errors import UserError
+from gemviz.model.law import ErrorLaw
+from gemviz.model.method import Method
+from gemviz.state.document import Document
+from gemviz.state.fitting import LiveFit
+from gemviz.state.jobs import Jobs
+from gemviz.state.signal import Signal
+
+# The scale is linear well below this k and logarithmic well above it: one more support point
+# changes much when k is small and little when it is large.
+KNEE = 6
+
+
+def position_of(k: int, largest: int) -> float:
+    """Place k on a slider that runs from 0 (k = 1) to 1 (k = `largest`)."""
+    return math.log1p((k - 1) / KNEE) / math.log1p((largest - 1) / KNEE) if largest > 1 else 0.0
+
+
+def k_at(position: float, largest: int) -> int:
+    return 1 + round(KNEE * math.expm1(position * math.log1p((largest - 1) / KNEE)))
+
+
+def next_k(k: int, largest: int) -> int:
+    """Step through every k up to 50, and in steps of 4% from there."""
+    return min(k + max(1, k // 25), largest)
+
+
+SECONDS_BETWEEN_UPDATES = 0.4
+
+
+class TradeoffRow(NamedTuple):
+    k: int
+    law: ErrorLaw
+    unknown_area: float
+    unknown_points: float
+
+
+class Tradeoff:
+    """`rows` runs from k = 1 to where the regions stop changing."""
+
+    def __init__(self, document: Document, live: LiveFit, jobs: Jobs) -> None:
+        self._document = document
+        self._live = live
+        self._jobs = jobs
+        self._swept: tuple[Prepared, Method] | None = None
+        self._finished = False
+        self.rows: tuple[TradeoffRow, ...] = ()
+        self.changed: Signal[[]] = Signal()
+        document.points_changed.connect(self._on_points_changed)
+        live.changed.connect(self._follow)
+
+    def rows_up_to(self, last_k: int) -> list[TradeoffRow]:
+        """Return `rows`, continued past the k at which the regions stop changing."""
+        rows = list(self.rows)
+        while self._finished and (last := rows[-1]).k < min(last_k, last.law.n - 1):
+            k = next_k(last.k, min(last_k, last.law.n - 1))
+            rows.append(last._replace(k=k, law=ErrorLaw(last.law.n, max(k, last.law.k))))
+        return rows
+
+    def bounds(self, rows: list[TradeoffRow]) -> list[float]:
+        """Return the error bound of each row, under the document's recipe."""
+        wanted = self._document.recipe
+        return [row.law.bound(wanted.confidence, any_k=wanted.any_k) for row in rows]
+
+    def _on_points_changed(self, replaced: bool) -> None:
+        points = self._document.points
+        if self._swept and self._swept[0] is not self._document.data:
+            self._jobs.stop(self)
+            self._swept = None
+        # After an edit the old curves stay up until the new ones are ready, to avoid flicker.
+        if replaced or len(points) < 2:
+            self._publish([])
+
+    def _follow(self) -> None:
+        wanted = self._document.data, self._document.recipe.method
+        if wanted != self._swept:
+            self._jobs.stop(self)
+            self._swept = None
+            if self._live.result and not self._live.pending:
+                self._swept = wanted
+                self._jobs.start(self, "Trying every k", self._sweep())
+
+    def _sweep(self) -> Work[None]:
+        fitting = self._live.another_fitting()
+        if fitting is None:
+            return
+        rows: list[TradeoffRow] = []
+        recipe = replace(self._document.recipe, risk=None)
+        k, progress, published = 1, 0.0, time.perf_counter()
+        while True:
+            try:
+                result = yield from reporting(fitting.result(replace(recipe, k=k)), progress)
+            except UserError:
+                # The slider tells of the failure when it gets there.
+                self._publish(rows)
+                return
+            law = result.guarantee.law
+            rows.append(TradeoffRow(k, law, result.unknown_area, result.unknown_points))
+            if result.is_last:
+                break
+            # The sweep ends when every point has an answer, so that share is its progress.
+            yield (progress := 1 - result.unknown_points)
+            if time.perf_counter() - published > SECONDS_BETWEEN_UPDATES:
+                self._publish(rows)
+                published = time.perf_counter()
+            k = next_k(k, result.fit.n - 1)
+        self._publish(rows, finished=True)
+
+    def _publish(self, rows: list[TradeoffRow], finished: bool = False) -> None:
+        self.rows, self._finished = tuple(rows), finished
+        self.changed.emit()
+
+
+def seconds_at(k: int) -> float:
+    """Linger on the first few values, where each step changes most."""
+    return max(0.55 * 0.95**k, 0.1)
+
+
+class KSweep:
+    def __init__(self, document: Document, live: LiveFit) -> None:
+        self._document = document
+        self._live = live
+        self._waited = 0.0
+        self._k = 0
+        self._paused_at: int | None = None
+        self.moving = False
+        self.changed: Signal[[]] = Signal()
+        document.recipe_changed.connect(self._yield_to_user)
+        document.points_changed.connect(lambda _replaced: self._stop())
+
+    def toggle_play(self) -> None:
+        if self.moving:
+            self._stop(paused_at=self._k)
+        elif len(self._document.points) >= 2:
+            self.moving = True
+            self._go_to(self._paused_at or 1)
+            self.changed.emit()
+
+    def tick(self, seconds: float) -> None:
+        """Let time pass. The sweep never runs ahead of the fits."""
+        self._waited += seconds
+        if not self.moving or self._live.pending or self._waited < seconds_at(self._k):
+            return
+        result = self._live.result
+        if result is None or result.is_last:
+            self._stop()
+        else:
+            self._go_to(next_k(self._k, self._document.largest_k))
+
+    def _go_to(self, k: int) -> None:
+        self._k, self._waited = k, 0.0
+        self._document.set_k(k)
+
+    def _yield_to_user(self) -> None:
+        if self._document.k != self._k:
+            self._stop()
+
+    def _stop(self, paused_at: int | None = None) -> None:
+        was_moving, self.moving, self._paused_at = self.moving, False, paused_at
+        if was_moving:
+            self.changed.emit()

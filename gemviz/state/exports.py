@@ -1,0 +1,84 @@
+"""Writes out the data behind the plots, and the answers for the rows of another table."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from gemviz.analysis.classify import Classified, classify_table, table_to_classify
+from gemviz.analysis.fit import FitResult
+from gemviz.analysis.replay import online_points
+from gemviz.analysis.work import Work, in_thread
+from gemviz.errors import TableError, WriteError
+from gemviz.files import exports
+from gemviz.files.writing import write_atomically
+from gemviz.state.workspace import Workspace
+
+# Holds only immutable values, so that it can run in another thread.
+Writer = Callable[[], str]
+
+
+class DataExport(NamedTuple):
+    title: str
+    file_name: str
+    explanation: str
+    prepare: Callable[[Workspace], Writer | None]
+
+
+def _points(workspace: Workspace) -> Writer | None:
+    data = workspace.document.data
+    return (lambda: exports.points_csv(online_points(data))) if len(data.points) else None
+
+
+def _regions(workspace: Workspace) -> Writer | None:
+    result = workspace.fitting.result
+    if result is None or workspace.fitting.pending:
+        return None
+    return lambda: exports.json_text(result.fields()) + "\n"
+
+
+def _trials(workspace: Workspace) -> Writer | None:
+    runs = workspace.monte_carlo.runs
+    return partial(exports.trials_csv, runs[-1].trials) if runs and runs[-1].trials else None
+
+
+def _tcm_trace(workspace: Workspace) -> Writer | None:
+    result = workspace.tcm.result
+    if result is None or len(result.run) < len(result.points):
+        return None
+    return partial(exports.tcm_csv, result.run, result.points, workspace.online.options.delta)
+
+
+DATA_EXPORTS = (
+    DataExport("Points", "points.csv", "The points and their labels, as CSV", _points),
+    DataExport("Regions", "regions.json", "The regions and their guarantee, as JSON", _regions),
+    DataExport("Trials", "trials.csv", "The latest Monte-Carlo run, as CSV", _trials),
+    DataExport("TCM Trace", "tcm.csv", "Each step's p-values and outcome, as CSV", _tcm_trace),
+)
+
+
+def write_out(workspace: Workspace, path: Path, writer: Writer) -> None:
+    """Write a file in the background. A failure is reported like that of a save."""
+
+    def work() -> Work[None]:
+        data = yield from in_thread(lambda: writer().encode())
+        try:
+            yield from in_thread(lambda: write_atomically(path, data))
+        except WriteError as error:
+            workspace.store.failed.emit(str(error))
+
+    workspace.jobs.start(object(), f"Writing {path.name}", work())
+
+
+def classify_file(workspace: Workspace, path: Path, done: Callable[[Classified], object]) -> None:
+    """Label a table's rows with the fit on show, in the background, and pass them to `done`."""
+
+    def work(result: FitResult) -> Work[None]:
+        try:
+            table = yield from in_thread(lambda: table_to_classify(path, result.points))
+            done((yield from in_thread(lambda: classify_table(result, table))))
+        except TableError as error:
+            workspace.loader.failed.emit(str(error))
+
+    if result := workspace.fitting.result:
+        workspace.jobs.start(classify_file, f"Classifying {path.name}", work(result))

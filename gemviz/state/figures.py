@@ -1,0 +1,78 @@
+"""What can be asked of an exported figure."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gemviz.errors import FigureError
+
+FORMATS = ("png", "svg", "pdf", "gif")
+SHORTEST_SIDE = 240
+LONGEST_SIDE = 8000
+LONGEST_GIF_SIDE = 2000
+MOST_ELONGATED = 4
+
+
+class Subject(NamedTuple):
+    """Something to export. `name` is for the command line and for file names."""
+
+    name: str
+    title: str
+    animated: bool = False
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return tuple(name for name in FORMATS if (name == "gif") == self.animated)
+
+
+CANVAS = Subject("canvas", "Canvas")
+LAW = Subject("law", "Law of the error")
+TRADEOFF = Subject("tradeoff", "Error bound and unknown against k")
+COUNTS = Subject("counts", "TCM: errors, uncertain and empty")
+MARTINGALE = Subject("martingale", "TCM: martingale")
+RATES = Subject("rates", "TCM: rates against δ")
+P_VALUES = Subject("p-values", "TCM: p-values")
+BAND = Subject("band", "TCM: values in their prediction band")
+CONSTRUCTION = Subject("construction", "Animation: the construction", animated=True)
+SWEEP = Subject("sweep", "Animation: the k sweep", animated=True)
+
+TCM_CHARTS = (COUNTS, MARTINGALE, RATES, P_VALUES)
+PLOTS = (CANVAS, LAW, TRADEOFF, *TCM_CHARTS)
+ANIMATIONS = (CONSTRUCTION, SWEEP)
+
+
+def usual_size(subject: Subject, *, two_canvases: bool = False) -> tuple[int, int]:
+    if subject == CANVAS and two_canvases:
+        return 2700, 1000
+    return (960, 640) if subject.animated else (1800, 1200)
+
+
+@dataclass(frozen=True)
+class FigureOptions:
+    """`width` and `height` are in pixels, or for a PDF in points.
+
+    Raises:
+        FigureError: If the format or the size does not suit the subject.
+    """
+
+    subject: Subject
+    format: str
+    width: int
+    height: int
+    dark: bool = False
+
+    def __post_init__(self) -> None:
+        if self.format not in self.subject.formats:
+            formats = ", ".join(self.subject.formats).upper()
+            raise FigureError(
+                f"'{self.subject.name}' exports as {formats}, not as {self.format.upper()}."
+            )
+        short, long = sorted((self.width, self.height))
+        longest = LONGEST_GIF_SIDE if self.subject.animated else LONGEST_SIDE
+        got = f"got {self.width} × {self.height}"
+        if short < SHORTEST_SIDE or long > longest:
+            raise FigureError(
+                f"Each side of the {self.format.upper()} must be from {SHORTEST_SIDE} to "
+                f"{longest}, {got}."
+            )
+        if long > MOST_ELONGATED * short:
+            raise FigureError(f"One side may be at most {MOST_ELONGATED} times the other, {got}.")

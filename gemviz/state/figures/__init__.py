@@ -1,1 +1,0 @@
-"""What goes into an exported figure or animation."""

@@ -1,1 +1,0 @@
-"""Saving and reopening the work, and writing out its data."""

@@ -1,0 +1,278 @@
+"""The Monte-Carlo runs on show, which follow k and the method on the same samples."""
+
+import time
+from concurrent.futures import Executor
+from dataclasses import replace
+from itertools import zip_longest
+
+import numpy as np
+from msgspec import Raw
+
+from gemviz.analysis.caveats import caveat_texts
+from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.validate import (
+    UNLIKE_POPULATIONS,
+    Plan,
+    SourceKind,
+    TrialOptions,
+    ValidationResult,
+    more_trials,
+)
+from gemviz.analysis.work import Work
+from gemviz.errors import UsageError, UserError
+from gemviz.model.method import Method
+from gemviz.model.recipe import Recipe
+from gemviz.model.validation.sources import IntervalSource
+from gemviz.model.validation.trials import MOST_TRIALS, Trials
+from gemviz.model.wording import counted, joined
+from gemviz.state.document import Document
+from gemviz.state.jobs import Jobs
+from gemviz.state.saved_runs import RunRecord, Runs, decoded_runs, encoded_runs
+from gemviz.state.signal import Signal
+from gemviz.state.store import SavedPart
+
+# Dragging the slider back to a recent k shows its trials at once.
+MOST_REMEMBERED = 20
+
+
+class Run:
+    """`trials` always belongs to `experiment`, and grows until there are `wanted` of them."""
+
+    def __init__(self, plan: Plan, k: int, method: Method, trials: Trials | None = None) -> None:
+        self.plan = plan
+        self.experiment = plan.experiment(k, method)
+        self.wanted = plan.options.trials if trials is None else len(trials)
+        self.trials = Trials.joined([]) if trials is None else trials
+        # Whether the slider's k is too large for this run, which then is not shown.
+        self.out_of_reach = False
+        self._remembered: dict[tuple[int, Method], Trials] = {}
+
+    @property
+    def record(self) -> RunRecord:
+        return RunRecord(self.plan, self.experiment.k, self.experiment.method, self.trials)
+
+    @property
+    def is_interval(self) -> bool:
+        return isinstance(self.experiment.source, IntervalSource)
+
+    @property
+    def unfinished(self) -> bool:
+        return len(self.trials) < self.wanted and not self.out_of_reach
+
+    @property
+    def title(self) -> str:
+        return self.experiment.source.title + (", shifted" if self.experiment.shifted else "")
+
+    def result(self, recipe: Recipe) -> ValidationResult:
+        """Judge the trials so far, of which there must be some."""
+        return ValidationResult(self.plan, recipe, self.experiment, self.trials)
+
+    def extend(self, trials: Trials) -> None:
+        self.trials = Trials.joined([self.trials, trials])
+
+    def follow(self, k: int, method: Method) -> bool:
+        """Switch to another k or method. Return whether that changed anything."""
+        before, was_out_of_reach = (self.experiment.k, self.experiment.method), self.out_of_reach
+        self.out_of_reach = k >= self.experiment.source.n and not self.is_interval
+        if self.is_interval or self.out_of_reach or (k, method) == before:
+            return self.out_of_reach != was_out_of_reach
+        self._remembered[before] = self.trials
+        self.trials = self._remembered.pop((k, method), Trials.joined([]))
+        self.experiment = replace(self.experiment, k=k, method=method)
+        if len(self._remembered) > MOST_REMEMBERED:
+            del self._remembered[next(iter(self._remembered))]
+        return True
+
+
+SECONDS_BETWEEN_UPDATES = 0.08
+MOST_KEPT = 5
+
+
+class MonteCarlo(SavedPart[Runs]):
+    """`current` is the latest run, and `kept` are earlier ones to compare it with."""
+
+    key = "monte_carlo"
+
+    def __init__(self, document: Document, jobs: Jobs, workers: Executor) -> None:
+        self._document, self._jobs, self._workers = document, jobs, workers
+        self._tested: Prepared | None = None
+        self._lineage = document.points.lineage
+        self.options = TrialOptions()
+        self.current: Run | None = None
+        self.kept: list[Run] = []
+        self.outdated = False
+        self.running = False
+        self.changed: Signal[[]] = Signal()
+        self.failed: Signal[[str]] = Signal()
+        document.recipe_changed.connect(self._follow_recipe)
+        document.points_changed.connect(lambda _replaced: self._follow_points())
+
+    @property
+    def runs(self) -> list[Run]:
+        return [*self.kept, *filter(None, [self.current])]
+
+    def start(self, options: TrialOptions | None = None) -> None:
+        """Run on the open points, with these options in place of the usual ones."""
+        if run := self._new_run(options or self.options):
+            self.show([*self.kept, run])
+
+    def compare_mechanisms(self) -> None:
+        """Overlay runs on three unlike mechanisms, at the open points' N and k."""
+        usual = replace(self.options, kind=SourceKind.MECHANISM, shifted=False)
+        runs = []
+        for population in UNLIKE_POPULATIONS:
+            if (run := self._new_run(replace(usual, population=population))) is None:
+                return
+            runs.append(run)
+        self.show(runs)
+
+    def show(self, runs: list[Run]) -> None:
+        """Take these runs, the last as the current one, and finish any that need it."""
+        *self.kept, self.current = runs
+        for run in self.kept:
+            run.follow(*self._k_and_method)
+        self._tested, self.outdated = self._document.data, False
+        self._resume()
+
+    def snapshot(self) -> Runs:
+        kept = tuple(run.record for run in self.kept)
+        current = self.current.record if self.current else None
+        return Runs(self.options, kept, current, self.outdated)
+
+    def restore(self, saved: Runs) -> None:
+        self.clear()
+        self.options, self.outdated = saved.options, saved.outdated
+        self.kept = [Run(*run) for run in saved.kept]
+        self.current = saved.current and Run(*saved.current)
+        self._tested = None if saved.outdated else self._document.data
+        self._follow_recipe()
+        self.changed.emit()
+
+    def encoded(self, saved: Runs, data: Prepared) -> object:
+        return encoded_runs(saved, data)
+
+    def decoded(self, raw: Raw | None, data: Prepared) -> Runs:
+        return Runs() if raw is None else decoded_runs(raw, data)
+
+    def keep(self) -> None:
+        """Leave the current run on show when the next one starts."""
+        if self.current and not self.current.is_interval:
+            self.kept = [*self.kept, self.current][-MOST_KEPT:]
+            self.current, self.outdated = None, False
+            self._follow_recipe()
+            self.changed.emit()
+
+    def add_trial(self) -> int:
+        """Ask for one more trial of the last run, and return its index."""
+        run = self.runs[-1]
+        index = run.wanted if run.unfinished and self.running else len(run.trials)
+        index = min(index, MOST_TRIALS - 1)
+        run.wanted = index + 1
+        self._resume()
+        return index
+
+    def clear(self) -> None:
+        self._jobs.stop(self)
+        self.current, self.kept, self.outdated = None, [], False
+        self._halt()
+
+    @property
+    def _k_and_method(self) -> tuple[int, Method]:
+        return self._document.k, self._document.recipe.method
+
+    def _new_run(self, options: TrialOptions) -> Run | None:
+        try:
+            return Run(options.plan(self._document.data), *self._k_and_method)
+        except UsageError as error:
+            self.failed.emit(str(error))
+            return None
+
+    def _follow_recipe(self) -> None:
+        switched = [run.follow(*self._k_and_method) for run in self.runs]
+        if any(switched):
+            self._resume()
+
+    def _follow_points(self) -> None:
+        points = self._document.points
+        unrelated, self._lineage = points.lineage is not self._lineage, points.lineage
+        # Generated points may be the next mechanism of a comparison. Other data start afresh.
+        if unrelated and points.population is None and self.runs:
+            self.clear()
+        if self.current and not self.current.is_interval:
+            self.outdated = not self._still_tested(self.current)
+        if self.runs:
+            self.changed.emit()
+        if not self.outdated:
+            self._follow_recipe()
+
+    def _still_tested(self, run: Run) -> bool:
+        """Tell whether the run is about the open points. A mechanism's samples are never scaled."""
+        tested, data = self._tested, self._document.data
+        if tested is None or not tested.points.same_rows(data.points):
+            return False
+        return run.plan.data is None or np.array_equal(tested.X, data.X)
+
+    def _resume(self) -> None:
+        self.running = any(run.unfinished for run in self.runs)
+        if self.running:
+            self._jobs.start(self, "Running trials", self._fill(), on_cancel=self._halt)
+        else:
+            self._jobs.stop(self)
+        self.changed.emit()
+
+    def _halt(self) -> None:
+        """End the workers. The trials so far stay."""
+        self._workers.shutdown()
+        self.running = False
+        self.changed.emit()
+
+    def _fill(self) -> Work[None]:
+        try:
+            yield from self._fill_together([run for run in self.runs if run.unfinished])
+        except UserError as error:
+            self._halt()
+            self.failed.emit(f"{error} The trials so far are kept.")
+            return
+        self.running = False
+        self.changed.emit()
+
+    def _fill_together(self, runs: list[Run]) -> Work[None]:
+        streams = [more_trials(r.experiment, len(r.trials), r.wanted, self._workers) for r in runs]
+        shown = 0.0
+        try:
+            for batches in zip_longest(*streams):
+                for run, trials in zip(runs, batches, strict=True):
+                    if trials:
+                        run.extend(trials)
+                if any(batches) and time.perf_counter() - shown > SECONDS_BETWEEN_UPDATES:
+                    self.changed.emit()
+                    shown = time.perf_counter()
+                yield sum(len(r.trials) for r in runs) / sum(r.wanted for r in runs)
+        finally:
+            for stream in streams:
+                stream.close()
+
+
+def verdict_text(monte_carlo: MonteCarlo, recipe: Recipe, with_real: bool) -> tuple[str, str]:
+    """Return a headline and a few sentences."""
+    run = monte_carlo.runs[-1]
+    experiment, trials = run.experiment, run.trials
+    if monte_carlo.outdated:
+        return "Outdated: the points have changed", "Choose Validate > Run Monte Carlo again."
+    if run.out_of_reach:
+        return "No trials for this k", f"Each trial trains on only {experiment.source.n:,} points."
+    if not len(trials):
+        return "Starting…" if monte_carlo.running else "Stopped before the first trial", ""
+    result = run.result(recipe)
+    count = counted(run.wanted, "trial")
+    if len(trials) < run.wanted:
+        count = f"{len(trials):,} of {count}"
+    if others := [kept for kept in monte_carlo.runs[:-1] if kept.trials and not kept.out_of_reach]:
+        lines = [f"{each.title}: {each.result(recipe).verdict.headline}" for each in (*others, run)]
+        return f"{len(lines)} runs compared ({count})", "\n".join(lines)
+    # The caveats of the data have their badges.
+    of_trials = caveat_texts(c for c in result.caveats if c not in run.plan.caveats)
+    sentences = [result.verdict.text, experiment.source.caveat, *of_trials]
+    if with_real and not run.is_interval:
+        sentences.append(result.why_real_differs)
+    return f"{result.verdict.headline} ({count})", joined(*sentences)

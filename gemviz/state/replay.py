@@ -1,0 +1,246 @@
+"""The replay: where it stands, and its scene of the points so far, the new one and a map."""
+
+from dataclasses import replace
+from enum import Enum
+from functools import cache
+from typing import cast
+
+import numpy as np
+
+from gemviz.analysis.caveats import ORDER
+from gemviz.analysis.fit import Fitting
+from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.replay import TcmResult
+from gemviz.analysis.work import Work
+from gemviz.errors import UserError
+from gemviz.model.arrays import Floats
+from gemviz.model.tcm.examples import nearest_of_each_label
+from gemviz.model.tcm.online import p_value_field
+from gemviz.model.wording import exact_percent
+from gemviz.state.captions import tcm_small_print
+from gemviz.state.display import Display
+from gemviz.state.document import Document
+from gemviz.state.fitting import AT_ONCE
+from gemviz.state.jobs import Jobs
+from gemviz.state.online import LiveTcm, OnlineChoices, class_styles
+from gemviz.state.scene import ClassStyles, Field, NewPoint, Scene, TcmMap, fitted_scene
+from gemviz.state.signal import Signal
+
+SPEEDS = (0.5, 2.0, 10.0, 50.0, 500.0)
+
+# Faster than this, nobody can read a prediction before its label appears.
+FASTEST_WITH_PAUSE = 2.0
+
+
+class Playhead:
+    """Each step has two moments: prediction, then label. Outside a replay it is at the end."""
+
+    def __init__(self, tcm: LiveTcm) -> None:
+        self._tcm = tcm
+        self._moment: int | None = None
+        self._owed = 0.0
+        self.speed = SPEEDS[1]
+        self.moving = False
+        self.changed: Signal[[]] = Signal()
+        tcm.changed.connect(self._follow)
+
+    @property
+    def replaying(self) -> bool:
+        return self._moment is not None
+
+    @property
+    def steps(self) -> int:
+        return len(self._tcm.result.run) if self._tcm.result else 0
+
+    @property
+    def step(self) -> int:
+        """The current step, from 0."""
+        return self._now // 2
+
+    @property
+    def revealed(self) -> bool:
+        return bool(self._now % 2)
+
+    @property
+    def seen(self) -> int:
+        """How many labels have been revealed."""
+        return self.step + self.revealed
+
+    def toggle_play(self) -> None:
+        if self.moving or not self.steps:
+            self._go_to(self._now, moving=False)
+        else:
+            self._owed = 0.0
+            self._go_to(0 if self._now == self._last else self._now, moving=True)
+
+    def rewind(self) -> None:
+        self._go_to(0)
+
+    def back(self) -> None:
+        self._go_to(self._now - 1)
+
+    def forward(self) -> None:
+        self._go_to(self._now + 1 if self.replaying else 0)
+
+    def seek(self, step: int) -> None:
+        self._go_to(2 * step + 1)
+
+    def leave(self) -> None:
+        if self.replaying:
+            self._moment, self.moving = None, False
+            self.changed.emit()
+
+    def tick(self, seconds: float) -> None:
+        stride = 1 if self.speed <= FASTEST_WITH_PAUSE else 2
+        strides, self._owed = divmod(self._owed + 2 * self.speed * seconds / stride, 1)
+        if strides and self.moving:
+            moment = self._now + stride * int(strides)
+            moment += stride == 2 and moment % 2 == 0
+            self._go_to(moment, moving=moment < self._last)
+
+    @property
+    def _last(self) -> int:
+        return max(2 * self.steps - 1, 0)
+
+    @property
+    def _now(self) -> int:
+        return self._last if self._moment is None else min(self._moment, self._last)
+
+    def _go_to(self, moment: int, moving: bool = False) -> None:
+        if self.steps:
+            self._moment, self.moving = min(max(moment, 0), self._last), moving
+            self.changed.emit()
+
+    def _follow(self) -> None:
+        if self._tcm.result is None:
+            self._moment, self.moving = None, False
+        self.changed.emit()
+
+
+class Backdrop(Enum):
+    GEM = "GEM's regions"
+    TCM = "TCM's map"
+    BOTH = "Both, side by side"
+    NONE = "Points only"
+
+
+def replay_scene(result: TcmResult, step: int, revealed: bool) -> Scene:
+    """Show the points before `step`, and the new one with its nearest neighbour of each label."""
+    points, styles = result.points, class_styles(result)
+    seen = points.taken(np.arange(step))
+    nearest = nearest_of_each_label(result.X[:step], seen.y, result.X[step], len(styles))
+    neighbours = {styles[seen.y[row]]: seen.X[row] for row in nearest if row is not None}
+    new = NewPoint(points.X[step], styles[points.y[step]] if revealed else None, neighbours)
+    return Scene(seen, (ClassStyles(styles), new))
+
+
+def _map_at(result: TcmResult, step: int) -> Field:
+    """The p-values that the point at `step` would have got anywhere. Built on first use."""
+
+    @cache
+    def field() -> Field:
+        X, y = result.X[:step], result.points.y[:step]
+        count, tau = len(result.points.class_names), float(result.run.taus[step])
+        return p_value_field(result.measure, X, y, count, tau)
+
+    def p_values(places: Floats) -> Floats:
+        return field()(places / result.scales)
+
+    return p_values
+
+
+def _why_no_map(result: TcmResult, step: int) -> str:
+    most = result.info.most_rows_for_map
+    if most is None or step < most:
+        return ""
+    if most:
+        return f"No map: with this measure it is too slow to draw after step {most:,}."
+    return "No map: this measure would need a new fit for every place on it."
+
+
+class Replay:
+    """Both maps are made from the points seen so far, so neither knows the new label."""
+
+    def __init__(
+        self,
+        document: Document,
+        choices: OnlineChoices,
+        tcm: LiveTcm,
+        display: Display,
+        jobs: Jobs,
+    ) -> None:
+        self._document, self._choices, self._tcm = document, choices, tcm
+        self._display, self._jobs = display, jobs
+        self._fitting: Fitting | None = None
+        self._kept: tuple[tuple[object, ...], Scene, Field] | None = None
+        self.playhead = Playhead(tcm)
+        self.backdrop = Backdrop.TCM
+        self.changed: Signal[[]] = Signal()
+        for signal in (self.playhead.changed, choices.changed, document.recipe_changed):
+            signal.connect(self._show)
+
+    def show_backdrop(self, backdrop: Backdrop) -> None:
+        self.backdrop = backdrop
+        if self.playhead.replaying:
+            self._show()
+        else:
+            self.playhead.seek(self.playhead.step)
+        self.changed.emit()
+
+    def leave(self) -> None:
+        self.playhead.leave()
+
+    def _show(self) -> None:
+        result, head = self._tcm.result, self.playhead
+        if result is None or not head.replaying:
+            self._jobs.stop(self)
+            self._fitting = self._kept = None
+            self._display.release(self)
+            return
+        # Keeping the field for as long as the step lasts lets δ move without new p-values.
+        moment = result.points, result.measure, head.step, head.revealed
+        if self._kept is None or self._kept[0] != moment:
+            same_step = self._kept is not None and self._kept[0][:-1] == moment[:-1]
+            field = self._kept[2] if self._kept and same_step else _map_at(result, head.step)
+            self._kept = moment, replay_scene(result, head.step, head.revealed), field
+        _, plain, field = self._kept
+        hint, delta = _why_no_map(result, head.step), self._choices.options.delta
+        plain = replace(plain, small_print=tcm_small_print(result, delta, head.step))
+        backdrop = () if hint else (TcmMap(field, delta, plain.styles),)
+        caption = f"TCM's map at δ = {exact_percent(delta)}"
+        mapped = replace(plain, layers=(*backdrop, *plain.layers), hint=hint, caption=caption)
+        if self.backdrop in (Backdrop.TCM, Backdrop.NONE):
+            self._jobs.stop(self)
+            self._display.present(self, mapped if self.backdrop is Backdrop.TCM else plain)
+        else:
+            scene = replace(plain, beside=mapped if self.backdrop is Backdrop.BOTH else None)
+            work = self._add_fit(result, scene, head.revealed)
+            self._jobs.start(
+                self, "Building regions", work, head_start=AT_ONCE, on_cancel=self.leave
+            )
+
+    def _add_fit(self, result: TcmResult, scene: Scene, revealed: bool) -> Work[None]:
+        data, recipe, step = result.data, self._document.recipe, len(scene.points)
+        method = recipe.method
+        if step < 2:
+            self._display.present(self, replace(scene, caption=f"{method.title} needs two points"))
+            return
+        order = result.settings.order(len(data.points))
+        scaled = replace(data.preparation, positive=None, negative=None, shuffle_seed=None)
+        # A shuffled replay mends the order.
+        caveats = tuple(c for c in data.caveats if c.name != ORDER or not result.settings.shuffled)
+        seen = Prepared(data.points.taken(order[:step]), scaled)
+        self._fitting = Fitting(seen, method, self._fitting, caveats)
+        try:
+            fit = yield from self._fitting.result(replace(recipe, k=self._document.k, risk=None))
+        except UserError as error:
+            self._display.present(self, replace(scene, hint=str(error)))
+            return
+        new = cast(NewPoint, scene.layer(NewPoint))
+        if result.points.class_names != data.points.class_names:
+            # This picture has two classes, in which TCM's finer ones have no colours.
+            new = NewPoint(new.place, int(data.points.y[order[step]]) if revealed else None, {})
+        caption = f"{method.title} on the first {step:,} points, k = {fit.fit.k:,}"
+        fitted = fitted_scene(fit, caption=caption)
+        layers = (*fitted.layers, new)
+        self._display.present(self, replace(fitted, layers=layers, beside=scene.beside))

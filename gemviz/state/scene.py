@@ -1,0 +1,205 @@
+"""What the canvas draws: points, and the layers that features put under and over them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from gemviz.analysis.fit import FitResult
+from gemviz.analysis.replay import prediction_in_words
+from gemviz.model.arrays import Floats, Mask
+from gemviz.model.dataset import Dataset
+from gemviz.model.gem.classifier import GemFit
+from gemviz.model.gem.region import Region
+
+# Values at places of shape (m, 2).
+Field = Callable[[Floats], Floats]
+
+
+class Probe(NamedTuple):
+    """What is predicted at a place, and the region that decides it."""
+
+    text: str
+    region: Region | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Something to draw, in the data's coordinates. `ui/canvas/looks.py` says how it looks."""
+
+    in_legend: bool = field(default=True, kw_only=True)
+
+    def probe(self, place: Floats, points: Dataset) -> Probe | None:
+        return None
+
+
+Kind = TypeVar("Kind", bound=Layer)
+
+
+@dataclass(frozen=True, eq=False)
+class Regions(Layer):
+    """The first regions of `fit`, or all, over the hatching. None leaves the ground blank."""
+
+    regions: tuple[Region, ...] | None
+    fit: GemFit | None = None
+
+    def probe(self, place: Floats, points: Dataset) -> Probe | None:
+        if self.fit is None or self.regions is None:
+            return None
+        index = int(self.fit.deciding_region([place])[0])
+        if not 0 <= index < len(self.regions):
+            return Probe("unknown, because no region covers this place")
+        region = self.regions[index]
+        answer = points.class_titles[region.label]
+        return Probe(f"{answer}, decided by region {index + 1}, {a_shape(region)}", region)
+
+
+@dataclass(frozen=True, eq=False)
+class FieldLayer(Layer):
+    """A function of the plane that has no outline, and is drawn from samples."""
+
+    values: Field
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerMap(FieldLayer):
+    """The answers of a classifier that has no regions."""
+
+    def probe(self, place: Floats, points: Dataset) -> Probe:
+        return Probe((*points.class_titles, "unknown")[int(self.values(place[None])[0])])
+
+
+@dataclass(frozen=True, eq=False)
+class TcmMap(FieldLayer):
+    """The p-value of each class, whose `styles` are as in `ClassStyles`."""
+
+    delta: float
+    styles: tuple[int, ...]
+
+    def probe(self, place: Floats, points: Dataset) -> Probe:
+        return Probe(prediction_in_words(self.values(place[None])[0] > self.delta, points))
+
+
+@dataclass(frozen=True, eq=False)
+class WrongArea(FieldLayer):
+    """The probability of a wrong answer."""
+
+
+@dataclass(frozen=True, eq=False)
+class ClassStyles(Layer):
+    """For each class, which of the theme's colours and shapes it has, if not the usual one."""
+
+    styles: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Faded(Layer):
+    """Which points to draw faintly."""
+
+    rows: Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Start(Layer):
+    """Marks row 0 of the points."""
+
+    points: Dataset
+
+
+@dataclass(frozen=True, eq=False)
+class Support(Layer):
+    """The support points and, for a method that has them, the regions' bases."""
+
+    places: Floats
+    bases: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class NextBase(Layer):
+    places: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Mistakes(Layer):
+    """Test points that got a wrong answer."""
+
+    places: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Ball(Layer):
+    """The ideal algorithm's ball."""
+
+    region: Region
+
+
+@dataclass(frozen=True, eq=False)
+class NewPoint(Layer):
+    """The point being predicted, its style once revealed, and its nearest point in each style."""
+
+    place: Floats
+    style: int | None
+    neighbours: dict[int, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Everything that the canvas shows, as one value.
+
+    Attributes:
+        result: The fit on show, if any.
+        small_print: What else must be said of the scene, away from the window.
+        hint: What to do next, if there is too little to show.
+        viewpoint: Set if the points are not the user's. Scenes that share one share a view.
+        beside: A second scene, to show next to this one in the same view.
+    """
+
+    points: Dataset
+    layers: tuple[Layer, ...] = ()
+    result: FitResult | None = None
+    caption: str = ""
+    small_print: tuple[str, ...] = ()
+    hint: str = ""
+    viewpoint: object = None
+    beside: "Scene | None" = None
+
+    def layer(self, kind: type[Kind]) -> Kind | None:
+        return next((layer for layer in self.layers if isinstance(layer, kind)), None)
+
+    @property
+    def styles(self) -> tuple[int, ...]:
+        layer = self.layer(ClassStyles)
+        return layer.styles if layer else tuple(range(len(self.points.class_names)))
+
+    def probe(self, place: Floats) -> Probe:
+        """Say where `place` is, and what is predicted there."""
+        x_name, y_name = self.points.feature_names
+        where = f"{x_name} = {place[0]:.5g}, {y_name} = {place[1]:.5g}"
+        for layer in self.layers:
+            if found := layer.probe(place, self.points):
+                return found._replace(text=f"{where}:  {found.text}")
+        return Probe(where)
+
+
+def fitted_scene(result: FitResult, points: Dataset | None = None, caption: str = "") -> Scene:
+    """Show a fit under its own points, or under `points` that are an edit ahead of it."""
+    points, fit, X = result.points if points is None else points, result.fit, result.points.X
+    support = X[list(fit.support)]
+    layers: tuple[Layer, ...]
+    if isinstance(fit, GemFit):
+        bases = X[[region.base for region in fit.regions]]
+        layers = Regions(fit.regions, fit), Start(points), Support(support, bases)
+    else:
+        layers = AnswerMap(lambda places: fit.predict(places).astype(np.float64)), Support(support)
+    return Scene(points, layers, result, caption)
+
+
+def unfitted_scene(points: Dataset) -> Scene:
+    """Show points that have no fit, with the legend that they will have."""
+    return Scene(points, (Regions(None), Start(points), Support(points.X[:0], points.X[:0])))
+
+
+def a_shape(region: Region) -> str:
+    article = {"whole plane": "the", "ellipse": "an"}.get(region.shape, "a")
+    return f"{article} {region.shape}"

@@ -1,1 +1,0 @@
-"""Monte-Carlo runs: their options, their trials and how they are shown."""

@@ -1,0 +1,136 @@
+"""Which part of the plane is in view: fitting, panning and zooming."""
+
+from typing import Annotated, NamedTuple
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Raw, Struct
+
+from gemviz.analysis.prepare import Prepared
+from gemviz.model.arrays import LARGEST_COORDINATE, Floats
+from gemviz.model.dataset import Dataset
+from gemviz.model.gem.outline import Frame
+from gemviz.state.display import Display
+from gemviz.state.document import Document
+from gemviz.state.signal import Signal
+from gemviz.state.store import SavedPart
+
+# With one range this many times the other, equal scales would squeeze the points into a line.
+FAR_APART = 8.0
+MARGIN = 0.06
+# Zooming stops while a pixel is still many floats wide.
+NARROWEST_SHARE = 1e-11
+NARROWEST_SPAN = 1e-40
+WIDEST_SPAN = LARGEST_COORDINATE / 100
+
+
+class Extent(NamedTuple):
+    """A rectangle that must be visible. If `round`, both axes get the same scale."""
+
+    centre: Floats
+    spans: Floats
+    round: bool
+
+    @staticmethod
+    def of(points: Dataset) -> "Extent":
+        low, high = points.bounds()
+        centre, spans = (low + high) / 2, high - low
+        spans[spans == 0] = spans.max() or max(np.abs(centre).max() * 1e-3, 1.0)
+        alike = bool(spans.max() <= FAR_APART * spans.min())
+        return Extent(centre, spans * (1 + 2 * MARGIN), alike)
+
+    @property
+    def narrowest(self) -> Floats:
+        return np.maximum(np.abs(self.centre) * NARROWEST_SHARE, NARROWEST_SPAN)
+
+    def frame(self, width: float, height: float) -> Frame:
+        """Return what a picture of this many pixels shows."""
+        spans, pixels = np.maximum(self.spans, self.narrowest), np.array((width, height))
+        if self.round:
+            spans = pixels * (spans / pixels).max()
+        (left, bottom), (right, top) = self.centre - spans / 2, self.centre + spans / 2
+        return Frame(left, right, bottom, top, width, height)
+
+
+_Coordinate = Annotated[float, Meta(ge=-LARGEST_COORDINATE, le=LARGEST_COORDINATE)]
+_Span = Annotated[float, Meta(gt=0, le=10 * LARGEST_COORDINATE)]
+
+
+class _SavedExtent(Struct):
+    centre: tuple[_Coordinate, _Coordinate]
+    spans: tuple[_Span, _Span]
+    round: bool
+
+
+class Viewport(SavedPart[Extent]):
+    """Follows new data. While a scene has points of its own, the user's extent waits in `home`."""
+
+    key = "view"
+    is_work = False
+
+    def __init__(self, document: Document, display: Display) -> None:
+        self._document, self._display = document, display
+        self._viewpoint: object = None
+        self._halved = False
+        self.extent = self.home = Extent.of(document.points)
+        self.changed: Signal[[]] = Signal()
+        document.points_changed.connect(self._on_points_changed)
+        display.changed.connect(self._follow_display)
+
+    def snapshot(self) -> Extent:
+        return self.home
+
+    def restore(self, saved: Extent) -> None:
+        self.look(saved)
+
+    def encoded(self, saved: Extent, data: Prepared) -> object:
+        centre, spans, equal = saved
+        return _SavedExtent(tuple(centre.tolist()), tuple(spans.tolist()), equal)
+
+    def decoded(self, raw: Raw | None, data: Prepared) -> Extent:
+        if raw is None:
+            return Extent.of(data.points)
+        saved = msgspec.json.decode(raw, type=_SavedExtent)
+        return Extent(np.array(saved.centre), np.array(saved.spans), saved.round)
+
+    def look(self, extent: Extent) -> None:
+        self.extent = extent
+        if self._viewpoint is None:
+            self.home = extent
+        self.changed.emit()
+
+    def keep_circles_round(self, wanted: bool) -> None:
+        self.look(self.extent._replace(round=wanted))
+
+    def fit(self) -> None:
+        points = self._display.scene.points if self._viewpoint else self._document.points
+        self.look(Extent.of(points)._replace(round=self.extent.round))
+
+    def pan(self, shift: Floats) -> None:
+        self.look(self.extent._replace(centre=self.extent.centre + shift))
+
+    def zoom(self, factor: float, about: Floats | None = None) -> None:
+        """Magnify, keeping the place `about` (by default the centre) where it is."""
+        centre, spans = self.extent.centre, self.extent.spans / factor
+        if (spans >= self.extent.narrowest).all() if factor > 1 else spans.max() < WIDEST_SPAN:
+            centre = centre if about is None else about + (centre - about) / factor
+            self.look(Extent(centre, spans, self.extent.round))
+
+    def _on_points_changed(self, replaced: bool) -> None:
+        if replaced:
+            self.home = Extent.of(self._document.points)
+            if self._viewpoint is None:
+                self.look(self.home)
+
+    def _follow_display(self) -> None:
+        scene = self._display.scene
+        # Half the width may no longer show points that were drawn outside the extent.
+        if scene.beside and not self._halved:
+            self.fit()
+        self._halved = scene.beside is not None
+        if scene.viewpoint is not self._viewpoint:
+            self._viewpoint = scene.viewpoint
+            extent = Extent.of(scene.points)
+            # Without a fit there are no circles to keep round.
+            extent = extent._replace(round=extent.round and scene.result is not None)
+            self.look(extent if scene.viewpoint else self.home)

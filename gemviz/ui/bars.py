@@ -1,0 +1,179 @@
+"""The bars around the canvas: the tools, the notes on the data, and the status."""
+
+import time
+
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolBar, QToolButton
+
+from gemviz.model.wording import joined, quoted
+from gemviz.state.jobs import Job
+from gemviz.state.loading import Loaded
+from gemviz.state.workspace import Workspace
+from gemviz.ui.canvas.symbols import class_symbol
+from gemviz.ui.canvas.tools import TOOLS, Toolbox
+from gemviz.ui.commands import Actions
+from gemviz.ui.theme import Theme
+from gemviz.ui.widgets import (
+    ElidedLabel,
+    Strip,
+    described,
+    icon,
+    plain_label,
+    text_button,
+    tool_button,
+)
+
+
+class Toolbar(QToolBar):
+    def __init__(self, actions: Actions) -> None:
+        super().__init__("Tools", movable=False)
+        self.setObjectName("tools")
+        self._actions = actions
+        self._with_text: list[QToolButton] = []
+        self.toggleViewAction().setVisible(False)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._add("Open")
+        self._add("Save", with_text=False)
+        samples = text_button("Samples", "Open a bundled data set")
+        samples.setIcon(icon("samples"))
+        samples.setMenu(actions.menus["Samples"])
+        samples.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        samples.setToolButtonStyle(self.toolButtonStyle())
+        self.iconSizeChanged.connect(samples.setIconSize)
+        self.addWidget(samples)
+        self._with_text.append(samples)
+        self.addSeparator()
+        self._add(*(tool.title for tool in TOOLS))
+        self.addSeparator()
+        self._add("Class 0", "Class 1")
+        self.addSeparator()
+        self._add("Undo", "Redo", "Clear", "Fit to View", with_text=False)
+        self._restyle()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_texts()
+
+    def _fit_texts(self) -> None:
+        """Drop the buttons' texts before any button would be pushed out of sight."""
+        for style in (
+            Qt.ToolButtonStyle.ToolButtonTextBesideIcon,
+            Qt.ToolButtonStyle.ToolButtonIconOnly,
+        ):
+            for button in self._with_text:
+                button.setToolButtonStyle(style)
+            if self.sizeHint().width() <= self.width():
+                return
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+            self._restyle()
+
+    def _add(self, *names: str, with_text: bool = True) -> None:
+        for name in names:
+            self.addAction(self._actions[name])
+            button = self.widgetForAction(self._actions[name])
+            if isinstance(button, QToolButton):
+                button.setAccessibleName(name)
+                if with_text:
+                    self._with_text.append(button)
+                else:
+                    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+
+    def _restyle(self) -> None:
+        theme = Theme.of(self)
+        self.setIconSize(QSize(18, 18) * theme.scale)
+        for label in (0, 1):
+            pixmap = QPixmap(64, 64)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                symbol = class_symbol(label, theme, size=42 / theme.scale)
+                symbol.draw(painter, QPointF(32, 32 + 6 * label))
+            self._actions[f"Class {label}"].setIcon(QIcon(pixmap))
+        self._fit_texts()
+
+
+ABOUT_SHUFFLE = (
+    "Put the rows in a random order, with seed 0. Data > Shuffle Rows takes another seed."
+)
+
+
+class NoticeBar(Strip):
+    def __init__(self, workspace: Workspace) -> None:
+        self.shuffle = text_button("Shuffle", ABOUT_SHUFFLE, lambda: self._shuffle())
+        super().__init__(
+            self.shuffle, tool_button("close", "Dismiss", "Hide this note", lambda: self.hide())
+        )
+        self._document = workspace.document
+        self._loaded: Loaded | None = None
+        self.hide()
+        self._document.points_changed.connect(self._on_points_changed)
+        workspace.loader.loaded.connect(self._show)
+
+    def _shuffle(self) -> None:
+        self._document.prepare("Shuffle", shuffle_seed=0)
+
+    def _show(self, loaded: Loaded) -> None:
+        self._loaded, sorted_by = loaded, loaded.data.sorted_by
+        start = f"The rows are sorted by {quoted(sorted_by)}, but GEM needs a random start."
+        self.shuffle.setVisible(bool(sorted_by))
+        self.say(joined(*loaded.notes, start * bool(sorted_by)))
+
+    def _on_points_changed(self, replaced: bool) -> None:
+        if replaced:
+            self._loaded = None
+            self.hide()
+        elif self._loaded and self._loaded.data.sorted_by and self._document.data.shuffled:
+            self._show(self._loaded._replace(data=self._document.data))
+
+
+# Shorter jobs would only make the bar flicker.
+SECONDS_BEFORE_PROGRESS = 0.25
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
+        super().__init__()
+        self._jobs, self._toolbox = workspace.jobs, toolbox
+        self._display, self._document = workspace.display, workspace.document
+        self._job: Job | None = None
+        self._readout = ""
+        self.message = ElidedLabel()
+        self.message.setContentsMargins(6, 3, 6, 3)
+        self.task = plain_label()
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setMaximumSize(140, 12)
+        described(self.progress, "Progress", "How far the background work has come")
+        self.cancel = text_button("Cancel", "Stop this work")
+        self.cancel.clicked.connect(lambda: self._job and self._jobs.cancel(self._job))
+        self.message.setMinimumHeight(self.cancel.sizeHint().height())
+        self.addWidget(self.message, stretch=1)
+        for widget in (self.task, self.progress, self.cancel):
+            self.addPermanentWidget(widget)
+
+        self._jobs.changed.connect(self._show_job)
+        toolbox.hovered.connect(self._show_message)
+        for signal in (toolbox.changed, self._display.changed):
+            signal.connect(lambda: self._show_message(self._readout))
+        self._show_job()
+        self._show_message("")
+
+    def _show_message(self, readout: str) -> None:
+        self._readout = readout
+        hint = f"{self._toolbox.tool.explanation}. Scroll to zoom, Shift-drag to pan."
+        if self._display.scene.points is not self._document.points:
+            hint = "Drag to pan, scroll to zoom. Esc brings back your points, to edit them."
+        self.message.setText(readout or hint)
+
+    def _show_job(self) -> None:
+        long_ago = time.perf_counter() - SECONDS_BEFORE_PROGRESS
+        slow = [job for job in self._jobs.running if job.started < long_ago]
+        job = self._job = slow[-1] if slow else None
+        for widget in (self.task, self.progress, self.cancel):
+            widget.setVisible(job is not None)
+        if job:
+            self.task.setText(job.title)
+            self.progress.setMaximum(0 if job.progress is None else 100)
+            self.progress.setValue(round(100 * (job.progress or 0)))

@@ -1,0 +1,254 @@
+"""How each kind of layer in a scene looks: its marks or colours, and its entries in the legend."""
+
+from collections.abc import Iterator
+from functools import singledispatch
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from gemviz.model.arrays import Floats
+from gemviz.model.gem.outline import Frame, outline
+from gemviz.model.gem.region import Region
+from gemviz.state import scene as layers
+from gemviz.state.scene import Layer, Scene
+from gemviz.ui.canvas import symbols
+from gemviz.ui.canvas.areas import paint_unknown
+from gemviz.ui.plots.chart import Curve
+from gemviz.ui.plots.item import PlotItem, polygon
+from gemviz.ui.plots.legend import Entry, fill_swatch, line_swatch
+from gemviz.ui.theme import Theme, translucent
+
+Colours = NDArray[np.uint32]
+
+WRONG_OPACITY = 0.75
+# More marks than this in view would bury the picture. Zooming in brings them back.
+MOST_MARKS = 300
+ABOUT_BALL = (
+    "When GEM answers everywhere with support points to spare, the ideal algorithm errs on purpose "
+    "in this ball. That makes its error follow the law exactly."
+)
+
+
+@singledispatch
+def entries(layer: Layer, theme: Theme) -> Iterator[Entry]:
+    """Yield what the legend says of a layer."""
+    yield from ()
+
+
+@singledispatch
+def paint(layer: Layer, painter: QPainter, frame: Frame, theme: Theme) -> None:
+    """Paint what a layer puts over the points."""
+
+
+@singledispatch
+def colours(layer: layers.FieldLayer, values: Floats, theme: Theme) -> Colours:
+    """Turn the values of a field into 0xAARRGGBB pixels."""
+    raise NotImplementedError
+
+
+def key_of(scene: Scene, theme: Theme) -> list[Entry]:
+    classes = sorted(zip(scene.styles, scene.points.class_titles, strict=True))
+    explained = (layer for layer in scene.layers if layer.in_legend)
+    return [
+        *(_class_entry(title, style, theme) for style, title in classes),
+        *(entry for layer in explained for entry in entries(layer, theme)),
+    ]
+
+
+class MarksItem(PlotItem):
+    """Paints what lies over the points: the layers' marks, and the feedback to the mouse."""
+
+    def __init__(self, box: pg.ViewBox) -> None:
+        super().__init__(box, depth=10)
+        self._layers: tuple[Layer, ...] = ()
+        self._hovered: Region | None = None
+        self._ring: tuple[QPointF, float] | None = None
+
+    def show_scene(self, scene: Scene) -> None:
+        self._layers = scene.layers
+        self.update()
+
+    def show_pointer(self, region: Region | None, ring: tuple[QPointF, float] | None) -> None:
+        """Trace the region under the mouse, and ring a tool's reach (centre and radius)."""
+        if (region, ring) != (self._hovered, self._ring):
+            self._hovered, self._ring = region, ring
+            self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        theme = self.theme
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self._hovered:
+            painter.setPen(theme.pen(theme.classes[self._hovered.label], 2, Qt.PenStyle.DashLine))
+            painter.drawPolygon(polygon(outline(self._hovered, self.frame)))
+        for layer in self._layers:
+            paint(layer, painter, self.frame, theme)
+        if self._ring:
+            centre, radius = self._ring
+            painter.setPen(theme.pen(theme.ink, 1.2, Qt.PenStyle.DotLine))
+            painter.drawEllipse(centre, radius, radius)
+
+
+def _class_entry(title: str, label: int, theme: Theme) -> Entry:
+    def swatch(painter: QPainter, area: QRectF) -> None:
+        painter.fillRect(area, theme.fill(label))
+        symbols.class_symbol(label, theme).swatch(painter, area)
+
+    return Entry(title, swatch, f"Points of {title}, and the areas where the answer is {title}.")
+
+
+def _in_view(places: Floats, frame: Frame) -> Floats:
+    return frame.to_pixels(places[frame.shows(places)])
+
+
+@entries.register
+def _regions_entries(layer: layers.Regions, theme: Theme) -> Iterator[Entry]:
+    yield Entry(
+        "unknown",
+        lambda painter, area: paint_unknown(painter, area, theme),
+        "No region covers this area, so GEM gives no answer here. That is not an error.",
+    )
+
+
+@entries.register
+def _answers_entries(layer: layers.AnswerMap, theme: Theme) -> Iterator[Entry]:
+    yield Entry("unknown", fill_swatch(theme.hatch), "No answer here. That is not an error.")
+
+
+@colours.register
+def _answers_colours(layer: layers.AnswerMap, values: Floats, theme: Theme) -> Colours:
+    fills = [*map(theme.fill, range(len(theme.classes))), QColor(theme.hatch)]
+    return np.array([fill.rgba() for fill in fills], np.uint32)[values.astype(np.intp)]
+
+
+@entries.register
+def _start_entries(layer: layers.Start, theme: Theme) -> Iterator[Entry]:
+    about = "The first row of the data. The first region grows from it."
+    yield Entry("starting point", symbols.start_symbol(theme).swatch, about)
+
+
+@paint.register
+def _paint_start(layer: layers.Start, painter: QPainter, frame: Frame, theme: Theme) -> None:
+    if len(points := layer.points):
+        symbols.start_symbol(theme, int(points.y[0])).stamp(painter, _in_view(points.X[:1], frame))
+
+
+@entries.register
+def _support_entries(layer: layers.Support, theme: Theme) -> Iterator[Entry]:
+    ring = symbols.support_symbol(theme).swatch
+    if layer.bases is None:
+        yield Entry("support point", ring, "One of the k points that determine the answers.")
+        return
+    yield Entry(
+        "support point",
+        ring,
+        "A point that stopped a region of the other class. GEM ends when it has k of them. "
+        "The paper calls this set Q.",
+    )
+    yield Entry(
+        "region's base",
+        symbols.base_symbol(theme).swatch,
+        "Each region grows from a base: the furthest of the points that stopped the last one.",
+    )
+
+
+@paint.register
+def _paint_support(layer: layers.Support, painter: QPainter, frame: Frame, theme: Theme) -> None:
+    if len(support := _in_view(layer.places, frame)) <= MOST_MARKS:
+        symbols.support_symbol(theme).stamp(painter, support)
+        if layer.bases is not None:
+            # The first base is the starting point, which has its star.
+            symbols.base_symbol(theme).stamp(painter, _in_view(layer.bases[1:], frame))
+
+
+@entries.register
+def _next_entries(layer: layers.NextBase, theme: Theme) -> Iterator[Entry]:
+    ring = symbols.spotlight_symbol(theme, size=16)
+    yield Entry("next to grow", ring.swatch, "The base of the next region.")
+
+
+@paint.register
+def _paint_next(layer: layers.NextBase, painter: QPainter, frame: Frame, theme: Theme) -> None:
+    symbols.spotlight_symbol(theme).stamp(painter, _in_view(layer.places, frame))
+
+
+@entries.register
+def _wrong_entries(layer: layers.WrongArea, theme: Theme) -> Iterator[Entry]:
+    about = "Where the answer is wrong. With noisy labels, the stronger the likelier."
+    yield Entry("wrong label", fill_swatch(translucent(theme.error, WRONG_OPACITY)), about)
+
+
+@colours.register
+def _wrong_colours(layer: layers.WrongArea, values: Floats, theme: Theme) -> Colours:
+    opacity = (255 * WRONG_OPACITY * values).astype(np.uint32)
+    return opacity << np.uint32(24) | np.uint32(QColor(theme.error).rgb() & 0xFFFFFF)
+
+
+@entries.register
+def _mistakes_entries(layer: layers.Mistakes, theme: Theme) -> Iterator[Entry]:
+    about = "A held-out row that got a wrong answer."
+    yield Entry("wrong label", symbols.mistake_symbol(theme).swatch, about)
+
+
+@paint.register
+def _paint_mistakes(layer: layers.Mistakes, painter: QPainter, frame: Frame, theme: Theme) -> None:
+    symbols.mistake_symbol(theme).stamp(painter, _in_view(layer.places, frame))
+
+
+def _ball_pen(theme: Theme) -> QPen:
+    return theme.pen(theme.error, 2, Qt.PenStyle.DotLine)
+
+
+@entries.register
+def _ball_entries(layer: layers.Ball, theme: Theme) -> Iterator[Entry]:
+    yield Entry("ideal ball", line_swatch(_ball_pen(theme)), ABOUT_BALL)
+
+
+@paint.register
+def _paint_ball(layer: layers.Ball, painter: QPainter, frame: Frame, theme: Theme) -> None:
+    painter.save()
+    painter.setPen(_ball_pen(theme))
+    painter.setBrush(translucent(theme.error, 0.12))
+    painter.drawPolygon(polygon(outline(layer.region, frame)))
+    painter.restore()
+
+
+@entries.register
+def _tcm_entries(layer: layers.TcmMap, theme: Theme) -> Iterator[Entry]:
+    about = "A point here would get more than one label."
+    yield Entry("uncertain", fill_swatch(theme.uncertain), about)
+    about = "A point here would get no label: it looks strange under each."
+    yield Entry("empty", fill_swatch(theme.empty), about)
+
+
+@colours.register
+def _tcm_colours(layer: layers.TcmMap, values: Floats, theme: Theme) -> Colours:
+    """Colour places by their predicted set: one label, several, or none."""
+    palette = np.full(2 ** len(layer.styles), QColor(theme.uncertain).rgba(), dtype=np.uint32)
+    palette[0] = QColor(theme.empty).rgba()
+    sets = np.zeros(values.shape[:-1], dtype=np.intp)
+    for label, style in enumerate(layer.styles):
+        palette[2**label] = theme.fill(style).rgba()
+        sets += (values[..., label] > layer.delta) * 2**label
+    return palette[sets]
+
+
+@entries.register
+def _new_entries(layer: layers.NewPoint, theme: Theme) -> Iterator[Entry]:
+    ring = symbols.spotlight_symbol(theme, size=16)
+    yield Entry("new point", ring.swatch, "The point being predicted.")
+    about = "From the new point to the nearest seen point of each label."
+    yield Entry("nearest", line_swatch(theme.pen(theme.muted, 2.2)), about)
+
+
+@paint.register
+def _paint_new(layer: layers.NewPoint, painter: QPainter, frame: Frame, theme: Theme) -> None:
+    for style, neighbour in layer.neighbours.items():
+        x, y = np.transpose((layer.place, neighbour))
+        Curve(x, y, theme.pen(theme.classes[style], 2.2)).draw(painter, frame)
+        symbols.class_symbol(style, theme, 11).stamp(painter, _in_view(neighbour[None], frame))
+    here = _in_view(layer.place[None], frame)
+    symbols.spotlight_symbol(theme).stamp(painter, here)
+    symbols.newcomer_symbol(theme, layer.style).stamp(painter, here)

@@ -1,0 +1,1 @@
+"""The charts. Each draws results, and computes none."""

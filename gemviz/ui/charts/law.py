@@ -1,0 +1,244 @@
+"""The Beta(k, N − k) law with its mean and tail, over any Monte-Carlo histograms.
+
+Errors are shares in the code, and percent on the axis.
+"""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent, QPen
+
+from gemviz.model.arrays import Floats
+from gemviz.model.histogram import Bins, staircase
+from gemviz.model.law import ErrorLaw, SplitLaw, law_name
+from gemviz.model.wording import percent_rounded_up
+from gemviz.state.monte_carlo import Run
+from gemviz.state.workspace import Workspace
+from gemviz.ui.plots.chart import Area, Chart, Curve, Figure, Upright
+from gemviz.ui.plots.legend import Entry, fill_swatch, line_swatch
+from gemviz.ui.plots.plot import round_up
+from gemviz.ui.theme import Theme, translucent
+
+ABOUT_LAW = (
+    "Another sample of the same size would give another classifier, with another probability of "
+    "a wrong label. This curve shows how that probability varies, whatever makes the data."
+)
+ABOUT_MEAN = "The error to expect: k divided by the number of points, N."
+ABOUT_TAIL = "The unlucky samples, whose classifier errs more often than the bound says."
+BINS = 36
+
+Law = ErrorLaw | SplitLaw
+
+
+def error_range(laws: Sequence[Law], errors: Sequence[Floats], bound: float) -> tuple[float, float]:
+    """Return a range that holds the laws, the errors and the bound, and stays put for nearby k."""
+    ends = [law.mean + side * 5 * law.standard_deviation for law in laws for side in (-1, 1)]
+    ends += [end for values in errors if len(values) for end in (values.min(), values.max())]
+    low, high = max(min(ends), 0.0), max(*ends, 1.05 * bound)
+    if low < 0.6 * high:
+        return 0.0, min(round_up(high), 1.0)
+    step = round_up((high - low) / 2)
+    return float(low // step * step), min(float(high // step * step + step), 1.0)
+
+
+class LawFigures:
+    """Collects figures and their key over one range of errors.
+
+    With `mirrored`, the axis shows one minus the error, as the interval example wants.
+    """
+
+    def __init__(
+        self, theme: Theme, span: tuple[float, float], cumulative: bool, mirrored: bool
+    ) -> None:
+        self._theme, self._span = theme, span
+        self._cumulative, self._mirrored = cumulative, mirrored
+        self._law_top = self._bar_top = 0.0
+        self.figures: list[Figure] = []
+        self.key: list[Entry] = []
+
+    @property
+    def x_range(self) -> tuple[float, float]:
+        low, high = sorted(self._x(np.array(self._span)).tolist())
+        return low, high
+
+    @property
+    def y_range(self) -> tuple[float, float]:
+        """Real GEM's errors can pile up near zero. That bar is cut to keep the law legible."""
+        top = min(max(self._law_top, self._bar_top), 2 * self._law_top)
+        return 0.0, 1.06 * top
+
+    def bins(self, run: Run) -> Bins:
+        return Bins.across(*self._span, BINS, run.experiment.step)
+
+    def add_law(self, law: Law, pen: QPen, pinned: bool = False) -> None:
+        errors = np.linspace(*self._span, 160)
+        heights = self._share(law.cdf(errors)) if self._cumulative else law.density(errors)
+        self._law_top = max(self._law_top, float(heights.max()), float(self._cumulative))
+        self.figures.append(Curve(self._x(errors), heights, pen))
+        name = law_name(law, self._mirrored) + (", pinned" if pinned else "")
+        self.key.append(Entry(name, line_swatch(pen), ABOUT_LAW))
+
+    def add_mean_and_bound(self, law: Law, bound: float, with_mean: bool) -> None:
+        theme = self._theme
+        tint = translucent(theme.error, 0.45)
+        if with_mean:
+            mean = Upright(100 * law.mean, theme.pen(theme.muted, 1.4, Qt.PenStyle.DashLine))
+            self.figures.append(mean)
+            self.key.append(Entry(f"mean {100 * law.mean:.3g}%", line_swatch(mean.pen), ABOUT_MEAN))
+        if not self._cumulative:
+            beyond = np.linspace(bound, self._span[1], 40)
+            self.figures.append(Area(100 * beyond, 0, law.density(beyond), tint))
+        self.figures.append(Upright(100 * bound, theme.pen(theme.error, 1.8)))
+        self.key.append(Entry(f"over {percent_rounded_up(bound)}", fill_swatch(tint), ABOUT_TAIL))
+
+    def add_trials(self, run: Run, errors: Floats, pen: QPen, name: str, filled: bool) -> None:
+        if self._cumulative:
+            places, shares = staircase(errors, *self._span)
+            heights = self._share(shares)
+        else:
+            places, heights = self.bins(run).outline(errors)
+        self._bar_top = max(self._bar_top, float(heights.max()))
+        swatch = line_swatch(pen)
+        if filled and not self._cumulative:
+            tint = translucent(pen.color().name(), 0.35)
+            self.figures.append(Area(self._x(places), 0, heights, tint))
+            swatch = fill_swatch(tint)
+        self.figures.append(Curve(self._x(places), heights, pen))
+        about = f"{len(errors):,} trials: {run.title}, N = {run.experiment.source.n:,}."
+        self.key.append(Entry(name, swatch, about))
+
+    def marker(self, error: float) -> Upright:
+        return Upright(float(self._x(np.array(error))), self._theme.pen(self._theme.classes[1], 2))
+
+    def error_at(self, x: float) -> float:
+        return 1 - x / 100 if self._mirrored else x / 100
+
+    def _x(self, errors: Floats) -> Floats:
+        return 100 * self._share(errors)
+
+    def _share(self, shares: Floats) -> Floats:
+        return 1 - shares if self._mirrored else shares
+
+
+class LawChart(Chart):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("The law of the error", ABOUT_LAW, x_suffix="%")
+        self._workspace = workspace
+        self._monte_carlo, self._view = workspace.monte_carlo, workspace.law_view
+        self._drawn: LawFigures | None = None
+        self._drawn_for: object = None
+        for source in (workspace.fitting, self._monte_carlo, self._view):
+            source.changed.connect(self._follow)
+        workspace.trial_viewer.changed.connect(self._mark_trial)
+        self.restyle()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Show a trial from the clicked bar."""
+        if event.button() == Qt.MouseButton.LeftButton and self._drawn and self._runs():
+            run = self._runs()[-1]
+            bins = self._drawn.bins(run)
+            (clicked,) = bins.index_of(self._drawn.error_at(self.place_of(event.position()).x()))
+            in_bar = np.any(
+                [bins.index_of(e) == clicked for e in self._errors(run).values()], axis=0
+            )
+            self._workspace.trial_viewer.show_one_of(np.flatnonzero(in_bar).tolist())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def _follow(self) -> None:
+        """A move of k is announced by the fit and by the runs, and is drawn once."""
+        runs, settings = self._runs(), self._workspace.document.recipe
+        state = (
+            self._main_law(runs),
+            [run.record for run in runs],
+            (self._monte_carlo.current, self._monte_carlo.outdated, self._view.options),
+            (settings.confidence, settings.any_k),
+        )
+        if state != self._drawn_for:
+            self._drawn_for = state
+            self.draw()
+
+    def draw(self) -> None:
+        runs, cumulative = (
+            self._runs(),
+            self._view.options.cumulative and bool(self._monte_carlo.runs),
+        )
+        interval = bool(runs) and runs[-1].is_interval
+        across = (
+            "mass between the smallest and largest draw"
+            if interval
+            else "probability of a wrong label"
+        )
+        self.name_axes(across, "share of trials" if cumulative else "density")
+        self.y_axis.show_ticks(cumulative)
+        hand = Qt.CursorShape.PointingHandCursor if runs else Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(hand)
+        drawn = self._drawn = self._figures(runs, cumulative, interval)
+        if drawn:
+            self.show_chart(drawn.figures, drawn.key, drawn.x_range, drawn.y_range)
+        else:
+            self.show_chart([], [], (0, 100), (0, 1))
+        self._mark_trial()
+
+    def _figures(self, runs: list[Run], cumulative: bool, interval: bool) -> LawFigures | None:
+        law = self._main_law(runs)
+        if law is None:
+            return None
+        theme, settings = self.theme, self._workspace.document.recipe
+        bound = law.bound(settings.confidence, any_k=settings.any_k)
+        # Every histogram keeps its own law in sight, whatever the slider and the points say.
+        others = [run.experiment.law for run in runs] + (
+            [] if interval else [*self._view.options.pinned]
+        )
+        others = [other for other in dict.fromkeys(others) if other != law]
+        errors = [values for run in runs for values in self._errors(run).values()]
+        drawn = LawFigures(theme, error_range([law, *others], errors, bound), cumulative, interval)
+
+        colours = cycle(theme.series)
+        for run in runs:
+            self._add_run(drawn, run, next(colours), alone=len(runs) == 1)
+        for other in others:
+            pinned = other in self._view.options.pinned
+            drawn.add_law(other, theme.pen(next(colours), 1.5, Qt.PenStyle.DashLine), pinned)
+        drawn.add_law(law, theme.pen(theme.ink, 1.8))
+        if not interval:
+            drawn.add_mean_and_bound(law, bound, with_mean=len(runs) < 2)
+        return drawn
+
+    def _add_run(self, drawn: LawFigures, run: Run, colour: str, alone: bool) -> None:
+        outdated = self._monte_carlo.outdated and run is self._monte_carlo.current
+        for position, (kind, errors) in enumerate(self._errors(run).items()):
+            name = kind if alone else run.title + (", real" if kind == "real GEM" else "")
+            shade = self.theme.accent if alone and kind == "real GEM" else colour
+            style = Qt.PenStyle.DotLine if position and not alone else Qt.PenStyle.SolidLine
+            pen = self.theme.pen(self.theme.hatch if outdated else shade, 1.4, style)
+            drawn.add_trials(run, errors, pen, f"{name} (outdated)" if outdated else name, alone)
+
+    def _runs(self) -> list[Run]:
+        runs = self._monte_carlo.runs
+        if runs and runs[-1].is_interval:
+            return runs[-1:]
+        return [run for run in runs if not run.out_of_reach]
+
+    def _main_law(self, runs: list[Run]) -> Law | None:
+        if self._monte_carlo.current in runs and not self._monte_carlo.outdated:
+            return runs[-1].experiment.law
+        result = self._workspace.fitting.result
+        return result.guarantee.law if result else None
+
+    def _errors(self, run: Run) -> dict[str, Floats]:
+        if run.is_interval:
+            return {"trials": run.trials.ideal_errors}
+        ideal = {"ideal GEM": run.trials.ideal_errors} if self._view.options.ideal else {}
+        return ideal | ({"real GEM": run.trials.real_errors} if self._view.options.real else {})
+
+    def _mark_trial(self) -> None:
+        view = self._workspace.trial_viewer.view
+        if view and self._drawn:
+            error = view.ideal_error if self._view.options.ideal else view.real_error
+            self.markers.show_figures([self._drawn.marker(error)])
+        else:
+            self.markers.show_figures([])

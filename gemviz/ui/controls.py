@@ -1,0 +1,163 @@
+"""The controls under the canvas: k, the method's options, and the construction's buttons."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractSlider, QComboBox, QSlider, QWidget
+
+from gemviz.model.method import Option
+from gemviz.model.recipe import METHODS
+from gemviz.state.construction import ConstructionPlayer
+from gemviz.state.document import Document
+from gemviz.state.every_k import k_at, position_of
+from gemviz.state.workspace import Workspace
+from gemviz.ui.widgets import (
+    as_tooltip,
+    count_box,
+    described,
+    emphasised,
+    icon,
+    plain_label,
+    row_of,
+    silently,
+    tool_button,
+)
+
+NOTCHES = 10_000
+ABOUT_K = (
+    "k is the number of support points that GEM may use. "
+    "A larger k leaves less unknown and allows more errors: on average k out of N."
+)
+Action = QAbstractSlider.SliderAction
+STEP_OF_ACTION = {
+    Action.SliderSingleStepAdd.value: 1,
+    Action.SliderSingleStepSub.value: -1,
+    Action.SliderPageStepAdd.value: 5,
+    Action.SliderPageStepSub.value: -5,
+}
+
+
+class KControls(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._document, self._sweep = workspace.document, workspace.k_sweep
+        self.slider = described(QSlider(Qt.Orientation.Horizontal), "k", ABOUT_K)
+        self.slider.setMaximum(NOTCHES)
+        # For the mouse wheel. Keys step by whole values of k instead.
+        self.slider.setSingleStep(NOTCHES // 200)
+        self.slider.setPageStep(NOTCHES // 20)
+        self.box = count_box("k, as a number", ABOUT_K, 1, 1, 1)
+        self.play = tool_button(
+            "play", "Sweep k", "Play k from 1 upwards", self._sweep.toggle_play, text="Sweep k"
+        )
+        self.method = MethodChooser(self._document)
+        self._icons = icon("play"), icon("pause")
+        name = described(emphasised(plain_label("k")), "k", ABOUT_K)
+        self.setLayout(row_of(name, self.slider, self.box, self.play, self.method))
+
+        self.slider.actionTriggered.connect(self._on_slider)
+        self.slider.valueChanged.connect(self._on_position)
+        self.slider.sliderReleased.connect(self._show_k)
+        self.box.valueChanged.connect(self._document.set_k)
+        self._document.recipe_changed.connect(self._show_k)
+        self._document.points_changed.connect(lambda _replaced: self._show_k())
+        self._sweep.changed.connect(lambda: self.play.setIcon(self._icons[self._sweep.moving]))
+        self._show_k()
+
+    def _on_slider(self, action: int) -> None:
+        """Make keys step by whole values of k, however unevenly those lie on the slider."""
+        if step := STEP_OF_ACTION.get(action):
+            self._document.set_k(min(max(self._document.k + step, 1), self._document.largest_k))
+            self._show_k()
+
+    def _on_position(self, position: int) -> None:
+        k = k_at(position / NOTCHES, self._document.largest_k)
+        if k != self._document.k:
+            self._document.set_k(k)
+
+    def _show_k(self) -> None:
+        k, largest = self._document.k, self._document.largest_k
+        self.setEnabled(len(self._document.points) >= 2)
+        with silently(self.slider, self.box):
+            if self.box.maximum() != largest:
+                self.box.setMaximum(largest)
+            self.box.setValue(k)
+            if not self.slider.isSliderDown():
+                self.slider.setValue(round(NOTCHES * position_of(k, largest)))
+
+
+class MethodChooser(QWidget):
+    """A list for each option of the method, and one of the methods if there are several."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.methods = described(QComboBox(), "Method", "How the classifier is made")
+        self.options: dict[str, QComboBox] = {}
+        for method in METHODS.values():
+            self.methods.addItem(method.title, method.name)
+            self.options |= {option.name: self._list_of(option) for option in method.options}
+        self.setLayout(row_of(self.methods, *self.options.values()))
+        self.methods.setVisible(len(METHODS) > 1)
+        self.methods.activated.connect(
+            lambda: document.change(method=METHODS[self.methods.currentData()]())
+        )
+        document.recipe_changed.connect(self._show)
+        self._show()
+
+    def _list_of(self, option: Option) -> QComboBox:
+        box = described(QComboBox(), option.title, option.explanation)
+        for index, (value, choice) in enumerate(option.choices.items()):
+            box.addItem(choice.title, value)
+            box.setItemData(index, as_tooltip(choice.explanation), Qt.ItemDataRole.ToolTipRole)
+        box.activated.connect(lambda: self._choose(option.name, box.currentData()))
+        return box
+
+    def _choose(self, name: str, value: str) -> None:
+        self._document.change(method=self._document.recipe.method.changed(**{name: value}))
+
+    def _show(self) -> None:
+        method = self._document.recipe.method
+        self.methods.setCurrentIndex(self.methods.findData(method.name))
+        for name, box in self.options.items():
+            box.setVisible(name in method.settings)
+            box.setCurrentIndex(box.findData(method.settings.get(name)))
+
+
+class ConstructionControls(QWidget):
+    def __init__(self, construction: ConstructionPlayer) -> None:
+        super().__init__()
+        self._construction = construction
+        self._icons = icon("play"), icon("pause")
+        self._shown: object = None
+        self.play = tool_button(
+            "play",
+            "Play the construction",
+            "Watch the regions grow, one after another",
+            construction.toggle_play,
+            text="Construction",
+        )
+        self.first = tool_button("first", "Start", "Go to the start", construction.rewind)
+        self.back = tool_button("back", "Step back", "Take back a region", construction.back)
+        self.forward = tool_button("forward", "Step forward", "", construction.forward)
+        self.last = tool_button("last", "End", "Show the finished classifier", construction.leave)
+        layout = row_of(self.play, self.first, self.back, self.forward, self.last)
+        layout.setSpacing(2)
+        self.setLayout(layout)
+        construction.changed.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        count, total = self._construction.count, self._construction.total
+        state = count, total if count is not None else total > 0, self._construction.playing
+        if state == self._shown:
+            return
+        self._shown = state
+        self.setEnabled(total > 0)
+        self.play.setIcon(self._icons[self._construction.playing])
+        self.first.setEnabled(count != 0)
+        self.back.setEnabled(count != 0)
+        self.last.setEnabled(count is not None)
+        if count is None:
+            coming = "Step through the construction from its start"
+        else:
+            coming = f"Grow region {count + 1} of {total}" if count < total else "Finish"
+        described(self.forward, "Step forward", coming)

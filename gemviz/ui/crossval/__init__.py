@@ -1,1 +1,0 @@
-"""Validate > Cross-validate."""

@@ -1,0 +1,106 @@
+"""Forms, questions and file choosers. None blocks the event loop."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QFormLayout,
+    QMessageBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+Button = QDialogButtonBox.StandardButton
+
+
+class FormDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, verb: str, *, once: bool = False) -> None:
+        """`verb` names the button that accepts. A dialog used only `once` is freed on closing."""
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, once)
+        self.form = QFormLayout()
+        self.body = QVBoxLayout()
+        self.body.addLayout(self.form)
+        buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
+        self.ok = buttons.button(Button.Ok)
+        self.ok.setText(verb)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        layout.addLayout(self.body, stretch=1)
+        layout.addWidget(buttons)
+
+    def add(self, *fields: QWidget) -> None:
+        """Add rows, each labelled with its field's accessible name."""
+        for field in fields:
+            self.form.addRow(field.accessibleName(), field)
+
+
+# A button's text, its role, and what it does.
+Answer = tuple[str, QMessageBox.ButtonRole, Callable[[], object] | None]
+
+
+def ask(
+    parent: QWidget,
+    title: str,
+    text: str,
+    answers: Sequence[Answer],
+    icon: QMessageBox.Icon = QMessageBox.Icon.Question,
+) -> QMessageBox:
+    """The first answer is the default, and the one that rejects is what Esc gives."""
+    box = QMessageBox(icon, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    buttons = [box.addButton(name, role) for name, role, _ in answers]
+    box.setDefaultButton(buttons[0])
+
+    def answered() -> None:
+        for button, (_, _, action) in zip(buttons, answers, strict=True):
+            if action and button is box.clickedButton():
+                action()
+
+    box.finished.connect(answered)
+    box.open()
+    return box
+
+
+TABLE_PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.arff *.libsvm *.svm *.mat *.gz"
+
+
+class FileChooser:
+    def __init__(self, window: QWidget, settings: QSettings) -> None:
+        self._window, self._settings = window, settings
+
+    def to_read(self, title: str, kinds: str, chosen: Callable[[Path], object]) -> None:
+        dialog = self._dialog(title, f"{kinds};;All files (*)", chosen)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.open()
+
+    def to_write(self, title: str, name: str, chosen: Callable[[Path], object]) -> None:
+        """Offer `name`, whose suffix is added to a name typed without one."""
+        suffix = Path(name).suffix
+        dialog = self._dialog(title, f"{suffix[1:].upper()} files (*{suffix})", chosen)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile(name)
+        dialog.open()
+
+    def _dialog(self, title: str, kinds: str, chosen: Callable[[Path], object]) -> QFileDialog:
+        def accept(name: str) -> None:
+            self._settings.setValue("folder", str(Path(name).parent))
+            chosen(Path(name))
+
+        dialog = QFileDialog(self._window, title, str(self._settings.value("folder", "")), kinds)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.fileSelected.connect(accept)
+        return dialog
+
+
+def show_problem(parent: QWidget, title: str, message: str) -> None:
+    answers = [("OK", QMessageBox.ButtonRole.RejectRole, None)]
+    ask(parent, title, message, answers, QMessageBox.Icon.Warning)

@@ -1,0 +1,279 @@
+"""The cross-validation dialog, which stays open beside the window."""
+
+from collections.abc import Container, Sequence
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QHeaderView,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QProgressBar,
+    QPushButton,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from gemviz.analysis.caveats import caveat_texts
+from gemviz.analysis.crossvalidate import (
+    COMPARISON_HEADINGS,
+    COMPARISON_NOTE,
+    SCORE_HEADINGS,
+    WORDY_COLUMNS,
+    CrossValidationResult,
+    Heading,
+)
+from gemviz.model.crossval.folds import MOST_ROWS_COMPARED, usual_ks
+from gemviz.model.wording import joined
+from gemviz.state.crossval import CrossValidator
+from gemviz.state.document import Document
+from gemviz.state.exports import write_out
+from gemviz.state.workspace import Workspace
+from gemviz.ui.charts.crossval import AnswersChart, ErrorChart
+from gemviz.ui.dialogs.basic import FileChooser
+from gemviz.ui.widgets import (
+    as_tooltip,
+    check_box,
+    described,
+    emphasised,
+    plain_label,
+    row_of,
+    seed_box,
+    text_button,
+)
+
+ABOUT_FEATURES = "The columns that GEM learns from. Rows that miss one of them are skipped."
+ABOUT_KS = "The values of k to try, between commas. Each must be less than a fold's training rows."
+ABOUT_COMPARE = (
+    "Also test the nearest-neighbour classifier and two support vector machines on the same "
+    f"folds, as in the paper's Table 10. Slower, and for up to {MOST_ROWS_COMPARED:,} rows."
+)
+
+
+class FoldsForm(QWidget):
+    def __init__(self, document: Document, validator: CrossValidator) -> None:
+        super().__init__()
+        self._document, self._validator = document, validator
+        self._offered: object = None
+        self.statement = plain_label(wrap=True)
+        self.features = described(QListWidget(), "Features", ABOUT_FEATURES)
+        self.all = text_button("All", "Use every feature", lambda: self._check_all(True))
+        self.none = text_button("None", "Untick every feature", lambda: self._check_all(False))
+        self.ks = described(QLineEdit(), "Values of k", ABOUT_KS)
+        self.seed = seed_box("The same seed gives the same folds")
+        self.compare = check_box("Compare with other methods", ABOUT_COMPARE)
+
+        form = QFormLayout(self)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow(self.statement)
+        form.addRow(row_of(plain_label("Features"), None, self.all, self.none))
+        form.addRow(self.features)
+        form.addRow("k", self.ks)
+        form.addRow("Seed", self.seed)
+        form.addRow(self.compare)
+
+    @property
+    def chosen_features(self) -> list[str]:
+        return [item.text() for item in self._items() if item.checkState() == Qt.CheckState.Checked]
+
+    def follow_document(self) -> None:
+        """Keep the user's choices for as long as the data are the same."""
+        points, offer = self._document.points, self._validator
+        self.statement.setText(offer.statement)
+        if self._offered != (offered := (points.lineage, offer.feature_names)):
+            self._offered = offered
+            self.features.clear()
+            self.features.addItems(offer.feature_names)
+            self._check_those_on_canvas()
+            self.ks.setModified(False)
+        if not self.ks.isModified():
+            self.ks.setText(", ".join(map(str, usual_ks(len(points), self._document.k))))
+            self.ks.setCursorPosition(0)
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.features.item(row) for row in range(self.features.count())]
+
+    def _check_those_on_canvas(self) -> None:
+        self._check_all(False)
+        for item in self._items():
+            if item.text() in self._document.points.feature_names:
+                item.setCheckState(Qt.CheckState.Checked)
+
+    def _check_all(self, checked: bool) -> None:
+        for item in self._items():
+            item.setCheckState(Qt.CheckState.Checked if checked else Qt.CheckState.Unchecked)
+
+
+INVITATION = "Press Run to test GEM on rows that it has not seen, a tenth at a time."
+OUTDATED = "The data or the shapes have changed since this run."
+MOST_ROWS_IN_SIGHT = 8
+
+
+class CellTable(QTableWidget):
+    """Read-only, and only as tall as its rows. The columns `of_words` are aligned left."""
+
+    def __init__(self, headings: Sequence[Heading], of_words: Container[int] = ()) -> None:
+        super().__init__(0, len(headings))
+        self._of_words = of_words
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(0)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        for column, heading in enumerate(headings):
+            self.setHorizontalHeaderItem(column, self._item(column, *heading))
+
+    def show_cells(self, cells: Sequence[Sequence[str]]) -> None:
+        self.setRowCount(len(cells))
+        for row, texts in enumerate(cells):
+            for column, text in enumerate(texts):
+                # A long reason for a missing result may not fit its cell.
+                tip = text if column in self._of_words else ""
+                self.setItem(row, column, self._item(column, text, tip))
+        rows = min(len(cells), MOST_ROWS_IN_SIGHT) * self.verticalHeader().defaultSectionSize()
+        header = self.horizontalHeader().sizeHint().height()
+        self.setFixedHeight(header + rows + 2 * self.frameWidth())
+        self.setVisible(bool(cells))
+
+    def _item(self, column: int, text: str, tip: str) -> QTableWidgetItem:
+        item, align = QTableWidgetItem(text), Qt.AlignmentFlag
+        side = align.AlignLeft if column in self._of_words else align.AlignRight
+        item.setTextAlignment(side | align.AlignVCenter)
+        item.setToolTip(tip and as_tooltip(tip))
+        return item
+
+
+class ResultsView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: CrossValidationResult | None = None
+        self.subject = emphasised(plain_label(INVITATION, wrap=True))
+        self.scores = described(CellTable(SCORE_HEADINGS), "Results", "Summed over the ten folds")
+        self.charts = ErrorChart(), AnswersChart()
+        self.comparison = described(
+            CellTable(COMPARISON_HEADINGS, WORDY_COLUMNS), "Comparison", COMPARISON_NOTE
+        )
+        self.notes = plain_label(wrap=True)
+
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.subject)
+        column.addWidget(self.scores)
+        column.addLayout(row_of(*self.charts), stretch=1)
+        column.addWidget(self.comparison)
+        column.addWidget(self.notes)
+        self.scores.hide()
+        self.comparison.hide()
+
+    def show_result(self, result: CrossValidationResult, outdated: bool) -> None:
+        self.subject.setText(f"{result.subject} {OUTDATED}" if outdated else result.subject)
+        if result is self._shown:
+            return
+        self._shown = result
+        self.scores.show_cells(result.score_cells())
+        self.comparison.show_cells(result.comparison_cells())
+        for chart in self.charts:
+            chart.show_scores(result.outcome.scores)
+        compared = COMPARISON_NOTE * result.outcome.protocol.compare
+        notes = *result.data.notes, *caveat_texts(result.caveats)
+        self.notes.setText(joined(result.failure_note, result.setting, *notes, compared))
+
+
+USUAL_SIZE = QSize(1080, 660)
+# In widths of an average letter.
+FORM_WIDTH = 40
+
+
+class CrossValidationDialog(QDialog):
+    def __init__(self, parent: QWidget, workspace: Workspace, chooser: FileChooser) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Cross-validation")
+        self._workspace, self._chooser = workspace, chooser
+        self._validator = validator = workspace.cross_validator
+        self.form, self.results = FoldsForm(workspace.document, validator), ResultsView()
+        self.problem = emphasised(plain_label(wrap=True))
+        self.progress = described(QProgressBar(), "Progress", "The share of the folds that is done")
+        self.run = _button("Run", "Train on nine tenths of the rows and test the rest, ten times")
+        self.cancel = _button("Cancel", "Stop this run")
+        self.save = _button("Save as CSV…", "Write these results to a file")
+        self.leave = _button("Close", "Close this dialog, and stop any run")
+        self.run.setDefault(True)
+        self._lay_out()
+
+        self.run.clicked.connect(self._start)
+        self.cancel.clicked.connect(validator.stop)
+        self.save.clicked.connect(self._save)
+        self.leave.clicked.connect(self.reject)
+        self.finished.connect(lambda: validator.close())
+        validator.changed.connect(self._follow_run)
+        workspace.jobs.changed.connect(self._follow_progress)
+        workspace.document.points_changed.connect(lambda _replaced: self._follow_document())
+        workspace.document.recipe_changed.connect(self._follow_document)
+
+    def present(self) -> None:
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._follow_document()
+
+    def _lay_out(self) -> None:
+        side = QWidget()
+        side.setFixedWidth(FORM_WIDTH * self.fontMetrics().averageCharWidth())
+        settings = QVBoxLayout(side)
+        settings.setContentsMargins(0, 0, 0, 0)
+        settings.addWidget(self.form, stretch=1)
+        settings.addWidget(self.problem)
+        body = QHBoxLayout()
+        body.setSpacing(14)
+        body.addWidget(side)
+        body.addWidget(self.results, stretch=1)
+        layout = QVBoxLayout(self)
+        layout.addLayout(body, stretch=1)
+        layout.addLayout(row_of(self.run, self.cancel, self.progress, None, self.save, self.leave))
+        self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize() * 0.9))
+
+    def _start(self) -> None:
+        form = self.form
+        form.seed.interpretText()
+        self._validator.start(
+            form.chosen_features, form.ks.text(), form.seed.value(), form.compare.isChecked()
+        )
+
+    def _save(self) -> None:
+        if result := self._validator.result:
+            write = partial(write_out, self._workspace, writer=result.as_csv)
+            self._chooser.to_write("Save Results", "cross-validation.csv", write)
+
+    def _follow_document(self) -> None:
+        if self.isVisible():
+            self.form.follow_document()
+            self._follow_run()
+
+    def _follow_run(self) -> None:
+        validator = self._validator
+        self.cancel.setEnabled(validator.running)
+        self.progress.setVisible(validator.running)
+        self.save.setEnabled(validator.result is not None)
+        self.problem.setText(validator.problem)
+        self.problem.setVisible(bool(validator.problem))
+        if validator.result:
+            self.results.show_result(validator.result, validator.outdated)
+
+    def _follow_progress(self) -> None:
+        self.progress.setValue(int(100 * self._validator.progress))
+
+
+def _button(text: str, explanation: str) -> QPushButton:
+    return described(QPushButton(text, autoDefault=False), text, explanation)

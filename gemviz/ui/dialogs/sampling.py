@@ -1,0 +1,90 @@
+"""The dialogs that ask what to draw from: Data > Generate, and Validate > Options."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from gemviz.analysis.validate import SourceKind, TrialOptions
+from gemviz.model.mechanisms import LARGEST_SAMPLE, MECHANISMS, Population
+from gemviz.model.validation.trials import MOST_TRIALS
+from gemviz.state.monte_carlo import MonteCarlo
+from gemviz.state.workspace import Workspace
+from gemviz.ui.dialogs.basic import FormDialog
+from gemviz.ui.widgets import check_box, count_box, described, percent_box, seed_box, share_in
+
+
+class PopulationFields:
+    def __init__(self, population: Population) -> None:
+        self.mechanism = described(QComboBox(), "Mechanism", "The distribution to draw from")
+        for name, mechanism in MECHANISMS.items():
+            self.mechanism.addItem(mechanism.title, name)
+        self.mechanism.setCurrentText(population.mechanism.title)
+        self.spread = described(QComboBox(), "Spread", "Skewing crowds the points to one side")
+        self.spread.addItems(["Even", "Skewed"])
+        self.spread.setCurrentIndex(population.skewed)
+        about_noise = "The chance that a label is flipped"
+        self.noise = percent_box("Label noise", about_noise, 0, 50, 100 * population.noise)
+        self.widgets: tuple[QWidget, ...] = self.mechanism, self.spread, self.noise
+
+    def population(self) -> Population:
+        mechanism = MECHANISMS[self.mechanism.currentData()]
+        return Population(mechanism, share_in(self.noise), bool(self.spread.currentIndex()))
+
+
+class GenerateDialog(FormDialog):
+    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+        super().__init__(parent, "Generate Points", "Generate")
+        self._workspace = workspace
+        self.fields = PopulationFields(Population(MECHANISMS["square"]))
+        self.count = count_box("Points (N)", "How many to draw", 2, LARGEST_SAMPLE, 200)
+        self.seed = seed_box("The same seed gives the same points")
+        self.add(*self.fields.widgets, self.count, self.seed)
+        self.accepted.connect(self._generate)
+
+    def _generate(self) -> None:
+        wanted = self.fields.population(), self.count.value(), self.seed.value()
+        self._workspace.store.guard(partial(self._workspace.loader.generate, *wanted))
+
+
+ABOUT_SHIFT = (
+    "Test on another distribution than the one trained on. That breaks the theorem's assumption, "
+    "and shows what failure looks like."
+)
+
+
+class TrialsDialog(FormDialog):
+    def __init__(self, parent: QWidget, monte_carlo: MonteCarlo) -> None:
+        super().__init__(parent, "Monte-Carlo Options", "Run", once=True)
+        self._monte_carlo, options = monte_carlo, monte_carlo.options
+        self.source = described(QComboBox(), "Source", "Where each trial's sample comes from")
+        self.source.addItems([kind.value for kind in SourceKind])
+        self.source.setCurrentText(options.kind.value)
+        self.fields = PopulationFields(options.population)
+        self.draws = count_box("Draws (M)", "The size of each sample", 2, 10_000, options.draws)
+        self.trials = count_box("Trials", "How many samples to fit", 1, MOST_TRIALS, options.trials)
+        self.seed = seed_box("The same seed gives the same trials", options.seed)
+        self.shifted = check_box("Control: shift the test points", ABOUT_SHIFT)
+        self.shifted.setChecked(options.shifted)
+        self.add(self.source, *self.fields.widgets, self.draws, self.trials, self.seed)
+        self.form.addRow("", self.shifted)
+        self.source.currentIndexChanged.connect(self._enable)
+        self.accepted.connect(self._run)
+        self._enable()
+
+    def _enable(self) -> None:
+        kind = SourceKind(self.source.currentText())
+        for field in self.fields.widgets:
+            field.setEnabled(kind is SourceKind.MECHANISM)
+        self.draws.setEnabled(kind is SourceKind.INTERVAL)
+        self.shifted.setEnabled(kind is not SourceKind.INTERVAL)
+
+    def _run(self) -> None:
+        self._monte_carlo.options = TrialOptions(
+            SourceKind(self.source.currentText()),
+            self.fields.population(),
+            self.draws.value(),
+            self.trials.value(),
+            self.seed.value(),
+            self.shifted.isChecked(),
+        )
+        self._monte_carlo.start()

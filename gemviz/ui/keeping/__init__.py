@@ -1,1 +1,0 @@
-"""The window's side of files: choosing them, recent ones, and recovery after a crash."""

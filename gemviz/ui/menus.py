@@ -1,0 +1,352 @@
+"""Every command of the window, as one table of records for each menu."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+
+from gemviz.files.resources import SAMPLES
+from gemviz.model.law import ErrorLaw
+from gemviz.state import lessons
+from gemviz.state.exports import DATA_EXPORTS
+from gemviz.state.lessons import LESSONS
+from gemviz.state.workspace import Workspace
+from gemviz.ui.canvas.tools import Tool, Toolbox
+from gemviz.ui.commands import Actions, ChangingMenu, Command, Menu
+from gemviz.ui.dialogs.columns import ABOUT_STANDARDISING
+from gemviz.ui.dialogs.help import show_guide, show_shortcuts
+from gemviz.ui.dialogs.prompts import Prompts
+from gemviz.ui.docks import Docks
+from gemviz.ui.export.exporter import Exporter
+from gemviz.ui.file_commands import FileCommands
+from gemviz.ui.theme import Appearance, Scheme
+
+Key = QKeySequence.StandardKey
+
+
+def file_menu(
+    window: QWidget, workspace: Workspace, files: FileCommands, figures: Exporter
+) -> Menu:
+    def recent() -> list[Command]:
+        return [
+            Command(path.name.replace("&", "&&"), str(path), partial(files.open_path, path))
+            for path in files.recent.paths()
+        ]
+
+    exports = [
+        Command(
+            f"{export.title}…",
+            export.explanation,
+            partial(files.export, export),
+            enabled=partial(export.prepare, workspace),
+        )
+        for export in DATA_EXPORTS
+    ]
+    new = partial(workspace.store.guard, workspace.loader.start_empty)
+    return Menu(
+        "&File",
+        [
+            Command("&New", "Start on an empty canvas", new, Key.New),
+            Command("&Open…", "Open a document or a table", files.open, Key.Open, "open"),
+            ChangingMenu("Open &Recent", recent),
+            Command("&Save", "Save points, settings and runs", files.save, Key.Save, "save"),
+            Command("Save &As…", "Save under another name", files.save_as, "Ctrl+Shift+S"),
+            None,
+            Command(
+                "&Classify a File…",
+                "Label the rows of another table with the classifier on show",
+                files.classify,
+                enabled=lambda: workspace.fitting.result,
+            ),
+            figures.export_command,
+            Menu("Export &Data", exports),
+            None,
+            Command("&Quit", "Close gemviz", window.close, "Ctrl+Q"),
+        ],
+    )
+
+
+def edit_menu(
+    workspace: Workspace, toolbox: Toolbox, files: FileCommands, figures: Exporter
+) -> Menu:
+    document = workspace.document
+
+    def tool_command(tool: Tool) -> Command:
+        return Command(
+            tool.title,
+            tool.explanation,
+            lambda: toolbox.take(tool),
+            tool.shortcut,
+            tool.icon,
+            checked=lambda: toolbox.tool is tool,
+        )
+
+    def class_command(label: int) -> Command:
+        return Command(
+            f"Class {label}",
+            "Make this the class that the left button adds",
+            lambda: toolbox.choose_class(label),
+            str(label + 1),
+            checked=lambda: toolbox.left_label == label,
+            title=lambda: document.points.class_titles[label][:24],
+        )
+
+    return Menu(
+        "&Edit",
+        [
+            Command(
+                "Undo",
+                "Take back the last edit",
+                document.undo,
+                Key.Undo,
+                "undo",
+                enabled=lambda: document.history.done,
+                title=lambda: f"Undo {document.history.undo_name}".strip(),
+            ),
+            Command(
+                "Redo",
+                "Make the undone edit again",
+                document.redo,
+                Key.Redo,
+                "redo",
+                enabled=lambda: document.history.undone,
+                title=lambda: f"Redo {document.history.redo_name}".strip(),
+            ),
+            figures.copy_command,
+            Command("&Paste Table", "Read cells copied from a spreadsheet", files.paste, Key.Paste),
+            None,
+            *map(tool_command, toolbox.tools),
+            None,
+            *map(class_command, (0, 1)),
+            None,
+            Command(
+                "&Clear",
+                "Remove all points and start on an empty canvas",
+                document.clear,
+                icon="clear",
+                enabled=lambda: len(document.points),
+            ),
+        ],
+    )
+
+
+def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
+    document, loader, guard = workspace.document, workspace.loader, workspace.store.guard
+
+    def standardised() -> bool:
+        return document.data.preparation.standardised
+
+    def choose_columns() -> None:
+        if document.data.dataset.source is None:
+            loader.choose_columns()
+        else:
+            # Going back to the whole table drops the edits of a part of it.
+            guard(loader.choose_columns)
+
+    samples = [
+        Command(
+            sample.title, "Open this sample", partial(guard, partial(loader.open_sample, sample))
+        )
+        for sample in SAMPLES
+    ]
+    return Menu(
+        "&Data",
+        [
+            Menu("&Samples", samples),
+            Command("&Generate…", "Draw random points", prompts.generate, "Ctrl+G"),
+            None,
+            Command(
+                "&Columns…",
+                "Choose other features or classes from the same table",
+                choose_columns,
+                "Ctrl+L",
+                enabled=lambda: len(document.points),
+            ),
+            Command(
+                "S&tandardise Features",
+                ABOUT_STANDARDISING,
+                lambda: document.prepare("Standardise", standardised=not standardised()),
+                checked=standardised,
+            ),
+            Command(
+                "S&huffle Rows…",
+                "Put the rows in a random order, so that GEM starts at a random one",
+                prompts.shuffle,
+                enabled=lambda: len(document.points) > 1,
+            ),
+        ],
+    )
+
+
+ZOOM_STEP = 1.5
+
+
+def view_menu(
+    window: QMainWindow, workspace: Workspace, docks: Docks, appearance: Appearance
+) -> Menu:
+    construction, view = workspace.construction, workspace.viewport
+
+    playhead = workspace.replay.playhead
+
+    def toggle_presentation() -> None:
+        appearance.present(not appearance.presenting)
+        docks.resize()
+
+    def scheme_command(scheme: Scheme) -> Command:
+        return Command(
+            f"&{scheme.name.capitalize()}",
+            "Follow the system" if scheme is Scheme.SYSTEM else "Use these colours always",
+            lambda: appearance.use_scheme(scheme),
+            checked=lambda: appearance.scheme is scheme,
+        )
+
+    def dock_command(dock: QDockWidget) -> Command:
+        return Command(
+            dock.windowTitle(),
+            "Show or hide this panel",
+            lambda: dock.setVisible(dock.isHidden()),
+            checked=lambda: not dock.isHidden(),
+        )
+
+    return Menu(
+        "&View",
+        [
+            Command("&Fit to View", "Show all points", view.fit, "Ctrl+0", "fit"),
+            Command("Zoom &In", "Look closer", lambda: view.zoom(ZOOM_STEP), Key.ZoomIn),
+            Command("Zoom &Out", "See more", lambda: view.zoom(1 / ZOOM_STEP), Key.ZoomOut),
+            Command(
+                "Keep Circles &Round",
+                "Use the same scale on both axes",
+                lambda: view.keep_circles_round(not view.extent.round),
+                checked=lambda: view.extent.round,
+            ),
+            None,
+            Command("&Sweep k", "Play k from 1 upwards", workspace.k_sweep.toggle_play, "K"),
+            Command("Play &Construction", "Watch the regions grow", construction.toggle_play, "C"),
+            Command("&Next Region", "Step the construction forward", construction.forward, "."),
+            Command("&Previous Region", "Step the construction back", construction.back, ","),
+            Command("R&eplay Online", "Predict the points one by one", playhead.toggle_play, "R"),
+            Command("Next Point", "Step the replay forward", playhead.forward, "]"),
+            Command("Previous Point", "Step the replay back", playhead.back, "["),
+            Command("&Back to the Classifier", "End any replay", workspace.display.dismiss, "Esc"),
+            None,
+            *map(dock_command, docks.by_name.values()),
+            Command("Reset &Layout", "Put the panels back where they began", docks.reset),
+            None,
+            Menu("&Theme", [scheme_command(scheme) for scheme in Scheme]),
+            Command(
+                "Presentation &Mode",
+                "Large text and thick marks, for a projector",
+                toggle_presentation,
+                "F5",
+                checked=lambda: appearance.presenting,
+            ),
+            Command(
+                "F&ull Screen",
+                "Use the whole screen",
+                lambda: window.setWindowState(
+                    window.windowState() ^ Qt.WindowState.WindowFullScreen
+                ),
+                Key.FullScreen,
+                checked=window.isFullScreen,
+            ),
+        ],
+    )
+
+
+def validate_menu(workspace: Workspace, prompts: Prompts) -> Menu:
+    document, monte_carlo, law_view = workspace.document, workspace.monte_carlo, workspace.law_view
+    return Menu(
+        "V&alidate",
+        [
+            Command(
+                "&Run Monte Carlo",
+                "Fit many fresh samples, and compare their errors with the law",
+                monte_carlo.start,
+                "Ctrl+R",
+            ),
+            Command(
+                "One More &Trial",
+                "Fit one fresh sample, and show it on the canvas",
+                workspace.trial_viewer.one_more,
+                "T",
+            ),
+            Command("&Options…", "Choose the source, the trials and the seed", prompts.trials),
+            Command(
+                "&Keep This Run",
+                "Leave it on show under the next runs",
+                monte_carlo.keep,
+                enabled=lambda: monte_carlo.current and not monte_carlo.current.is_interval,
+            ),
+            Command(
+                "C&lear Runs",
+                "Remove the histograms",
+                monte_carlo.clear,
+                enabled=lambda: monte_carlo.runs,
+            ),
+            None,
+            Command(
+                "&Cross-validate…",
+                "Test GEM on unseen rows with all the table's features, and compare other methods",
+                prompts.cross_validate,
+            ),
+            None,
+            Command(
+                "&Pin This Curve",
+                "Keep the law for this k on show while k moves, as in the paper's Figure 3",
+                lambda: law_view.pin(ErrorLaw(len(document.points), document.k)),
+                "P",
+                enabled=lambda: len(document.points) >= 2,
+            ),
+            Command(
+                "&Unpin Curves",
+                "Remove the pinned laws",
+                lambda: law_view.change(pinned=()),
+                enabled=lambda: law_view.options.pinned,
+            ),
+            None,
+            Command(
+                "Paper's Figure &4",
+                "Generate the square with N = 200, set k = 5 and run 1,000 trials",
+                partial(workspace.store.guard, partial(lessons.FIGURE_4.begin, workspace)),
+            ),
+            Command(
+                "Compare &Mechanisms",
+                "Run three unlike mechanisms at this N and k, and see one law",
+                monte_carlo.compare_mechanisms,
+            ),
+            Command(
+                "&Interval Example",
+                "The law's simplest case: the mass between the smallest and largest of M draws",
+                partial(lessons.interval_example, workspace),
+            ),
+        ],
+    )
+
+
+def help_menu(window: QWidget, workspace: Workspace, prompts: Prompts, actions: Actions) -> Menu:
+    scenes = [
+        Command(
+            lesson.title,
+            lesson.moral,
+            partial(workspace.store.guard, partial(lesson.begin, workspace)),
+        )
+        for lesson in LESSONS
+    ]
+    return Menu(
+        "&Help",
+        [
+            Command("&Guide", "The two methods in a page", partial(show_guide, window), "F1"),
+            Command(
+                "&Shortcuts",
+                "All keys and mouse gestures",
+                partial(show_shortcuts, window, actions.menus),
+                "Ctrl+/",
+            ),
+            None,
+            *scenes,
+            None,
+            Command("&About gemviz", "The version and the sources", prompts.about),
+        ],
+    )

@@ -1,1 +1,0 @@
-"""The side panel that replays online prediction."""

@@ -1,0 +1,123 @@
+"""Keeps a copy of unsaved work, offers it back after a crash, and reports errors of our own."""
+
+import contextlib
+import sys
+import traceback
+import uuid
+from collections.abc import Callable
+from concurrent.futures import Future
+from datetime import datetime
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QLockFile, QThread, QTimer
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from gemviz.files.documents import SUFFIX
+from gemviz.state.store import DocumentStore
+from gemviz.ui.dialogs.basic import ask
+
+MILLISECONDS_BETWEEN_COPIES = 2000
+Role = QMessageBox.ButtonRole
+
+
+def _lock_for(copy: Path) -> QLockFile:
+    lock = QLockFile(str(copy.with_suffix(".lock")))
+    # Only the death of its process frees a lock, however old it is.
+    lock.setStaleLockTime(0)
+    return lock
+
+
+class Recovery:
+    """Each window locks a copy of its own, so a copy whose lock is free was left by a crash."""
+
+    def __init__(self, window: QWidget, store: DocumentStore, folder: Path) -> None:
+        self._window, self._store, self._folder = window, store, folder
+        self._copy = folder / f"{uuid.uuid4().hex}{SUFFIX}"
+        self._lock = _lock_for(self._copy)
+        self._writing: Future[None] | None = None
+        self._timer = QTimer(window, singleShot=True, interval=MILLISECONDS_BETWEEN_COPIES)
+        self._timer.timeout.connect(self.update_copy)
+        store.changed.connect(self._schedule)
+
+    def offer_lost_work(self) -> None:
+        copies = [path for path in self._folder.glob(f"*{SUFFIX}") if path != self._copy]
+        for copy in copies:
+            if (lock := _lock_for(copy)).tryLock(0):
+                self._offer(copy, lock)
+                return
+
+    def update_copy(self) -> None:
+        if self._writing and not self._writing.done():
+            self._schedule()
+            return
+        # A folder that cannot be written must not interrupt the work that it was to protect.
+        with contextlib.suppress(OSError):
+            if self._store.modified:
+                self._folder.mkdir(parents=True, exist_ok=True)
+                if self._lock.isLocked() or self._lock.tryLock(0):
+                    self._writing = self._store.save_copy(self._copy)
+            else:
+                self._copy.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        """Remove the copy. Call this once the store has finished writing."""
+        self._timer.stop()
+        with contextlib.suppress(OSError):
+            self._copy.unlink(missing_ok=True)
+        self._lock.unlock()
+
+    def _schedule(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _offer(self, copy: Path, lock: QLockFile) -> None:
+        def adopt() -> None:
+            """Go on in the crashed window's copy, so that there is never a moment without one."""
+            self.close()
+            self._copy, self._lock = copy, lock
+
+        def discard() -> None:
+            copy.unlink(missing_ok=True)
+            lock.unlock()
+            self.offer_lost_work()
+
+        when = datetime.fromtimestamp(copy.stat().st_mtime).strftime("%Y-%m-%d at %H:%M")
+        answers = [
+            ("Restore", Role.AcceptRole, lambda: self._store.recover(copy, adopt)),
+            ("Discard", Role.DestructiveRole, discard),
+            ("Later", Role.RejectRole, lock.unlock),
+        ]
+        text = f"gemviz ended unexpectedly, with unsaved work from {when}. Restore it?"
+        ask(self._window, "Unsaved Work", text, answers)
+
+
+TEXT = (
+    "gemviz ran into an error of its own. Your work is still open, and saving it now is wise.\n\n"
+    "The details below will help whoever fixes this."
+)
+
+
+class CrashGuard:
+    """An instance is a `sys.excepthook`, which is where PySide sends errors in callbacks."""
+
+    def __init__(self, window: QWidget, protect_work: Callable[[], object]) -> None:
+        self._window, self._protect_work = window, protect_work
+        self._showing = False
+
+    def __call__(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        details = "".join(traceback.format_exception(kind, error, trace))
+        print(details, end="", file=sys.stderr)
+        # An error in painting comes back with every frame.
+        if self._showing or QThread.currentThread() != self._window.thread():
+            return
+        self._showing = True
+        answers = [("OK", QMessageBox.ButtonRole.RejectRole, self._dismissed)]
+        box = ask(self._window, "Unexpected Error", TEXT, answers, QMessageBox.Icon.Critical)
+        box.setDetailedText(details)
+        self._protect_work()
+
+    def _dismissed(self) -> None:
+        self._showing = False
