@@ -1,11 +1,29 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from gemviz.analysis.prepare import Prepared
 from gemviz.cli.main import main
+from gemviz.files.documents import SavedWork, read_document, write_document
+from gemviz.files.resources import SAMPLES
+from gemviz.files.tables.reader import read_table
+from gemviz.files.tables.roles import guessed_dataset
+from gemviz.model.crossval.folds import Protocol
+from gemviz.model.crossval.run import cross_validate
+from gemviz.model.gem.method import Gem
+from gemviz.model.law import ErrorLaw, largest_k
+from gemviz.model.recipe import Preparation, Recipe
+from gemviz.model.tcm.online import run_tcm
+from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.sources import SplitSource
+from gemviz.model.validation.trials import run_trials
 
 DOCUMENT = str(Path(__file__).parents[1] / "state" / "version_1.gemviz")
+PATHS = {sample.name: sample.path for sample in SAMPLES}
+PENGUINS = guessed_dataset(read_table(PATHS["penguins"]))
 
 
 def test_a_documents_caveats_reach_the_json(capsys):
@@ -31,3 +49,77 @@ def test_problems_with_documents_are_named(tmp_path, capsys, content, options, m
     (tmp_path / "a.gemviz").write_text(content, "utf-8")
     assert main(["inspect", str(tmp_path / "a.gemviz"), *options]) != 0
     assert message in capsys.readouterr().err
+
+
+@pytest.fixture
+def penguins(tmp_path):
+    """A document on two of the penguins' columns, which differ greatly in scale."""
+    preparation = Preparation(("bill_depth_mm", "body_mass_g"), "Gentoo", standardised=True)
+    recipe = Recipe(preparation, Gem("spheres"), risk=0.2, confidence=0.99, any_k=True)
+    write_document(path := tmp_path / "p.gemviz", SavedWork(PENGUINS, recipe, {}))
+    return path
+
+
+@pytest.fixture
+def report(capsys, monkeypatch):
+    for name in ("crossval", "validate"):
+        monkeypatch.setattr(f"gemviz.cli.{name}.Workers", lambda: ThreadPoolExecutor(1))
+
+    def run(*words):
+        assert main([*map(str, words), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+def test_without_k_a_document_gives_its_whole_recipe(report, penguins):
+    whole, part = report("fit", penguins), report("fit", penguins, "-k", 5)
+    k = largest_k(342, risk=0.2, confidence=0.99, any_k=True)
+    assert (whole["k"], whole["ladder"], whole["guarantee"]["any_k"]) == (k, "spheres", True)
+    assert whole["guarantee"]["bound"] == ErrorLaw(342, k).bound(0.99, any_k=True)
+    assert (part["ladder"], part["guarantee"]["bound"]) == (
+        "ellipsoids",
+        ErrorLaw(342, 5).bound(0.95),
+    )
+    assert part["guarantee"]["approximate"]
+    assert report("fit", penguins, "--ladder", "balls")["k"] == k
+
+
+def test_a_documents_other_columns_are_within_reach(report, penguins):
+    assert len(report("inspect", penguins, "--features", "all")["features"]) == 5
+    assert list(report("inspect", penguins, "--label", "sex")["classes"]) == ["female", "male"]
+
+
+def test_every_command_follows_a_documents_standardising(report, penguins):
+    points = Prepared(PENGUINS, read_document(penguins).recipe.preparation).points
+    X, y = points.X / points.X.std(axis=0), points.y
+    (score,) = cross_validate(Protocol(points.X, y, (9,), standardise=True)).scores
+    assert report("crossval", penguins, "-k", 9)["results"][0]["unknown"] == score.unknown
+    assert cross_validate(Protocol(points.X, y, (9,))).scores[0].unknown != score.unknown
+
+    errors = [run_trials(Experiment(SplitSource(x, y), 2), 9).real_errors for x in (X, points.X)]
+    found = report("validate", penguins, "-k", 2, "--trials", 9, "--source", "splits")
+    assert found["real_errors"] == errors[0].tolist() != errors[1].tolist()
+
+    species = PENGUINS.y[~np.isnan(PENGUINS.X[:, 1])]
+    scaled, plain = (run_tcm(x, species).counts(0.05).uncertain[-1] for x in (X, points.X))
+    assert report("tcm", penguins)["uncertain"] == scaled != plain
+
+
+@pytest.mark.parametrize(
+    ("sample", "flags", "flagged"),
+    [("iris", [], True), ("iris", ["--shuffle"], False), ("drift", [], True), ("moons", [], False)],
+)
+def test_an_order_that_is_not_random_is_flagged(report, sample, flags, flagged):
+    caveats = report("fit", PATHS[sample], "-k", 5, *flags)["caveats"]
+    assert ("order_not_random" in [caveat["name"] for caveat in caveats]) == flagged
+
+
+def test_a_table_needs_k_or_a_risk_that_it_can_meet(capsys):
+    for flags, status, message in (
+        ([], 2, "-k or --risk is required"),
+        (["--risk", "0.001"], 1, "that takes 2,996 points. There are 300."),
+        (["--risk", "0.1", "-k", "3"], 2, "not allowed with"),
+    ):
+        assert main(["fit", str(PATHS["moons"]), *flags]) == status
+        assert message in capsys.readouterr().err

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gemviz.files.resources import SAMPLES
 from gemviz.model import ErrorLaw, fit_gem
 from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
 from gemviz.state.workspace import Workspace
@@ -21,15 +22,19 @@ def random_edit(rng, n):
 
 
 def snapshot(document):
-    return document.points.X.tolist(), document.points.y.tolist(), document.points.hand_edits
+    points, rows = document.points, document.data.rows
+    return points.X.tolist(), points.y.tolist(), rows.y.tolist(), points.hand_edits, document.recipe
 
 
 @settings(max_examples=30)
-@given(st.integers(0, 1000))
-def test_undo_and_redo_retrace_any_edits_and_the_fit_follows(seed):
+@given(st.integers(0, 1000), st.booleans())
+def test_undo_and_redo_retrace_any_edits_and_the_fit_follows(seed, from_a_table):
     rng, workspace = np.random.default_rng(seed), Workspace()
     document = workspace.document
     generate(workspace, "square", 40, k=12, noise=0.1, seed=seed)
+    if from_a_table:
+        workspace.loader.open_sample(SAMPLES[-1])
+        document.prepare("Shuffle", shuffle_seed=seed)
     states = [snapshot(document)]
     for _ in range(4):
         gesture = object()

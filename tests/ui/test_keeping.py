@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMessageBox
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.files.tables.reader import read_table
 from gemviz.state.workspace import Workspace
+from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.recovery import CrashGuard
 from gemviz.ui.window import MainWindow
 from tests.ui.user import pixels_of
@@ -177,3 +178,26 @@ def test_classifying_a_file(user, tmp_path):
         "1",
         "unknown",
     ]
+
+
+def test_a_document_keeps_the_whole_table(user, tmp_path):
+    user.choose("Palmer penguins: Adelie and the rest")
+    user.click((45, 17))
+    save_as(user, tmp_path / "penguins.gemviz")
+    user.choose("Rings")
+    user.window.files.open_path(tmp_path / "penguins.gemviz")
+    user.settle()
+    assert len(user.points) == 343
+    user.choose("Columns")
+    dialog = user.dialog(ColumnsDialog)
+    dialog.y_column.setCurrentText("body_mass_g")
+    dialog.label.setCurrentText("sex")
+    user.settle()
+    user.push(dialog.ok)
+    user.settle()
+    assert dict(zip(user.points.class_names, user.points.counts, strict=True)) == {
+        "female": 165,
+        "male": 168,
+    }
+    assert user.points.X[0].tolist() == [39.1, 3750]
+    assert len(user.workspace.cross_validator.feature_names) == 5

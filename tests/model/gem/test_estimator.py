@@ -115,3 +115,11 @@ assert "GEMClassifier" in dir(gemviz.model) and not hasattr(gemviz.model, "Gem")
 print(*{"numpy", "sklearn", "cvxpy", "PySide6"} & sys.modules.keys())
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["numpy"]
+
+
+def test_any_k_widens_the_bound_and_lowers_the_k_for_a_risk():
+    X = np.random.default_rng(0).normal(size=(200, 2))
+    y = X[:, 0] > 0
+    assert GEMClassifier(k=10, any_k=True).fit(X, y).bound_ == pytest.approx(0.1198, abs=1e-4)
+    ks = [GEMClassifier(risk=0.12, any_k=any_k).fit(X, y).k_ for any_k in (True, False)]
+    assert ks[0] == 10 < ks[1]

@@ -1,0 +1,157 @@
+"""The window and the commands find the same numbers and caveats, on random data and recipes."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from gemviz.analysis.classify import classify_table
+from gemviz.analysis.validate import SourceKind, TrialOptions
+from gemviz.analysis.work import completed
+from gemviz.cli.main import main
+from gemviz.files.exports import json_text
+from gemviz.files.tables.roles import guessed_dataset
+from gemviz.model.gem.method import Gem
+from gemviz.model.gem.program import LADDERS
+from gemviz.model.recipe import Preparation, Recipe
+from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
+from gemviz.state.figures import CANVAS, FigureOptions
+from gemviz.state.loading import ColumnChoice, table_at
+from tests.ui.test_crossval import Threads
+from tests.ui.test_export import renderer_of, text_in
+
+FEATURES = ("a", "b", "c", "d")
+CLASSES = ("ant", "bee", "cat", "dog")
+CASES = 14
+
+
+@pytest.fixture
+def command(capsys, monkeypatch):
+    for name in ("crossval", "validate"):
+        monkeypatch.setattr(f"gemviz.cli.{name}.Workers", lambda: ThreadPoolExecutor(1))
+
+    def run(*words):
+        status, (out, err) = main(list(map(str, words))), capsys.readouterr()
+        assert status == 0, err
+        return json.loads(out) if "--json" in words else out
+
+    return run
+
+
+def random_table(rng, path):
+    """Write rows that may have gaps, ties, unequal scales, sorted classes or drift."""
+    n, classes = int(rng.integers(40, 160)), int(rng.integers(2, 5))
+    y = rng.integers(classes, size=n)
+    y = np.sort(y) if rng.random() < 0.3 else y
+    X = rng.normal(size=(n, 4)) + 3 * rng.normal(size=(classes, 4))[y]
+    X[n // 2 :] += 8 * (rng.random() < 0.3) * rng.normal(size=(classes, 4))[y[n // 2 :]]
+    X = (X * 10.0 ** rng.integers(3, size=4)).round(0 if rng.random() < 0.3 else 9)
+    X[rng.random(X.shape) < 0.01] = np.nan
+    rows = (",".join([*map(str, x), CLASSES[label]]) for x, label in zip(X, y, strict=True))
+    path.write_text("\n".join([",".join([*FEATURES, "label"]), *rows, ""]))
+    return classes
+
+
+def random_choices(rng, classes):
+    """Return the same preparation, and the same rest of a recipe, for the window and as flags."""
+
+    def maybe(value):
+        return value if rng.random() < 0.5 else None
+
+    features = tuple(rng.permutation(FEATURES)[:2].tolist())
+    positive, negative = map(maybe, rng.permutation(CLASSES[:classes])[:2].tolist())
+    seed, scaled, any_k = maybe(int(rng.integers(9))), *map(bool, rng.integers(2, size=2))
+    whole = (positive, negative) == (None, None)
+    preparation = Preparation(features, positive, negative, whole, seed, scaled)
+    ladder, confidence = str(rng.choice(list(LADDERS))), float(rng.choice([0.9, 0.99]))
+    k, risk = int(rng.integers(1, 12)), maybe(0.6)
+    recipe = Recipe(preparation, Gem(ladder), k, risk, confidence, any_k)
+    columns = ["--features", ",".join(features)]
+    columns += ["--positive", positive] * bool(positive) + ["--negative", negative] * bool(negative)
+    flags = ["--risk", risk] if risk else ["-k", k]
+    flags += ["--ladder", ladder, "--confidence", confidence, *["--any-k"] * any_k]
+    flags += ["--shuffle", "--seed", seed] * (seed is not None) + ["--standardise"] * scaled
+    return recipe, columns, flags
+
+
+def random_edit(rng, points):
+    row = int(rng.integers(1, len(points)))
+    near = points.X[row] + 0.25
+    edits = (
+        Add(near[None], [1]),
+        Move(row, near),
+        Flip(row),
+        StartFrom(row),
+        Remove(np.array([row])),
+    )
+    return edits[rng.integers(len(edits))]
+
+
+def as_json(fields):
+    return json.loads(json_text(fields))
+
+
+def badge_tips(user):
+    badges = (badge for badge in user.guarantee.badges.values() if badge.isVisible())
+    return " ".join(ElementTree.fromstring(badge.toolTip()).text for badge in badges)
+
+
+def check_fit(user, report, text):
+    result = user.workspace.fitting.result
+    assert report == as_json(result.fields())
+    statement = user.guarantee.statement.text()
+    assert statement.partition(" label.")[0] in text
+    shown = re.search(r"at most (?:about )?([\d.]+)%", statement)[1]
+    assert 0 <= float(shown) - 100 * report["guarantee"]["bound"] < 0.1
+    figure = text_in(completed(renderer_of(user).file(FigureOptions(CANVAS, "svg", 900, 600))))
+    for place in (badge_tips(user), figure, text):
+        assert [c for c in report["caveats"] if c["text"] not in " ".join(place.split())] == []
+    assert bool(badge_tips(user)) == bool(report["caveats"])
+    return {caveat["name"] for caveat in report["caveats"]}
+
+
+def check_tcm(user, report):
+    assert report == as_json(user.workspace.tcm.result.fields(0.05))
+    if step := report["alarm_step"]:
+        assert f"at step {step}" in user.online.notice.text.text()
+
+
+def test_both_find_the_same(user, command, tmp_path):
+    workspace, document, seen = user.workspace, user.document, set()
+    table, saved = tmp_path / "table.csv", tmp_path / "work.gemviz"
+    workspace.monte_carlo._workers = workspace.cross_validator._workers = Threads(1)
+    for case in range(CASES):
+        rng = np.random.default_rng(case)
+        recipe, columns, flags = random_choices(rng, classes=random_table(rng, table))
+        dataset = guessed_dataset(table_at(table))
+        workspace.loader.use_choice(ColumnChoice(dataset, recipe.preparation))
+        document.use(recipe)
+        user.settle()
+        fit = "fit", table, *columns, *flags
+        seen |= check_fit(user, command(*fit, "--json"), command(*fit))
+        if recipe.preparation.shuffle_seed is None and not recipe.preparation.standardised:
+            check_tcm(user, command("tcm", table, *columns, "--json"))
+
+        for _ in range(case % 3):
+            document.edit("Edit", random_edit(rng, document.points))
+        splits = bool(rng.integers(2))
+        kind = SourceKind.SPLITS if splits else SourceKind.SMOOTHED
+        document.set_k(min(document.k, len(document.points) // 2))
+        workspace.monte_carlo.start(TrialOptions(kind, trials=3, seed=case))
+        workspace.cross_validator.start(recipe.preparation.features, str(document.k), case, False)
+        workspace.store.save(saved)
+        user.settle()
+
+        seen |= check_fit(user, command("fit", saved, "--json"), command("fit", saved))
+        check_tcm(user, command("tcm", saved, "--json"))
+        trials = "--trials", 3, "--seed", case, *["--source", "splits"] * splits
+        result = workspace.monte_carlo.current.result(document.recipe)
+        assert command("validate", saved, *trials, "--json") == as_json(result.fields())
+        folds = workspace.cross_validator.result.fields()
+        assert command("crossval", saved, "--seed", case, "--json") == as_json(folds)
+        answers = classify_table(workspace.fitting.result, table_at(table))
+        assert command("predict", saved, table, "--json") == as_json(answers.fields())
+    assert seen >= {"edited", "start_chosen", "standardised", "tied", "order_not_random"}
