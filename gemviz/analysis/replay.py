@@ -205,9 +205,10 @@ def prediction_in_words(region: Mask, points: Dataset) -> str:
 
 def online_points(data: Prepared) -> Dataset:
     """Return the points in the classes that TCM tells apart."""
-    apart = data.sets_one_against_rest and data.preparation.all_classes
-    points = data.rows if apart else data.points
-    # A table shows all its classes. Drawn or generated points may yet get another.
+    if data.sets_one_against_rest and data.preparation.all_classes:
+        return data.rows.without_empty_classes()
+    # A table shows all its classes. Drawn or generated points may yet get the other one.
+    points = data.points
     return points if points.hand_edits or points.population else points.without_empty_classes()
 
 

@@ -141,7 +141,7 @@ class ValidationResult:
         """Sum up the algorithm that people use, as opposed to the ideal one."""
         trials = self.trials
         return (
-            f"Real {self.experiment.method.title}'s mean error is "
+            f"The real {self.experiment.method.title} has a mean error of "
             f"{100 * trials.real_errors.mean():.3g}%. On average it gives no answer for "
             f"{rough_percent(trials.unknown.mean())} of new points. It answered everywhere in "
             f"{rough_percent(trials.complete.mean())} of the trials."

@@ -57,7 +57,7 @@ def _regions(result: FitResult) -> list[str]:
 def _support(result: FitResult) -> list[str]:
     support = result.fit.support
     where = f", on line{'s' * (len(support) > 1)} {_lines(result, support)}" if support else ""
-    complete = "The fit is complete: no points were left to cover." * result.fit.complete
+    complete = "The fit is complete: no points were left to cover." * bool(result.fit.complete)
     return wrapped(f"Support: {counted(len(support), 'point')}{where}.", complete)
 
 

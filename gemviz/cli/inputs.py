@@ -16,7 +16,7 @@ from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.roles import dataset_of, guess_label, too_few_features
 from gemviz.model.dataset import Dataset
 from gemviz.model.recipe import METHODS, Preparation, Recipe
-from gemviz.model.wording import listed_names, quoted
+from gemviz.model.wording import joined, listed_names, quoted
 
 ALL_FEATURES = "all"
 
@@ -118,8 +118,9 @@ def _from_table(
     else:
         label = table.names.index(find_column(table.names, arguments.label))
     dataset = dataset_of(table, label, arguments.file.name)
-    features = _features(dataset, None if all_features and asked == [None, None] else asked)
-    if asked and None in asked and not (all_features and asked == [None, None]):
+    asked = None if all_features and asked == [None, None] else asked
+    features = _features(dataset, asked, (), table.preview(1)[0])
+    if asked and None in asked:
         available = len({*dataset.measured, *features})
         advice = f", out of {available}; choose with --x and --y, or --features" * (available > 2)
         notes.append(f"Took {listed_names(features)} as the features{advice}.")
@@ -133,11 +134,18 @@ def _from_document(arguments: argparse.Namespace) -> tuple[Dataset, Recipe, list
     if not len(dataset):
         raise DocumentError(f"{arguments.file.name} has no points.")
     dataset, preparation = replace(dataset, title=arguments.file.name), recipe.preparation
-    if arguments.label is not None:
-        dataset = dataset.relabelled(find_column(dataset.column_names, arguments.label))
+    try:
+        asked = _asked_features(arguments, dataset.column_names)
+        label = arguments.label and find_column(dataset.column_names, arguments.label)
+    except UsageError as error:
+        edited = "The points were edited, so the table's other columns no longer go with them."
+        raise UsageError(joined(str(error), edited * (dataset.source is not None))) from None
+    if label:
+        dataset = dataset.relabelled(label)
         preparation = replace(preparation, positive=None, negative=None)
-    if (asked := _asked_features(arguments, dataset.column_names)) != [None, None]:
-        preparation = replace(preparation, features=_features(dataset, asked))
+    if label or asked != [None, None]:
+        features = _features(dataset, asked, preparation.features or (), dataset.cells(1)[0])
+        preparation = replace(preparation, features=features)
     if getattr(arguments, "k", "not an option") is None:
         return dataset, replace(recipe, preparation=preparation), ["Took the document's recipe."]
     note = "Took the document's features, classes, order and scaling, and no other setting."
@@ -155,10 +163,15 @@ def _asked_features(arguments: argparse.Namespace, names: Sequence[str]) -> list
     return [None if name is None else find_column(names, name) for name in wanted]
 
 
-def _features(dataset: Dataset, asked: list[str | None] | None) -> tuple[str, ...]:
+def _features(
+    dataset: Dataset, asked: list[str | None] | None, usual: Sequence[str], first_row: list[str]
+) -> tuple[str, ...]:
+    """Fill each open axis with its `usual` feature, or else with the first that is free."""
     if asked is None:
         return dataset.measured
-    spare = [name for name in dataset.measured if name not in asked]
+    kept = [name for name, axis in zip(usual, asked, strict=False) if axis is None]
+    free = (name for name in (*kept, *dataset.measured) if name in dataset.feature_names)
+    spare = [name for name in dict.fromkeys(free) if name not in asked]
     if len(spare) < asked.count(None):
-        raise too_few_features(dataset)
+        raise too_few_features(dataset, first_row)
     return tuple(spare.pop(0) if name is None else name for name in asked)

@@ -1,6 +1,6 @@
 """How to get a classifier from a dataset: what the window edits, and commands and files state."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from gemviz.model.arrays import as_count, as_probability
 from gemviz.model.gem.method import Gem
@@ -33,6 +33,11 @@ class Preparation:
     def __post_init__(self) -> None:
         if self.shuffle_seed is not None:
             as_count("shuffle_seed", self.shuffle_seed, least=0)
+
+    @property
+    def remaining(self) -> "Preparation":
+        """The same for rows that were already prepared: without what must not be done twice."""
+        return replace(self, shuffle_seed=None)
 
 
 @dataclass(frozen=True)

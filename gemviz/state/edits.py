@@ -33,7 +33,7 @@ class Replace(Revise):
 class RowEdit(ABC):
     """An edit by hand, of the rows as the canvas has them.
 
-    The first one makes those rows the dataset, and keeps what they were taken from as its source.
+    The first one makes those rows the dataset, and keeps any table behind them as its source.
     """
 
     mark: ClassVar[HandEdit] = "edited"
@@ -47,10 +47,11 @@ class RowEdit(ABC):
     def apply(self, data: Prepared) -> tuple[Prepared, Edit]:
         dataset, rows = data.dataset, data.points if self.sets_labels else data.rows
         edited, inverse = self.on_rows(rows)
-        whole = rows.X.shape == dataset.X.shape and {*dataset.class_names} <= {*rows.class_names}
-        source = dataset.source if whole or dataset.source is not None else dataset
+        # Only a table has other columns or classes to go back to.
+        is_table = dataset.label_position is not None or data.sets_one_against_rest
+        source = dataset if is_table and dataset.source is None else dataset.source
         edited = replace(edited, hand_edits=rows.hand_edits | {self.mark}, source=source)
-        after = Prepared(edited, replace(data.preparation, shuffle_seed=None))
+        after = Prepared(edited, data.preparation.remaining)
         return after, _Undo(inverse, rows.hand_edits) if rows is dataset else Revise(data)
 
 

@@ -226,7 +226,7 @@ class Replay:
             self._display.present(self, replace(scene, caption=f"{method.title} needs two points"))
             return
         order = result.settings.order(len(data.points))
-        scaled = replace(data.preparation, positive=None, negative=None, shuffle_seed=None)
+        scaled = replace(data.preparation.remaining, positive=None, negative=None)
         # A shuffled replay mends the order.
         caveats = tuple(c for c in data.caveats if c.name != ORDER or not result.settings.shuffled)
         seen = Prepared(data.points.taken(order[:step]), scaled)

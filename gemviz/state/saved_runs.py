@@ -87,7 +87,7 @@ class _Run(Struct):
         saved = _Run(_Options.of(plan.options), plan.n, run.k, saved_method(run.method), **columns)
         if plan.data and not plan.data.same_as(own):
             saved.dataset = SavedDataset.of(replace(plan.data.rows, source=None))
-            saved.preparation = replace(plan.data.preparation, shuffle_seed=None)
+            saved.preparation = plan.data.preparation.remaining
         return saved
 
     def restored(self, own: Prepared) -> RunRecord:

@@ -142,6 +142,9 @@ class DocumentStore:
         saved = read_document(path)
         with reporting_damage_to(path):
             data = for_the_canvas(saved.dataset, saved.recipe.preparation)
+            if (source := saved.dataset.source) is not None:
+                # Data > Columns will start from this.
+                Prepared(source, replace(data.preparation, features=data.points.feature_names))
             parts = {part: part.decoded(saved.window.get(part.key), data) for part in self._parts}
         return Snapshot(data, saved.recipe, parts)
 

@@ -138,7 +138,7 @@ def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
         return document.data.preparation.standardised
 
     def choose_columns() -> None:
-        if document.data.dataset.source is None:
+        if document.data.dataset.source is None or not document.points.hand_edits:
             loader.choose_columns()
         else:
             # Going back to the whole table drops the edits of a part of it.

@@ -11,6 +11,7 @@ from gemviz.files.documents import SavedWork, write_document
 from gemviz.files.exports import points_csv
 from gemviz.files.tables.reader import read_table
 from gemviz.model import fit_gem, run_tcm
+from gemviz.model.dataset import Dataset
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource
@@ -43,7 +44,7 @@ def trials(count, _folder):
 
 def reading(n, folder):
     X, y = sample(n)
-    (folder / "table.csv").write_text(points_csv(X, list(map(str, y)), "xy", "label"))
+    (folder / "table.csv").write_text(points_csv(Dataset(X, y)))
     return partial(read_table, folder / "table.csv")
 
 

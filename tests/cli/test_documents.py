@@ -88,6 +88,11 @@ def test_without_k_a_document_gives_its_whole_recipe(report, penguins):
 def test_a_documents_other_columns_are_within_reach(report, penguins):
     assert len(report("inspect", penguins, "--features", "all")["features"]) == 5
     assert list(report("inspect", penguins, "--label", "sex")["classes"]) == ["female", "male"]
+    for flag, column, features in (
+        ("--x", "year", ["year", "body_mass_g"]),
+        ("--label", "body_mass_g", ["bill_depth_mm", "bill_length_mm"]),
+    ):
+        assert report("inspect", penguins, flag, column)["features"] == features
 
 
 def test_every_command_follows_a_documents_standardising(report, penguins):

@@ -4,8 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gemviz.files.resources import SAMPLES
+from gemviz.files.tables.reader import read_text
+from gemviz.files.tables.roles import guessed_dataset
 from gemviz.model import ErrorLaw, fit_gem
 from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
+from gemviz.state.loading import ColumnChoice
 from gemviz.state.workspace import Workspace
 from tests.driving import generate
 
@@ -87,3 +90,28 @@ def test_a_stated_risk_chooses_k_until_k_is_set(workspace):
     assert ErrorLaw(200, document.k).bound(0.95) <= 0.1 < ErrorLaw(200, document.k + 1).bound(0.95)
     document.set_k(4)
     assert (document.k, document.recipe.risk) == (4, None)
+
+
+def open_text(workspace, text):
+    workspace.loader.use_choice(ColumnChoice.usual(guessed_dataset(read_text(text))))
+    workspace.jobs.finish()
+
+
+def test_an_edit_brings_back_no_class_whose_rows_were_all_skipped(workspace):
+    rows = "".join(f"{n}.5,{n % 5}.5,{'bcdefg'[n % 6]}\n" for n in range(18))
+    open_text(workspace, f"x,y,label\n1.5,NA,a\n{rows}")
+    workspace.document.edit("Move", Move(1, np.array([3.0, 3.0])))
+    workspace.jobs.finish()
+    workspace.replay.playhead.seek(9)
+    assert workspace.display.scene.points.class_names == tuple("bcdefg")
+
+
+def test_columns_start_again_from_the_unedited_table(workspace):
+    open_text(workspace, "x,y,label\n1.5,2,a\n3.5,4,b\n5.5,6,c\n7.5,8,a\n")
+    document, asked = workspace.document, []
+    table = document.data.dataset
+    document.edit("Move", Move(1, np.array([0.0, 0.0])))
+    document.edit("Add", Add(np.ones((1, 2)), np.array([0])))
+    workspace.loader.needs_choice.connect(asked.append)
+    workspace.loader.choose_columns()
+    assert asked[0].dataset is table

@@ -52,6 +52,8 @@ def test_the_window_fits_draws_replays_and_saves_it(user, tmp_path, capsys):
     user.workspace.store.save(path := tmp_path / "sides.gemviz")
     user.settle()
     assert user.workspace.store.read(path).recipe.method == Sides("last")
+    assert main(["fit", str(path)]) == 0
+    assert "Sides with k = 6 on N = 200 points, with the last axis" in capsys.readouterr().out
     assert main(["fit", str(path), "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
     assert (report["axis"], report["support"]) == ("last", list(fit.support))

@@ -83,7 +83,7 @@ def guessed_dataset(table: Table, title: str = "Untitled") -> Dataset:
     """
     dataset = dataset_of(table, guess_label(table), title)
     if len(dataset.measured) < 2:
-        raise too_few_features(dataset)
+        raise too_few_features(dataset, table.preview(1)[0])
     return dataset
 
 
@@ -135,12 +135,12 @@ def feature_columns(table: Table, label: int) -> tuple[int, ...]:
     return tuple(numeric)
 
 
-def too_few_features(dataset: Dataset) -> TableError:
+def too_few_features(dataset: Dataset, first_row: list[str]) -> TableError:
     features = dataset.measured
     return TableError(
         f"Two columns of numbers are needed besides the label {quoted(dataset.label.name)}"
         f", but there is {f'only {listed_names(features)}' if features else 'none'}. "
-        f"The first row reads {listed_names(dataset.cells(1)[0])}."
+        f"The first row reads {listed_names(first_row)}."
     )
 
 

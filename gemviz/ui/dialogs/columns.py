@@ -112,7 +112,9 @@ class ColumnsDialog(FormDialog):
             for name in list(counts)[:MOST_CLASSES_LISTED]:
                 for box in (self.positive, self.negative):
                     box.addItem(f"{name} ({counts[name]:,})", name)
-            if positive is None and (usual := default_positive(names)) is not None:
+            if positive is None and negative is not None:
+                self.positive.addItem("all the rest", None)
+            elif positive is None and (usual := default_positive(names)) is not None:
                 positive = names[usual]
             self.positive.setCurrentIndex(self.positive.findData(positive))
             self.negative.setCurrentIndex(max(self.negative.findData(negative), 0))
