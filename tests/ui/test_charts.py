@@ -223,7 +223,6 @@ def test_the_trials_are_a_histogram_or_a_staircase(workspace, show):
     assert_close(marker(chart).x, 100 * trials.real_errors[index])
 
 
-@pytest.mark.xfail(strict=True, reason="The legend keeps its swatches while its texts stay alike.")
 def test_the_legend_shows_a_staircase_as_a_line(workspace, show):
     chart = show(LawChart(workspace))
     workspace.monte_carlo.start(TrialOptions(trials=3))

@@ -106,7 +106,8 @@ class LawFigures:
             self.figures.append(Area(self._x(places), 0, heights, tint))
             swatch = fill_swatch(tint)
         self.figures.append(Curve(self._x(places), heights, pen))
-        about = f"{len(errors):,} trials: {run.title}, N = {run.experiment.source.n:,}."
+        form = "The distribution function" if self._cumulative else "The histogram"
+        about = f"{form} of {len(errors):,} trials: {run.title}, N = {run.experiment.source.n:,}."
         self.key.append(Entry(name, swatch, about))
 
     def marker(self, error: float) -> Upright:
