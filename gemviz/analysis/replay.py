@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import compress
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -23,11 +23,13 @@ from gemviz.model.tcm.order import ALARM, alarm_step, labels_come_in_blocks, shu
 from gemviz.model.tcm.run import TcmRun, error_band
 from gemviz.model.tcm.value_models import MODELS
 from gemviz.model.tcm.values import ValueRun, run_value_tcm
-from gemviz.model.wording import counted, joined, listed, quoted, rough_percent
+from gemviz.model.wording import counted, exact_percent, joined, listed, quoted, rough_percent
 
 # A run compares every pair of rows, under every class. These limits keep it to minutes.
 MOST_ROWS = 200_000
 MOST_P_VALUES = 2_000_000
+# A smaller share of repeated values would not move the error rate much.
+MANY_REPEATS = 0.1
 
 AnyRun = TypeVar("AnyRun", TcmRun, ValueRun)
 
@@ -60,6 +62,7 @@ class OnlineResult(Generic[AnyRun]):
     settings: TcmSettings
     run: AnyRun
     lines: Ints | None
+    _ranks_examples: ClassVar[bool] = False
 
     @cached_property
     def alarm_step(self) -> int | None:
@@ -91,6 +94,29 @@ class OnlineResult(Generic[AnyRun]):
             return f"{mean} errors, and from {low:,} to {high:,} in 95% of runs or more"
         return f"at most {mean} errors, and at most {high:,} in 95% of runs or more"
 
+    def errors(self, delta: float) -> int:
+        raise NotImplementedError
+
+    def remarks(self, delta: float) -> list[str]:
+        """Explain counts that would otherwise puzzle."""
+        n, errors = len(self.run), self.errors(delta)
+        low, high = error_band(n, delta)
+        remarks = []
+        if errors > high or (errors < low and self.settings.randomised):
+            side = "more" if errors > high else "fewer"
+            remarks.append(f"There are {side} errors than expected{self._likely_cause}.")
+        # Without τ, a p-value among n examples is at least 1/n.
+        if self._ranks_examples and not self.settings.randomised and n * delta < 1:
+            remarks.append(
+                f"With fewer than {math.ceil(round(1 / delta, 9)):,} rows, a deterministic TCM "
+                f"can rule nothing out at {exact_percent(delta)}."
+            )
+        return remarks
+
+    @property
+    def _likely_cause(self) -> str:
+        return ""
+
     def fields(self, delta: float) -> dict[str, Any]:
         return {
             "n": len(self.run),
@@ -101,6 +127,7 @@ class OnlineResult(Generic[AnyRun]):
             "error_band": [int(end) for end in error_band(len(self.run), delta)],
             "log10_martingale": self.log10_martingale,
             "alarm_step": self.alarm_step,
+            "remarks": self.remarks(delta),
         }
 
 
@@ -128,6 +155,7 @@ class TcmResult(OnlineResult[TcmRun]):
     scales: Floats
     measure: Measure
     in_blocks: bool
+    _ranks_examples = True
 
     @property
     def info(self) -> MeasureInfo:
@@ -154,6 +182,9 @@ class TcmResult(OnlineResult[TcmRun]):
             return joined("The rows were shuffled, so the error rate holds.", chance)
         quiet = "No alarm, which does not prove a random order."
         return joined(*caveat_texts(self.order_caveats)) or quiet
+
+    def errors(self, delta: float) -> int:
+        return self.totals(delta)["errors"]
 
     def totals(self, delta: float) -> dict[str, int]:
         return {kind: int(count[-1]) for kind, count in self.run.counts(delta)._asdict().items()}
@@ -304,17 +335,31 @@ class ValueResult(OnlineResult[ValueRun]):
             return f"The martingale never passed {ALARM}, which does not show that the model holds."
         return f"The {self.model_title} model does not seem to hold: {self.alarm}."
 
+    def errors(self, delta: float) -> int:
+        return int(self.run.errors(delta).sum())
+
+    @property
+    def _likely_cause(self) -> str:
+        repeats = len(self.run) - len(np.unique(self.run.values))
+        if MODELS[self.run.model].whole_numbers or repeats < len(self.run) * MANY_REPEATS:
+            return ""
+        return (
+            f". The likely cause is ties: {counted(repeats, 'value')} repeat earlier ones, as "
+            f"rounded values do, and the {self.model_title} model assumes that none does"
+        )
+
     def outcome(self, delta: float) -> list[str]:
-        errors = int(self.run.errors(delta).sum())
+        errors = self.errors(delta)
         return [
             f"At significance {delta}, {counted(errors, 'value')} "
             f"({errors / len(self.run):.1%}) fell outside the prediction.",
             f"If the model holds, expect {self.expected_errors(delta)}.",
+            *self.remarks(delta),
         ]
 
     def fields(self, delta: float) -> dict[str, Any]:
         own = {"column": self.column, "model": self.run.model}
-        return {**own, **super().fields(delta), "errors": int(self.run.errors(delta).sum())}
+        return {**own, **super().fields(delta), "errors": self.errors(delta)}
 
 
 def replayed_values(table: Table, index: int, model: str, settings: TcmSettings) -> ValueResult:

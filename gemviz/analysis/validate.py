@@ -25,7 +25,7 @@ from gemviz.model.validation.sources import (
 )
 from gemviz.model.validation.trials import TrialRun, Trials
 from gemviz.model.validation.verdict import Verdict, verdict_of
-from gemviz.model.wording import counted, rough_percent
+from gemviz.model.wording import counted, rough_percent, three_digit_percent
 
 # Unlike in shape, in the law of x and in noise, and yet alike in the law of their error.
 UNLIKE_POPULATIONS = (
@@ -142,7 +142,7 @@ class ValidationResult:
         trials = self.trials
         return (
             f"The real {self.experiment.method.title} has a mean error of "
-            f"{100 * trials.real_errors.mean():.3g}%. On average it gives no answer for "
+            f"{three_digit_percent(trials.real_errors.mean())}. On average it gives no answer for "
             f"{rough_percent(trials.unknown.mean())} of new points. It answered everywhere in "
             f"{rough_percent(trials.complete.mean())} of the trials."
         )

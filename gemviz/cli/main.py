@@ -33,6 +33,10 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run gemviz with these arguments, or with those of the process. Return the exit code."""
+    if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        # Unbuffered, Python ignores a write that a full disk cuts short.
+        descriptor, encoding = sys.stdout.fileno(), sys.stdout.encoding
+        sys.stdout = open(descriptor, "w", 1, encoding, closefd=False)  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Names come from the user's file, and the console may lack their letters.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -70,11 +74,21 @@ def _run(words: list[str]) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
+        _protect_inputs(arguments)
         return int(command.run(arguments))
     except UserError as error:
         return _fail(str(error), MISUSED if isinstance(error, UsageError) else FAILED)
     except MemoryError:
         return _fail("There is not enough memory.", FAILED)
+
+
+def _protect_inputs(arguments: argparse.Namespace) -> None:
+    """Refuse an output that is one of the command's other files, under whatever name."""
+    paths = {name: path for name, path in vars(arguments).items() if isinstance(path, Path)}
+    if (output := paths.pop("output", None)) and output.is_file():
+        for path in paths.values():
+            if path.is_file() and output.samefile(path):
+                raise UsageError(f"The output would replace {path}. Choose another name.")
 
 
 def _surplus(words: list[str], file: Path | None) -> str:

@@ -1,6 +1,8 @@
 """`gemviz predict TRAIN NEW -k K`: label the rows of one table with a fit of another."""
 
 import argparse
+import io
+import sys
 from pathlib import Path
 
 from gemviz.analysis.classify import classify_table, table_to_classify
@@ -30,7 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     output = arguments.output
-    _check_output(output, inputs=(arguments.file, arguments.new))
+    if output and output.suffix.lower() in NOT_CSV:
+        raise UsageError(f"The output is CSV, so it cannot end in {output.suffix}.")
     data, recipe = load_for_a_fit(arguments)
     try:
         table = table_to_classify(arguments.new, data.points)
@@ -42,14 +45,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json_text(classified.fields()))
     elif not output:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # It is a file's content, whatever the console can show.
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
         print(classified.csv_text().removeprefix(BYTE_ORDER_MARK), end="", flush=True)
     tell(*classified.summary)
     return 0
-
-
-def _check_output(output: Path | None, inputs: tuple[Path, ...]) -> None:
-    if output and output.suffix.lower() in NOT_CSV:
-        raise UsageError(f"The output is CSV, so it cannot end in {output.suffix}.")
-    for path in inputs:
-        if output and output.is_file() and path.is_file() and output.samefile(path):
-            raise UsageError(f"The output would replace {path}. Choose another name.")

@@ -116,6 +116,7 @@ def _classes_text(result: TcmResult, delta: float) -> str:
             for kind, count in result.totals(delta).items()
         ),
         f"In a random order, expect {result.expected_errors(delta)}.",
+        *wrapped(*result.remarks(delta)),
     ]
     advice = "The error rate is promised only for a random order: try --shuffle."
     order = wrapped(
@@ -154,6 +155,6 @@ def _values_text(result: ValueResult, delta: float) -> str:
             f"Model: {result.model_title}",
             f"Column: {quoted(result.column)}",
         ],
-        result.outcome(delta),
+        wrapped(*result.outcome(delta)),
         wrapped(f"The martingale ended at 10^{result.log10_martingale:.1f}.", result.verdict),
     )

@@ -111,13 +111,11 @@ def _from_file(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Pl
 
 def _text(result: ValidationResult) -> str:
     experiment, verdict = result.experiment, result.verdict
-    control = "This is the control: the test points are shifted, so the law should fail."
     return paragraphs(
         wrapped(
             result.setting,
             f"Law: {law_name(experiment.law)}",
             experiment.source.caveat,
-            control * experiment.shifted,
         ),
         wrapped(
             f"{verdict.headline}.",

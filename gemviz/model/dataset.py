@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gemviz.model.arrays import Floats, Ints, frozen_copy
 from gemviz.model.mechanisms import Population
-from gemviz.model.wording import number_name
+from gemviz.model.wording import exact_percent, number_name, printable
 
 NO_CLASS = -1
 
@@ -80,6 +80,7 @@ class Dataset:
             raise ValueError("the features, labels and lines of a dataset differ in length")
         if len(y) and not NO_CLASS <= y.min() <= y.max() < len(self.class_names):
             raise ValueError("a row's class has no name")
+        object.__setattr__(self, "title", printable(self.title))
         for name, array in (("X", X), ("y", y), ("lines", lines)):
             object.__setattr__(self, name, array)
 
@@ -193,7 +194,7 @@ class Dataset:
 
 def generated(population: Population, n: int, seed: int) -> Dataset:
     X, y = population.draw(n, np.random.default_rng(seed))
-    noise = f", {population.noise:.0%} noise" if population.noise else ""
+    noise = f", {exact_percent(population.noise)} noise" if population.noise else ""
     title = f"{population.mechanism.title}{noise}, seed {seed}"
     return Dataset(X, y, title=title, population=population, seed=seed)
 

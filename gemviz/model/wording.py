@@ -47,8 +47,13 @@ def percent_rounded_up(share: float) -> str:
 
 
 def exact_percent(share: float) -> str:
-    """Write a share that the user chose, such as 95% or 99.99%."""
-    return f"{100 * share:.12g}%"
+    """Write a share that the user chose, without the noise of arithmetic on it.
+
+    >>> [exact_percent(share) for share in (1 - 0.07, 0.99999999999999)]
+    ['93%', '99.999999999999%']
+    """
+    tidy = f"{100 * share:.12g}"
+    return f"{tidy if tidy != '100' else format(Decimal(repr(share)).scaleb(2), 'f')}%"
 
 
 def rough_percent(share: float) -> str:
@@ -68,3 +73,18 @@ def number_name(value: float) -> str:
 def joined(*sentences: str) -> str:
     """Join the sentences that are not empty."""
     return " ".join(filter(None, sentences))
+
+
+def printable(name: str) -> str:
+    """Replace the bytes of a file's name that are not text, which JSON and Qt cannot hold."""
+    return name.encode(errors="replace").decode()
+
+
+def three_digit_percent(share: float) -> str:
+    """Write a measured share with three digits, or as many as tell it from 100%.
+
+    >>> [three_digit_percent(share) for share in (0.02483, 0.00001, 0.99984, 1)]
+    ['2.48%', '0.001%', '99.98%', '100%']
+    """
+    digits = next((d for d in range(3, 17) if float(f"{share:.{d}g}") < 1), 3)
+    return f"{Decimal(f'{share:.{digits}g}').scaleb(2).normalize():f}%"

@@ -59,7 +59,7 @@ def test_an_svm_measure_on_three_classes(tcm, tmp_path):
 def test_json_keys(tcm):
     assert " ".join(tcm(MOONS, "--json")[1]) == (
         "features classes measure standardised n significance randomised shuffled seed error_band "
-        "log10_martingale alarm_step errors uncertain empty labels_in_blocks caveats"
+        "log10_martingale alarm_step remarks errors uncertain empty labels_in_blocks caveats"
     )
 
 

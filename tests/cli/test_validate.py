@@ -56,7 +56,7 @@ def test_json_has_the_models_numbers_and_no_worker_is_left(validate):
         ("SQUARE", ["N = 100", "Beta(5, 95)", "smoothed distribution", "Fits the law"]),
         ("SQUARE -n 30", ["Beta(5, 25)", "Fits the law"]),
         ("IRIS --source splits", ["Beta-binomial(50, 5, 95)", "Within the bound"]),
-        ("--mechanism square --shifted", ["N = 200", "control", "Does not fit the law"]),
+        ("--mechanism square --shifted", ["N = 200", "control", "The control fails, as it should"]),
     ],
 )
 def test_the_text_names_the_law_and_the_verdict(validate, words, phrases):

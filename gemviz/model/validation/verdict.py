@@ -10,12 +10,13 @@ from gemviz.model.arrays import Floats
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import IntervalSource
 from gemviz.model.validation.trials import Trials
-from gemviz.model.wording import percent_rounded_up
+from gemviz.model.wording import percent_rounded_up, three_digit_percent
 
 # The most often that a correct run is called a failure.
 FALSE_ALARM = 1e-4
 # With fewer trials even a wrong law is seldom caught, so a pass says little.
 FEW_TRIALS = 30
+ABOUT_CONTROL = "This is the control: the test points are shifted, so the law should fail."
 
 
 @dataclass(frozen=True)
@@ -61,19 +62,23 @@ def verdict_of(
 
     mean, bound = float(errors.mean()), law.bound(confidence, any_k=any_k)
     over, expected = float((errors > bound).mean()), float(law.tail(bound))
+    percent, limit = three_digit_percent, percent_rounded_up(bound)
     if isinstance(experiment.source, IntervalSource):
         text = (
-            f"The interval holds {_percent(1 - mean)} on average, against {_percent(1 - law.mean)}."
-            f" It misses more than {percent_rounded_up(bound)} in {_percent(over)} of the trials,"
+            f"The interval holds {percent(1 - mean)} on average, against {percent(1 - law.mean)}."
+            f" It misses more than {limit} in {percent(over)} of the trials,"
         )
     else:
         text = (
-            f"The mean error is {_percent(mean)}, against k/N = {_percent(law.mean)}. "
-            f"The bound of {percent_rounded_up(bound)} is broken in {_percent(over)} of the trials,"
+            f"The mean error is {percent(mean)}, against k/N = {percent(law.mean)}. "
+            f"The bound of {limit} is broken in {percent(over)} of the trials,"
         )
-    text += f" against {'' if exact else 'at most '}{_percent(expected)}."
+    text += f" against {'' if exact else 'at most '}{percent(expected)}."
     fit = p_value if exact else None
     headline = _headline(passed, fit, len(errors))
+    if experiment.shifted:
+        text = f"{ABOUT_CONTROL} {text}"
+        headline = "The control has not failed yet" if passed else "The control fails, as it should"
     return Verdict(mean, law.mean, bound, over, expected, fit, passed, headline, text)
 
 
@@ -100,8 +105,3 @@ def _headline(passed: bool, p_value: float | None, count: int) -> str:
     if passed:
         return f"Fits the law, p = {p_value:.2g}"
     return f"Does not fit the law, p < {FALSE_ALARM:g}"
-
-
-def _percent(share: float) -> str:
-    """Write three significant digits, without an exponent."""
-    return np.format_float_positional(100 * share, 3, fractional=False, trim="-") + "%"
