@@ -62,7 +62,8 @@ def tcm_small_print(result: TcmResult, delta: float, seen: int) -> tuple[str, ..
         f"TCM at δ = {exact_percent(delta)}, after {seen:,} of {len(result.points):,} points. "
         f"Measure: {result.info.title}."
     )
-    return (setting, *caveat_texts(result.caveats))
+    remarks = result.remarks(delta) if seen == len(result.points) else []
+    return (setting, *caveat_texts(result.caveats), *remarks)
 
 
 def _once_each(*sentences: str) -> str:

@@ -67,7 +67,7 @@ def write_out(workspace: Workspace, path: Path, writer: Writer) -> None:
         except WriteError as error:
             workspace.store.failed.emit(str(error))
 
-    workspace.jobs.start(object(), f"Writing {path.name}", work())
+    workspace.jobs.start(object(), f"Writing {path.name}", work(), writes=True)
 
 
 def classify_file(workspace: Workspace, path: Path, done: Callable[[Classified], object]) -> None:

@@ -17,6 +17,8 @@ class Job:
     title: str
     work: Work[None]
     on_cancel: Callable[[], object] | None
+    # Whether it makes a file that the user asked for, and so must not be dropped unasked.
+    writes: bool
     started: float = field(default_factory=time.perf_counter)
     progress: float | None = None
     # A job's listeners may stop it, or run an event loop, in the middle of a step.
@@ -34,6 +36,10 @@ class Jobs:
     def running(self) -> list[Job]:
         return list(self._running.values())
 
+    @property
+    def writing(self) -> list[Job]:
+        return [job for job in self._running.values() if job.writes]
+
     def of(self, owner: object) -> Job | None:
         return self._running.get(owner)
 
@@ -45,10 +51,11 @@ class Jobs:
         *,
         head_start: float = 0.0,
         on_cancel: Callable[[], object] | None = None,
+        writes: bool = False,
     ) -> None:
         """Replace the owner's job, and run the new one for up to `head_start` seconds at once."""
         self.stop(owner)
-        job = self._running[owner] = Job(title, work, on_cancel)
+        job = self._running[owner] = Job(title, work, on_cancel, writes)
         if head_start:
             self._run(owner, job, head_start)
         self.changed.emit()

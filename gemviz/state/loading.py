@@ -20,6 +20,9 @@ from gemviz.state.edits import Replace
 from gemviz.state.jobs import Jobs
 from gemviz.state.signal import Signal
 
+# Runs an action that replaces the work, asking first if that would lose something.
+Guard = Callable[[Callable[[], object]], None]
+
 FIRST_K = 18
 # The few dozen points of a drawing would get a useless bound from a larger k.
 K_FOR_DRAWING = 5
@@ -78,11 +81,16 @@ def _pasted_table(text: str) -> Table:
 
 
 class Loader:
-    """A load that fails leaves the document as it was. One that succeeds can be undone."""
+    """A load that fails leaves the document as it was. One that succeeds can be undone.
 
-    def __init__(self, document: Document, jobs: Jobs) -> None:
-        self._document = document
-        self._jobs = jobs
+    One that ends after the user has opened something else is dropped, and one that ends after an
+    edit asks before it replaces that.
+    """
+
+    def __init__(self, document: Document, jobs: Jobs, guard_from_now: Callable[[], Guard]) -> None:
+        self._document, self._jobs, self._guard_from_now = document, jobs, guard_from_now
+        # The document owns whichever job is about to replace its data, so the latest wish wins.
+        document.points_changed.connect(lambda replaced: jobs.stop(document) if replaced else None)
         self.failed: Signal[[str]] = Signal()
         self.loaded: Signal[[Loaded]] = Signal()
         self.used: Signal[[Path]] = Signal()
@@ -91,11 +99,11 @@ class Loader:
 
     def open_file(self, path: Path) -> None:
         work = self._read(lambda: table_at(path), path.name, lambda: self.used.emit(path))
-        self._jobs.start(self, f"Reading {path.name}", work)
+        self._jobs.start(self._document, f"Reading {path.name}", work)
 
     def paste(self, text: str) -> None:
         work = self._read(lambda: _pasted_table(text), "Pasted cells", lambda: None)
-        self._jobs.start(self, "Reading the pasted cells", work)
+        self._jobs.start(self._document, "Reading the pasted cells", work)
 
     def open_dataset(self, choice: ColumnChoice, *, ask: bool) -> None:
         """Take a dataset from memory. With `ask`, the user first confirms the choice."""
@@ -112,7 +120,11 @@ class Loader:
         self.needs_choice.emit(ColumnChoice(whole, preparation))
 
     def use_choice(self, choice: ColumnChoice) -> None:
-        self._jobs.start(self, f"Reading {choice.dataset.title}", self._select(choice))
+        self._jobs.start(
+            self._document,
+            f"Reading {choice.dataset.title}",
+            self._select(choice, self._guard_from_now()),
+        )
 
     def open_sample(self, sample: Sample) -> None:
         dataset = guessed_dataset(table_at(sample.path), sample.title)
@@ -136,6 +148,12 @@ class Loader:
         self._use("New", Prepared(Dataset()))
 
     def _read(self, read: Callable[[], Table], title: str, then: Callable[[], None]) -> Work[None]:
+        # Not in the generator, which would only begin after the user's next gesture.
+        return self._reading(read, title, then, self._guard_from_now())
+
+    def _reading(
+        self, read: Callable[[], Table], title: str, then: Callable[[], None], guard: Guard
+    ) -> Work[None]:
         def read_and_guess() -> tuple[ColumnChoice, bool]:
             table = read()
             return ColumnChoice.usual(guessed_dataset(table, title)), is_clear(table)
@@ -147,19 +165,18 @@ class Loader:
             return
         then()
         if clear:
-            yield from self._select(choice)
+            yield from self._select(choice, guard)
         else:
-            self.needs_choice.emit(choice)
+            guard(lambda: self.needs_choice.emit(choice))
 
-    def _select(self, choice: ColumnChoice) -> Work[None]:
+    def _select(self, choice: ColumnChoice, guard: Guard) -> Work[None]:
         try:
             data = yield from in_thread(lambda: for_the_canvas(*choice))
         except TableError as error:
             self.failed.emit(str(error))
             return
-        self._use("Open", data)
+        guard(lambda: self._use("Open", data))
 
     def _use(self, name: str, data: Prepared) -> None:
-        self._jobs.stop(self)
         self._document.edit(name, Replace(data))
         self.loaded.emit(Loaded(data, data.notes))

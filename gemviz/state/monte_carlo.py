@@ -61,7 +61,7 @@ class Run:
 
     @property
     def title(self) -> str:
-        return self.experiment.source.title + (", shifted" if self.experiment.shifted else "")
+        return "Control: " * self.experiment.shifted + self.experiment.source.title
 
     def result(self, recipe: Recipe) -> ValidationResult:
         """Judge the trials so far, of which there must be some."""
@@ -113,8 +113,14 @@ class MonteCarlo(SavedPart[Runs]):
 
     def start(self, options: TrialOptions | None = None) -> None:
         """Run on the open points, with these options in place of the usual ones."""
-        if run := self._new_run(options or self.options):
-            self.show([*self.kept, run])
+        # Documents of version 1 may hold options in which the control is ticked.
+        self._add(replace(options or self.options, shifted=False))
+
+    def start_control(self) -> None:
+        """Run once with shifted test points, which the interval example does not have."""
+        interval = self.options.kind is SourceKind.INTERVAL
+        kind = SourceKind.AUTOMATIC if interval else self.options.kind
+        self._add(replace(self.options, kind=kind, shifted=True))
 
     def compare_mechanisms(self) -> None:
         """Overlay runs on three unlike mechanisms, at the open points' N and k."""
@@ -179,6 +185,10 @@ class MonteCarlo(SavedPart[Runs]):
     @property
     def _k_and_method(self) -> tuple[int, Method]:
         return self._document.k, self._document.recipe.method
+
+    def _add(self, options: TrialOptions) -> None:
+        if run := self._new_run(options):
+            self.show([*self.kept, run])
 
     def _new_run(self, options: TrialOptions) -> Run | None:
         try:

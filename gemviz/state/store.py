@@ -22,6 +22,8 @@ from gemviz.state.loading import for_the_canvas
 from gemviz.state.signal import Signal
 
 Action = Callable[[], object]
+# Changes whenever a file does. None stands for no file.
+Stamp = tuple[int, int, int] | None
 
 
 Saved = TypeVar("Saved")
@@ -102,9 +104,13 @@ class DocumentStore:
         self._writer = ThreadPoolExecutor(1)
         self._saved: tuple[Path, Snapshot] | None = None
         self._recovered: object = None
+        # What each file was like when it was last read or written here.
+        self._stamps: dict[Path, Stamp] = {}
         self.changed: Signal[[]] = Signal()
         self.failed: Signal[[str]] = Signal()
         self.used: Signal[[Path]] = Signal()
+        # Asks whether to overwrite a file that something else changed, and then to run the action.
+        self.conflict: Signal[[Path, Action | None]] = Signal()
         # Asks whether to save first. The listener runs the action unless the user cancels.
         self.needs_decision: Signal[[Action]] = Signal()
         document.points_changed.connect(lambda _replaced: self.changed.emit())
@@ -126,12 +132,29 @@ class DocumentStore:
         points = self._document.points
         return len(points) > 0 and (bool(points.hand_edits) or points.lineage is self._recovered)
 
+    @property
+    def file_is_gone(self) -> bool:
+        """Whether the work's file was deleted or changed by something else. It asks the disk."""
+        return (path := self.path) is not None and _stamp(path) != self._stamps.get(path)
+
     def guard(self, action: Action) -> None:
         """Run an action that replaces the work, asking first if that would lose something."""
-        if self.modified:
+        if self.modified or self.file_is_gone:
             self.needs_decision.emit(action)
         else:
             action()
+
+    def guard_from_now(self) -> Callable[[Action], None]:
+        """Return a `guard` for slow work, which asks only about what the user does meanwhile."""
+        data, recipe = self._document.data, self._document.recipe
+
+        def guard(action: Action) -> None:
+            if data is self._document.data and recipe == self._document.recipe:
+                action()
+            else:
+                self.guard(action)
+
+        return guard
 
     def snapshot(self) -> Snapshot:
         parts = {part: part.snapshot() for part in self._parts}
@@ -155,37 +178,51 @@ class DocumentStore:
             part.restore(saved)
 
     def open(self, path: Path) -> None:
-        self._jobs.start((self, "open"), f"Opening {path.name}", self._open(path, None))
+        self._jobs.start(
+            self._document, f"Opening {path.name}", self._open(path, self.guard_from_now())
+        )
 
     def recover(self, path: Path, then: Action) -> None:
         """Open a copy left by a crash, as unsaved work."""
-        self._jobs.start((self, "open"), "Recovering", self._open(path, then))
-
-    def save(self, path: Path, then: Action | None = None) -> None:
-        """Save in the background, and run `then` if that succeeds."""
-        snapshot = self.snapshot()
-        writing = self._write(path, snapshot)
         self._jobs.start(
-            object(), f"Saving {path.name}", self._saving(writing, path, snapshot, then)
+            self._document, "Recovering", self._open(path, self.guard_from_now(), then)
         )
+
+    def save(self, path: Path, then: Action | None = None, *, overwrite: bool = False) -> None:
+        """Save in the background, and run `then` if that succeeds.
+
+        Without `overwrite`, a file that something else has changed is a `conflict`.
+        """
+        snapshot = self.snapshot()
+
+        def write() -> bool:
+            found = _stamp(path)
+            if found and not overwrite and found != self._stamps.get(path, found):
+                return False
+            _write(path, snapshot)
+            self._stamps[path] = _stamp(path)
+            return True
+
+        saving = self._saving(self._writer.submit(write), path, snapshot, then)
+        self._jobs.start(object(), f"Saving {path.name}", saving, writes=True)
 
     def save_copy(self, path: Path) -> Future[None]:
         """Write the work somewhere without counting it as saved."""
-        return self._write(path, self.snapshot())
+        return self._writer.submit(_write, path, self.snapshot())
 
     def close(self) -> None:
         self._writer.shutdown()
 
-    def _write(self, path: Path, snapshot: Snapshot) -> Future[None]:
-        return self._writer.submit(lambda: write_document(path, _saved_work(snapshot)))
-
     def _saving(
-        self, writing: Future[None], path: Path, snapshot: Snapshot, then: Action | None
+        self, writing: Future[bool], path: Path, snapshot: Snapshot, then: Action | None
     ) -> Work[None]:
         try:
-            yield from outcome(writing)
+            written = yield from outcome(writing)
         except WriteError as error:
             self.failed.emit(str(error))
+            return
+        if not written:
+            self.conflict.emit(path, then)
             return
         self._note_saved(path, snapshot)
         # Only an edit made while saving is worth asking again; a growing histogram is not.
@@ -194,19 +231,26 @@ class DocumentStore:
         elif then:
             self.guard(then)
 
-    def _open(self, path: Path, recovered: Action | None) -> Work[None]:
+    def _open(
+        self, path: Path, guard: Callable[[Action], None], recovered: Action | None = None
+    ) -> Work[None]:
         try:
-            snapshot = yield from in_thread(lambda: self.read(path))
+            stamp, snapshot = yield from in_thread(lambda: (_stamp(path), self.read(path)))
         except DocumentError as error:
             self.failed.emit(str(error))
             return
-        self.restore(snapshot)
-        if recovered:
-            self._recovered = snapshot.data.dataset.lineage
-            self.changed.emit()
-            recovered()
-        else:
-            self._note_saved(path, self.snapshot())
+
+        def take() -> None:
+            self.restore(snapshot)
+            if recovered:
+                self._recovered = snapshot.data.dataset.lineage
+                self.changed.emit()
+                recovered()
+            else:
+                self._stamps[path] = stamp
+                self._note_saved(path, self.snapshot())
+
+        guard(take)
 
     def _note_saved(self, path: Path, snapshot: Snapshot) -> None:
         self._saved = path, snapshot
@@ -214,9 +258,24 @@ class DocumentStore:
         self.changed.emit()
 
 
-def _saved_work(snapshot: Snapshot) -> SavedWork:
-    window = {
-        part.key: Raw(msgspec.json.encode(part.encoded(saved, snapshot.data)))
-        for part, saved in snapshot.parts.items()
-    }
-    return SavedWork(snapshot.data.dataset, snapshot.recipe, window)
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def _write(path: Path, snapshot: Snapshot) -> None:
+    """Raises WriteError, whatever the cause."""
+    try:
+        window = {
+            part.key: Raw(msgspec.json.encode(part.encoded(saved, snapshot.data)))
+            for part, saved in snapshot.parts.items()
+        }
+        write_document(path, SavedWork(snapshot.data.dataset, snapshot.recipe, window))
+    except (MemoryError, UnicodeError) as error:
+        cause = (
+            "there is not enough memory" if isinstance(error, MemoryError) else "a name is not text"
+        )
+        raise WriteError(f"The file {path} cannot be saved: {cause}.") from None

@@ -14,6 +14,7 @@ from gemviz.model.gem.region import Region
 from gemviz.model.recipe import Preparation, Recipe
 from gemviz.model.validation.experiment import Experiment, TrialView, inspect_trial, wrong_chance
 from gemviz.model.validation.sources import SplitSource
+from gemviz.model.wording import three_digit_percent
 from gemviz.state.display import Display
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
@@ -117,7 +118,8 @@ def _trial_scene(run: Run, index: int, view: TrialView, recipe: Recipe) -> Work[
 
     split = isinstance(run.experiment.source, SplitSource)
     layers: list[Layer] = [Mistakes(view.wrong_points) if split else WrongArea(shade)]
-    caption = f"Trial {index + 1:,} errs on {view.real_error:.2%} of new points."
+    tested = "the control's shifted points" if run.experiment.shifted else "new points"
+    caption = f"Trial {index + 1:,} errs on {view.real_error:.2%} of {tested}."
     if view.ball:
         layers.append(Ball(view.ball))
         caption += f" With its ball, the ideal algorithm errs on {view.ideal_error:.2%}."
@@ -138,5 +140,5 @@ def _interval_scene(index: int, draws: Floats, error: float) -> Scene:
         Dataset(X, np.zeros(len(X), np.intp), named("value", "draw"), ("inside",)),
         layers,
         caption=f"Trial {index + 1:,}: the interval from the smallest to the largest of "
-        f"{len(draws):,} draws holds {1 - error:.1%} of the mass.",
+        f"{len(draws):,} draws holds {three_digit_percent(1 - error)} of the mass.",
     )

@@ -36,6 +36,8 @@ class Extent(NamedTuple):
         low, high = points.bounds()
         centre, spans = (low + high) / 2, high - low
         spans[spans == 0] = spans.max() or max(np.abs(centre).max() * 1e-3, 1.0)
+        # Around a huge value, floats are too coarse for a span like the other axis's.
+        spans = np.maximum(spans, np.abs(centre) * NARROWEST_SHARE)
         alike = bool(spans.max() <= FAR_APART * spans.min())
         return Extent(centre, spans * (1 + 2 * MARGIN), alike)
 

@@ -26,7 +26,6 @@ class Workspace:
     def __init__(self) -> None:
         self.jobs = Jobs()
         self.document = Document()
-        self.loader = Loader(self.document, self.jobs)
         self.fitting = LiveFit(self.document, self.jobs)
         self.tradeoff = Tradeoff(self.document, self.fitting, self.jobs)
         self.display = Display(self.document, self.fitting)
@@ -44,6 +43,7 @@ class Workspace:
         self.replay = Replay(self.document, self.online, self.tcm, self.display, self.jobs)
         parts: list[SavedPart[Any]] = [self.online, self.viewport, self.law_view, self.monte_carlo]
         self.store = DocumentStore(self.document, self.display, self.jobs, parts)
+        self.loader = Loader(self.document, self.jobs, self.store.guard_from_now)
         self.k_sweep = KSweep(self.document, self.fitting)
 
     def close(self) -> None:

@@ -8,7 +8,9 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from gemviz.analysis.classify import Classified
+from gemviz.analysis.work import Work
 from gemviz.files.documents import SUFFIX, is_document
+from gemviz.model.wording import listed, printable
 from gemviz.state.exports import DataExport, classify_file, write_out
 from gemviz.state.store import Action
 from gemviz.state.workspace import Workspace
@@ -23,6 +25,7 @@ class FileCommands:
         self.chooser = FileChooser(window, settings)
         self.recent = RecentFiles(settings)
         self._store.needs_decision.connect(self._ask_to_save)
+        self._store.conflict.connect(self._ask_to_overwrite)
         self._store.used.connect(self.recent.add)
         workspace.loader.used.connect(self.recent.add)
 
@@ -47,7 +50,8 @@ class FileCommands:
         title = re.sub(r"\.\w{1,6}$", "", self._workspace.document.points.title)
         name = " ".join(re.findall(r"[\w'-]+", title)) + SUFFIX
         name = self._store.path.name if self._store.path else name
-        self.chooser.to_write("Save As", name, lambda path: self._store.save(path, then))
+        # The chooser itself asks before it replaces a file.
+        self.chooser.to_write("Save As", name, partial(self._store.save, then=then, overwrite=True))
 
     def export(self, export: DataExport) -> None:
         if writer := export.prepare(self._workspace):
@@ -73,7 +77,45 @@ class FileCommands:
             ("Don't Save", Role.DestructiveRole, action),
             ("Cancel", Role.RejectRole, None),
         ]
-        ask(self._window, "Unsaved Changes", "Save your changes first?", answers)
+        question = "Save your changes first?"
+        if (path := self._store.path) and self._store.file_is_gone:
+            question = f"{path.name} was deleted or changed on the disk. Save this work first?"
+        ask(self._window, "Unsaved Changes", question, answers)
+
+    def _ask_to_overwrite(self, path: Path, then: Action | None) -> None:
+        answers: list[Answer] = [
+            ("Save As…", Role.AcceptRole, partial(self.save_as, then)),
+            (
+                "Overwrite",
+                Role.DestructiveRole,
+                partial(self._store.save, path, then, overwrite=True),
+            ),
+            ("Cancel", Role.RejectRole, None),
+        ]
+        text = f"Another window or program has changed {path.name}. Saving would undo its changes."
+        ask(self._window, "File Changed", text, answers, QMessageBox.Icon.Warning)
+
+    def when_written(self, action: Action) -> None:
+        """Run an action that would drop any file being written, asking first if there is one."""
+        jobs = self._workspace.jobs
+
+        def wait() -> Work[None]:
+            while jobs.writing:
+                yield jobs.writing[0].progress
+            # A failure has opened its message, which the user should see.
+            if not any(box.isVisible() for box in self._window.findChildren(QMessageBox)):
+                action()
+
+        if not jobs.writing:
+            action()
+            return
+        answers: list[Answer] = [
+            ("Finish, Then Quit", Role.AcceptRole, lambda: jobs.start(self, "Finishing", wait())),
+            ("Quit Now", Role.DestructiveRole, action),
+            ("Cancel", Role.RejectRole, None),
+        ]
+        text = f"This is not done yet: {listed([job.title for job in jobs.writing])}."
+        ask(self._window, "Unfinished Files", text, answers)
 
 
 MOST_RECENT = 8
@@ -88,5 +130,7 @@ class RecentFiles:
         return [Path(str(name)) for name in names] if isinstance(names, list) else []
 
     def add(self, path: Path) -> None:
-        paths = list(dict.fromkeys([path.absolute(), *self.paths()]))
-        self._settings.setValue("recent", [str(path) for path in paths[:MOST_RECENT]])
+        # The settings hold only text, and a name that is not would come back as another.
+        if printable(name := str(path.absolute())) == name:
+            names = list(dict.fromkeys([name, *map(str, self.paths())]))
+            self._settings.setValue("recent", names[:MOST_RECENT])

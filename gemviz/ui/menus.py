@@ -274,6 +274,12 @@ def validate_menu(workspace: Workspace, prompts: Prompts) -> Menu:
             ),
             Command("&Options…", "Choose the source, the trials and the seed", prompts.trials),
             Command(
+                "Run the Co&ntrol",
+                "Test once on another distribution than the one trained on. That breaks the "
+                "theorem's assumption, and shows what failure looks like.",
+                monte_carlo.start_control,
+            ),
+            Command(
                 "&Keep This Run",
                 "Leave it on show under the next runs",
                 monte_carlo.keep,

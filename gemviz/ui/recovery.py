@@ -15,9 +15,10 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gemviz.files.documents import SUFFIX
 from gemviz.state.store import DocumentStore
-from gemviz.ui.dialogs.basic import ask
+from gemviz.ui.dialogs.basic import ask, show_problem
 
 MILLISECONDS_BETWEEN_COPIES = 2000
+MILLISECONDS_BETWEEN_CHECKS = 100
 Role = QMessageBox.ButtonRole
 
 
@@ -38,6 +39,9 @@ class Recovery:
         self._writing: Future[None] | None = None
         self._timer = QTimer(window, singleShot=True, interval=MILLISECONDS_BETWEEN_COPIES)
         self._timer.timeout.connect(self.update_copy)
+        self._watch = QTimer(window, interval=MILLISECONDS_BETWEEN_CHECKS)
+        self._watch.timeout.connect(self._check_writing)
+        self._failing = False
         store.changed.connect(self._schedule)
 
     def offer_lost_work(self) -> None:
@@ -50,22 +54,43 @@ class Recovery:
     def update_copy(self) -> None:
         if self._writing and not self._writing.done():
             self._schedule()
-            return
-        # A folder that cannot be written must not interrupt the work that it was to protect.
-        with contextlib.suppress(OSError):
-            if self._store.modified:
-                self._folder.mkdir(parents=True, exist_ok=True)
-                if self._lock.isLocked() or self._lock.tryLock(0):
-                    self._writing = self._store.save_copy(self._copy)
-            else:
+        elif not self._store.modified:
+            with contextlib.suppress(OSError):
                 self._copy.unlink(missing_ok=True)
+        elif problem := self._take_lock():
+            self._report(problem)
+        else:
+            self._writing = self._store.save_copy(self._copy)
+            self._watch.start()
 
     def close(self) -> None:
         """Remove the copy. Call this once the store has finished writing."""
         self._timer.stop()
+        self._watch.stop()
         with contextlib.suppress(OSError):
             self._copy.unlink(missing_ok=True)
         self._lock.unlock()
+
+    def _take_lock(self) -> str:
+        """Return what went wrong, if anything did."""
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            return f"The folder {self._folder} cannot be made: {error.strerror}."
+        locked = self._lock.isLocked() or self._lock.tryLock(0)
+        return "" if locked else f"The folder {self._folder} cannot be written to."
+
+    def _check_writing(self) -> None:
+        if self._writing and self._writing.done():
+            self._watch.stop()
+            self._report(str(self._writing.exception() or ""))
+
+    def _report(self, problem: str) -> None:
+        """Tell of the first in a row of failures, so as not to stop the work every few seconds."""
+        first, self._failing = problem and not self._failing, bool(problem)
+        if first:
+            text = f"A crash would lose your unsaved work, so save it soon. {problem}"
+            show_problem(self._window, "No Recovery Copy", text)
 
     def _schedule(self) -> None:
         if not self._timer.isActive():

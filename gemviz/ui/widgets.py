@@ -1,6 +1,7 @@
 """Line icons that take the text colour of the current palette."""
 
 import html
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -15,6 +16,7 @@ from PySide6.QtGui import (
     QPaintEvent,
     QPalette,
     QPixmap,
+    QValidator,
 )
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import (
@@ -108,8 +110,27 @@ def tool_button(
     return button
 
 
+class _CountBox(QSpinBox):
+    """Takes a mark only between thousands. Qt would read 2.5 or 2,5 as 25."""
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        digits = text.removeprefix(self.prefix()).strip()
+        if re.fullmatch(r"\d{1,3}([.,]\d{3})+", digits):
+            state = super().validate(re.sub("[.,]", "", text), 0)[0]
+            return state, text, position
+        if re.fullmatch(r"\d+[.,][\d.,]*", digits):
+            return QValidator.State.Intermediate, text, position
+        return super().validate(text, position)
+
+    def valueFromText(self, text: str) -> int:
+        return super().valueFromText(re.sub("[.,]", "", text))
+
+    def fixup(self, text: str) -> str:
+        return text
+
+
 def count_box(name: str, explanation: str, least: int, most: int, value: int) -> QSpinBox:
-    box = QSpinBox(minimum=least, maximum=most, value=value)
+    box = _CountBox(minimum=least, maximum=most, value=value)
     box.setKeyboardTracking(False)
     return described(box, name, explanation)
 
@@ -135,17 +156,20 @@ def emphasised(label: Widget) -> Widget:
     return label
 
 
-class _TrimmedBox(QDoubleSpinBox):
-    """Shows 95, not 95.000."""
+class _PercentBox(QDoubleSpinBox):
+    """Shows 95, not 95.000, and takes either decimal mark. Qt would read 2.5 as 25 in German."""
 
     def textFromValue(self, value: float) -> str:
         return self.locale().toString(value, "g", 12)
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return super().validate(re.sub("[.,]", self.locale().decimalPoint(), text), position)
 
 
 def percent_box(
     name: str, explanation: str, least: float, most: float, value: float, decimals: int = 1
 ) -> QDoubleSpinBox:
-    box = _TrimmedBox(decimals=decimals, suffix="%")
+    box = _PercentBox(decimals=decimals, suffix="%")
     box.setKeyboardTracking(False)
     box.setRange(least, most)
     box.setValue(value)

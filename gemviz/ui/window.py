@@ -1,5 +1,6 @@
 """Puts the main window together."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -7,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from gemviz.files.resources import asset
+from gemviz.model.wording import printable
 from gemviz.state.workspace import Workspace
 from gemviz.ui.bars import NoticeBar, StatusBar, Toolbar
 from gemviz.ui.canvas.canvas import Canvas
@@ -90,7 +92,7 @@ class MainWindow(QMainWindow):
 
     def _follow_work(self) -> None:
         store = self.workspace.store
-        name = store.path.name if store.path else self.workspace.document.points.title
+        name = printable(store.path.name) if store.path else self.workspace.document.points.title
         # Qt puts its mark of unsaved changes at [*], and reads two in a row as the text itself.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – gemviz")
         self.setWindowModified(store.modified)
@@ -112,9 +114,12 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.workspace.store.modified and not self._may_close:
+        store = self.workspace.store
+        if not self._may_close and (
+            self.workspace.jobs.writing or store.modified or store.file_is_gone
+        ):
             event.ignore()
-            self.workspace.store.guard(self.close_without_asking)
+            self.files.when_written(partial(store.guard, self.close_without_asking))
             return
         self.docks.remember()
         self.workspace.close()

@@ -127,8 +127,8 @@ def test_both_find_the_same(user, command, tmp_path):
         rng = np.random.default_rng(case)
         recipe, columns, flags = random_choices(rng, classes=random_table(rng, table))
         dataset = guessed_dataset(table_at(table))
-        workspace.loader.use_choice(ColumnChoice(dataset, recipe.preparation))
         document.use(recipe)
+        workspace.loader.use_choice(ColumnChoice(dataset, recipe.preparation))
         user.settle()
         fit = "fit", table, *columns, *flags
         seen |= check_fit(user, command(*fit, "--json"), command(*fit))

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QLocale, QPoint
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDockWidget, QStyle, QStyleOptionSlider
@@ -115,3 +115,17 @@ def test_a_closed_panel_stays_closed_next_time(user, qtbot, settings, tmp_path):
     qtbot.addWidget(window)
     window.show()
     assert not window.findChild(QDockWidget, "guarantee").isVisible()
+
+
+@pytest.mark.parametrize("language", ["de_DE", "en_US", "fr_FR"])
+def test_either_decimal_mark_is_taken_in_any_locale(user, language):
+    generate(user.workspace, "square", 2000, k=7)
+    risk, k = user.guarantee.goal.risk, user.window.k_controls.box
+    for box in (risk, k):
+        box.setLocale(QLocale(language))
+    for typed, expected in (("2.5", 7), ("2,5", 7), ("1.000", 1000), ("1,200", 1200)):
+        user.type_into(k, typed)
+        assert user.document.k == expected
+    for typed, share in (("2.5", 0.025), ("3,25", 0.0325), ("12", 0.12)):
+        user.type_into(risk, typed)
+        assert user.document.recipe.risk == share

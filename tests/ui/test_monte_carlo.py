@@ -1,4 +1,5 @@
 import multiprocessing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -125,18 +126,26 @@ def test_kept_runs_and_pinned_curves_are_overlaid(user):
     assert not user.workspace.monte_carlo.runs
 
 
-def test_options_choose_the_source_and_the_control_fails(user):
+def test_options_choose_the_source_and_the_control_fails_once(user):
+    headline, monte_carlo = user.guarantee.validation.headline, user.workspace.monte_carlo
     user.choose("Options")
     dialog = user.dialog(TrialsDialog)
     dialog.source.setCurrentText(SourceKind.SPLITS.value)
     user.type_into(dialog.trials, "100")
-    user.push(dialog.shifted)
     user.push(dialog.ok)
+    user.choose("Run the Control")
     user.settle()
-    run = user.workspace.monte_carlo.current
+    run = monte_carlo.current
     assert run.trials.real_errors.mean() > 2 * run.experiment.law.mean
+    assert headline.text().startswith("The control fails, as it should")
+    assert legend_of(user)[0] == "control: ideal GEM"
+    assert not monte_carlo.options.shifted
+    # As a document of version 1 may have it.
+    monte_carlo.options = replace(monte_carlo.options, shifted=True)
+    user.choose("Run Monte Carlo")
+    assert not monte_carlo.current.experiment.shifted
     user.document.set_k(399)
-    assert user.guarantee.validation.headline.text() == "No trials for this k"
+    assert headline.text() == "No trials for this k"
 
 
 def test_the_interval_example_has_its_own_law(user):

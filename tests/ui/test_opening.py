@@ -8,6 +8,7 @@ from gemviz.files.resources import SAMPLES
 from gemviz.model import fit_gem
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.dialogs.sampling import GenerateDialog
+from tests.driving import open_points
 from tests.ui.user import LEFT, NO_KEYS
 
 PETS = "<b>w</b>,h,kind\n1.5,2,cat\n3,4.5,R&D\n5,1,cat\n"
@@ -145,3 +146,11 @@ def test_pasting_cells(user):
     user.press("Ctrl+V")
     user.settle()
     assert user.points.X.tolist() == [[1.5, 2], [3, 4.5]]
+
+
+def test_a_huge_constant_column_leaves_the_other_axis_its_spread(user):
+    open_points(user.workspace, np.column_stack((np.full(9, 1e20), np.arange(9))), np.arange(9) % 2)
+    user.settle()
+    frame = user.canvas.regions.frame
+    assert frame.shows(user.points.X).all()
+    assert np.ptp(frame.to_pixels(user.points.X)[:, 1]) > 0.8 * frame.height

@@ -213,6 +213,7 @@ class LawChart(Chart):
         outdated = self._monte_carlo.outdated and run is self._monte_carlo.current
         for position, (kind, errors) in enumerate(self._errors(run).items()):
             name = kind if alone else run.title + (", real" if kind == "real GEM" else "")
+            name = f"control: {name}" if alone and run.experiment.shifted else name
             shade = self.theme.accent if alone and kind == "real GEM" else colour
             style = Qt.PenStyle.DotLine if position and not alone else Qt.PenStyle.SolidLine
             pen = self.theme.pen(self.theme.hatch if outdated else shade, 1.4, style)

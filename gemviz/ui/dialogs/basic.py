@@ -14,6 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gemviz.model.wording import printable
+
 Button = QDialogButtonBox.StandardButton
 
 
@@ -53,7 +55,7 @@ def ask(
     icon: QMessageBox.Icon = QMessageBox.Icon.Question,
 ) -> QMessageBox:
     """The first answer is the default, and the one that rejects is what Esc gives."""
-    box = QMessageBox(icon, title, text, parent=parent)
+    box = QMessageBox(icon, printable(title), printable(text), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     buttons = [box.addButton(name, role) for name, role, _ in answers]
@@ -72,6 +74,13 @@ def ask(
 TABLE_PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.arff *.libsvm *.svm *.mat *.gz"
 
 
+# Endings by which other programs would expect a certain format.
+FORMAT_SUFFIXES = {
+    *("png", "svg", "pdf", "gif", "jpg", "jpeg", "tif", "tiff", "bmp", "webp", "eps", "html"),
+    *("csv", "tsv", "json", "xlsx", "xls", "ods", "arff", "mat", "gz", "zip", "gemviz"),
+}
+
+
 class FileChooser:
     def __init__(self, window: QWidget, settings: QSettings) -> None:
         self._window, self._settings = window, settings
@@ -81,13 +90,28 @@ class FileChooser:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         dialog.open()
 
-    def to_write(self, title: str, name: str, chosen: Callable[[Path], object]) -> None:
-        """Offer `name`, whose suffix is added to a name typed without one."""
-        suffix = Path(name).suffix
-        dialog = self._dialog(title, f"{suffix[1:].upper()} files (*{suffix})", chosen)
+    def to_write(
+        self, title: str, name: str, chosen: Callable[[Path], object], also: Sequence[str] = ()
+    ) -> None:
+        """Offer `name`, whose suffix is added to a name typed without one.
+
+        A name that promises a format other than that, or one of those `also` allowed, is refused.
+        """
+        suffix = Path(name).suffix[1:]
+        allowed = list(dict.fromkeys([suffix, *also]))
+
+        def accept(path: Path) -> None:
+            if path.suffix[1:].lower() in FORMAT_SUFFIXES - {*allowed}:
+                endings = " or ".join(f".{ending}" for ending in allowed)
+                problem = f"Nothing was written: the name must end in {endings}, not {path.suffix}."
+                show_problem(self._window, title, problem)
+            else:
+                chosen(path)
+
+        dialog = self._dialog(title, f"{suffix.upper()} files (*.{suffix})", accept)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(name)
+        dialog.selectFile(printable(name))
         dialog.open()
 
     def _dialog(self, title: str, kinds: str, chosen: Callable[[Path], object]) -> QFileDialog:

@@ -67,5 +67,7 @@ class Prompts:
 
     def _ask_for_columns(self, choice: ColumnChoice) -> None:
         dialog = ColumnsDialog(self._window, choice, self._workspace.jobs)
-        dialog.accepted.connect(lambda: self._workspace.loader.use_choice(dialog.choice()))
+        # Lost work may be restored while the dialog is open.
+        guard, use = self._workspace.store.guard_from_now(), self._workspace.loader.use_choice
+        dialog.accepted.connect(lambda: guard(partial(use, dialog.choice())))
         dialog.open()

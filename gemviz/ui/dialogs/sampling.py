@@ -10,7 +10,7 @@ from gemviz.model.validation.trials import MOST_TRIALS
 from gemviz.state.monte_carlo import MonteCarlo
 from gemviz.state.workspace import Workspace
 from gemviz.ui.dialogs.basic import FormDialog
-from gemviz.ui.widgets import check_box, count_box, described, percent_box, seed_box, share_in
+from gemviz.ui.widgets import count_box, described, percent_box, seed_box, share_in
 
 
 class PopulationFields:
@@ -46,12 +46,6 @@ class GenerateDialog(FormDialog):
         self._workspace.store.guard(partial(self._workspace.loader.generate, *wanted))
 
 
-ABOUT_SHIFT = (
-    "Test on another distribution than the one trained on. That breaks the theorem's assumption, "
-    "and shows what failure looks like."
-)
-
-
 class TrialsDialog(FormDialog):
     def __init__(self, parent: QWidget, monte_carlo: MonteCarlo) -> None:
         super().__init__(parent, "Monte-Carlo Options", "Run", once=True)
@@ -63,10 +57,7 @@ class TrialsDialog(FormDialog):
         self.draws = count_box("Draws (M)", "The size of each sample", 2, 10_000, options.draws)
         self.trials = count_box("Trials", "How many samples to fit", 1, MOST_TRIALS, options.trials)
         self.seed = seed_box("The same seed gives the same trials", options.seed)
-        self.shifted = check_box("Control: shift the test points", ABOUT_SHIFT)
-        self.shifted.setChecked(options.shifted)
         self.add(self.source, *self.fields.widgets, self.draws, self.trials, self.seed)
-        self.form.addRow("", self.shifted)
         self.source.currentIndexChanged.connect(self._enable)
         self.accepted.connect(self._run)
         self._enable()
@@ -76,7 +67,6 @@ class TrialsDialog(FormDialog):
         for field in self.fields.widgets:
             field.setEnabled(kind is SourceKind.MECHANISM)
         self.draws.setEnabled(kind is SourceKind.INTERVAL)
-        self.shifted.setEnabled(kind is not SourceKind.INTERVAL)
 
     def _run(self) -> None:
         self._monte_carlo.options = TrialOptions(
@@ -85,6 +75,5 @@ class TrialsDialog(FormDialog):
             self.draws.value(),
             self.trials.value(),
             self.seed.value(),
-            self.shifted.isChecked(),
         )
         self._monte_carlo.start()

@@ -1,6 +1,7 @@
 """The window's commands that export and copy figures. The drawing code loads on first use."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from gemviz.errors import FigureError, UserError
 from gemviz.files.writing import write_atomically
 from gemviz.state import figures as subjects
 from gemviz.state.figures import CANVAS, FigureOptions, Subject
+from gemviz.state.fitting import AT_ONCE
 from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.law import LawChart
 from gemviz.ui.charts.online import CountsChart, MartingaleChart, PValuesChart, RatesChart
@@ -90,7 +92,9 @@ class Exporter:
             else:
                 self._window.statusBar().showMessage(success, MESSAGE_MILLISECONDS)
 
-        self._workspace.jobs.start(owner, title, reported())
+        # A head start fixes what the figure is of, before the user can change it.
+        jobs, writes = self._workspace.jobs, isinstance(owner, Path)
+        jobs.start(owner, title, reported(), head_start=AT_ONCE / 100, writes=writes)
 
     @cached_property
     def _renderer(self) -> "FigureRenderer":
@@ -121,4 +125,10 @@ class Exporter:
             show_problem(self._window, "Cannot Export", str(error))
             return
         name = f"{options.subject.name}.{options.format}"
-        self._chooser.to_write("Export Figure", name, partial(self.export, options))
+
+        def export_as_named(path: Path) -> None:
+            typed = path.suffix[1:].lower()
+            self.export(replace(options, format=typed) if typed in formats else options, path)
+
+        formats = options.subject.formats
+        self._chooser.to_write("Export Figure", name, export_as_named, also=formats)

@@ -67,11 +67,11 @@ def render_cross_validation(result: CrossValidationResult, file_format: str) -> 
 
 
 def render_band(result: ValueResult, delta: float, file_format: str) -> bytes:
-    outcome, expectation = result.outcome(delta)
+    outcome, *expectation = result.outcome(delta)
     setting = f"{result.setting('value')}, under the {result.model_title} model."
     return _render_charts(
         [partial(BandChart, result.run, delta, result.column)],
-        FigureText("", outcome, joined(setting, expectation, result.verdict)),
+        FigureText("", outcome, joined(setting, *expectation, result.verdict)),
         FigureOptions(BAND, file_format, *usual_size(BAND)),
     )
 

@@ -24,6 +24,7 @@ from gemviz.ui.export.formats import STILL_FORMATS, picture_of
 from gemviz.ui.export.page import Page, export_theme
 from gemviz.ui.plots.chart import Chart
 
+CHANGED = "The data or the settings changed before the figure was ready. Please ask for it again."
 NO_REGIONS = "There are no regions to show yet. Add or open some points, or move the k slider."
 
 
@@ -52,10 +53,11 @@ class FigureRenderer:
     def page(self, options: FigureOptions) -> Work[Page]:
         workspace = self._workspace
         if options.subject.animated:
+            extent = workspace.viewport.home
             shots = yield from self._shots(options.subject)
             middle = shots[len(shots) // 2]
             texts = [*(shot.text for shot in shots), middle.text]
-            return _canvas_page([middle.scene()], texts, workspace.viewport.home, options)
+            return _canvas_page([middle.scene()], texts, extent, options)
         if options.subject == subjects.CANVAS:
             yield from self._wait_for(workspace.fitting, workspace.replay)
             scene, extent = workspace.display.scene, workspace.viewport.extent
@@ -123,8 +125,17 @@ class FigureRenderer:
         return result
 
     def _wait_for(self, *owners: object) -> Work[None]:
-        while jobs := [job for job in map(self._workspace.jobs.of, owners) if job]:
+        """Wait for these jobs, unless they come to be about something else."""
+        workspace = self._workspace
+
+        def asked() -> object:
+            return workspace.document.data, workspace.document.recipe, workspace.online.options
+
+        at_first = asked()
+        while jobs := [job for job in map(workspace.jobs.of, owners) if job]:
             yield jobs[0].progress
+            if asked() != at_first:
+                raise FigureError(CHANGED)
 
 
 def _canvas_page(
