@@ -78,6 +78,46 @@ AWKWARD = [
 ]
 
 
+def yes_no(rng, n, dimension):
+    return (rng.random((n, dimension)) < rng.choice([0.2, 0.5])).astype(float)
+
+
+def one_to_five(rng, n, dimension):
+    """Row 0 is often in the middle, where no half-space will do."""
+    X = rng.integers(1, 6, (n, dimension)).astype(float)
+    if rng.integers(2):
+        X[0] = 3
+    return X
+
+
+def one_hot(rng, n, dimension):
+    """Groups of columns that each sum to 1, at times after a column of small integers."""
+    numbers = int(rng.integers(2))
+    groups = np.array_split(np.arange(numbers, dimension), rng.integers(1, (dimension + 1) // 2))
+    X = one_to_five(rng, n, dimension)
+    for group in groups:
+        X[:, group] = np.eye(len(group))[rng.integers(len(group), size=n)]
+    return X
+
+
+def dependent(rng, n, dimension):
+    """Measurements or scores, some columns of which are others in new units, copies or sums."""
+    if rng.integers(2):
+        X = one_to_five(rng, n, dimension)
+    else:
+        X = np.round(rng.normal(size=(n, dimension)), rng.choice([1, 15]))
+        X[0] /= 10
+    free = int(rng.choice([dimension - 1, rng.integers(2, dimension)]))
+    for column in range(free, dimension):
+        first, second = X[:, rng.choice(free, 2, replace=False)].T
+        X[:, column] = (2.54 * first, 1.8 * first + 32, first, first + second)[rng.integers(4)]
+    return X[:, rng.permutation(dimension)]
+
+
+# Columns as real tables have them, for three or more features.
+TABULAR = [yes_no, one_to_five, one_hot, dependent]
+
+
 def random_labels(rng, n):
     """Balanced, or mostly against row 0 so that its region is hemmed in."""
     y = (rng.random(n) < rng.choice([0.5, 0.85])).astype(int)

@@ -6,6 +6,7 @@ before it. Without ties, the trace alone leaves a single region.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -82,8 +83,6 @@ def least_distance(rows: Floats, bounds: Floats) -> tuple[Floats, Ints] | None:
         x and the rows that hold it back, or None if the inequalities contradict each other to
         within the boundary tolerance.
     """
-    from scipy.optimize import nnls
-
     lengths = np.linalg.norm(rows, axis=1)
     rows, bounds = rows / lengths[:, None], bounds / lengths
     if not (bounds > 0).any():
@@ -91,10 +90,7 @@ def least_distance(rows: Floats, bounds: Floats) -> tuple[Floats, Ints] | None:
     target = np.append(np.zeros(rows.shape[1]), 1.0)
     unit = bounds.max()
     for _ in range(MOST_ROUNDS):
-        try:
-            weights, residual = nnls(np.vstack((rows.T, bounds / unit)), target, maxiter=100_000)
-        except RuntimeError as error:
-            raise SolverError(f"a least-distance program failed: {error}") from error
+        weights, residual = nonnegative_fit(np.vstack((rows.T, bounds / unit)), target)
         # Rows that cancel are a contradiction. So is a residual that is all rounding error.
         cancel = np.abs(weights @ rows) <= BOUNDARY_TOLERANCE * (weights @ np.abs(rows))
         if cancel.all() or residual <= weights.sum() * len(target) * np.finfo(np.float64).eps:
@@ -105,6 +101,30 @@ def least_distance(rows: Floats, bounds: Floats) -> tuple[Floats, Ints] | None:
             return _shortest_solution(rows[holding], bounds[holding]), holding
         unit /= residual
     raise SolverError("a least-distance program did not settle")
+
+
+def nonnegative_fit(matrix: Floats, target: Floats) -> tuple[Floats, float]:
+    """Return the weights w ≥ 0 that minimise ‖matrix @ w − target‖, and that least length."""
+    from scipy.optimize import lsq_linear, nnls
+
+    # Where columns depend on each other, scipy's nnls can stop short and give a false residual.
+    with suppress(RuntimeError):
+        weights, residual = nnls(matrix, target, maxiter=100_000)
+        if _is_least(matrix, target, weights, residual):
+            return weights, residual
+    found = lsq_linear(matrix, target, (0, np.inf), method="bvls", tol=ROUNDING, max_iter=100_000)
+    weights = np.maximum(found.x, 0)
+    return weights, float(np.linalg.norm(matrix @ weights - target))
+
+
+def _is_least(matrix: Floats, target: Floats, weights: Floats, residual: float) -> bool:
+    """Check that the residual is true, and that no weight could move so as to shorten it."""
+    miss = matrix @ weights - target
+    slopes = miss @ matrix / np.linalg.norm(matrix, axis=0)
+    # Rounding grows with the terms that were summed.
+    noise = ROUNDING * float(np.linalg.norm(np.abs(matrix) @ weights + np.abs(target)))
+    gains = np.where(weights > 0, np.abs(slopes), -slopes)
+    return bool(gains.max() <= noise and abs(np.linalg.norm(miss) - residual) <= noise)
 
 
 def _shortest_solution(rows: Floats, bounds: Floats) -> Floats:
