@@ -9,7 +9,7 @@ from gemviz.analysis.work import Work, completed, reporting_failure
 from gemviz.errors import UserError
 from gemviz.model.arrays import Ints
 from gemviz.model.dataset import Dataset
-from gemviz.model.gem.coverage import Coverage, box_probes, unknown_share
+from gemviz.model.gem.coverage import BoxCoverage, Coverage, unknown_share
 from gemviz.model.gem.region import Region
 from gemviz.model.guarantee import Guarantee, guarantee_of, unknown_statement
 from gemviz.model.law import LARGEST_N, smallest_n
@@ -18,6 +18,8 @@ from gemviz.model.recipe import Recipe
 from gemviz.model.wording import exact_percent, rough_percent
 
 ANY_K_NOTE = "The bound also covers a k picked by looking."
+# The JSON writes out the matrices A while they have at most this many entries in all: 400 MB.
+MOST_MATRIX_ENTRIES = 30_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +91,7 @@ class FitResult:
 
     def fields(self) -> dict[str, Any]:
         fit = self.fit
+        in_full = sum(len(region.b) ** 2 for region in fit.regions) <= MOST_MATRIX_ENTRIES
         fields = {
             "n": fit.n,
             "k": fit.k,
@@ -97,7 +100,7 @@ class FitResult:
             "support": [int(row) for row in fit.support],
             "complete": bool(fit.complete),
             "tied": bool(fit.tied),
-            "regions": [_region_fields(region) for region in fit.regions],
+            "regions": [_region_fields(region, in_full) for region in fit.regions],
         }
         fields["guarantee"]["unknown_share_of_points"] = self.unknown_points
         fields["guarantee"]["unknown_share_of_box"] = self.unknown_area
@@ -130,7 +133,7 @@ class Fitting:
                 data.X, data.points.y, earlier._fitter if earlier else None
             )
         self._of_points = Coverage(data.points.X)
-        self._of_box = Coverage(box_probes(data.points.X))
+        self._of_box = BoxCoverage(data.points.X)
 
     def suits(self, data: Prepared, method: Method) -> bool:
         return data is self.data and method == self.method
@@ -163,9 +166,7 @@ class Fitting:
         caveats = (*of_data, *of_ties(guarantee.tie_note, guarantee.law.k > fit.k))
         if missed := shortfall(recipe, fit.n):
             caveats += (Caveat("risk_not_met", "risk not met", missed),)
-        return FitResult(
-            self.data, recipe, fit, guarantee, caveats, deciding, unknown_share(in_box)
-        )
+        return FitResult(self.data, recipe, fit, guarantee, caveats, deciding, in_box)
 
 
 def fitted(data: Prepared, recipe: Recipe) -> FitResult:
@@ -195,7 +196,7 @@ def shortfall(recipe: Recipe, n: int) -> str:
     return f"{start} {needed:,} points."
 
 
-def _region_fields(region: Region) -> dict[str, object]:
+def _region_fields(region: Region, in_full: bool) -> dict[str, object]:
     return {
         "step": region.step,
         "shape": region.shape,
@@ -203,6 +204,17 @@ def _region_fields(region: Region) -> dict[str, object]:
         "origin": region.origin.tolist(),
         "label": int(region.label),
         "active": [int(row) for row in region.active],
-        "A": region.A.tolist(),
+        **_matrix_fields(region, in_full),
         "b": region.b.tolist(),
     }
+
+
+def _matrix_fields(region: Region, in_full: bool) -> dict[str, object]:
+    if region.compact_A.ndim == 2:
+        return {"A": region.A.tolist()}
+    diagonal = region.compact_A.tolist()
+    if not in_full:
+        return {"A": None, "A_diagonal": diagonal}
+    # These rows share one zero, where `tolist` would make millions.
+    zeros = [0.0] * len(diagonal)
+    return {"A": [[*zeros[:i], entry, *zeros[i + 1 :]] for i, entry in enumerate(diagonal)]}

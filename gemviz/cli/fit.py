@@ -6,7 +6,7 @@ from gemviz.analysis.fit import FitResult, fitted
 from gemviz.cli.inputs import load_for_a_fit
 from gemviz.cli.options import add_fit_options, add_json_option, add_table_options
 from gemviz.cli.output import aligned, classes_with_counts, paragraphs, wrapped
-from gemviz.files.exports import json_text
+from gemviz.files.exports import json_pieces
 from gemviz.model.wording import counted
 
 
@@ -18,7 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     result = fitted(*load_for_a_fit(arguments))
-    print(json_text(result.fields()) if arguments.json else _text(result))
+    if arguments.json:
+        # The matrices of a wide table come to hundreds of megabytes of text.
+        for piece in json_pieces(result.fields()):
+            print(piece, end="")
+        print()
+    else:
+        print(_text(result))
     return 0
 
 

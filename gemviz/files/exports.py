@@ -3,8 +3,8 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import compress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress, islice
 
 import numpy as np
 
@@ -22,7 +22,14 @@ _NEEDS_QUOTES = re.compile(r'[",;|#\t\r\n]')
 
 def json_text(fields: Mapping[str, object]) -> str:
     """Write a result. Programs rely on its keys, which docs/commands.md lists."""
-    return json.dumps(fields, indent=2, allow_nan=False)
+    return "".join(json_pieces(fields))
+
+
+def json_pieces(fields: Mapping[str, object]) -> Iterator[str]:
+    """Yield `json_text` about a megabyte at a time."""
+    tokens = json.JSONEncoder(indent=2, allow_nan=False).iterencode(fields)
+    while piece := "".join(islice(tokens, 2**16)):
+        yield piece
 
 
 def csv_text(headings: Sequence[str], columns: Iterable[Iterable[str]]) -> str:

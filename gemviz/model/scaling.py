@@ -1,6 +1,7 @@
 """Standardising the features for a fit, and stating that fit in the original units."""
 
-from dataclasses import dataclass, field, fields, replace
+from copy import copy
+from dataclasses import dataclass, field, fields
 from typing import Self
 from weakref import WeakKeyDictionary
 
@@ -54,8 +55,10 @@ class Scaling:
         return _RestoredFit(**values, scaled=fit, scales=self.scales)
 
     def _restore_region(self, region: Region) -> Region:
+        A = region.compact_A
+        squares = self.scales**2 if A.ndim == 1 else np.outer(self.scales, self.scales)
         self._restored[region] = restored = _RestoredRegion(
-            A=frozen_copy(region.A / np.outer(self.scales, self.scales)),
+            A=frozen_copy(A / squares),
             b=frozen_copy(region.b / self.scales),
             base=region.base,
             origin=self._origin(region),
@@ -63,7 +66,7 @@ class Scaling:
             active=region.active,
             step=region.step,
             # A copy, or the cache's value would keep its own key alive.
-            scaled=replace(region),
+            scaled=copy(region),
             scales=self.scales,
         )
         return restored

@@ -30,8 +30,8 @@ def like_tables(seed):
     place, ladder = TABULAR[seed // len(LADDERS) % len(TABULAR)], list(LADDERS)[seed % len(LADDERS)]
     rng = np.random.default_rng(seed)
     dimension = int(rng.integers(3, MOST_FEATURES + 1))
-    X = place(rng, int(rng.integers(6, 6 * dimension)), dimension)
-    k = LADDERS[ladder].top.freedom(dimension) + int(rng.integers(dimension + 2))
+    X = place(rng, int(rng.integers(6, 15 * dimension)), dimension)
+    k = LADDERS[ladder].top.freedom(dimension) + int(rng.integers(2 * dimension + 2))
     return place, ladder, X, random_labels(rng, len(X)), k
 
 

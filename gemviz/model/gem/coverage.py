@@ -5,8 +5,8 @@ from collections.abc import Generator, Sequence
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.gem.classifier import UNKNOWN, GemFit
-from gemviz.model.gem.region import Region
+from gemviz.model.gem.classifier import BLOCK_CELLS, UNKNOWN, GemFit
+from gemviz.model.gem.region import MOST_DENSE_FEATURES, Region
 from gemviz.model.method import Classifier
 
 # An even lattice of this size measures a share of the box to a few tenths of a percent.
@@ -49,19 +49,40 @@ class Coverage:
         return fit._without_contested(self._first.copy(), self._columns)
 
 
+class BoxCoverage:
+    """Follows the share of the bounding box of `X` (n, d) that successive fits leave unknown."""
+
+    def __init__(self, X: Floats) -> None:
+        self._X = X
+        # Probes with many features are too large to keep.
+        self._kept = Coverage(box_probes(X)) if X.shape[1] <= MOST_DENSE_FEATURES else None
+
+    def follow(self, fit: Classifier) -> Generator[float, None, float]:
+        """Return the share that gets no answer, yielding the share done."""
+        if self._kept:
+            return unknown_share((yield from self._kept.follow(fit)))
+        corners = np.array((self._X.min(axis=0), self._X.max(axis=0)))
+        answers, size = [], max(BLOCK_CELLS // corners.shape[1], 1)
+        for start in range(0, BOX_PROBES, size):
+            stop = min(start + size, BOX_PROBES)
+            answers.append(fit.predict(box_probes(corners, start, stop)))
+            yield stop / BOX_PROBES
+        return unknown_share(np.concatenate(answers))
+
+
 def unknown_share(answers: Ints) -> float:
     """Return the share of UNKNOWN among predictions or region indices."""
     return np.count_nonzero(answers == UNKNOWN) / len(answers)
 
 
-def box_probes(X: Floats) -> Floats:
+def box_probes(X: Floats, start: int = 0, stop: int = BOX_PROBES) -> Floats:
     """Spread points evenly over the bounding box of `X` (n, d), by a Kronecker sequence."""
     dimension = X.shape[1]
     # The positive root of r^(d+1) = r + 1 generalises the golden ratio.
     ratio = 2.0
     for _ in range(60):
         ratio = (1 + ratio) ** (1 / (dimension + 1))
-    steps = np.outer(ratio ** -np.arange(1.0, dimension + 1), np.arange(BOX_PROBES)) + 0.5
+    steps = np.outer(ratio ** -np.arange(1.0, dimension + 1), np.arange(start, stop)) + 0.5
     columns = np.array(X.T, order="C")
     low, high = columns.min(axis=1, keepdims=True), columns.max(axis=1, keepdims=True)
     probes: Floats = low + (high - low) * (steps - np.floor(steps))

@@ -9,7 +9,7 @@ from gemviz.model.arrays import Floats, Ints
 from gemviz.model.gem.chain import GemChain
 from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.program import CENTRED_BALL, LADDERS, PAPERS_LADDER, squared_lengths
-from gemviz.model.gem.region import Region
+from gemviz.model.gem.region import Region, multiple_of_identity
 from gemviz.model.gem.step import TWIN_DISTANCE
 from gemviz.model.method import Choice, Classifier, Fitter, IdealFit, Method, Option
 from gemviz.model.scaling import Scaling
@@ -78,7 +78,7 @@ def ideal_fit(fit: Classifier, X: Floats, y: Ints) -> IdealFit:
     if squared_radius < TWIN_DISTANCE**2:
         return IdealFit(fit, None, support, tied=True)
 
-    A, b = np.eye(len(origin)) / squared_radius, np.zeros(len(origin))
+    A, b = multiple_of_identity(1 / squared_radius, len(origin)), np.zeros(len(origin))
     edge = (int(spare[nearest[-1]]),)
     ball = Region(A, b, 0, origin, int(y[0]), edge, CENTRED_BALL.step)
     shared_edge = np.count_nonzero(ball.reaches(columns) & ~ball.contains(columns)) > 1

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats
-from gemviz.model.gem.region import column_products, level_and_margin
+from gemviz.model.gem.region import column_products, level_and_margin, multiple_of_identity
 
 
 class Curvature(Enum):
@@ -53,7 +53,7 @@ class Solution(NamedTuple):
     """A region that contains none of the offsets.
 
     Attributes:
-        A: Shape (d, d).
+        A: Shape (d, d), or as `multiple_of_identity` gives it.
         b: Shape (d,).
         basis: The offsets known to hold the region back. They are active even where rounding
             leaves them just outside the boundary.
@@ -85,7 +85,8 @@ def centred_ball(offsets: Floats) -> Solution:
     lengths = squared_lengths(offsets)
     nearest = int(lengths.argmin())
     dimension = len(offsets)
-    return Solution(np.eye(dimension) / lengths[nearest], np.zeros(dimension), [nearest])
+    A = multiple_of_identity(1 / lengths.item(nearest), dimension)
+    return Solution(A, np.zeros(dimension), [nearest])
 
 
 def shrunk_to_fit(A: Floats, b: Floats, offsets: Floats) -> Solution:

@@ -11,6 +11,19 @@ from gemviz.model.arrays import Floats, Mask
 # below the gaps in data that have a density. Activity, removal from P and `predict` all use it.
 BOUNDARY_TOLERANCE = 1e-10
 
+# With more features than this, a ball or a half-space holds only the diagonal of its A.
+# Up to here a full matrix takes 8 kB at most, and the regions of a fit can be stacked.
+MOST_DENSE_FEATURES = 32
+
+
+def multiple_of_identity(factor: float, dimension: int) -> Floats:
+    """Return the A of a ball or a half-space: shape (d, d), or its diagonal (d,) for a large d."""
+    if dimension > MOST_DENSE_FEATURES:
+        return np.full(dimension, factor)
+    A = np.zeros((dimension, dimension))
+    A.ravel()[:: dimension + 1] = factor
+    return A
+
 
 def column_products(first: Floats, second: Floats) -> Floats:
     """Return the dot product of each column of `first` with the same column of `second`."""
@@ -24,11 +37,17 @@ def column_products(first: Floats, second: Floats) -> Floats:
 
 
 def level_and_margin(A: Floats, b: Floats, offsets: Floats) -> tuple[Floats, Floats]:
-    """Return zᵀAz + bᵀz for each column z of `offsets` (d, n), and how near 1 counts as 1."""
+    """Return zᵀAz + bᵀz for each column z of `offsets` (d, n), and how near 1 counts as 1.
+
+    `A` has shape (d, d), or is the diagonal (d,) of such a matrix.
+    """
     sizes = np.abs(offsets)
     if not np.count_nonzero(A):
         return b @ offsets, (BOUNDARY_TOLERANCE * np.abs(b)) @ sizes
-    level, terms = A @ offsets, np.abs(A) @ sizes
+    if A.ndim == 1:
+        level, terms = A[:, None] * offsets, np.abs(A)[:, None] * sizes
+    else:
+        level, terms = A @ offsets, np.abs(A) @ sizes
     if np.count_nonzero(b):
         level += b[:, None]
         terms += np.abs(b)[:, None]
@@ -40,7 +59,8 @@ class Region:
     """The open convex set of all x with zᵀAz + bᵀz < 1, where z = x − origin.
 
     Attributes:
-        A: Positive semidefinite, shape (d, d).
+        A: Positive semidefinite, shape (d, d). A diagonal one may be given as shape (d,). It is
+            then held so, and each reading of `A` builds the matrix anew.
         b: Shape (d,).
         base: The row that the region grew from.
         origin: That row's coordinates, shape (d,).
@@ -58,25 +78,31 @@ class Region:
     active: tuple[int, ...]
     step: str
 
+    @property
+    def compact_A(self) -> Floats:
+        """A as it is held: shape (d, d), or only its diagonal (d,)."""
+        held: Floats = self.__dict__["A"]
+        return held
+
     def contains(self, columns: Floats) -> Mask:
         """Tell which of the points `columns` (d, n) lie inside, not on the boundary."""
-        level, margin = level_and_margin(self.A, self.b, columns - self.origin[:, None])
+        level, margin = level_and_margin(self.compact_A, self.b, columns - self.origin[:, None])
         return level + margin < 1
 
     def reaches(self, columns: Floats) -> Mask:
         """Tell which of the points `columns` (d, n) lie inside or on the boundary."""
-        level, margin = level_and_margin(self.A, self.b, columns - self.origin[:, None])
+        level, margin = level_and_margin(self.compact_A, self.b, columns - self.origin[:, None])
         return level - margin <= 1
 
     @property
     def shape(self) -> str:
         """The everyday name of the region's shape, such as "ellipse"."""
-        planar = len(self.b) == 2
-        if not self.A.any():
+        A, planar = self.compact_A, len(self.b) == 2
+        if not A.any():
             if self.b.any():
                 return "half-plane" if planar else "half-space"
             return "whole plane" if planar else "whole space"
-        roundness = np.abs(self.A / self.A.max() - np.eye(len(self.b))).max()
+        roundness = np.abs(A / A.max() - (1 if A.ndim == 1 else np.eye(len(A)))).max()
         if roundness <= BOUNDARY_TOLERANCE:
             return "disc" if planar else "ball"
         if not planar:
@@ -89,3 +115,18 @@ class Region:
         parallel = abs(first - second) <= BOUNDARY_TOLERANCE * (abs(first) + abs(second))
         unequal_sides = np.abs(self.b).max() > BOUNDARY_TOLERANCE * np.sqrt(xx + yy)
         return "parabola" if unequal_sides and not parallel else "strip"
+
+
+def _full_matrix(region: Region) -> Floats:
+    if (A := region.compact_A).ndim == 1:
+        A = np.diag(A)
+        A.setflags(write=False)
+    return A
+
+
+def _hold_matrix(region: Region, A: Floats) -> None:
+    region.__dict__["A"] = A
+
+
+# Within the class, a property would be taken for the field's default.
+Region.A = property(_full_matrix, _hold_matrix)  # type: ignore[assignment, misc]

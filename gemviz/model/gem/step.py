@@ -7,7 +7,12 @@ import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.gem.program import Construction, Solution, Solver, squared_lengths
-from gemviz.model.gem.region import BOUNDARY_TOLERANCE, Region, level_and_margin
+from gemviz.model.gem.region import (
+    BOUNDARY_TOLERANCE,
+    Region,
+    level_and_margin,
+    multiple_of_identity,
+)
 
 # Points nearer than this coincide: a region between them would overflow.
 TWIN_DISTANCE = 1e-50
@@ -37,9 +42,9 @@ class Step:
         def moved(rows: tuple[int, ...]) -> tuple[int, ...]:
             return tuple(new_row[list(rows)].tolist())
 
-        region = self.region
+        region, base = self.region, int(new_row[self.region.base])
         return Step(
-            replace(region, base=int(new_row[region.base]), active=moved(region.active)),
+            replace(region, A=region.compact_A, base=base, active=moved(region.active)),
             None if self.twin is None else int(new_row[self.twin]),
             moved(self.touched),
             None if self.next_base is None else int(new_row[self.next_base]),
@@ -82,7 +87,7 @@ class Remaining:
         if other.start < other.stop:
             solution = solve(construction, offsets[:, other])
         else:
-            solution = Solution(np.zeros((len(origin),) * 2), np.zeros(len(origin)), [])
+            solution = Solution(multiple_of_identity(0.0, len(origin)), np.zeros(len(origin)), [])
 
         level, margin = level_and_margin(solution.A, solution.b, offsets)
         covered = level + margin < 1

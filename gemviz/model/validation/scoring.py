@@ -9,7 +9,7 @@ import numpy as np
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.program import CENTRED_BALL, squared_lengths
-from gemviz.model.gem.region import Region, column_products
+from gemviz.model.gem.region import MOST_DENSE_FEATURES, Region, column_products
 from gemviz.model.method import IdealFit
 from gemviz.model.validation.probes import Probes
 
@@ -56,7 +56,7 @@ def score_on_density(fit: IdealFit, chunks: Iterable[Probes]) -> Score:
     regions = _RegionFinder(fit.real.regions)
     count, unknown, real, added_by_ball = 0, 0, 0.0, 0.0
     for columns, chance_of_one in chunks:
-        if fit.real.regions:
+        if fit.real.regions and len(columns) <= MOST_DENSE_FEATURES:
             ones, unanswered = _answers_of(regions.near(columns), columns)
         else:
             answers = fit.real.predict(columns.T)
@@ -87,11 +87,12 @@ def _answers_of(regions: Sequence[Region], columns: Floats) -> tuple[Mask, Mask]
 
 def _inside(region: Region, columns: Floats) -> Mask:
     """Do as `Region.contains` without its tolerance, which would take most of the time."""
-    if not np.count_nonzero(region.A):
+    A = region.compact_A
+    if not np.count_nonzero(A):
         return region.b @ columns < 1 + region.b @ region.origin
     offsets = columns - region.origin[:, None]
     if region.step == CENTRED_BALL.step:
-        return squared_lengths(offsets) < 1 / region.A.item(0)
+        return squared_lengths(offsets) < 1 / A.item(0)
     slopes = region.A @ offsets
     slopes += region.b[:, None]
     return column_products(slopes, offsets) < 1

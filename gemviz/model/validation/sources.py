@@ -158,6 +158,8 @@ BLUR = 0.05
 REACH = 5
 CELLS_PER_WIDTH = 4
 MOST_CELLS = 1024
+# In one chunk of test points, which is then 32 MB however many features there are.
+MOST_NUMBERS = 2**22
 
 
 class SmoothedPoints:
@@ -179,9 +181,10 @@ class SmoothedPoints:
 
     def probes(self, count: int, rng: np.random.Generator) -> Iterator[Probes]:
         """Yield at least `count` test points, equally many from each Gaussian."""
-        rounds = math.ceil(count / self.rows / CHUNK)
+        chunk = max(min(CHUNK, MOST_NUMBERS // self.dimension), 1)
+        rounds = math.ceil(count / self.rows / chunk)
         size = math.ceil(count / self.rows / rounds)
-        stride = CHUNK // size
+        stride = chunk // size
         for start, _ in product(range(0, self.rows, stride), range(rounds)):
             centres, labels = (a[start : start + stride] for a in (self._centres, self._labels))
             if self.dimension == 2:

@@ -57,7 +57,7 @@ class Face:
     """All t for which `slack(t)` is nonnegative and `core(t)` is positive semidefinite.
 
     Attributes:
-        A: The region's matrix.
+        A: The region's matrix. That of a ball has one entry, which stands for the whole diagonal.
         b: The region's vector.
         core: A, without the directions in which it is known to be straight.
         slack: How far outside the region each offset lies.
@@ -93,16 +93,16 @@ def feasible_set(curvature: Curvature, offsets: Floats, units: Floats) -> Face:
     dimension = len(offsets)
     if curvature is Curvature.ROUND:
         core = np.ones((1, 1, 1))
-        A = np.eye(dimension)[:, :, None] / units.max() ** 2
+        A = core / units.max() ** 2
+        quadratic = squared_lengths(offsets)[:, None] * A.item()
     else:
         core = _symmetric_matrices(dimension)
         if curvature is Curvature.DIAGONAL:
             core = core[:, :, np.trace(core) > 0]
         A = core / np.outer(units, units)[:, :, None]
+        quadratic = np.tensordot(offsets[:, None] * offsets, A, ((0, 1), (0, 1)))
     b = _spanning_vectors(offsets, units)
-    levels = np.hstack(
-        (np.tensordot(offsets[:, None] * offsets, A, ((0, 1), (0, 1))), offsets.T @ b)
-    )
+    levels = np.hstack((quadratic, offsets.T @ b))
     sizes = np.linalg.norm(levels, axis=1)
 
     for_A, for_b = np.split(np.eye(levels.shape[1]), [A.shape[-1]])

@@ -21,21 +21,29 @@ from gemviz.model.gem.program import (
     centred_ball,
     squared_lengths,
 )
-from gemviz.model.gem.region import BOUNDARY_TOLERANCE, level_and_margin
+from gemviz.model.gem.region import BOUNDARY_TOLERANCE, level_and_margin, multiple_of_identity
+
+# A curved step other than a ball has up to d² equations, and so needs memory like d⁴ and time like
+# d⁶. With this many features that is about a gigabyte, and minutes.
+MOST_FEATURES = 64
+# A ball's equations are as many as the dimensions that its offsets span.
+MOST_DIMENSIONS_OF_BALL = 2000
 
 
 def solve_general(construction: Construction, offsets: Floats) -> Solution:
     """Solve `construction` for `offsets` of shape (d, n).
 
     Raises:
-        SolverError: If no attempt ends in a region that passes the checks.
+        SolverError: If the step is too large, or no attempt ends in a region that passes the checks.
     """
     if construction.centred:
         return centred_ball(offsets)
     dimension, count = offsets.shape
     if half_space := least_distance(offsets.T, np.ones(count)):
         b, holding = half_space
-        return _checked(Solution(np.zeros((dimension, dimension)), b, holding.tolist()), offsets)
+        A = multiple_of_identity(0.0, dimension)
+        return _checked(Solution(A, b, holding.tolist()), offsets)
+    _check_size(construction, dimension, count)
     for length, units in _scalings(offsets):
         try:
             A, b, basis, _ = curved_region(construction.curvature, offsets / length, units)
@@ -46,6 +54,18 @@ def solve_general(construction: Construction, offsets: Floats) -> Solution:
         f"step {construction.step} could not be solved: {failure}. "
         "If the features differ greatly in size, rescale them."
     ) from failure
+
+
+def _check_size(construction: Construction, dimension: int, count: int) -> None:
+    """Refuse a curved step that would exhaust the memory."""
+    ball_will_do = min(dimension, count) <= MOST_DIMENSIONS_OF_BALL
+    is_ball = construction.curvature is Curvature.ROUND
+    if not (ball_will_do if is_ball else dimension <= MOST_FEATURES):
+        most = MOST_DIMENSIONS_OF_BALL if is_ball else MOST_FEATURES
+        raise SolverError(
+            f"step {construction.step} is too large to solve with {dimension:,} features; the "
+            f"limit is {most:,}. Use the ladder {'spheres' if ball_will_do else 'balls'!r}."
+        )
 
 
 def _scalings(offsets: Floats) -> Iterator[tuple[float, Floats]]:
@@ -154,13 +174,16 @@ def curved_region(curvature: Curvature, offsets: Floats, units: Floats) -> Solut
             break
     if not face.core.value.size:
         raise SolverError("the base is too near the edge of the other label's convex hull")
-    A, b = _settled(curvature, _root(curvature, face, units), face.b.value, offsets, holding)
+    if curvature is Curvature.ROUND:
+        A, b = _settled_ball(face.A.value.item(), face.b.value, offsets, holding)
+    else:
+        A, b = _settled(curvature, _root(curvature, face, units), face.b.value, offsets, holding)
     return Solution(A, b, _independent(everything.slack.slopes, holding))
 
 
 def _objectives(face: Face) -> list[Objective]:
     """The trace, ‖b‖, then A₁₁, A₁₂, …."""
-    entries = zip(*np.triu_indices(len(face.b.value)), strict=True)
+    entries = zip(*np.triu_indices(len(face.A.value)), strict=True)
     trace = Affine(np.trace(face.A.value)[None], np.trace(face.A.slopes)[None])
     return [
         Objective(trace),
@@ -186,8 +209,6 @@ def _shortest_b(face: Face) -> Optimum:
 
 def _root(curvature: Curvature, face: Face, units: Floats) -> Floats:
     """Return R with A = RRᵀ. Changing R keeps A semidefinite and cannot raise its rank."""
-    if curvature is Curvature.ROUND:
-        return np.sqrt(face.A.value)
     scaled, rank = face.A.value * np.outer(units, units), len(face.core.value)
     if curvature is Curvature.DIAGONAL:
         curved = np.diag(scaled).argsort().argsort() >= len(units) - rank
@@ -201,20 +222,37 @@ def _settled(
     curvature: Curvature, root: Floats, b: Floats, offsets: Floats, holding: Ints
 ) -> tuple[Floats, Floats]:
     """Make the least change that puts the active offsets on the boundary in the data's units."""
-    dimension = len(b)
-    level, margin = level_and_margin(root @ root.T, b, offsets)
-    active = offsets[:, np.union1d(holding, np.flatnonzero(np.abs(level - 1) <= margin))]
+    active = _on_boundary(root @ root.T, b, offsets, holding)
     misses = 1 - squared_lengths(root.T @ active) - b @ active
     slopes = 2 * np.einsum("in,jn->nij", active, root.T @ active)
-    if curvature is Curvature.ROUND:
-        slopes = np.einsum("nii,jk->njk", slopes, np.eye(dimension) / dimension)
     free = root != 0 if curvature is Curvature.DIAGONAL else np.full(root.shape, True)
-    rows = np.hstack((slopes[:, free], active.T))
-    sizes = np.linalg.norm(rows, axis=1)
-    change = np.linalg.lstsq(rows / sizes[:, None], misses / sizes, rcond=DEPENDENT)[0]
+    change = _least_change(np.hstack((slopes[:, free], active.T)), misses)
     root = root.copy()
-    root[free] += change[:-dimension]
-    return root @ root.T, b + change[-dimension:]
+    root[free] += change[: -len(b)]
+    return root @ root.T, b + change[-len(b) :]
+
+
+def _settled_ball(
+    factor: float, b: Floats, offsets: Floats, holding: Ints
+) -> tuple[Floats, Floats]:
+    """Do as `_settled` for A = factor·I, whose root has the size √(factor·d)."""
+    dimension = len(b)
+    active = _on_boundary(multiple_of_identity(factor, dimension), b, offsets, holding)
+    size, means = np.sqrt(max(factor, 0) * dimension), squared_lengths(active) / dimension
+    misses = 1 - size**2 * means - b @ active
+    change = _least_change(np.column_stack((2 * size * means, active.T)), misses)
+    return multiple_of_identity((size + change[0]) ** 2 / dimension, dimension), b + change[1:]
+
+
+def _on_boundary(A: Floats, b: Floats, offsets: Floats, holding: Ints) -> Floats:
+    level, margin = level_and_margin(A, b, offsets)
+    return offsets[:, np.union1d(holding, np.flatnonzero(np.abs(level - 1) <= margin))]
+
+
+def _least_change(rows: Floats, misses: Floats) -> Floats:
+    sizes = np.linalg.norm(rows, axis=1)
+    change: Floats = np.linalg.lstsq(rows / sizes[:, None], misses / sizes, rcond=DEPENDENT)[0]
+    return change
 
 
 def _independent(rows: Floats, chosen: Ints) -> list[int]:
