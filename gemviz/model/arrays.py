@@ -1,7 +1,10 @@
 """Array types, and the checks that turn a caller's arguments into them."""
 
+from collections.abc import Collection
+from datetime import date, timedelta
+from itertools import chain
 from numbers import Integral, Real
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,10 +16,52 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 
 # Regions divide one squared length by another, which must not overflow.
 LARGEST_COORDINATE = 1e50
+# By name, since importing pandas is slow.
+MISSING_TYPES = {"NoneType", "NAType", "NaTType"}
+
+
+def check_present(name: str, values: object, *, times_allowed: bool = False) -> None:
+    """Refuse masked cells, None, NA and NaT, and also dates and durations unless they are allowed.
+
+    Call it before converting `values`, which would drop a mask and count a time in some unit.
+    """
+    if isinstance(values, list | tuple):
+        _check_cells(name, values, times_allowed)
+    elif np.ma.is_masked(values):
+        raise ValueError(f"{name} must have no missing values, got a masked one")
+    elif hasattr(values, "__array__"):
+        array = np.asarray(values)
+        if array.dtype.kind in "OT":
+            _check_cells(name, array.ravel().tolist(), times_allowed)
+        elif array.dtype.kind in "Mm":
+            if np.isnat(array).any():
+                raise ValueError(f"{name} must have no missing values, got NaT")
+            if not times_allowed:
+                raise ValueError(f"{name} must hold numbers, not times, got {array.dtype}")
+
+
+def _check_cells(name: str, cells: Collection[Any], times_allowed: bool) -> None:
+    """Go by the cells' types, so that a long list of plain numbers takes one quick pass."""
+    for kind in dict.fromkeys(map(type, cells)):
+        if issubclass(kind, int | float | str):
+            continue
+        alike = [cell for cell in cells if type(cell) is kind]
+        if kind.__name__ in MISSING_TYPES:
+            raise ValueError(f"{name} must have no missing values, got {alike[0]}")
+        if issubclass(kind, list | tuple):
+            _check_cells(name, list(chain.from_iterable(alike)), times_allowed)
+        elif issubclass(kind, np.generic):
+            check_present(name, np.array(alike), times_allowed=times_allowed)
+        elif issubclass(kind, date | timedelta) and not times_allowed:
+            raise ValueError(f"{name} must hold numbers, not times, got {alike[0]!r}")
+        else:
+            for cell in alike:
+                check_present(name, cell, times_allowed=times_allowed)
 
 
 def as_points(X: ArrayLike, dimension: int | None = None) -> Floats:
     """Return `X` as finite floats of shape (rows, features)."""
+    check_present("X", X)
     try:
         if np.iscomplexobj(X):
             raise TypeError("it holds complex numbers")
@@ -39,6 +84,7 @@ def as_points(X: ArrayLike, dimension: int | None = None) -> Floats:
 
 def as_binary_labels(y: ArrayLike, rows: int) -> Ints:
     """Return `y` as `rows` zeros and ones."""
+    check_present("y", y)
     labels = np.asarray(y)
     if labels.shape != (rows,):
         raise ValueError(f"y must have shape ({rows},), one label per row, got {labels.shape}")

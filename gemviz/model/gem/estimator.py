@@ -13,7 +13,7 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from gemviz.model.arrays import as_count, as_probability
+from gemviz.model.arrays import as_count, as_probability, check_present
 from gemviz.model.gem.chain import fit_gem
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.program import PAPERS_LADDER
@@ -67,6 +67,8 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Build the regions for `X` (N, d) and `y` (N,)."""
+        check_present("X", X)
+        check_present("y", y, times_allowed=True)
         points, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
         check_classification_targets(labels)
         classes, indices = np.unique(labels, return_inverse=True)
@@ -88,6 +90,7 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return one of `classes_`, or `unknown_`, for each row of `X` (m, d)."""
         check_is_fitted(self, "gem_")
+        check_present("X", X)
         indices = self.gem_.predict(validate_data(self, X, dtype=np.float64, reset=False))
         answers = [*self.classes_.tolist(), self.unknown_]
         # numpy would turn numbers beside text into text.
@@ -97,6 +100,8 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """Return the share of rows that get the right label. The rest are wrong or unknown."""
+        check_present("y", y, times_allowed=True)
+        check_present("sample_weight", sample_weight)
         answers, truth = self.predict(X), column_or_1d(y)
         check_consistent_length(answers, truth, sample_weight)
         weights = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64)

@@ -7,11 +7,20 @@ from typing import Generic
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gemviz.model.arrays import LARGEST_COORDINATE, Floats, Ints, Scalar, as_count, as_points
+from gemviz.model.arrays import (
+    LARGEST_COORDINATE,
+    Floats,
+    Ints,
+    Scalar,
+    as_count,
+    as_points,
+    check_present,
+)
 
 
 def as_object(x: ArrayLike, dimension: int | None = None) -> Floats:
     """Return a copy of `x` as finite floats of shape (features,)."""
+    check_present("x", x)
     given = np.array(x)
     if given.ndim != 1:
         raise ValueError(f"x must have shape (features,), got {given.shape}")
@@ -27,6 +36,7 @@ def as_examples(X: ArrayLike, y: ArrayLike, label_count: int) -> tuple[Floats, I
     """Return copies of `X` (n, d) and `y` (n,). If `X` is a bare `[]`, d is 0."""
     as_count("label_count", label_count, least=1)
     points = np.empty((0, 0)) if np.shape(X) == (0,) else as_points(X).copy()
+    check_present("y", y)
     labels = np.asarray(y)
     if labels.shape != (len(points),):
         raise ValueError(

@@ -7,7 +7,7 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gemviz.model.arrays import Floats, as_points, frozen_copy
+from gemviz.model.arrays import Floats, as_points, check_present, frozen_copy
 from gemviz.model.tcm.examples import as_examples, as_object
 from gemviz.model.tcm.measures import Measure, NearestNeighbourRatio
 from gemviz.model.tcm.order import Purpose, draw_taus, log_mixture_at, log_simple_mixture, stream
@@ -126,6 +126,7 @@ def run_tcm(
     >>> run.labels, run.p_values[-1], run.regions(0.2)[-1]
     (('a', 'b'), array([0.8, 0.2]), array([ True, False]))
     """
+    check_present("y", y, times_allowed=True)
     points, given = as_points(X), np.asarray(y, dtype=object)
     if given.shape != (len(points),):
         raise ValueError(
@@ -181,6 +182,7 @@ def _as_labels(labels: Iterable[Hashable]) -> tuple[Hashable, ...]:
         distinct = set(listed)
     except TypeError as error:
         raise ValueError(f"labels must list values such as numbers or names: {error}") from None
+    check_present("labels", listed, times_allowed=True)
     if any(label != label for label in listed):
         raise ValueError("labels must not be missing, got nan")
     if not 1 <= len(listed) <= MOST_LABELS:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gemviz.model.arrays import Floats, Mask, as_count, as_probability, frozen_copy
+from gemviz.model.arrays import Floats, Mask, as_count, as_probability, check_present, frozen_copy
 from gemviz.model.tcm.order import draw_taus, log_simple_mixture
 from gemviz.model.tcm.run import as_level
 from gemviz.model.tcm.value_models import MODELS, Band, Past
@@ -71,6 +71,7 @@ def run_value_tcm(
 
 
 def _as_values(values: ArrayLike, model: str) -> Floats:
+    check_present("values", values)
     try:
         if np.iscomplexobj(values):
             raise TypeError("some are complex")
