@@ -9,13 +9,14 @@ from gemviz.analysis.work import Work, completed, reporting_failure
 from gemviz.errors import UserError
 from gemviz.model.arrays import Ints
 from gemviz.model.dataset import Dataset
+from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.coverage import BoxCoverage, Coverage, unknown_share
 from gemviz.model.gem.region import Region
 from gemviz.model.guarantee import Guarantee, guarantee_of, unknown_statement
 from gemviz.model.law import LARGEST_N, smallest_n
 from gemviz.model.method import Classifier, Fitter, Method
 from gemviz.model.recipe import Recipe
-from gemviz.model.wording import exact_percent, rough_percent
+from gemviz.model.wording import counted, exact_percent, rough_percent
 
 ANY_K_NOTE = "The bound also covers a k picked by looking."
 # The JSON writes out the matrices A while they have at most this many entries in all: 400 MB.
@@ -59,7 +60,26 @@ class FitResult:
 
     @property
     def statement(self) -> str:
-        return f"{self.guarantee.statement} {unknown_statement(self.unknown_points)}"
+        unknown = unknown_statement(self.unknown_points)
+        return f"{self.guarantee.statement} {unknown} {self.twin_note}".rstrip()
+
+    @property
+    def twin_note(self) -> str:
+        """Why even a complete fit may leave points without an answer; empty if none are left so."""
+        places = self.fit.contested if isinstance(self.fit, GemFit) else 0
+        if not places:
+            return ""
+        verb = "holds" if places == 1 else "hold"
+        return f"{counted(places, 'place')} {verb} points of both classes, and no answer is given there."
+
+    @property
+    def completion(self) -> str:
+        """Say so if the fit is complete."""
+        if not self.fit.complete:
+            return ""
+        if self.twin_note:
+            return "The fit is complete: it answers everywhere except where both classes coincide."
+        return "The fit is complete: no points were left to cover."
 
     @property
     def unknown_shares(self) -> str:
@@ -163,8 +183,8 @@ class Fitting:
         guarantee = guarantee_of(
             fit, recipe.confidence, any_k=recipe.any_k, standardised=STANDARDISED in of_data
         )
-        caveats = (*of_data, *of_ties(guarantee.tie_note, guarantee.law.k > fit.k))
-        if missed := shortfall(recipe, fit.n):
+        caveats = (*of_data, *of_ties(guarantee.tie_note, guarantee.overshot))
+        if missed := shortfall(recipe, fit.n) or guarantee.risk_note(recipe.risk):
             caveats += (Caveat("risk_not_met", "risk not met", missed),)
         return FitResult(self.data, recipe, fit, guarantee, caveats, deciding, in_box)
 

@@ -39,7 +39,7 @@ def _text(result: FitResult) -> str:
     promise = [
         result.guarantee.statement,
         f"No answer, which is not an error: {result.unknown_shares}.",
-        *wrapped(*result.small_print),
+        *wrapped(result.twin_note, *result.small_print),
     ]
     return paragraphs(data, _regions(result), _support(result), promise)
 
@@ -63,8 +63,7 @@ def _regions(result: FitResult) -> list[str]:
 def _support(result: FitResult) -> list[str]:
     support = result.fit.support
     where = f", on line{'s' * (len(support) > 1)} {_lines(result, support)}" if support else ""
-    complete = "The fit is complete: no points were left to cover." * bool(result.fit.complete)
-    return wrapped(f"Support: {counted(len(support), 'point')}{where}.", complete)
+    return wrapped(f"Support: {counted(len(support), 'point')}{where}.", result.completion)
 
 
 def _lines(result: FitResult, rows: tuple[int, ...]) -> str:

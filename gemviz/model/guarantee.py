@@ -17,6 +17,7 @@ class Guarantee:
         approximate: Whether ties pushed |Q| past k, or the features were standardised on the
             training points. Theorem 1 covers neither.
         tie_note: What ties did to this fit, in words; empty without ties.
+        overshot: Whether ties pushed |Q| past k.
     """
 
     law: ErrorLaw
@@ -25,6 +26,7 @@ class Guarantee:
     bound: float
     approximate: bool
     tie_note: str
+    overshot: bool = False
 
     @property
     def statement(self) -> str:
@@ -32,6 +34,15 @@ class Guarantee:
         return (
             f"With {exact_percent(self.confidence)} confidence, at most "
             f"{about}{percent_rounded_up(self.bound)} of new points get a wrong label."
+        )
+
+    def risk_note(self, risk: float | None) -> str:
+        """Say so if ties pushed the bound past the `risk` that k was chosen to meet."""
+        if risk is None or not self.overshot or self.bound <= risk:
+            return ""
+        return (
+            f"The risk of {exact_percent(risk)} is not met: ties gave {self.law.k:,} support "
+            f"points, whose bound is {percent_rounded_up(self.bound)}."
         )
 
 
@@ -54,7 +65,7 @@ def guarantee_of(
     else:
         note = ""
     bound = law.bound(confidence, any_k=any_k)
-    return Guarantee(law, confidence, any_k, bound, overshot or standardised, note)
+    return Guarantee(law, confidence, any_k, bound, overshot or standardised, note, overshot)
 
 
 def unknown_statement(share: float) -> str:

@@ -157,6 +157,8 @@ def region_caption(fit: GemFit, index: int, used_before: int, used_after: int) -
 
 
 def closing_remark(fit: GemFit) -> str:
+    if fit.complete and fit.contested:
+        return "Every place has an answer, except where both classes coincide, so GEM stops."
     if fit.complete:
         return "Every place now has an answer, so GEM stops."
     return "That uses up k, so GEM stops. What is not covered stays unknown."

@@ -1,5 +1,6 @@
 """GEM as a scikit-learn classifier. Importing this module loads scikit-learn."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -41,6 +42,7 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         unknown_: The value that stands for no answer.
         k_: The k that was used.
         bound_: With `confidence`, the probability of a wrong answer is at most this.
+        risk_met_: False if ties pushed `bound_` past `risk`, which `fit` also warns of.
         gem_: The `GemFit`, whose labels are indices into `classes_`.
 
     >>> X = [(0, 0), (2, 0), (3, 4), (-1, 1), (5, 1), (6, -2), (0, 5), (4, -3)]
@@ -84,7 +86,11 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         unknown, k = self._unknown_beside(classes.tolist()), self._k_for(len(points))
         self.gem_ = fit_gem(points, indices, k, ladder=self.ladder)
         self.classes_, self.unknown_, self.k_ = classes, unknown, k
-        self.bound_ = guarantee_of(self.gem_, confidence, any_k=self.any_k).bound
+        guarantee = guarantee_of(self.gem_, confidence, any_k=self.any_k)
+        missed = guarantee.risk_note(self.risk)
+        self.bound_, self.risk_met_ = guarantee.bound, not missed
+        if missed:
+            warnings.warn(missed, UserWarning, stacklevel=2)
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
