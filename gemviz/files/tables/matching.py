@@ -1,6 +1,7 @@
 """Finding a classifier's features among the columns of another table."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -53,7 +54,7 @@ def _has_header(table: Table) -> bool:
 
 
 def _by_name(table: Table, features: Sequence[str]) -> tuple[int, ...]:
-    found = {feature: _columns_named(table, feature, features) for feature in features}
+    found = _columns_named(table, features)
     if absent := [feature for feature, columns in found.items() if not columns]:
         raise TableError(
             f"The new table lacks {listed_names(absent)}: it has {listed_names(table.names)}."
@@ -64,15 +65,24 @@ def _by_name(table: Table, features: Sequence[str]) -> tuple[int, ...]:
     return tuple(columns[0] for columns in found.values())
 
 
-def _columns_named(table: Table, feature: str, features: Sequence[str]) -> list[int]:
+def _columns_named(table: Table, features: Sequence[str]) -> dict[str, list[int]]:
     """Ignore letter case, unless it is what tells two columns apart."""
-    free = [i for i, name in enumerate(table.names) if name == feature or name not in features]
-    headings = {i: table.columns[i].heading or table.names[i] for i in free}
-    return (
-        [i for i in free if headings[i] == feature]
-        or [i for i in free if table.names[i] == feature]
-        or [i for i in free if folded(table.names[i]) == folded(feature)]
-    )
+    by_heading, by_name, by_folded = (defaultdict[str, list[int]](list) for _ in range(3))
+    for index, (name, column) in enumerate(zip(table.names, table.columns, strict=True)):
+        by_heading[column.heading or name].append(index)
+        by_name[name].append(index)
+        by_folded[folded(name)].append(index)
+    taken = set(features)
+
+    def free(columns: list[int], feature: str) -> list[int]:
+        return [i for i in columns if table.names[i] == feature or table.names[i] not in taken]
+
+    return {
+        feature: free(by_heading[feature], feature)
+        or by_name[feature]
+        or free(by_folded[folded(feature)], feature)
+        for feature in features
+    }
 
 
 def _as_in_training(
