@@ -1,4 +1,4 @@
-"""Fits many awkward samples: `python -m tests.stress.awkward_fits [plane|tables] [COUNT [SEED]]`."""
+"""Fits awkward samples: `python -m tests.stress.awkward_fits [plane|tables] [COUNT [SEED]]`."""
 
 import argparse
 import faulthandler

@@ -123,6 +123,15 @@ def minimise(face: Face, objective: Objective) -> Optimum:
 def _refined(face: Face, objective: Objective) -> Estimate:
     """Return a point that meets the conditions for optimality."""
     start = estimate_minimum(face, objective)
+    # Full steps are quicker, but can leap past zero where a curvature is slight.
+    for cautious in (False, True):
+        if end := _search(face, objective, start, cautious):
+            return end
+    raise SolverError("the conditions for optimality could not be met")
+
+
+def _search(face: Face, objective: Objective, start: Estimate, cautious: bool) -> Estimate | None:
+    """Revise the guess until Newton's method ends at an optimum."""
     guesses = [_first_guess(face, start)]
     tried: set[_Guess] = set()
     while guesses and len(tried) < MOST_GUESSES:
@@ -130,12 +139,12 @@ def _refined(face: Face, objective: Objective) -> Estimate:
         if guess in tried or not 0 <= guess.nullity <= len(face.core.value):
             continue
         tried.add(guess)
-        end, error = _newton(face, objective, start, guess)
+        end, error = _newton(face, objective, start, guess, cautious)
         revisions = list(_revisions(face, guess, start, end, error))
         if not revisions:
             return end
         guesses += reversed(revisions)
-    raise SolverError("the conditions for optimality could not be met")
+    return None
 
 
 def _first_guess(face: Face, start: Estimate) -> _Guess:
@@ -200,7 +209,7 @@ def _with_interior(optimum: Optimum) -> Optimum:
 
 
 def _newton(
-    face: Face, objective: Objective, start: Estimate, guess: _Guess
+    face: Face, objective: Objective, start: Estimate, guess: _Guess, cautious: bool
 ) -> tuple[Estimate, float]:
     """Minimise with the guessed equalities. Return the best point and how far it misses them."""
     active, nullity = sorted(guess.active), guess.nullity
@@ -215,7 +224,10 @@ def _newton(
         normals = np.vstack((slack.rows, bend.rows))
         imbalance = objective.gradient(t) - np.append(weights, pressure) @ normals
         residual = np.concatenate((imbalance, slack(t), bend(t).ravel()))
-        error = float(np.abs(residual).max())
+        misses = np.abs(residual)
+        if cautious:
+            misses[: len(t)] /= _blur(curvatures[nullity:], pressure)
+        error = float(misses.max())
         if error < least_error:
             multipliers = np.zeros_like(start.multipliers)
             multipliers[active] = weights
@@ -233,8 +245,31 @@ def _newton(
         # Damping keeps the step short where ties make the equations singular.
         system += np.clip(error, ROUNDING, MOST_DAMPING) * np.eye(len(system))
         step: Floats = np.linalg.solve(system, -residual)
+        if cautious:
+            step *= _share_of_step(face.core.between(curved, curved), t, step[: len(t)])
         move, reweigh, push = np.split(step, [len(t), len(t) + len(active)])
         t, weights = t + move, weights + reweigh
         pressure = pressure + push.reshape(nullity, nullity)
         core_multiplier = straight @ (pressure + pressure.T) @ straight.T / 2
     return best, least_error
+
+
+def _share_of_step(curved: Affine, t: Floats, move: Floats) -> float:
+    """Return how much of `move` leaves each curvature at least half of what it is at `t`.
+
+    Newton's equations divide by the curvatures, so they hold only while those change little.
+    """
+    roots = np.sqrt(np.abs(np.diag(curved(t))))
+    losses = np.linalg.eigvalsh(-(curved.slopes @ move) / np.outer(roots, roots))
+    return 0.5 / float(losses.max(initial=0.5))
+
+
+def _blur(curvatures: Floats, pressure: Floats) -> float:
+    """Return how many times ROUNDING is left of the balance of forces, which is at least once.
+
+    Rounding turns the straight axes, and the pressure on them, by ε times the ratio of the
+    greatest of the other `curvatures` to the least.
+    """
+    ratio = curvatures.max(initial=0) / max(curvatures.min(initial=np.inf), FIRM)
+    turned = np.finfo(np.float64).eps * ratio * np.abs(pressure).max(initial=0)
+    return max(1.0, float(turned) / ROUNDING)

@@ -34,7 +34,7 @@ def solve_general(construction: Construction, offsets: Floats) -> Solution:
     """Solve `construction` for `offsets` of shape (d, n).
 
     Raises:
-        SolverError: If the step is too large, or no attempt ends in a region that passes the checks.
+        SolverError: If the step is too large, or no attempt gives a region that passes the checks.
     """
     if construction.centred:
         return centred_ball(offsets)
@@ -133,7 +133,8 @@ def nonnegative_fit(matrix: Floats, target: Floats) -> tuple[Floats, float]:
         if _is_least(matrix, target, weights, residual):
             return weights, residual
     found = lsq_linear(matrix, target, (0, np.inf), method="bvls", tol=ROUNDING, max_iter=100_000)
-    weights = np.maximum(found.x, 0)
+    # A weight that is held at zero may be left as rounding error.
+    weights = np.where(found.active_mask, 0, np.maximum(found.x, 0))
     return weights, float(np.linalg.norm(matrix @ weights - target))
 
 
