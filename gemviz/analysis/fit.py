@@ -69,8 +69,7 @@ class FitResult:
         places = self.fit.contested if isinstance(self.fit, GemFit) else 0
         if not places:
             return ""
-        verb = "holds" if places == 1 else "hold"
-        return f"{counted(places, 'place')} {verb} points of both classes, and no answer is given there."
+        return f"No answer is given in {counted(places, 'place')} where both classes coincide."
 
     @property
     def completion(self) -> str:

@@ -118,3 +118,40 @@ def test_a_fit_that_does_not_finish(fit, monkeypatch, error, status, message):
     result = fit(RINGS, "-k", 3)
     assert result[:2] == (status, "")
     assert message in result[2]
+
+
+def table_of(tmp_path, X, y):
+    path = tmp_path / "table.csv"
+    header = ",".join([*(f"f{index}" for index in range(X.shape[1])), "label"])
+    np.savetxt(path, np.column_stack((X, y)), "%g", ",", header=header, comments="")
+    return path, "--features", "all"
+
+
+def test_ties_that_push_the_bound_past_the_risk_are_a_caveat(fit, tmp_path):
+    X = np.vstack((np.zeros((22, 8)), np.eye(8)))
+    table = table_of(tmp_path, X, X.any(axis=1))
+    for risk, met in ((0.2, False), (0.41, True)):
+        report = json.loads(fit(*table, "--risk", risk, "--json")[1])
+        assert (report["guarantee"]["bound"] <= risk) == met
+        assert ("risk_not_met" not in [caveat["name"] for caveat in report["caveats"]]) == met
+
+
+def test_a_complete_fit_of_twins_says_why_it_gives_no_answer(fit, tmp_path):
+    # Each of two places holds both classes.
+    table = table_of(tmp_path, np.array([(0, 0), (0, 0), (1, 1), (1, 1)] * 3), [0, 1] * 6)
+    text = " ".join(fit(*table, "-k", 8, "--ladder", "balls")[1].split())
+    assert "complete: it answers everywhere except where both classes coincide" in text
+    assert "100% of the points" in text
+    assert "No answer is given in 2 places where both classes coincide" in text
+
+
+def test_json_gives_only_the_diagonals_of_too_many_large_matrices(fit, tmp_path, monkeypatch):
+    X = np.random.default_rng(0).integers(100, size=(12, 40))
+    arguments = (*table_of(tmp_path, X, [0, 1] * 6), "-k", 1, "--json")
+    diagonal = np.full(40, 1 / ((X[1::2] - X[0]) ** 2).sum(axis=1).min())
+    (region,) = json.loads(fit(*arguments)[1])["regions"]
+    np.testing.assert_allclose(region["A"], np.diag(diagonal))
+    monkeypatch.setattr("gemviz.analysis.fit.MOST_MATRIX_ENTRIES", 40 * 40 - 1)
+    (region,) = json.loads(fit(*arguments)[1])["regions"]
+    assert region["A"] is None
+    np.testing.assert_allclose(region["A_diagonal"], diagonal)

@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn.base import clone
 from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import KFold, cross_val_score
@@ -123,3 +124,18 @@ def test_any_k_widens_the_bound_and_lowers_the_k_for_a_risk():
     assert GEMClassifier(k=10, any_k=True).fit(X, y).bound_ == pytest.approx(0.1198, abs=1e-4)
     ks = [GEMClassifier(risk=0.12, any_k=any_k).fit(X, y).k_ for any_k in (True, False)]
     assert ks[0] == 10 < ks[1]
+
+
+def test_ties_that_push_the_bound_past_the_risk_are_told():
+    # All eight rows of the other label are equally far from row 0.
+    points = np.vstack((np.zeros((22, 8)), np.eye(8)))
+    with pytest.warns(UserWarning, match="risk of 20% is not met: ties gave 8 support points"):
+        model = GEMClassifier(risk=0.2).fit(points, points.any(axis=1))
+    assert not model.risk_met_
+    assert model.bound_ == pytest.approx(stats.beta(8, 22).ppf(0.95))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("goal", [{"risk": 0.2}, {"k": 5}])
+def test_a_risk_that_is_met_or_absent_brings_no_warning(goal):
+    assert GEMClassifier(**goal).fit(X, Y).risk_met_
