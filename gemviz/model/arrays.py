@@ -45,7 +45,7 @@ def _check_cells(name: str, cells: Collection[Any], times_allowed: bool) -> None
     for kind in dict.fromkeys(map(type, cells)):
         if issubclass(kind, int | float | str):
             continue
-        alike = [cell for cell in cells if type(cell) is kind]
+        alike: list[Any] = [cell for cell in cells if type(cell) is kind]
         if kind.__name__ in MISSING_TYPES:
             raise ValueError(f"{name} must have no missing values, got {alike[0]}")
         if issubclass(kind, list | tuple):

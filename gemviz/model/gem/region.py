@@ -129,4 +129,4 @@ def _hold_matrix(region: Region, A: Floats) -> None:
 
 
 # Within the class, a property would be taken for the field's default.
-Region.A = property(_full_matrix, _hold_matrix)  # type: ignore[assignment, misc]
+Region.A = property(_full_matrix, _hold_matrix)  # type: ignore[assignment]
