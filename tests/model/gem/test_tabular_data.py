@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 from gemviz.model import UNKNOWN, fit_gem
 from gemviz.model.gem.general.solver import solve_general
 from gemviz.model.gem.program import ELLIPSOID, LADDERS, SPHERE
+from tests.model.gem.comparing import outline
 from tests.model.gem.samples import TABULAR, one_to_five, random_labels, yes_no
 from tests.stress.awkward_fits import like_tables
 
@@ -59,6 +60,16 @@ def test_a_weight_left_as_rounding_error_is_not_active():
     """In this sample of the stress run, nnls fails and BVLS leaves a weight of 10⁻¹⁷."""
     _, ladder, X, y, k = like_tables(11040)
     answers = fit_gem(X, y, k, ladder=ladder).predict(X)
+    assert ((answers == y) | (answers == UNKNOWN)).all()
+
+
+def test_a_gap_of_rounding_error_admits_no_half_space():
+    """In this sample of the stress run, dependent columns leave one of 10⁻¹⁵."""
+    _, ladder, X, y, k = like_tables(18845)
+    fit = fit_gem(X, y, k, ladder=ladder)
+    # Moving all points changes only the rounding.
+    assert outline(fit) == outline(fit_gem(X + 1, y, k, ladder=ladder))
+    answers = fit.predict(X)
     assert ((answers == y) | (answers == UNKNOWN)).all()
 
 

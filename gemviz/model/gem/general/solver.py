@@ -24,7 +24,7 @@ from gemviz.model.gem.program import (
 from gemviz.model.gem.region import BOUNDARY_TOLERANCE, level_and_margin, multiple_of_identity
 
 # A curved step other than a ball has up to d² equations, and so needs memory like d⁴ and time like
-# d⁶. With this many features that is about a gigabyte, and minutes.
+# d⁶. With this many features, one copy of the system may take 300 MB.
 MOST_FEATURES = 64
 # A ball's equations are as many as the dimensions that its offsets span.
 MOST_DIMENSIONS_OF_BALL = 2000
@@ -42,7 +42,9 @@ def solve_general(construction: Construction, offsets: Floats) -> Solution:
     if half_space := least_distance(offsets.T, np.ones(count)):
         b, holding = half_space
         A = multiple_of_identity(0.0, dimension)
-        return _checked(Solution(A, b, holding.tolist()), offsets)
+        # Dependent columns can leave a gap of rounding error, through which no half-space fits.
+        with suppress(SolverError):
+            return _checked(Solution(A, b, holding.tolist()), offsets)
     _check_size(construction, dimension, count)
     for length, units in _scalings(offsets):
         try:
