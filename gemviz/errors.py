@@ -13,6 +13,10 @@ class TableError(UserError, ValueError):
     """A table cannot be read or used."""
 
 
+class UnreadableError(TableError):
+    """A file cannot be had or is of a foreign format, so no other way of reading would help."""
+
+
 class DocumentError(UserError, ValueError):
     """A document cannot be opened."""
 

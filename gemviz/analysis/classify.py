@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from gemviz.errors import TableError
 from gemviz.files.exports import csv_text, name_cell, quoted_cell, text_cell
 from gemviz.files.tables.cells import folded, is_plain_number, is_word, unmarked
 from gemviz.files.tables.matching import TrainingColumns, match_features
+from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.roles import feature_of
 from gemviz.files.tables.table import Column, Table
 from gemviz.model import UNKNOWN
@@ -121,11 +122,14 @@ def classify_table(result: FitResult, table: Table) -> Classified:
     return Classified(result, table, answers, counts, unknown, missing, tuple(filter(None, notes)))
 
 
-def table_to_classify(path: Path, points: Dataset) -> Table:
-    """Read a table for a classifier of these points. The readers are imported on first use."""
+def table_to_classify(path: Path, points: Dataset, reading: Reading = GUESSED) -> Table:
+    """Read every row of a table, for a classifier of `points` that were read by `reading`."""
+    # Imported on first use, since the window's first view needs no reader.
     from gemviz.files.tables.reader import read_table
 
-    return read_table(path, single_column=len(points.features) == 1)
+    # The habits of whoever wrote the training table carry over, but not the places within it.
+    reading = replace(reading, header=None, sheet=None, every_row=True)
+    return read_table(path, reading, single_column=len(points.features) == 1)
 
 
 def _unlike(names: Sequence[str], word: str, remark: str) -> str:

@@ -152,6 +152,7 @@ class Prepared:
                 ids.append(feature.name)
         if ids:
             yield f"Took {listed_names(ids)} for row numbers or ids."
+        yield self.dataset.label.class_note
         yield missing_value_note("Skipped", self.rows.features, self.skipped_lines)
         if left_out := np.count_nonzero(~self._kept & ~self._skipped):
             yield f"Left out {counted(int(left_out), 'row')} of other classes."

@@ -7,35 +7,45 @@ from typing import Any
 
 from gemviz.analysis.fit import check_rows, shortfall
 from gemviz.analysis.prepare import Prepared, no_such_column
-from gemviz.cli.options import refuse
+from gemviz.cli.options import READING_OPTIONS, reading_of, refuse
 from gemviz.cli.output import tell
 from gemviz.errors import DocumentError, UsageError, UserError
 from gemviz.files.documents import is_document, read_document
 from gemviz.files.tables.cells import folded
 from gemviz.files.tables.reader import read_table
-from gemviz.files.tables.roles import dataset_of, guess_label, too_few_features
+from gemviz.files.tables.roles import dataset_of, guess_label, rivals_note, too_few_features
+from gemviz.files.tables.table import Table
 from gemviz.model.dataset import Dataset
 from gemviz.model.recipe import METHODS, Preparation, Recipe
-from gemviz.model.wording import joined, listed_names, quoted
+from gemviz.model.wording import counted, joined, listed_names, quoted
 
 ALL_FEATURES = "all"
+MOST_NAMED = 40
 
 
 def load(
-    arguments: argparse.Namespace, *, all_features: bool = False, all_classes: bool = False
+    arguments: argparse.Namespace,
+    *,
+    all_features: bool = False,
+    all_classes: bool = False,
+    table: Table | None = None,
 ) -> tuple[Prepared, Recipe]:
     """Read FILE, and put the options over its recipe, or over the usual one for a table.
 
     Args:
         all_features: Whether a table gives all its features by default, and not the first two.
         all_classes: Whether the command can tell all classes apart, and then need not note a merge.
+        table: FILE, if it has been read already.
     """
     if arguments.features is not None and (arguments.x, arguments.y) != (None, None):
         raise UsageError("Give either --features, or --x and --y.")
-    if is_document(arguments.file):
+    if table is None and is_document(arguments.file):
+        # With a table to classify, they have something to act on.
+        refuse(arguments, () if "new" in arguments else READING_OPTIONS, "goes only with a table")
         dataset, recipe, notes = _from_document(arguments)
     else:
-        dataset, recipe, notes = _from_table(arguments, all_features)
+        table = table or read_table(arguments.file, reading_of(arguments))
+        dataset, recipe, notes = _from_table(arguments, table, all_features)
     recipe = recipe_of(arguments, recipe)
     data = Prepared(dataset, recipe.preparation)
     unmerged = data.merging_note if all_classes and data.preparation.all_classes else ""
@@ -109,9 +119,8 @@ def find_column(names: Sequence[str], wanted: str) -> str:
 
 
 def _from_table(
-    arguments: argparse.Namespace, all_features: bool
+    arguments: argparse.Namespace, table: Table, all_features: bool
 ) -> tuple[Dataset, Recipe, list[str]]:
-    table = read_table(arguments.file)
     asked, notes = _asked_features(arguments, table.names), []
     if arguments.label is None:
         label = guess_label(table, tuple(table.names.index(name) for name in asked or () if name))
@@ -124,8 +133,15 @@ def _from_table(
         available = len({*dataset.measured, *features})
         advice = f", out of {available}; choose with --x and --y, or --features" * (available > 2)
         notes.append(f"Took {listed_names(features)} as the features{advice}.")
+    if asked == [None, None] and (better := dataset.likeliest_axes) != features:
+        notes.append(f"{listed_names(better)} may make better axes: they have more values.")
+    if asked is None and (words := [f.name for f in dataset.features if f.kind == "word"]):
+        # A list that was cut short would not name them all.
+        names = ", ".join(map(quoted, words[:MOST_NAMED])) + ", ..." * (len(words) > MOST_NAMED)
+        notes.append(f"Left out {counted(len(words), 'column')} of categories or text: {names}.")
     if arguments.label is None:
-        notes.append(f"Took {quoted(dataset.label.name)} as the label.")
+        rivals = rivals_note(table, label, features if asked and None not in asked else ())
+        notes.append(joined(f"Took {quoted(dataset.label.name)} as the label.", rivals))
     return dataset, Recipe(Preparation(features)), notes
 
 

@@ -6,13 +6,16 @@ An option that sets a field of the recipe has the field's name as its `dest`, an
 import argparse
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import fields
 from pathlib import Path
 
 from gemviz.errors import UsageError
+from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
 from gemviz.model.recipe import METHODS, Recipe
 
 USUAL = Recipe()
 TABLE_OPTIONS = ("x", "y", "features", "label", "positive", "negative")
+READING_OPTIONS = tuple(field.name for field in fields(Reading))
 
 
 def add_table_options(
@@ -37,6 +40,50 @@ def add_table_options(
         ("--negative", "CLASS", "the class that becomes 0 (default: all the rest)"),
     ):
         group.add_argument(option, metavar=value, help=meaning)
+    _add_reading_options(parser)
+
+
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "reading", "These overrule the guesses, which `gemviz inspect` shows."
+    )
+    for option, read, value, meaning in (
+        ("--separator", _separator, "NAME", f"{', '.join(SEPARATORS)}, or one character"),
+        ("--decimal", _decimal_mark, "MARK", "point or comma: the decimal mark of 1,234 or 1.234"),
+        ("--header", _header_line, "LINE", "the line of the headings, or 'none'"),
+        ("--sheet", str, "SHEET", "a workbook's sheet, by name or position"),
+        ("--encoding", str, "NAME", "of the text, such as utf-8 or cp1250"),
+        ("--missing", missing_words, "WORD,...", "what means missing, in place of NA and the like"),
+    ):
+        group.add_argument(option, type=read, metavar=value, help=meaning)
+    group.add_argument("--keep-case", action="store_true", help="let letter case split a class")
+    group.add_argument(
+        "--every-row", action="store_true", help="keep rows that look like totals or start with #"
+    )
+
+
+def reading_of(arguments: argparse.Namespace) -> Reading:
+    return Reading(**{name: getattr(arguments, name) for name in READING_OPTIONS})
+
+
+def _separator(text: str) -> str:
+    separator = SEPARATORS.get(text, text.replace("\\t", "\t"))
+    if text not in SEPARATORS and (len(separator) != 1 or separator in '"\r\n'):
+        names = ", ".join(SEPARATORS)
+        raise argparse.ArgumentTypeError(f"must be {names} or one character, got {text!r}")
+    return separator
+
+
+def _decimal_mark(text: str) -> str:
+    if (mark := DECIMAL_MARKS.get(text, text)) not in DECIMAL_MARKS.values():
+        raise argparse.ArgumentTypeError(f"must be point or comma, got {text!r}")
+    return mark
+
+
+def _header_line(text: str) -> int:
+    if text != "none" and not (text.isdecimal() and int(text) > 0):
+        raise argparse.ArgumentTypeError(f"must be a line from 1 up, or none, got {text!r}")
+    return NO_HEADER if text == "none" else int(text)
 
 
 def add_fit_options(parser: argparse.ArgumentParser) -> None:

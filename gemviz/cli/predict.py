@@ -8,7 +8,7 @@ from pathlib import Path
 from gemviz.analysis.classify import classify_table, table_to_classify
 from gemviz.analysis.fit import fitted
 from gemviz.cli.inputs import load_for_a_fit
-from gemviz.cli.options import add_fit_options, add_json_option, add_table_options
+from gemviz.cli.options import add_fit_options, add_json_option, add_table_options, reading_of
 from gemviz.cli.output import tell
 from gemviz.errors import TableError, UsageError
 from gemviz.files.exports import BYTE_ORDER_MARK, json_text
@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(f"The output is CSV, so it cannot end in {output.suffix}.")
     data, recipe = load_for_a_fit(arguments)
     try:
-        table = table_to_classify(arguments.new, data.points)
+        table = table_to_classify(arguments.new, data.points, reading_of(arguments))
         classified = classify_table(fitted(data, recipe), table)
     except TableError as error:
         raise TableError(f"Cannot classify {arguments.new}. {error}") from None

@@ -14,6 +14,7 @@ from gemviz.cli.options import (
     add_table_options,
     figure_format,
     probability,
+    reading_of,
     refuse,
 )
 from gemviz.cli.output import classes_with_counts, paragraphs, tell, wrapped
@@ -130,7 +131,7 @@ def _classes_text(result: TcmResult, delta: float) -> str:
 def _predict_values(arguments: argparse.Namespace, settings: TcmSettings) -> ValueResult:
     if plot_format := arguments.output and figure_format(arguments.output, BAND.formats):
         check_offscreen()
-    table = read_table(arguments.file, single_column=True)
+    table = read_table(arguments.file, reading_of(arguments), single_column=True)
     if arguments.column is not None:
         index = table.names.index(find_column(table.names, arguments.column))
     elif len(table.numeric_columns) == 1:

@@ -10,6 +10,7 @@ from gemviz.analysis.work import completed
 from gemviz.analysis.workers import Workers
 from gemviz.cli.inputs import load, recipe_of, require_k
 from gemviz.cli.options import (
+    READING_OPTIONS,
     TABLE_OPTIONS,
     add_confidence_option,
     add_json_option,
@@ -82,7 +83,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _generated(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Plan, Recipe]:
-    refuse(arguments, ("source", *TABLE_OPTIONS), "goes only with a FILE")
+    refuse(arguments, ("source", *TABLE_OPTIONS, *READING_OPTIONS), "goes only with a FILE")
     if (mechanism := MECHANISMS.get(arguments.mechanism)) is None:
         raise UsageError(
             f"There is no mechanism {arguments.mechanism!r}: choose from {', '.join(MECHANISMS)}."

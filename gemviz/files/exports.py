@@ -8,7 +8,7 @@ from itertools import compress, islice
 
 import numpy as np
 
-from gemviz.files.tables.cells import MARK, is_plain_number, marked
+from gemviz.files.tables.cells import is_plain_number, marked
 from gemviz.model import TcmRun
 from gemviz.model.arrays import Mask
 from gemviz.model.dataset import Dataset
@@ -50,11 +50,7 @@ def name_cell(name: str) -> str:
 
 
 def text_cell(text: str) -> str:
-    text = marked(text)
-    if text.startswith(MARK) and text.endswith(MARK):
-        # The reader takes one pair of single quotes off a cell.
-        text = MARK + text + MARK
-    return quoted_cell(text)
+    return quoted_cell(marked(text))
 
 
 def quoted_cell(text: str) -> str:

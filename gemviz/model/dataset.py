@@ -12,6 +12,8 @@ from gemviz.model.mechanisms import Population
 from gemviz.model.wording import exact_percent, number_name, printable
 
 NO_CLASS = -1
+# An axis with a value in fewer of the rows than this share hides too many of them.
+WELL_FILLED = 0.75
 
 # What a hand did to the rows, after which they are no independent draws.
 HandEdit = Literal["edited", "start_chosen"]
@@ -27,6 +29,7 @@ class Feature:
         words: For numbers, the words that stood among them, by line. Their values are missing.
         note: What was assumed in reading the column, if anything.
         doubt: Why its numbers cannot be trusted, if they cannot.
+        class_note: What was merged or left out in reading it as labels.
     """
 
     name: str
@@ -35,6 +38,7 @@ class Feature:
     words: dict[int, str] = field(default_factory=dict)
     note: str = ""
     doubt: str = ""
+    class_note: str = ""
 
 
 def named(*names: str) -> tuple[Feature, ...]:
@@ -95,6 +99,18 @@ class Dataset:
     def measured(self) -> tuple[str, ...]:
         """The names of the features that are worth learning from."""
         return tuple(feature.name for feature in self.features if feature.kind == "number")
+
+    @property
+    def likeliest_axes(self) -> tuple[str, ...]:
+        """The first two measured features, passing over those of two values or with many gaps."""
+        good, poor = list[str](), list[str]()
+        for feature, column in zip(self.features, self.X.T, strict=True):
+            if feature.kind == "number" and len(good) < 2:
+                values = column[~np.isnan(column)]
+                suits = len(values) >= WELL_FILLED * len(self) and len(np.unique(values)) > 2
+                (good if suits else poor).append(feature.name)
+        chosen = (good + poor)[:2]
+        return tuple(name for name in self.measured if name in chosen)
 
     @property
     def column_names(self) -> tuple[str, ...]:

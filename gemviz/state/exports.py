@@ -75,10 +75,11 @@ def classify_file(workspace: Workspace, path: Path, done: Callable[[Classified],
 
     def work(result: FitResult) -> Work[None]:
         try:
-            table = yield from in_thread(lambda: table_to_classify(path, result.points))
+            table = yield from in_thread(lambda: table_to_classify(path, result.points, reading))
             done((yield from in_thread(lambda: classify_table(result, table))))
         except TableError as error:
             workspace.loader.failed.emit(str(error))
 
+    reading = workspace.loader.reading_of(workspace.document.data.dataset)
     if result := workspace.fitting.result:
         workspace.jobs.start(classify_file, f"Classifying {path.name}", work(result))

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import online_points
 from gemviz.analysis.work import Work, in_thread
-from gemviz.errors import TableError
+from gemviz.errors import TableError, UnreadableError
 from gemviz.files.resources import Sample
-from gemviz.files.tables.roles import guessed_dataset, is_clear
+from gemviz.files.tables.reading import GUESSED, Reading
+from gemviz.files.tables.roles import guessed_dataset, is_clear, rivals_note
 from gemviz.files.tables.table import Table
 from gemviz.model.dataset import Dataset, generated
 from gemviz.model.mechanisms import MECHANISMS, Population
@@ -32,15 +34,41 @@ K_FOR_DRAWING = 5
 MOST_CLASSES = 6
 
 
+class Origin(NamedTuple):
+    """A file or pasted text, which can be read again in another way.
+
+    Attributes:
+        asked: What the user has overruled.
+        used: The same with the guesses filled in, once it has been read.
+        rivals: A note on the other columns that could be the label, for the first look.
+    """
+
+    title: str
+    read: Callable[[Reading], Table]
+    asked: Reading = GUESSED
+    used: Reading = GUESSED
+    sheets: tuple[str, ...] = ()
+    rivals: str = ""
+
+
 class ColumnChoice(NamedTuple):
     """A dataset, and how it is proposed to put it on the canvas."""
 
     dataset: Dataset
     preparation: Preparation
+    origin: Origin | None = None
 
     @staticmethod
-    def usual(dataset: Dataset) -> "ColumnChoice":
-        return ColumnChoice(dataset, Preparation(dataset.measured[:2]))
+    def usual(dataset: Dataset, origin: Origin | None = None) -> "ColumnChoice":
+        return ColumnChoice(dataset, Preparation(dataset.likeliest_axes), origin)
+
+
+def proposal(origin: Origin, table: Table) -> ColumnChoice:
+    """Guess the columns of a table that was read from `origin`, or raise TableError."""
+    dataset = guessed_dataset(table, origin.title)
+    rivals = rivals_note(table, table.names.index(dataset.label.name), dataset.likeliest_axes)
+    origin = origin._replace(used=table.reading, sheets=table.sheets, rivals=rivals)
+    return ColumnChoice.usual(dataset, origin)
 
 
 class Loaded(NamedTuple):
@@ -68,16 +96,16 @@ def for_the_canvas(dataset: Dataset, preparation: Preparation) -> Prepared:
 # The readers are imported on first use, since the first view needs none of them.
 
 
-def table_at(path: Path) -> Table:
+def table_at(path: Path, reading: Reading = GUESSED) -> Table:
     from gemviz.files.tables.reader import read_table
 
-    return read_table(path)
+    return read_table(path, reading)
 
 
-def _pasted_table(text: str) -> Table:
+def _pasted_table(text: str, reading: Reading) -> Table:
     from gemviz.files.tables.reader import read_text
 
-    return read_text(text)
+    return read_text(text, reading)
 
 
 class Loader:
@@ -92,17 +120,20 @@ class Loader:
         # The document owns whichever job is about to replace its data, so the latest wish wins.
         document.points_changed.connect(lambda replaced: jobs.stop(document) if replaced else None)
         self.failed: Signal[[str]] = Signal()
+        # In place of `failed`, for a table that might be read in another way.
+        self.refused: Signal[[str, Origin]] = Signal()
+        self._origins: dict[object, Origin] = {}
         self.loaded: Signal[[Loaded]] = Signal()
         self.used: Signal[[Path]] = Signal()
         # Asks the user to confirm or change a choice. The answer comes through `use_choice`.
         self.needs_choice: Signal[[ColumnChoice]] = Signal()
 
     def open_file(self, path: Path) -> None:
-        work = self._read(lambda: table_at(path), path.name, lambda: self.used.emit(path))
+        work = self._read(Origin(path.name, partial(table_at, path)), lambda: self.used.emit(path))
         self._jobs.start(self._document, f"Reading {path.name}", work)
 
     def paste(self, text: str) -> None:
-        work = self._read(lambda: _pasted_table(text), "Pasted cells", lambda: None)
+        work = self._read(Origin("Pasted cells", partial(_pasted_table, text)), lambda: None)
         self._jobs.start(self._document, "Reading the pasted cells", work)
 
     def open_dataset(self, choice: ColumnChoice, *, ask: bool) -> None:
@@ -117,7 +148,12 @@ class Loader:
         data = self._document.data
         whole = data.dataset if data.dataset.source is None else data.dataset.source
         preparation = replace(data.preparation, features=data.points.feature_names)
-        self.needs_choice.emit(ColumnChoice(whole, preparation))
+        self.needs_choice.emit(ColumnChoice(whole, preparation, self._origins.get(whole.lineage)))
+
+    def reading_of(self, dataset: Dataset) -> Reading:
+        """Return what the user overruled in reading this dataset."""
+        origin = self._origins.get(dataset.lineage)
+        return origin.asked if origin else GUESSED
 
     def use_choice(self, choice: ColumnChoice) -> None:
         self._jobs.start(
@@ -147,21 +183,22 @@ class Loader:
         self._document.change(k=K_FOR_DRAWING, risk=None)
         self._use("New", Prepared(Dataset()))
 
-    def _read(self, read: Callable[[], Table], title: str, then: Callable[[], None]) -> Work[None]:
+    def _read(self, origin: Origin, then: Callable[[], None]) -> Work[None]:
         # Not in the generator, which would only begin after the user's next gesture.
-        return self._reading(read, title, then, self._guard_from_now())
+        return self._reading(origin, then, self._guard_from_now())
 
-    def _reading(
-        self, read: Callable[[], Table], title: str, then: Callable[[], None], guard: Guard
-    ) -> Work[None]:
+    def _reading(self, origin: Origin, then: Callable[[], None], guard: Guard) -> Work[None]:
         def read_and_guess() -> tuple[ColumnChoice, bool]:
-            table = read()
-            return ColumnChoice.usual(guessed_dataset(table, title)), is_clear(table)
+            table = origin.read(origin.asked)
+            return proposal(origin, table), is_clear(table)
 
         try:
             choice, clear = yield from in_thread(read_and_guess)
-        except TableError as error:
+        except UnreadableError as error:
             self.failed.emit(str(error))
+            return
+        except TableError as error:
+            self.refused.emit(str(error), origin)
             return
         then()
         if clear:
@@ -171,10 +208,12 @@ class Loader:
 
     def _select(self, choice: ColumnChoice, guard: Guard) -> Work[None]:
         try:
-            data = yield from in_thread(lambda: for_the_canvas(*choice))
+            data = yield from in_thread(lambda: for_the_canvas(choice.dataset, choice.preparation))
         except TableError as error:
             self.failed.emit(str(error))
             return
+        if choice.origin:
+            self._origins[choice.dataset.lineage] = choice.origin._replace(rivals="")
         guard(lambda: self._use("Open", data))
 
     def _use(self, name: str, data: Prepared) -> None:

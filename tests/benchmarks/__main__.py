@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-NAMES = ("fitting", "validation", "window", "tcm", "crossval", "growth")
+NAMES = ("fitting", "validation", "window", "tcm", "crossval", "growth", "reading")
 
 if __name__ == "__main__":
     missed = 0

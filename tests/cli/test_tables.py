@@ -36,6 +36,12 @@ def test_inspect_counts_the_usable_rows_of_every_class(run, tmp_path):
         "first_row": [1.5, 2],
         "skipped_lines": [3],
         "sorted_by": None,
+        "reading": {
+            "separator": "semicolon",
+            "decimal": "comma",
+            "header": "line 1",
+            "encoding": "ascii",
+        },
     }
     assert "Skipped:   1, on line 3\n" in run("inspect", path)[1]
 

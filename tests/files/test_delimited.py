@@ -158,17 +158,30 @@ def test_a_row_that_is_commented_out_stays_out(points_of):
 
 
 @pytest.mark.parametrize("name", SAME_TABLE)
-def test_splitting_in_blocks_changes_nothing(table_of, monkeypatch, name):
+def test_the_strict_way_and_the_search_agree(table_of, monkeypatch, name):
     def read():
-        try:
-            table = table_of((SAME_TABLE[name] + "\n") * 5)
-        except TableError as error:
-            return str(error)
-        return table.names, table.preview(100), table.lines.tolist(), table.notes
+        table = table_of(SAME_TABLE[name])
+        return table.names, table.preview(100), table.lines.tolist(), table.notes, table.reading
 
-    line_by_line = read()
-    monkeypatch.setattr(delimited, "BATCH_ROWS", 2)
-    assert read() == line_by_line
+    strict_first = read()
+    monkeypatch.setattr(delimited, "_as_it_stands", lambda *_: None)
+    assert read() == strict_first
+
+
+@pytest.mark.parametrize("top", ["", "A title\n"])
+@pytest.mark.parametrize("cell", ["lot # 1", "'tis'", "Total", "% fat", "// a", "pet"])
+def test_no_cell_of_a_whole_row_is_altered(table_of, top, cell):
+    table = table_of(f"{top}{CLEAN}9,9.5,{cell}\n")
+    assert table.columns[2].texts.tolist() == ["cat", "dog", "cat", "dog", cell]
+
+
+def test_a_row_named_total_stays_unless_it_adds_up(table_of):
+    assert table_of("firm,u,v\nShell,1,2\nBP,3,4\nTotal,2.5,9\n").row_count == 3
+
+
+def test_a_remark_that_is_cut_off_is_reported(table_of):
+    notes = table_of(SAME_TABLE["remark after a row"]).notes
+    assert notes == ("Ignored the remarks after # on line 3.",)
 
 
 def test_pasted_cells_read_like_a_file():

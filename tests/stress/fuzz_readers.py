@@ -17,6 +17,7 @@ from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.roles import guessed_dataset
 from gemviz.state.loading import ColumnChoice, for_the_canvas
 from gemviz.state.workspace import Workspace
+from tests.files.test_cases import CASES
 from tests.files.test_formats import SAME_POINTS
 from tests.state.test_documents import VERSION_1
 
@@ -45,7 +46,7 @@ def damaged(data, rng):
 
 def open_table(path):
     table = read_table(path)
-    for_the_canvas(*ColumnChoice.usual(guessed_dataset(table)))
+    for_the_canvas(*ColumnChoice.usual(guessed_dataset(table))[:2])
 
 
 def open_document(path):
@@ -63,6 +64,7 @@ def main(seconds):
     warnings.simplefilter("error", RuntimeWarning)
     tables = [data.encode() if isinstance(data, str) else data for data in SAME_POINTS.values()]
     tables += [sample.path.read_bytes()[:1500] for sample in SAMPLES]
+    tables += [path.read_bytes() for path in sorted(CASES.glob("[!.]*"))]
     refused = failed = 0
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "fuzzed")

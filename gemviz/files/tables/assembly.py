@@ -2,79 +2,101 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gemviz.files.tables import limits
 from gemviz.files.tables.cells import (
     NO_NUMBER,
     decimal_mark,
     is_number,
+    is_word,
     read_numbers,
     reads_two_ways,
     unmarked,
 )
+from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.table import Column, Table, Texts
-from gemviz.model.arrays import frozen_copy
+from gemviz.model.arrays import Floats, Ints, frozen_copy
 from gemviz.model.wording import number_name, quoted
 
 # Rows are packed into arrays this many at a time, since Python strings take far more room.
-BATCH_ROWS = 2_000
+BATCH_ROWS = 500
 CELLS_TO_TELL_WORDS = 10
+TEXT = np.dtypes.StringDType()
 # A cell can prove a decimal mark only by holding it, or the other mark twice.
-_SIGN_OF_MARK = {".": re.compile(r"\.|,\d+,"), ",": re.compile(r",|\.\d\d\d\.")}
+_OTHER_TWICE = {".": re.compile(r",\d+,"), ",": re.compile(r"\.\d\d\d\.")}
+
+Lines = Sequence[int] | Ints
 
 
 def assemble_table(
     headings: Sequence[str],
     grid: Texts,
-    lines: Sequence[int],
-    notes: Sequence[str] = (),
-    usual_marks: str = ".",
+    lines: Lines,
+    reading: Reading,
+    stored: Floats | None = None,
 ) -> Table:
-    """Read the numbers in a grid, and name its columns.
+    """Read the numbers in a grid of shape (rows, columns), and name its columns.
 
     Args:
         headings: One for each column; empty where the file has none.
-        grid: The cells, shape (rows, columns).
         lines: Where each row is in the file.
-        notes: What the format's reader has to tell.
-        usual_marks: The decimal marks to assume if no cell of the table proves one.
+        stored: The cells that the file holds as numbers, whose text is only for show; else NaN.
     """
     headings = list(map(unmarked, headings))
-    names = _distinct_names(headings)
-    proven = [_proven_marks(cells.tolist()) for cells in grid.T]
-    table_marks = "".join(proven)
-    columns = tuple(
-        _read_column(heading, name, cells, lines, marks or table_marks, usual_marks)
-        for heading, name, cells, marks in zip(headings, names, grid.T, proven, strict=True)
-    )
-    return Table(names, columns, frozen_copy(np.array(lines, dtype=np.intp)), tuple(notes))
+    written = grid if stored is None else np.where(np.isnan(stored), grid, "")
+    proven = [reading.decimal or _proven_marks(cells.tolist()) for cells in written.T]
+    table_marks, columns = "".join(sorted({*"".join(proven)})), []
+    # Programs separate with semicolons because the comma is their decimal mark.
+    usual = ".," if reading.separator == ";" else "."
+    for at, (heading, name) in enumerate(zip(headings, _distinct_names(headings), strict=True)):
+        marks = proven[at] or table_marks
+        thousands = next((mark for mark in ".," if mark not in (marks or usual)), None)
+        texts = written[:, at].tolist()
+        numbers = read_numbers(texts, thousands)
+        if stored is not None:
+            numbers = np.where(np.isnan(stored[:, at]), numbers, stored[:, at])
+        column = _column(heading, grid[:, at], numbers, reading)
+        # A decimal point needs no comment, and nor does a decimal comma that the table proves.
+        open_mark = "" if reading.decimal else thousands or "," * (not marks)
+        columns.append(
+            _checked(column, name, texts, lines, open_mark, bool(thousands and not marks))
+        )
+    decimal = table_marks if len(table_marks) == 1 else None
+    return replace(assemble_columns(columns, lines), reading=replace(reading, decimal=decimal))
 
 
-def packed(rows: Iterator[list[str]]) -> Texts:
-    """Turn at least one row, all of one length, into a grid."""
-    batches = iter(lambda: list(islice(rows, BATCH_ROWS)), [])
-    return np.concatenate([np.array(batch, dtype=np.dtypes.StringDType()) for batch in batches])
+def packed(rows: Iterator[list[str]], width: int) -> Texts:
+    """Turn rows into a grid, within the limits. Raise ValueError if one has another width."""
+    batches, count = list[Texts]([np.empty(0, TEXT)]), 0
+    while batch := list(islice(rows, BATCH_ROWS)):
+        if set(map(len, batch)) != {width}:
+            raise ValueError("the rows differ in length")
+        limits.check_size((count := count + len(batch)) - limits.SPARE_LINES, width)
+        batches.append(np.array(list(chain.from_iterable(batch)), TEXT))
+    return np.concatenate(batches).reshape(-1, width)
 
 
-def number_column(heading: str, values: NDArray[Any]) -> Column:
+def number_column(heading: str, values: NDArray[Any], reading: Reading = GUESSED) -> Column:
     """Make a column of a format that stores numbers. NaN and infinity count as missing."""
     with np.errstate(invalid="ignore"):  # The file may hold a signalling NaN.
         values = values.astype(np.float64) + 0.0
     distinct, index = np.unique(values, return_inverse=True)
-    names = [number_name(value) for value in distinct.tolist()]
-    texts = np.array(names, dtype=np.dtypes.StringDType())[index]
-    numbers = np.where(np.isfinite(values), values, np.nan)
-    return Column(heading, frozen_copy(texts), frozen_copy(numbers), numeric=True)
+    texts = np.array([number_name(value) for value in distinct.tolist()], TEXT)[index]
+    column = _column(heading, texts, np.where(np.isfinite(values), values, np.nan), reading)
+    return replace(column, numeric=True)
 
 
 def assemble_columns(
-    columns: Sequence[Column], lines: Sequence[int], declared_label: int | None
+    columns: Sequence[Column], lines: Lines, declared_label: int | None = None
 ) -> Table:
     """Name columns that are already read."""
+    limits.check_size(len(lines), len(columns))
     names = _distinct_names([column.heading for column in columns])
     line_array = frozen_copy(np.array(lines, dtype=np.intp))
     return Table(names, tuple(columns), line_array, declared_label=declared_label)
@@ -98,48 +120,54 @@ def _proven_marks(texts: list[str]) -> str:
     joined = "\n".join(texts)
     return "".join(
         mark
-        for mark, sign in _SIGN_OF_MARK.items()
-        if sign.search(joined) and any(decimal_mark(text) == mark for text in texts)
+        for mark, twice in _OTHER_TWICE.items()
+        if (mark in joined or twice.search(joined))
+        and any(decimal_mark(text) == mark for text in texts)
     )
 
 
-def _read_column(
-    heading: str, name: str, cells: Texts, lines: Sequence[int], proven: str, usual: str
+def _column(heading: str, cells: Texts, numbers: Floats, reading: Reading) -> Column:
+    missing = None
+    if reading.missing is not None:
+        # A code such as -999 is missing however it is written.
+        coded = np.isin(numbers, read_numbers(list(reading.missing)))
+        missing = frozenset(map(str.casefold, ("", *reading.missing, *cells[coded].tolist())))
+        numbers = np.where(coded, np.nan, numbers)
+    others, gaps = cells[np.isnan(numbers)].tolist(), NO_NUMBER.union(missing or ())
+    words = {text for text in set(others) if text.casefold() not in gaps}
+    numeric = len(cells) - len(others) > sum(map(words.__contains__, others))
+    texts, numbers = cells.astype(TEXT), frozen_copy(numbers)
+    texts.flags.writeable = False
+    return Column(heading, texts, numbers, numeric, missing=missing, keep_case=reading.keep_case)
+
+
+def _checked(
+    column: Column, name: str, texts: list[str], lines: Lines, mark: str, unproven: bool
 ) -> Column:
-    texts: list[str] = cells.tolist()
-    thousands = next((mark for mark in ".," if mark not in (proven or usual)), None)
-    numbers = np.array(read_numbers(texts, thousands))
-    others = [texts[row] for row in np.flatnonzero(np.isnan(numbers)).tolist()]
-    words = [text for text in others if text.casefold() not in NO_NUMBER]
-    number_count = len(texts) - len(others)
-    numeric = number_count > len(words)
+    """Say what is doubtful about a column. `mark` is the one whose meaning was guessed, if any."""
+    count, joined = np.count_nonzero(~np.isnan(column.numbers)), "".join(texts)
 
     def place(row: int) -> str:
         return f"{quoted(texts[row])} in column {quoted(name)} (line {lines[row]})"
 
-    note = doubt = ""
-    # A decimal point needs no comment, and nor does a decimal comma that the table proves.
-    unsure = _rows_read_two_ways(texts, thousands or ",") if thousands or not proven else []
-    percentages = [row for row, text in enumerate(texts) if "%" in text and is_number(text)]
-    if not numeric:
-        if number_count:
-            note = (
-                f"Column {quoted(name)} is not a feature: it holds {quoted(words[0])} and the like."
-            )
-    elif 0 < len(percentages) < number_count:
-        doubt = (
-            f"Plain numbers are mixed with percentages such as {place(percentages[0])}. "
-            "Write them all one way."
-        )
-    elif unsure and thousands and not proven:
-        doubt = (
-            f"The comma of {place(unsure[0])} could mark decimals or thousands. "
-            "Save the file with decimal points and no thousands separators."
-        )
-    elif unsure:
-        note = f"Read {place(unsure[0])} as {numbers[unsure[0]]:.15g}, and others likewise."
-    return Column(heading, frozen_copy(cells), frozen_copy(numbers), numeric, note, doubt)
+    def rows_with(sign: str) -> list[int]:
+        present = sign and sign in joined
+        return [row for row, text in enumerate(texts) if sign in text] if present else []
 
-
-def _rows_read_two_ways(texts: list[str], mark: str) -> list[int]:
-    return [row for row, text in enumerate(texts) if mark in text and reads_two_ways(text)]
+    if not column.numeric:
+        word = next(filter(is_word, texts), "") if count else ""
+        note = f"Column {quoted(name)} is not a feature: it holds {quoted(word)} and the like."
+        return replace(column, note=note * bool(word))
+    percentages = [row for row in rows_with("%") if is_number(texts[row])]
+    if 0 < len(percentages) < count:
+        doubt = f"Plain numbers are mixed with percentages such as {place(percentages[0])}."
+        return replace(column, doubt=f"{doubt} Write them all one way.")
+    row = next((row for row in rows_with(mark) if reads_two_ways(texts[row])), None)
+    if row is None:
+        return column
+    advice = "the decimal mark with --decimal, or in the window's Columns dialog."
+    if unproven:
+        doubt = f"The comma of {place(row)} could mark decimals or thousands. Name {advice}"
+        return replace(column, doubt=doubt)
+    note = f"Read {place(row)} as {column.numbers[row]:.15g}, and others likewise."
+    return replace(column, note=f"{note} If that is wrong, name {advice}")

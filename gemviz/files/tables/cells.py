@@ -5,7 +5,10 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache, partial
+
+import numpy as np
+
+from gemviz.model.arrays import Floats
 
 # Missing in any column. The last ones are what spreadsheets write for a failed formula.
 MISSING = frozenset(
@@ -44,21 +47,16 @@ def read_number(text: str, thousands: str | None = None) -> float:
     return math.nan
 
 
-def read_numbers(texts: list[str], thousands: str | None = None) -> list[float]:
+def read_numbers(texts: list[str], thousands: str | None = None) -> Floats:
     """Apply `read_number` to a column, several times faster if all its cells are plain."""
-    if thousands != "." and (plain := plain_numbers(texts)):
-        return plain
-    # Labels repeat, and are then read once each.
-    return list(map(lru_cache(partial(read_number, thousands=thousands)), texts))
-
-
-def plain_numbers(texts: list[str]) -> list[float] | None:
-    """Return the values of the cells if all are plain numbers."""
     # `float` alone would also take "inf" and "1_0".
-    if not "".join(texts).encode(errors="replace").translate(None, b"0123456789.eE+-"):
+    odd = "".join(texts).encode(errors="replace").translate(None, b"0123456789.eE+-")
+    if thousands != "." and not odd:
         with suppress(ValueError):
-            return list(map(float, texts))
-    return None
+            return np.fromiter(map(float, texts), np.float64, len(texts))
+    # Labels repeat, and are then read once each.
+    values = {text: read_number(text, thousands) for text in set(texts)}
+    return np.fromiter(map(values.__getitem__, texts), np.float64, len(texts))
 
 
 def class_key(text: str) -> tuple[float, str]:

@@ -1,268 +1,250 @@
-"""From delimited text, such as CSV, to a `Table`."""
+"""Delimited text, such as CSV: read as it stands if it is well formed, and else line by line."""
 
+import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
-from gemviz.files.tables.assembly import BATCH_ROWS, assemble_table, packed
-from gemviz.files.tables.cells import folded, is_number, is_word, plain_numbers
+from gemviz.files.tables.assembly import assemble_table
+from gemviz.files.tables.cells import folded, is_number, is_word, unmarked
 from gemviz.files.tables.header import read_top
-from gemviz.files.tables.layout import (
-    GAPS,
-    SEPARATORS,
-    Layout,
-    Record,
-    find_layout,
-    holds_cells,
-    split_line,
-    split_lines,
-    split_records,
-    trimmed,
-)
-from gemviz.files.tables.table import Table, Texts
+from gemviz.files.tables.layout import Layout, Record, sampled, trimmed
+from gemviz.files.tables.reading import GAPS, SPACES, Reading
+from gemviz.files.tables.search import FOOT_LINES, SUMMARY, cut_short, search_table
+from gemviz.files.tables.table import Table
 from gemviz.model.wording import listed_lines
 
-FOOT_LINES = 8
+LONGEST_LINE = 100 * limits.MOST_COLUMNS
+# The first wins a tie: commas and spaces are the likeliest to occur inside cells.
+GUESSED_SEPARATORS = ("\t", ";", "|", ",", SPACES, GAPS)
+# Enough of a wide row to judge a separator by.
+SAMPLED_CELLS = 40
 
-_SUMMARY = re.compile(r"(?:grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
+_SPACED_CELL = {
+    SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t]+)'),
+    GAPS: re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t]+(?: [^ \t]+)*)'),
+}
+# A spreadsheet's "#N/A" and a colour such as "#ff0000" are cells, and so is "%fat".
+_COMMENT = re.compile(r"\s*(?:#(?!N/A|[A-Z/0]+[!?]|[\da-fA-F]{6}\b)|%+(?![a-zA-Z])|//)#*")
+_HASHED_ID = re.compile(r"\s*#\w")
+_REMARK = re.compile(r'(?<=\S)[ \t]+# [^"]*$')
+_RULE = re.compile(r"[-=_+|:\s]*")
+_ONE_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
+_OTHER_QUOTES = re.compile(r"'[^']*'|“.*”|‘.*’")
 
 
-def parse_delimited(
-    text: str, notes: tuple[str, ...] = (), separators: tuple[str, ...] = SEPARATORS
-) -> Table:
+def split_lines(text: str) -> list[str]:
+    """Split at the line ends of any system, refusing quickly what is far too long."""
+    for invisible in "\ufeff\u200b\x1a":
+        text = text.replace(invisible, "")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    # Some programs put an empty line after each row.
+    limits.check_size(text.count("\n") // 2 - limits.SPARE_LINES, 1)
+    lines = text.split("\n")
+    limits.check_size(len(lines) - lines.count("") - limits.SPARE_LINES, 1)
+    if max(map(len, lines)) > LONGEST_LINE:
+        raise TableError(f"A line is longer than the limit of {LONGEST_LINE:,} characters.")
+    # A spreadsheet that took each line for one cell saves it in quotes.
+    if all(_ONE_QUOTED_CELL.fullmatch(line) for line in lines if line):
+        return [line[1:-1].replace('""', '"') for line in lines]
+    return lines
+
+
+def parse_delimited(text: str, reading: Reading, single_column: bool) -> Table:
     """Read a table whose cells are separated by commas, semicolons, tabs, bars or spaces."""
-    lines = split_lines(text)
-    if "#" in text and (guessed := quote_hashed_ids(lines)):
-        notes += (f"Took the # on {listed_lines(guessed)} for part of an id, not for a comment.",)
-    layout = find_layout(lines, separators)
-    records = split_records(lines, layout.separator)
-    top = read_top(records, lines, layout)
-    body = _Body(layout, top.headings, line_count=len(lines))
-    body.add_records(top.rest)
-    if top.rest and not any(line.count('"') % 2 for line in lines):
-        body.add_lines(lines, start=top.rest[-1].line)
+    lines, notes = split_lines(text), list[str]()
+    sample = _sample(lines)
+    if lone := single_column and not reading.separator and _is_one_column(lines, reading):
+        lines = [line.rstrip("\t;|, ") for line in lines]
+        sample = _sample(lines)
+        if commas := [n for n, line in enumerate(lines, 1) if "," in line and is_number(line)]:
+            notes.append(f"Took the commas on {listed_lines(commas)} for decimal marks.")
+    separator = reading.separator or (
+        "\t" if lone else max(GUESSED_SEPARATORS, key=lambda mark: _merit(sample, mark))
+    )
+    rows = [_split(line, separator) for line in sample]
+    columns = zip(*(row for row in rows if len(row) == len(rows[-1])), strict=True)
+    wrapped = any(_are_wrapped(cells[1:] or cells) for cells in columns)
+    layout = Layout.of(list(map(_unwrapped, rows)) if wrapped else rows, separator, lone)
+    limits.check_size((len(lines) - lines.count("")) // 2 - limits.SPARE_LINES, layout.width)
+    reading = replace(reading, separator=None if lone else separator)
+
+    table = None if wrapped or layout.spaced else _as_it_stands(lines, layout, reading)
+    if table is None:
+        records = _records(lines, layout, reading.every_row, notes)
+        if wrapped:
+            records = (record._replace(cells=_unwrapped(record.cells)) for record in records)
+        table = search_table(records, layout, reading, len(lines))
+    if table.lines[-1] == len(lines) and _ends_in_half_a_word(table):
+        raise cut_short(len(lines))
+    return table.noting(*notes)
+
+
+def _as_it_stands(lines: list[str], layout: Layout, reading: Reading) -> Table | None:
+    """Read a rectangle with one type in each column, or return None for anything else."""
+    filled, text = list(filter(None, lines)), "\n".join(lines)
+    # Line breaks in cells, spaces before quotes and comments are left to the slower way.
+    if ' "' in text or ('"' in text and any(line.count('"') % 2 for line in filled)):
+        return None
+    if any(sign in text for sign in "#%/") and any(map(_COMMENT.match, filled)):
+        return None
+    try:
+        grid = np.loadtxt(filled, object, None, layout.separator, quotechar='"', ndmin=2)
+    except ValueError:
+        return None
+    if grid.shape != (len(filled), layout.width) or len(grid) < 2:
+        return None
+    if not text.isascii() or any(space in text for space in " \t" if space != layout.separator):
+        grid = np.vectorize(str.strip, [object])(grid)
+    numbers = np.flatnonzero(np.fromiter(map(len, lines), np.intp, len(lines))) + 1
+    records = (Record(int(line), cells.tolist()) for line, cells in zip(numbers, grid, strict=True))
+    top = read_top(records, layout, reading)
+    if top.titles or any(map(SUMMARY.fullmatch, grid[-FOOT_LINES:, 0])):
+        return None
+    start, reading = int(bool(top.headings)), replace(reading, header=top.line)
+    headings = top.headings + [""] * (layout.width - len(top.headings))
+    table = assemble_table(headings, grid[start:], numbers[start:], reading)
+    # A title, a line of units or a repeated header has no number at all.
+    gaps = [np.isnan(column.numbers) for column in table.columns if column.numeric]
+    return table.noting(top.note) if gaps and not np.all(gaps, axis=0).any() else None
+
+
+def _records(
+    lines: list[str], layout: Layout, every_row: bool, notes: list[str]
+) -> Iterator[Record]:
+    """Yield the rows and comments. A line that is a row as it stands is never altered."""
+    separator, numbered = layout.separator, enumerate(lines, start=1)
+    firsts, ids, remarks = layout.column(0), [], []
+    all_hashed = all(map(_HASHED_ID.match, firsts[1:] or firsts))
+    # A row that was commented out starts as the others do: with a number, or a word that recurs.
+    named = 0 not in layout.numeric and len(set(firsts)) == len(firsts)
+    for number, line in numbered:
+        sign, cells = _COMMENT.match(line), _split(line, separator)
+        if sign and _HASHED_ID.match(line) and len(trimmed(cells)) <= layout.width <= len(cells):
+            is_id = every_row or all_hashed or (named and cells[0][1:] not in firsts)
+            if is_id and not any(map(is_word, layout.numeric_cells(["", *cells[1:]]))):
+                sign = None
+                ids += [number] * (not all_hashed)
+        if sign:
+            yield Record(number, _split(line[sign.end() :], separator), comment=line.strip())
+            continue
+        if not layout.spaced and line.count('"') % 2:
+            cells = _split_across_lines(line, (later for _, later in numbered), separator, number)
+        elif "# " in line and not layout.fits(cells):
+            if layout.fits(bare := _split(_REMARK.sub("", line), separator)):
+                cells = bare
+                remarks.append(number)
+        elif layout.spaced and len(cells) > layout.width:
+            aligned = _split(line, GAPS)
+            cells = aligned if len(aligned) in (layout.width - 1, layout.width) else cells
+        blank_row = every_row and len(cells) == layout.width and bool(line.strip(" "))
+        if (any(cells) and not _RULE.fullmatch(line)) or (blank_row and "--" not in line):
+            yield Record(number, cells)
+    if ids:
+        notes.append(f"Took the # on {listed_lines(ids)} for part of an id, not for a comment.")
+    if remarks:
+        notes.append(f"Ignored the remarks after # on {listed_lines(remarks)}.")
+
+
+def _split(line: str, separator: str) -> list[str]:
+    """Split one line, even if it leaves a quote open."""
+    if separator in _SPACED_CELL and (separator == GAPS or '"' in line or not line.isascii()):
+        found = _SPACED_CELL[separator].findall(line)
+        cells = [bare or inner.replace('""', '"') for inner, bare in found]
+    elif '"' in line and len(line) <= csv.field_size_limit():
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     else:
-        body.add_records(records)
-    del lines, records  # They take more room than all that follows.
-    grid = body.grid()
-
-    headings = top.headings + [""] * (body.width - len(top.headings))
-    while len(headings) > 1 and not headings[-1] and (grid[:, len(headings) - 1] == "").all():
-        headings.pop()
-    if ignored := top.titles + body.ignored:
-        notes += (f"Ignored titles, comments or other text on {listed_lines(ignored)}.",)
-    if body.short:
-        notes += (f"There are too few cells on {listed_lines(body.short)}.",)
-    # Programs separate with semicolons because the comma is their decimal mark.
-    usual_marks = ".," if layout.separator == ";" else "."
-    return assemble_table(headings, grid[:, : len(headings)], body.lines, notes, usual_marks)
+        cells = line.split(None if separator == SPACES else separator)
+    return list(map(str.strip, cells))
 
 
-class _Body:
-    """Collects the rows below the header, and the line numbers of whatever else is there."""
-
-    def __init__(self, layout: Layout, headings: list[str], line_count: int) -> None:
-        self._layout = layout
-        self._headings = trimmed(headings)
-        self._line_count = line_count
-        self._named_width = max(layout.width, len(headings))
-        self.width = max(self._named_width, layout.padded_width)
-        self.lines: list[int] = []
-        self.ignored: list[int] = []
-        self.short: list[int] = []
-        self._batches: list[Texts] = []
-
-    def add_lines(self, lines: list[str], start: int) -> None:
-        """Add the lines from index `start` on, none of which may leave a quote open."""
-        for at in range(start, len(lines), BATCH_ROWS):
-            block = lines[at : at + BATCH_ROWS]
-            above_foot = at + BATCH_ROWS <= len(lines) - FOOT_LINES
-            if above_foot and (cells := split_block(block, self._layout, self.width)) is not None:
-                self.lines += range(at + 1, at + 1 + len(block))
-                self._add_batch(cells)
-            else:
-                self.add_records(split_records(block, self._layout.separator, first_line=at + 1))
-
-    def add_records(self, records: Iterable[Record]) -> None:
-        rows = self._rows(records)
-        while batch := list(islice(rows, BATCH_ROWS)):
-            self._add_batch(np.array(batch, dtype=np.dtypes.StringDType()))
-
-    def grid(self) -> Texts:
-        if not self._batches:
-            raise TableError("The file has no rows of numbers below its header.")
-        grid: Texts = np.concatenate(self._batches)
-        self._batches.clear()
-        if self.lines[-1] == self._line_count and _ends_in_half_a_word(grid[:, -1].tolist()):
-            raise _cut_short(self._line_count)
-        return grid
-
-    def _add_batch(self, cells: Texts) -> None:
-        limits.check_size(len(self.lines), self.width)
-        self._batches.append(cells)
-
-    def _rows(self, records: Iterable[Record]) -> Iterator[list[str]]:
-        for record in records:
-            if record.comment or self._is_text(record.cells) or self._is_total(record):
-                self.ignored.append(record.line)
-            else:
-                self.lines.append(record.line)
-                yield record.cells if len(record.cells) == self.width else self._fitted(record)
-
-    def _is_text(self, cells: list[str]) -> bool:
-        """Tell a repeated header, a line of units or a footnote from a row."""
-        if cells[:1] == self._headings[:1] and trimmed(cells) == self._headings:
-            return any(map(is_word, cells)) and not any(map(is_number, self._headings))
-        expected = self._layout.numeric_cells(cells)
-        if any(map(is_number, expected)):
-            return False
-        return any(map(is_word, expected)) or (sum(map(bool, cells)) == 1 and is_word(cells[0]))
-
-    def _is_total(self, record: Record) -> bool:
-        """Tell a total at the foot from a row of a class such as "average"."""
-        first = record.cells[0]
-        return (
-            record.line > self._line_count - FOOT_LINES
-            and _SUMMARY.fullmatch(first) is not None
-            and self._layout.column(0).count(first) < 2
+def _split_across_lines(line: str, later: Iterator[str], separator: str, number: int) -> list[str]:
+    ended = (each + "\n" for each in chain([line], later))
+    try:
+        cells = next(csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        cells = []
+    swallowed = (inner for cell in cells for inner in cell.split("\n")[1:])
+    if not cells or any(sum(map(is_number, _split(row, separator))) > 1 for row in swallowed):
+        raise TableError(
+            f'A quote (") on line {number} is not closed. It is stray, or the file is cut short.'
         )
-
-    def _fitted(self, record: Record) -> list[str]:
-        cells = trimmed(record.cells)
-        if len(cells) > self._named_width and len(record.cells) > self.width:
-            raise TableError(
-                f"Line {record.line} has {len(cells)} cells where the other rows have "
-                f"{self._named_width}. Put quotes around any value that holds the separator."
-            )
-        if len(record.cells) < self._layout.width:
-            if record.line == self._line_count:
-                raise _cut_short(record.line)
-            self.short.append(record.line)
-            # Between spaces, any cell may be the absent one.
-            if self._layout.spaced:
-                cells = []
-        return cells + [""] * (self.width - len(cells))
+    return list(map(str.strip, cells))
 
 
-def _ends_in_half_a_word(texts: list[str]) -> bool:
+def _are_wrapped(cells: tuple[str, ...]) -> bool:
+    """Quotes other than " count as such only if a whole column has them."""
+    return all(map(_OTHER_QUOTES.fullmatch, cells)) and any(unmarked(c) == c for c in cells)
+
+
+def _unwrapped(cells: list[str]) -> list[str]:
+    return [cell[1:-1].strip() if _OTHER_QUOTES.fullmatch(cell) else cell for cell in cells]
+
+
+def _holds_cells(line: str) -> bool:
+    return not (_RULE.fullmatch(line) or _COMMENT.match(line))
+
+
+def _sample(lines: list[str]) -> list[str]:
+    """Return lines that are likely to be rows, from all over the file."""
+    for some in (sampled(lines), lines):
+        plain = list(filter(_holds_cells, some))
+        if sum(any(map(str.isdigit, line)) for line in sampled(plain)) > 1:
+            return sampled(plain)
+    # With hardly another row, those that start like "#12" are not commented out.
+    hashed = list(filter(_HASHED_ID.match, lines))
+    if len(hashed) > len(plain) and any(map(str.isdigit, hashed[-1])):
+        plain += hashed
+    if not plain:
+        empty = not any(map(str.strip, lines))
+        raise TableError("The file is empty." if empty else "The file holds only comments.")
+    return sampled(plain)
+
+
+def _merit(sample: list[str], separator: str) -> tuple[bool, bool, int, int]:
+    """Rank a separator: it should set numbers free, and then give rows of one length."""
+    rows = [_split(line, separator) for line in sample]
+    heads = [_unwrapped(row[:SAMPLED_CELLS]) for row in rows if len(row) > 1]
+    counts = [sum(map(is_number, head)) for head in heads]
+    clean = sum(
+        count > 1 and not any(map(_holds_several_numbers, head))
+        for count, head in zip(counts, heads, strict=True)
+    )
+    with_digits = sum(any(map(str.isdigit, line)) for line in sample)
+    if 2 * clean < with_digits or not clean:
+        return False, 2 * sum(map(bool, counts)) >= with_digits, sum(counts), len(heads)
+    lengths = Counter(map(len, rows)) | Counter(len(trimmed(row)) for row in rows)
+    return True, True, max(lengths.values()), 0
+
+
+def _holds_several_numbers(cell: str) -> bool:
+    return not is_number(cell) and all(map(is_number, re.split(r"[\s;|]+", cell)))
+
+
+def _is_one_column(lines: list[str], reading: Reading) -> bool:
+    """Only a lone heading, or the user, tells the number 1,5 from the two cells 1 and 5."""
+    cells = filter(None, (line.strip("\t;|, ") for line in lines if _holds_cells(line)))
+    first = next(cells, "")
+    commas = reading.decimal == "," or (is_word(first) and "," not in first)
+    return not any(
+        any(map(is_number, cell.split(mark))) or mark == "\t"
+        for cell in chain([] if commas and is_word(first) and "\t" not in first else [first], cells)
+        for mark in "\t;|, "
+        if mark in cell and not (commas and re.fullmatch(r"[+-]?\d+,\d+(?:[eE][+-]?\d+)?", cell))
+    )
+
+
+def _ends_in_half_a_word(table: Table) -> bool:
     """Tell whether the last cell is new to its column, and the start of a word that recurs."""
+    texts = table.columns[-1].texts
     last = folded(texts[-1])
-    earlier = Counter(map(folded, texts[:-1])) if is_word(last) else Counter[str]()
+    earlier = Counter(map(folded, texts[:-1].tolist())) if is_word(last) else Counter[str]()
     longer = sum(count for word, count in earlier.items() if word.startswith(last))
     return last not in earlier and longer > 1 and len(earlier) < len(texts) / 2
-
-
-def _cut_short(line: int) -> TableError:
-    return TableError(f"The file seems cut short: it stops in the middle of line {line}.")
-
-
-# Signs of quotes and comments, and of spacing that `str.split` and `records` treat differently.
-_SPECIAL = (*"\"'“‘#%", "//")
-_ODD_SPACE = re.compile(r"[^\S \t\n]")
-
-
-def split_block(lines: list[str], layout: Layout, width: int) -> Texts | None:
-    """Return what `split_records` would, if each line is plainly a row of `width` cells."""
-    text = "\n".join(lines)
-    if layout.separator == GAPS or not layout.numeric or any(sign in text for sign in _SPECIAL):
-        return None
-    if layout.spaced:
-        if _ODD_SPACE.search(text) or {len(line.split()) for line in lines} != {width}:
-            return None
-        cells = text.split()
-    else:
-        if {line.count(layout.separator) for line in lines} != {width - 1}:
-            return None
-        cells = list(map(str.strip, text.replace("\n", layout.separator).split(layout.separator)))
-    # A number where one is expected tells a row from a title, a rule or a repeated header.
-    if (
-        plain_numbers([cell.replace(",", ".") for cell in cells[layout.numeric[0] :: width]])
-        is None
-    ):
-        return None
-    return np.array(cells, dtype=np.dtypes.StringDType()).reshape(-1, width)
-
-
-SAMPLED_LINES = 200
-
-_ID = re.compile(r"\s*#(?P<name>\w[\w./-]*+)(?= *(?P<separator>[,;|\t])| )")
-
-
-def quote_hashed_ids(lines: list[str]) -> list[int]:
-    """Put such ids in quotes, and return the lines for which that is a guess.
-
-    A row that was commented out is told by the rows that were not: their first cells are
-    numbers, or include its own.
-    """
-    ids = {i: match for i, line in enumerate(lines) if "#" in line and (match := _ID.match(line))}
-    if not ids:
-        return []
-    separator = ids[max(ids)]["separator"]
-    ids = {i: match for i, match in ids.items() if _is_row(lines[i].split(separator))}
-    sample = range(0, len(lines), len(lines) // SAMPLED_LINES | 1)
-    others = [lines[i].split(separator) for i in sample if not lines[i].lstrip().startswith("#")]
-    others = list(filter(_is_row, others))
-    firsts = {cells[0].strip() for cells in others}
-    # A header such as "id,2019,2020" looks like one row.
-    if len(others) > 1:
-        if len(firsts) < len(others) or not all(map(is_word, firsts)):
-            return []
-        widths = set(map(len, others))
-        ids = {i: match for i, match in ids.items() if len(lines[i].split(separator)) in widths}
-    elif len(ids) <= len(others):
-        return []
-    # Once ids are known to start so, a row that misses a value is a row too.
-    if ids:
-        start, width = min(ids), len(lines[min(ids)].split(separator))
-        for i in range(len(lines)):
-            match = ids.get(i) or _ID.match(lines[i])
-            alike = match and len(lines[i].split(separator)) == width
-            if match and (i in ids or (alike and (i > start or match["name"].isdigit()))):
-                lines[i] = f'"#{match["name"]}"{lines[i][match.end() :]}'
-    return [i + 1 for i in ids] if len(others) > 1 else []
-
-
-def _is_row(cells: list[str]) -> bool:
-    return any(is_number(cell.strip()) for cell in cells[1:]) and len(cells) > 2
-
-
-_TRAILING = "".join(SEPARATORS)
-_COMMA_DECIMAL = re.compile(r"[+-]?\d+,\d+(?:[eE][+-]?\d+)?")
-
-
-def parse_single_column(text: str, notes: tuple[str, ...] = ()) -> Table | None:
-    """Read one number a line, below a heading or not. Return None if the text is anything else."""
-    cells: dict[int, str] = {}
-    heading = None
-    for number, line in enumerate(split_lines(text), start=1):
-        if not holds_cells(line) or not (line := line.rstrip(_TRAILING).lstrip(" ")):
-            continue
-        cell, *others = split_line(line, "\t")
-        if heading is None and not cells and not others and is_word(cell):
-            heading = cell
-        elif others or (_holds_a_number_among_cells(cell) and not _is_decimal(cell, heading)):
-            return None
-        else:
-            cells[number] = cell
-    if not any(map(is_number, cells.values())):
-        return None
-    if lines := [number for number, cell in cells.items() if "," in cell and is_number(cell)]:
-        notes += (f"Took the commas on {listed_lines(lines)} for decimal marks.",)
-    grid = packed([cell] for cell in cells.values())
-    return assemble_table([heading or ""], grid, list(cells), notes)
-
-
-def _is_decimal(cell: str, heading: str | None) -> bool:
-    """Only a lone heading tells the number 1,5 from the two cells 1 and 5."""
-    return heading is not None and "," not in heading and bool(_COMMA_DECIMAL.fullmatch(cell))
-
-
-def _holds_a_number_among_cells(line: str) -> bool:
-    return any(
-        any(map(is_number, line.split(separator))) for separator in SEPARATORS if separator in line
-    )

@@ -1,53 +1,79 @@
 """Telling the header from the titles above it and the rows below it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gemviz.errors import TableError
 from gemviz.files.tables.cells import folded, is_number, is_word, read_number
-from gemviz.files.tables.layout import GAPS, Layout, Record, split_line, trimmed
+from gemviz.files.tables.layout import Layout, Record, trimmed
+from gemviz.files.tables.reading import NO_HEADER, Reading
 from gemviz.files.tables.roles import label_strength
+from gemviz.model.wording import quoted
 
 
-@dataclass(frozen=True)
-class Top:
-    """The start of a file, up to its first complete row.
+class Top(NamedTuple):
+    """The start of a table: its header if any, the lines above, and what was read below."""
 
-    Attributes:
-        headings: Empty if there is no header.
-        titles: The lines above the table.
-        rest: What was read below them and the header.
-    """
-
+    line: int
     headings: list[str]
     titles: list[int]
     rest: list[Record]
+    note: str = ""
 
 
-def read_top(records: Iterator[Record], lines: list[str], layout: Layout) -> Top:
+def read_top(records: Iterator[Record], layout: Layout, reading: Reading) -> Top:
     """Take records until one is certainly a row, and find the header among those before it."""
-    above: list[Record] = []
-    first_row: list[Record] = []
+    above, row = list[Record](), list[Record]()
     for record in records:
-        if not record.comment and _is_complete_row(record.cells, layout):
-            first_row.append(record)
+        if record.line == reading.header:
+            cells = trimmed(record.cells) or [""]
+            if record.comment and len(cells) == layout.width:
+                cells[0] = record.comment.partition(cells[0] or layout.separator)[0] + cells[0]
+            names = [""] * (len(cells) == layout.width - 1 and _has_row_names(layout)) + cells
+            return Top(record.line, names, [each.line for each in above], [])
+        if not (reading.header or record.comment) and _is_complete_row(record.cells, layout):
+            row.append(record)
             break
         above.append(record)
+    if reading.header:
+        raise TableError(f"Line {reading.header} has no cells, so it cannot be the header.")
+    if reading.header == NO_HEADER:
+        return Top(NO_HEADER, [], [], above + row)
 
     candidates = {
         index: headings
         for index, record in enumerate(above)
-        if (headings := _as_headings(record, lines, layout))
+        if (headings := _as_headings(record, layout))
         and (not record.comment or index == len(above) - 1)
     }
     if candidates:
         at = max(candidates, key=lambda index: (_merit(above[index], candidates[index]), index))
-        titles = [record.line for record in above[:at]]
-        return Top(candidates[at], titles, above[at + 1 :] + first_row)
+        line, cells, comment = above[at]
+        note = f"Took line {line} for the header, without the comment sign before "
+        note = f"{note}{quoted(cells[0])}." if comment and cells[0] else ""
+        return Top(line, candidates[at], [r.line for r in above[:at]], above[at + 1 :] + row, note)
     if above:
         _refuse_misfit_header(above[-1], layout)
-    start = next((i for i, record in enumerate(above) if _may_be_row(record, layout)), len(above))
-    return Top([], [record.line for record in above[:start]], above[start:] + first_row)
+    rows = (
+        i for i, r in enumerate(above) if _may_be_row(r, layout) or _is_gap(r, reading.every_row)
+    )
+    start = next(rows, len(above))
+    doubtful = row and not above and _is_unlike_the_rest(row[0].cells, layout)
+    note = f"Took line {row[0].line} for a row, but it may be a header." if doubtful else ""
+    return Top(NO_HEADER, [], [record.line for record in above[:start]], above[start:] + row, note)
+
+
+def _is_gap(record: Record, every_row: bool) -> bool:
+    return every_row and not record.comment and not any(map(is_word, record.cells))
+
+
+def _is_unlike_the_rest(cells: list[str], layout: Layout) -> bool:
+    """Tell a row of whole numbers above a column that has almost none."""
+    columns = (layout.column(index)[1:] for index in layout.numeric)
+    return all(map(str.isdigit, filter(is_number, cells))) and any(
+        sum(read_number(cell) % 1 > 0 for cell in below) > max(0.9 * len(below), 3)
+        for below in columns
+    )
 
 
 def _is_complete_row(cells: list[str], layout: Layout) -> bool:
@@ -97,16 +123,16 @@ def _has_numbers_as_headings(cells: list[str], layout: Layout) -> bool:
     return any(not read_number(cell).is_integer() for cell in below)
 
 
-def _as_headings(record: Record, lines: list[str], layout: Layout) -> list[str]:
+def _as_headings(record: Record, layout: Layout) -> list[str]:
     """Return a heading for each column if the record can be the header, or else nothing."""
     cells = trimmed(record.cells)
-    if record.comment and any(map(is_number, cells)):
+    if (record.comment or len(cells) > layout.padded_width) and any(map(is_number, cells)):
         return []
-    if sum(map(bool, cells)) < 2 or _may_be_row(record, layout):
+    if sum(map(bool, cells)) < min(layout.width, 2) or _may_be_row(record, layout):
         return []
-    if layout.spaced and len(cells) > layout.width and not record.comment:
-        cells = split_line(lines[record.line - 1], GAPS)
-    if len(cells) == layout.width - 1 and _starts_with_row_names(layout):
+    if layout.width == 1 and (record.comment or not is_word(cells[0])):
+        return []
+    if len(cells) == layout.width - 1 and _has_row_names(layout):
         return ["", *cells]
     if len(cells) == layout.width:
         return cells
@@ -115,7 +141,7 @@ def _as_headings(record: Record, lines: list[str], layout: Layout) -> list[str]:
     return cells if len(record.cells) >= layout.width - 1 else []
 
 
-def _starts_with_row_names(layout: Layout) -> bool:
+def _has_row_names(layout: Layout) -> bool:
     """R writes a name before each row, but no heading above those names."""
     names = layout.column(0)
     return (

@@ -6,7 +6,8 @@ from io import BytesIO
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
 from gemviz.files.tables.assembly import assemble_columns, number_column
-from gemviz.files.tables.layout import split_lines
+from gemviz.files.tables.delimited import split_lines
+from gemviz.files.tables.reading import Reading
 from gemviz.files.tables.table import Table
 
 SAMPLED_CHARACTERS = 100_000
@@ -21,7 +22,7 @@ def is_libsvm(text: str) -> bool:
     return 2 * sum(bool(_LABEL_AND_PAIR.fullmatch(row)) for row in telling) > len(telling)
 
 
-def read_libsvm(text: str) -> Table:
+def read_libsvm(text: str, reading: Reading) -> Table:
     """Read the labels, and a feature named after each index. An omitted index means 0."""
     from sklearn.datasets import load_svmlight_file
 
@@ -44,7 +45,8 @@ def read_libsvm(text: str) -> Table:
     indexes = range(0 if (X.indices == 0).any() else 1, X.shape[1])
     limits.check_size(len(y), len(indexes) + 1)
     values = X.toarray(order="F")
-    columns = [number_column("label", y), *(number_column(str(i), values[:, i]) for i in indexes)]
+    columns = [number_column("label", y, reading)]
+    columns += [number_column(str(i), values[:, i], reading) for i in indexes]
     lines = [number for number, row in enumerate(rows, start=1) if row]
     return assemble_columns(columns, lines, declared_label=0)
 

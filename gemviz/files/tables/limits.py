@@ -49,7 +49,7 @@ def reporting_damage(kind: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except (TableError, ImportError, MemoryError):
+    except (TableError, ImportError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:
+    except BaseException as error:  # A panic in Rust is no Exception.
         raise damaged(kind) from error

@@ -9,7 +9,6 @@ import re
 import struct
 import zlib
 from collections.abc import Iterator
-from dataclasses import replace
 from io import BytesIO
 from typing import Any, cast
 
@@ -20,6 +19,7 @@ from gemviz.errors import TableError
 from gemviz.files.tables import limits
 from gemviz.files.tables.assembly import assemble_columns, assemble_table, number_column
 from gemviz.files.tables.limits import damaged, reporting_damage
+from gemviz.files.tables.reading import Reading
 from gemviz.files.tables.roles import MOST_CLASSES, label_strength
 from gemviz.files.tables.table import Column, Table
 from gemviz.model.wording import listed_names, quoted
@@ -139,7 +139,7 @@ def is_mat(data: bytes) -> bool:
     return data.startswith(b"MATLAB 5.0 MAT-file") or data[124:128] in (b"\0\1IM", b"\1\0MI")
 
 
-def read_mat(data: bytes) -> Table:
+def read_mat(data: bytes, reading: Reading) -> Table:
     """Read a matrix and its labels, or else vectors of one length, or a matrix. Rows are lines."""
     variables = load_variables(data)
     if not variables:
@@ -153,11 +153,10 @@ def read_mat(data: bytes) -> Table:
     chosen = labelled or _without_separate_labels(variables)
     rows = len(next(iter(chosen.values())))
     limits.check_size(rows, sum(array.size for array in chosen.values()) // rows)
-    columns = [column for name, array in chosen.items() for column in _columns(name, array)]
+    columns = [each for name, array in chosen.items() for each in _columns(name, array, reading)]
     table = assemble_columns(columns, range(1, rows + 1), len(columns) - 1 if labelled else None)
     if others := [name for name in variables if name not in chosen]:
-        note = f"Read {listed_names(list(chosen))}, and not {listed_names(others)}."
-        return replace(table, notes=(note,))
+        return table.noting(f"Read {listed_names(list(chosen))}, and not {listed_names(others)}.")
     return table
 
 
@@ -226,11 +225,11 @@ def _has_labels_at_edge(matrix: Array) -> bool:
     return _repeats_few_values(matrix[:, 0]) or _repeats_few_values(matrix[:, -1])
 
 
-def _columns(name: str, array: Array) -> list[Column]:
+def _columns(name: str, array: Array, reading: Reading) -> list[Column]:
     matrix = array.reshape(len(array), -1)
     names = [name] if array.ndim == 1 else [f"{name}(:,{i + 1})" for i in range(matrix.shape[1])]
     if matrix.dtype.kind in "biuf":
-        return list(map(number_column, names, matrix.T))
+        return [number_column(*pair, reading) for pair in zip(names, matrix.T, strict=True)]
     # The rows of a character array are padded with spaces.
     texts = np.strings.strip(matrix.astype(np.dtypes.StringDType()))
-    return list(assemble_table(names, texts, range(1, len(texts) + 1)).columns)
+    return list(assemble_table(names, texts, range(1, len(texts) + 1), reading).columns)

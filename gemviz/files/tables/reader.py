@@ -2,21 +2,23 @@
 
 import gzip
 import re
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
-from gemviz.errors import TableError
+from gemviz.errors import TableError, UnreadableError
 from gemviz.files.tables import limits
-from gemviz.files.tables.delimited import parse_delimited, parse_single_column
+from gemviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange
+from gemviz.files.tables.delimited import parse_delimited
 from gemviz.files.tables.libsvm import is_libsvm, read_libsvm
 from gemviz.files.tables.limits import reporting_damage
 from gemviz.files.tables.matlab import is_mat, read_mat
+from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.table import Table
-from gemviz.files.tables.weka import is_arff, read_arff
-from gemviz.files.tables.workbook import is_zip, read_workbook
+from gemviz.files.tables.workbook import is_workbook, read_workbook
 
 
-def read_table(path: Path, *, single_column: bool = False) -> Table:
+def read_table(path: Path, reading: Reading = GUESSED, *, single_column: bool = False) -> Table:
     """Read a table. The file's content decides how, never its name.
 
     Text or a sheet with one number a line counts as a table only if `single_column` allows it.
@@ -25,53 +27,56 @@ def read_table(path: Path, *, single_column: bool = False) -> Table:
         TableError: If the file cannot be opened, holds no table or is too large.
     """
     data = _read_bytes(path)
-    if is_gzip(data):
+    if data.startswith(b"\x1f\x8b"):
         data = gunzip(data)
     refuse_foreign(data)
-    if is_zip(data):
-        return read_workbook(data, single_column=single_column)
+    if is_workbook(data):
+        reading = replace(reading, separator=None, encoding=None)
+        return read_workbook(data, reading, single_column)
+    if reading.sheet is not None:
+        raise TableError("The file is no workbook, so it has no sheets to choose from.")
     if is_mat(data):
-        return read_mat(data)
-    text, notes = decode(data)
+        return read_mat(data, reading)
+    text, encoding = decode(data, reading.encoding)
     del data  # Parsing is when memory peaks.
-    if single_column and (table := parse_single_column(text, notes)):
-        return table
-    return _parse(text, notes)
+    table = _parse(text, replace(reading, encoding=encoding), single_column)
+    note = (
+        f"Read the letters as {encoding}. If they look wrong, name the encoding or save as UTF-8."
+    )
+    return table.noting(note * (encoding in CODE_PAGES and not reading.encoding))
 
 
-def read_text(text: str) -> Table:
-    """Read cells pasted from a spreadsheet, or any other text that a file could hold.
-
-    Raises:
-        TableError: If the text holds no table or is too large.
-    """
+def read_text(text: str, reading: Reading = GUESSED) -> Table:
+    """Read cells pasted from a spreadsheet, or any other text that a file could hold."""
     limits.check_bytes(len(text))
     # Unlike a file, a clipboard is not cut short, whatever its last line looks like.
-    return _parse(text + "\n")
+    return _parse(text + "\n", reading, single_column=False)
 
 
-def _parse(text: str, notes: tuple[str, ...] = ()) -> Table:
+def _parse(text: str, reading: Reading, single_column: bool) -> Table:
     if is_arff(text):
-        return read_arff(text, notes)
-    if is_libsvm(text):
-        return read_libsvm(text)
-    return parse_delimited(text, notes)
+        return read_arff(text, reading)
+    if is_orange(text) and reading.header is None:
+        return read_orange(text, reading)
+    if is_libsvm(text) and not reading.separator:
+        return read_libsvm(text, reading)
+    return parse_delimited(text, reading, single_column)
 
 
 def _read_bytes(path: Path) -> bytes:
     try:
         if path.is_dir():
-            raise TableError(f"{path} is a folder, not a file.")
+            raise UnreadableError(f"{path} is a folder, not a file.")
         limits.check_bytes(path.stat().st_size)
         with path.open("rb") as file:
             # A pipe reports no size, so the read is bounded too.
             data = file.read() if path.is_file() else file.read(limits.MOST_BYTES + 1)
     except FileNotFoundError:
-        raise TableError(f"There is no file {path}.") from None
+        raise UnreadableError(f"There is no file {path}.") from None
     except PermissionError:
-        raise TableError(f"You do not have permission to read {path}.") from None
+        raise UnreadableError(f"You do not have permission to read {path}.") from None
     except OSError as error:
-        raise TableError(f"The file {path} cannot be read: {error.strerror}.") from None
+        raise UnreadableError(f"The file {path} cannot be read: {error.strerror}.") from None
     limits.check_bytes(len(data))
     return data
 
@@ -81,38 +86,33 @@ UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # rare code page allowed, "café" comes out as Thai.
 CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949")
 
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
+_CONTROL_CHARACTERS = tuple(map(chr, (*range(9), *range(14, 26), 27)))
 
 
-def decode(data: bytes) -> tuple[str, tuple[str, ...]]:
-    """Return the text, and notes on what was assumed."""
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """Return the text and its encoding."""
     import chardet
 
-    encoding = chardet.detect(
-        data,
-        max_bytes=len(data) + 1,
-        include_encodings=("ascii", *UNICODE, *CODE_PAGES),
-        compat_names=False,
-    )["encoding"]
+    known = ("ascii", *UNICODE, *CODE_PAGES)
+    encoding = (
+        encoding
+        or chardet.detect(
+            data, max_bytes=len(data) + 1, include_encodings=known, compat_names=False
+        )["encoding"]
+    )
     if encoding is None:
         raise TableError("The file is binary or damaged. If it is text, save it as UTF-8.")
     try:
         text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise TableError(
-            f"The file is binary or damaged: line {line} is not text in {encoding}."
-        ) from None
-    if control := _CONTROL_CHARACTER.search(text):
-        line = text.count("\n", 0, control.start()) + 1
+    except LookupError:
+        raise TableError(f"There is no encoding named {encoding}.") from None
+    except ValueError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise TableError(f"Line {line} is damaged, or is not text in {encoding}.") from None
+    if control := next((each for each in _CONTROL_CHARACTERS if each in text), ""):
+        line = text.count("\n", 0, text.index(control)) + 1
         raise TableError(f"The file is binary or damaged: line {line} holds a control character.")
-    if encoding in CODE_PAGES:
-        return text, (f"Read the letters as {encoding}. If they look wrong, save as UTF-8.",)
-    return text, ()
-
-
-def is_gzip(data: bytes) -> bool:
-    return data.startswith(b"\x1f\x8b")
+    return text, encoding
 
 
 def gunzip(data: bytes) -> bytes:
@@ -127,7 +127,9 @@ _UNPACK = "Unpack it first."
 _SAVE_AS_V7 = "Save it again with save(..., '-v7')."
 
 SIGNATURES = (
-    ("an old or password-protected Excel workbook", rb"\xd0\xcf\x11\xe0", "Save it as plain xlsx."),
+    ("an SPSS file", rb"\$FL[23]@\(#\)", "In SPSS, save it as CSV or xlsx."),
+    ("a Stata file", rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01\x00", "Use export delimited."),
+    ("an R data file", rb"RD[ABX][23]\n|[BX]\n\0\0\0[\2\3]", "In R, save it with write.csv."),
     ("a MATLAB 7.3 file", rb"MATLAB 7\.3 MAT-file", _SAVE_AS_V7),
     ("in Octave's text format", rb"# Created by Octave(?s:.*\n# name: ){2}", _SAVE_AS_V7),
     ("an HDF5 file", rb"\x89HDF", _SAVE_AS_CSV),
@@ -145,4 +147,4 @@ SIGNATURES = (
 def refuse_foreign(data: bytes) -> None:
     for kind, pattern, advice in SIGNATURES:
         if re.match(pattern, data):
-            raise TableError(f"The file is {kind}, which gemviz cannot read. {advice}")
+            raise UnreadableError(f"The file is {kind}, which gemviz cannot read. {advice}")

@@ -61,14 +61,14 @@ def dataset_of(table: Table, label: int, title: str = "Untitled") -> Dataset:
         # Every dataset can be saved as JSON, which has no infinity. Far less is too large to use.
         X[:, position] = column.numbers.clip(-1e308, 1e308) if column.numeric else _codes(column)
     X.flags.writeable = False
-    classes = table.columns[label].classes
+    classes, as_label = table.columns[label].classes, feature_of(table, label)
     return Dataset(
         X,
         classes.of_row,
         tuple(_feature(table, index, index in measured) for index in others),
         classes.names,
         title,
-        replace(_feature(table, label, measured=True), categories=(), words={}),
+        replace(as_label, categories=(), words={}, class_note=classes.note),
         table.lines,
         label_position=label,
         notes=table.notes,
@@ -107,7 +107,8 @@ def is_clear(table: Table) -> bool:
         for index, rank in _label_ranks(table).items()
         if index != label and index not in features
     )
-    return len(features) == 2 and not has_rival and len(table.columns[label].classes.names) <= 2
+    classes, doubts = table.columns[label].classes, any(table.columns[i].doubt for i in features)
+    return len(features) == 2 and len(classes.names) <= 2 and not (has_rival or doubts)
 
 
 def guess_label(table: Table, features: tuple[int, ...] = ()) -> int:
@@ -119,6 +120,17 @@ def guess_label(table: Table, features: tuple[int, ...] = ()) -> int:
     if not ranks:
         raise TableError(f"None of the columns {listed_names(table.names)} holds class labels.")
     return max(ranks, key=lambda index: ranks[index])
+
+
+def rivals_note(table: Table, label: int, features: tuple[str, ...] = ()) -> str:
+    """Name the next likeliest labels, unless a heading or the file's format settles the matter."""
+    ranks = _label_ranks(table)
+    rivals = [
+        table.names[index]
+        for index, rank in sorted(ranks.items(), key=lambda item: item[1], reverse=True)
+        if index != label and table.names[index] not in features and rank.rivals(ranks[label])
+    ]
+    return f"Other candidates for the label: {listed_names(rivals)}." if rivals else ""
 
 
 def feature_columns(table: Table, label: int) -> tuple[int, ...]:
@@ -148,7 +160,8 @@ def feature_of(table: Table, index: int) -> Feature:
     """Describe a column. Of a column of words, the values are `Column.classes`."""
     name, column = table.names[index], table.columns[index]
     if not column.numeric:
-        return Feature(name, "word", column.classes.names, note=column.note)
+        classes = column.classes
+        return Feature(name, "word", classes.names, note=column.note, class_note=classes.note)
     missing = np.isnan(column.numbers)
     cells = zip(table.lines[missing].tolist(), column.texts[missing].tolist(), strict=True)
     words = {line: text for line, text in cells if text and is_word(text)}
@@ -182,13 +195,17 @@ class _LabelRank(NamedTuple):
     first: bool
     fewness: int
 
+    def rivals(self, best: "_LabelRank") -> bool:
+        as_well_named = self.heading_strength >= best.heading_strength and not best.declared
+        return as_well_named and self.has_few_values and self.varies and self.without_fractions
+
 
 def _label_ranks(table: Table) -> dict[int, _LabelRank]:
     """Rank each column that could be the label; the greatest rank is the likeliest."""
     columns = {
         index: column
         for index, column in enumerate(table.columns)
-        if label_strength(column.heading) or not _is_named_identifier(column)
+        if column.is_label or label_strength(column.heading) or not _is_named_identifier(column)
     }
     full = [i for i, column in columns.items() if (column.texts != "").mean() >= 0.5]
     measures = {i for i, column in columns.items() if column.numeric and _varies(column)}
@@ -204,7 +221,7 @@ def _label_ranks(table: Table) -> dict[int, _LabelRank]:
         first, last = [index] == full[:1], [index] == full[-1:]
         typical = count == 2 or not column.numeric
         ranks[index] = _LabelRank(
-            heading_strength=strength if strength > 1 else 0,
+            heading_strength=4 if column.is_label else strength * (strength > 1),
             declared=index == table.declared_label,
             leaves_two_features=len(measures) - (index in measures) >= 2,
             mostly_filled=index in full,
@@ -259,4 +276,4 @@ def _looks_like_identifier(table: Table, index: int) -> bool:
         return distinct == len(values) or bool(values[0] == 0)
     # Row numbers stay dense when rows are shuffled or some are removed.
     dense = distinct == len(values) and np.ptp(values) < 2 * len(values)
-    return bool(dense or (values.min() >= SMALLEST_SERIAL and distinct >= 0.9 * len(values)))
+    return bool(dense or min((values >= SMALLEST_SERIAL).mean(), distinct / len(values)) >= 0.9)

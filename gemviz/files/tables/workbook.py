@@ -1,125 +1,138 @@
-"""Excel workbooks. A sheet goes the way of a pasted one, so titles and headers read alike."""
+"""Workbooks in xlsx, xls and ods. Cells keep their types, and a sheet's rows count as lines."""
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import closing
 from dataclasses import replace
-from datetime import datetime
 from io import BytesIO
+from typing import Any
 from zipfile import ZipFile
+
+import numpy as np
 
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
-from gemviz.files.tables.cells import reads_two_ways
-from gemviz.files.tables.delimited import parse_delimited, parse_single_column
-from gemviz.files.tables.limits import reporting_damage
+from gemviz.files.tables.layout import Layout, Record, sampled
+from gemviz.files.tables.reading import Reading
 from gemviz.files.tables.roles import has_points
+from gemviz.files.tables.search import search_table
 from gemviz.files.tables.table import Table
-from gemviz.model.wording import listed_names, quoted
+from gemviz.model.wording import listed, listed_names, number_name, quoted
 
-EXCEL_ROWS = 1_048_576
+KIND = "Excel workbook or zip archive"
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # A sheet with less than this share of the longest one's rows is a cover or a summary.
 LEAST_SHARE_OF_ROWS = 0.1
-UNCOMPUTED_NOTE = (
-    "The workbook has formulas that were never computed, and so read as empty. "
-    "Open it in a spreadsheet program and save it again."
+
+# Excel's own empty result is marked as a string.
+_FORMULA = re.compile(
+    rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f(?:[^<>]*/>|[^<>]*>[^<]*</f>)'
+    rb"(?:<v ?/>|<v>([^<]*)</v>)?</c>"
 )
+_FILLED_CELL = re.compile(rb"""[<:]c\s[^<>]*?\br=["']([A-Za-z]+)(\d+)[^<>]*(?<!/)>""")
 
-# Scripts write a formula with no result. Excel's own empty result is marked as a string.
-_UNCOMPUTED = re.compile(rb'<c (?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
-
-
-def is_zip(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04")
+Cells = list[list[Any]]
 
 
-def read_workbook(data: bytes, *, single_column: bool = False) -> Table:
-    """Read the first sheet that holds labelled points. Its rows count as lines."""
-    with reporting_damage("Excel workbook or zip archive"):
-        _check_archive(data)
-        uncomputed = _has_uncomputed_formulas(data)
-        texts = dict(_sheet_texts(data))
-    if not texts:
-        raise TableError("The workbook is empty.")
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, OLD_EXCEL))
+
+
+def read_workbook(data: bytes, reading: Reading, single_column: bool) -> Table:
+    """Read the sheet that is asked for, or else the first that holds labelled points."""
+    with limits.reporting_damage(KIND):
+        data, formulas = _checked_archive(data) if data.startswith(ZIP) else (data, [])
+        titles, sheets = _sheets(data, reading.sheet)
     tables, faults = {}, []
-    for title, text in texts.items():
+    for title, cells in sheets.items():
         try:
-            column = parse_single_column(text) if single_column else None
-            tables[title] = column or parse_delimited(text, separators=("\t",))
+            tables[title] = _table(cells, replace(reading, sheet=title), single_column)
         except TableError as error:
             faults.append(f"Sheet {quoted(title)} cannot be read. {error}")
-    if uncomputed and not any(map(has_points, tables.values())):
-        raise TableError(UNCOMPUTED_NOTE)
-    if not tables:
-        raise TableError(faults[0])
-    title = _likeliest(tables)
-    others = [other for other in texts if other != title]
-    notes = (f"Read sheet {quoted(title)}, and not {listed_names(others)}.",) if others else ()
-    return replace(
-        tables[title], notes=notes + (UNCOMPUTED_NOTE,) * uncomputed + tables[title].notes
+    uncomputed = bool(formulas) * (
+        f"The formulas in {listed(formulas)} were never computed, and so read as empty. "
+        "Recalculate the workbook in a spreadsheet program and save it again."
     )
+    likely = [title for title, table in tables.items() if has_points(table)]
+    if not tables or (uncomputed and not (likely or reading.every_row or single_column)):
+        empty = "The sheet is empty." if reading.sheet else "The workbook is empty."
+        raise TableError(uncomputed or (*faults, empty)[0])
+    enough = LEAST_SHARE_OF_ROWS * max(tables[title].row_count for title in likely or tables)
+    title = next(title for title in likely or tables if tables[title].row_count >= enough)
+    others = [other for other in sheets if other != title]
+    note = f"Read sheet {quoted(title)}, and not {listed_names(others)}." * bool(others)
+    return replace(tables[title], sheets=titles).noting(note, uncomputed)
 
 
-def _check_archive(data: bytes) -> None:
-    with ZipFile(BytesIO(data)) as archive:
-        if not any(re.fullmatch(r"xl/workbook\d*\.xml", name) for name in archive.namelist()):
-            raise TableError(
-                "The file is a zip archive, but no xlsx workbook. Unpack it, or save it as xlsx."
-            )
+def _checked_archive(data: bytes) -> tuple[bytes, list[str]]:
+    """Return the archive without the formulas that were never computed, and name their cells."""
+    formulas, checked = list[str](), BytesIO()
+    with ZipFile(BytesIO(data)) as archive, ZipFile(checked, "w") as copy:
+        if not any(re.fullmatch(r"xl/workbook.*|content\.xml", n) for n in archive.namelist()):
+            raise TableError("The file is a zip archive, but no workbook. Unpack it first.")
         # `zipfile` never yields more of a member than the size that it declares.
         limits.check_unpacked_bytes(sum(member.file_size for member in archive.infolist()))
+        parts = {name: archive.read(name) for name in archive.namelist()}
+        stale = b'fullCalcOnLoad="1"' in parts.get("xl/workbook.xml", b"")
+        for name, xml in parts.items():
+            if name.startswith("xl/worksheets/"):
+                _check_extent(xml)
+                results = dict(_FORMULA.findall(xml))
+                # Scripts store no result, or else 0 for each and a request to recalculate.
+                if stale and {*results.values()} == {b"0"}:
+                    xml, results = _FORMULA.sub(b"", xml), dict.fromkeys(results, b"")
+                formulas += [cell.decode() for cell, result in results.items() if not result]
+            copy.writestr(name, xml)
+    return checked.getvalue(), formulas
 
 
-def _has_uncomputed_formulas(data: bytes) -> bool:
-    with ZipFile(BytesIO(data)) as archive:
-        sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
-        return any(_UNCOMPUTED.search(archive.read(name)) for name in sheets)
+def _check_extent(xml: bytes) -> None:
+    """The library allocates the rectangle around all cells, and ends the process if it cannot."""
+    rows, columns = 0, {b"A"}
+    for cell in _FILLED_CELL.finditer(xml):
+        rows = max(rows, int(cell[2]))
+        columns.add(cell[1].upper())
+    last = max(columns, key=lambda letters: (len(letters), letters))
+    limits.check_cells(rows * sum((c - 64) * 26**place for place, c in enumerate(last[::-1])))
 
 
-def _sheet_texts(data: bytes) -> Iterator[tuple[str, str]]:
-    """Yield the title and the cells of each visible sheet that has any."""
-    from openpyxl import load_workbook
+def _sheets(data: bytes, wanted: str | None) -> tuple[tuple[str, ...], dict[str, Cells]]:
+    """Return all titles, and the cells of the wanted sheet or else of each visible one."""
+    import python_calamine as calamine
 
-    book = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False)
-    with closing(book):
-        for sheet in book.worksheets:
-            if sheet.sheet_state == "visible":
-                # Some programs declare a wrong size, at which the rows would be cut off.
-                sheet.reset_dimensions()
-                if text := _tab_separated(sheet.iter_rows(values_only=True)):
-                    yield sheet.title, text
-
-
-def _tab_separated(rows: Iterable[Iterable[object]]) -> str:
-    lines, filled, width = [], 0, 0
-    for row in rows:
-        lines.append(line := "\t".join(map(_cell_text, row)).rstrip("\t"))
-        if line:
-            filled, width = filled + 1, max(width, line.count("\t") + 1)
-            limits.check_size(filled - limits.SPARE_LINES, width)
-        if len(lines) > EXCEL_ROWS:
-            raise ValueError("a row lies past the end of the sheet")
-    padded = (line and line + "\t" * (width - 1 - line.count("\t")) for line in lines)
-    return "\n".join(padded).rstrip("\n") + "\n" if filled else ""
-
-
-def _cell_text(value: object) -> str:
-    match value:
-        case None:
-            return ""
-        case bool():
-            return str(value).upper()
-        case float():
-            # With a fourth decimal, 1.234 is not read as thousands beside text such as "1,5".
-            text = repr(value)
-            return text + "0" if text[-4:-3] == "." and reads_two_ways(text) else text
-        case datetime():
-            return str(value).removesuffix(" 00:00:00")
-    text = " ".join(str(value).split())
-    return '"' + text.replace('"', '""') + '"' if re.search('["#%/]', text) else text
+    try:
+        book = calamine.CalamineWorkbook.from_filelike(BytesIO(data))
+    except calamine.CalamineError:
+        if data.startswith(ZIP):
+            raise
+        raise TableError("The file is protected by a password, damaged or no workbook.") from None
+    every = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+    titles = tuple(sheet.name for sheet in every)
+    chosen = [sheet.name for sheet in every if sheet.visible == calamine.SheetVisibleEnum.Visible]
+    if wanted is not None:
+        chosen = [title for title in titles if title.casefold() == wanted.casefold()]
+        chosen = chosen or [title for n, title in enumerate(titles, 1) if str(n) == wanted]
+        if not chosen:
+            raise TableError(f"There is no sheet {quoted(wanted)}, only {listed_names(titles)}.")
+    sheets = {}
+    for sheet in map(book.get_sheet_by_name, chosen):
+        if sheet.end is not None:
+            limits.check_cells((sheet.end[0] + 1) * (sheet.end[1] + 1))
+            cells = sheets[sheet.name] = sheet.to_python(skip_empty_area=False)
+            # A merged cell counts for each row that it spans. One that spans columns is a title.
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+                for row in cells[top + 1 : bottom + 1] if left < len(cells[0]) else ():
+                    row[left] = cells[top][left]
+    return titles, sheets
 
 
-def _likeliest(tables: dict[str, Table]) -> str:
-    titles = [title for title, table in tables.items() if has_points(table)] or list(tables)
-    enough = LEAST_SHARE_OF_ROWS * max(tables[title].row_count for title in titles)
-    return next(title for title in titles if tables[title].row_count >= enough)
+def _table(cells: Cells, reading: Reading, single_column: bool) -> Table:
+    stored = np.array([[x if type(x) in (int, float) else np.nan for x in row] for row in cells])
+    records = [Record(line, list(map(_shown, row))) for line, row in enumerate(cells, start=1)]
+    records = [record for record in records if any(record.cells)]
+    layout = Layout.of([record.cells for record in sampled(records)] or [[""]], "", single_column)
+    return search_table(iter(records), layout, reading, 0, stored.astype(np.float64))
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    return number_name(value) if isinstance(value, float) else str(value).strip()

@@ -71,7 +71,9 @@ def ask(
     return box
 
 
-TABLE_PATTERNS = "*.csv *.tsv *.txt *.dat *.data *.xlsx *.arff *.libsvm *.svm *.mat *.gz"
+TABLE_PATTERNS = (
+    "*.csv *.tsv *.txt *.dat *.data *.tab *.xlsx *.xls *.ods *.arff *.libsvm *.svm *.mat *.gz"
+)
 
 
 # Endings by which other programs would expect a certain format.

@@ -1,16 +1,28 @@
-"""Asks which columns of a table to plot and which classes to tell apart, showing the result."""
+"""Asks how to read a table, which columns to plot and which classes to tell apart."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QGridLayout,
+    QGroupBox,
+    QHBoxLayout,
+    QLineEdit,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from gemviz.analysis.prepare import default_positive
 from gemviz.analysis.work import Work, in_thread
 from gemviz.errors import TableError
+from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
 from gemviz.model.dataset import Dataset
+from gemviz.model.recipe import Preparation
 from gemviz.model.wording import counted, joined
 from gemviz.state.jobs import Jobs
-from gemviz.state.loading import MOST_CLASSES, ColumnChoice, for_the_canvas
+from gemviz.state.loading import MOST_CLASSES, ColumnChoice, Origin, for_the_canvas, proposal
 from gemviz.state.scene import Scene
 from gemviz.state.viewport import Extent
 from gemviz.ui.canvas.picture import Picture
@@ -26,14 +38,84 @@ ABOUT_STANDARDISING = (
 ABOUT_ALL_CLASSES = (
     f"GEM needs two classes, but online prediction can keep up to {MOST_CLASSES} of them apart."
 )
+AUTOMATIC = "automatic"
+LAST_HEADER_LINE = 100
+ENCODINGS = ("utf-8", "utf-16", "utf-16-le", *(f"cp{page}" for page in range(1250, 1258)))
+ENCODINGS += ("mac-roman", "cp932", "gb18030", "big5", "cp949")
+ABOUT_ENCODING = "How the file stores letters. Try another if names look wrong."
+ABOUT_MISSING = (
+    "The words or numbers that mean a missing value, with commas between them. An empty cell "
+    "always does. Type ? alone to make NA a class."
+)
+ABOUT_EVERY_ROW = "Do not leave out rows that look like totals or text, or that start with #."
+ABOUT_CASE = "Take BB, Bb and bb for three classes, and not for three spellings of one."
+
+
+class ReadingBox(QGroupBox):
+    """Shows the reader's guesses, and lets the user overrule each."""
+
+    def __init__(self, origin: Origin, changed: Callable[[], None]) -> None:
+        super().__init__("How the table is read")
+        asked = origin.asked
+        lines = {"none": NO_HEADER} | {f"line {n}": n for n in range(1, LAST_HEADER_LINE + 1)}
+        self.separator = _options("Separator", "What stands between cells", SEPARATORS)
+        self.decimal = _options("Decimal mark", "Decides what 1,234 and 1.234 mean", DECIMAL_MARKS)
+        self.header = _options("Header", "The line that holds the columns' names", lines)
+        self.sheet = _options("Sheet", "The sheet of the workbook to read", {})
+        self.encoding = _options("Encoding", ABOUT_ENCODING, {name: name for name in ENCODINGS})
+        self.missing = described(QLineEdit(), "Missing", ABOUT_MISSING)
+        self.missing.setPlaceholderText("NA, ?, null and the like")
+        self.missing.setText(", ".join(asked.missing or ()))
+        self.keep_case = check_box("Letter case splits classes", ABOUT_CASE, lambda _: changed())
+        self.keep_case.setChecked(asked.keep_case)
+        self.every_row = check_box("Keep every row", ABOUT_EVERY_ROW, lambda _: changed())
+        self.every_row.setChecked(asked.every_row)
+        self.show_guesses(origin)
+        for name, box in self._boxes().items():
+            box.setCurrentIndex(max(box.findData(getattr(asked, name)), 0))
+            box.currentIndexChanged.connect(lambda: changed())
+        self.missing.textEdited.connect(lambda: changed())
+        grid = QGridLayout(self)
+        for place, field in enumerate((*self._boxes().values(), self.missing)):
+            row, column = divmod(place, 3)
+            grid.addWidget(plain_label(field.accessibleName()), row, 2 * column)
+            grid.addWidget(field, row, 2 * column + 1)
+            grid.setColumnStretch(2 * column + 1, 1)
+        grid.addWidget(self.every_row, 0, 6)
+        grid.addWidget(self.keep_case, 1, 6)
+
+    def reading(self) -> Reading:
+        missing = missing_words(self.missing.text()) if self.missing.text() else None
+        chosen = {name: box.currentData() for name, box in self._boxes().items()}
+        keep_case, every_row = self.keep_case.isChecked(), self.every_row.isChecked()
+        return Reading(**chosen, missing=missing, keep_case=keep_case, every_row=every_row)
+
+    def show_guesses(self, origin: Origin) -> None:
+        guesses = origin.used.described()
+        for name, box in self._boxes().items():
+            guess = guesses.get(name) if getattr(origin.asked, name) is None else None
+            box.setItemText(0, f"{AUTOMATIC}: {guess}" if guess else AUTOMATIC)
+        for title in origin.sheets[self.sheet.count() - 1 :]:
+            self.sheet.addItem(title, title)
+        self.sheet.setEnabled(self.sheet.count() > 1)
+        for box in (self.separator, self.encoding):
+            box.setEnabled(self.sheet.count() == 1)
+
+    def _boxes(self) -> dict[str, QComboBox]:
+        names = ("separator", "decimal", "header", "sheet", "encoding")
+        return {name: getattr(self, name) for name in names}
 
 
 class ColumnsDialog(FormDialog):
-    def __init__(self, parent: QWidget, choice: ColumnChoice, jobs: Jobs) -> None:
-        super().__init__(parent, f"Columns of {choice.dataset.title}", "Use These", once=True)
-        self._first, self._jobs = choice, jobs
-        dataset, preparation = choice
-        self._dataset = dataset
+    def __init__(self, parent: QWidget, start: ColumnChoice | Origin, jobs: Jobs) -> None:
+        """Start from a choice, or from the origin of a table that could not be read."""
+        unread = isinstance(start, Origin)
+        if isinstance(start, Origin):
+            start = ColumnChoice(Dataset(title=start.title), Preparation(), start)
+        super().__init__(parent, f"Columns of {start.dataset.title}", "Use These", once=True)
+        self._first, self._jobs = start, jobs
+        self._dataset, preparation, origin = start
+        self.reading = origin and ReadingBox(origin, lambda: self._start(self._read_again()))
         self.x_column = self._chooser("Across (x)", "The feature on the horizontal axis")
         self.y_column = self._chooser("Up (y)", "The feature on the vertical axis")
         self.label = self._chooser("Label", "The column that holds each row's class")
@@ -44,24 +126,13 @@ class ColumnsDialog(FormDialog):
         self.all_classes = check_box("Keep all classes for TCM", ABOUT_ALL_CLASSES)
         self.all_classes.setChecked(preparation.all_classes)
         self.scatter, self.summary = Picture(), plain_label(wrap=True)
-        self._lay_out(dataset)
-
-        words = {f.name for f in (*dataset.features, dataset.label) if f.kind == "word"}
-        numbers = [name for name in dataset.column_names if name not in words]
-        x, y = preparation.features or dataset.measured[:2]
-        for box, names, chosen in (
-            (self.x_column, numbers, x),
-            (self.y_column, numbers, y),
-            (self.label, dataset.column_names, dataset.label.name),
-        ):
-            for name in names:
-                box.addItem(name, name)
-            box.setCurrentIndex(box.findData(chosen))
+        self.rows = described(QTableWidget(), "Preview", "The first rows, as they were read")
+        self._lay_out()
         self.label.currentIndexChanged.connect(lambda: self._start(self._list_classes(None, None)))
         for box in (self.x_column, self.y_column, self.positive, self.negative):
             box.currentIndexChanged.connect(lambda: self._start(self._preview()))
         self.finished.connect(lambda: jobs.stop(self))
-        self._start(self._list_classes(preparation.positive, preparation.negative))
+        self._start(self._read_again() if unread else self._list_columns())
 
     def choice(self) -> ColumnChoice:
         preparation = replace(
@@ -72,32 +143,85 @@ class ColumnsDialog(FormDialog):
             standardised=self.standardised.isChecked(),
             all_classes=self.all_classes.isChecked(),
         )
-        return ColumnChoice(self._dataset, preparation)
+        return ColumnChoice(self._dataset, preparation, self._first.origin)
 
     def _chooser(self, name: str, explanation: str) -> QComboBox:
-        box = described(QComboBox(), name, explanation)
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setMinimumContentsLength(16)
-        self.add(box)
+        self.add(box := _combo_box(name, explanation))
         return box
 
-    def _lay_out(self, dataset: Dataset) -> None:
+    def _lay_out(self) -> None:
+        self.rows.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.rows.setTabKeyNavigation(False)
+        self.rows.verticalHeader().hide()
+        if self.reading:
+            self.body.insertWidget(0, self.reading)
         self.form.addRow(self.standardised)
         self.form.addRow(self.all_classes)
-        self.scatter.setMinimumSize(460, 260)
+        self.scatter.setMinimumSize(460, 220)
         self.body.removeItem(self.form)
         self.form.setParent(None)
         middle = QHBoxLayout()
         middle.addLayout(self.form)
         middle.addWidget(self.scatter, stretch=1)
-        self.body.addWidget(_first_rows(dataset))
+        self.body.addWidget(self.rows)
         self.body.addLayout(middle, stretch=1)
         self.body.addWidget(self.summary)
-        self.resize(860, 540)
+        self.resize(900, 620 if self.reading else 540)
 
     def _start(self, work: Work[None]) -> None:
         self.ok.setEnabled(False)
         self._jobs.start(self, "Previewing", work, head_start=0.05)
+
+    def _read_again(self) -> Work[None]:
+        assert self.reading
+        assert self._first.origin
+        origin = self._first.origin._replace(asked=self.reading.reading())
+        # Until it is read, no change of columns may bring back the table as it was.
+        self._enable_columns(False)
+        self.summary.setText("Reading…")
+        try:
+            table = yield from in_thread(lambda: origin.read(origin.asked))
+            self.reading.show_guesses(origin._replace(used=table.reading, sheets=table.sheets))
+            _show_rows(self.rows, table.names, table.preview(PREVIEW_ROWS))
+            guessed = yield from in_thread(lambda: proposal(origin, table))
+        except TableError as error:
+            self.summary.setText(str(error))
+            self.scatter.show_scene(Scene(Dataset()))
+            return
+        before, label = self.choice().preparation, self.label.currentData()
+        dataset = guessed.dataset
+        features = guessed.preparation.features
+        # The user's columns stay chosen as long as the table has them.
+        if label in dataset.column_names and {*(before.features or ())} <= {*dataset.measured}:
+            dataset, features = dataset.relabelled(label), before.features
+        preparation = replace(before, features=features)
+        if dataset.class_names != self._dataset.class_names:
+            preparation = replace(preparation, positive=None, negative=None)
+        self._first = ColumnChoice(dataset, preparation, guessed.origin)
+        yield from self._list_columns()
+
+    def _enable_columns(self, enabled: bool) -> None:
+        for box in (self.x_column, self.y_column, self.label, self.positive, self.negative):
+            box.setEnabled(enabled)
+
+    def _list_columns(self) -> Work[None]:
+        dataset, preparation, _ = self._first
+        _show_rows(self.rows, dataset.column_names, dataset.cells(PREVIEW_ROWS))
+        words = {f.name for f in (*dataset.features, dataset.label) if f.kind == "word"}
+        numbers = [name for name in dataset.column_names if name not in words]
+        x, y = preparation.features or dataset.likeliest_axes
+        for box, names, chosen in (
+            (self.x_column, numbers, x),
+            (self.y_column, numbers, y),
+            (self.label, dataset.column_names, dataset.label.name),
+        ):
+            with silently(box):
+                box.clear()
+                for name in names:
+                    box.addItem(name, name)
+                box.setCurrentIndex(box.findData(chosen))
+        self._enable_columns(True)
+        return self._list_classes(preparation.positive, preparation.negative)
 
     def _list_classes(self, positive: str | None, negative: str | None) -> Work[None]:
         for box in (self.positive, self.negative):
@@ -127,29 +251,40 @@ class ColumnsDialog(FormDialog):
         if self.negative.currentData() == self.positive.currentData():
             with silently(self.negative):
                 self.negative.setCurrentIndex(0)
-        dataset, preparation = self.choice()
+        dataset, preparation, origin = self.choice()
         preparation = replace(preparation, all_classes=True)
         try:
             data = yield from in_thread(lambda: for_the_canvas(dataset, preparation))
         except TableError as error:
             self.summary.setText(str(error))
             return
-        points = data.points
+        points, guessed = data.points, dataset.label.name == self._first.dataset.label.name
+        rivals = origin.rivals if origin and guessed else ""
         self.scatter.show_scene(Scene(points))
         self.scatter.show_extent(Extent.of(points))
-        self.summary.setText(joined(f"{counted(len(points), 'point')}.", *data.notes))
+        self.summary.setText(joined(f"{counted(len(points), 'point')}.", *data.notes, rivals))
         self.all_classes.setEnabled(data.sets_one_against_rest and data.preparation.all_classes)
         self.ok.setEnabled(True)
 
 
-def _first_rows(dataset: Dataset) -> QTableWidget:
-    rows = dataset.cells(PREVIEW_ROWS)
-    preview = QTableWidget(len(rows), len(dataset.column_names))
-    described(preview, "Preview", f"The first of {len(dataset):,} rows")
-    preview.setHorizontalHeaderLabels(dataset.column_names)
-    preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-    preview.setTabKeyNavigation(False)
-    preview.verticalHeader().hide()
+def _combo_box(name: str, explanation: str) -> QComboBox:
+    box = described(QComboBox(), name, explanation)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(16)
+    return box
+
+
+def _options(name: str, explanation: str, values: Mapping[str, object]) -> QComboBox:
+    box = _combo_box(name, explanation)
+    for text, value in {AUTOMATIC: None, **values}.items():
+        box.addItem(text, value)
+    return box
+
+
+def _show_rows(preview: QTableWidget, names: Sequence[str], rows: list[list[str]]) -> None:
+    preview.setRowCount(len(rows))
+    preview.setColumnCount(len(names))
+    preview.setHorizontalHeaderLabels(names)
     for row, cells in enumerate(rows):
         for column, cell in enumerate(cells):
             preview.setItem(row, column, QTableWidgetItem(cell))
@@ -158,4 +293,3 @@ def _first_rows(dataset: Dataset) -> QTableWidget:
     extras = preview.horizontalHeader(), preview.horizontalScrollBar()
     height = preview.verticalHeader().length() + sum(part.sizeHint().height() for part in extras)
     preview.setFixedHeight(height + 2 * preview.frameWidth())
-    return preview

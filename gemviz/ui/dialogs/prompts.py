@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gemviz.files.documents import LARGEST_SEED
-from gemviz.state.loading import ColumnChoice
+from gemviz.state.loading import ColumnChoice, Origin
 from gemviz.state.workspace import Workspace
-from gemviz.ui.dialogs.basic import FileChooser, FormDialog, show_problem
+from gemviz.ui.dialogs.basic import FileChooser, FormDialog, ask, show_problem
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.dialogs.crossval import CrossValidationDialog
 from gemviz.ui.dialogs.sampling import GenerateDialog, TrialsDialog
@@ -28,6 +28,7 @@ class Prompts:
         workspace.loader.failed.connect(partial(show_problem, window, "Cannot Open"))
         workspace.store.failed.connect(partial(show_problem, window, "File Problem"))
         workspace.monte_carlo.failed.connect(partial(show_problem, window, "Monte Carlo"))
+        workspace.loader.refused.connect(self._offer_to_read_again)
         workspace.loader.needs_choice.connect(self._ask_for_columns)
 
     def generate(self) -> None:
@@ -65,7 +66,12 @@ class Prompts:
     def _cross_validation_dialog(self) -> CrossValidationDialog:
         return CrossValidationDialog(self._window, self._workspace, self._chooser)
 
-    def _ask_for_columns(self, choice: ColumnChoice) -> None:
+    def _offer_to_read_again(self, message: str, origin: Origin) -> None:
+        roles, again = QMessageBox.ButtonRole, partial(self._ask_for_columns, origin)
+        answers = [("OK", roles.RejectRole, None), ("Read Another Way…", roles.ActionRole, again)]
+        ask(self._window, "Cannot Open", message, answers, QMessageBox.Icon.Warning)
+
+    def _ask_for_columns(self, choice: ColumnChoice | Origin) -> None:
         dialog = ColumnsDialog(self._window, choice, self._workspace.jobs)
         # Lost work may be restored while the dialog is open.
         guard, use = self._workspace.store.guard_from_now(), self._workspace.loader.use_choice
