@@ -141,7 +141,7 @@ def _unlike(names: Sequence[str], word: str, remark: str) -> str:
 def _cells(column: Column) -> Iterable[str]:
     """Keep cells as written, but give numbers the decimal point that goes with commas."""
     trusted = column.numeric and not column.doubt
-    for text, value in zip(column.texts.tolist(), column.numbers.tolist(), strict=True):
+    for text, value in zip(column.texts, column.numbers.tolist(), strict=True):
         if math.isnan(value):
             # A missing value such as NA stays one.
             yield text_cell(unmarked(text)) if is_word(text) or text.startswith("-") else text

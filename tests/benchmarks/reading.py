@@ -1,6 +1,7 @@
 """Reading a clean table, against pandas."""
 
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 
@@ -8,9 +9,16 @@ import numpy as np
 import pandas as pd
 
 from gemviz.files.tables.reader import read_table
-from tests.benchmarks.report import Result, seconds
+from tests.benchmarks.report import Result
 
 ROWS, MOST_TIMES_SLOWER, REPEATS = 200_000, 8, 7
+
+
+def seconds(function):
+    """Both readers use one processor, whose time other programs do not add to."""
+    start = time.process_time()
+    function()
+    return time.process_time() - start
 
 
 def measure():

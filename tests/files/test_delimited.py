@@ -1,6 +1,7 @@
 import csv
 import io
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -168,11 +169,21 @@ def test_the_strict_way_and_the_search_agree(table_of, monkeypatch, name):
     assert read() == strict_first
 
 
+@pytest.mark.parametrize(
+    "cell", ["1.50", " 1.5 ", '"1.5"', '"1,5"', "NA", "inf", "1e999", "1_0", "x"]
+)
+def test_a_long_table_reads_like_a_short_one(table_of, cell):
+    short, long = (table_of(CLEAN.replace("1.5", cell) + BODY * n) for n in (1, delimited.LONG))
+    for few, many in zip(short.columns, long.columns, strict=True):
+        np.testing.assert_array_equal(many.numbers[:8], few.numbers)
+        assert many.classes.names == few.classes.names
+
+
 @pytest.mark.parametrize("top", ["", "A title\n"])
 @pytest.mark.parametrize("cell", ["lot # 1", "'tis'", "Total", "% fat", "// a", "pet"])
 def test_no_cell_of_a_whole_row_is_altered(table_of, top, cell):
     table = table_of(f"{top}{CLEAN}9,9.5,{cell}\n")
-    assert table.columns[2].texts.tolist() == ["cat", "dog", "cat", "dog", cell]
+    assert table.columns[2].texts == ["cat", "dog", "cat", "dog", cell]
 
 
 def test_a_row_named_total_stays_unless_it_adds_up(table_of):

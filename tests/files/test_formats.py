@@ -48,6 +48,22 @@ def xlsx(*sheets, change=("", "")):
     return changed.getvalue()
 
 
+def ods(rows):
+    def cell(value):
+        kind = "string" if isinstance(value, str) else "float"
+        stored = f' office:value="{value}"' * (kind == "float")
+        return f'<table:table-cell office:value-type="{kind}"{stored}><text:p>{value}</text:p>'
+
+    cells = ("".join(f"{cell(value)}</table:table-cell>" for value in row) for row in rows)
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in cells)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="S">{body}</table:table>')
+    return file.getvalue()
+
+
 def mat(compressed=False, **variables):
     file = io.BytesIO()
     savemat(file, variables, do_compression=compressed)
@@ -74,6 +90,8 @@ SAME_POINTS = {
     "xlsx with booleans": xlsx([[u, v, bool(y)] for u, v, y in ROWS]),
     "xlsx with a formula": xlsx(FORMULA, change=("</f><v/>", "</f><v>1.5</v>")),
     "xlsx with a wrong size": xlsx(SHEET, change=('ref="A1:C7"', 'ref="A1:B2"')),
+    "ods": ods([["Pets"], *SHEET]),
+    "orange": "n\tu\tv\tpet\nc\tc\tc\t0 1\nmeta\t\t\tclass\n" + lines("7.5\t{}\t{}\t{}"),
     "arff": ARFF + lines("{}, {}, {}"),
     "arff with tabs": (ARFF + lines("{}\t{}\t{}")).replace("ute ", "ute\t"),
     "arff with weights and remarks": ARFF + lines("{},{},'{}', {{2}} % it's fine"),
@@ -141,6 +159,18 @@ def test_an_uncomputed_formula_is_a_gap_and_is_explained(data_of):
     assert "never computed" in data.notes[0]
 
 
+def test_arff_values_and_types_are_as_declared(table_of):
+    header = "@attribute zip string\n@attribute grade {1,2,3}\n@attribute c {BB,Bb,-,null}\n@data\n"
+    table = table_of(header + "10115,1,BB\n20095,2,Bb\n50667,3,-\n80331,1,null\n80331,1,?\n")
+    assert table.numeric_columns == ()
+    assert table.classes(2) == {"-": 1, "BB": 1, "Bb": 1, "null": 1}
+
+
+def test_a_sheets_numbers_are_not_read_by_the_marks_of_its_text(table_of):
+    table = table_of(xlsx([["u", "v", "pet"], [1.234, "1,5", "a"], ["2,5", 2.345, "b"]]))
+    assert [each.numbers.tolist() for each in table.columns[:2]] == [[1.234, 2.5], [1.5, 2.345]]
+
+
 def test_whole_numbers_are_a_likelier_label_than_a_few_grey_values(points_of):
     rows = [(row % 3, row / 7, row / 9, (-1, -1, -0.5, 0.25)[row % 4]) for row in range(12)]
     assert points_of(lines("{} {} {} {}", rows)).label.name == "column 1"
@@ -158,6 +188,13 @@ REFUSED = [
     (xlsx([]), "workbook is empty"),
     (xlsx([["only", "words"]]), 'Sheet "S1" .* no rows of numbers'),
     (xlsx([SHEET[0], ["=1+1", 2, 0], ["=1+2", 3, 1]]), "never computed"),
+    (xlsx(SHEET, change=('r="C7"', 'r="XFD1048576"')), "20,000,000 cells"),
+    (b"\xd0\xcf\x11\xe0" + bytes(600), "password, damaged"),
+    (b"<stata_dta><header>", "a Stata file"),
+    (b"\x72\x02\x01\x00\x03\x00", "Stata"),
+    (gzip.compress(b"X\n\0\0\0\3\0\4"), "an R data file"),
+    (gzip.compress(b"RDX3\nX\n"), "write.csv"),
+    (b"PAR1\x15\x04", "a Parquet file"),
     (ARFF[:40], "cut short"),
     (ARFF, "no rows"),
     (ARFF + "1,2,0\n3,4", "Line 9 is cut short"),

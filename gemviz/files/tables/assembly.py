@@ -22,7 +22,7 @@ from gemviz.files.tables.cells import (
 from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.table import Column, Table, Texts
 from gemviz.model.arrays import Floats, Ints, frozen_copy
-from gemviz.model.wording import number_name, quoted
+from gemviz.model.wording import quoted
 
 # Rows are packed into arrays this many at a time, since Python strings take far more room.
 BATCH_ROWS = 500
@@ -36,36 +36,45 @@ Lines = Sequence[int] | Ints
 
 def assemble_table(
     headings: Sequence[str],
-    grid: Texts,
+    grid: Sequence[Texts] | Texts,
     lines: Lines,
     reading: Reading,
     stored: Floats | None = None,
 ) -> Table:
-    """Read the numbers in a grid of shape (rows, columns), and name its columns.
+    """Read the numbers in columns of text, and name the columns.
 
     Args:
         headings: One for each column; empty where the file has none.
+        grid: The cells, by column. A column of floats is taken as it is.
         lines: Where each row is in the file.
-        stored: The cells that the file holds as numbers, whose text is only for show; else NaN.
+        stored: By column, the cells that the file holds as numbers, and NaN for the others.
     """
-    headings = list(map(unmarked, headings))
-    written = grid if stored is None else np.where(np.isnan(stored), grid, "")
-    proven = [reading.decimal or _proven_marks(cells.tolist()) for cells in written.T]
+    headings, lines = list(map(unmarked, headings)), np.asarray(lines, np.intp)
+    # The rows of each column whose text has to be read.
+    written: list[Any] = [slice(None)] * len(grid) if stored is None else list(np.isnan(stored))
+    proven = [
+        reading.decimal or _proven_marks(cells[rows].tolist())
+        for cells, rows in zip(grid, written, strict=True)
+    ]
     table_marks, columns = "".join(sorted({*"".join(proven)})), []
     # Programs separate with semicolons because the comma is their decimal mark.
     usual = ".," if reading.separator == ";" else "."
     for at, (heading, name) in enumerate(zip(headings, _distinct_names(headings), strict=True)):
-        marks = proven[at] or table_marks
+        if grid[at].dtype == float:
+            columns.append(number_column(heading, grid[at], reading))
+            continue
+        marks, rows = proven[at] or table_marks, written[at]
         thousands = next((mark for mark in ".," if mark not in (marks or usual)), None)
-        texts = written[:, at].tolist()
-        numbers = read_numbers(texts, thousands)
-        if stored is not None:
-            numbers = np.where(np.isnan(stored[:, at]), numbers, stored[:, at])
-        column = _column(heading, grid[:, at], numbers, reading)
+        texts, numbers = (
+            grid[at][rows].tolist(),
+            np.empty(len(lines)) if stored is None else stored[at].copy(),
+        )
+        numbers[rows] = read_numbers(texts, thousands)
+        column = _column(heading, grid[at], numbers, reading)
         # A decimal point needs no comment, and nor does a decimal comma that the table proves.
         open_mark = "" if reading.decimal else thousands or "," * (not marks)
         columns.append(
-            _checked(column, name, texts, lines, open_mark, bool(thousands and not marks))
+            _checked(column, name, texts, lines[rows], open_mark, bool(thousands and not marks))
         )
     decimal = table_marks if len(table_marks) == 1 else None
     return replace(assemble_columns(columns, lines), reading=replace(reading, decimal=decimal))
@@ -86,10 +95,10 @@ def number_column(heading: str, values: NDArray[Any], reading: Reading = GUESSED
     """Make a column of a format that stores numbers. NaN and infinity count as missing."""
     with np.errstate(invalid="ignore"):  # The file may hold a signalling NaN.
         values = values.astype(np.float64) + 0.0
-    distinct, index = np.unique(values, return_inverse=True)
-    texts = np.array([number_name(value) for value in distinct.tolist()], TEXT)[index]
-    column = _column(heading, texts, np.where(np.isfinite(values), values, np.nan), reading)
-    return replace(column, numeric=True)
+    values[~np.isfinite(values) | np.isin(values, read_numbers([*(reading.missing or ())]))] = (
+        np.nan
+    )
+    return Column(heading, None, frozen_copy(values), numeric=True)
 
 
 def assemble_columns(
@@ -134,8 +143,9 @@ def _column(heading: str, cells: Texts, numbers: Floats, reading: Reading) -> Co
         missing = frozenset(map(str.casefold, ("", *reading.missing, *cells[coded].tolist())))
         numbers = np.where(coded, np.nan, numbers)
     others, gaps = cells[np.isnan(numbers)].tolist(), NO_NUMBER.union(missing or ())
-    words = {text for text in set(others) if text.casefold() not in gaps}
-    numeric = len(cells) - len(others) > sum(map(words.__contains__, others))
+    blanks = {text for text in set(others) if text.casefold() in gaps}
+    words = len(others) - (sum(map(blanks.__contains__, others)) if blanks else 0)
+    numeric = len(cells) - len(others) > words
     texts, numbers = cells.astype(TEXT), frozen_copy(numbers)
     texts.flags.writeable = False
     return Column(heading, texts, numbers, numeric, missing=missing, keep_case=reading.keep_case)
@@ -145,7 +155,9 @@ def _checked(
     column: Column, name: str, texts: list[str], lines: Lines, mark: str, unproven: bool
 ) -> Column:
     """Say what is doubtful about a column. `mark` is the one whose meaning was guessed, if any."""
-    count, joined = np.count_nonzero(~np.isnan(column.numbers)), "".join(texts)
+    if not (count := np.count_nonzero(~np.isnan(column.numbers))):
+        return column
+    joined = "".join(texts)
 
     def place(row: int) -> str:
         return f"{quoted(texts[row])} in column {quoted(name)} (line {lines[row]})"
@@ -155,7 +167,7 @@ def _checked(
         return [row for row, text in enumerate(texts) if sign in text] if present else []
 
     if not column.numeric:
-        word = next(filter(is_word, texts), "") if count else ""
+        word = next(filter(is_word, texts), "")
         note = f"Column {quoted(name)} is not a feature: it holds {quoted(word)} and the like."
         return replace(column, note=note * bool(word))
     percentages = [row for row in rows_with("%") if is_number(texts[row])]

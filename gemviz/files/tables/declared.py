@@ -27,7 +27,7 @@ _WEIGHT = re.compile(r",\s*\{[\d.\s]+\}$")
 _ORANGE_TYPE = r"(?:[cdst]|continuous|discrete|string|text|time|\S+(?: \S+)+|)"
 _ORANGE_FLAGS = r"(?:(?:class|meta|ignore|weight|[cmiw]|[^\s=]+=\S*) ?)*+"
 _ORANGE_TOP = re.compile(
-    rf"[^\n]*\t[^\n]*\n(?=(?:[^\n]*\t)?(?:[cd]|continuous|discrete)\s)"
+    rf"[^\n\t]*+\t[^\n]*+\n(?=(?:[^\n]*\t)?(?:[cd]|continuous|discrete)\s)"
     rf"(?:{_ORANGE_TYPE}\t)++{_ORANGE_TYPE}\r?\n{_ORANGE_FLAGS}(?:\t{_ORANGE_FLAGS})*+\r?\n"
 )
 
@@ -147,7 +147,7 @@ def _assembled(
 ) -> Table:
     missing += asked.missing or ()
     reading = Reading(decimal=asked.decimal or ".", encoding=asked.encoding, missing=missing)
-    table = assemble_table([attribute.name for attribute in attributes], grid, lines, reading)
+    table = assemble_table([attribute.name for attribute in attributes], grid.T, lines, reading)
     pairs = zip(table.columns, attributes, strict=True)
     return replace(table, columns=tuple(_as_declared(*pair, lines) for pair in pairs))
 
@@ -155,7 +155,7 @@ def _assembled(
 def _as_declared(column: Column, attribute: _Attribute, lines: list[int]) -> Column:
     if attribute.numeric:
         return column
-    texts = column.texts.tolist()
+    texts = column.texts
     if attribute.values:
         # A value that is not declared may still be another spelling of one, as 1.0 is of 1.
         spelt = {class_key(value): value for value in (*attribute.values, "?")}
@@ -171,4 +171,4 @@ def _as_declared(column: Column, attribute: _Attribute, lines: list[int]) -> Col
     # Only for 0 and 1 is there no difference between categories and numbers.
     numeric = {*attribute.values} == {"0", "1"}
     cells = frozen_copy(np.array(texts, TEXT))
-    return replace(column, texts=cells, numeric=numeric, exact=True, note="", doubt="")
+    return replace(column, written=cells, numeric=numeric, exact=True, note="", doubt="")

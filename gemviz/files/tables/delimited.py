@@ -17,12 +17,14 @@ from gemviz.files.tables.header import read_top
 from gemviz.files.tables.layout import Layout, Record, sampled, trimmed
 from gemviz.files.tables.reading import GAPS, SPACES, Reading
 from gemviz.files.tables.search import FOOT_LINES, SUMMARY, cut_short, search_table
-from gemviz.files.tables.table import Table
+from gemviz.files.tables.table import Table, Texts
 from gemviz.model.wording import listed_lines
 
 LONGEST_LINE = 100 * limits.MOST_COLUMNS
 # The first wins a tie: commas and spaces are the likeliest to occur inside cells.
 GUESSED_SEPARATORS = ("\t", ";", "|", ",", SPACES, GAPS)
+# From this many rows on, the library reads the numbers too.
+LONG = 1000
 # Enough of a wide row to judge a separator by.
 SAMPLED_CELLS = 40
 
@@ -73,10 +75,9 @@ def parse_delimited(text: str, reading: Reading, single_column: bool) -> Table:
     columns = zip(*(row for row in rows if len(row) == len(rows[-1])), strict=True)
     wrapped = any(_are_wrapped(cells[1:] or cells) for cells in columns)
     layout = Layout.of(list(map(_unwrapped, rows)) if wrapped else rows, separator, lone)
-    limits.check_size((len(lines) - lines.count("")) // 2 - limits.SPARE_LINES, layout.width)
     reading = replace(reading, separator=None if lone else separator)
 
-    table = None if wrapped or layout.spaced else _as_it_stands(lines, layout, reading)
+    table = None if wrapped or layout.spaced else _as_it_stands(text, lines, layout, reading)
     if table is None:
         records = _records(lines, layout, reading.every_row, notes)
         if wrapped:
@@ -87,33 +88,48 @@ def parse_delimited(text: str, reading: Reading, single_column: bool) -> Table:
     return table.noting(*notes)
 
 
-def _as_it_stands(lines: list[str], layout: Layout, reading: Reading) -> Table | None:
+def _as_it_stands(text: str, lines: list[str], layout: Layout, reading: Reading) -> Table | None:
     """Read a rectangle with one type in each column, or return None for anything else."""
-    filled, text = list(filter(None, lines)), "\n".join(lines)
+    filled = list(filter(None, lines))
+    limits.check_size(len(filled) - limits.SPARE_LINES, layout.width)
     # Line breaks in cells, spaces before quotes and comments are left to the slower way.
     if ' "' in text or ('"' in text and any(line.count('"') % 2 for line in filled)):
         return None
     if any(sign in text for sign in "#%/") and any(map(_COMMENT.match, filled)):
         return None
-    try:
-        grid = np.loadtxt(filled, object, None, layout.separator, quotechar='"', ndmin=2)
-    except ValueError:
+    numbers = np.flatnonzero(np.fromiter(map(len, lines), np.intp, len(lines))) + 1
+    records = (Record(int(n), _split(lines[n - 1], layout.separator)) for n in numbers)
+    top = read_top(records, layout, reading)
+    body = filled[(start := int(bool(top.headings))) :]
+    summed = any(SUMMARY.match(line.lstrip('" ')) for line in body[-FOOT_LINES:])
+    if top.titles or summed or not body or len(top.headings) > layout.width:
         return None
-    if grid.shape != (len(filled), layout.width) or len(grid) < 2:
+    # Only classifying writes cells out again, so a long table's numbers need not keep their text.
+    plain = len(body) > LONG and layout.separator != ";" and reading.decimal != ","
+    columns = _loaded(body, layout, layout.numeric) if plain and not reading.every_row else None
+    if columns:
+        reading = replace(reading, decimal=".")
+    elif not (columns := _loaded(body, layout, ())):
         return None
     if not text.isascii() or any(space in text for space in " \t" if space != layout.separator):
-        grid = np.vectorize(str.strip, [object])(grid)
-    numbers = np.flatnonzero(np.fromiter(map(len, lines), np.intp, len(lines))) + 1
-    records = (Record(int(line), cells.tolist()) for line, cells in zip(numbers, grid, strict=True))
-    top = read_top(records, layout, reading)
-    if top.titles or any(map(SUMMARY.fullmatch, grid[-FOOT_LINES:, 0])):
-        return None
-    start, reading = int(bool(top.headings)), replace(reading, header=top.line)
+        strip = np.vectorize(str.strip, [object])
+        columns = [strip(cells) if cells.dtype == object else cells for cells in columns]
     headings = top.headings + [""] * (layout.width - len(top.headings))
-    table = assemble_table(headings, grid[start:], numbers[start:], reading)
+    table = assemble_table(headings, columns, numbers[start:], replace(reading, header=top.line))
     # A title, a line of units or a repeated header has no number at all.
     gaps = [np.isnan(column.numbers) for column in table.columns if column.numeric]
     return table.noting(top.note) if gaps and not np.all(gaps, axis=0).any() else None
+
+
+def _loaded(lines: list[str], layout: Layout, floats: tuple[int, ...]) -> list[Texts] | None:
+    """Return the columns if all rows are whole, and the `floats` hold plain numbers only."""
+    kinds = [(str(at), float if at in floats else object) for at in range(layout.width)]
+    try:
+        rows = np.loadtxt(lines, kinds, None, layout.separator, quotechar='"', ndmin=1)
+    except ValueError:
+        return None
+    finite = all(np.isfinite(rows[str(at)]).all() for at in floats)
+    return [rows[name] for name, _ in kinds] if finite and len(rows) == len(lines) else None
 
 
 def _records(
@@ -243,8 +259,10 @@ def _is_one_column(lines: list[str], reading: Reading) -> bool:
 
 def _ends_in_half_a_word(table: Table) -> bool:
     """Tell whether the last cell is new to its column, and the start of a word that recurs."""
+    if table.columns[-1].numeric:
+        return False
     texts = table.columns[-1].texts
     last = folded(texts[-1])
-    earlier = Counter(map(folded, texts[:-1].tolist())) if is_word(last) else Counter[str]()
+    earlier = Counter(map(folded, texts[:-1])) if is_word(last) else Counter[str]()
     longer = sum(count for word, count in earlier.items() if word.startswith(last))
     return last not in earlier and longer > 1 and len(earlier) < len(texts) / 2

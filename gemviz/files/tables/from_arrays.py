@@ -1,17 +1,14 @@
 """A table from arrays, lists or data frames that are already in memory."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from numbers import Real
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.files.tables import limits
-from gemviz.files.tables.assembly import assemble_columns, number_column
-from gemviz.files.tables.table import Classes, Column, Table
-from gemviz.model.arrays import Floats, as_points, frozen_copy
+from gemviz.files.tables.assembly import TEXT, assemble_columns, number_column
+from gemviz.files.tables.table import Column, Table
+from gemviz.model.arrays import Floats, as_points
 from gemviz.model.dataset import NO_CLASS
 
 
@@ -41,31 +38,17 @@ def _features(X: ArrayLike) -> Floats:
     return points
 
 
-@dataclass(frozen=True, eq=False)
-class _GivenLabels(Column):
-    """Unlike the cells of a file, these are meant exactly: "a" is not "A", and "NA" is a class."""
-
-    values: tuple[Any, ...] = ()
-
-    @cached_property
-    def classes(self) -> Classes:
-        present = {value for value in self.values if value is not None}
-        ordered = sorted(present, key=lambda v: (0, v) if isinstance(v, Real) else (1, str(v)))
-        index = {value: position for position, value in enumerate(ordered)}
-        of_row = np.array([index.get(value, NO_CLASS) for value in self.values], dtype=np.intp)
-        return Classes(tuple(map(_class_name, ordered)), frozen_copy(of_row))
-
-
 def _label_column(y: ArrayLike, rows: int) -> Column:
     labels = np.asarray(y, dtype=object)
     if labels.shape not in ((rows,), (rows, 1)):
         raise ValueError(f"y must have shape ({rows},), one label per row, got {labels.shape}")
-    values = tuple(None if _is_missing(value) else value for value in labels.ravel().tolist())
-    texts = np.array(["" if v is None else _class_name(v) for v in values], np.dtypes.StringDType())
+    values = [None if _is_missing(value) else value for value in labels.ravel().tolist()]
+    texts = np.array(["" if v is None else _class_name(v) for v in values], TEXT)
+    numbers = np.array([v if isinstance(v, Real) else np.nan for v in values], np.float64)
     name = next(iter(getattr(y, "columns", ())), getattr(y, "name", None))
     heading = "label" if name is None else str(name)
-    no_numbers = frozen_copy(np.full(rows, np.nan))
-    return _GivenLabels(heading, frozen_copy(texts), no_numbers, numeric=False, values=values)
+    # Unlike the cells of a file, these are meant exactly: "a" is not "A", and "NA" is a class.
+    return Column(heading, texts, numbers, numeric=False, missing=frozenset([""]), exact=True)
 
 
 def _class_name(value: object) -> str:

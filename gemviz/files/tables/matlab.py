@@ -232,4 +232,4 @@ def _columns(name: str, array: Array, reading: Reading) -> list[Column]:
         return [number_column(*pair, reading) for pair in zip(names, matrix.T, strict=True)]
     # The rows of a character array are padded with spaces.
     texts = np.strings.strip(matrix.astype(np.dtypes.StringDType()))
-    return list(assemble_table(names, texts, range(1, len(texts) + 1), reading).columns)
+    return list(assemble_table(names, texts.T, range(1, len(texts) + 1), reading).columns)

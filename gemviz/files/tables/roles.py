@@ -163,7 +163,7 @@ def feature_of(table: Table, index: int) -> Feature:
         classes = column.classes
         return Feature(name, "word", classes.names, note=column.note, class_note=classes.note)
     missing = np.isnan(column.numbers)
-    cells = zip(table.lines[missing].tolist(), column.texts[missing].tolist(), strict=True)
+    cells = zip(table.lines[missing].tolist(), column.texts_at(missing), strict=True)
     words = {line: text for line, text in cells if text and is_word(text)}
     return Feature(name, words=words, note=column.note, doubt=column.doubt)
 
@@ -207,7 +207,7 @@ def _label_ranks(table: Table) -> dict[int, _LabelRank]:
         for index, column in enumerate(table.columns)
         if column.is_label or label_strength(column.heading) or not _is_named_identifier(column)
     }
-    full = [i for i, column in columns.items() if (column.texts != "").mean() >= 0.5]
+    full = [i for i, column in columns.items() if _gaps(column) <= table.row_count / 2]
     measures = {i for i, column in columns.items() if column.numeric and _varies(column)}
     ranks = {}
     for index, column in columns.items():
@@ -240,6 +240,10 @@ def _label_ranks(table: Table) -> dict[int, _LabelRank]:
     return ranks
 
 
+def _gaps(column: Column) -> int:
+    return column.texts_at(np.isnan(column.numbers)).count("")
+
+
 def _varies(column: Column) -> bool:
     values = _values(column)
     return bool((values != values[:1]).any())
@@ -255,7 +259,7 @@ def _is_whole(values: Floats) -> bool:
 
 def _has_few_values(column: Column) -> bool:
     count = len(np.unique(_values(column))) if column.numeric else len(column.classes.names)
-    return count <= max(2, min(MOST_CLASSES, len(column.texts) * 2 // 3))
+    return count <= max(2, min(MOST_CLASSES, len(column.numbers) * 2 // 3))
 
 
 def _is_named_identifier(column: Column) -> bool:

@@ -70,8 +70,10 @@ def search_table(
     headings = top.headings + [""] * (width - len(top.headings))
     while len(headings) > 1 and not headings[-1] and (grid[:, len(headings) - 1] == "").all():
         headings.pop()
-    stored = None if stored is None else stored[np.array(lines) - 1]
-    table = assemble_table(headings, grid, lines, replace(reading, header=top.line), stored)
+    stored = None if stored is None else stored[np.array(lines) - 1].T[: len(headings)]
+    table = assemble_table(
+        headings, grid.T[: len(headings)], lines, replace(reading, header=top.line), stored
+    )
     left_out = f"Ignored titles, comments or other text on {listed_lines(sorted(ignored))}."
     too_few = f"There are too few cells on {listed_lines(short)}."
     return table.noting(top.note, left_out * bool(ignored), too_few * bool(short))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gemviz.files.tables.cells import MARK, NO_NUMBER, folded, missing_labels, read_number, unmarked
 from gemviz.files.tables.reading import GUESSED, Reading
-from gemviz.model.arrays import Floats, Ints, frozen_copy
+from gemviz.model.arrays import Floats, Ints, Mask, frozen_copy
 from gemviz.model.dataset import NO_CLASS
 from gemviz.model.wording import listed_names, number_name
 
@@ -41,7 +41,7 @@ class Column:
 
     Attributes:
         heading: As the file gives it; empty if it gives none.
-        texts: The cells, shape (rows,).
+        written: The cells, shape (rows,), unless the numbers say all.
         numbers: The cells' values, or NaN, shape (rows,).
         numeric: Whether the column holds more numbers than words.
         note: What was assumed about the numbers in it, if anything.
@@ -52,7 +52,7 @@ class Column:
     """
 
     heading: str
-    texts: Texts = field(repr=False)
+    written: Texts | None = field(repr=False)
     numbers: Floats = field(repr=False)
     numeric: bool
     note: str = ""
@@ -62,10 +62,19 @@ class Column:
     exact: bool = False
     is_label: bool = False
 
+    def texts_at(self, rows: slice | Mask) -> list[str]:
+        if self.written is not None:
+            return list(self.written[rows].tolist())
+        return ["" if math.isnan(x) else number_name(x) for x in self.numbers[rows].tolist()]
+
+    @property
+    def texts(self) -> list[str]:
+        return self.texts_at(slice(None))
+
     @cached_property
     def classes(self) -> Classes:
         """The distinct values. As a rule, spacing, case and 1 against 1.0 make no difference."""
-        texts = self.texts.tolist()
+        texts = self.texts
         values = dict(zip(texts, self.numbers.tolist(), strict=True))
         missing = self.missing or (NO_NUMBER if self.numeric else missing_labels(values))
         spellings: dict[tuple[float, str], list[str]] = {}
@@ -145,5 +154,5 @@ class Table:
 
     def preview(self, rows: int) -> list[list[str]]:
         """Return the first rows as they are written."""
-        heads = (column.texts[:rows].tolist() for column in self.columns)
+        heads = (column.texts_at(slice(rows)) for column in self.columns)
         return [list(row) for row in zip(*heads, strict=True)]
