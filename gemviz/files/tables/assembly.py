@@ -142,10 +142,9 @@ def _column(heading: str, cells: Texts, numbers: Floats, reading: Reading) -> Co
         coded = np.isin(numbers, read_numbers(list(reading.missing)))
         missing = frozenset(map(str.casefold, ("", *reading.missing, *cells[coded].tolist())))
         numbers = np.where(coded, np.nan, numbers)
-    others, gaps = cells[np.isnan(numbers)].tolist(), NO_NUMBER.union(missing or ())
-    blanks = {text for text in set(others) if text.casefold() in gaps}
-    words = len(others) - (sum(map(blanks.__contains__, others)) if blanks else 0)
-    numeric = len(cells) - len(others) > words
+    count, gaps = np.count_nonzero(~np.isnan(numbers)), NO_NUMBER.union(missing or ())
+    others = cells[np.isnan(numbers)].tolist() if count else []
+    numeric = bool(count > sum(text.casefold() not in gaps for text in others))
     texts, numbers = cells.astype(TEXT), frozen_copy(numbers)
     texts.flags.writeable = False
     return Column(heading, texts, numbers, numeric, missing=missing, keep_case=reading.keep_case)

@@ -56,6 +56,8 @@ def read_numbers(texts: list[str], thousands: str | None = None) -> Floats:
             return np.fromiter(map(float, texts), np.float64, len(texts))
     # Labels repeat, and are then read once each.
     values = {text: read_number(text, thousands) for text in set(texts)}
+    if all(map(math.isnan, values.values())):
+        return np.full(len(texts), np.nan)
     return np.fromiter(map(values.__getitem__, texts), np.float64, len(texts))
 
 

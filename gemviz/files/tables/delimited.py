@@ -97,7 +97,8 @@ def _as_it_stands(text: str, lines: list[str], layout: Layout, reading: Reading)
         return None
     if any(sign in text for sign in "#%/") and any(map(_COMMENT.match, filled)):
         return None
-    numbers = np.flatnonzero(np.fromiter(map(len, lines), np.intp, len(lines))) + 1
+    unbroken = all(lines[: len(filled)])
+    numbers = 1 + (np.arange(len(filled)) if unbroken else np.flatnonzero(list(map(len, lines))))
     records = (Record(int(n), _split(lines[n - 1], layout.separator)) for n in numbers)
     top = read_top(records, layout, reading)
     body = filled[(start := int(bool(top.headings))) :]
