@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from gemviz.cli.main import main
 from gemviz.files.tables.reader import read_table
 from tests.driving import prepared
 
@@ -90,3 +91,9 @@ def test_the_papers_tables_agree_with_numpy():
         points = opened(path)[2].points
         np.testing.assert_array_equal(points.X, expected[:, :2])
         np.testing.assert_array_equal(points.y, expected[:, -1])
+
+
+def test_all_features_names_the_columns_of_categories_left_out(capsys):
+    assert main(["inspect", str(FOLDER / "uci" / "crx.data"), "--features", "all"]) == 0
+    names = ", ".join(f'"column {n}"' for n in (1, 4, 5, 6, 7, 9, 10, 12, 13))
+    assert f"Left out 9 columns of categories or text: {names}." in capsys.readouterr().err
