@@ -16,11 +16,11 @@ from threading import Thread
 from types import ModuleType
 from typing import ParamSpec, TypeVar
 
+from gemviz.processors import worker_count
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-# Each worker holds its own numpy and scipy, and more of them would gain little on short runs.
-MOST_WORKERS = 8
 SECONDS_TO_WIND_DOWN = 2
 THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
@@ -32,7 +32,7 @@ class Workers(Executor):
     """
 
     def __init__(self, count: int | None = None) -> None:
-        self.count = count or min(_usable_processors(), MOST_WORKERS)
+        self.count = count or worker_count()
         self._pool: ProcessPoolExecutor | None = None
         self._processes: set[BaseProcess] = set()
 
@@ -68,13 +68,6 @@ class Workers(Executor):
             # The pool's own thread may be collecting it at the same moment.
             while process.exitcode is None:
                 process.join()
-
-
-def _usable_processors() -> int:
-    # taskset, a batch scheduler or a container may allow fewer than the machine has.
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _safe_to_cancel(future: Future[Result]) -> Future[Result]:

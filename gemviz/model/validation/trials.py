@@ -1,6 +1,5 @@
 """Running many trials, in this process or on an executor, with the same numbers either way."""
 
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -11,12 +10,13 @@ import numpy as np
 
 from gemviz.model.arrays import Floats, Mask, as_count
 from gemviz.model.validation.experiment import Experiment, inspect_trial
+from gemviz.processors import worker_count
 
 # Many more would start to detect the noise with which each error is measured.
 MOST_TRIALS = 100_000
 BATCH_SECONDS = 0.05
 # Enough for each worker to have a batch waiting while it computes another.
-BATCHES_IN_FLIGHT = 2 * min(os.cpu_count() or 1, 8)
+BATCHES_PER_WORKER = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +80,7 @@ class TrialRun:
         count = as_count("the number of trials", count, least=0, most=MOST_TRIALS)
         self._waiting = range(as_count("start", start, least=0), count)
         self._in_flight: deque[Future[tuple[Trials, float]]] = deque()
+        self._most_in_flight = BATCHES_PER_WORKER * worker_count()
         self._batch_size = 1
 
     @property
@@ -115,7 +116,7 @@ class TrialRun:
             self._in_flight.pop().cancel()
 
     def _submit(self, executor: Executor) -> None:
-        while self._waiting and len(self._in_flight) < BATCHES_IN_FLIGHT:
+        while self._waiting and len(self._in_flight) < self._most_in_flight:
             batch = self._waiting[: self._batch_size]
             try:
                 self._in_flight.append(executor.submit(_timed_batch, self._experiment, batch))

@@ -14,7 +14,7 @@ from gemviz.model.validation.sources import (
     SmoothedSource,
     SplitSource,
 )
-from gemviz.model.validation.trials import BATCHES_IN_FLIGHT, TrialRun, Trials, run_trials
+from gemviz.model.validation.trials import TrialRun, Trials, run_trials
 
 MOONS = Population(MECHANISMS["moons"], 0.1, skewed=True)
 X, Y = MOONS.draw(60, np.random.default_rng(0))
@@ -70,13 +70,16 @@ def test_a_trial_keeps_its_sample_for_any_k_and_for_the_control(source):
     assert (first.y == second.y).all()
 
 
-def test_batches_are_bounded_and_come_back_in_order():
+@pytest.mark.parametrize(("processors", "batches"), [(1, 2), (3, 6), (20, 16)])
+def test_batches_are_bounded_and_come_back_in_order(monkeypatch, processors, batches):
+    monkeypatch.setattr("os.cpu_count", lambda: 64)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: set(range(processors)), raising=False)
     executor = Manual()
     run = TrialRun(QUICK, 1000, executor)
     assert not run.poll(0)
     executor.finish(1)
     assert not run.poll(0)
-    assert len(executor.futures) == BATCHES_IN_FLIGHT
+    assert len(executor.futures) == batches
     executor.finish(0)
     assert table(run.poll(0)) == table(run_trials(QUICK, 2))
     assert not run.poll(0)

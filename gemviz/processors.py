@@ -1,0 +1,13 @@
+"""How many workers this process should have, for those who start them and those who feed them."""
+
+import os
+
+# Each worker holds its own numpy and scipy, and more of them would gain little on short runs.
+MOST_WORKERS = 8
+
+
+def worker_count() -> int:
+    # taskset, a batch scheduler or a container may allow fewer processors than the machine has.
+    if hasattr(os, "sched_getaffinity"):
+        return min(len(os.sched_getaffinity(0)), MOST_WORKERS)
+    return min(os.cpu_count() or 1, MOST_WORKERS)
