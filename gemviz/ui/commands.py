@@ -9,6 +9,9 @@ from PySide6.QtWidgets import QMenu, QWidget
 from gemviz.ui.widgets import as_tooltip, icon
 
 USUAL_KEYS = {QKeySequence.StandardKey.FullScreen: "F11"}
+# Where an action has no role, macOS guesses one from its text: it would take "Options…" for the
+# preferences, and a recent file named "exit.csv" for Quit.
+Role = QAction.MenuRole
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Command:
     checked: Callable[[], bool] | None = None
     enabled: Callable[[], object] | None = None
     title: Callable[[], str] | None = None
+    role: Role = Role.NoRole
 
     @property
     def name(self) -> str:
@@ -45,6 +49,13 @@ class Menu:
     items: Sequence["Command | Menu | ChangingMenu | None"]
 
 
+def add_item(menu: QMenu, text: str, run: Callable[[], object]) -> QAction:
+    """Add an action that lasts only as long as the menu's present contents."""
+    action = menu.addAction(text, run)
+    action.setMenuRole(Role.NoRole)
+    return action
+
+
 class Actions:
     """The window's actions and menus, by name."""
 
@@ -59,6 +70,7 @@ class Actions:
 
     def build(self, menu: Menu) -> QMenu:
         built = self.menus[menu.text.replace("&", "")] = QMenu(menu.text, self._window)
+        built.menuAction().setMenuRole(Role.NoRole)
         built.setToolTipsVisible(True)
         built.aboutToShow.connect(self.refresh)
         for item in menu.items:
@@ -88,17 +100,18 @@ class Actions:
         def fill() -> None:
             built.clear()
             for command in menu.commands():
-                built.addAction(command.text, command.run).setToolTip(
+                add_item(built, command.text, command.run).setToolTip(
                     as_tooltip(command.explanation)
                 )
             if built.isEmpty():
-                built.addAction("None").setEnabled(False)
+                add_item(built, "None", lambda: None).setEnabled(False)
 
         built.aboutToShow.connect(fill)
         return built
 
     def _action(self, command: Command) -> QAction:
         action = QAction(command.text, self._window, checkable=command.checked is not None)
+        action.setMenuRole(command.role)
         if isinstance(command.shortcut, str):
             action.setShortcut(QKeySequence(command.shortcut))
         else:

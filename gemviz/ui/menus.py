@@ -13,7 +13,7 @@ from gemviz.state.exports import DATA_EXPORTS
 from gemviz.state.lessons import LESSONS
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.tools import Tool, Toolbox
-from gemviz.ui.commands import Actions, ChangingMenu, Command, Menu
+from gemviz.ui.commands import Actions, ChangingMenu, Command, Menu, Role
 from gemviz.ui.dialogs.columns import ABOUT_STANDARDISING
 from gemviz.ui.dialogs.help import show_guide, show_shortcuts
 from gemviz.ui.dialogs.prompts import Prompts
@@ -62,7 +62,7 @@ def file_menu(
             figures.export_command,
             Menu("Export &Data", exports),
             None,
-            Command("&Quit", "Close gemviz", window.close, "Ctrl+Q"),
+            Command("&Quit", "Close gemviz", window.close, "Ctrl+Q", role=Role.QuitRole),
         ],
     )
 
@@ -353,6 +353,8 @@ def help_menu(window: QWidget, workspace: Workspace, prompts: Prompts, actions: 
             None,
             *scenes,
             None,
-            Command("&About gemviz", "The version and the sources", prompts.about),
+            Command(
+                "&About gemviz", "The version and the sources", prompts.about, role=Role.AboutRole
+            ),
         ],
     )

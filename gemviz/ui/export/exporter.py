@@ -20,7 +20,7 @@ from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.law import LawChart
 from gemviz.ui.charts.online import CountsChart, MartingaleChart, PValuesChart, RatesChart
 from gemviz.ui.charts.tradeoff import TradeoffChart
-from gemviz.ui.commands import Command
+from gemviz.ui.commands import Command, add_item
 from gemviz.ui.dialogs.basic import FileChooser, show_problem
 from gemviz.ui.plots.chart import Chart
 
@@ -113,8 +113,8 @@ class Exporter:
     def _offer_menu(self, subject: Subject, position: QPoint) -> None:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("&Copy Figure", lambda: self.copy(subject))
-        menu.addAction("&Export Figure…", lambda: self.ask(subject))
+        add_item(menu, "&Copy Figure", lambda: self.copy(subject))
+        add_item(menu, "&Export Figure…", lambda: self.ask(subject))
         menu.popup(self._charts[subject].mapToGlobal(position))
 
     def _ask_where(self, asked: "ExportDialog") -> None:
