@@ -15,7 +15,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Raw, Struct
 
-from gemviz.errors import DocumentError, UserError
+from gemviz.errors import DocumentError, UserError, reading_denied
 from gemviz.files import version_1
 from gemviz.files.tables.limits import MOST_ROWS
 from gemviz.files.writing import write_atomically
@@ -183,6 +183,8 @@ def read_document(path: Path) -> SavedWork:
         if path.stat().st_size > MOST_BYTES:
             raise DocumentError(f"{path.name} is over the limit of {MOST_BYTES // 10**6} MB.")
         data = path.read_bytes().removeprefix(_BYTE_ORDER_MARK)
+    except PermissionError:
+        raise DocumentError(reading_denied(path)) from None
     except OSError as error:
         raise DocumentError(f"Cannot read {path.name}: {error.strerror}.") from None
     if not data.strip():

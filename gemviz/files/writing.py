@@ -7,7 +7,7 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from gemviz.errors import WriteError
+from gemviz.errors import HELD_OPEN, WriteError, is_held_open
 
 _CAUSES = {
     errno.ENOENT: "its folder does not exist",
@@ -39,6 +39,8 @@ def write_atomically(path: Path, data: bytes) -> None:
             # A pipe or a device must stay what it is.
             path.write_bytes(data)
     except OSError as error:
+        if isinstance(error, PermissionError) and is_held_open(path):
+            raise _failure(path, HELD_OPEN) from None
         cause = _CAUSES.get(error.errno or 0) or str(error.strerror or error).lower()
         raise _failure(path, cause) from None
 
