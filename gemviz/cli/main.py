@@ -1,6 +1,7 @@
 """The entry point: picks a command, and turns its failures into messages and exit codes."""
 
 import argparse
+import errno
 import importlib
 import io
 import os
@@ -53,6 +54,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return PIPE_CLOSED
     except OSError as error:
         _discard_output()
+        # Windows calls writing to a closed pipe an invalid argument. A bad path would be named.
+        if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
+            return PIPE_CLOSED
         return _fail(f"{error.strerror or error}.", FAILED)
     return status
 

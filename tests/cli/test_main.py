@@ -63,7 +63,6 @@ def test_a_console_without_the_letters_gets_escapes(cats):
     assert r"\u732b" in result.stdout
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports a closed pipe differently")
 def test_a_closed_pipe_ends_quietly(cats):
     reading, writing = os.pipe()
     os.close(reading)
