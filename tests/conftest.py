@@ -1,10 +1,47 @@
-"""Settings for all tests: no display is needed, and property tests are seeded."""
+"""Settings for all tests: no display is needed, and property tests are seeded.
+
+On Linux, `GEMVIZ_TEST_FONT=Carlito pytest tests/ui` runs the window's tests in that installed font.
+"""
 
 import os
+import signal
+import sys
+from pathlib import Path
+from xml.sax.saxutils import escape
 
+import pytest
 from hypothesis import settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":
+    # There the offscreen platform has no fonts unless it is told where they are.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+FONT_CONFIGURATION = """<fontconfig>
+  <include>{usual}</include>
+  <match><edit name="family" mode="prepend_first" binding="strong">
+    <string>{family}</string>
+  </edit></match>
+</fontconfig>
+"""
+
+
+@pytest.fixture(scope="session", autouse=True)
+def chosen_font(request, tmp_path_factory):
+    """Choose the font through fontconfig, so that it also holds in the programs that tests run."""
+    if family := os.environ.get("GEMVIZ_TEST_FONT"):
+        from PySide6.QtGui import QFontInfo
+
+        usual = os.environ.get("FONTCONFIG_FILE", "fonts.conf")
+        path = tmp_path_factory.mktemp("fonts") / "chosen.conf"
+        path.write_text(FONT_CONFIGURATION.format(usual=escape(usual), family=escape(family)))
+        os.environ["FONTCONFIG_FILE"] = str(path)
+        used = QFontInfo(request.getfixturevalue("qapp").font()).family()
+        if used != family:
+            pytest.exit(f"GEMVIZ_TEST_FONT names {family}, but Qt uses {used}. Is it installed?")
