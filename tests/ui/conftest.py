@@ -1,9 +1,19 @@
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QSettings
 
 from gemviz.state.workspace import Workspace
 from gemviz.ui.window import MainWindow
 from tests.ui.user import User
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    """Waits are for what must happen, not for how soon: a busy machine can outlast Qt's 5 s."""
+    qtbot.waitUntil = partial(qtbot.waitUntil, timeout=60_000)
+    qtbot.waitActive = partial(qtbot.waitActive, timeout=60_000)
+    return qtbot
 
 
 @pytest.fixture

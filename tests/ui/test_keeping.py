@@ -131,13 +131,15 @@ def test_a_living_windows_copy_is_not_offered(user, qtbot, settings, tmp_path):
 
 
 def test_an_unexpected_error_shows_one_dialog_and_copies_the_work(user, qtbot, tmp_path):
+    # The regular copy must not stand in for the guard's.
+    user.window.recovery._timer.setInterval(3_600_000)
     user.click((0, 0))
     guard = CrashGuard(user.window, user.window.recovery.update_copy)
     for _ in range(2):
         guard(KeyError, KeyError("lost key"), None)
     (box,) = user.window.findChildren(QMessageBox)
     assert "lost key" in box.detailedText()
-    qtbot.waitUntil(lambda: bool(list((tmp_path / "recovery").glob("*.gemviz"))), timeout=1500)
+    qtbot.waitUntil(lambda: bool(list((tmp_path / "recovery").glob("*.gemviz"))))
 
 
 @pytest.mark.parametrize(
