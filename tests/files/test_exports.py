@@ -2,6 +2,7 @@ import csv
 import errno
 import io
 import os
+import sys
 
 import numpy as np
 import pytest
@@ -79,6 +80,9 @@ def old(tmp_path):
     return path
 
 
+@pytest.mark.skipif(
+    sys.platform == "win32", reason="Windows has no such modes, and links need a privilege"
+)
 def test_saving_follows_a_link_and_keeps_permissions(old):
     old.chmod(0o640)
     link = old.with_name("link")
