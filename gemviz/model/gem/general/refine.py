@@ -67,10 +67,13 @@ def _solve(face: Face, objective: Objective, working: Ints) -> Estimate:
     terms = objective.terms.value + objective.terms.slopes @ t
     core = face.core.value + cp.reshape(face.core.rows @ t, face.core.value.shape, order="C")
     convex = core >> 0
-    outside = face.slack.value[working] + face.slack.slopes[working] @ t >= 0
+    constraints = [convex]
+    # Before 1.9, cvxpy refuses even to build a constraint without rows.
+    if working.size:
+        constraints.append(face.slack.value[working] + face.slack.slopes[working] @ t >= 0)
     problem = cp.Problem(
         cp.Minimize(cp.sum_squares(terms) / 2 if objective.squared else cp.sum(terms)),
-        [convex, outside] if working.size else [convex],
+        constraints,
     )
     with warnings.catch_warnings():
         # An inaccurate result will do as a start, since it is refined and then checked.
@@ -85,7 +88,7 @@ def _solve(face: Face, objective: Objective, working: Ints) -> Estimate:
         raise SolverError(f"Clarabel ended with the status {problem.status!r}")
     multipliers = np.zeros(len(face.slack.value))
     if working.size:
-        multipliers[working] = outside.dual_value
+        multipliers[working] = constraints[1].dual_value
     return Estimate(t.value, multipliers, convex.dual_value)
 
 
