@@ -48,7 +48,7 @@ def test_text_comparison_and_plot(capsys, tmp_path):
     text = capsys.readouterr().out
     for part in ("100 rows, 2 features", "10.00%", "standardised", "spheres", "SVM, hard margin"):
         assert part in text
-    assert "expected k/N" in plot.read_text()
+    assert "expected k/N" in plot.read_text("utf-8")
 
 
 @pytest.mark.usefixtures("in_process")

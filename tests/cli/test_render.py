@@ -32,7 +32,7 @@ def test_states_the_guarantee_that_fit_prints(qapp, tmp_path, capsys, options):
     assert main(["fit", RINGS, "-k", "8", *options]) == 0
     (statement,) = (line for line in capsys.readouterr().out.splitlines() if "confidence" in line)
     assert render(tmp_path / "rings.svg", *options) == 0
-    assert statement in (tmp_path / "rings.svg").read_text()
+    assert statement in (tmp_path / "rings.svg").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_states_the_guarantee_that_fit_prints(qapp, tmp_path, capsys, options):
 )
 def test_draws_a_chart(qapp, tmp_path, plot, words):
     assert render(tmp_path / "chart.svg", "--plot", plot) == 0
-    assert words in (tmp_path / "chart.svg").read_text()
+    assert words in (tmp_path / "chart.svg").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
