@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -18,7 +18,8 @@ def drop(user, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
     rest = Qt.DropAction.CopyAction, data, LEFT, NO_KEYS
-    for event in (QDragEnterEvent(QPointF(300, 300), *rest), QDropEvent(QPointF(300, 300), *rest)):
+    # Qt 6.12 would rather have a QPointF for entering too, but 6.8 takes none.
+    for event in (QDragEnterEvent(QPoint(300, 300), *rest), QDropEvent(QPointF(300, 300), *rest)):
         QApplication.sendEvent(user.window.windowHandle(), event)
 
 
