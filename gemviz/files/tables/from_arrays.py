@@ -28,10 +28,12 @@ def table_from_arrays(X: ArrayLike, y: ArrayLike) -> Table:
 def _features(X: ArrayLike) -> Floats:
     """Like `as_points`, but a missing value becomes NaN."""
     try:
-        cells = np.array(X)
+        masked = np.ma.array(X)
     except ValueError as error:
         raise ValueError(f"X must be a table of real numbers: {error}") from None
+    cells = np.asarray(masked)
     missing = np.vectorize(_is_missing, [bool])(cells) if cells.dtype == object else cells != cells
+    missing = missing | np.ma.getmask(masked)
     points = np.where(missing, np.nan, as_points(np.where(missing, np.zeros_like(cells), cells)))
     if points.shape[1] < 2:
         raise ValueError(f"X must have at least 2 features, got {points.shape[1]}")
@@ -39,7 +41,7 @@ def _features(X: ArrayLike) -> Floats:
 
 
 def _label_column(y: ArrayLike, rows: int) -> Column:
-    labels = np.asarray(y, dtype=object)
+    labels = np.ma.array(y, dtype=object)
     if labels.shape not in ((rows,), (rows, 1)):
         raise ValueError(f"y must have shape ({rows},), one label per row, got {labels.shape}")
     values = [None if _is_missing(value) else value for value in labels.ravel().tolist()]
@@ -56,8 +58,8 @@ def _class_name(value: object) -> str:
 
 
 def _is_missing(value: object) -> bool:
-    """None, NaN, or pandas' NA, which refuses to say whether it equals itself."""
+    """None, NaN, a masked cell, or pandas' NA, which refuses to say whether it equals itself."""
     try:
-        return value is None or bool(value != value)
+        return value is None or value is np.ma.masked or bool(value != value)
     except TypeError:
         return True

@@ -6,7 +6,7 @@ from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
-from gemviz.errors import TableError, UnreadableError
+from gemviz.errors import TableError, UnreadableError, reading_denied
 from gemviz.files.tables import limits
 from gemviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange
 from gemviz.files.tables.delimited import parse_delimited
@@ -74,7 +74,7 @@ def _read_bytes(path: Path) -> bytes:
     except FileNotFoundError:
         raise UnreadableError(f"There is no file {path}.") from None
     except PermissionError:
-        raise UnreadableError(f"You do not have permission to read {path}.") from None
+        raise UnreadableError(reading_denied(path)) from None
     except OSError as error:
         raise UnreadableError(f"The file {path} cannot be read: {error.strerror}.") from None
     limits.check_bytes(len(data))
