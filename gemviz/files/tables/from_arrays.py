@@ -1,6 +1,7 @@
 """A table from arrays, lists or data frames that are already in memory."""
 
 from numbers import Real
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,7 +29,7 @@ def table_from_arrays(X: ArrayLike, y: ArrayLike) -> Table:
 def _features(X: ArrayLike) -> Floats:
     """Like `as_points`, but a missing value becomes NaN."""
     try:
-        masked = np.ma.array(X)
+        masked: np.ma.MaskedArray[Any, Any] = np.ma.array(X)
     except ValueError as error:
         raise ValueError(f"X must be a table of real numbers: {error}") from None
     cells = np.asarray(masked)
@@ -41,7 +42,7 @@ def _features(X: ArrayLike) -> Floats:
 
 
 def _label_column(y: ArrayLike, rows: int) -> Column:
-    labels = np.ma.array(y, dtype=object)
+    labels: np.ma.MaskedArray[Any, Any] = np.ma.array(y, dtype=object)
     if labels.shape not in ((rows,), (rows, 1)):
         raise ValueError(f"y must have shape ({rows},), one label per row, got {labels.shape}")
     values = [None if _is_missing(value) else value for value in labels.ravel().tolist()]
