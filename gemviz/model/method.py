@@ -88,6 +88,8 @@ class Method(ABC):
 
     name: ClassVar[str]
     title: ClassVar[str]
+    # What it does, in a sentence or two for a newcomer.
+    summary: ClassVar[str] = ""
     options: ClassVar[tuple[Option, ...]] = ()
 
     def __post_init__(self) -> None:

@@ -1,6 +1,6 @@
 """Replays the construction of the current fit, one region at a time."""
 
-from typing import cast
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.outline import growing
 from gemviz.model.gem.program import LADDERS
 from gemviz.model.wording import counted
-from gemviz.state.display import Display
+from gemviz.state.display import Display, Tab
 from gemviz.state.fitting import LiveFit
 from gemviz.state.scene import Faded, NextBase, Regions, Scene, Start, Support, a_shape
 from gemviz.state.signal import Signal
@@ -60,6 +60,8 @@ def _support(result: FitResult, count: int) -> list[int]:
 
 class ConstructionPlayer:
     """`count` is the number of regions on show, or None while the canvas shows the whole fit."""
+
+    tab: ClassVar[Tab] = "guarantee"
 
     def __init__(self, live: LiveFit, display: Display) -> None:
         self._live = live

@@ -1,7 +1,7 @@
 """Which scene the canvas shows: the document's fit, unless a feature presents one of its own."""
 
 from dataclasses import replace
-from typing import Protocol
+from typing import ClassVar, Literal, Protocol
 
 from gemviz.model.dataset import Dataset
 from gemviz.state.document import Document
@@ -9,9 +9,14 @@ from gemviz.state.fitting import LiveFit
 from gemviz.state.scene import Scene, fitted_scene, unfitted_scene
 from gemviz.state.signal import Signal
 
+Tab = Literal["guarantee", "monte_carlo", "online"]
+
 
 class Presenter(Protocol):
     """A feature, such as the construction or a replay, that takes over the canvas for a while."""
+
+    # Where the side panel speaks of what it shows.
+    tab: ClassVar[Tab]
 
     def leave(self) -> None:
         """Stop showing anything, and call `Display.release`."""
@@ -21,8 +26,10 @@ class Display:
     def __init__(self, document: Document, live: LiveFit) -> None:
         self._document, self._live = document, live
         self.presenter: Presenter | None = None
+        self.tab: Tab = "guarantee"
         self.scene = self._own_scene()
         self.changed: Signal[[]] = Signal()
+        self.tab_changed: Signal[[]] = Signal()
         live.changed.connect(self._refresh)
 
     def present(self, presenter: Presenter, scene: Scene) -> None:
@@ -31,6 +38,15 @@ class Display:
         if earlier and earlier is not presenter:
             earlier.leave()
         self.changed.emit()
+        self.open_tab(presenter.tab)
+
+    def open_tab(self, tab: Tab) -> None:
+        """Turn to another subject. What the canvas showed of the last one goes."""
+        if tab != self.tab:
+            self.tab = tab
+            if self.presenter and self.presenter.tab != tab:
+                self.presenter.leave()
+            self.tab_changed.emit()
 
     def release(self, presenter: Presenter) -> None:
         if self.presenter is presenter:
@@ -41,6 +57,12 @@ class Display:
         """Go back to the document's own fit."""
         if self.presenter:
             self.presenter.leave()
+
+    def go_back(self) -> None:
+        """Dismiss, and leave the tab that has nothing to show but a replay."""
+        if self.tab == "online":
+            self.open_tab("guarantee")
+        self.dismiss()
 
     def _refresh(self) -> None:
         if self.presenter is None:
@@ -57,7 +79,7 @@ def _next_move(points: Dataset) -> str:
     if not len(points):
         return (
             "Left-click to add points of one class, right-click for the other. "
-            "Or drop a table here, or pick a sample from the Data menu."
+            "Or drop a table here, or pick a picture on the left."
         )
     if len(points) == 1:
         return "That is the starting point. Add a point of the other class with the other button."

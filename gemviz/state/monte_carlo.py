@@ -103,6 +103,7 @@ class MonteCarlo(SavedPart[Runs]):
         self.outdated = False
         self.running = False
         self.changed: Signal[[]] = Signal()
+        self.started: Signal[[]] = Signal()
         self.failed: Signal[[str]] = Signal()
         document.recipe_changed.connect(self._follow_recipe)
         document.points_changed.connect(lambda _replaced: self._follow_points())
@@ -138,6 +139,7 @@ class MonteCarlo(SavedPart[Runs]):
         for run in self.kept:
             run.follow(*self._k_and_method)
         self._tested, self.outdated = self._document.data, False
+        self.started.emit()
         self._resume()
 
     def snapshot(self) -> Runs:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from enum import Enum
 from functools import cache
-from typing import cast
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from gemviz.model.tcm.examples import nearest_of_each_label
 from gemviz.model.tcm.online import p_value_field
 from gemviz.model.wording import exact_percent
 from gemviz.state.captions import tcm_small_print
-from gemviz.state.display import Display
+from gemviz.state.display import Display, Tab
 from gemviz.state.document import Document
 from gemviz.state.fitting import AT_ONCE
 from gemviz.state.jobs import Jobs
@@ -160,6 +160,8 @@ def _why_no_map(result: TcmResult, step: int) -> str:
 
 class Replay:
     """Both maps are made from the points seen so far, so neither knows the new label."""
+
+    tab: ClassVar[Tab] = "online"
 
     def __init__(
         self,

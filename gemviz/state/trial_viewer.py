@@ -2,6 +2,7 @@
 
 from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from gemviz.model.recipe import Preparation, Recipe
 from gemviz.model.validation.experiment import Experiment, TrialView, inspect_trial, wrong_chance
 from gemviz.model.validation.sources import SplitSource
 from gemviz.model.wording import three_digit_percent
-from gemviz.state.display import Display
+from gemviz.state.display import Display, Tab
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
 from gemviz.state.monte_carlo import MonteCarlo, Run
@@ -33,6 +34,8 @@ from gemviz.state.signal import Signal
 
 
 class TrialViewer:
+    tab: ClassVar[Tab] = "monte_carlo"
+
     def __init__(
         self,
         document: Document,

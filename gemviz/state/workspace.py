@@ -33,6 +33,7 @@ class Workspace:
         self.construction = ConstructionPlayer(self.fitting, self.display)
         self.workers = Workers()
         self.monte_carlo = MonteCarlo(self.document, self.jobs, self.workers)
+        self.monte_carlo.started.connect(lambda: self.display.open_tab("monte_carlo"))
         self.law_view = LawView()
         self.trial_viewer = TrialViewer(
             self.document, self.monte_carlo, self.display, self.jobs, self.workers

@@ -14,15 +14,7 @@ from gemviz.ui.canvas.symbols import class_symbol
 from gemviz.ui.canvas.tools import TOOLS, Toolbox
 from gemviz.ui.commands import Actions
 from gemviz.ui.theme import Theme
-from gemviz.ui.widgets import (
-    ElidedLabel,
-    Strip,
-    described,
-    icon,
-    plain_label,
-    text_button,
-    tool_button,
-)
+from gemviz.ui.widgets import ElidedLabel, Strip, described, plain_label, text_button, tool_button
 
 
 class Toolbar(QToolBar):
@@ -35,14 +27,6 @@ class Toolbar(QToolBar):
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._add("Open")
         self._add("Save", with_text=False)
-        samples = text_button("Samples", "Open a bundled data set")
-        samples.setIcon(icon("samples"))
-        samples.setMenu(actions.menus["Samples"])
-        samples.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        samples.setToolButtonStyle(self.toolButtonStyle())
-        self.iconSizeChanged.connect(samples.setIconSize)
-        self.addWidget(samples)
-        self._with_text.append(samples)
         self.addSeparator()
         self._add(*(tool.title for tool in TOOLS))
         self.addSeparator()

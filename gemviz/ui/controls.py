@@ -1,7 +1,7 @@
 """The controls under the canvas: k, the method's options, and the construction's buttons."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractSlider, QComboBox, QSlider, QWidget
+from PySide6.QtWidgets import QAbstractSlider, QComboBox, QSlider, QVBoxLayout, QWidget
 
 from gemviz.model.method import Option
 from gemviz.model.recipe import METHODS
@@ -10,6 +10,7 @@ from gemviz.state.document import Document
 from gemviz.state.every_k import k_at, position_of
 from gemviz.state.workspace import Workspace
 from gemviz.ui.widgets import (
+    Text,
     as_tooltip,
     count_box,
     described,
@@ -24,7 +25,7 @@ from gemviz.ui.widgets import (
 NOTCHES = 10_000
 ABOUT_K = (
     "k is the number of support points that GEM may use. "
-    "A larger k leaves less unknown and allows more errors: on average k out of N."
+    "A larger k answers in more places and allows more errors: on average k out of N."
 )
 Action = QAbstractSlider.SliderAction
 STEP_OF_ACTION = {
@@ -51,7 +52,27 @@ class KControls(QWidget):
         self.method = MethodChooser(self._document)
         self._icons = icon("play"), icon("pause")
         name = described(emphasised(plain_label("k")), "k", ABOUT_K)
-        self.setLayout(row_of(name, self.slider, self.box, self.play, self.method))
+        self._construction = workspace.construction
+        self.construct = tool_button(
+            "play",
+            "Play the construction",
+            "Watch the regions grow, one after another",
+            self._construction.toggle_play,
+            text="Construction",
+        )
+        self.ends = Text(muted=True, explanation=ABOUT_K), Text(muted=True, explanation=ABOUT_K)
+        self.ends[0].setText("← fewer errors")
+        self.ends[1].setText("more answers →")
+        self.ends[1].setAlignment(Qt.AlignmentFlag.AlignRight)
+        scale = QVBoxLayout()
+        scale.setSpacing(0)
+        scale.addWidget(self.slider)
+        scale.addLayout(row_of(*self.ends))
+        row = row_of(self.method, name, self.box, self.play, self.construct)
+        row.insertLayout(3, scale, stretch=1)
+        row.setContentsMargins(10, 4, 10, 0)
+        row.setSpacing(8)
+        self.setLayout(row)
 
         self.slider.actionTriggered.connect(self._on_slider)
         self.slider.valueChanged.connect(self._on_position)
@@ -60,7 +81,16 @@ class KControls(QWidget):
         self._document.recipe_changed.connect(self._show_k)
         self._document.points_changed.connect(lambda _replaced: self._show_k())
         self._sweep.changed.connect(lambda: self.play.setIcon(self._icons[self._sweep.moving]))
+        self._construction.changed.connect(self._show_construction)
+        self._playing = False
         self._show_k()
+        self._show_construction()
+
+    def _show_construction(self) -> None:
+        self.construct.setEnabled(self._construction.total > 0)
+        if self._construction.playing != self._playing:
+            self._playing = self._construction.playing
+            self.construct.setIcon(self._icons[self._playing])
 
     def _on_slider(self, action: int) -> None:
         """Make keys step by whole values of k, however unevenly those lie on the slider."""
@@ -122,24 +152,18 @@ class MethodChooser(QWidget):
             box.setCurrentIndex(box.findData(method.settings.get(name)))
 
 
-class ConstructionControls(QWidget):
+class ConstructionSteps(QWidget):
+    """Comes and goes with the construction."""
+
     def __init__(self, construction: ConstructionPlayer) -> None:
         super().__init__()
         self._construction = construction
-        self._icons = icon("play"), icon("pause")
         self._shown: object = None
-        self.play = tool_button(
-            "play",
-            "Play the construction",
-            "Watch the regions grow, one after another",
-            construction.toggle_play,
-            text="Construction",
-        )
         self.first = tool_button("first", "Start", "Go to the start", construction.rewind)
         self.back = tool_button("back", "Step back", "Take back a region", construction.back)
         self.forward = tool_button("forward", "Step forward", "", construction.forward)
         self.last = tool_button("last", "End", "Show the finished classifier", construction.leave)
-        layout = row_of(self.play, self.first, self.back, self.forward, self.last)
+        layout = row_of(self.first, self.back, self.forward, self.last)
         layout.setSpacing(2)
         self.setLayout(layout)
         construction.changed.connect(self._show)
@@ -147,17 +171,10 @@ class ConstructionControls(QWidget):
 
     def _show(self) -> None:
         count, total = self._construction.count, self._construction.total
-        state = count, total if count is not None else total > 0, self._construction.playing
-        if state == self._shown:
-            return
-        self._shown = state
-        self.setEnabled(total > 0)
-        self.play.setIcon(self._icons[self._construction.playing])
-        self.first.setEnabled(count != 0)
-        self.back.setEnabled(count != 0)
-        self.last.setEnabled(count is not None)
-        if count is None:
-            coming = "Step through the construction from its start"
-        else:
+        self.setVisible(count is not None)
+        if count is not None and (count, total) != self._shown:
+            self._shown = count, total
+            self.first.setEnabled(count != 0)
+            self.back.setEnabled(count != 0)
             coming = f"Grow region {count + 1} of {total}" if count < total else "Finish"
-        described(self.forward, "Step forward", coming)
+            described(self.forward, "Step forward", coming)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from gemviz.files.resources import SAMPLES
 from gemviz.model.law import ErrorLaw
@@ -17,9 +17,9 @@ from gemviz.ui.commands import Actions, ChangingMenu, Command, Menu, Role
 from gemviz.ui.dialogs.columns import ABOUT_STANDARDISING
 from gemviz.ui.dialogs.help import show_guide, show_shortcuts
 from gemviz.ui.dialogs.prompts import Prompts
-from gemviz.ui.docks import Docks
 from gemviz.ui.export.exporter import Exporter
 from gemviz.ui.file_commands import FileCommands
+from gemviz.ui.panels import PANELS, Panel
 from gemviz.ui.theme import Appearance, Scheme
 
 Key = QKeySequence.StandardKey
@@ -182,16 +182,10 @@ def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
 ZOOM_STEP = 1.5
 
 
-def view_menu(
-    window: QMainWindow, workspace: Workspace, docks: Docks, appearance: Appearance
-) -> Menu:
+def view_menu(window: QMainWindow, workspace: Workspace, appearance: Appearance) -> Menu:
     construction, view = workspace.construction, workspace.viewport
 
     playhead = workspace.replay.playhead
-
-    def toggle_presentation() -> None:
-        appearance.present(not appearance.presenting)
-        docks.resize()
 
     def scheme_command(scheme: Scheme) -> Command:
         return Command(
@@ -201,12 +195,17 @@ def view_menu(
             checked=lambda: appearance.scheme is scheme,
         )
 
-    def dock_command(dock: QDockWidget) -> Command:
+    def tab_command(number: int, panel: Panel) -> Command:
+        def show() -> None:
+            appearance.show_side_panel(True)
+            workspace.display.open_tab(panel.tab)
+
         return Command(
-            dock.windowTitle(),
-            "Show or hide this panel",
-            lambda: dock.setVisible(dock.isHidden()),
-            checked=lambda: not dock.isHidden(),
+            panel.title,
+            panel.explanation,
+            show,
+            f"Ctrl+{number}",
+            checked=lambda: workspace.display.tab == panel.tab,
         )
 
     return Menu(
@@ -229,16 +228,21 @@ def view_menu(
             Command("R&eplay Online", "Predict the points one by one", playhead.toggle_play, "R"),
             Command("Next Point", "Step the replay forward", playhead.forward, "]"),
             Command("Previous Point", "Step the replay back", playhead.back, "["),
-            Command("&Back to the Classifier", "End any replay", workspace.display.dismiss, "Esc"),
+            Command("&Back to the Classifier", "End any replay", workspace.display.go_back, "Esc"),
             None,
-            *map(dock_command, docks.by_name.values()),
-            Command("Reset &Layout", "Put the panels back where they began", docks.reset),
+            *(tab_command(number, panel) for number, panel in enumerate(PANELS, 1)),
+            Command(
+                "Side Pane&l",
+                "Hide it to give the canvas the whole width",
+                lambda: appearance.show_side_panel(not appearance.with_side_panel),
+                checked=lambda: appearance.with_side_panel,
+            ),
             None,
             Menu("&Theme", [scheme_command(scheme) for scheme in Scheme]),
             Command(
                 "Presentation &Mode",
-                "Large text and thick marks, for a projector",
-                toggle_presentation,
+                "Large text, thick marks and no tools, for a projector",
+                lambda: appearance.present(not appearance.presenting),
                 "F5",
                 checked=lambda: appearance.presenting,
             ),

@@ -8,6 +8,8 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
 
+from gemviz.state.signal import Signal
+
 # Sizes in the code are for text of this line height, in pixels.
 USUAL_LINE_HEIGHT = 16.0
 
@@ -110,6 +112,8 @@ class Appearance:
         self._window, self._settings = window, settings
         self.scheme = Scheme.SYSTEM
         self.presenting = False
+        self.with_side_panel = True
+        self.changed: Signal[[]] = Signal()
         remembered = Scheme.__members__.get(str(settings.value("scheme")), Scheme.SYSTEM)
         if remembered is not Scheme.SYSTEM:
             self.use_scheme(remembered)
@@ -128,7 +132,15 @@ class Appearance:
         font = QFont()
         if wanted:
             font.setPointSizeF(QApplication.font().pointSizeF() * PRESENTATION_SCALE)
+        # Parts are hidden before the text grows, and shown after it shrinks, so that all fits.
+        if wanted:
+            self.changed.emit()
         self._window.setFont(font)
+        self.changed.emit()
+
+    def show_side_panel(self, wanted: bool) -> None:
+        self.with_side_panel = wanted
+        self.changed.emit()
 
 
 def _palette(dark: bool) -> QPalette:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -10,6 +11,8 @@ from PySide6.QtCore import QByteArray, QEvent, QObject, QRect, QRectF, QSignalBl
 from PySide6.QtGui import (
     QColor,
     QFont,
+    QFontInfo,
+    QFontMetrics,
     QIcon,
     QIconEngine,
     QPainter,
@@ -25,6 +28,7 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QHBoxLayout,
     QLabel,
+    QPushButton,
     QSizePolicy,
     QSpinBox,
     QToolButton,
@@ -274,3 +278,102 @@ class Strip(QWidget):
         if self._urgent:
             with QPainter(self) as painter:
                 painter.fillRect(self.rect(), QColor(Theme.of(self).badge))
+
+
+class Text(QLabel):
+    """Plain text in a fixed number of lines, so that a longer one moves nothing.
+
+    What is too long is set a little smaller, and then cut. The tooltip has what is cut.
+    """
+
+    SHRINKING = (1.0, 0.93, 0.86)
+
+    def __init__(
+        self,
+        lines: int = 1,
+        size: float = 1.0,
+        bold: bool = False,
+        muted: bool = False,
+        explanation: str = "",
+    ) -> None:
+        super().__init__()
+        self._lines, self._size, self._bold, self._muted = lines, size, bold, muted
+        self.explanation = explanation
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._lines * QFontMetrics(self._font(1.0)).lineSpacing() + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def fitted(self) -> tuple[QFont, str]:
+        """Return the font and the text as they are painted."""
+        text = self.text()
+        for factor in self.SHRINKING:
+            if self._fits(font := self._font(factor), text):
+                return font, text
+        length = bisect(range(len(text)), False, key=lambda n: not self._fits(font, text[:n] + "…"))
+        return font, text[: max(length - 1, 0)] + "…"
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            cut = self.fitted()[1] != self.text()
+            words = f"{self.text() * cut} {self.explanation}".strip()
+            self.setToolTip(as_tooltip(words) if words else "")
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        font, text = self.fitted()
+        with QPainter(self) as painter:
+            painter.setFont(font)
+            if self._muted:
+                painter.setPen(QColor(Theme.of(self).muted))
+            painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextWordWrap, text)
+
+    def _font(self, factor: float) -> QFont:
+        font = self.font()
+        font.setPointSizeF(QFontInfo(font).pointSizeF() * self._size * factor)
+        font.setBold(self._bold)
+        return font
+
+    def _fits(self, font: QFont, text: str) -> bool:
+        needed = QFontMetrics(font).boundingRect(self.rect(), Qt.TextFlag.TextWordWrap, text)
+        return needed.height() <= self.height() and needed.width() <= self.width()
+
+
+class _MainButton(QPushButton):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = Theme.of(self)
+        ground = QColor(theme.accent if self.isEnabled() else theme.hatch)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(theme.pen(theme.ink, 1.5) if self.hasFocus() else Qt.PenStyle.NoPen)
+            painter.setBrush(ground.darker(125) if self.isDown() else ground)
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 4, 4)
+            painter.setPen(QColor(theme.paper if self.isEnabled() else theme.muted))
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(16, 4)
+
+
+def main_button(text: str, explanation: str, pressed: Callable[[], object]) -> QPushButton:
+    """The one button of a tab that a newcomer should press."""
+    button = emphasised(described(_MainButton(text), text, explanation))
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.clicked.connect(lambda: pressed())
+    return button
+
+
+def disclosure(text: str, explanation: str, toggled: Callable[[bool], object]) -> QToolButton:
+    """A button that folds something out, and in again."""
+    button = described(QToolButton(autoRaise=True, checkable=True), text, explanation)
+    button.setText(text)
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    button.setIcon(icon("folded"))
+    button.toggled.connect(lambda out: button.setIcon(icon("unfolded" if out else "folded")))
+    button.toggled.connect(lambda out: toggled(out))
+    return button

@@ -3,27 +3,30 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
 from gemviz.files.resources import asset
 from gemviz.model.wording import printable
 from gemviz.state.workspace import Workspace
-from gemviz.ui.bars import NoticeBar, StatusBar, Toolbar
-from gemviz.ui.canvas.canvas import Canvas
+from gemviz.ui.bars import StatusBar, Toolbar
 from gemviz.ui.canvas.tools import Toolbox
 from gemviz.ui.clock import animate, drive_jobs
 from gemviz.ui.commands import Actions
-from gemviz.ui.controls import ConstructionControls, KControls
+from gemviz.ui.controls import KControls
 from gemviz.ui.dialogs.prompts import Prompts
-from gemviz.ui.docks import Docks
 from gemviz.ui.export.exporter import Exporter
 from gemviz.ui.file_commands import FileCommands
+from gemviz.ui.gallery import Gallery
 from gemviz.ui.menus import data_menu, edit_menu, file_menu, help_menu, validate_menu, view_menu
 from gemviz.ui.recovery import Recovery
+from gemviz.ui.side import SidePanel
+from gemviz.ui.stage import Stage
 from gemviz.ui.theme import Appearance
 from gemviz.ui.widgets import row_of
+
+USUAL_SIZE = QSize(1400, 900)
 
 
 class MainWindow(QMainWindow):
@@ -33,23 +36,32 @@ class MainWindow(QMainWindow):
         self.workspace = workspace
         self.setWindowIcon(QIcon(str(asset("gemviz.svg"))))
         self.toolbox = Toolbox(workspace.document)
-        self.canvas = Canvas(workspace, self.toolbox)
-        self.second_canvas = Canvas(workspace, self.toolbox, second=True)
-        self.notice = NoticeBar(workspace)
+        self._settings = settings
+        self.stage = Stage(workspace, self.toolbox)
+        self.canvas, self.second_canvas = self.stage.canvas, self.stage.second_canvas
+        self.notice = self.stage.notice
+        self.gallery = Gallery(workspace)
+        self.side = SidePanel(workspace)
         self.k_controls = KControls(workspace)
-        self.construction_controls = ConstructionControls(workspace.construction)
         self.status = StatusBar(workspace, self.toolbox)
         self._lay_out()
-        self.docks = Docks(self, settings, workspace)
         self.appearance = Appearance(self, settings)
 
         self.files = FileCommands(self, workspace, settings)
         self.figures = Exporter(self, workspace, self.files.chooser)
+        self.figures.give_menus(self.side)
+        self.side.made.connect(self.figures.give_menus)
         self.recovery = Recovery(self, workspace.store, recovery_folder)
         self._may_close = False
         self.commands = Actions(self)
         self._add_menus()
-        self.addToolBar(Toolbar(self.commands))
+        self.toolbar = Toolbar(self.commands)
+        self.addToolBar(self.toolbar)
+        for signal in (workspace.display.changed, workspace.display.tab_changed):
+            signal.connect(self._arrange)
+        self.appearance.changed.connect(self._arrange)
+        self._arranged_for: object = None
+        self._arrange()
         workspace.store.changed.connect(self._follow_work)
         self.toolbox.changed.connect(self.commands.refresh)
         self._follow_work()
@@ -58,7 +70,7 @@ class MainWindow(QMainWindow):
         animate(workspace.construction, self)
         animate(workspace.k_sweep, self)
         animate(workspace.replay.playhead, self)
-        self.docks.recall()
+        self._recall_place()
         self.k_controls.slider.setFocus()
 
     def _add_menus(self) -> None:
@@ -67,28 +79,49 @@ class MainWindow(QMainWindow):
             file_menu(self, workspace, self.files, self.figures),
             edit_menu(workspace, self.toolbox, self.files, self.figures),
             data_menu(workspace, prompts),
-            view_menu(self, workspace, self.docks, self.appearance),
+            view_menu(self, workspace, self.appearance),
             validate_menu(workspace, prompts),
             help_menu(self, workspace, prompts, self.commands),
         ):
             self.menuBar().addMenu(self.commands.build(menu))
 
     def _lay_out(self) -> None:
-        controls = row_of(self.k_controls, self.construction_controls)
-        controls.setContentsMargins(8, 4, 8, 0)
-        controls.setSpacing(18)
-        controls.setStretch(0, 1)
+        left = QVBoxLayout()
+        left.addLayout(row := row_of(self.gallery, self.stage), stretch=1)
+        row.setStretch(1, 1)
+        left.addWidget(self.k_controls)
+        self._halves = row_of(self.side)
+        self._halves.insertLayout(0, left)
+        self._halves.setSpacing(0)
         centre = QWidget()
-        column = QVBoxLayout(centre)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addWidget(self.notice)
-        canvases = row_of(self.canvas, self.second_canvas)
-        canvases.setSpacing(0)
-        column.addLayout(canvases, stretch=1)
-        column.addLayout(controls)
+        centre.setLayout(self._halves)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
+
+    def _arrange(self) -> None:
+        """Show what is of use now, and share out the width."""
+        looks, panel = self.appearance, self.side.open_panel
+        paired = self.workspace.display.scene.beside is not None
+        state = panel, paired, looks.presenting, looks.with_side_panel
+        if state == self._arranged_for:
+            return
+        self._arranged_for = state
+        for part in (self.toolbar, self.k_controls.method):
+            part.setVisible(not looks.presenting)
+        self.gallery.setVisible(not looks.presenting and not paired)
+        self.side.setVisible(looks.with_side_panel)
+        self.side.present(looks.presenting)
+        self._halves.setStretch(0, 100 - panel.share)
+        self._halves.setStretch(1, panel.share)
+        self.commands.refresh()
+
+    def _recall_place(self) -> None:
+        room = self.screen().availableSize()
+        self.resize(USUAL_SIZE.boundedTo(room * 0.9))
+        if USUAL_SIZE.boundedTo(room) != USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        if isinstance(saved := self._settings.value("geometry"), QByteArray):
+            self.restoreGeometry(saved)
 
     def _follow_work(self) -> None:
         store = self.workspace.store
@@ -121,7 +154,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.files.when_written(partial(store.guard, self.close_without_asking))
             return
-        self.docks.remember()
+        self._settings.setValue("geometry", self.saveGeometry())
         self.workspace.close()
         self.recovery.close()
         event.accept()

@@ -110,7 +110,7 @@ def replay_steps():
     """Scrub the replay and move δ, with TCM's map on the canvas."""
     app, window = window_on("checkerboard", 10_000, noise=0.1)
     window.workspace.jobs.finish()
-    bare, panel = bare_repaint(app, window), window.docks.panels["online"]
+    bare, panel = bare_repaint(app, window), window.side.widget_of("online")
     # The map follows in slices of its own, which are not part of the redraw.
     window.canvas.backdrop.advance = lambda _seconds: None
     times = [

@@ -20,8 +20,26 @@ class User:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
         self.canvas, self.workspace = window.canvas, window.workspace
-        self.guarantee, self.online = (window.docks.panels[n] for n in ("guarantee", "online"))
         self.document = window.workspace.document
+
+    def tab(self, name):
+        """Open a tab, and return its panel."""
+        if self.workspace.display.tab != name:
+            self.workspace.display.open_tab(name)
+            self.settle()
+        return self.window.side.widget_of(name)
+
+    guarantee = property(lambda self: self.tab("guarantee"))
+    monte_carlo = property(lambda self: self.tab("monte_carlo"))
+    online = property(lambda self: self.tab("online"))
+
+    @property
+    def legend(self):
+        return [entry.text for entry in self.window.stage.key.legend.entries]
+
+    @property
+    def caption(self):
+        return self.window.stage.caption.text()
 
     @property
     def points(self):

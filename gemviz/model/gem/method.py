@@ -43,6 +43,10 @@ LADDER = Option(
 class Gem(Method):
     name = "gem"
     title = "GEM"
+    summary = (
+        "GEM, the Guaranteed Error Machine, grows each region until points of the other class "
+        "stop it. After k such support points it ends, and the hatched rest gets no answer."
+    )
     options = (LADDER,)
 
     ladder: str = PAPERS_LADDER

@@ -30,7 +30,7 @@ PAN_BY_KEY = {
 class Canvas(Picture):
     def __init__(self, workspace: Workspace, toolbox: Toolbox, *, second: bool = False) -> None:
         """A `second` canvas shows what a scene has beside it, and hides when there is none."""
-        super().__init__()
+        super().__init__(with_words=False)
         self._second = second
         self.setAcceptDrops(False)
         self.setMinimumSize(200, 200)
@@ -56,7 +56,6 @@ class Canvas(Picture):
 
     def _follow_display(self) -> None:
         scene = self._display.scene
-        self.paired = scene.beside is not None
         if self._second:
             self.setVisible(scene.beside is not None)
             scene = scene.beside or NOTHING

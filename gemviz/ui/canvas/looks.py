@@ -106,15 +106,16 @@ def _in_view(places: Floats, frame: Frame) -> Floats:
 @entries.register
 def _regions_entries(layer: layers.Regions, theme: Theme) -> Iterator[Entry]:
     yield Entry(
-        "unknown",
+        "no answer",
         lambda painter, area: paint_unknown(painter, area, theme),
-        "No region covers this area, so GEM gives no answer here. That is not an error.",
+        "No region covers this area, so GEM gives no answer here. That is not an error. "
+        "The paper calls it unknown.",
     )
 
 
 @entries.register
 def _answers_entries(layer: layers.AnswerMap, theme: Theme) -> Iterator[Entry]:
-    yield Entry("unknown", fill_swatch(theme.hatch), "No answer here. That is not an error.")
+    yield Entry("no answer", fill_swatch(theme.hatch), "No answer here. That is not an error.")
 
 
 @colours.register

@@ -93,8 +93,10 @@ PAIRED_LEGEND_WIDTH = 124
 
 
 class Picture(Plot):
-    def __init__(self) -> None:
+    def __init__(self, *, with_words: bool = True) -> None:
+        """`with_words` gives it a caption and a legend of its own."""
         super().__init__("Points and regions", "")
+        self._with_words = with_words
         self.setToolTip("")
         self.shown = Scene(Dataset())
         self.paired = False
@@ -106,9 +108,10 @@ class Picture(Plot):
         self.marks = MarksItem(self.box)
         self.hint = HintItem(self.box)
         self.caption = Caption()
-        self.grid.addItem(self.caption, 0, 0, 1, 3)
         self.legend = Legend(column=True)
-        self.grid.addItem(self.legend, 1, 2)
+        if with_words:
+            self.grid.addItem(self.caption, 0, 0, 1, 3)
+            self.grid.addItem(self.legend, 1, 2)
         self.box.sigResized.connect(lambda _box: self.show_extent(self._extent))
         self.restyle()
 
@@ -138,8 +141,10 @@ class Picture(Plot):
         self.points.show_points(scene.points, scene.styles, faded.rows if faded else None)
         self.marks.show_scene(scene)
         self.hint.show_text(scene.hint)
-        self.caption.show_text(scene.caption, self.theme)
         self.name_axes(*scene.points.feature_names)
+        if not self._with_words:
+            return
+        self.caption.show_text(scene.caption, self.theme)
         # Equal legends leave equal room, and so equal scales, to two pictures side by side.
         self.legend.fix_width(PAIRED_LEGEND_WIDTH * self.theme.scale if self.paired else None)
         self.legend.show_entries(key_of(scene, self.theme), self.theme)

@@ -124,8 +124,9 @@ class LawFigures:
 
 
 class LawChart(Chart):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, *, with_runs: bool = True) -> None:
         super().__init__("The law of the error", ABOUT_LAW, x_suffix="%")
+        self._with_runs = with_runs
         self._workspace = workspace
         self._monte_carlo, self._view = workspace.monte_carlo, workspace.law_view
         self._drawn: LawFigures | None = None
@@ -160,7 +161,7 @@ class LawChart(Chart):
         )
         if state != self._drawn_for:
             self._drawn_for = state
-            self.draw()
+            self.redraw()
 
     def draw(self) -> None:
         runs, cumulative = (
@@ -220,7 +221,7 @@ class LawChart(Chart):
             drawn.add_trials(run, errors, pen, f"{name} (outdated)" if outdated else name, alone)
 
     def _runs(self) -> list[Run]:
-        runs = self._monte_carlo.runs
+        runs = self._monte_carlo.runs if self._with_runs else []
         if runs and runs[-1].is_interval:
             return runs[-1:]
         return [run for run in runs if not run.out_of_reach]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from gemviz.analysis.work import Work, in_thread
 from gemviz.errors import FigureError, UserError
@@ -43,8 +43,6 @@ CHARTS: dict[subjects.Subject, Callable[[Workspace], Chart]] = {
 
 
 class Exporter:
-    """Gives each of the window's charts a context menu, so they must be in place."""
-
     def __init__(self, window: QMainWindow, workspace: Workspace, chooser: FileChooser) -> None:
         self._window, self._workspace, self._chooser = window, workspace, chooser
         self.export_command = Command(
@@ -56,11 +54,22 @@ class Exporter:
             self.copy,
             "Ctrl+Shift+C",
         )
-        by_kind: dict[object, Chart] = {type(chart): chart for chart in window.findChildren(Chart)}
-        self._charts = {subject: by_kind[kind] for subject, kind in CHARTS.items()}
-        for subject, chart in self._charts.items():
-            chart.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-            chart.customContextMenuRequested.connect(partial(self._offer_menu, subject))
+        self._charts: dict[Subject, Chart] = {}
+
+    def give_menus(self, panel: QWidget) -> None:
+        """Let a right-click on any of the panel's charts export it."""
+        subject_of: dict[object, Subject] = {kind: subject for subject, kind in CHARTS.items()}
+        for chart in panel.findChildren(Chart):
+            if subject := subject_of.get(type(chart)):
+                chart.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+                chart.customContextMenuRequested.connect(partial(self._offer_menu, subject, chart))
+
+    def _chart_of(self, subject: Subject) -> Chart:
+        """Figures have hidden charts of their own, since a tab may never have been opened."""
+        if subject not in self._charts:
+            self._charts[subject] = CHARTS[subject](self._workspace)
+            self._charts[subject].setParent(self._window)
+        return self._charts[subject]
 
     def ask(self, subject: Subject | None = None) -> None:
         self._dialog.ask(subject)
@@ -100,7 +109,7 @@ class Exporter:
     def _renderer(self) -> "FigureRenderer":
         from gemviz.ui.export.renderer import FigureRenderer
 
-        return FigureRenderer(self._workspace, self._charts.__getitem__)
+        return FigureRenderer(self._workspace, self._chart_of)
 
     @cached_property
     def _dialog(self) -> "ExportDialog":
@@ -110,12 +119,12 @@ class Exporter:
         dialog.accepted.connect(lambda: self._ask_where(dialog))
         return dialog
 
-    def _offer_menu(self, subject: Subject, position: QPoint) -> None:
+    def _offer_menu(self, subject: Subject, chart: Chart, position: QPoint) -> None:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         add_item(menu, "&Copy Figure", lambda: self.copy(subject))
         add_item(menu, "&Export Figure…", lambda: self.ask(subject))
-        menu.popup(self._charts[subject].mapToGlobal(position))
+        menu.popup(chart.mapToGlobal(position))
 
     def _ask_where(self, asked: "ExportDialog") -> None:
         try:

@@ -1,43 +1,47 @@
-"""The panels beside the canvas. Each is a widget of the workspace, and a record in `PANELS`."""
+"""The tabs of the side panel. Each is a widget of the workspace, and a record in `PANELS`."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from gemviz.state.display import Tab
 from gemviz.state.workspace import Workspace
 from gemviz.ui.panels.guarantee import GuaranteePanel
+from gemviz.ui.panels.monte_carlo import MonteCarloPanel
 from gemviz.ui.panels.online import OnlinePanel
 
 
 class Panel(NamedTuple):
-    """A docked panel, which the View menu lists.
+    """A tab, which the View menu lists too.
 
     Attributes:
-        name: Under which its place is remembered.
-        size: Its usual height at the bottom, or its width at a side, for the usual font.
-        needs_room: Tells when it is taller than usual, so that it can give that height back.
+        make: Is called when the tab is first opened. If the widget has a method
+            `present(wanted)`, that is told of presentation mode.
+        share: Of the window's width, in percent.
     """
 
-    name: str
+    tab: Tab
     title: str
+    explanation: str
     make: Callable[[Workspace], QWidget]
-    area: Qt.DockWidgetArea
-    size: int
-    needs_room: Callable[[Workspace], object] = lambda _workspace: False
+    share: int
 
 
 PANELS = (
+    Panel("guarantee", "Guarantee", "This classifier, and what is promised", GuaranteePanel, 30),
     Panel(
-        "guarantee",
-        "Guarantee",
-        GuaranteePanel,
-        Qt.DockWidgetArea.BottomDockWidgetArea,
-        size=205,
-        needs_room=lambda workspace: workspace.monte_carlo.runs,
+        "monte_carlo",
+        "Monte Carlo",
+        "Check the promise on many fresh samples",
+        MonteCarloPanel,
+        47,
     ),
     Panel(
-        "online", "Online Prediction (TCM)", OnlinePanel, Qt.DockWidgetArea.RightDockWidgetArea, 330
+        "online",
+        "Online (TCM)",
+        "Predict one point at a time, with the Transductive Confidence Machine",
+        OnlinePanel,
+        31,
     ),
 )

@@ -46,9 +46,9 @@ def fill_swatch(colour: QColor | str) -> Swatch:
 class Legend(pg.GraphicsWidget):
     """Entries in a column, or flowing in rows. Each has its explanation as a tooltip."""
 
-    def __init__(self, *, column: bool) -> None:
+    def __init__(self, *, column: bool, large: bool = False) -> None:
         super().__init__()
-        self._column = column
+        self._column, self._large = column, column or large
         self._theme = LIGHT
         self._fixed_width: float | None = None
         self._cells: list[QRectF] = []
@@ -82,7 +82,7 @@ class Legend(pg.GraphicsWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(self._theme.font)
         for cell, entry in zip(self._cells, self.entries, strict=True):
-            height = line if self._column else 0.7 * line
+            height = line if self._large else 0.7 * line
             top = cell.center().y() - height / 2
             painter.save()
             entry.swatch(painter, QRectF(cell.x(), top, self._swatch_width, height))
@@ -94,13 +94,13 @@ class Legend(pg.GraphicsWidget):
 
     @property
     def _swatch_width(self) -> float:
-        return (22 if self._column else 16) * self._theme.scale
+        return (22 if self._large else 16) * self._theme.scale
 
     def _arrange(self) -> None:
         metrics = QFontMetricsF(self._theme.font)
         line = metrics.height()
         longest = LONGEST_TEXT * self._theme.scale if self._column else self.width()
-        step = line * (1.45 if self._column else 1.1)
+        step = line * (1.45 if self._column else 1.2 if self._large else 1.1)
         if self._column and self.entries:
             step = max(min(step, self.height() / len(self.entries)), line)
         x, y = 0.5 * line, 0.0

@@ -1,0 +1,110 @@
+"""The canvas, or two side by side, under one legend and over one caption."""
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from gemviz.state.display import Display
+from gemviz.state.workspace import Workspace
+from gemviz.ui.bars import NoticeBar
+from gemviz.ui.canvas.canvas import Canvas
+from gemviz.ui.canvas.looks import key_of
+from gemviz.ui.canvas.tools import Toolbox
+from gemviz.ui.controls import ConstructionSteps
+from gemviz.ui.plots.legend import Legend
+from gemviz.ui.theme import Theme
+from gemviz.ui.widgets import Text, row_of
+
+
+class LegendBar(pg.GraphicsView):
+    """Always has room for two rows, so that a new entry moves nothing."""
+
+    def __init__(self, display: Display) -> None:
+        super().__init__()
+        self._display = display
+        self.setAccessibleName("Legend")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.legend = Legend(column=False, large=True)
+        self.addItem(self.legend)
+        display.changed.connect(self._show)
+        self._restyle()
+
+    def event(self, event: QEvent) -> bool:
+        handled: bool = super().event(event)
+        looks = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.Resize)
+        if event.type() in looks and hasattr(self, "_theme"):
+            self._restyle()
+        return handled
+
+    def _restyle(self) -> None:
+        self._theme = Theme.of(self)
+        self.setBackground(self._theme.paper)
+        self.setFixedHeight(round(2.6 * self.fontMetrics().height()))
+        self.legend.setFixedWidth(self.width())
+        self._show()
+
+    def _show(self) -> None:
+        scene = self._display.scene
+        keys = (key_of(each, self._theme) for each in (scene, scene.beside) if each)
+        entries = {entry.text: entry for key in keys for entry in key}
+        self.legend.show_entries([*entries.values()], self._theme)
+        self.legend.setY(max(self.height() - self.legend.minimumHeight(), 0) / 2 + 1)
+
+
+class Stage(QWidget):
+    def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
+        super().__init__()
+        self._display, self._document = workspace.display, workspace.document
+        self._construction = workspace.construction
+        self.key = LegendBar(workspace.display)
+        self.canvas = Canvas(workspace, toolbox)
+        self.second_canvas = Canvas(workspace, toolbox, second=True)
+        self.caption, self.second_caption = Text(lines=2), Text(lines=2)
+        self.steps = ConstructionSteps(workspace.construction)
+        # It floats over the canvas, so that nothing moves when it comes or goes.
+        self.notice = NoticeBar(workspace)
+        self.notice.setParent(self)
+        self.notice.installEventFilter(self)
+
+        canvases = row_of(self.canvas, self.second_canvas)
+        canvases.setSpacing(0)
+        captions = row_of(self.caption, self.second_caption, self.steps)
+        captions.setContentsMargins(12, 0, 12, 4)
+        for index, caption in enumerate((self.caption, self.second_caption)):
+            caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            captions.setStretch(index, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.key)
+        column.addLayout(canvases, stretch=1)
+        column.addLayout(captions)
+        self.notice.raise_()
+        self._display.changed.connect(self._show)
+        self._show()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), QColor(Theme.of(self).paper))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_notice()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest):
+            self._place_notice()
+        return False
+
+    def _place_notice(self) -> None:
+        height = max(
+            self.notice.heightForWidth(self.width()), self.notice.minimumSizeHint().height()
+        )
+        self.notice.setGeometry(0, self.key.height(), self.width(), height)
+
+    def _show(self) -> None:
+        scene = self._display.scene
+        self.caption.setText(scene.caption or self._document.recipe.method.summary)
+        self.second_caption.setText(scene.beside.caption if scene.beside else "")
+        self.second_caption.setVisible(scene.beside is not None)
