@@ -4,13 +4,30 @@ import argparse
 import re
 from pathlib import Path
 
+from gemviz.analysis.validate import TrialOptions
 from gemviz.cli.display import check_offscreen
 from gemviz.cli.inputs import load_for_a_fit
-from gemviz.cli.options import add_fit_options, add_table_options, figure_format
+from gemviz.cli.options import (
+    add_fit_options,
+    add_table_options,
+    figure_format,
+    refuse,
+    whole_number,
+)
 from gemviz.cli.output import progress_bar
 from gemviz.errors import FigureError, UsageError
 from gemviz.files.writing import write_atomically
-from gemviz.state.figures import ANIMATIONS, FORMATS, PLOTS, FigureOptions, usual_size
+from gemviz.model.validation.trials import MOST_TRIALS
+from gemviz.state.figures import (
+    ANIMATIONS,
+    FORMATS,
+    HISTOGRAM,
+    PLOTS,
+    PRESETS,
+    FigureOptions,
+    preset_size,
+    usual_size,
+)
 
 SUBJECTS = {subject.name: subject for subject in (*PLOTS, *ANIMATIONS)}
 
@@ -41,14 +58,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--size",
         type=_size,
         metavar="WxH",
-        help=f"in pixels, or for a PDF in points (default: {still}, or {film} for a GIF)",
+        help=f"in pixels, or for a PDF in points; or a slide's shape, {' or '.join(PRESETS)} "
+        f"(default: {still}, or {film} for a GIF)",
     )
     parser.add_argument("--dark", action="store_true", help="draw on a dark background")
+    parser.add_argument(
+        "--no-caption", action="store_true", help="leave out the caption, but for any caveats"
+    )
+    parser.add_argument("--no-legend", action="store_true", help="leave out the legend")
+    parser.add_argument(
+        "--trials",
+        type=whole_number,
+        metavar="M",
+        help=f"how many samples the growing histogram has (default: {TrialOptions.trials})",
+    )
     add_table_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     options = _options(arguments)
+    trials = _trials(arguments, options)
     check_offscreen()
     data, recipe = load_for_a_fit(arguments)
     if (count := len(data.points.features)) != 2:
@@ -56,7 +85,7 @@ def run(arguments: argparse.Namespace) -> int:
     from gemviz.ui.export.headless import render
 
     with progress_bar() as show:
-        figure = render(data, recipe, options, show)
+        figure = render(data, recipe, options, show, trials)
     write_atomically(arguments.output, figure)
     return 0
 
@@ -64,14 +93,30 @@ def run(arguments: argparse.Namespace) -> int:
 def _options(arguments: argparse.Namespace) -> FigureOptions:
     suffix = figure_format(arguments.output, FORMATS)
     subject = SUBJECTS.get(arguments.subject) or (ANIMATIONS if suffix == "gif" else PLOTS)[0]
-    width, height = arguments.size or usual_size(subject)
+    size = arguments.size or usual_size(subject)
+    width, height = preset_size(size, subject) if isinstance(size, str) else size
+    caption, legend = not arguments.no_caption, not arguments.no_legend
     try:
-        return FigureOptions(subject, suffix, width, height, arguments.dark)
+        return FigureOptions(subject, suffix, width, height, arguments.dark, caption, legend)
     except FigureError as error:
         raise UsageError(str(error)) from None
 
 
-def _size(text: str) -> tuple[int, int]:
+def _trials(arguments: argparse.Namespace, options: FigureOptions) -> TrialOptions | None:
+    if options.subject != HISTOGRAM:
+        refuse(arguments, ("trials",), "goes only with --animation histogram")
+        return None
+    count = TrialOptions.trials if arguments.trials is None else arguments.trials
+    if not 1 <= count <= MOST_TRIALS:
+        raise UsageError(f"--trials must be from 1 to {MOST_TRIALS}, got {count}.")
+    return TrialOptions(trials=count)
+
+
+def _size(text: str) -> tuple[int, int] | str:
+    if text in PRESETS:
+        return text
     if match := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text):
         return int(match[1]), int(match[2])
-    raise argparse.ArgumentTypeError(f"must be a width and a height, as in 1920x1080, got {text!r}")
+    raise argparse.ArgumentTypeError(
+        f"must be a width and a height, as in 1920x1080, or {' or '.join(PRESETS)}, got {text!r}"
+    )

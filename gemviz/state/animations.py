@@ -1,20 +1,22 @@
-"""The k sweep and the construction as short lists of shots, however many points there are."""
+"""Animations as short lists of shots, however many points there are."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from gemviz.analysis.fit import FitResult, Fitting
+from gemviz.analysis.replay import TcmResult
 from gemviz.analysis.work import Work, reporting
 from gemviz.model.recipe import Recipe
-from gemviz.model.wording import percent_rounded_up, rough_percent
-from gemviz.state.captions import FigureText, scene_text
+from gemviz.model.wording import counted, percent_rounded_up, rough_percent
+from gemviz.state.captions import FigureText, scene_text, tcm_text
 from gemviz.state.construction import SECONDS_TO_GROW, SECONDS_TO_READ, construction_scene
 from gemviz.state.every_k import k_at, seconds_at
-from gemviz.state.scene import Scene, fitted_scene
+from gemviz.state.replay import _map_at, _why_no_map, replay_scene
+from gemviz.state.scene import Scene, TcmMap, fitted_scene
 
 MOST_STEPS = 60
 # Noisy labels keep the regions changing until k is near N, which would take minutes to reach.
@@ -24,6 +26,9 @@ REGIONS_THAT_GROW = 8
 SHOTS_TO_GROW = 10
 SECONDS_TO_GLANCE = 0.5
 SECONDS_AT_END = 4.0
+# So many of a replay's points or a run's trials come slowly, one by one. The rest pour in.
+ONE_BY_ONE = 8
+SECONDS_TO_POUR = 0.2
 
 
 class Shot(NamedTuple):
@@ -32,6 +37,17 @@ class Shot(NamedTuple):
     scene: Callable[[], Scene]
     text: FigureText
     seconds: float
+
+
+class HistogramShot(NamedTuple):
+    """Shows the first `trials` of each run."""
+
+    trials: int
+    text: FigureText
+    seconds: float
+
+
+AnyShot = TypeVar("AnyShot", Shot, HistogramShot)
 
 
 def construction_shots(result: FitResult) -> Work[list[Shot]]:
@@ -90,5 +106,58 @@ def _sweep_shot(result: FitResult) -> Shot:
     return Shot(scene, scene_text(scene())._replace(heading=heading), 2 * seconds_at(fit.k))
 
 
-def _lingering(shots: list[Shot]) -> list[Shot]:
+def growing_counts(total: int) -> list[int]:
+    """Count to `total` in at most `MOST_STEPS` steps: one by one at first, then ever faster."""
+    if total <= MOST_STEPS:
+        return list(range(1, total + 1))
+    skipped = (total - MOST_STEPS) * np.linspace(0, 1, MOST_STEPS - ONE_BY_ONE + 1)[1:] ** 2
+    later = np.arange(ONE_BY_ONE + 1, MOST_STEPS + 1) + skipped.round().astype(int)
+    return [*range(1, ONE_BY_ONE + 1), *later.tolist()]
+
+
+def replay_shots(result: TcmResult, delta: float) -> list[Shot]:
+    """Show TCM's map as the points come. The first few are seen before their labels too."""
+    total, counts = len(result.run), result.run.counts(delta)
+
+    def shot(step: int, revealed: bool, seconds: float) -> Shot:
+        seen = step + revealed
+        so_far = (
+            f"{name} {count[seen - 1] if seen else 0:,}" for name, count in counts._asdict().items()
+        )
+        heading = "   ·   ".join((f"Point {step + 1:,} of {total:,}", *so_far))
+        text = tcm_text(result, delta, seen)
+        text = text._replace(heading=heading, statement=_why_no_map(result, step))
+        return Shot(partial(_mapped_scene, result, step, revealed, delta), text, seconds)
+
+    shots = []
+    for count in growing_counts(total):
+        if count <= ONE_BY_ONE:
+            shots += [shot(count - 1, revealed, SECONDS_TO_GLANCE) for revealed in (False, True)]
+        else:
+            shots.append(shot(count - 1, True, SECONDS_TO_POUR))
+    return _lingering(shots)
+
+
+def _mapped_scene(result: TcmResult, step: int, revealed: bool, delta: float) -> Scene:
+    scene = replay_scene(result, step, revealed)
+    if _why_no_map(result, step):
+        return scene
+    return replace(
+        scene, layers=(TcmMap(_map_at(result, step), delta, scene.styles), *scene.layers)
+    )
+
+
+def histogram_shots(total: int, text: FigureText) -> list[HistogramShot]:
+    shots = [
+        HistogramShot(
+            count,
+            text._replace(heading=f"{count:,} of {counted(total, 'trial')}"),
+            SECONDS_TO_GLANCE if count <= ONE_BY_ONE else SECONDS_TO_POUR / 2,
+        )
+        for count in growing_counts(total)
+    ]
+    return _lingering(shots)
+
+
+def _lingering(shots: list[AnyShot]) -> list[AnyShot]:
     return [*shots[:-1], shots[-1]._replace(seconds=SECONDS_AT_END)]

@@ -1,9 +1,9 @@
 """The words around an exported figure, which has to speak for itself away from the window."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gemviz.analysis.caveats import caveat_texts
+from gemviz.analysis.caveats import Caveat, caveat_texts
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
 from gemviz.model.recipe import Recipe
@@ -13,19 +13,39 @@ from gemviz.state.scene import Regions, Scene
 
 
 class FigureText(NamedTuple):
-    """A heading goes above the figure, and a statement below it with its small print."""
+    """A heading goes above the figure, and a statement below it with its small print.
+
+    `caveats` are short titles for the reservations that those words spell out.
+    """
 
     heading: str = ""
     statement: str = ""
     small_print: str = ""
+    caveats: tuple[str, ...] = ()
+
+    @property
+    def paragraphs(self) -> tuple[str, str, str]:
+        return self.heading, self.statement, self.small_print
+
+    def without_caption(self) -> "FigureText":
+        """Keep only the caveats' titles, since no number is shown without them."""
+        titles = [*dict.fromkeys(self.caveats)]
+        lead = "Caveats" if len(titles) > 1 else "Caveat"
+        return FigureText(small_print=f"{lead}: {'; '.join(titles)}." if titles else "")
 
 
-def scene_text(scene: Scene) -> FigureText:
+def caveat_titles(caveats: Iterable[Caveat]) -> tuple[str, ...]:
+    return tuple(c.title + (f" ({c.effect} guarantee)" if c.effect else "") for c in caveats)
+
+
+def scene_text(scene: Scene, caveats: Iterable[Caveat] = ()) -> FigureText:
+    """`caveats` are those of what the scene shows besides a fit."""
+    titles = caveat_titles(caveats)
     scenes = [scene, *filter(None, [scene.beside])]
     heading = ", beside ".join(each.caption for each in scenes)
     sentences = [sentence for each in scenes for sentence in each.small_print]
     if (result := scene.result) is None:
-        return FigureText(heading, small_print=_once_each(*sentences))
+        return FigureText(heading, small_print=_once_each(*sentences), caveats=titles)
     statement, regions = result.statement, scene.layer(Regions)
     if scene.beside:
         statement = f"{result.recipe.method.title}: {statement}"
@@ -33,20 +53,25 @@ def scene_text(scene: Scene) -> FigureText:
         # The guarantee is not about a construction that is still under way.
         statement = f"When finished, w{statement.removeprefix('W')}"
     small_print = _once_each(f"{result.setting}.", *result.small_print, *sentences)
-    return FigureText(heading, statement, small_print)
+    return FigureText(heading, statement, small_print, (*caveat_titles(result.caveats), *titles))
 
 
 def law_text(result: FitResult | None, recipe: Recipe, runs: Sequence[Run]) -> FigureText:
     trials = [f"{run.title}: {counted(len(run.trials), 'trial')}." for run in runs]
     if runs and runs[-1].is_interval:
         return FigureText(small_print=trials[-1])
+    of_runs = [caveat for run in runs if run.trials for caveat in run.result(recipe).caveats]
     sentences = [
         *(trials or ([f"{result.setting}."] if result else [])),
         f"The bound is for {exact_percent(recipe.confidence)} confidence.",
         *(result.small_print if result else ()),
-        *(caveat.text for run in runs if run.trials for caveat in run.result(recipe).caveats),
+        *caveat_texts(of_runs),
     ]
-    return FigureText(small_print=_once_each(*sentences))
+    titles = (
+        *caveat_titles([*(result.caveats if result else ()), *of_runs]),
+        *(run.title for run in runs if run.experiment.shifted or run.experiment.source.caveat),
+    )
+    return FigureText(small_print=_once_each(*sentences), caveats=titles)
 
 
 def tradeoff_text(result: FitResult) -> FigureText:
@@ -54,7 +79,13 @@ def tradeoff_text(result: FitResult) -> FigureText:
         f"The upright line marks {result.setting}. "
         f"The bounds are for {exact_percent(result.guarantee.confidence)} confidence."
     )
-    return FigureText(small_print=joined(setting, *result.small_print))
+    small_print = joined(setting, *result.small_print)
+    return FigureText(small_print=small_print, caveats=caveat_titles(result.caveats))
+
+
+def tcm_text(result: TcmResult, delta: float, seen: int) -> FigureText:
+    small_print = joined(*tcm_small_print(result, delta, seen))
+    return FigureText(small_print=small_print, caveats=caveat_titles(result.caveats))
 
 
 def tcm_small_print(result: TcmResult, delta: float, seen: int) -> tuple[str, ...]:

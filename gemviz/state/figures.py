@@ -34,10 +34,15 @@ P_VALUES = Subject("p-values", "TCM: p-values")
 BAND = Subject("band", "TCM: values in their prediction band")
 CONSTRUCTION = Subject("construction", "Animation: the construction", animated=True)
 SWEEP = Subject("sweep", "Animation: the k sweep", animated=True)
+REPLAY = Subject("replay", "Animation: TCM's replay", animated=True)
+HISTOGRAM = Subject("histogram", "Animation: the growing histogram", animated=True)
 
 TCM_CHARTS = (COUNTS, MARTINGALE, RATES, P_VALUES)
 PLOTS = (CANVAS, LAW, TRADEOFF, *TCM_CHARTS)
-ANIMATIONS = (CONSTRUCTION, SWEEP)
+ANIMATIONS = (CONSTRUCTION, SWEEP, REPLAY, HISTOGRAM)
+
+# For each shape of slide, the size of a still figure and that of an animation.
+PRESETS = {"16:9": ((1920, 1080), (1280, 720)), "4:3": ((1600, 1200), (960, 720))}
 
 
 def usual_size(subject: Subject, *, two_canvases: bool = False) -> tuple[int, int]:
@@ -46,9 +51,15 @@ def usual_size(subject: Subject, *, two_canvases: bool = False) -> tuple[int, in
     return (960, 640) if subject.animated else (1800, 1200)
 
 
+def preset_size(preset: str, subject: Subject) -> tuple[int, int]:
+    return PRESETS[preset][subject.animated]
+
+
 @dataclass(frozen=True)
 class FigureOptions:
     """`width` and `height` are in pixels, or for a PDF in points.
+
+    The caption is all the words above and under the plots. Without it, the caveats' titles stay.
 
     Raises:
         FigureError: If the format or the size does not suit the subject.
@@ -59,6 +70,8 @@ class FigureOptions:
     width: int
     height: int
     dark: bool = False
+    caption: bool = True
+    legend: bool = True
 
     def __post_init__(self) -> None:
         if self.format not in self.subject.formats:

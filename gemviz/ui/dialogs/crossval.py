@@ -3,13 +3,14 @@
 from collections.abc import Container, Sequence
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
     QHBoxLayout,
     QHeaderView,
+    QLabel,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
@@ -57,12 +58,37 @@ ABOUT_COMPARE = (
 )
 
 
+class Paragraph(QLabel):
+    """Insists on the height of all its lines. A layout that is short of room clips a mere label."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text, wordWrap=True)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+
+    def setText(self, text: str) -> None:
+        if text != self.text():
+            super().setText(text)
+            self._make_room()
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.FontChange):
+            self._make_room()
+        return handled
+
+    def _make_room(self) -> None:
+        if self.isVisible():
+            # `heightForWidth` is never less than the minimum.
+            self.setMinimumHeight(0)
+            self.setMinimumHeight(max(self.heightForWidth(self.width()), 0))
+
+
 class FoldsForm(QWidget):
     def __init__(self, document: Document, validator: CrossValidator) -> None:
         super().__init__()
         self._document, self._validator = document, validator
         self._offered: object = None
-        self.statement = plain_label(wrap=True)
+        self.statement = Paragraph()
         self.features = described(QListWidget(), "Features", ABOUT_FEATURES)
         self.all = text_button("All", "Use every feature", lambda: self._check_all(True))
         self.none = text_button("None", "Untick every feature", lambda: self._check_all(False))
@@ -70,14 +96,16 @@ class FoldsForm(QWidget):
         self.seed = seed_box("The same seed gives the same folds")
         self.compare = check_box("Compare with other methods", ABOUT_COMPARE)
 
-        form = QFormLayout(self)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.addRow(self.statement)
-        form.addRow(row_of(plain_label("Features"), None, self.all, self.none))
-        form.addRow(self.features)
+        form = QFormLayout()
         form.addRow("k", self.ks)
         form.addRow("Seed", self.seed)
-        form.addRow(self.compare)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.statement)
+        column.addLayout(row_of(plain_label("Features"), None, self.all, self.none))
+        column.addWidget(self.features, stretch=1)
+        column.addLayout(form)
+        column.addWidget(self.compare)
 
     @property
     def chosen_features(self) -> list[str]:
@@ -156,13 +184,13 @@ class ResultsView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._shown: CrossValidationResult | None = None
-        self.subject = emphasised(plain_label(INVITATION, wrap=True))
+        self.subject = emphasised(Paragraph(INVITATION))
         self.scores = described(CellTable(SCORE_HEADINGS), "Results", "Summed over the ten folds")
         self.charts = ErrorChart(), AnswersChart()
         self.comparison = described(
             CellTable(COMPARISON_HEADINGS, WORDY_COLUMNS), "Comparison", COMPARISON_NOTE
         )
-        self.notes = plain_label(wrap=True)
+        self.notes = Paragraph()
 
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -200,7 +228,7 @@ class CrossValidationDialog(QDialog):
         self._workspace, self._chooser = workspace, chooser
         self._validator = validator = workspace.cross_validator
         self.form, self.results = FoldsForm(workspace.document, validator), ResultsView()
-        self.problem = emphasised(plain_label(wrap=True))
+        self.problem = emphasised(Paragraph())
         self.progress = described(QProgressBar(), "Progress", "The share of the folds that is done")
         self.run = _button("Run", "Train on nine tenths of the rows and test the rest, ten times")
         self.cancel = _button("Cancel", "Stop this run")

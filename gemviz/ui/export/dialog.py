@@ -21,6 +21,7 @@ FORMAT_TITLES = {
     "gif": "Animated GIF",
 }
 ABOUT_SIZE = "Text and marks grow with the size."
+USUAL, CUSTOM = "Usual", "Custom"
 PREVIEW_SIZE = QSize(600, 400)
 
 
@@ -32,11 +33,18 @@ class ExportDialog(FormDialog):
         self.subject = described(QComboBox(), "Figure", "The plot or the animation to export")
         self.subject.addItems([subject.title for subject in SUBJECTS])
         self.format = described(QComboBox(), "Format", "Drawings stay sharp at any size")
+        self.preset = described(QComboBox(), "Preset", "16:9 and 4:3 fill a slide")
+        self.preset.addItems([USUAL, *figures.PRESETS, CUSTOM])
         sides = figures.SHORTEST_SIDE, figures.LONGEST_SIDE
         self.across = count_box("Width", ABOUT_SIZE, *sides, sides[0])
         self.down = count_box("Height", ABOUT_SIZE, *sides, sides[0])
         self.unit = plain_label()
         self.dark = check_box("Dark background", "For dark slides", lambda _on: self._preview())
+        about = "The words above and under the plot. Without them, any caveats are still named."
+        self.caption = check_box("Caption", about, lambda _on: self._preview())
+        self.legend = check_box("Legend", "What the marks mean", lambda _on: self._preview())
+        self.caption.setChecked(True)
+        self.legend.setChecked(True)
         self.preview = plain_label(wrap=True)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setFrameShape(QFrame.Shape.StyledPanel)
@@ -44,17 +52,16 @@ class ExportDialog(FormDialog):
         self.preview.setAccessibleName("Preview")
 
         self.add(self.subject, self.format)
-        size = row_of(self.across, QLabel("×"), self.down, self.unit, None, self.dark)
+        size = row_of(self.preset, self.across, QLabel("×"), self.down, self.unit, None)
         self.form.addRow("Size", size)
+        self.form.addRow("Show", row_of(self.caption, self.legend, self.dark, None))
         self.body.addWidget(self.preview, alignment=Qt.AlignmentFlag.AlignCenter)
         self._follow_subject()
         self.subject.currentIndexChanged.connect(self._follow_subject)
-        for changed in (
-            self.format.currentIndexChanged,
-            self.across.valueChanged,
-            self.down.valueChanged,
-        ):
-            changed.connect(self._preview)
+        self.format.currentIndexChanged.connect(self._preview)
+        self.preset.currentIndexChanged.connect(self._follow_subject)
+        self.across.valueChanged.connect(self._follow_size)
+        self.down.valueChanged.connect(self._follow_size)
         self.finished.connect(lambda _result: jobs.stop(self))
 
     def ask(self, subject: Subject | None) -> None:
@@ -66,7 +73,8 @@ class ExportDialog(FormDialog):
 
     def options(self) -> FigureOptions:
         subject, size = self._subject, (self.across.value(), self.down.value())
-        return FigureOptions(subject, self.format.currentData(), *size, self.dark.isChecked())
+        dark, caption, legend = (box.isChecked() for box in (self.dark, self.caption, self.legend))
+        return FigureOptions(subject, self.format.currentData(), *size, dark, caption, legend)
 
     @property
     def _subject(self) -> Subject:
@@ -74,16 +82,25 @@ class ExportDialog(FormDialog):
 
     def _follow_subject(self) -> None:
         subject = self._subject
-        with silently(self.format, self.across, self.down):
+        with silently(self.format, self.preset, self.across, self.down):
             if self.format.currentData() not in subject.formats:
                 self.format.clear()
                 for name in subject.formats:
                     self.format.addItem(FORMAT_TITLES[name], name)
             # The user's size stays for as long as the figures have the same usual size.
-            if (usual := self._renderer.usual_size(subject)) != self._usual_size:
-                self._usual_size = usual
-                self.across.setValue(usual[0])
-                self.down.setValue(usual[1])
+            usual = self._renderer.usual_size(subject)
+            if usual != self._usual_size and self.preset.currentText() == CUSTOM:
+                self.preset.setCurrentText(USUAL)
+            self._usual_size = usual
+            if (preset := self.preset.currentText()) != CUSTOM:
+                width, height = usual if preset == USUAL else figures.preset_size(preset, subject)
+                self.across.setValue(width)
+                self.down.setValue(height)
+        self._preview()
+
+    def _follow_size(self) -> None:
+        with silently(self.preset):
+            self.preset.setCurrentText(CUSTOM)
         self._preview()
 
     def _preview(self) -> None:

@@ -13,13 +13,23 @@ from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.crossvalidate import CrossValidationResult
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import ValueResult
+from gemviz.analysis.validate import TrialOptions
 from gemviz.analysis.work import Work, completed
 from gemviz.errors import FigureError
 from gemviz.model.recipe import Recipe
 from gemviz.model.wording import joined
 from gemviz.state.captions import FigureText
-from gemviz.state.figures import BAND, TCM_CHARTS, TRADEOFF, FigureOptions, Subject, usual_size
+from gemviz.state.figures import (
+    BAND,
+    REPLAY,
+    TCM_CHARTS,
+    TRADEOFF,
+    FigureOptions,
+    Subject,
+    usual_size,
+)
 from gemviz.state.loading import for_the_canvas
+from gemviz.state.monte_carlo import Run
 from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.band import BandChart
 from gemviz.ui.charts.crossval import AnswersChart, ErrorChart
@@ -37,14 +47,25 @@ SECONDS_PER_SLICE = 0.05
 
 
 def render(
-    data: Prepared, recipe: Recipe, options: FigureOptions, show: Callable[[float], object]
+    data: Prepared,
+    recipe: Recipe,
+    options: FigureOptions,
+    show: Callable[[float], object],
+    trials: TrialOptions | None = None,
 ) -> bytes:
-    """Return the file's bytes for what a window on these data shows. `show` gets the progress."""
+    """Return the file's bytes for what a window on these data shows, after running any `trials`.
+
+    `show` gets the progress.
+    """
     _application = _start_qt()
     files: list[bytes] = []
     with closing(Workspace()) as workspace:
         workspace.document.open(for_the_canvas(data.dataset, data.preparation), recipe)
         _compute_only(options.subject, workspace)
+        if trials:
+            workspace.monte_carlo.failed.connect(_fail)
+            plan = trials.plan(workspace.document.data)
+            workspace.monte_carlo.show([Run(plan, workspace.document.k, recipe.method)])
         renderer = FigureRenderer(workspace, lambda subject: CHARTS[subject](workspace))
 
         def work() -> Work[None]:
@@ -76,10 +97,14 @@ def render_band(result: ValueResult, delta: float, file_format: str) -> bytes:
     )
 
 
+def _fail(problem: str) -> None:
+    raise FigureError(problem)
+
+
 def _compute_only(subject: Subject, workspace: Workspace) -> None:
     """A workspace starts on everything that a window would show."""
     jobs = workspace.jobs
-    if subject not in TCM_CHARTS:
+    if subject not in (*TCM_CHARTS, REPLAY):
         jobs.stop(workspace.tcm)
     elif workspace.tcm.can_go_on:
         workspace.tcm.compute()

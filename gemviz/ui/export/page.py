@@ -1,4 +1,4 @@
-"""A figure's page: a heading, plots side by side, and the statement under them.
+"""A figure's page: a heading, any shared legend, plots side by side, and the statement under them.
 
 It owes nothing to the screen that it was made on: plots are laid out off screen, and painted
 part by part, past the screen's caches.
@@ -15,10 +15,11 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPain
 from PySide6.QtWidgets import QGraphicsItem
 
 from gemviz.state.captions import FigureText
+from gemviz.ui.canvas.areas import FieldItem
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.plots.chart import Chart
 from gemviz.ui.plots.item import PlotItem, SlicedItem, keeps_shapes
-from gemviz.ui.plots.legend import Legend
+from gemviz.ui.plots.legend import Entry, Legend
 from gemviz.ui.plots.plot import PlainAxis, Plot
 from gemviz.ui.theme import DARK, LIGHT, Theme
 
@@ -56,8 +57,17 @@ class Page:
     """Owns its plots. It keeps room for the longest of `all_texts`, so a film holds still."""
 
     def __init__(
-        self, plots: Sequence[Plot], all_texts: Sequence[FigureText], size: QSize, theme: Theme
+        self,
+        plots: Sequence[Plot],
+        all_texts: Sequence[FigureText],
+        size: QSize,
+        theme: Theme,
+        *,
+        key: Sequence[Entry] = (),
+        map_cell: float | None = None,
     ) -> None:
+        """`key` is a legend for all the plots. A `map_cell` samples maps coarsely, to save time."""
+        self._map_cell = map_cell
         self.plots, self.size, self.theme = plots, size, theme
         self.text = all_texts[-1]
         self._area = QRectF(0, 0, *_laid_out_size(plots, size))
@@ -65,7 +75,7 @@ class Page:
         inner = self._area.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
         above, statement, small = (
             max(_height_of(text, font, inner.width()) for text in set(texts))
-            for font, *texts in zip(self._fonts, *all_texts, strict=True)
+            for font, *texts in zip(self._fonts, *(t.paragraphs for t in all_texts), strict=True)
         )
         body = inner.adjusted(0, above, 0, -statement - small - GAP)
         self._text_areas = (
@@ -73,6 +83,12 @@ class Page:
             QRectF(inner.left(), body.bottom() + GAP, inner.width(), statement),
             QRectF(inner.left(), inner.bottom() - small, inner.width(), small),
         )
+        # It flows into as many rows as it needs, so no font can clip it.
+        self._legend, self._legend_corner = Legend(column=False, large=True), body.topLeft()
+        if key:
+            self._legend.setFixedWidth(body.width())
+            self._legend.show_entries(key, theme)
+            body.setTop(body.top() + self._legend.minimumHeight())
         width = body.width() / len(plots)
         self.plot_areas = [
             QRectF(body.left() + column * width, body.top(), width, body.height())
@@ -93,7 +109,7 @@ class Page:
         painter.fillRect(self._area.adjusted(0, 0, 1, 1), QColor(self.theme.paper))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         colours = self.theme.ink, self.theme.ink, self.theme.muted
-        parts = zip(self.text, self._text_areas, self._fonts, colours, strict=True)
+        parts = zip(self.text.paragraphs, self._text_areas, self._fonts, colours, strict=True)
         for text, area, font, colour in parts:
             painter.setFont(font)
             painter.setPen(QColor(colour))
@@ -101,10 +117,12 @@ class Page:
             painter.drawText(area, WRAPPED | Qt.TextFlag.TextDontClip, lines)
         yield
         unmoved = painter.worldTransform()
+        painter.translate(self._legend_corner)
+        self._legend.paint(painter)
         for plot, area in zip(self.plots, self.plot_areas, strict=True):
             painter.setWorldTransform(unmoved)
             painter.translate(area.topLeft())
-            yield from print_plot(plot, painter)
+            yield from print_plot(plot, painter, self._map_cell)
 
     def close(self) -> None:
         for plot in self.plots:
@@ -163,7 +181,7 @@ def lay_out(plot: Plot, size: QSizeF) -> None:
     plot.grid.layout.activate()
 
 
-def print_plot(plot: Plot, painter: QPainter) -> Iterator[None]:
+def print_plot(plot: Plot, painter: QPainter, map_cell: float | None = None) -> Iterator[None]:
     items = plot.scene().items(Qt.SortOrder.AscendingOrder)
     layers = [item for item in items if isinstance(item, PlotItem)]
     for layer in layers:
@@ -172,7 +190,10 @@ def print_plot(plot: Plot, painter: QPainter) -> Iterator[None]:
     for layer in layers:
         with _within(layer, painter):
             painter.setClipRect(layer.boundingRect())
-            yield from layer.print_on(painter)
+            if map_cell and isinstance(layer, FieldItem):
+                yield from _print_coarsely(layer, painter, map_cell)
+            else:
+                yield from layer.print_on(painter)
     for axis, name in zip((plot.x_axis, plot.y_axis), plot.axis_names, strict=True):
         with _within(axis, painter):
             _print_ticks(axis, painter, plot.theme)
@@ -180,6 +201,15 @@ def print_plot(plot: Plot, painter: QPainter) -> Iterator[None]:
     for legend in (item for item in items if isinstance(item, Legend)):
         with _within(legend, painter):
             legend.paint(painter)
+
+
+def _print_coarsely(field: FieldItem, painter: QPainter, cell: float) -> Iterator[None]:
+    """A field is sampled as finely as the device that it is printed on, and keeps its samples."""
+    scrap = QImage(1, 1, QImage.Format.Format_RGB32)
+    with QPainter(scrap) as coarse:
+        coarse.scale(1 / cell, 1 / cell)
+        yield from field.print_on(coarse)
+    field.paint(painter)
 
 
 @contextmanager

@@ -4,28 +4,58 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QImage
 
 from gemviz.analysis.fit import FitResult
+from gemviz.analysis.replay import TcmResult
 from gemviz.analysis.work import Work, in_thread, reporting
 from gemviz.errors import FigureError
-from gemviz.model.wording import joined
 from gemviz.state import figures as subjects
-from gemviz.state.animations import Shot, construction_shots, sweep_shots
-from gemviz.state.captions import FigureText, law_text, scene_text, tcm_small_print, tradeoff_text
+from gemviz.state.animations import (
+    Shot,
+    construction_shots,
+    histogram_shots,
+    replay_shots,
+    sweep_shots,
+)
+from gemviz.state.captions import FigureText, law_text, scene_text, tcm_text, tradeoff_text
 from gemviz.state.figures import FigureOptions, Subject
 from gemviz.state.scene import NewPoint, Scene
 from gemviz.state.viewport import Extent
 from gemviz.state.workspace import Workspace
+from gemviz.ui.canvas.looks import key_of
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.export.formats import STILL_FORMATS, picture_of
+from gemviz.ui.export.histogram import GrowingHistogram
 from gemviz.ui.export.page import Page, export_theme
 from gemviz.ui.plots.chart import Chart
 
 CHANGED = "The data or the settings changed before the figure was ready. Please ask for it again."
 NO_REGIONS = "There are no regions to show yet. Add or open some points, or move the k slider."
+NO_TRIALS = "There are no trials to show. Choose Validate > Run Monte Carlo first."
+# In the page's pixels. A replay samples a new map for every frame.
+REPLAY_MAP_CELL = 2.0
+
+
+class Frame(NamedTuple):
+    """`show` puts it on the plot of its film's page."""
+
+    show: Callable[[], None]
+    text: FigureText
+    seconds: float
+
+
+class Film(NamedTuple):
+    page: Page
+    frames: list[Frame]
+
+    def turn_to(self, frame: Frame) -> Page:
+        frame.show()
+        self.page.text = frame.text
+        return self.page
 
 
 class FigureRenderer:
@@ -40,7 +70,7 @@ class FigureRenderer:
 
     def file(self, options: FigureOptions) -> Work[bytes]:
         if options.subject.animated:
-            return (yield from self._film(options))
+            return (yield from self._gif(options))
         with closing((yield from self.page(options))) as page:
             return (yield from STILL_FORMATS[options.format](page))
 
@@ -53,41 +83,75 @@ class FigureRenderer:
     def page(self, options: FigureOptions) -> Work[Page]:
         workspace = self._workspace
         if options.subject.animated:
-            extent = workspace.viewport.home
-            shots = yield from self._shots(options.subject)
-            middle = shots[len(shots) // 2]
-            texts = [*(shot.text for shot in shots), middle.text]
-            return _canvas_page([middle.scene()], texts, extent, options)
+            film = yield from self._film(options)
+            return film.turn_to(film.frames[len(film.frames) // 2])
         if options.subject == subjects.CANVAS:
             yield from self._wait_for(workspace.fitting, workspace.replay)
             scene, extent = workspace.display.scene, workspace.viewport.extent
             if not len(scene.points) and scene.layer(NewPoint) is None:
                 raise FigureError("The canvas is empty. Add or open some points.")
             scenes = [scene, scene.beside] if scene.beside else [scene]
-            return _canvas_page(scenes, [scene_text(scene)], extent, options)
-        texts = [(yield from self._chart_text(options.subject))]
-        theme = export_theme(options.dark)
-        chart = self._chart_of(options.subject).still(theme)
-        return Page([chart], texts, QSize(options.width, options.height), theme)
+            replayed = workspace.tcm.result if workspace.replay.playhead.replaying else None
+            text = scene_text(scene, replayed.caveats if replayed else ())
+            shared = scenes if scene.beside else []
+            return _canvas_page(scenes, [_as_asked(text, options)], extent, options, shared)
+        text = _as_asked((yield from self._chart_text(options.subject)), options)
+        chart = self._chart_of(options.subject).still(export_theme(options.dark))
+        return _chart_page(chart, [text], options)
 
-    def _film(self, options: FigureOptions) -> Work[bytes]:
+    def _gif(self, options: FigureOptions) -> Work[bytes]:
         from gemviz.ui.export.gif import GifWriter
 
-        extent = self._workspace.viewport.home
-        shots = yield from self._shots(options.subject)
-        texts = [shot.text for shot in shots]
-        with closing(_canvas_page([shots[0].scene()], texts, extent, options)) as page:
-            writer = GifWriter(page.theme)
-            for done, shot in enumerate(shots):
-                page.plots[0].show_scene(_bare(shot.scene()))
-                page.text, progress = shot.text, done / len(shots)
-                picture = yield from reporting(picture_of(page), progress)
+        film, sample = (yield from self._film(options)), None
+        with closing(film.page):
+            if options.subject in (subjects.REPLAY, subjects.HISTOGRAM):
+                sample = yield from reporting(picture_of(film.turn_to(film.frames[-1])), 0.0)
+            writer = yield from in_thread(partial(GifWriter, film.page.theme, sample))
+            for done, frame in enumerate(film.frames):
+                progress = done / len(film.frames)
+                picture = yield from reporting(picture_of(film.turn_to(frame)), progress)
                 yield from reporting(
-                    in_thread(partial(writer.add, picture, shot.seconds)), progress
+                    in_thread(partial(writer.add, picture, frame.seconds)), progress
                 )
         return writer.finish()
 
+    def _film(self, options: FigureOptions) -> Work[Film]:
+        if options.subject == subjects.HISTOGRAM:
+            return (yield from self._histogram_film(options))
+        extent = self._workspace.viewport.home
+        shots = yield from self._shots(options.subject)
+        texts, first = [_as_asked(shot.text, options) for shot in shots], shots[0].scene()
+        # A replay's map may end before its points do, and a legend of its own would change width.
+        shared = [first, shots[-1].scene()] if options.subject == subjects.REPLAY else []
+        page = _canvas_page([first], texts, extent, options, shared)
+
+        def show(shot: Shot) -> None:
+            page.plots[0].show_scene(_bare(shot.scene()))
+
+        pairs = zip(shots, texts, strict=True)
+        return Film(page, [Frame(partial(show, shot), text, shot.seconds) for shot, text in pairs])
+
+    def _histogram_film(self, options: FigureOptions) -> Work[Film]:
+        workspace = self._workspace
+        yield from self._wait_for(workspace.monte_carlo)
+        runs = [run for run in workspace.monte_carlo.runs if run.trials and not run.out_of_reach]
+        if not runs:
+            raise FigureError(NO_TRIALS)
+        if runs[-1].is_interval:
+            runs = runs[-1:]
+        recipe, theme = workspace.document.recipe, export_theme(options.dark)
+        chart = GrowingHistogram(runs, recipe, workspace.law_view.options, theme)
+        shots = histogram_shots(max(len(run.trials) for run in runs), law_text(None, recipe, runs))
+        frames = [
+            Frame(partial(chart.show_first, trials), _as_asked(text, options), seconds)
+            for trials, text, seconds in shots
+        ]
+        return Film(_chart_page(chart, [frame.text for frame in frames], options), frames)
+
     def _shots(self, subject: Subject) -> Work[list[Shot]]:
+        if subject == subjects.REPLAY:
+            replayed = yield from self._tcm_result()
+            return replay_shots(replayed, self._workspace.online.options.delta)
         result = yield from self._fit_result()
         fitting = self._workspace.fitting.another_fitting()
         if subject == subjects.SWEEP and fitting:
@@ -99,8 +163,9 @@ class FigureRenderer:
     def _chart_text(self, subject: Subject) -> Work[FigureText]:
         workspace = self._workspace
         if subject in subjects.TCM_CHARTS:
-            yield from self._wait_for(workspace.tcm)
-            return self._tcm_text(workspace.replay.playhead.seen)
+            replayed = yield from self._tcm_result()
+            delta, seen = workspace.online.options.delta, workspace.replay.playhead.seen
+            return tcm_text(replayed, delta, seen)
         if subject == subjects.TRADEOFF:
             yield from self._wait_for(workspace.fitting, workspace.tradeoff)
             return tradeoff_text((yield from self._fit_result()))
@@ -110,13 +175,13 @@ class FigureRenderer:
             raise FigureError(NO_REGIONS)
         return law_text(result, workspace.document.recipe, runs)
 
-    def _tcm_text(self, seen: int) -> FigureText:
+    def _tcm_result(self) -> Work[TcmResult]:
         tcm = self._workspace.tcm
+        yield from self._wait_for(tcm)
         if tcm.result is None:
-            advice = " Press Run in the TCM panel first." if tcm.can_go_on else ""
+            advice = " Press Run in the Online (TCM) tab first." if tcm.can_go_on else ""
             raise FigureError(f"There is no TCM run to show. {tcm.obstacle}{advice}")
-        small_print = tcm_small_print(tcm.result, self._workspace.online.options.delta, seen)
-        return FigureText(small_print=joined(*small_print))
+        return tcm.result
 
     def _fit_result(self) -> Work[FitResult]:
         yield from self._wait_for(self._workspace.fitting)
@@ -138,16 +203,38 @@ class FigureRenderer:
                 raise FigureError(CHANGED)
 
 
+def _as_asked(text: FigureText, options: FigureOptions) -> FigureText:
+    return text if options.caption else text.without_caption()
+
+
+def _chart_page(chart: Chart, texts: Sequence[FigureText], options: FigureOptions) -> Page:
+    if not options.legend:
+        chart.grid.removeItem(chart.legend)
+    return Page([chart], texts, QSize(options.width, options.height), chart.theme)
+
+
 def _canvas_page(
-    scenes: Sequence[Scene], texts: Sequence[FigureText], extent: Extent, options: FigureOptions
+    scenes: Sequence[Scene],
+    texts: Sequence[FigureText],
+    extent: Extent,
+    options: FigureOptions,
+    sharing_a_legend: Sequence[Scene],
 ) -> Page:
-    theme, pictures = export_theme(options.dark), [Picture() for _ in scenes]
+    theme = export_theme(options.dark)
+    pictures = [Picture(with_words=options.legend and not sharing_a_legend) for _ in scenes]
     for picture, scene in zip(pictures, scenes, strict=True):
-        picture.paired = len(scenes) > 1
         picture.use_theme(theme)
         picture.show_scene(_bare(scene))
         picture.show_extent(extent)
-    return Page(pictures, texts, QSize(options.width, options.height), theme)
+    entries = {entry.text: entry for scene in sharing_a_legend for entry in key_of(scene, theme)}
+    return Page(
+        pictures,
+        texts,
+        QSize(options.width, options.height),
+        theme,
+        key=[*entries.values()] if options.legend else (),
+        map_cell=REPLAY_MAP_CELL if options.subject == subjects.REPLAY else None,
+    )
 
 
 def _bare(scene: Scene) -> Scene:
