@@ -43,6 +43,31 @@ def test_draws_a_chart(qapp, tmp_path, plot, words):
     assert words in (tmp_path / "chart.svg").read_text("utf-8")
 
 
+@pytest.mark.parametrize(("preset", "size"), [("16:9", (1920, 1080)), ("4:3", (1600, 1200))])
+def test_presets_fill_a_slide(qapp, tmp_path, preset, size):
+    assert render(tmp_path / "slide.png", "--size", preset) == 0
+    with Image.open(tmp_path / "slide.png") as picture:
+        assert picture.size == size
+
+
+@pytest.mark.parametrize("flag", ["--no-caption", "--no-legend"])
+def test_leaves_out_caption_or_legend_but_no_caveat(qapp, tmp_path, flag):
+    assert render(tmp_path / "bare.svg", "--standardise", flag) == 0
+    svg = (tmp_path / "bare.svg").read_text("utf-8")
+    assert ("confidence" in svg) == (flag != "--no-caption")
+    assert ("starting point" in svg) == (flag != "--no-legend")
+    assert "approximate" in svg
+
+
+@pytest.mark.parametrize(
+    ("options", "frames"), [(["replay"], 68), (["histogram", "--trials", "12"], 12)]
+)
+def test_animates_the_replay_and_the_histogram(qapp, tmp_path, options, frames):
+    assert render(tmp_path / "film.gif", "--size", "360x240", "--animation", *options) == 0
+    with Image.open(tmp_path / "film.gif") as gif:
+        assert gif.n_frames == frames
+
+
 @pytest.mark.parametrize(
     ("name", "options", "status", "message"),
     [
@@ -52,6 +77,8 @@ def test_draws_a_chart(qapp, tmp_path, plot, words):
         ("a.png", ["--size", "4000x300"], 2, "at most 4 times"),
         ("a.png", ["--animation", "sweep"], 2, "exports as GIF"),
         ("a.gif", ["--plot", "law"], 2, "not as GIF"),
+        ("a.gif", ["--trials", "9"], 2, "only with --animation histogram"),
+        ("a.gif", ["--animation", "histogram", "--trials", "0"], 2, "from 1 to 100000"),
         ("a.png", ["-k", "400"], 2, "from 1 to 399"),
         ("a.png", ["--features", "x"], 2, "exactly 2 features"),
         ("gone/a.pdf", [], 1, "its folder does not exist"),

@@ -140,3 +140,19 @@ def test_cancel_and_closing_end_its_own_workers_only(user, dialog):
     start()
     user.workspace.close()
     assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize("scale", [1, 2])
+def test_no_explanation_is_clipped_in_a_small_dialog(user, dialog, validator, scale):
+    font = dialog.font()
+    font.setPointSizeF(scale * font.pointSizeF())
+    dialog.setFont(font)
+    user.push(dialog.run)
+    user.settle()
+    dialog.resize(1, 1)
+    user.settle()
+    for label in (dialog.form.statement, dialog.results.subject, dialog.results.notes):
+        lines = label.fontMetrics().boundingRect(
+            label.rect(), Qt.TextFlag.TextWordWrap, label.text()
+        )
+        assert label.visibleRegion().boundingRect().height() >= lines.height()

@@ -12,18 +12,31 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
 from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.validate import TrialOptions
 from gemviz.analysis.work import completed
+from gemviz.errors import FigureError
 from gemviz.model.dataset import named
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Preparation
+from gemviz.model.validation.trials import run_trials
 from gemviz.state import animations
 from gemviz.state.edits import Replace
-from gemviz.state.figures import CANVAS, CONSTRUCTION, LAW, PLOTS, SWEEP, FigureOptions
+from gemviz.state.figures import (
+    CANVAS,
+    CONSTRUCTION,
+    HISTOGRAM,
+    LAW,
+    PLOTS,
+    REPLAY,
+    SWEEP,
+    FigureOptions,
+)
+from gemviz.state.monte_carlo import Run
 from gemviz.state.replay import Backdrop
 from gemviz.ui.export.dialog import ExportDialog
 from gemviz.ui.export.exporter import CHARTS
-from gemviz.ui.export.formats import for_pillow
+from gemviz.ui.export.formats import for_pillow, picture_of
 from gemviz.ui.export.renderer import FigureRenderer
 from gemviz.ui.plots.item import frame_of
 from gemviz.ui.theme import DARK, LIGHT
@@ -34,8 +47,8 @@ def renderer_of(user):
     return FigureRenderer(user.workspace, lambda subject: user.window.findChild(CHARTS[subject]))
 
 
-def exported(user, subject, format, size=(900, 600), dark=False):
-    return completed(renderer_of(user).file(FigureOptions(subject, format, *size, dark)))
+def exported(user, subject, format, size=(900, 600), dark=False, **parts):
+    return completed(renderer_of(user).file(FigureOptions(subject, format, *size, dark, **parts)))
 
 
 def pixels_in(data, format, size=(900, 600)):
@@ -49,6 +62,19 @@ def pixels_in(data, format, size=(900, 600)):
 
 def has_colour(pixels, colour):
     return (pixels == QColor(colour).getRgb()[:3]).all(axis=-1)
+
+
+def frames_in(data):
+    gif = Image.open(io.BytesIO(data))
+    return [np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(gif)]
+
+
+def show_trials(user, count):
+    document = user.document
+    plan, method = TrialOptions().plan(document.data), document.recipe.method
+    trials = run_trials(plan.experiment(document.k, method), count)
+    user.workspace.monte_carlo.show([Run(plan, document.k, method, trials)])
+    user.settle()
 
 
 def text_in(svg):
@@ -119,6 +145,36 @@ def test_only_the_map_of_two_canvases_is_an_image(user):
     assert b"/Subtype /Image" in exported(user, CANVAS, "pdf")
     for words in ("support point", "uncertain", "N = 60 points", "δ = 5%"):
         assert words in text_in(svg)
+    assert text_in(svg).count("new point ") == 1
+    assert "…" not in text_in(exported(user, CANVAS, "svg", (480, 320)))
+    assert "support point" not in text_in(exported(user, CANVAS, "svg", legend=False))
+
+
+def test_without_a_caption_only_the_caveats_titles_stay(user):
+    def words(subject):
+        return text_in(exported(user, subject, "svg", caption=False))
+
+    assert not any(re.search("Caveat|confidence|Measure", words(subject)) for subject in PLOTS)
+    points = replace(user.points, hand_edits=frozenset({"edited"}))
+    user.document.edit("Edit", Replace(Prepared(points, Preparation())))
+    user.settle()
+    assert all("placed or edited points" in words(subject) for subject in PLOTS)
+    user.workspace.replay.playhead.seek(20)
+    user.settle()
+    assert "placed or edited points" in words(CANVAS)
+    show_trials(user, 3)
+    for subject in (CONSTRUCTION, REPLAY, HISTOGRAM):
+        page = completed(
+            renderer_of(user).page(FigureOptions(subject, "gif", 600, 400, caption=False))
+        )
+        assert "placed or edited points" in page.text.small_print
+        assert not page.text.heading
+        page.close()
+
+
+def test_a_chart_can_go_without_its_legend(user):
+    assert "Beta(" in text_in(exported(user, LAW, "svg", caption=False))
+    assert "Beta(" not in text_in(exported(user, LAW, "svg", caption=False, legend=False))
 
 
 def test_names_stay_text_and_reservations_are_stated(user):
@@ -171,6 +227,65 @@ def test_a_sweep_has_few_steps_for_any_k(last):
     assert len(values) <= animations.MOST_STEPS
 
 
+@pytest.mark.parametrize("total", [1, 60, 61, 1000, 100_000])
+def test_growing_counts_are_few_and_reach_the_end(total):
+    counts = animations.growing_counts(total)
+    assert (counts[0], counts[-1], len(counts)) == (1, total, min(total, animations.MOST_STEPS))
+    assert (np.diff(counts) > 0).all()
+
+
+def test_the_replay_keeps_its_colours_and_leaves_the_window_alone(user):
+    points = replace(user.points.taken(np.arange(30)), population=None)
+    user.document.edit("Keep", Replace(Prepared(points, Preparation())))
+    user.settle()
+    user.workspace.online.change(delta=0.3)
+    user.workspace.replay.playhead.seek(5)
+    user.settle()
+    scene = user.workspace.display.scene
+    frames = frames_in(exported(user, REPLAY, "gif", (600, 400), caption=False, legend=False))
+    assert user.workspace.display.scene is scene
+    assert len(frames) == 30 + animations.ONE_BY_ONE
+    for colour in (LIGHT.uncertain, LIGHT.empty, LIGHT.fill(0), LIGHT.fill(1)):
+        assert max(has_colour(frame, colour).mean() for frame in frames) > 0.01
+
+
+def test_the_histogram_grows_on_still_axes_and_in_its_own_colours(user):
+    with pytest.raises(FigureError, match="Run Monte Carlo first"):
+        exported(user, HISTOGRAM, "gif")
+    show_trials(user, 20)
+    frames = frames_in(exported(user, HISTOGRAM, "gif", (600, 400), caption=False))
+    assert len(frames) == 20 == len(user.workspace.monte_carlo.current.trials)
+    page = completed(
+        renderer_of(user).page(FigureOptions(HISTOGRAM, "gif", 600, 400, caption=False))
+    )
+    bottom = int((page.plot_areas[0].top() + page.plots[0].x_axis.y()) * page.scale)
+    middle = np.array(for_pillow(completed(picture_of(page))))
+    page.close()
+    assert np.abs(frames[10].astype(int) - middle).max() < 48
+    assert (frames[10] == middle).all(axis=-1).mean() > 0.9
+    assert len({frame[bottom + 4 :].tobytes() for frame in frames}) == 1
+    blank = [has_colour(frame, LIGHT.paper).sum() for frame in frames]
+    assert blank[9] > blank[14] > blank[19]
+
+
+def test_a_preset_follows_the_subject_until_a_size_is_typed(user):
+    def size():
+        return dialog.options().width, dialog.options().height
+
+    user.choose("Export Figure")
+    dialog = user.dialog(ExportDialog)
+    dialog.preset.setCurrentText("16:9")
+    assert size() == (1920, 1080)
+    dialog.subject.setCurrentText(SWEEP.title)
+    assert size() == (1280, 720)
+    dialog.across.setValue(1000)
+    dialog.subject.setCurrentText(CONSTRUCTION.title)
+    assert (dialog.preset.currentText(), size()) == ("Custom", (1000, 720))
+    dialog.caption.click()
+    assert (dialog.options().caption, dialog.options().legend) == (False, True)
+    dialog.reject()
+
+
 def test_the_dialog_previews_and_exports(user, tmp_path):
     user.choose("Export Figure")
     dialog = user.dialog(ExportDialog)
@@ -208,7 +323,9 @@ def test_copying_the_canvas_and_a_chart(user):
     QApplication.clipboard().clear()
 
 
-@pytest.mark.parametrize(("subject", "format"), [(CONSTRUCTION, "gif"), (CANVAS, "pdf")])
+@pytest.mark.parametrize(
+    ("subject", "format"), [(CONSTRUCTION, "gif"), (REPLAY, "gif"), (CANVAS, "pdf")]
+)
 def test_cancelling_leaves_no_file(user, tmp_path, subject, format):
     (folder := tmp_path / "figures").mkdir()
     user.window.figures.export(FigureOptions(subject, format, 600, 400), folder / "figure")
