@@ -100,7 +100,7 @@ def _sweep_shot(result: FitResult) -> Shot:
     about = "about " if guarantee.approximate else ""
     heading = (
         f"k = {fit.k:,}   ·   error bound {about}{percent_rounded_up(guarantee.bound)}   ·   "
-        f"unknown {rough_percent(result.unknown_points)}"
+        f"no answer {rough_percent(result.unknown_points)}"
     )
     scene = partial(fitted_scene, result)
     return Shot(scene, scene_text(scene())._replace(heading=heading), 2 * seconds_at(fit.k))

@@ -26,7 +26,7 @@ class Subject(NamedTuple):
 
 CANVAS = Subject("canvas", "Canvas")
 LAW = Subject("law", "Law of the error")
-TRADEOFF = Subject("tradeoff", "Error bound and unknown against k")
+TRADEOFF = Subject("tradeoff", "Error bound and no answer against k")
 COUNTS = Subject("counts", "TCM: errors, uncertain and empty")
 MARTINGALE = Subject("martingale", "TCM: martingale")
 RATES = Subject("rates", "TCM: rates against δ")

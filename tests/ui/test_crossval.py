@@ -156,3 +156,5 @@ def test_no_explanation_is_clipped_in_a_small_dialog(user, dialog, validator, sc
             label.rect(), Qt.TextFlag.TextWordWrap, label.text()
         )
         assert label.visibleRegion().boundingRect().height() >= lines.height()
+    header = dialog.results.scores.horizontalHeader()
+    assert all(header.sectionSize(c) >= header.sectionSizeHint(c) for c in range(header.count()))

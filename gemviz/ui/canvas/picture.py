@@ -89,9 +89,6 @@ class HintItem(PlotItem):
         painter.drawText(area.adjusted(-1, 0, 1, 0), WRAPPED, self.text)
 
 
-PAIRED_LEGEND_WIDTH = 124
-
-
 class Picture(Plot):
     def __init__(self, *, with_words: bool = True) -> None:
         """`with_words` gives it a caption and a legend of its own."""
@@ -99,7 +96,6 @@ class Picture(Plot):
         self._with_words = with_words
         self.setToolTip("")
         self.shown = Scene(Dataset())
-        self.paired = False
         self._extent = Extent.of(self.shown.points)
         self.regions = RegionsItem(self.box)
         self.shading = FieldItem(self.box, depth=-15, cell_sizes=(6, 1))
@@ -145,8 +141,6 @@ class Picture(Plot):
         if not self._with_words:
             return
         self.caption.show_text(scene.caption, self.theme)
-        # Equal legends leave equal room, and so equal scales, to two pictures side by side.
-        self.legend.fix_width(PAIRED_LEGEND_WIDTH * self.theme.scale if self.paired else None)
         self.legend.show_entries(key_of(scene, self.theme), self.theme)
 
     def show_extent(self, extent: Extent) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
@@ -39,6 +39,7 @@ from gemviz.state.exports import write_out
 from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.crossval import AnswersChart, ErrorChart
 from gemviz.ui.dialogs.basic import FileChooser
+from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import (
     as_tooltip,
     check_box,
@@ -156,7 +157,8 @@ class CellTable(QTableWidget):
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(0)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setStretchLastSection(True)
         for column, heading in enumerate(headings):
             self.setHorizontalHeaderItem(column, self._item(column, *heading))
 
@@ -171,6 +173,24 @@ class CellTable(QTableWidget):
         header = self.horizontalHeader().sizeHint().height()
         self.setFixedHeight(header + rows + 2 * self.frameWidth())
         self.setVisible(bool(cells))
+        self._share_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Give each heading and number the room that it needs, and share out the rest."""
+        header = self.horizontalHeader()
+        needs = [
+            max(header.sectionSizeHint(c), 0 if c in self._of_words else self.sizeHintForColumn(c))
+            for c in range(self.columnCount())
+        ]
+        scroll_bar = self.verticalScrollBar().sizeHint().width()
+        self.setMinimumWidth(sum(needs) + scroll_bar + 2 * self.frameWidth())
+        spare = max(self.viewport().width() - sum(needs), 0) // len(needs)
+        for column, need in enumerate(needs):
+            header.resizeSection(column, need + spare)
 
     def _item(self, column: int, text: str, tip: str) -> QTableWidgetItem:
         item, align = QTableWidgetItem(text), Qt.AlignmentFlag
@@ -270,7 +290,8 @@ class CrossValidationDialog(QDialog):
         layout = QVBoxLayout(self)
         layout.addLayout(body, stretch=1)
         layout.addLayout(row_of(self.run, self.cancel, self.progress, None, self.save, self.leave))
-        self.resize(USUAL_SIZE.boundedTo(self.screen().availableSize() * 0.9))
+        usual = USUAL_SIZE * Theme.of(self).scale
+        self.resize(usual.boundedTo(self.screen().availableSize() * 0.9))
 
     def _start(self) -> None:
         form = self.form
