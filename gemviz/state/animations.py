@@ -160,4 +160,5 @@ def histogram_shots(total: int, text: FigureText) -> list[HistogramShot]:
 
 
 def _lingering(shots: list[AnyShot]) -> list[AnyShot]:
-    return [*shots[:-1], shots[-1]._replace(seconds=SECONDS_AT_END)]
+    *earlier, last = shots
+    return [*earlier, last._replace(seconds=SECONDS_AT_END)]

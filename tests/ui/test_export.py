@@ -35,16 +35,14 @@ from gemviz.state.figures import (
 from gemviz.state.monte_carlo import Run
 from gemviz.state.replay import Backdrop
 from gemviz.ui.export.dialog import ExportDialog
-from gemviz.ui.export.exporter import CHARTS
 from gemviz.ui.export.formats import for_pillow, picture_of
-from gemviz.ui.export.renderer import FigureRenderer
 from gemviz.ui.plots.item import frame_of
 from gemviz.ui.theme import DARK, LIGHT
 from tests.ui.user import pixels_of
 
 
 def renderer_of(user):
-    return FigureRenderer(user.workspace, lambda subject: user.window.findChild(CHARTS[subject]))
+    return user.window.figures._renderer
 
 
 def exported(user, subject, format, size=(900, 600), dark=False, **parts):
@@ -109,8 +107,7 @@ def test_every_plot_is_true_vector_while_hidden_and_leaves_the_window_as_it_was(
     shown = [exported(user, subject, "svg", dark=True) for subject in PLOTS]
     user.settle()
     assert np.array_equal(pixels_of(user.window), before)
-    user.online.parent().hide()
-    user.guarantee.parent().hide()
+    user.workspace.display.open_tab("monte_carlo")
     for subject, earlier in zip(PLOTS, shown, strict=True):
         svg, pdf = exported(user, subject, "svg", dark=True), exported(user, subject, "pdf")
         assert text_in(svg) == text_in(earlier)

@@ -58,7 +58,7 @@ def _pixels(picture: QImage) -> NDArray[np.uint32]:
     return np.frombuffer(picture.constBits(), np.uint32).reshape(picture.height(), -1).copy()
 
 
-def _channels(colours: NDArray[np.uint32]) -> NDArray[np.int64]:
+def _channels(colours: NDArray[np.integer]) -> NDArray[np.int64]:
     return np.column_stack([colours >> shift & 0xFF for shift in (16, 8, 0)]).astype(np.int64)
 
 
