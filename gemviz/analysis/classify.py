@@ -11,7 +11,13 @@ from typing import Any
 import numpy as np
 
 from gemviz.analysis.fit import FitResult
-from gemviz.analysis.prepare import check_numbers, check_sizes, has_gaps, missing_value_note
+from gemviz.analysis.prepare import (
+    Prepared,
+    check_numbers,
+    check_sizes,
+    has_gaps,
+    missing_value_note,
+)
 from gemviz.errors import TableError
 from gemviz.files.exports import csv_text, name_cell, quoted_cell, text_cell
 from gemviz.files.tables.cells import folded, is_plain_number, is_word, unmarked
@@ -20,6 +26,7 @@ from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.roles import feature_of
 from gemviz.files.tables.table import Column, Table
 from gemviz.model import UNKNOWN
+from gemviz.model.arrays import Floats, Mask
 from gemviz.model.dataset import Dataset
 from gemviz.model.wording import counted, listed, listed_names, number_name, quoted
 
@@ -91,13 +98,32 @@ def classify_table(result: FitResult, table: Table) -> Classified:
     Raises:
         TableError: If the features cannot be found, or no row has them all.
     """
-    points, dataset = result.points, result.data.dataset
-    whole = dataset if dataset.source is None else dataset.source
+    class_names = result.points.class_names
+    X, usable, notes = features_in(table, result.data)
+    unknown = _unlike(class_names, NO_ANSWER, "no answer")
+    missing = _unlike(class_names, NOT_CLASSIFIED, "not classified")
+    words = {**dict(enumerate(class_names)), UNKNOWN: unknown}
+    predictions = iter(result.fit.predict(X[usable]).tolist())
+    answers = tuple(words[next(predictions)] if filled else missing for filled in usable.tolist())
+
+    if unknown != NO_ANSWER:
+        notes.append(f"A class is named {quoted(NO_ANSWER)}, so no answer is {quoted(unknown)}.")
+    counts = dict.fromkeys(words.values(), 0) | Counter(answers)
+    return Classified(result, table, answers, counts, unknown, missing, tuple(filter(None, notes)))
+
+
+def features_in(table: Table, data: Prepared) -> tuple[Floats, Mask, list[str]]:
+    """Find the features of `data` in a new table. Return them, its complete rows, and notes.
+
+    Raises:
+        TableError: If the features cannot be found, or no row has them all.
+    """
+    points, whole = data.points, data.whole
     # With the training table's layout, more tables without a header can be matched.
     layout = TrainingColumns(whole.column_names, whole.label.name)
-    class_names, from_table = points.class_names, whole.label_position is not None
+    from_table = whole.label_position is not None
     columns, matching_note = match_features(
-        table, points.feature_names, class_names, layout if from_table else None
+        table, points.feature_names, points.class_names, layout if from_table else None
     )
     features = [feature_of(table, index) for index in columns]
     X = np.column_stack([table.columns[index].numbers for index in columns])
@@ -107,19 +133,9 @@ def classify_table(result: FitResult, table: Table) -> Classified:
         raise TableError(f"No row of the new table has a number in each of {listed_names(names)}.")
     check_numbers(features)
     check_sizes(features, X[usable], table.lines[usable])
-
-    unknown = _unlike(class_names, NO_ANSWER, "no answer")
-    missing = _unlike(class_names, NOT_CLASSIFIED, "not classified")
-    words = {**dict(enumerate(class_names)), UNKNOWN: unknown}
-    predictions = iter(result.fit.predict(X[usable]).tolist())
-    answers = tuple(words[next(predictions)] if filled else missing for filled in usable.tolist())
-
     notes = [*table.notes, matching_note, *(feature.note for feature in features)]
     notes.append(missing_value_note("Could not classify", features, table.lines[~usable].tolist()))
-    if unknown != NO_ANSWER:
-        notes.append(f"A class is named {quoted(NO_ANSWER)}, so no answer is {quoted(unknown)}.")
-    counts = dict.fromkeys(words.values(), 0) | Counter(answers)
-    return Classified(result, table, answers, counts, unknown, missing, tuple(filter(None, notes)))
+    return X, usable, notes
 
 
 def table_to_classify(path: Path, points: Dataset, reading: Reading = GUESSED) -> Table:

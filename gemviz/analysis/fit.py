@@ -64,6 +64,13 @@ class FitResult:
         return f"{self.guarantee.statement} {unknown} {self.twin_note}".rstrip()
 
     @property
+    def assumption(self) -> str:
+        return (
+            f"This holds if new points come from the same source as these {self.fit.n:,}, "
+            "and k was chosen without looking."
+        )
+
+    @property
     def twin_note(self) -> str:
         """Why even a complete fit may leave points without an answer; empty if none are left so."""
         places = self.fit.contested if isinstance(self.fit, GemFit) else 0

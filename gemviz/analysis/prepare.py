@@ -71,6 +71,11 @@ class Prepared:
         return self.scaling.apply(self.points.X) if self.scaling else self.points.X
 
     @property
+    def whole(self) -> Dataset:
+        """The dataset or, if that is an edited part of a table, the table."""
+        return self.dataset if self.dataset.source is None else self.dataset.source
+
+    @property
     def sets_one_against_rest(self) -> bool:
         return len(self._zero) + len(self._one) > 2
 

@@ -29,12 +29,19 @@ class Guarantee:
     overshot: bool = False
 
     @property
+    def limit(self) -> str:
+        return f"at most {'about ' * self.approximate}{percent_rounded_up(self.bound)}"
+
+    @property
     def statement(self) -> str:
-        about = "about " if self.approximate else ""
-        return (
-            f"With {exact_percent(self.confidence)} confidence, at most "
-            f"{about}{percent_rounded_up(self.bound)} of new points get a wrong label."
-        )
+        confidence = exact_percent(self.confidence)
+        return f"With {confidence} confidence, {self.limit} of new points get a wrong label."
+
+    @property
+    def headline(self) -> tuple[str, str]:
+        """The statement as a few words to set large, and the rest."""
+        rest = f"of all new points, with {exact_percent(self.confidence)} confidence"
+        return f"{self.limit.capitalize()} wrong", rest
 
     def risk_note(self, risk: float | None) -> str:
         """Say so if ties pushed the bound past the `risk` that k was chosen to meet."""

@@ -7,9 +7,10 @@ from numbers import Real
 import numpy as np
 from scipy import special
 
-from gemviz.model.arrays import Floats, Ints, as_count
+from gemviz.model.arrays import Floats, Ints, Mask, as_count
 
 LARGEST_SAMPLE = 1_000_000
+TAILS = 0.001
 
 
 @dataclass(frozen=True)
@@ -22,12 +23,15 @@ class Mechanism:
         place: Turns points that are uniform on the unit square, shape (n, 2), into draws of x.
             Sampling and quasi-random integration then share one definition.
         chance_of_one: P(label 1 | x) without noise, for points of shape (n, 2).
+        covers: Whether points fall at each of some places (n, 2). Tails that hold a thousandth
+            of the probability do not count.
     """
 
     name: str
     title: str
     place: Callable[[Floats], Floats]
     chance_of_one: Callable[[Floats], Floats]
+    covers: Callable[[Floats], Mask] = lambda X: np.ones(len(X), bool)
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,10 @@ def _normal(uniform: Floats) -> Floats:
     return special.ndtri(np.maximum(uniform, 2.0**-54))
 
 
+def _in_unit_square(X: Floats) -> Mask:
+    return np.abs(X - 0.5).max(axis=1) <= 0.5
+
+
 def _square_label(X: Floats) -> Floats:
     return ((X[:, 0] >= 0.5) & (X[:, 1] >= 0.5)).astype(np.float64)
 
@@ -109,6 +117,12 @@ def _rings_label(X: Floats) -> Floats:
     return ring % 2
 
 
+def _in_rings(X: Floats) -> Mask:
+    ring, depth = np.divmod(np.hypot(*(X / RING_STRETCH).T), 1)
+    inside: Mask = (ring < RING_COUNT) & (depth <= RING_THICKNESS)
+    return inside
+
+
 MOON_CENTRE: Floats = np.array([0.5, 0.2])
 MOON_SPREAD = 0.13
 
@@ -130,6 +144,16 @@ def _moons_label(X: Floats) -> Floats:
     return special.expit(log_density(1) - log_density(-1))
 
 
+def _in_moons(X: Floats) -> Mask:
+    def in_moon(sign: int) -> Mask:
+        x, y = (MOON_CENTRE - sign * X).T
+        reach, radius = np.exp(MOON_SPREAD * special.ndtri(1 - TAILS / 2)), np.hypot(x, y)
+        inside: Mask = (y >= 0) & (radius >= 1 / reach) & (radius <= reach)
+        return inside
+
+    return in_moon(1) | in_moon(-1)
+
+
 GAUSSIAN_CENTRE: Floats = np.array([1.25, 0.5])
 
 
@@ -140,6 +164,12 @@ def _gaussians(uniform: Floats) -> Floats:
 
 def _gaussians_label(X: Floats) -> Floats:
     return special.expit(2 * X @ GAUSSIAN_CENTRE)
+
+
+def _in_gaussians(X: Floats) -> Mask:
+    nearer = np.minimum(*(np.hypot(*(X - sign * GAUSSIAN_CENTRE).T) for sign in (1, -1)))
+    inside: Mask = nearer**2 <= -2 * np.log(TAILS)
+    return inside
 
 
 SPIRAL_TURNS = 1.25
@@ -158,14 +188,25 @@ def _spirals_label(X: Floats) -> Floats:
     return np.floor(np.hypot(X[:, 0], X[:, 1]) - np.arctan2(X[:, 1], X[:, 0]) / np.pi + 1) % 2
 
 
+def _in_spirals(X: Floats) -> Mask:
+    along = np.hypot(X[:, 0], X[:, 1]) - 0.5
+    angle = np.arctan2(X[:, 1], X[:, 0]) / np.pi
+    half_turns = angle + np.round(along - angle)
+    on_an_arm = np.abs(along - half_turns) <= SPIRAL_THICKNESS / 2
+    inside: Mask = on_an_arm & (half_turns >= 0) & (half_turns <= 2 * SPIRAL_TURNS)
+    return inside
+
+
 MECHANISMS = {
     mechanism.name: mechanism
     for mechanism in (
-        Mechanism("square", "The paper's square", _unit_square, _square_label),
-        Mechanism("rings", "Rings", _rings, _rings_label),
-        Mechanism("moons", "Moons", _moons, _moons_label),
-        Mechanism("gaussians", "Two Gaussians", _gaussians, _gaussians_label),
-        Mechanism("checkerboard", "Checkerboard", _unit_square, _checkerboard_label),
-        Mechanism("spirals", "Spirals", _spirals, _spirals_label),
+        Mechanism("square", "The paper's square", _unit_square, _square_label, _in_unit_square),
+        Mechanism("rings", "Rings", _rings, _rings_label, _in_rings),
+        Mechanism("moons", "Moons", _moons, _moons_label, _in_moons),
+        Mechanism("gaussians", "Two Gaussians", _gaussians, _gaussians_label, _in_gaussians),
+        Mechanism(
+            "checkerboard", "Checkerboard", _unit_square, _checkerboard_label, _in_unit_square
+        ),
+        Mechanism("spirals", "Spirals", _spirals, _spirals_label, _in_spirals),
     )
 }

@@ -1,5 +1,6 @@
 """Which scene the canvas shows: the document's fit, unless a feature presents one of its own."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import ClassVar, Literal, Protocol
 
@@ -27,10 +28,12 @@ class Display:
         self._document, self._live = document, live
         self.presenter: Presenter | None = None
         self.tab: Tab = "guarantee"
+        # Each may add to the scene of the document's own fit.
+        self.decorators: list[Callable[[Scene], Scene]] = []
         self.scene = self._own_scene()
         self.changed: Signal[[]] = Signal()
         self.tab_changed: Signal[[]] = Signal()
-        live.changed.connect(self._refresh)
+        live.changed.connect(self.refresh)
 
     def present(self, presenter: Presenter, scene: Scene) -> None:
         """Show a feature's scene, in place of any other's."""
@@ -51,7 +54,7 @@ class Display:
     def release(self, presenter: Presenter) -> None:
         if self.presenter is presenter:
             self.presenter = None
-            self._refresh()
+            self.refresh()
 
     def dismiss(self) -> None:
         """Go back to the document's own fit."""
@@ -64,7 +67,7 @@ class Display:
             self.open_tab("guarantee")
         self.dismiss()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         if self.presenter is None:
             self.scene = self._own_scene()
             self.changed.emit()
@@ -72,6 +75,8 @@ class Display:
     def _own_scene(self) -> Scene:
         points, result = self._document.points, self._live.result
         scene = fitted_scene(result, points) if result else unfitted_scene(points)
+        for decorate in self.decorators:
+            scene = decorate(scene)
         return replace(scene, hint=_next_move(points) or self._live.problem)
 
 

@@ -145,6 +145,20 @@ class KSweep:
             self._go_to(self._paused_at or 1)
             self.changed.emit()
 
+    def forward(self) -> None:
+        self._step_to(next_k(self._document.k, self._document.largest_k))
+
+    def back(self) -> None:
+        k, largest = 1, self._document.largest_k
+        while k < (after := next_k(k, largest)) < self._document.k:
+            k = after
+        self._step_to(k)
+
+    def _step_to(self, k: int) -> None:
+        if len(self._document.points) >= 2:
+            self._go_to(k := min(k, self._document.largest_k))
+            self._stop(paused_at=k)
+
     def tick(self, seconds: float) -> None:
         """Let time pass. The sweep never runs ahead of the fits."""
         self._waited += seconds

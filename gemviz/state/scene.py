@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from gemviz.analysis.fit import FitResult
+from gemviz.analysis.new_points import Outcomes
 from gemviz.analysis.replay import prediction_in_words
 from gemviz.model.arrays import Floats, Mask
 from gemviz.model.dataset import Dataset
@@ -49,7 +50,7 @@ class Regions(Layer):
             return None
         index = int(self.fit.deciding_region([place])[0])
         if not 0 <= index < len(self.regions):
-            return Probe("unknown, because no region covers this place")
+            return Probe("no answer, because no region covers this place")
         region = self.regions[index]
         answer = points.class_titles[region.label]
         return Probe(f"{answer}, decided by region {index + 1}, {a_shape(region)}", region)
@@ -67,7 +68,7 @@ class AnswerMap(FieldLayer):
     """The answers of a classifier that has no regions."""
 
     def probe(self, place: Floats, points: Dataset) -> Probe:
-        return Probe((*points.class_titles, "unknown")[int(self.values(place[None])[0])])
+        return Probe((*points.class_titles, "no answer")[int(self.values(place[None])[0])])
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +85,18 @@ class TcmMap(FieldLayer):
 @dataclass(frozen=True, eq=False)
 class WrongArea(FieldLayer):
     """The probability of a wrong answer."""
+
+
+@dataclass(frozen=True, eq=False)
+class Truth(WrongArea):
+    """The likelier label, plus 2 where the answer is the other one; −1 where no point falls."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tried(Layer):
+    """New points, by what the classifier made of them."""
+
+    outcomes: Outcomes
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,11 @@
 """All the state behind one window, wired together."""
 
-from typing import Any
+from typing import Any, Protocol
 
 from gemviz.analysis.workers import Workers
 from gemviz.state.construction import ConstructionPlayer
 from gemviz.state.crossval import CrossValidator
-from gemviz.state.display import Display
+from gemviz.state.display import Display, Tab
 from gemviz.state.document import Document
 from gemviz.state.every_k import KSweep, Tradeoff
 from gemviz.state.fitting import LiveFit
@@ -17,7 +17,14 @@ from gemviz.state.online import LiveTcm, OnlineChoices
 from gemviz.state.replay import Replay
 from gemviz.state.store import DocumentStore, SavedPart
 from gemviz.state.trial_viewer import TrialViewer
+from gemviz.state.try_out import TryOut
 from gemviz.state.viewport import Viewport
+
+
+class Player(Protocol):
+    def forward(self) -> None: ...
+
+    def back(self) -> None: ...
 
 
 class Workspace:
@@ -46,6 +53,23 @@ class Workspace:
         self.store = DocumentStore(self.document, self.display, self.jobs, parts)
         self.loader = Loader(self.document, self.jobs, self.store.guard_from_now)
         self.k_sweep = KSweep(self.document, self.fitting)
+        self.try_out = TryOut(self.document, self.fitting, self.display, self.jobs, self.loader)
+
+    def step(self, forward: bool) -> None:
+        """Take one step in whatever the open tab plays, as a clicker asks."""
+        players: dict[Tab, Player] = {
+            "guarantee": self.k_sweep if self.construction.count is None else self.construction,
+            "monte_carlo": self.trial_viewer,
+            "online": self.replay.playhead,
+        }
+        player = players[self.display.tab]
+        player.forward() if forward else player.back()
+
+    def go_back(self) -> None:
+        """Take away what lies over the user's own classifier, the topmost first."""
+        if self.display.presenter is None and self.display.tab == "guarantee":
+            self.try_out.clear()
+        self.display.go_back()
 
     def close(self) -> None:
         self.cross_validator.close()

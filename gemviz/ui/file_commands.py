@@ -64,6 +64,10 @@ class FileCommands:
 
         self.chooser.to_read("Classify a File", f"Tables ({TABLE_PATTERNS})", start)
 
+    def try_table(self) -> None:
+        kinds = f"Tables ({TABLE_PATTERNS})"
+        self.chooser.to_read("Try a Labelled Table", kinds, self._workspace.try_out.read)
+
     def _offer_answers(self, path: Path, classified: Classified) -> None:
         write = partial(write_out, self._workspace, writer=classified.csv_text)
         save = partial(self.chooser.to_write, "Save Answers", f"{path.stem} classified.csv", write)

@@ -20,6 +20,7 @@ from gemviz.ui.dialogs.prompts import Prompts
 from gemviz.ui.export.exporter import Exporter
 from gemviz.ui.file_commands import FileCommands
 from gemviz.ui.panels import PANELS, Panel
+from gemviz.ui.panels.guarantee import ABOUT_TRUTH
 from gemviz.ui.theme import Appearance, Scheme
 
 Key = QKeySequence.StandardKey
@@ -228,7 +229,16 @@ def view_menu(window: QMainWindow, workspace: Workspace, appearance: Appearance)
             Command("R&eplay Online", "Predict the points one by one", playhead.toggle_play, "R"),
             Command("Next Point", "Step the replay forward", playhead.forward, "]"),
             Command("Previous Point", "Step the replay back", playhead.back, "["),
-            Command("&Back to the Classifier", "End any replay", workspace.display.go_back, "Esc"),
+            Command("&Back to the Classifier", "End any replay", workspace.go_back, "Esc"),
+            Command(
+                "Step Forwar&d",
+                "Step whatever the open tab plays, as a clicker does",
+                lambda: workspace.step(forward=True),
+                "PgDown",
+            ),
+            Command(
+                "Step B&ack", "Take that step back", lambda: workspace.step(forward=False), "PgUp"
+            ),
             None,
             *(tab_command(number, panel) for number, panel in enumerate(PANELS, 1)),
             Command(
@@ -259,11 +269,32 @@ def view_menu(window: QMainWindow, workspace: Workspace, appearance: Appearance)
     )
 
 
-def validate_menu(workspace: Workspace, prompts: Prompts) -> Menu:
+def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -> Menu:
     document, monte_carlo, law_view = workspace.document, workspace.monte_carlo, workspace.law_view
     return Menu(
         "V&alidate",
         [
+            Command(
+                "Try Ne&w Points",
+                "Drop fresh points on this very classifier, and count its mistakes",
+                workspace.try_out.draw,
+                "N",
+                enabled=lambda: len(document.points) >= 2,
+            ),
+            Command(
+                "Try a La&belled Table…",
+                "Count this classifier's mistakes on the rows of a second table",
+                files.try_table,
+                enabled=lambda: workspace.fitting.result,
+            ),
+            Command(
+                "&Show the Truth",
+                ABOUT_TRUTH,
+                lambda: workspace.try_out.show_truth(not workspace.try_out.with_truth),
+                checked=lambda: workspace.try_out.with_truth,
+                enabled=lambda: document.points.known_population,
+            ),
+            None,
             Command(
                 "&Run Monte Carlo",
                 "Fit many fresh samples, and compare their errors with the law",

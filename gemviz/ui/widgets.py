@@ -280,13 +280,14 @@ class Strip(QWidget):
                 painter.fillRect(self.rect(), QColor(Theme.of(self).badge))
 
 
+SMALLEST_TEXT = 0.86
+
+
 class Text(QLabel):
     """Plain text in a fixed number of lines, so that a longer one moves nothing.
 
     What is too long is set a little smaller, and then cut. The tooltip has what is cut.
     """
-
-    SHRINKING = (1.0, 0.93, 0.86)
 
     def __init__(
         self,
@@ -312,9 +313,11 @@ class Text(QLabel):
     def fitted(self) -> tuple[QFont, str]:
         """Return the font and the text as they are painted."""
         text = self.text()
-        for factor in self.SHRINKING:
+        factor, font = 1.0, self._font(1.0)
+        while factor * self._size >= SMALLEST_TEXT:
             if self._fits(font := self._font(factor), text):
                 return font, text
+            factor *= 0.93
         length = bisect(range(len(text)), False, key=lambda n: not self._fits(font, text[:n] + "…"))
         return font, text[: max(length - 1, 0)] + "…"
 

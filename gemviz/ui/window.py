@@ -27,6 +27,7 @@ from gemviz.ui.theme import Appearance
 from gemviz.ui.widgets import row_of
 
 USUAL_SIZE = QSize(1400, 900)
+PRESENTING_SHARE = 38
 
 
 class MainWindow(QMainWindow):
@@ -80,7 +81,7 @@ class MainWindow(QMainWindow):
             edit_menu(workspace, self.toolbox, self.files, self.figures),
             data_menu(workspace, prompts),
             view_menu(self, workspace, self.appearance),
-            validate_menu(workspace, prompts),
+            validate_menu(workspace, prompts, self.files),
             help_menu(self, workspace, prompts, self.commands),
         ):
             self.menuBar().addMenu(self.commands.build(menu))
@@ -111,8 +112,10 @@ class MainWindow(QMainWindow):
         self.gallery.setVisible(not looks.presenting and not paired)
         self.side.setVisible(looks.with_side_panel)
         self.side.present(looks.presenting)
-        self._halves.setStretch(0, 100 - panel.share)
-        self._halves.setStretch(1, panel.share)
+        # Larger text takes some of the gallery's room, unless two maps need it.
+        share = max(panel.share, PRESENTING_SHARE * (looks.presenting and not paired))
+        self._halves.setStretch(0, 100 - share)
+        self._halves.setStretch(1, share)
         self.commands.refresh()
 
     def _recall_place(self) -> None:

@@ -61,9 +61,12 @@ class MechanismSource:
             yield Probes(np.ascontiguousarray(X.T), self.population.chance_of_one(X))
 
     def label_chances(self, places: Floats) -> Floats:
-        """Return P(label 0 | x) and P(label 1 | x) for `places` (m, 2), as (2, m)."""
+        """Return P(label 0 | x) and P(label 1 | x) for `places` (m, 2), as (2, m).
+
+        Both are 0 where no point falls.
+        """
         one = self.population.chance_of_one(places)
-        return np.stack((1 - one, one))
+        return np.stack((1 - one, one)) * self.population.mechanism.covers(places)
 
 
 class SmoothedSource:

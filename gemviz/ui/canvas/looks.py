@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from gemviz.analysis.new_points import OUTCOMES
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import Frame, outline
 from gemviz.model.gem.region import Region
@@ -185,6 +186,44 @@ def _wrong_entries(layer: layers.WrongArea, theme: Theme) -> Iterator[Entry]:
 def _wrong_colours(layer: layers.WrongArea, values: Floats, theme: Theme) -> Colours:
     opacity = (255 * WRONG_OPACITY * values).astype(np.uint32)
     return opacity << np.uint32(24) | np.uint32(QColor(theme.error).rgb() & 0xFFFFFF)
+
+
+@entries.register
+def _truth_entries(layer: layers.Truth, theme: Theme) -> Iterator[Entry]:
+    about = "Outlines where each label is the likelier one. Outside, hardly any point falls."
+    yield Entry("true boundary", line_swatch(theme.pen(theme.ink, 2)), about)
+    about = "Where the answer is the less likely label. Noise adds some errors everywhere else."
+    yield Entry("wrong area", fill_swatch(translucent(theme.error, WRONG_OPACITY)), about)
+
+
+@colours.register
+def _truth_colours(layer: layers.Truth, values: Floats, theme: Theme) -> Colours:
+    codes = values.astype(np.int8)
+    pixels = (codes >= 2) * np.uint32(translucent(theme.error, WRONG_OPACITY).rgba())
+    sides, ink = np.where(codes < 0, codes, codes & 1), QColor(theme.ink).rgba()
+    for image, side in ((pixels, sides), (pixels.T, sides.T)):
+        edge = side[1:] != side[:-1]
+        image[1:][edge] = ink
+    return pixels.astype(np.uint32, copy=False)
+
+
+def _tried_symbols(theme: Theme) -> tuple[symbols.Symbol, ...]:
+    right = symbols.Symbol("circle", 4.5 * theme.scale, theme.accent, theme.accent, 0)
+    unanswered = symbols.Symbol("circle", 4.5 * theme.scale, "", theme.muted, theme.scale)
+    return right, symbols.mistake_symbol(theme), unanswered
+
+
+@entries.register
+def _tried_entries(layer: layers.Tried, theme: Theme) -> Iterator[Entry]:
+    for symbol, outcome in zip(_tried_symbols(theme), OUTCOMES, strict=True):
+        yield Entry(f"new: {outcome}", symbol.swatch, "A point that the classifier never saw.")
+
+
+@paint.register
+def _paint_tried(layer: layers.Tried, painter: QPainter, frame: Frame, theme: Theme) -> None:
+    right, wrong, unanswered = zip(_tried_symbols(theme), layer.outcomes, strict=True)
+    for symbol, places in (right, unanswered, wrong):
+        symbol.stamp(painter, _in_view(places, frame))
 
 
 @entries.register

@@ -10,7 +10,7 @@ from gemviz.ui.plots.chart import Chart, Curve, Upright
 from gemviz.ui.plots.legend import Entry, line_swatch
 from gemviz.ui.plots.plot import round_up
 
-ABOUT = "A larger k buys fewer unknowns with a higher error bound. Click or drag to set k."
+ABOUT = "A larger k buys more answers with a higher error bound. Click or drag to set k."
 ABOUT_BOUND = "The most that GEM errs, at the chosen confidence."
 ABOUT_POINTS = "The share of these points that get no answer."
 ABOUT_AREA = "The share of the points' bounding box that gets no answer."
@@ -28,7 +28,7 @@ class TradeoffChart(Chart):
         self.name_axes("k", "share")
         self.x_axis.whole_numbers = True
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self._tradeoff.changed.connect(self.draw)
+        self._tradeoff.changed.connect(self.redraw)
         self._document.recipe_changed.connect(self._follow_settings)
         self.restyle()
 
@@ -53,12 +53,12 @@ class TradeoffChart(Chart):
 
     def _follow_settings(self) -> None:
         if self._needs() != self._drawn_for:
-            self.draw()
+            self.redraw()
         else:
             self._mark_k()
 
     def _mark_k(self) -> None:
-        marker = Upright(self._x_of(self._document.k), self.theme.pen(self.theme.accent, 2))
+        marker = Upright(self._x_of(self._document.k), self.theme.pen(self.theme.muted, 2))
         self.markers.show_figures([marker] if self._tradeoff.rows else [])
 
     def draw(self) -> None:
@@ -71,8 +71,8 @@ class TradeoffChart(Chart):
         area = Curve(x, [100 * row.unknown_area for row in rows], dotted)
         key = [
             Entry("error bound", line_swatch(bound.pen), ABOUT_BOUND),
-            Entry("unknown points", line_swatch(points.pen), ABOUT_POINTS),
-            Entry("unknown area", line_swatch(area.pen), ABOUT_AREA),
+            Entry("no answer", line_swatch(points.pen), ABOUT_POINTS),
+            Entry("hatched area", line_swatch(area.pen), ABOUT_AREA),
         ]
         powers = [10**power for power in range(len(str(self._last_k)))]
         stretched = [[(self._x_of(k), f"{k:,}") for k in powers]]

@@ -19,6 +19,7 @@ from gemviz.state.fitting import AT_ONCE
 from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.law import LawChart
 from gemviz.ui.charts.online import CountsChart, MartingaleChart, PValuesChart, RatesChart
+from gemviz.ui.charts.promise import PromiseChart
 from gemviz.ui.charts.tradeoff import TradeoffChart
 from gemviz.ui.commands import Command, add_item
 from gemviz.ui.dialogs.basic import FileChooser, show_problem
@@ -59,6 +60,7 @@ class Exporter:
     def give_menus(self, panel: QWidget) -> None:
         """Let a right-click on any of the panel's charts export it."""
         subject_of: dict[object, Subject] = {kind: subject for subject, kind in CHARTS.items()}
+        subject_of[PromiseChart] = subjects.LAW
         for chart in panel.findChildren(Chart):
             if subject := subject_of.get(type(chart)):
                 chart.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

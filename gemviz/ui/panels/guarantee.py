@@ -1,86 +1,157 @@
-"""The guarantee in one statement, with the plots and controls that go with it."""
+"""The Guarantee tab: this classifier, and what is promised of it."""
 
 from typing import get_args
 
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QVBoxLayout, QWidget
 
-from gemviz.analysis.caveats import ORDER, Effect, caveat_texts
-from gemviz.analysis.fit import shortfall
+from gemviz.analysis.caveats import ORDER, Effect
+from gemviz.analysis.fit import FitResult, shortfall
+from gemviz.analysis.new_points import COUNT
 from gemviz.model.wording import counted, joined
 from gemviz.state.document import Document
 from gemviz.state.workspace import Workspace
-from gemviz.ui.charts.law import LawChart
+from gemviz.ui.charts.promise import OutcomeBar, PromiseChart
 from gemviz.ui.charts.tradeoff import TradeoffChart
+from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import (
-    Badge,
-    ElidedLabel,
+    Text,
+    check_box,
     described,
-    emphasised,
+    disclosure,
+    main_button,
     percent_box,
     plain_label,
     row_of,
     share_in,
     silently,
+    tool_button,
 )
 
 WHY_ORDER_MATTERS = (
     "If the rows are merely sorted, Data > Shuffle Rows mends that. If the distribution drifts, "
     "no guarantee holds for new points."
 )
-# A histogram needs more height than a curve does.
-HISTOGRAM_HEIGHT = 190
+ABOUT_TRYING = (
+    "Drop fresh points on this very classifier, and count its mistakes. They come from the "
+    "mechanism, or else from blurred copies of your points. Validate > Try a Labelled Table "
+    "takes real ones."
+)
+ABOUT_TRUTH = "For generated data: outline the true classes, and paint where the answer is wrong."
 
 
 class GuaranteePanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._live, self._monte_carlo = workspace.fitting, workspace.monte_carlo
-        self.statement = emphasised(plain_label(wrap=True))
-        self.details = ElidedLabel()
-        self.badges = {effect: Badge() for effect in get_args(Effect)}
-        self.law_chart = LawChart(workspace, with_runs=False)
+        self._live, self._try_out = workspace.fitting, workspace.try_out
+        self._document = workspace.document
+        self._presenting = False
+        self.headline, self.qualifier = Text(size=2.4, bold=True), Text(size=1.1)
+        self.bar = OutcomeBar()
+        self.caveats = _Caveats(lines=2)
+        self.try_points = main_button(f"Try {COUNT:,} new points", ABOUT_TRYING, self._try_out.draw)
+        self.clear = tool_button(
+            "close", "Clear", "Remove the new points (Esc)", self._try_out.clear
+        )
+        self.truth = check_box("Show the truth", ABOUT_TRUTH, self._try_out.show_truth)
+        self.law_chart = PromiseChart(workspace)
         self.tradeoff_chart = TradeoffChart(workspace)
         self.goal = GoalControls(workspace.document)
-        self.goal.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.options = disclosure("Options", "Confidence, and k from a risk", self._arrange)
+        self.details = Text(muted=True)
+        self.details.setAlignment(Qt.AlignmentFlag.AlignRight)
 
-        plots = QVBoxLayout()
-        for plot in (self.law_chart, self.tradeoff_chart):
-            plots.addWidget(plot, stretch=1)
-        plots.addWidget(self.goal)
-        notes = row_of(self.details, *self.badges.values())
-        notes.setStretch(0, 1)
-        self.details.setContentsMargins(0, 1, 0, 1)
+        # One place for both, so that opening the options moves nothing.
+        self._lower = QStackedWidget()
+        self._lower.addWidget(self.tradeoff_chart)
+        self._lower.addWidget(self.goal)
+        last_row = row_of(self.options, self.details)
+        last_row.setStretch(1, 1)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 2, 8, 2)
-        layout.setSpacing(3)
-        layout.addWidget(self.statement)
-        layout.addLayout(notes)
-        layout.addLayout(plots, stretch=1)
+        layout.setContentsMargins(12, 6, 12, 0)
+        layout.setSpacing(0)
+        for part, gap in (
+            (self.headline, 0),
+            (self.qualifier, 6),
+            (self.bar, 4),
+            (self.caveats, 6),
+        ):
+            layout.addWidget(part)
+            layout.addSpacing(gap)
+        layout.addLayout(row_of(self.try_points, self.clear, None, self.truth))
+        layout.addSpacing(8)
+        layout.addWidget(self.law_chart, stretch=7)
+        layout.addSpacing(4)
+        layout.addWidget(self._lower, stretch=5)
+        layout.addLayout(last_row)
 
         self._live.changed.connect(self._show)
+        self._try_out.changed.connect(self._show)
         self._show()
 
+    def present(self, wanted: bool) -> None:
+        self._presenting = wanted
+        self._arrange(self.options.isChecked())
+
+    def _arrange(self, with_options: bool) -> None:
+        self._lower.setCurrentWidget(self.goal if with_options else self.tradeoff_chart)
+        for part in (self._lower, self.options, self.details, self.truth):
+            part.setVisible(not self._presenting)
+
     def _show(self) -> None:
-        result = self._live.result
+        result, tried = self._live.result, self._try_out.outcomes
         # Greyed out while it describes an earlier k or earlier points.
-        self.statement.setEnabled(not self._live.pending)
-        for effect, badge in self.badges.items():
-            caveats = [c for c in (result.caveats if result else ()) if c.effect == effect]
-            titles = ", ".join(caveat.title for caveat in caveats)
-            text = f"{effect}: {titles}" if effect and titles else titles
-            advice = WHY_ORDER_MATTERS * any(caveat.name == ORDER for caveat in caveats)
-            badge.say(text.capitalize(), joined(*caveat_texts(caveats), advice))
+        self.headline.setEnabled(not self._live.pending)
+        self.try_points.setEnabled(result is not None)
+        self.clear.setVisible(tried is not None)
+        self.truth.setEnabled(self._document.points.known_population is not None)
+        self.truth.setChecked(self._try_out.with_truth)
+        self.caveats.show_of(result)
+        self.headline.explanation = result.statement if result else ""
+        self.headline.setAccessibleDescription(self.headline.explanation)
         if result is None:
-            self.statement.setText("The guarantee appears here once there are regions.")
+            self.headline.setText("No promise yet")
+            self.qualifier.setText("It appears here once there are regions.")
+            self.bar.show_parts((), ())
             self.details.setText("")
             return
+        headline, qualifier = result.guarantee.headline
+        self.headline.setText(headline)
+        self.qualifier.setText(qualifier)
+        if tried:
+            self.bar.show_counts(tried.counts)
+        else:
+            self.bar.show_promise(result.guarantee.bound, result.unknown_points)
         fit = result.fit
         regions = f"{counted(len(fit.regions), 'region')}, " * bool(fit.regions)
-        self.statement.setText(result.statement)
         self.details.setText(
-            f"For all N = {fit.n:,} points: {regions}{counted(len(fit.support), 'support point')}. "
-            f"Unknown: {result.unknown_shares}."
+            f"N = {fit.n:,}: {regions}{counted(len(fit.support), 'support point')}"
         )
+        self.details.explanation = f"No answer: {result.unknown_shares}."
+
+
+class _Caveats(Text):
+    """What the bound rests on or, on a coloured ground, what weakens it."""
+
+    urgent = False
+
+    def show_of(self, result: FitResult | None) -> None:
+        caveats = result.caveats if result else ()
+        titles = []
+        for effect in get_args(Effect):
+            if named := ", ".join(caveat.title for caveat in caveats if caveat.effect == effect):
+                titles.append(f"{f'{effect}: ' * bool(effect)}{named}.".capitalize())
+        notes = [*result.small_print, result.twin_note] if result else []
+        advice = WHY_ORDER_MATTERS * any(caveat.name == ORDER for caveat in caveats)
+        self.urgent, self.explanation = bool(caveats), advice
+        self.setText(joined(*titles, *notes) or (result.assumption if result else ""))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.urgent:
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), QColor(Theme.of(self).badge))
+        super().paintEvent(event)
 
 
 ABOUT_CONFIDENCE = "The share of all possible samples for which the error bound is true."
@@ -102,7 +173,7 @@ class GoalControls(QWidget):
         self.shortfall = plain_label(wrap=True)
         name = described(plain_label("Confidence"), "Confidence", ABOUT_CONFIDENCE)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setContentsMargins(0, 6, 0, 0)
         layout.addLayout(row_of(name, None, self.confidence))
         layout.addLayout(row_of(self.choose_k, None, self.risk))
         layout.addWidget(self.any_k)

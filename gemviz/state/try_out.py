@@ -1,0 +1,136 @@
+"""New points dropped on the classifier on show, and the truth behind generated data."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from gemviz.analysis.classify import table_to_classify
+from gemviz.analysis.new_points import (
+    NewPoints,
+    Outcomes,
+    drawn_points,
+    outcome_text,
+    outcomes,
+    table_points,
+)
+from gemviz.analysis.work import Work, in_thread
+from gemviz.errors import TableError
+from gemviz.model import UNKNOWN
+from gemviz.model.arrays import Floats
+from gemviz.model.mechanisms import Population
+from gemviz.model.method import Classifier
+from gemviz.model.wording import printable
+from gemviz.state.display import Display
+from gemviz.state.document import Document
+from gemviz.state.fitting import LiveFit
+from gemviz.state.jobs import Jobs
+from gemviz.state.loading import Loader
+from gemviz.state.scene import Faded, Field, Layer, Scene, Tried, Truth
+from gemviz.state.signal import Signal
+
+
+class TryOut:
+    """The same new points stay while k, N or the noise moves, so that the change can be seen."""
+
+    def __init__(
+        self, document: Document, live: LiveFit, display: Display, jobs: Jobs, loader: Loader
+    ) -> None:
+        self._document, self._live, self._display = document, live, display
+        self._jobs, self._loader = jobs, loader
+        self._seed, self._from_mechanism = 0, False
+        self._tried: tuple[Classifier, NewPoints, Outcomes] | None = None
+        self.points: NewPoints | None = None
+        self.with_truth = False
+        self.changed: Signal[[]] = Signal()
+        display.decorators.append(self._decorate)
+        display.tab_changed.connect(display.refresh)
+        document.points_changed.connect(self._follow_points)
+
+    @property
+    def outcomes(self) -> Outcomes | None:
+        if self.points is None or self._live.result is None:
+            return None
+        fit, tried = self._live.result.fit, self._tried
+        if tried is None or tried[0] is not fit or tried[1] is not self.points:
+            tried = self._tried = fit, self.points, outcomes(fit, self.points)
+        return tried[2]
+
+    def draw(self) -> None:
+        """Drop other new points than the last."""
+        if len(self._document.points) >= 2:
+            self._seed += 1
+            self._display.open_tab("guarantee")
+            self._display.dismiss()
+            self._draw()
+
+    def read(self, path: Path) -> None:
+        """Take the new points from a second labelled table, in the background."""
+        data = self._document.data
+        reading = self._loader.reading_of(data.dataset)
+
+        def points() -> NewPoints:
+            table = table_to_classify(path, data.points, reading)
+            return table_points(data, table, printable(path.name))
+
+        def work() -> Work[None]:
+            try:
+                found = yield from in_thread(points)
+            except TableError as error:
+                self._loader.failed.emit(str(error))
+                return
+            self._display.open_tab("guarantee")
+            self._display.dismiss()
+            self._take(found)
+
+        self._jobs.start(self, f"Reading {path.name}", work())
+
+    def clear(self) -> None:
+        self._jobs.stop(self)
+        if self.points is not None:
+            self._take(None)
+
+    def show_truth(self, wanted: bool) -> None:
+        self.with_truth = wanted
+        self._take(self.points, self._from_mechanism)
+
+    def _draw(self) -> None:
+        self._jobs.stop(self)
+        known = self._document.points.known_population is not None
+        self._take(drawn_points(self._document.data, self._seed), known)
+
+    def _take(self, points: NewPoints | None, from_mechanism: bool = False) -> None:
+        self.points, self._from_mechanism = points, from_mechanism
+        self._display.refresh()
+        self.changed.emit()
+
+    def _follow_points(self, replaced: bool) -> None:
+        if self._from_mechanism and not replaced and self._document.points.known_population:
+            self._draw()
+        else:
+            self.clear()
+
+    def _decorate(self, scene: Scene) -> Scene:
+        result = scene.result
+        if result is None or self._display.tab != "guarantee":
+            return scene
+        layers: list[Layer] = []
+        if self.with_truth and (population := scene.points.known_population):
+            layers.append(Truth(_truth(population, result.fit)))
+        if self.points and (tried := self.outcomes):
+            layers += [Tried(tried), Faded(np.ones(len(scene.points), bool))]
+            scene = replace(scene, caption=outcome_text(self.points, tried, result.guarantee.bound))
+        return replace(scene, layers=(*scene.layers, *layers)) if layers else scene
+
+
+def _truth(population: Population, fit: Classifier) -> Field:
+    def codes(places: Floats) -> Floats:
+        covered = population.mechanism.covers(places)
+        # Noise below one half leaves the likelier label as it is.
+        likelier = population.mechanism.chance_of_one(places[covered]) > 0.5
+        answers = fit.predict(places[covered])
+        values = np.full(len(places), -1.0)
+        values[covered] = likelier + 2 * ((answers != UNKNOWN) & (answers != likelier))
+        return values
+
+    return codes

@@ -1,0 +1,141 @@
+"""What is promised of the classifier on show: its law on a still axis, and a bar of outcomes."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gemviz.analysis.new_points import OUTCOMES
+from gemviz.model.wording import percent_rounded_up, three_digit_percent
+from gemviz.state.workspace import Workspace
+from gemviz.ui.canvas.areas import paint_unknown
+from gemviz.ui.charts.law import ABOUT_LAW, LawFigures, error_range
+from gemviz.ui.plots.chart import Chart, Upright
+from gemviz.ui.plots.legend import Entry, line_swatch
+from gemviz.ui.plots.plot import round_up
+from gemviz.ui.theme import Theme
+from gemviz.ui.widgets import described
+
+ABOUT_MEASURED = "The share of the new points that this very classifier labelled wrongly."
+# The axis gives way once the law has shrunk to this share of it.
+LEAST_USED = 1 / 8
+
+
+class PromiseChart(Chart):
+    """The axis holds still while k or N moves, so that the law is seen to move."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("The law of the error", ABOUT_LAW, x_suffix="%")
+        self._workspace = workspace
+        self._span: tuple[float, float] | None = None
+        self.name_axes("chance of a wrong label, over all samples", "how likely")
+        self.y_axis.show_ticks(False)
+        for source in (workspace.fitting, workspace.law_view, workspace.try_out, workspace.k_sweep):
+            source.changed.connect(self.redraw)
+        workspace.document.points_changed.connect(self._on_points_changed)
+        self.restyle()
+
+    def draw(self) -> None:
+        theme, result = self.theme, self._workspace.fitting.result
+        if result is None:
+            self.show_chart([], [], (0, 100), (0, 1))
+            return
+        law, bound = result.guarantee.law, result.guarantee.bound
+        pinned = [other for other in self._workspace.law_view.options.pinned if other != law]
+        tried = self._workspace.try_out.outcomes
+        measured = [np.array([tried.error])] if tried else []
+        span = self._held(error_range([law, *pinned], measured, bound))
+        drawn = LawFigures(theme, span, cumulative=False, mirrored=False)
+        for other, colour in zip(pinned, cycle(theme.series)):
+            drawn.add_law(other, theme.pen(colour, 1.5, Qt.PenStyle.DashLine), pinned=True)
+        drawn.add_law(law, theme.pen(theme.ink, 1.8))
+        drawn.add_mean_and_bound(law, bound, with_mean=not tried)
+        if tried:
+            mark = Upright(100 * tried.error, theme.pen(theme.ink, 3, Qt.PenStyle.DotLine))
+            drawn.figures.append(mark)
+            name = f"measured {three_digit_percent(tried.error)}"
+            drawn.key.append(Entry(name, line_swatch(mark.pen), ABOUT_MEASURED))
+        self.show_chart(drawn.figures, drawn.key, drawn.x_range, drawn.y_range)
+
+    def _held(self, needed: tuple[float, float]) -> tuple[float, float]:
+        """Return the range of the axis, which is the last one for as long as that will do."""
+        low, high = needed
+        if sweeping := self._workspace.k_sweep.moving:
+            low, high = 0.0, max(high, self._end_of_sweep())
+        if self._span:
+            before_low, before_high = self._span
+            used = sweeping or high - low >= LEAST_USED * (before_high - before_low)
+            if used and before_low <= low and high <= before_high:
+                return self._span
+        # Room to grow into, so that a drag of the slider seldom moves the axis.
+        grown = self._span is not None and not sweeping and high > self._span[1] and not low
+        self._span = low, min(round_up(1.5 * high), 1.0) if grown else high
+        return self._span
+
+    def _end_of_sweep(self) -> float:
+        tradeoff = self._workspace.tradeoff
+        if not (last := list(tradeoff.rows[-1:])):
+            return 0.0
+        return error_range([last[0].law], [], tradeoff.bounds(last)[0])[1]
+
+    def _on_points_changed(self, replaced: bool) -> None:
+        if replaced:
+            self._span = None
+            self.redraw()
+
+
+ABOUT_BAR = (
+    "What becomes of new points. Only the share of wrong ones is guaranteed. The share with no "
+    "answer is estimated from your own points, and the rest is right."
+)
+
+
+class OutcomeBar(QWidget):
+    """Right, wrong and no answer as parts of one bar, each with its words underneath."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        described(self, "Right, wrong and no answer", ABOUT_BAR)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.shares: Sequence[float] = ()
+        self.words: Sequence[str] = ()
+
+    def show_promise(self, bound: float, unanswered: float) -> None:
+        wrong = min(bound, 1 - unanswered)
+        words = "right", f"≤ {percent_rounded_up(bound)} wrong", f"≈ {unanswered:.0%} no answer"
+        self.show_parts((1 - wrong - unanswered, wrong, unanswered), words)
+
+    def show_counts(self, counts: Sequence[int]) -> None:
+        words = [f"{count:,} {outcome}" for count, outcome in zip(counts, OUTCOMES, strict=True)]
+        self.show_parts([count / sum(counts) for count in counts], words)
+
+    def show_parts(self, shares: Sequence[float], words: Sequence[str]) -> None:
+        self.shares, self.words = shares, words
+        self.setAccessibleDescription(", ".join(words))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, round(2.6 * self.fontMetrics().height()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, line = Theme.of(self), self.fontMetrics().height()
+        bar = QRectF(0, 0, self.width() - 1, 1.35 * line)
+        below = QRectF(0, self.height() - line, self.width(), line)
+        colours = theme.accent, theme.error, theme.muted
+        with QPainter(self) as painter:
+            paint_unknown(painter, bar, theme)
+            left = 0.0
+            for share, colour in zip(self.shares[:2], colours, strict=False):
+                painter.fillRect(QRectF(left, 0, share * bar.width(), bar.height()), QColor(colour))
+                left += share * bar.width()
+            painter.setPen(QColor(theme.muted))
+            painter.drawRect(bar)
+            widths = [self.fontMetrics().horizontalAdvance(words) for words in self.words]
+            gap = max((self.width() - sum(widths)) / 2, 2)
+            for words, width, colour in zip(self.words, widths, colours, strict=False):
+                painter.setPen(QColor(colour))
+                painter.drawText(below, Qt.AlignmentFlag.AlignLeft, words)
+                below.translate(width + gap, 0)
