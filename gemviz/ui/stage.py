@@ -41,7 +41,7 @@ class LegendBar(pg.GraphicsView):
     def _restyle(self) -> None:
         self._theme = Theme.of(self)
         self.setBackground(self._theme.paper)
-        self.setFixedHeight(round(2.6 * self.fontMetrics().height()))
+        self.setFixedHeight(round(2.9 * self.fontMetrics().height()))
         self.legend.setFixedWidth(self.width())
         self._show()
 

@@ -174,7 +174,7 @@ class Shaker:
         if self.workspace.display.presenter is None:
             assert shown.layer(Regions).regions == fit.regions
         promise = guarantee_of(fresh, settings.confidence, any_k=settings.any_k).statement
-        statement = self.user.guarantee.statement.text()
+        statement = self.user.window.side.widget_of("guarantee").headline.accessibleDescription()
         assert statement.replace("most about", "most").startswith(
             promise.replace("most about", "most")
         )

@@ -3,7 +3,6 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -95,14 +94,14 @@ def as_json(fields):
 
 
 def badge_tips(user):
-    badges = (badge for badge in user.guarantee.badges.values() if badge.isVisible())
-    return " ".join(ElementTree.fromstring(badge.toolTip()).text for badge in badges)
+    caveats = user.guarantee.caveats
+    return caveats.text() * caveats.urgent
 
 
 def check_fit(user, report, text):
     result = user.workspace.fitting.result
     assert report == as_json(result.fields())
-    statement = user.guarantee.statement.text()
+    statement = user.guarantee.headline.accessibleDescription()
     assert statement.partition(" label.")[0] in text
     shown = re.search(r"at most (?:about )?([\d.]+)%", statement)[1]
     assert 0 <= float(shown) - 100 * report["guarantee"]["bound"] < 0.1

@@ -23,7 +23,7 @@ def test_clicking_out_a_data_set_with_hints(user):
     assert pytest.approx(np.array([(0.2, 0.3), (0.3, 0.6), (0.8, 0.5)]), abs=0.005) == user.points.X
     assert user.fit.support == (2,)
     assert user.canvas.hint.text == ""
-    assert "placed or edited" in user.guarantee.badges["illustrative"].text()
+    assert "placed or edited" in user.guarantee.caveats.text()
 
 
 def test_the_class_key_swaps_the_buttons(user):
@@ -44,7 +44,7 @@ def test_a_brush_stroke_is_one_undo_step(user):
     user.press("Ctrl+Z")
     user.settle()
     assert len(user.points) == before
-    assert not user.guarantee.badges["illustrative"].isVisible()
+    assert not user.guarantee.caveats.urgent
     user.choose("Redo")
     assert np.array_equal(user.points.X[before:], added)
 
@@ -79,7 +79,7 @@ def test_erase_flip_and_choose_the_start(user):
     user.click(before.X[row])
     assert np.array_equal(user.points.X[0], before.X[row])
     user.settle()
-    assert "chosen start" in user.guarantee.badges["illustrative"].text()
+    assert "chosen start" in user.guarantee.caveats.text()
     user.press("F")
     user.click(before.X[row])
     assert user.points.y[0] == 1 - before.y[row]

@@ -2,11 +2,9 @@ import pytest
 from PySide6.QtCore import QLocale, QPoint
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDockWidget, QStyle, QStyleOptionSlider
+from PySide6.QtWidgets import QStyle, QStyleOptionSlider
 
 from gemviz.state.scene import Regions, Support
-from gemviz.state.workspace import Workspace
-from gemviz.ui.window import MainWindow
 from tests.driving import generate
 from tests.ui.user import LEFT, NO_KEYS, pixels_of
 
@@ -50,15 +48,18 @@ def test_typing_k(user, typed, k):
 def test_the_statement_and_its_settings(user):
     generate(user.workspace, "checkerboard", 200, k=10)
     panel = user.guarantee
-    assert panel.statement.text().startswith("With 95% confidence, at most 7.8% of new points")
+    assert panel.headline.text() == "At most 7.8% wrong"
+    assert panel.qualifier.text().endswith("with 95% confidence")
+    user.push(panel.options)
     user.push(panel.goal.any_k)
     user.settle()
-    assert "at most 12.0%" in panel.statement.text()
+    assert "At most 12.0%" in panel.headline.text()
     user.push(panel.goal.any_k)
     user.type_into(panel.goal.confidence, "99.9")
     user.type_into(panel.goal.risk, "20")
     user.settle()
-    assert panel.statement.text().startswith("With 99.9% confidence, at most 19.")
+    assert panel.headline.text().startswith("At most 19.")
+    assert panel.qualifier.text().endswith("with 99.9% confidence")
     user.type_into(panel.goal.risk, "1")
     assert panel.goal.shortfall.text() == "No k gives 1%: that takes 689 points."
 
@@ -76,13 +77,12 @@ def test_clicking_the_tradeoff_plot_sets_k(user):
 
 
 def test_ties_get_a_note(user):
-    def badges():
-        return " ".join(b.text() for b in user.guarantee.badges.values() if b.isVisible())
-
-    assert not badges()
+    caveats = user.guarantee.caveats
+    assert not caveats.urgent
     user.choose("Iris: versicolor and virginica")
     assert user.fit.tied
-    assert "tied points" in badges()
+    assert caveats.urgent
+    assert "tied points" in caveats.text()
 
 
 def test_the_sweep_button_plays_and_a_key_takes_over(user, qtbot):
@@ -95,31 +95,25 @@ def test_the_sweep_button_plays_and_a_key_takes_over(user, qtbot):
 
 
 def test_stepping_through_the_construction(user, qtbot):
-    controls, display = user.window.construction_controls, user.workspace.display
-    user.push(controls.forward)
+    controls, display = user.window.stage.steps, user.workspace.display
+    assert not controls.isVisible()
+    user.press(".")
+    assert controls.isVisible()
     assert display.scene.layer(Regions).regions == ()
     assert "Grow region 1" in controls.forward.toolTip()
     user.push(controls.forward)
     qtbot.waitUntil(lambda: display.scene.layer(Regions).regions == user.fit.regions[:1])
-    assert user.canvas.caption.text.startswith("Region 1: an ellipse, stopped by")
+    assert user.caption.startswith("Region 1: an ellipse, stopped by")
     user.push(controls.back)
     assert display.scene.layer(Regions).regions == ()
     user.press("Esc")
     assert display.scene.layer(Regions).regions == user.fit.regions
 
 
-def test_a_closed_panel_stays_closed_next_time(user, qtbot, settings, tmp_path):
-    user.choose("Guarantee")
-    user.window.close()
-    window = MainWindow(Workspace(), settings, tmp_path)
-    qtbot.addWidget(window)
-    window.show()
-    assert not window.findChild(QDockWidget, "guarantee").isVisible()
-
-
 @pytest.mark.parametrize("language", ["de_DE", "en_US", "fr_FR"])
 def test_either_decimal_mark_is_taken_in_any_locale(user, language):
     generate(user.workspace, "square", 2000, k=7)
+    user.push(user.guarantee.options)
     risk, k = user.guarantee.goal.risk, user.window.k_controls.box
     for box in (risk, k):
         box.setLocale(QLocale(language))

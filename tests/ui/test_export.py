@@ -181,7 +181,13 @@ def test_names_stay_text_and_reservations_are_stated(user):
     user.document.edit("Rename", Replace(Prepared(points, Preparation(standardised=True))))
     user.settle()
     text = text_in(exported(user, CANVAS, "svg"))
-    for words in ("<b>x</b>", "a & b", "<i>in", "R&D", user.guarantee.statement.text()):
+    for words in (
+        "<b>x</b>",
+        "a & b",
+        "<i>in",
+        "R&D",
+        user.guarantee.headline.accessibleDescription(),
+    ):
         assert words in text
     for text in (text_in(exported(user, subject, "svg")) for subject in PLOTS[:3]):
         assert "illustrative" in text

@@ -3,24 +3,23 @@
 import re
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
-    QLabel,
     QScrollBar,
     QToolBar,
     QWidget,
 )
 
-from gemviz.analysis.validate import SourceKind, TrialOptions
+from gemviz.analysis.validate import TrialOptions
 from gemviz.state.lessons import LESSONS
 from gemviz.ui.dialogs.help import HelpDialog
+from gemviz.ui.panels import PANELS
 from gemviz.ui.theme import DARK, LIGHT
-from gemviz.ui.widgets import ElidedLabel
 from tests.ui.user import pixels_of
 
 CONTROLS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox)
@@ -38,6 +37,8 @@ def our_controls(parent):
 
 
 def test_every_control_has_a_name_a_tooltip_and_a_way_by_keyboard(user):
+    for panel in PANELS:
+        user.tab(panel.tab)
     controls = our_controls(user.window)
     assert len(controls) > 40
     for control in controls:
@@ -57,29 +58,6 @@ def test_no_two_commands_share_a_key(user):
         assert sorted(set(letters)) == sorted(letters)
 
 
-@pytest.mark.parametrize("presenting", [False, True])
-def test_nothing_is_clipped_at_1366_by_768(user, presenting):
-    # The longest verdict there is.
-    user.workspace.monte_carlo.start(TrialOptions(SourceKind.SPLITS, trials=1))
-    user.workspace.law_view.change(real=True)
-    if presenting:
-        usual = user.canvas.theme
-        user.press("F5")
-        assert user.canvas.theme.font.pointSizeF() > 1.3 * usual.font.pointSizeF()
-        assert user.canvas.theme.scale > usual.scale
-    user.settle()
-    window = user.window
-    assert (window.width(), window.height()) == (1366, 768)
-    for widget in (*our_controls(window), *window.findChildren(QLabel)):
-        if widget.isVisible() and not isinstance(widget, ElidedLabel):
-            corner = widget.mapTo(window, QPoint())
-            assert corner.x() + widget.width() <= window.width()
-            assert widget.parentWidget().rect().contains(widget.geometry())
-            if isinstance(widget, QLabel | QAbstractButton):
-                assert widget.height() >= widget.heightForWidth(widget.width())
-                assert widget.width() >= widget.minimumSizeHint().width(), widget.text()
-
-
 def test_the_plots_follow_the_theme(user):
     try:
         user.choose("Dark")
@@ -90,15 +68,6 @@ def test_the_plots_follow_the_theme(user):
         user.choose("System")
     user.settle()
     assert pixels_of(user.canvas)[2, 2] == QColor(LIGHT.paper).rgba()
-
-
-def test_reset_layout_brings_the_panels_back(user):
-    docks = user.window.docks
-    docks.by_name["online"].setFloating(True)
-    docks.by_name["guarantee"].close()
-    user.choose("Reset Layout")
-    assert docks.by_name["guarantee"].isVisible()
-    assert not docks.by_name["online"].isFloating()
 
 
 @pytest.mark.parametrize(

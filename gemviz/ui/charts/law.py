@@ -73,7 +73,9 @@ class LawFigures:
         return Bins.across(*self._span, BINS, run.experiment.step)
 
     def add_law(self, law: Law, pen: QPen, pinned: bool = False) -> None:
-        errors = np.linspace(*self._span, 160)
+        # A narrow law on a wide axis needs samples of its own.
+        near = law.mean + law.standard_deviation * np.linspace(-4, 6, 60)
+        errors = np.union1d(np.linspace(*self._span, 100), near.clip(*self._span))
         heights = self._share(law.cdf(errors)) if self._cumulative else law.density(errors)
         self._law_top = max(self._law_top, float(heights.max()), float(self._cumulative))
         self.figures.append(Curve(self._x(errors), heights, pen))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gemviz.analysis.new_points import OUTCOMES
-from gemviz.model.wording import percent_rounded_up, three_digit_percent
+from gemviz.model.wording import percent_rounded_up, rough_percent, three_digit_percent
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.areas import paint_unknown
 from gemviz.ui.charts.law import ABOUT_LAW, LawFigures, error_range
@@ -105,7 +105,9 @@ class OutcomeBar(QWidget):
 
     def show_promise(self, bound: float, unanswered: float) -> None:
         wrong = min(bound, 1 - unanswered)
-        words = "right", f"≤ {percent_rounded_up(bound)} wrong", f"≈ {unanswered:.0%} no answer"
+        rough = rough_percent(unanswered)
+        about = "≈ " * rough[0].isdigit()
+        words = "right", f"≤ {percent_rounded_up(bound)} wrong", f"{about}{rough} no answer"
         self.show_parts((1 - wrong - unanswered, wrong, unanswered), words)
 
     def show_counts(self, counts: Sequence[int]) -> None:
