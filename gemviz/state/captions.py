@@ -56,7 +56,9 @@ def scene_text(scene: Scene, caveats: Iterable[Caveat] = ()) -> FigureText:
     return FigureText(heading, statement, small_print, (*caveat_titles(result.caveats), *titles))
 
 
-def law_text(result: FitResult | None, recipe: Recipe, runs: Sequence[Run]) -> FigureText:
+def law_text(
+    result: FitResult | None, recipe: Recipe, runs: Sequence[Run], outdated: bool
+) -> FigureText:
     trials = [f"{run.title}: {counted(len(run.trials), 'trial')}." for run in runs]
     if runs and runs[-1].is_interval:
         return FigureText(small_print=trials[-1])
@@ -66,10 +68,12 @@ def law_text(result: FitResult | None, recipe: Recipe, runs: Sequence[Run]) -> F
         f"The bound is for {exact_percent(recipe.confidence)} confidence.",
         *(result.small_print if result else ()),
         *caveat_texts(of_runs),
+        *["The points have changed since the last run."] * outdated,
     ]
     titles = (
         *caveat_titles([*(result.caveats if result else ()), *of_runs]),
         *(run.title for run in runs if run.experiment.shifted or run.experiment.source.caveat),
+        *["outdated trials"] * outdated,
     )
     return FigureText(small_print=_once_each(*sentences), caveats=titles)
 

@@ -169,6 +169,13 @@ def test_without_a_caption_only_the_caveats_titles_stay(user):
         page.close()
 
 
+def test_outdated_trials_say_so_even_without_caption_and_legend(user):
+    show_trials(user, 3)
+    user.document.edit("Keep", Replace(Prepared(user.points.taken(np.arange(99)), Preparation())))
+    user.settle()
+    assert "outdated" in text_in(exported(user, LAW, "svg", caption=False, legend=False))
+
+
 def test_a_chart_can_go_without_its_legend(user):
     assert "Beta(" in text_in(exported(user, LAW, "svg", caption=False))
     assert "Beta(" not in text_in(exported(user, LAW, "svg", caption=False, legend=False))

@@ -15,7 +15,7 @@ from gemviz.state.law_view import LawStyle
 from gemviz.state.monte_carlo import Run
 from gemviz.ui.charts.law import BINS, LawFigures, error_range
 from gemviz.ui.plots.chart import Area, Chart, Curve, Dots, Figure
-from gemviz.ui.plots.legend import Entry, fill_swatch
+from gemviz.ui.plots.legend import Entry, fill_swatch, line_swatch
 from gemviz.ui.theme import Theme, translucent
 
 
@@ -45,12 +45,13 @@ class GrowingHistogram(Chart):
         span = error_range(laws, [errors for _, _, errors in series], bound)
 
         self._piles, key, colours = [], [], cycle(theme.series)
+        crowded = len(series) > 2
         for run, name, errors in series:
             colour = next(colours)
-            tint = translucent(colour, 0.35 if len(series) < 3 else 0.15)
+            pen, tint = theme.pen(colour, 1.4), translucent(colour, 0.15 if crowded else 0.35)
             bins = Bins.across(*span, BINS, run.experiment.step)
-            self._piles.append(Pile(errors, bins, theme.pen(colour, 1.4), tint))
-            key.append(Entry(name, fill_swatch(tint), ""))
+            self._piles.append(Pile(errors, bins, pen, tint))
+            key.append(Entry(name, line_swatch(pen) if crowded else fill_swatch(tint), ""))
         over = LawFigures(theme, span, cumulative=False, mirrored=self._mirrored)
         for other in laws[1:]:
             over.add_law(other, theme.pen(next(colours), 1.5, Qt.PenStyle.DashLine))

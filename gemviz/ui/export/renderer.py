@@ -141,7 +141,8 @@ class FigureRenderer:
             runs = runs[-1:]
         recipe, theme = workspace.document.recipe, export_theme(options.dark)
         chart = GrowingHistogram(runs, recipe, workspace.law_view.options, theme)
-        shots = histogram_shots(max(len(run.trials) for run in runs), law_text(None, recipe, runs))
+        whole = law_text(None, recipe, runs, workspace.monte_carlo.outdated)
+        shots = histogram_shots(max(len(run.trials) for run in runs), whole)
         frames = [
             Frame(partial(chart.show_first, trials), _as_asked(text, options), seconds)
             for trials, text, seconds in shots
@@ -173,7 +174,7 @@ class FigureRenderer:
         result, runs = workspace.fitting.result, workspace.monte_carlo.runs
         if not (result or runs):
             raise FigureError(NO_REGIONS)
-        return law_text(result, workspace.document.recipe, runs)
+        return law_text(result, workspace.document.recipe, runs, workspace.monte_carlo.outdated)
 
     def _tcm_result(self) -> Work[TcmResult]:
         tcm = self._workspace.tcm
