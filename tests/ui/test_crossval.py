@@ -144,17 +144,20 @@ def test_cancel_and_closing_end_its_own_workers_only(user, dialog):
 
 @pytest.mark.parametrize("scale", [1, 2])
 def test_no_explanation_is_clipped_in_a_small_dialog(user, dialog, validator, scale):
+    def assert_whole():
+        dialog.resize(1, 1)
+        user.settle()
+        for label in (dialog.form.statement, dialog.results.subject, dialog.results.notes):
+            needed = label.heightForWidth(label.width()) if label.text() else 0
+            assert label.visibleRegion().boundingRect().height() >= needed
+
     font = dialog.font()
     font.setPointSizeF(scale * font.pointSizeF())
     dialog.setFont(font)
+    user.document.edit("Flip", Flip(np.array([3])))
+    assert_whole()
     user.push(dialog.run)
     user.settle()
-    dialog.resize(1, 1)
-    user.settle()
-    for label in (dialog.form.statement, dialog.results.subject, dialog.results.notes):
-        lines = label.fontMetrics().boundingRect(
-            label.rect(), Qt.TextFlag.TextWordWrap, label.text()
-        )
-        assert label.visibleRegion().boundingRect().height() >= lines.height()
+    assert_whole()
     header = dialog.results.scores.horizontalHeader()
     assert all(header.sectionSize(c) >= header.sectionSizeHint(c) for c in range(header.count()))
