@@ -1,7 +1,7 @@
 """The controls under the canvas: k, the method's options, and the construction's buttons."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractSlider, QComboBox, QSlider, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QAbstractSlider, QComboBox, QSizePolicy, QSlider, QVBoxLayout, QWidget
 
 from gemviz.model.method import Option
 from gemviz.model.recipe import METHODS
@@ -46,6 +46,8 @@ class KControls(QWidget):
         self.slider.setSingleStep(NOTCHES // 200)
         self.slider.setPageStep(NOTCHES // 20)
         self.box = count_box("k, as a number", ABOUT_K, 1, 1, 1)
+        # Left to itself, the box would widen with N and move the slider.
+        self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.play = tool_button(
             "play", "Sweep k", "Play k from 1 upwards", self._sweep.toggle_play, text="Sweep k"
         )
@@ -85,6 +87,11 @@ class KControls(QWidget):
         self._playing = False
         self._show_k()
         self._show_construction()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.Polish):
+            self.box.setMinimumWidth(self.fontMetrics().horizontalAdvance("9" * 5) + 32)
+        return super().event(event)
 
     def _show_construction(self) -> None:
         self.construct.setEnabled(self._construction.total > 0)
@@ -161,7 +168,7 @@ class ConstructionSteps(QWidget):
         self._shown: object = None
         self.first = tool_button("first", "Start", "Go to the start", construction.rewind)
         self.back = tool_button("back", "Step back", "Take back a region", construction.back)
-        self.forward = tool_button("forward", "Step forward", "", construction.forward)
+        self.forward = tool_button("forward", "Step forward", "Grow a region", construction.forward)
         self.last = tool_button("last", "End", "Show the finished classifier", construction.leave)
         layout = row_of(self.first, self.back, self.forward, self.last)
         layout.setSpacing(2)

@@ -133,4 +133,4 @@ def test_hovering_names_the_answer_and_its_region(user):
     assert "class 0, decided by region 1, an ellipse" in user.window.status.message.text()
     frame = user.canvas.regions.frame
     user.hover((0.95 * frame.left, 0.95 * frame.top))
-    assert "unknown" in user.window.status.message.text()
+    assert "no answer" in user.window.status.message.text()

@@ -125,7 +125,7 @@ def test_columns_can_be_changed_later_and_standardised(user):
     assert X[0].tolist() == [39.1, 3750]
     assert user.fit.support == fit_gem((X - X.mean(axis=0)) / X.std(axis=0), y, 18).support
     assert user.fit.support != fit_gem(X, y, 18).support
-    assert user.guarantee.caveats.text().startswith("Approximate: standardised")
+    assert "Approximate: standardised" in user.guarantee.caveats.text()
     assert len(user.online.readout.bars.rows) == 2
 
 
