@@ -94,7 +94,7 @@ def test_erase_flip_and_choose_the_start(user):
 
 def test_a_fast_erasing_stroke_leaves_no_gaps(user):
     user.press("E")
-    user.drag((-9, 0), (9, 0))
+    user.drag((-8, 0), (8, 0))
     assert np.abs(user.points.X[:, 1]).min() > 0.25
     assert len(user.points) > 300
 
