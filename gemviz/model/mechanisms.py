@@ -85,7 +85,8 @@ def _normal(uniform: Floats) -> Floats:
 
 
 def _in_unit_square(X: Floats) -> Mask:
-    return np.abs(X - 0.5).max(axis=1) <= 0.5
+    inside: Mask = np.abs(X - 0.5).max(axis=1) <= 0.5
+    return inside
 
 
 def _square_label(X: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """The controls under the canvas: k, the method's options, and the construction's buttons."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QAbstractSlider, QComboBox, QSizePolicy, QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractSlider, QComboBox, QSlider, QVBoxLayout, QWidget
 
 from gemviz.model.method import Option
 from gemviz.model.recipe import METHODS
@@ -46,8 +46,6 @@ class KControls(QWidget):
         self.slider.setSingleStep(NOTCHES // 200)
         self.slider.setPageStep(NOTCHES // 20)
         self.box = count_box("k, as a number", ABOUT_K, 1, 1, 1)
-        # Left to itself, the box would widen with N and move the slider.
-        self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.play = tool_button(
             "play", "Sweep k", "Play k from 1 upwards", self._sweep.toggle_play, text="Sweep k"
         )
@@ -90,7 +88,8 @@ class KControls(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FontChange, QEvent.Type.Polish):
-            self.box.setMinimumWidth(self.fontMetrics().horizontalAdvance("9" * 5) + 32)
+            # Left to itself, the box would widen with N and move the slider.
+            self.box.setFixedWidth(self.fontMetrics().horizontalAdvance("9" * 6) + 24)
         return super().event(event)
 
     def _show_construction(self) -> None:

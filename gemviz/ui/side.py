@@ -39,7 +39,8 @@ class SidePanel(QWidget):
         self._presenting = False
         self.panels: dict[Tab, QWidget] = {}
         self.made: Signal[[QWidget]] = Signal()
-        self.tabs = _Tabs(drawBase=False, usesScrollButtons=False, accessibleName="Subject")
+        self.tabs = _Tabs(drawBase=False, usesScrollButtons=False)
+        self.tabs.setAccessibleName("Subject")
         for index, panel in enumerate(PANELS):
             self.tabs.addTab(panel.title)
             self.tabs.setTabToolTip(index, as_tooltip(panel.explanation))

@@ -373,7 +373,8 @@ def main_button(text: str, explanation: str, pressed: Callable[[], object]) -> Q
 
 def disclosure(text: str, explanation: str, toggled: Callable[[bool], object]) -> QToolButton:
     """A button that folds something out, and in again."""
-    button = described(QToolButton(autoRaise=True, checkable=True), text, explanation)
+    button = described(QToolButton(autoRaise=True), text, explanation)
+    button.setCheckable(True)
     button.setText(text)
     button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     button.setIcon(icon("folded"))
