@@ -33,6 +33,11 @@ UNLIKE_POPULATIONS = (
     Population(MECHANISMS["rings"], skewed=True),
     Population(MECHANISMS["moons"], noise=0.1),
 )
+ABOUT_IDEAL = (
+    "The law is exact for the proof's “ideal” GEM. Real GEM may answer everywhere before it has k "
+    "support points, and stop. Ideal GEM goes on: it grows a ball around the starting point until "
+    "it has all k, and counts that whole ball as wrong. So real GEM never errs more."
+)
 
 
 class SourceKind(Enum):
@@ -150,11 +155,8 @@ class ValidationResult:
     @property
     def why_real_differs(self) -> str:
         if not (complete := float(self.trials.complete.mean())):
-            return "No trial answered everywhere, so real and ideal are the same."
-        return (
-            f"Real lies to the left: in {rough_percent(complete)} of the trials it answered "
-            "everywhere before it had used up k."
-        )
+            return "No trial here needed a ball, so the two are the same."
+        return f"Here {rough_percent(complete)} of the trials needed a ball."
 
     def fields(self) -> dict[str, Any]:
         experiment, trials = self.experiment, self.trials

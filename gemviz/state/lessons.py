@@ -49,7 +49,7 @@ def _drift(workspace: Workspace) -> None:
 
 
 def interval_example(workspace: Workspace) -> None:
-    workspace.monte_carlo.start(replace(workspace.monte_carlo.options, kind=SourceKind.INTERVAL))
+    workspace.trial_viewer.run(replace(workspace.monte_carlo.options, kind=SourceKind.INTERVAL))
 
 
 FIGURE_4 = Lesson("Paper's Figure 4", "", _figure_4)

@@ -8,7 +8,6 @@ from itertools import zip_longest
 import numpy as np
 from msgspec import Raw
 
-from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import (
     UNLIKE_POPULATIONS,
@@ -20,13 +19,14 @@ from gemviz.analysis.validate import (
 )
 from gemviz.analysis.work import Work
 from gemviz.errors import UsageError, UserError
+from gemviz.model.arrays import Floats
 from gemviz.model.method import Method
 from gemviz.model.recipe import Recipe
-from gemviz.model.validation.sources import IntervalSource
+from gemviz.model.validation.sources import IntervalSource, MechanismSource
 from gemviz.model.validation.trials import MOST_TRIALS, Trials
-from gemviz.model.wording import counted, joined
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
+from gemviz.state.law_view import LawStyle
 from gemviz.state.saved_runs import RunRecord, Runs, decoded_runs, encoded_runs
 from gemviz.state.signal import Signal
 from gemviz.state.store import SavedPart
@@ -66,6 +66,13 @@ class Run:
     def result(self, recipe: Recipe) -> ValidationResult:
         """Judge the trials so far, of which there must be some."""
         return ValidationResult(self.plan, recipe, self.experiment, self.trials)
+
+    def errors(self, style: LawStyle) -> dict[str, Floats]:
+        """Return the errors that this style shows, by name."""
+        if self.is_interval:
+            return {"trials": self.trials.ideal_errors}
+        ideal = {"ideal GEM": self.trials.ideal_errors} if style.ideal else {}
+        return ideal | ({"real GEM": self.trials.real_errors} if style.real else {})
 
     def extend(self, trials: Trials) -> None:
         self.trials = Trials.joined([self.trials, trials])
@@ -112,6 +119,15 @@ class MonteCarlo(SavedPart[Runs]):
     def runs(self) -> list[Run]:
         return [*self.kept, *filter(None, [self.current])]
 
+    @property
+    def comparing(self) -> bool:
+        """Whether the runs are those of `compare_mechanisms`."""
+        if self.current is None or any(r.experiment.shifted or r.out_of_reach for r in self.runs):
+            return False
+        sources = [run.experiment.source for run in self.runs]
+        n = self.current.experiment.source.n
+        return sources == [MechanismSource(population, n) for population in UNLIKE_POPULATIONS]
+
     def start(self, options: TrialOptions | None = None) -> None:
         """Run on the open points, with these options in place of the usual ones."""
         # Documents of version 1 may hold options in which the control is ticked.
@@ -124,7 +140,7 @@ class MonteCarlo(SavedPart[Runs]):
         self._add(replace(self.options, kind=kind, shifted=True))
 
     def compare_mechanisms(self) -> None:
-        """Overlay runs on three unlike mechanisms, at the open points' N and k."""
+        """Run on three unlike mechanisms, at the open points' N and k."""
         usual = replace(self.options, kind=SourceKind.MECHANISM, shifted=False)
         runs = []
         for population in UNLIKE_POPULATIONS:
@@ -190,7 +206,8 @@ class MonteCarlo(SavedPart[Runs]):
 
     def _add(self, options: TrialOptions) -> None:
         if run := self._new_run(options):
-            self.show([*self.kept, run])
+            # The user did not ask to keep a comparison's first two runs.
+            self.show([run] if self.comparing else [*self.kept, run])
 
     def _new_run(self, options: TrialOptions) -> Run | None:
         try:
@@ -263,28 +280,3 @@ class MonteCarlo(SavedPart[Runs]):
         finally:
             for stream in streams:
                 stream.close()
-
-
-def verdict_text(monte_carlo: MonteCarlo, recipe: Recipe, with_real: bool) -> tuple[str, str]:
-    """Return a headline and a few sentences."""
-    run = monte_carlo.runs[-1]
-    experiment, trials = run.experiment, run.trials
-    if monte_carlo.outdated:
-        return "Outdated: the points have changed", "Choose Validate > Run Monte Carlo again."
-    if run.out_of_reach:
-        return "No trials for this k", f"Each trial trains on only {experiment.source.n:,} points."
-    if not len(trials):
-        return "Starting…" if monte_carlo.running else "Stopped before the first trial", ""
-    result = run.result(recipe)
-    count = counted(run.wanted, "trial")
-    if len(trials) < run.wanted:
-        count = f"{len(trials):,} of {count}"
-    if others := [kept for kept in monte_carlo.runs[:-1] if kept.trials and not kept.out_of_reach]:
-        lines = [f"{each.title}: {each.result(recipe).verdict.headline}" for each in (*others, run)]
-        return f"{len(lines)} runs compared ({count})", "\n".join(lines)
-    # The caveats of the data have their badges.
-    of_trials = caveat_texts(c for c in result.caveats if c not in run.plan.caveats)
-    sentences = [result.verdict.text, experiment.source.caveat, *of_trials]
-    if with_real and not run.is_interval:
-        sentences.append(result.why_real_differs)
-    return f"{result.verdict.headline} ({count})", joined(*sentences)

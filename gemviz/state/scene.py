@@ -148,6 +148,15 @@ class Ball(Layer):
 
 
 @dataclass(frozen=True, eq=False)
+class Interval(Layer):
+    """An interval of the x axis, under the `density` that its draws come from."""
+
+    low: float
+    high: float
+    density: Callable[[Floats], Floats]
+
+
+@dataclass(frozen=True, eq=False)
 class NewPoint(Layer):
     """The point being predicted, its style once revealed, and its nearest point in each style."""
 
@@ -165,6 +174,7 @@ class Scene:
         small_print: What else must be said of the scene, away from the window.
         hint: What to do next, if there is too little to show.
         viewpoint: Set if the points are not the user's. Scenes that share one share a view.
+        framed: The points that this view starts by showing, if not the scene's own.
         beside: A second scene, to show next to this one in the same view.
     """
 
@@ -176,6 +186,7 @@ class Scene:
     hint: str = ""
     viewpoint: object = None
     beside: "Scene | None" = None
+    framed: Dataset | None = None
 
     def layer(self, kind: type[Kind]) -> Kind | None:
         return next((layer for layer in self.layers if isinstance(layer, kind)), None)

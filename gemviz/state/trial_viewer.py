@@ -8,10 +8,10 @@ import numpy as np
 
 from gemviz.analysis.fit import Fitting
 from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.validate import TrialOptions
 from gemviz.analysis.work import Work, outcome
 from gemviz.model.arrays import Floats
 from gemviz.model.dataset import Dataset, named
-from gemviz.model.gem.region import Region
 from gemviz.model.recipe import Preparation, Recipe
 from gemviz.model.validation.experiment import Experiment, TrialView, inspect_trial, wrong_chance
 from gemviz.model.validation.sources import SplitSource
@@ -22,15 +22,16 @@ from gemviz.state.jobs import Jobs
 from gemviz.state.monte_carlo import MonteCarlo, Run
 from gemviz.state.scene import (
     Ball,
+    Interval,
     Layer,
     Mistakes,
-    Regions,
     Scene,
     Support,
     WrongArea,
     fitted_scene,
 )
 from gemviz.state.signal import Signal
+from gemviz.state.slow_start import SlowStart
 
 
 class TrialViewer:
@@ -50,10 +51,72 @@ class TrialViewer:
         self._shown_for: tuple[Experiment, Recipe] | None = None
         self.index: int | None = None
         self.view: TrialView | None = None
+        self.slow_start: SlowStart | None = None
         self.changed: Signal[[]] = Signal()
+        monte_carlo.started.connect(self._on_started)
         monte_carlo.changed.connect(self._follow)
+        display.tab_changed.connect(self._follow)
         document.recipe_changed.connect(self._follow)
         document.points_changed.connect(lambda _replaced: self.leave())
+
+    @property
+    def moving(self) -> bool:
+        return self.slow_start is not None and not self.slow_start.waiting
+
+    def run(self, options: TrialOptions | None = None) -> None:
+        """Start a run, and play its first few trials slowly."""
+        earlier = self._monte_carlo.current
+        self._monte_carlo.start(options)
+        if (run := self._monte_carlo.current) and run is not earlier and run.wanted:
+            self.slow_start = SlowStart(run.wanted)
+            self._show(0, run)
+            self.changed.emit()
+
+    def tick(self, seconds: float) -> None:
+        slow = self.slow_start
+        # A trial's time runs once it is both on the canvas and among the run's numbers.
+        if (
+            slow
+            and self._run
+            and (slow.pouring or (self.view and slow.index < len(self._run.trials)))
+        ):
+            slow.advance(seconds)
+            self._keep_pace(slow, self._run)
+
+    def skip(self) -> None:
+        """End the slow start. An interval stays on show, as its run is not about the points."""
+        if self.slow_start and self._run and self._run.is_interval:
+            self.slow_start = None
+            self.changed.emit()
+        elif self.slow_start:
+            self.leave()
+
+    def forward(self) -> None:
+        """Show the next trial. If there is no run, start one that waits at each slow trial."""
+        slow, runs = self.slow_start, self._monte_carlo.runs
+        if slow and slow.pouring:
+            self.skip()
+        elif slow and self._run:
+            slow.step(1)
+            self._keep_pace(slow, self._run)
+        elif not runs or self._monte_carlo.outdated:
+            self.run()
+            if self.slow_start:
+                self.slow_start.held = True
+        elif (index := 0 if self.index is None else self.index + 1) < len(runs[-1].trials):
+            self.show(index, self._run)
+        else:
+            self.one_more()
+
+    def back(self) -> None:
+        """Show the trial before this one or, after the first, the user's points."""
+        if self.slow_start and self._run:
+            self.slow_start.step(-1)
+            self._keep_pace(self.slow_start, self._run)
+        elif self.index:
+            self.show(self.index - 1, self._run)
+        else:
+            self.leave()
 
     def one_more(self) -> None:
         if not self._monte_carlo.runs:
@@ -61,43 +124,68 @@ class TrialViewer:
         if self._monte_carlo.runs and not self._monte_carlo.runs[-1].out_of_reach:
             self.show(self._monte_carlo.add_trial())
 
-    def show_one_of(self, indices: list[int]) -> None:
+    def show_one_of(self, indices: list[int], run: Run | None = None) -> None:
         """Show the first of these trials or, on asking again, the next."""
         if indices:
             position = indices.index(self.index) + 1 if self.index in indices else 0
-            self.show(indices[position % len(indices)])
+            self.show(indices[position % len(indices)], run)
 
-    def show(self, index: int) -> None:
-        run = self._run = self._monte_carlo.runs[-1]
-        self.index, self._shown_for = index, (run.experiment, self._document.recipe)
-        self._jobs.start(self, "Drawing the trial", self._inspect(run, index), on_cancel=self.leave)
+    def show(self, index: int, run: Run | None = None) -> None:
+        """Show a trial of this run, or of the last. That ends a slow start."""
+        run = run or self._monte_carlo.runs[-1]
+        if not run.out_of_reach:
+            self.slow_start = None
+            self._show(index, run)
+            self.changed.emit()
 
     def leave(self) -> None:
         self._jobs.stop(self)
         if self.index is not None:
-            self._run = self.index = self.view = None
+            self._run = self.index = self.view = self.slow_start = None
             self._display.release(self)
             self.changed.emit()
 
-    def _follow(self) -> None:
-        if self._run is None or self.index is None:
+    def _show(self, index: int, run: Run) -> None:
+        self._run, self.index, self.view = run, index, None
+        self._shown_for = run.experiment, self._document.recipe
+        self._display.open_tab(self.tab)
+        self._jobs.start(self, "Drawing the trial", self._inspect(run, index), on_cancel=self.leave)
+
+    def _keep_pace(self, slow: SlowStart, run: Run) -> None:
+        if slow.over:
+            self.skip()
             return
-        if self._monte_carlo.runs[-1:] != [self._run] or self._run.out_of_reach:
+        if not slow.pouring and slow.index != self.index:
+            self._show(slow.index, run)
+        self.changed.emit()
+
+    def _on_started(self) -> None:
+        self.leave()
+        if (run := self._monte_carlo.runs[-1]).is_interval:
+            self.show(0, run)
+
+    def _follow(self) -> None:
+        run, monte_carlo = self._run, self._monte_carlo
+        if run is None or self.index is None or self._shown_for is None:
+            return
+        if run not in monte_carlo.runs or run.out_of_reach or self._display.tab != self.tab:
             self.leave()
-        elif (self._run.experiment, self._document.recipe) != self._shown_for:
-            self.view = None
-            self.show(self.index)
+        elif self.slow_start and (
+            run.experiment != self._shown_for[0] or (run.unfinished and not monte_carlo.running)
+        ):
+            self.skip()
+        elif (run.experiment, self._document.recipe) != self._shown_for:
+            self._show(self.index, run)
 
     def _inspect(self, run: Run, index: int) -> Work[None]:
         try:
-            self.view = yield from outcome(
-                self._workers.submit(inspect_trial, run.experiment, index)
-            )
+            view = yield from outcome(self._workers.submit(inspect_trial, run.experiment, index))
         except (BrokenExecutor, CancelledError):
             self._workers.shutdown()
             self.leave()
             return
-        scene = yield from _trial_scene(run, index, self.view, self._document.recipe)
+        scene = yield from _trial_scene(run, index, view, self._document.recipe)
+        self.view = view
         self._display.present(self, replace(scene, viewpoint=run))
         self.changed.emit()
 
@@ -125,23 +213,27 @@ def _trial_scene(run: Run, index: int, view: TrialView, recipe: Recipe) -> Work[
     caption = f"Trial {index + 1:,} errs on {view.real_error:.2%} of {tested}."
     if view.ball:
         layers.append(Ball(view.ball))
-        caption += f" With its ball, the ideal algorithm errs on {view.ideal_error:.2%}."
+        caption += f" Ideal GEM counts its dotted ball as wrong too: {view.ideal_error:.2%}."
     scene = fitted_scene(result, caption=caption)
     return replace(scene, layers=(*scene.layers, *layers))
 
 
 def _interval_scene(index: int, draws: Floats, error: float) -> Scene:
-    """Draw the interval as a strip, with the draws stacked in the order of their arrival."""
-    low, high = draws.min(), draws.max()
-    A, middle = np.diag([4 / (high - low) ** 2, 0.0]), np.array([(low + high) / 2, 0.0])
-    X = np.column_stack((draws, np.arange(len(draws), dtype=np.float64) + 1))
-    layers = (
-        Regions((Region(A, np.zeros(2), 0, middle, 0, (), "interval"),), in_legend=False),
-        Support(X[[draws.argmin(), draws.argmax()]], in_legend=False),
-    )
+    """Put the draws on a line, under the bell curve that they come from."""
+    X = np.column_stack((draws, np.zeros(len(draws))))
+    ends = X[[draws.argmin(), draws.argmax()]]
+    # One view for all trials, so that the interval is seen to change.
+    reach = max(3.5, float(np.abs(draws).max()))
+    corners = np.array([(-reach, -0.03), (reach, 0.4)])
     return Scene(
-        Dataset(X, np.zeros(len(X), np.intp), named("value", "draw"), ("inside",)),
-        layers,
+        Dataset(X, np.zeros(len(X), np.intp), named("value", "density"), ("draws",)),
+        (Interval(ends[0, 0], ends[1, 0], _normal_density), Support(ends)),
         caption=f"Trial {index + 1:,}: the interval from the smallest to the largest of "
         f"{len(draws):,} draws holds {three_digit_percent(1 - error)} of the mass.",
+        framed=Dataset(corners, np.zeros(2, np.intp)),
     )
+
+
+def _normal_density(x: Floats) -> Floats:
+    density: Floats = np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi)
+    return density

@@ -105,7 +105,8 @@ class Viewport(SavedPart[Extent]):
         self.look(self.extent._replace(round=wanted))
 
     def fit(self) -> None:
-        points = self._display.scene.points if self._viewpoint else self._document.points
+        scene = self._display.scene
+        points = (scene.framed or scene.points) if self._viewpoint else self._document.points
         self.look(Extent.of(points)._replace(round=self.extent.round))
 
     def pan(self, shift: Floats) -> None:
@@ -132,7 +133,7 @@ class Viewport(SavedPart[Extent]):
         self._halved = scene.beside is not None
         if scene.viewpoint is not self._viewpoint:
             self._viewpoint = scene.viewpoint
-            extent = Extent.of(scene.points)
+            extent = Extent.of(scene.framed or scene.points)
             # Without a fit there are no circles to keep round.
             extent = extent._replace(round=extent.round and scene.result is not None)
             self.look(extent if scene.viewpoint else self.home)

@@ -298,7 +298,7 @@ def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -
             Command(
                 "&Run Monte Carlo",
                 "Fit many fresh samples, and compare their errors with the law",
-                monte_carlo.start,
+                workspace.trial_viewer.run,
                 "Ctrl+R",
             ),
             Command(

@@ -70,6 +70,7 @@ class MainWindow(QMainWindow):
         drive_jobs(workspace.jobs, self)
         animate(workspace.construction, self)
         animate(workspace.k_sweep, self)
+        animate(workspace.trial_viewer, self)
         animate(workspace.replay.playhead, self)
         self._recall_place()
         self.k_controls.slider.setFocus()

@@ -274,6 +274,7 @@ def test_monte_carlo_on_standardised_points_tests_the_scaled_ones(user, kind, so
     user.document.set_k(K)
     user.workspace.monte_carlo.options = TrialOptions(kind, trials=10)
     user.choose("Run Monte Carlo")
+    user.workspace.trial_viewer.skip()
     user.settle()
     scaled, unscaled = (
         run_trials(Experiment(source(points, y), K), 10) for points in (X / X.std(axis=0), X)
@@ -282,7 +283,7 @@ def test_monte_carlo_on_standardised_points_tests_the_scaled_ones(user, kind, so
     assert np.abs(scaled.ideal_errors - unscaled.ideal_errors).max() > 0.02
     assert_close(shown.ideal_errors, scaled.ideal_errors)
     assert_close(shown.real_errors, scaled.real_errors)
-    assert_histogram(named(user.guarantee.law_chart, Area, "ideal GEM"), scaled.ideal_errors)
+    assert_histogram(named(user.monte_carlo.law_chart, Area, "ideal GEM"), scaled.ideal_errors)
 
 
 # The trade-off

@@ -10,18 +10,22 @@ from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.model import UNKNOWN
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource
 from gemviz.model.validation.trials import run_trials
+from gemviz.state.scene import Interval
+from gemviz.ui.charts.bricks import Brick
 from gemviz.ui.dialogs.sampling import TrialsDialog
+from gemviz.ui.plots.chart import Area
 from tests.driving import generate
 from tests.ui.user import pixels_of
 
 
 def legend_of(user):
-    return [entry.text for entry in user.guarantee.law_chart.legend.entries]
+    return [entry.text for entry in user.monte_carlo.law_chart.legend.entries]
 
 
 def run_a_few(user, trials=60, **options):
     user.workspace.monte_carlo.options = TrialOptions(trials=trials, **options)
     user.press("Ctrl+R")
+    user.push(user.monte_carlo.skip)
     user.settle()
     return user.workspace.monte_carlo.current
 
@@ -37,16 +41,19 @@ def start_a_long_run(user, qtbot):
 def test_figure_4_is_one_click_and_equals_a_serial_run(user):
     user.choose("Paper's Figure 4")
     user.settle()
-    run, box = user.workspace.monte_carlo.current, user.guarantee.validation
+    run, box = user.workspace.monte_carlo.current, user.monte_carlo
     assert legend_of(user)[:2] == ["ideal GEM", "Beta(5, 195)"]
-    assert "(1,000 trials)" in box.headline.text()
+    assert box.headline.text() == "Consistent with the law"
+    assert box.setting.text().startswith("1,000 trials")
+    assert "only if its test of fit gives p < 0.0001; here p = 0.43." in box.text.text()
     serial = run_trials(run.experiment, 50)
     assert np.array_equal(run.trials.ideal_errors[:50], serial.ideal_errors)
     user.push(box.real)
     assert "real GEM" in legend_of(user)
-    assert "Real lies to the left" in box.text.text()
+    assert "14% of the trials needed a ball" in box.background.text()
+    user.push(box.options)
     user.push(box.cumulative)
-    assert user.guarantee.law_chart.box.viewRange()[1] == pytest.approx([0, 1.06])
+    assert user.monte_carlo.law_chart.box.viewRange()[1] == pytest.approx([0, 1.06])
 
 
 def test_the_histogram_follows_k_and_edits_outdate_it(user):
@@ -63,7 +70,7 @@ def test_the_histogram_follows_k_and_edits_outdate_it(user):
 
     user.click((0, 0))
     user.settle()
-    assert user.guarantee.validation.headline.text().startswith("Outdated")
+    assert user.monte_carlo.headline.text().startswith("Outdated")
     assert {"ideal GEM (outdated)", "Beta(18, 382)", "Beta(18, 383)"} <= set(legend_of(user))
     assert isinstance(run_a_few(user).experiment.source, SmoothedSource)
 
@@ -98,7 +105,7 @@ def test_a_trial_is_shown_with_its_wrong_area_and_the_points_stay(user):
 
 
 def test_clicking_a_bar_shows_a_trial_from_it(user):
-    run, plot = run_a_few(user), user.guarantee.law_chart
+    run, plot = run_a_few(user), user.monte_carlo.law_chart
     error = np.median(run.trials.ideal_errors[:59])
     user.click((100 * error, 1), plot=plot)
     user.settle()
@@ -115,6 +122,8 @@ def test_kept_runs_and_pinned_curves_are_overlaid(user):
     user.settle()
     runs = user.workspace.monte_carlo.runs
     assert [len(run.trials) for run in runs] == [20] * 3
+    user.push(user.monte_carlo.options)
+    user.push(user.monte_carlo.overlay)
     assert legend_of(user)[:5] == [
         *(run.title for run in runs),
         "Beta(18, 382), pinned",
@@ -127,7 +136,7 @@ def test_kept_runs_and_pinned_curves_are_overlaid(user):
 
 
 def test_options_choose_the_source_and_the_control_fails_once(user):
-    headline, monte_carlo = user.guarantee.validation.headline, user.workspace.monte_carlo
+    headline, monte_carlo = user.monte_carlo.headline, user.workspace.monte_carlo
     user.choose("Options")
     dialog = user.dialog(TrialsDialog)
     dialog.source.setCurrentText(SourceKind.SPLITS.value)
@@ -155,7 +164,70 @@ def test_the_interval_example_has_its_own_law(user):
     user.press("T")
     user.settle()
     assert legend_of(user) == ["trials", "Beta(9, 2)"]
-    assert "largest of 10 draws" in user.canvas.caption.text
+    assert "largest of 10 draws" in user.caption
+    scene, draws = user.workspace.display.scene, user.workspace.trial_viewer.view.X[:, 0]
+    assert np.array_equal(scene.points.X[:, 0], draws)
+    assert (scene.layer(Interval).low, scene.layer(Interval).high) == (draws.min(), draws.max())
+    assert user.canvas.regions.frame.shows(scene.points.X).all()
+
+
+def test_each_slow_trial_becomes_one_brick_at_its_error(user):
+    panel, viewer = user.monte_carlo, user.workspace.trial_viewer
+    assert "Run draws 1,000 fresh samples" in panel.text.text()
+    user.workspace.monte_carlo.options = TrialOptions(trials=40)
+    chart, still = panel.law_chart, panel.law_chart.box.viewRange()
+    for _ in range(3):
+        viewer.forward()
+    user.settle()
+    viewer.tick(60)
+    bricks = [figure for figure in chart.curves.figures if isinstance(figure, Brick)]
+    errors = user.workspace.monte_carlo.current.trials.ideal_errors[:3]
+    for brick, error in zip(bricks, errors, strict=True):
+        assert brick.corners[0, 0] <= 100 * error < brick.corners[1, 0]
+    (latest,) = chart.markers.figures
+    assert np.array_equal(latest.corners, bricks[-1].corners)
+    assert f"{errors[2]:.2%}" in latest.label
+    assert f"{errors[2]:.2%}" in user.caption
+    assert chart.box.viewRange() == still
+    user.push(panel.skip)
+    assert not any(isinstance(figure, Brick) for figure in chart.curves.figures)
+    assert panel.headline.text() == "Consistent with the law"
+
+
+def test_the_run_button_plays_to_the_end_by_itself(user, qtbot):
+    user.workspace.monte_carlo.options = TrialOptions(trials=1)
+    user.push(user.monte_carlo.run)
+    assert user.monte_carlo.skip.isVisible()
+    qtbot.waitUntil(lambda: not user.monte_carlo.skip.isVisible())
+    assert user.monte_carlo.headline.text() == "Too few trials to tell"
+
+
+def test_compared_mechanisms_stand_side_by_side_on_one_scale(user):
+    panel, monte_carlo = user.monte_carlo, user.workspace.monte_carlo
+    monte_carlo.options = TrialOptions(trials=20)
+    user.push(panel.compare)
+    user.settle()
+    runs, charts = monte_carlo.runs, panel.comparison.charts
+    assert [title.text() for title in panel.comparison.titles] == [run.title for run in runs]
+    for run, chart in zip(runs, charts, strict=True):
+        assert chart.isVisible()
+        assert chart.box.viewRange() == charts[0].box.viewRange()
+        bars = next(figure for figure in chart.curves.figures if isinstance(figure, Area))
+        density, _ = np.histogram(run.trials.ideal_errors, bars.x[::2] / 100, density=True)
+        assert bars.high[1:-1:2] == pytest.approx(density)
+    user.click((100 * runs[0].trials.ideal_errors[0], 1), plot=charts[0])
+    user.settle()
+    assert user.workspace.trial_viewer.view.experiment == runs[0].experiment
+    user.push(panel.run)
+    assert len(monte_carlo.runs) == 1
+    assert panel.law_chart.isVisible()
+
+
+def test_the_trials_of_edited_points_carry_their_caveat(user):
+    user.click((0, 0))
+    run_a_few(user, trials=5)
+    assert user.monte_carlo.badge.text() == "Placed or edited points"
+    assert "smoothed distribution" in user.monte_carlo.text.text()
 
 
 def test_too_few_points_get_a_message(user):
@@ -169,7 +241,7 @@ def test_cancel_keeps_the_trials_and_ends_the_workers(user, qtbot):
     qtbot.waitUntil(user.window.status.cancel.isVisible)
     user.push(user.window.status.cancel)
     assert multiprocessing.active_children() == []
-    assert f"{len(run.trials)} of 100,000" in user.guarantee.validation.headline.text()
+    assert f"{len(run.trials):,} of 100,000" in user.monte_carlo.setting.text()
 
 
 def test_closing_mid_run_ends_the_workers(user, qtbot):

@@ -14,6 +14,7 @@ from gemviz.model.wording import percent_rounded_up, three_digit_percent
 
 # The most often that a correct run is called a failure.
 FALSE_ALARM = 1e-4
+THRESHOLD = f"A run fails only if its test of fit gives p < {FALSE_ALARM:g}"
 # With fewer trials even a wrong law is seldom caught, so a pass says little.
 FEW_TRIALS = 30
 ABOUT_CONTROL = "This is the control: the test points are shifted, so the law should fail."
@@ -75,6 +76,7 @@ def verdict_of(
         )
     text += f" against {'' if exact else 'at most '}{percent(expected)}."
     fit = p_value if exact else None
+    text += f" {THRESHOLD}; {_outcome(passed, fit)}."
     headline = _headline(passed, fit, len(errors))
     if experiment.shifted:
         text = f"{ABOUT_CONTROL} {text}"
@@ -102,6 +104,10 @@ def _headline(passed: bool, p_value: float | None, count: int) -> str:
         return "Too few trials to tell"
     if p_value is None:
         return "Within the bound, with ties" if passed else "Over the bound"
-    if passed:
-        return f"Fits the law, p = {p_value:.2g}"
-    return f"Does not fit the law, p < {FALSE_ALARM:g}"
+    return "Consistent with the law" if passed else "Not consistent with the law"
+
+
+def _outcome(passed: bool, p_value: float | None) -> str:
+    if not passed:
+        return "this one does"
+    return "this one does not" if p_value is None else f"here p = {p_value:.2g}"

@@ -17,7 +17,7 @@ from gemviz.state import scene as layers
 from gemviz.state.scene import Layer, Scene
 from gemviz.ui.canvas import symbols
 from gemviz.ui.canvas.areas import paint_unknown
-from gemviz.ui.plots.chart import Curve
+from gemviz.ui.plots.chart import Area, Curve
 from gemviz.ui.plots.item import PlotItem, polygon
 from gemviz.ui.plots.legend import Entry, fill_swatch, line_swatch
 from gemviz.ui.theme import Theme, translucent
@@ -253,6 +253,40 @@ def _paint_ball(layer: layers.Ball, painter: QPainter, frame: Frame, theme: Them
     painter.setBrush(translucent(theme.error, 0.12))
     painter.drawPolygon(polygon(outline(layer.region, frame)))
     painter.restore()
+
+
+def _interval_pen(theme: Theme) -> QPen:
+    return theme.pen(theme.ink, 3)
+
+
+@entries.register
+def _interval_entries(layer: layers.Interval, theme: Theme) -> Iterator[Entry]:
+    about = "From the smallest draw to the largest."
+    yield Entry("interval", line_swatch(_interval_pen(theme)), about)
+    about = "The chance that a new draw falls outside the interval. This is the error."
+    yield Entry("missed", fill_swatch(translucent(theme.error, WRONG_OPACITY)), about)
+
+
+@paint.register
+def _paint_interval(layer: layers.Interval, painter: QPainter, frame: Frame, theme: Theme) -> None:
+    low, high, missed = layer.low, layer.high, translucent(theme.error, WRONG_OPACITY)
+    painter.save()
+    for start, end, colour in (
+        (min(frame.left, low), low, missed),
+        (low, high, translucent(theme.classes[0], 0.15)),
+        (high, max(frame.right, high), missed),
+    ):
+        x = np.linspace(start, end, 120)
+        Area(x, 0, layer.density(x), colour).draw(painter, frame)
+    painter.restore()
+    x = np.linspace(frame.left, frame.right, 240)
+    Curve(x, layer.density(x), theme.pen(theme.muted, 1.5)).draw(painter, frame)
+    # A bracket under the draws, which leaves them in sight.
+    depth = 18 * theme.scale * (frame.top - frame.bottom) / frame.height
+    bracket = Curve(
+        [low, low, high, high], [-depth / 2, -depth, -depth, -depth / 2], _interval_pen(theme)
+    )
+    bracket.draw(painter, frame)
 
 
 @entries.register

@@ -3,19 +3,21 @@
 Errors are shares in the code, and percent on the axis.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QMouseEvent, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPen
 
 from gemviz.model.arrays import Floats
 from gemviz.model.histogram import Bins, staircase
 from gemviz.model.law import ErrorLaw, SplitLaw, law_name
-from gemviz.model.wording import percent_rounded_up
+from gemviz.model.wording import percent_rounded_up, three_digit_percent
 from gemviz.state.monte_carlo import Run
 from gemviz.state.workspace import Workspace
+from gemviz.ui.charts.bricks import Brick
 from gemviz.ui.plots.chart import Area, Chart, Curve, Figure, Upright
 from gemviz.ui.plots.legend import Entry, fill_swatch, line_swatch
 from gemviz.ui.plots.plot import round_up
@@ -28,6 +30,8 @@ ABOUT_LAW = (
 ABOUT_MEAN = "The error to expect: k divided by the number of points, N."
 ABOUT_TAIL = "The unlucky samples, whose classifier errs more often than the bound says."
 BINS = 36
+# While there are few trials, this many bricks reach the top of the law.
+BRICKS_TO_TOP = 12
 
 Law = ErrorLaw | SplitLaw
 
@@ -55,6 +59,7 @@ class LawFigures:
         self._theme, self._span = theme, span
         self._cumulative, self._mirrored = cumulative, mirrored
         self._law_top = self._bar_top = 0.0
+        self.room_for_bars = False
         self.figures: list[Figure] = []
         self.key: list[Entry] = []
 
@@ -66,7 +71,9 @@ class LawFigures:
     @property
     def y_range(self) -> tuple[float, float]:
         """Real GEM's errors can pile up near zero. That bar is cut to keep the law legible."""
-        top = min(max(self._law_top, self._bar_top), 2 * self._law_top)
+        # Room for the bars' usual scatter keeps the axis still while they grow.
+        room = self._law_top * (1.2 if self.room_for_bars and not self._cumulative else 1.0)
+        top = min(max(room, self._bar_top), 2 * self._law_top)
         return 0.0, 1.06 * top
 
     def bins(self, run: Run) -> Bins:
@@ -95,13 +102,19 @@ class LawFigures:
         self.figures.append(Upright(100 * bound, theme.pen(theme.error, 1.8)))
         self.key.append(Entry(f"over {percent_rounded_up(bound)}", fill_swatch(tint), ABOUT_TAIL))
 
-    def add_trials(self, run: Run, errors: Floats, pen: QPen, name: str, filled: bool) -> None:
+    def add_trials(
+        self, run: Run, errors: Floats, pen: QPen, name: str, filled: bool, growing: bool = False
+    ) -> None:
+        """A `growing` histogram is built of bricks, until it has the law's area."""
         if self._cumulative:
             places, shares = staircase(errors, *self._span)
             heights = self._share(shares)
         else:
             places, heights = self.bins(run).outline(errors)
-        self._bar_top = max(self._bar_top, float(heights.max()))
+            if growing:
+                width = float(np.diff(self.bins(run).edges)[0])
+                heights = heights * min(len(errors) * width * self._brick_height(run), 1.0)
+        self._bar_top, self.room_for_bars = max(self._bar_top, float(heights.max())), True
         swatch = line_swatch(pen)
         if filled and not self._cumulative:
             tint = translucent(pen.color().name(), 0.35)
@@ -111,6 +124,26 @@ class LawFigures:
         form = "The distribution function" if self._cumulative else "The histogram"
         about = f"{form} of {len(errors):,} trials: {run.title}, N = {run.experiment.source.n:,}."
         self.key.append(Entry(name, swatch, about))
+
+    def brick(self, run: Run, errors: Floats, colour: QColor) -> Brick:
+        """Return the last of these errors as a brick, on top of the others in its bin."""
+        bins = self.bins(run)
+        places = bins.index_of(errors).clip(0)
+        pile = np.count_nonzero(places == places[-1])
+        sides = self._x(bins.edges[places[-1] : places[-1] + 2])
+        levels = np.array((pile - 1, pile)) * self._brick_height(run)
+        return Brick(np.column_stack((sides, levels)), colour, self._theme)
+
+    def trials_at(self, x: float, run: Run, errors: Iterable[Floats]) -> list[int]:
+        """Return the trials in the bar at this place of the axis."""
+        bins = self.bins(run)
+        (wanted,) = bins.index_of(self.error_at(x))
+        in_bar = np.any([bins.index_of(values) == wanted for values in errors], axis=0)
+        return np.flatnonzero(in_bar).tolist()
+
+    def _brick_height(self, run: Run) -> float:
+        peak = run.experiment.law.density(np.linspace(*self._span, 160)).max()
+        return float(peak) / BRICKS_TO_TOP
 
     def marker(self, error: float) -> Upright:
         return Upright(float(self._x(np.array(error))), self._theme.pen(self._theme.classes[1], 2))
@@ -135,6 +168,7 @@ class LawChart(Chart):
         self._drawn_for: object = None
         for source in (workspace.fitting, self._monte_carlo, self._view):
             source.changed.connect(self._follow)
+        workspace.trial_viewer.changed.connect(self._follow)
         workspace.trial_viewer.changed.connect(self._mark_trial)
         self.restyle()
 
@@ -142,12 +176,8 @@ class LawChart(Chart):
         """Show a trial from the clicked bar."""
         if event.button() == Qt.MouseButton.LeftButton and self._drawn and self._runs():
             run = self._runs()[-1]
-            bins = self._drawn.bins(run)
-            (clicked,) = bins.index_of(self._drawn.error_at(self.place_of(event.position()).x()))
-            in_bar = np.any(
-                [bins.index_of(e) == clicked for e in self._errors(run).values()], axis=0
-            )
-            self._workspace.trial_viewer.show_one_of(np.flatnonzero(in_bar).tolist())
+            x, errors = self.place_of(event.position()).x(), self._errors(run).values()
+            self._workspace.trial_viewer.show_one_of(self._drawn.trials_at(x, run, errors))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -160,6 +190,7 @@ class LawChart(Chart):
             [run.record for run in runs],
             (self._monte_carlo.current, self._monte_carlo.outdated, self._view.options),
             (settings.confidence, settings.any_k),
+            self._landed(runs[-1]) if runs else None,
         )
         if state != self._drawn_for:
             self._drawn_for = state
@@ -198,8 +229,10 @@ class LawChart(Chart):
             [] if interval else [*self._view.options.pinned]
         )
         others = [other for other in dict.fromkeys(others) if other != law]
-        errors = [values for run in runs for values in self._errors(run).values()]
+        # The brick that is on its way needs room too.
+        errors = [values for run in runs for values in self._errors(run, ahead=1).values()]
         drawn = LawFigures(theme, error_range([law, *others], errors, bound), cumulative, interval)
+        drawn.room_for_bars = self._with_runs
 
         colours = cycle(theme.series)
         for run in runs:
@@ -220,7 +253,12 @@ class LawChart(Chart):
             shade = self.theme.accent if alone and kind == "real GEM" else colour
             style = Qt.PenStyle.DotLine if position and not alone else Qt.PenStyle.SolidLine
             pen = self.theme.pen(self.theme.hatch if outdated else shade, 1.4, style)
-            drawn.add_trials(run, errors, pen, f"{name} (outdated)" if outdated else name, alone)
+            name = f"{name} (outdated)" if outdated else name
+            drawn.add_trials(run, errors, pen, name, alone, growing=self._landed(run) is not None)
+            slow = self._workspace.trial_viewer.slow_start
+            if slow and not (slow.pouring or position) and self._in_bricks(run):
+                piles = (errors[: count + 1] for count in range(len(errors)))
+                drawn.figures += [drawn.brick(run, pile, pen.color()) for pile in piles]
 
     def _runs(self) -> list[Run]:
         runs = self._monte_carlo.runs if self._with_runs else []
@@ -234,16 +272,33 @@ class LawChart(Chart):
         result = self._workspace.fitting.result
         return result.guarantee.law if result else None
 
-    def _errors(self, run: Run) -> dict[str, Floats]:
-        if run.is_interval:
-            return {"trials": run.trials.ideal_errors}
-        ideal = {"ideal GEM": run.trials.ideal_errors} if self._view.options.ideal else {}
-        return ideal | ({"real GEM": run.trials.real_errors} if self._view.options.real else {})
+    def _landed(self, run: Run) -> int | None:
+        """Return how many trials a slow start has uncovered, or None if the run has none."""
+        slow = self._workspace.trial_viewer.slow_start
+        return slow.landed if slow and run is self._monte_carlo.runs[-1] else None
+
+    def _in_bricks(self, run: Run) -> bool:
+        return self._landed(run) is not None and not self._view.options.cumulative
+
+    def _errors(self, run: Run, ahead: int = 0) -> dict[str, Floats]:
+        landed = self._landed(run)
+        count = None if landed is None else landed + ahead
+        return {kind: errors[:count] for kind, errors in run.errors(self._view.options).items()}
 
     def _mark_trial(self) -> None:
-        view = self._workspace.trial_viewer.view
-        if view and self._drawn:
-            error = view.ideal_error if self._view.options.ideal else view.real_error
-            self.markers.show_figures([self._drawn.marker(error)])
-        else:
-            self.markers.show_figures([])
+        self.markers.show_figures(self._marks(self._drawn) if self._drawn else [])
+
+    def _marks(self, drawn: LawFigures) -> list[Figure]:
+        viewer, runs = self._workspace.trial_viewer, self._runs()
+        view, slow = viewer.view, viewer.slow_start
+        if not (view and runs) or (slow and slow.pouring):
+            return []
+        error = view.ideal_error if self._view.options.ideal else view.real_error
+        if not (slow and self._in_bricks(run := runs[-1])):
+            return [drawn.marker(error)]
+        earlier = next(iter(run.errors(self._view.options).values()))[: slow.index]
+        # It has the colour of the area that it stands for.
+        colour = self.theme.classes[0] if run.is_interval else self.theme.error
+        brick = drawn.brick(run, np.append(earlier, error), QColor(colour))
+        share = three_digit_percent(1 - error) if run.is_interval else f"{error:.2%}"
+        return [replace(brick, label=f"trial {slow.index + 1}: {share}", flown=slow.flown)]

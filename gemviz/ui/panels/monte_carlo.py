@@ -1,101 +1,143 @@
 """Many samples, one error each, piling up under the law."""
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+from functools import partial
 
+from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
+
+from gemviz.analysis.caveats import caveat_texts
 from gemviz.model.validation.verdict import FALSE_ALARM
-from gemviz.state.monte_carlo import verdict_text
+from gemviz.model.wording import joined
+from gemviz.state.lessons import interval_example
+from gemviz.state.verdict_text import verdict_text
 from gemviz.state.workspace import Workspace
+from gemviz.ui.charts.comparison import Comparison
 from gemviz.ui.charts.law import LawChart
-from gemviz.ui.widgets import (
-    ElidedLabel,
-    check_box,
-    described,
-    emphasised,
-    plain_label,
-    row_of,
-    text_button,
-)
+from gemviz.ui.dialogs.sampling import TrialsDialog
+from gemviz.ui.widgets import Badge, Text, check_box, disclosure, main_button, row_of, text_button
 
 ABOUT_VERDICT = (
     "p is the chance that errors which truly follow the law fit it this badly. Any value from 0 "
     f"to 1 is then equally likely, so only p < {FALSE_ALARM:g} counts as a failure."
 )
+ABOUT_RUN = "Fit many fresh samples, and compare their errors with the law (Ctrl+R)"
+ABOUT_COMPARE = "Run three unlike mechanisms at this N and k, and see one law"
 ABOUT_IDEAL = "The paper's ideal algorithm, whose error follows the law exactly."
 ABOUT_REAL = "The algorithm that you use. Its error is never larger than the ideal one's."
 ABOUT_CUMULATIVE = "Show the share of trials that err at most so much, in place of a histogram."
-
-
-class ValidationBox(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        monte_carlo, view = workspace.monte_carlo, workspace.law_view
-        self.headline = emphasised(ElidedLabel(ABOUT_VERDICT))
-        self.text = described(plain_label(wrap=True), "Verdict", ABOUT_VERDICT)
-        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.ideal = check_box("Ideal", ABOUT_IDEAL, view.show_ideal)
-        self.real = check_box("Real", ABOUT_REAL, lambda on: view.change(real=on))
-        self.cumulative = check_box(
-            "Cumulative", ABOUT_CUMULATIVE, lambda on: view.change(cumulative=on)
-        )
-        viewer = workspace.trial_viewer
-        self.one_more = text_button("One more trial", "Show it on the canvas", viewer.one_more)
-        self.back = text_button("My points", "Stop showing the trial (Esc)", viewer.leave)
-        self.keep = text_button("Keep", "Leave this run under the next ones", monte_carlo.keep)
-        self.clear = text_button("Clear", "Remove all runs", monte_carlo.clear)
-
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(4, 0, 4, 0)
-        layout.setSpacing(2)
-        layout.addWidget(self.headline)
-        layout.addWidget(self.text, stretch=1)
-        layout.addLayout(row_of(self.ideal, self.real, self.cumulative, None))
-        layout.addLayout(row_of(self.one_more, self.back, self.keep, self.clear, None))
-        for signal in (monte_carlo.changed, view.changed, viewer.changed):
-            signal.connect(self._show)
-        workspace.document.recipe_changed.connect(self._show)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
-            self._make_room_for_text(at_least=0)
-
-    def _make_room_for_text(self, at_least: int) -> None:
-        """A dock ignores the height that wrapped text asks for, but not a minimum."""
-        if self.isVisible():
-            room = QRect(0, 0, self.text.width(), 0)
-            needed = self.fontMetrics().boundingRect(
-                room, Qt.TextFlag.TextWordWrap, self.text.text()
-            )
-            self.text.setMinimumHeight(max(needed.height(), at_least))
-
-    def _show(self) -> None:
-        monte_carlo, view = self._workspace.monte_carlo, self._workspace.law_view
-        if not monte_carlo.runs:
-            return
-        recipe = self._workspace.document.recipe
-        headline, text = verdict_text(monte_carlo, recipe, with_real=view.options.real)
-        self.headline.setText(headline)
-        self.text.setText(text)
-        # Never shrinking here keeps the panel still while the numbers change.
-        self._make_room_for_text(at_least=self.text.minimumHeight())
-        self.ideal.setChecked(view.options.ideal)
-        self.real.setChecked(view.options.real)
-        self.cumulative.setChecked(view.options.cumulative)
-        interval = monte_carlo.runs[-1].is_interval
-        for box in (self.ideal, self.real):
-            box.setEnabled(not interval)
-        self.back.setEnabled(self._workspace.trial_viewer.index is not None)
-        self.keep.setEnabled(monte_carlo.current is not None and not interval)
+ABOUT_OVERLAY = "Draw the compared mechanisms' histograms in one chart."
+ABOUT_CONTROL = "Test on another distribution than the one trained on, to see the law fail"
+ABOUT_INTERVAL = "The law's simplest case: the mass between the smallest and largest of a few draws"
 
 
 class MonteCarloPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.law_chart, self.validation = LawChart(workspace), ValidationBox(workspace)
-        layout = QVBoxLayout(self)
-        layout.addWidget(self.law_chart, stretch=1)
-        layout.addWidget(self.validation)
+        self._workspace = workspace
+        self._presenting = False
+        monte_carlo, viewer = workspace.monte_carlo, workspace.trial_viewer
+        self.headline = Text(size=1.7, bold=True)
+        self.badge = Badge()
+        self.setting = Text(muted=True)
+        self.text = Text(lines=3, explanation=ABOUT_VERDICT)
+        self.run = main_button("Run", ABOUT_RUN, viewer.run)
+        self.compare = text_button(
+            "Compare Mechanisms", ABOUT_COMPARE, monte_carlo.compare_mechanisms
+        )
+        self.one_more = text_button("One more trial", "Show it on the canvas (T)", viewer.one_more)
+        self.skip = text_button("Skip", "Show all the trials at once", viewer.skip)
+        self.back = text_button("My points", "Stop showing the trial (Esc)", viewer.leave)
+        self.law_chart = LawChart(workspace)
+        self.comparison = Comparison(workspace)
+        self._charts = QStackedWidget()
+        self._charts.addWidget(self.law_chart)
+        self._charts.addWidget(self.comparison)
+        self.background = Text(lines=4, muted=True)
+        self.options = disclosure(
+            "Options", "Sources, views and the control", lambda _: self._show()
+        )
+        self._folded = self._make_options()
+
+        top = row_of(self.headline, self.badge)
+        top.setStretch(0, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(12, 10, 12, 6)
+        column.setSpacing(6)
+        column.addLayout(top)
+        column.addWidget(self.setting)
+        column.addWidget(self.text)
+        column.addLayout(row_of(self.run, self.compare, self.one_more, None, self.skip, self.back))
+        column.addWidget(self._charts, stretch=1)
+        column.addWidget(self.background)
+        column.addLayout(row_of(self.options, None, self.ideal, self.real))
+        column.addWidget(self._folded)
+        for source in (monte_carlo, workspace.law_view, viewer):
+            source.changed.connect(self._show)
+        workspace.document.recipe_changed.connect(self._show)
+        workspace.document.points_changed.connect(lambda _replaced: self._show())
+        self._show()
+
+    def present(self, wanted: bool) -> None:
+        self._presenting = wanted
+        self._show()
+
+    def _make_options(self) -> QWidget:
+        workspace = self._workspace
+        monte_carlo, view = workspace.monte_carlo, workspace.law_view
+        self.ideal = check_box("Ideal GEM", ABOUT_IDEAL, view.show_ideal)
+        self.real = check_box("Real GEM", ABOUT_REAL, lambda on: view.change(real=on))
+        self.cumulative = check_box(
+            "Cumulative", ABOUT_CUMULATIVE, lambda on: view.change(cumulative=on)
+        )
+        self.overlay = check_box("Overlay mechanisms", ABOUT_OVERLAY, lambda _on: self._show())
+        self.keep = text_button("Keep", "Leave this run under the next ones", monte_carlo.keep)
+        self.clear = text_button("Clear", "Remove all runs", monte_carlo.clear)
+        self.source = text_button(
+            "Source, trials and seed…",
+            "Choose where the samples come from, and how many",
+            lambda: TrialsDialog(self.window(), monte_carlo).open(),
+        )
+        self.control = text_button("Run the control", ABOUT_CONTROL, monte_carlo.start_control)
+        self.interval = text_button(
+            "Interval example", ABOUT_INTERVAL, partial(interval_example, workspace)
+        )
+        folded = QWidget()
+        rows = QVBoxLayout(folded)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.addLayout(row_of(self.source, self.control, self.interval, None))
+        rows.addLayout(row_of(self.cumulative, self.overlay, None, self.keep, self.clear))
+        return folded
+
+    def _show(self) -> None:
+        words = verdict_text(self._workspace)
+        self.headline.setText(words.headline)
+        self.setting.setText(words.setting)
+        self.text.setText(words.text)
+        self.background.setText(words.background)
+        titles = ", ".join(dict.fromkeys(caveat.title for caveat in words.caveats))
+        self.badge.say(titles.capitalize(), joined(*caveat_texts(words.caveats)))
+        self._show_controls()
+
+    def _show_controls(self) -> None:
+        monte_carlo, viewer = self._workspace.monte_carlo, self._workspace.trial_viewer
+        runs, style = monte_carlo.runs, self._workspace.law_view.options
+        apart = monte_carlo.comparing and not self.overlay.isChecked()
+        self._charts.setCurrentWidget(self.comparison if apart else self.law_chart)
+        # Hiding one before showing the other keeps the row from widening for a moment.
+        wanted = self.skip if viewer.slow_start else None if viewer.index is None else self.back
+        for button in sorted((self.skip, self.back), key=lambda button: button is wanted):
+            button.setVisible(button is wanted)
+
+        unfolded = self.options.isChecked() and not self._presenting
+        # The options take the place of the background, so that the chart keeps its room.
+        self.background.setVisible(not (self._presenting or unfolded))
+        self._folded.setVisible(unfolded)
+        for control in (self.options, self.one_more):
+            control.setVisible(not self._presenting)
+        of_gem = bool(runs) and not runs[-1].is_interval
+        for box, ticked in ((self.ideal, style.ideal), (self.real, style.real)):
+            box.setChecked(ticked)
+            box.setVisible(of_gem and not self._presenting)
+        self.cumulative.setChecked(style.cumulative)
+        self.overlay.setEnabled(monte_carlo.comparing)
+        self.keep.setEnabled(of_gem and monte_carlo.current is not None)
+        self.clear.setEnabled(bool(runs))
