@@ -149,7 +149,15 @@ class TrialViewer:
         self._run, self.index, self.view = run, index, None
         self._shown_for = run.experiment, self._document.recipe
         self._display.open_tab(self.tab)
-        self._jobs.start(self, "Drawing the trial", self._inspect(run, index), on_cancel=self.leave)
+        self._jobs.start(
+            self, "Drawing the trial", self._inspect(run, index), on_cancel=self._cancel
+        )
+
+    def _cancel(self) -> None:
+        """To the user, a slow start and its run are one piece of work."""
+        if self.slow_start and (job := self._jobs.of(self._monte_carlo)):
+            self._jobs.cancel(job)
+        self.leave()
 
     def _keep_pace(self, slow: SlowStart, run: Run) -> None:
         if slow.over:

@@ -62,10 +62,12 @@ def test_the_run_goes_on_when_its_slow_start_ends_early(workspace, viewer, inter
     assert len(workspace.monte_carlo.current.trials) == 40
 
 
-def test_cancelling_the_run_ends_its_slow_start(workspace, viewer):
+@pytest.mark.parametrize("owner", ["monte_carlo", "trial_viewer"])
+def test_cancel_ends_both_the_run_and_its_slow_start(workspace, viewer, owner):
     viewer.run(OPTIONS)
-    workspace.jobs.cancel(workspace.jobs.of(workspace.monte_carlo))
+    workspace.jobs.cancel(workspace.jobs.of(getattr(workspace, owner)))
     assert not viewer.moving
+    assert not workspace.monte_carlo.running
 
 
 def test_a_clicker_steps_through_the_trials(workspace, viewer):

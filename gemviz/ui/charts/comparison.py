@@ -105,11 +105,12 @@ class Comparison(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(0)
-        for column, parts in enumerate(zip(self.titles, self.pictures, self.charts, strict=True)):
-            parts[0].setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for column, title in enumerate(self.titles):
+            title.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            grid.addWidget(title, 0, column)
+            grid.addWidget(self.pictures[column], 1, column)
+            grid.addWidget(self.charts[column], 2, column)
             grid.setColumnStretch(column, 1)
-            for row, part in enumerate(parts):
-                grid.addWidget(part, row, column)
         grid.setRowStretch(1, 2)
         grid.setRowStretch(2, 3)
 
