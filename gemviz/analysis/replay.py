@@ -20,6 +20,7 @@ from gemviz.model.dataset import Dataset
 from gemviz.model.tcm.measures import MEASURES, Measure, MeasureInfo
 from gemviz.model.tcm.online import MOST_LABELS, OnlineTcm, run_tcm
 from gemviz.model.tcm.order import ALARM, alarm_step, labels_come_in_blocks, shuffled_order
+from gemviz.model.tcm.ranking import Ranking, rank_newcomer
 from gemviz.model.tcm.run import TcmRun, error_band
 from gemviz.model.tcm.value_models import MODELS
 from gemviz.model.tcm.values import ValueRun, run_value_tcm
@@ -189,13 +190,18 @@ class TcmResult(OnlineResult[TcmRun]):
     def totals(self, delta: float) -> dict[str, int]:
         return {kind: int(count[-1]) for kind, count in self.run.counts(delta)._asdict().items()}
 
+    def ranking(self, step: int) -> Ranking:
+        """Score the examples of one step afresh, which may take as long as a fit."""
+        X, y, tau = self.X[: step + 1], self.points.y[:step], float(self.run.taus[step])
+        return rank_newcomer(self.measure, X, y, len(self.points.class_names), tau)
+
     def reading(self, step: int, revealed: bool, delta: float) -> Reading:
         run = self.run
         region = run.p_values[step] > delta
         prediction = prediction_in_words(region, self.points)
         certainty = (
-            f"Confidence {rough_percent(run.confidence(step))}, "
-            f"credibility {rough_percent(run.credibility(step))}"
+            f"Best label fits: {rough_percent(run.credibility(step))}. "
+            f"Others ruled out: {rough_percent(run.confidence(step))}."
         )
         if not revealed:
             return Reading(prediction, certainty, "The true label is still hidden.", False)

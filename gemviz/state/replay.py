@@ -2,22 +2,24 @@
 
 from dataclasses import replace
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from typing import ClassVar, cast
 
 import numpy as np
 
 from gemviz.analysis.caveats import ORDER
-from gemviz.analysis.fit import Fitting
+from gemviz.analysis.fit import FitResult, Fitting
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import TcmResult
-from gemviz.analysis.work import Work
+from gemviz.analysis.work import Work, in_thread
 from gemviz.errors import UserError
 from gemviz.model.arrays import Floats
+from gemviz.model.guarantee import unknown_statement
 from gemviz.model.tcm.examples import nearest_of_each_label
 from gemviz.model.tcm.online import p_value_field
-from gemviz.model.wording import exact_percent
-from gemviz.state.captions import tcm_small_print
+from gemviz.model.tcm.ranking import Ranking
+from gemviz.model.wording import exact_percent, joined
+from gemviz.state.captions import caveat_titles, tcm_small_print
 from gemviz.state.display import Display, Tab
 from gemviz.state.document import Document
 from gemviz.state.fitting import AT_ONCE
@@ -30,6 +32,9 @@ SPEEDS = (0.5, 2.0, 10.0, 50.0, 500.0)
 
 # Faster than this, nobody can read a prediction before its label appears.
 FASTEST_WITH_PAUSE = 2.0
+
+# Up to this step, ranking the points takes a few milliseconds.
+MOST_RANKED_AT_ONCE = 300
 
 
 class Playhead:
@@ -85,6 +90,9 @@ class Playhead:
     def seek(self, step: int) -> None:
         self._go_to(2 * step + 1)
 
+    def finish(self) -> None:
+        self._go_to(self._last)
+
     def leave(self) -> None:
         if self.replaying:
             self._moment, self.moving = None, False
@@ -115,6 +123,40 @@ class Playhead:
         if self._tcm.result is None:
             self._moment, self.moving = None, False
         self.changed.emit()
+
+
+class LiveRanking:
+    """The ranking behind the p-values of the step on show. `result` is never another step's."""
+
+    def __init__(self, tcm: LiveTcm, playhead: Playhead, jobs: Jobs) -> None:
+        self._tcm, self._playhead, self._jobs = tcm, playhead, jobs
+        self._wanted: tuple[object, ...] | None = None
+        self.result: Ranking | None = None
+        self.changed: Signal[[]] = Signal()
+        playhead.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        result, head = self._tcm.result, self._playhead
+        wanted = (result.data, result.settings, head.step) if result and head.replaying else None
+        if wanted == self._wanted:
+            return
+        self._wanted, self.result = wanted, None
+        if result is None or wanted is None:
+            self._jobs.stop(self)
+        elif head.step <= MOST_RANKED_AT_ONCE and not result.info.slow_steps:
+            self.result = result.ranking(head.step)
+        elif not self._jobs.of(self):
+            self._jobs.start(self, "Ranking the points", self._catch_up())
+        self.changed.emit()
+
+    def _catch_up(self) -> Work[None]:
+        """A thread cannot be stopped, so each is waited for, and steps in between are skipped."""
+        while self.result is None and (result := self._tcm.result):
+            wanted = self._wanted
+            ranking = yield from in_thread(partial(result.ranking, self._playhead.step))
+            if wanted == self._wanted:
+                self.result = ranking
+                self.changed.emit()
 
 
 class Backdrop(Enum):
@@ -158,6 +200,16 @@ def _why_no_map(result: TcmResult, step: int) -> str:
     return "No map: this measure would need a new fit for every place on it."
 
 
+def _promise(fit: FitResult) -> str:
+    """Say briefly what holds of a fit, with the titles of its caveats."""
+    guarantee, titles = fit.guarantee, "; ".join(caveat_titles(fit.caveats))
+    return joined(
+        f"{guarantee.limit} wrong, with {exact_percent(guarantee.confidence)} confidence.",
+        unknown_statement(fit.unknown_points).replace(", which is not an error", ""),
+        titles and f"But: {titles}.",
+    )
+
+
 class Replay:
     """Both maps are made from the points seen so far, so neither knows the new label."""
 
@@ -175,11 +227,14 @@ class Replay:
         self._display, self._jobs = display, jobs
         self._fitting: Fitting | None = None
         self._kept: tuple[tuple[object, ...], Scene, Field] | None = None
+        self._data: Prepared | None = None
         self.playhead = Playhead(tcm)
         self.backdrop = Backdrop.TCM
         self.changed: Signal[[]] = Signal()
         for signal in (self.playhead.changed, choices.changed, document.recipe_changed):
             signal.connect(self._show)
+        display.tab_changed.connect(self._follow_tab)
+        tcm.changed.connect(self._follow_run)
 
     def show_backdrop(self, backdrop: Backdrop) -> None:
         self.backdrop = backdrop
@@ -191,6 +246,22 @@ class Replay:
 
     def leave(self) -> None:
         self.playhead.leave()
+
+    def go_to_alarm(self) -> None:
+        if self._tcm.result and (step := self._tcm.result.alarm_step):
+            self.playhead.seek(step - 1)
+
+    def _follow_tab(self) -> None:
+        if self._display.tab != self.tab:
+            self.leave()
+        elif not self.playhead.replaying:
+            self.playhead.rewind()
+
+    def _follow_run(self) -> None:
+        """While the tab is open, new data start from their first step. New settings keep theirs."""
+        earlier, self._data = self._data, self._tcm.result.data if self._tcm.result else None
+        if self._display.tab == self.tab and self._data is not earlier:
+            self.playhead.rewind()
 
     def _show(self) -> None:
         result, head = self._tcm.result, self.playhead
@@ -210,6 +281,7 @@ class Replay:
         plain = replace(plain, small_print=tcm_small_print(result, delta, head.step))
         backdrop = () if hint else (TcmMap(field, delta, plain.styles),)
         caption = f"TCM's map at δ = {exact_percent(delta)}"
+        plain = replace(plain, caption=f"The points before step {head.step + 1:,}, and the new one")
         mapped = replace(plain, layers=(*backdrop, *plain.layers), hint=hint, caption=caption)
         if self.backdrop in (Backdrop.TCM, Backdrop.NONE):
             self._jobs.stop(self)
@@ -243,6 +315,6 @@ class Replay:
             # This picture has two classes, in which TCM's finer ones have no colours.
             new = NewPoint(new.place, int(data.points.y[order[step]]) if revealed else None, {})
         caption = f"{method.title} on the first {step:,} points, k = {fit.fit.k:,}"
-        fitted = fitted_scene(fit, caption=caption)
+        fitted = replace(fitted_scene(fit, caption=caption), statement=_promise(fit))
         layers = (*fitted.layers, new)
         self._display.present(self, replace(fitted, layers=layers, beside=scene.beside))

@@ -171,6 +171,7 @@ class Scene:
 
     Attributes:
         result: The fit on show, if any.
+        statement: What the window adds to the caption, about a fit that no tab speaks of.
         small_print: What else must be said of the scene, away from the window.
         hint: What to do next, if there is too little to show.
         viewpoint: Set if the points are not the user's. Scenes that share one share a view.
@@ -187,6 +188,7 @@ class Scene:
     viewpoint: object = None
     beside: "Scene | None" = None
     framed: Dataset | None = None
+    statement: str = ""
 
     def layer(self, kind: type[Kind]) -> Kind | None:
         return next((layer for layer in self.layers if isinstance(layer, kind)), None)

@@ -14,7 +14,7 @@ from gemviz.state.law_view import LawView
 from gemviz.state.loading import Loader
 from gemviz.state.monte_carlo import MonteCarlo
 from gemviz.state.online import LiveTcm, OnlineChoices
-from gemviz.state.replay import Replay
+from gemviz.state.replay import LiveRanking, Replay
 from gemviz.state.store import DocumentStore, SavedPart
 from gemviz.state.trial_viewer import TrialViewer
 from gemviz.state.try_out import TryOut
@@ -49,6 +49,7 @@ class Workspace:
         self.online = OnlineChoices()
         self.tcm = LiveTcm(self.document, self.online, self.jobs)
         self.replay = Replay(self.document, self.online, self.tcm, self.display, self.jobs)
+        self.ranking = LiveRanking(self.tcm, self.replay.playhead, self.jobs)
         parts: list[SavedPart[Any]] = [self.online, self.viewport, self.law_view, self.monte_carlo]
         self.store = DocumentStore(self.document, self.display, self.jobs, parts)
         self.loader = Loader(self.document, self.jobs, self.store.guard_from_now)

@@ -105,6 +105,7 @@ class Stage(QWidget):
 
     def _show(self) -> None:
         scene = self._display.scene
-        self.caption.setText(scene.caption or self._document.recipe.method.summary)
+        caption = ": ".join(filter(None, (scene.caption, scene.statement)))
+        self.caption.setText(caption or self._document.recipe.method.summary)
         self.second_caption.setText(scene.beside.caption if scene.beside else "")
         self.second_caption.setVisible(scene.beside is not None)

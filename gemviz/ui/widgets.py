@@ -259,10 +259,10 @@ class Badge(QLabel):
 class Strip(QWidget):
     """A message with buttons beside it, on a coloured ground while it is urgent."""
 
-    def __init__(self, *buttons: QWidget) -> None:
+    def __init__(self, *buttons: QWidget, text: QLabel | None = None) -> None:
         super().__init__()
         self._urgent = True
-        self.text = plain_label(wrap=True)
+        self.text = text or plain_label(wrap=True)
         layout = row_of(self.text, *buttons)
         layout.setContentsMargins(6, 1, 3, 1)
         layout.setStretch(0, 1)

@@ -116,7 +116,7 @@ def replay_steps():
     times = [
         (
             frame_time(app, lambda at=at: panel.transport.scrub.setValue(100 * at)),
-            frame_time(app, lambda at=at: panel.form.delta_slider.setValue(at)),
+            frame_time(app, lambda at=at: panel.choices.delta_slider.setValue(at)),
             bare(),
         )
         for at in range(1, 100)

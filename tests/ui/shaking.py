@@ -92,7 +92,7 @@ class Shaker:
                     shuffled=flag, measure=self.pick(QUICK_MEASURES)
                 ),
                 lambda: self.document.prepare("Shuffle", shuffle_seed=int(self.rng.integers(9))),
-                lambda: self.user.online.tabs.setCurrentIndex(flag),
+                lambda: self.user.online.chooser.setCurrentIndex(self.pick(range(4))),
                 lambda: self.workspace.replay.show_backdrop(self.pick(Backdrop)),
             )
         )()
@@ -193,7 +193,11 @@ class Shaker:
             measure=MEASURES[settings.measure].make(result.points.population),
             seed=settings.seed,
         )
-        shown = [p for *_, p in self.user.online.readout.bars.rows]
+        panel = self.user.online
+        if not self.workspace.replay.playhead.replaying:
+            self.workspace.replay.playhead.finish()
+        panel.strangeness.draw()
+        shown = [p for *_, p in panel.strangeness.rows]
         assert (
             shown
             == fresh.p_values[

@@ -427,11 +427,14 @@ def test_the_martingale_and_its_alarm_are_powers_of_ten(workspace, show):
         if drifting:
             open_a_change_of_labels(workspace)
         points = workspace.document.points
-        wealth, alarm = named(chart, Trace, "martingale"), named(chart, Curve, "alarm at 100")
-        assert_close(wealth.y, log10_martingale(points), within=1e-6)
+        evidence, alarm = (
+            named(chart, Trace, "evidence (martingale)"),
+            named(chart, Curve, "alarm at 100"),
+        )
+        assert_close(evidence.y, log10_martingale(points), within=1e-6)
         assert_close(alarm.x, [0, len(points)])
         assert_close(alarm.y, 2)
-        assert_in_view(chart, alarm.x, [*wealth.y, 2])
+        assert_in_view(chart, alarm.x, [*evidence.y, 2])
     assert chart.y_axis.tickStrings([-1, 0, 2], 1, 1) == ["10⁻¹", "1", "10²"]
 
 

@@ -5,10 +5,12 @@ from PySide6.QtTest import QTest
 
 from gemviz.files.resources import SAMPLES
 from gemviz.model import fit_gem, run_tcm
+from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.tcm.online import OnlineTcm
 from gemviz.state.replay import Backdrop
 from gemviz.state.scene import NewPoint, Regions, TcmMap
 from gemviz.ui.canvas.looks import colours
+from gemviz.ui.plots.chart import Area, Dots
 from tests.driving import generate, open_points
 from tests.ui.user import pixels_of
 
@@ -25,13 +27,96 @@ def open_sample(user, name):
     user.settle()
 
 
+def test_the_tab_starts_at_the_first_step_whenever_there_are_new_data(user, panel):
+    workspace, head = user.workspace, user.workspace.replay.playhead
+
+    def assert_at_the_start():
+        user.settle()
+        assert (head.replaying, head.seen, head.moving) == (True, 0, False)
+        assert np.array_equal(user.canvas.shown.layer(NewPoint).place, user.points.X[0])
+
+    assert_at_the_start()
+    head.seek(20)
+    workspace.online.change(randomised=False)
+    user.settle()
+    assert head.step == 20
+    generate(workspace, "square", 40, k=3)
+    assert_at_the_start()
+    head.seek(20)
+    workspace.document.prepare("Standardise", standardised=True)
+    assert_at_the_start()
+
+    workspace.display.open_tab("guarantee")
+    assert not panel.readout.prediction.text()
+    open_sample(user, "iris")
+    assert not head.replaying
+    workspace.loader.generate(Population(MECHANISMS["square"]), 50, seed=1)
+    assert workspace.tcm.result is None
+    workspace.display.open_tab("online")
+    assert_at_the_start()
+
+
+def test_the_shaded_share_is_the_p_value(user, panel):
+    panel.transport.scrub.setValue(40)
+    figures = panel.strangeness.curves.figures
+    expected = 100 * run_tcm(user.points.X, user.points.y).p_values[40]
+    shaded = [figure for figure in figures if isinstance(figure, Area)][1::2]
+    assert [area.x.max() for area in shaded] == pytest.approx(expected)
+    assert [dot.x for dot in figures if isinstance(dot, Dots)] == pytest.approx(expected)
+    assert all((np.diff(area.high) <= 0).all() for area in shaded)
+
+
+def test_a_slow_ranking_is_never_that_of_another_step(user, panel, monkeypatch):
+    monkeypatch.setattr("gemviz.state.replay.MOST_RANKED_AT_ONCE", 0)
+    workspace = user.workspace
+    for step in (30, 50):
+        workspace.replay.playhead.seek(step)
+        assert workspace.ranking.result is None
+        workspace.jobs.advance(0)
+        user.settle() if step == 50 else workspace.replay.playhead.seek(40)
+    assert np.array_equal(workspace.ranking.result.p_values, workspace.tcm.result.run.p_values[50])
+
+
+def test_the_caption_states_the_fit_on_show(user, panel):
+    user.workspace.replay.show_backdrop(Backdrop.GEM)
+    panel.transport.scrub.setValue(30)
+    user.settle()
+    on_show, whole = user.canvas.shown.result, user.workspace.fitting.result
+    assert on_show.fit.n == 30
+    assert f"{on_show.guarantee.limit} wrong, with 95% confidence" in user.caption
+    assert whole.guarantee.limit not in user.caption
+
+
+def test_one_click_goes_to_the_alarm(user, panel):
+    assert not panel.transport.alarm.isEnabled()
+    open_sample(user, "drift")
+    user.push(panel.transport.alarm)
+    evidence = np.exp(user.workspace.tcm.result.run.log_martingale)
+    assert user.workspace.replay.playhead.seen == 1 + np.flatnonzero(evidence >= 100)[0]
+    assert panel.martingale.isVisible()
+
+
+def test_a_presentation_keeps_one_chart(user, panel):
+    def charts():
+        every = panel.strangeness, panel.counts, panel.martingale, panel.rates, panel.p_values
+        return [chart for chart in every if chart.isVisible()]
+
+    user.push(panel.options)
+    user.press("F5")
+    assert (charts(), panel.form.isVisible()) == ([panel.strangeness], False)
+    panel.show_chart(panel.martingale)
+    assert charts() == [panel.martingale]
+    user.press("F5")
+    assert charts() == [panel.strangeness, panel.martingale]
+
+
 def test_each_prediction_comes_before_its_label(user, panel):
     run, display = run_tcm(user.points.X, user.points.y), user.workspace.display
     assert panel.isVisible()
     panel.transport.scrub.setValue(29)
     user.push(panel.transport.forward)
     assert panel.transport.position.text() == "Step 31 of 60"
-    assert [p for *_, p in panel.readout.bars.rows] == run.p_values[30].tolist()
+    assert [p for *_, p in panel.strangeness.rows] == run.p_values[30].tolist()
     assert np.array_equal(display.scene.points.X, user.points.X[:30])
     assert display.scene.layer(NewPoint).style is None
     assert "hidden" in panel.readout.outcome.text()
@@ -51,9 +136,9 @@ def test_delta_changes_the_words_without_a_new_run(user, panel):
     p = result.run.p_values
     step = int(np.flatnonzero((p.min(axis=1) > 0.01) & (p.max(axis=1) < 0.45))[-1])
     panel.transport.scrub.setValue(step)
-    user.type_into(panel.form.delta, "0.5")
+    user.type_into(panel.choices.delta, "0.5")
     assert panel.readout.prediction.text() == "Uncertain: class 0 or class 1"
-    panel.form.delta_slider.setFocus()
+    panel.choices.delta_slider.setFocus()
     user.press("End")
     assert panel.readout.prediction.text().startswith("Empty")
     assert panel.readout.outcome.text().endswith("an error.")
@@ -103,7 +188,7 @@ def test_both_maps_share_one_view(user, panel):
     user.scroll((1, 1), notches=2)
     centres = [np.mean(canvas.box.viewRange(), axis=1) for canvas in (user.canvas, second)]
     assert centres[0] == pytest.approx(centres[1])
-    user.push(panel.transport.last)
+    user.press("Esc")
     assert not second.isVisible()
     user.press("F5")
     panel.transport.scrub.setValue(20)
@@ -114,6 +199,7 @@ def test_both_maps_share_one_view(user, panel):
 
 def test_edits_and_settings_update_the_run(user, panel):
     user.click((0, 0))
+    user.push(panel.options)
     user.push(panel.form.randomised)
     user.settle()
     fresh = run_tcm(user.points.X, user.points.y, randomised=False)
@@ -160,7 +246,7 @@ def test_many_rows_wait_to_be_asked(user, panel, monkeypatch):
 
 
 def test_best_possible_curves_need_a_known_mechanism(user, panel):
-    panel.tabs.setCurrentIndex(1)
+    panel.show_chart(panel.rates)
     assert "best possible" in [entry.text for entry in panel.rates.legend.entries]
     open_sample(user, "iris")
     assert [entry.text for entry in panel.rates.legend.entries] == ["errors", "uncertain", "empty"]

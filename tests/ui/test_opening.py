@@ -107,7 +107,7 @@ def test_the_same_seed_generates_the_same_points(user):
 def test_columns_can_be_changed_later_and_standardised(user):
     user.choose(next(sample.title for sample in SAMPLES if sample.name == "penguins"))
     user.settle()
-    assert [name for _, name, _ in user.online.readout.bars.rows] == [
+    assert [name for _, name, _ in user.online.strangeness.rows] == [
         "Chinstrap",
         "Adelie",
         "Gentoo",
@@ -126,7 +126,7 @@ def test_columns_can_be_changed_later_and_standardised(user):
     assert user.fit.support == fit_gem((X - X.mean(axis=0)) / X.std(axis=0), y, 18).support
     assert user.fit.support != fit_gem(X, y, 18).support
     assert "Approximate: standardised" in user.guarantee.caveats.text()
-    assert len(user.online.readout.bars.rows) == 2
+    assert len(user.online.strangeness.rows) == 2
 
 
 def test_sorted_rows_get_an_offer_to_shuffle(user):

@@ -24,7 +24,7 @@ ABOUT_KINDS = {
 }
 ABOUT_BAND = "Errors keep to δ·n. At each step they lie in this band with 95% probability."
 ABOUT_MARTINGALE = (
-    "The wealth of a gambler who starts with 1 and bets that the order is not random. If it is "
+    "The evidence against a random order (a martingale) starts at 1. If the order is "
     f"random, the chance of ever reaching {ALARM:g} is at most {1 / ALARM:.0%}. "
     "Staying low proves nothing."
 )
@@ -81,7 +81,7 @@ class CountsChart(StepChart):
     def _content(self, run: TcmRun) -> tuple[list[Figure], list[Entry], tuple[float, float]]:
         theme, settings = self.theme, self._workspace.online.options
         delta, walk = settings.delta, settings.as_walk
-        self.name_axes("step n", "errors − δ·n" if walk else "count")
+        self.name_axes("step n", "excess errors" if walk else "count")
         counts = run.counts(delta)
         steps = np.unique(np.linspace(0, len(run), 40).round()).astype(np.intp)
         shift = delta * steps if walk else 0 * steps
@@ -103,23 +103,23 @@ class CountsChart(StepChart):
 
 class MartingaleChart(StepChart):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, "The martingale", ABOUT_MARTINGALE)
-        self.name_axes("step n", "wealth")
+        super().__init__(workspace, "Evidence against a random order", ABOUT_MARTINGALE)
+        self.name_axes("step n", "evidence")
         self.y_axis.whole_numbers = self.y_axis.exponents = True
         self.restyle()
 
     def _content(self, run: TcmRun) -> tuple[list[Figure], list[Entry], tuple[float, float]]:
         theme, level = self.theme, math.log10(ALARM)
         exponents = run.log_martingale / math.log(10)
-        wealth = Trace(exponents, theme.pen(theme.ink, 1.5))
+        evidence = Trace(exponents, theme.pen(theme.ink, 1.5))
         alarm = Curve([0, len(run)], level, theme.pen(theme.error, 1.4, Qt.PenStyle.DashLine))
         key = [
-            Entry("martingale", line_swatch(wealth.pen), ABOUT_MARTINGALE),
+            Entry("evidence (martingale)", line_swatch(evidence.pen), ABOUT_MARTINGALE),
             Entry(f"alarm at {ALARM:g}", line_swatch(alarm.pen), ABOUT_MARTINGALE),
         ]
         low, high = min(float(exponents.min()), 0), max(float(exponents.max()), level)
         pad = 0.1 * (high - low)
-        return [alarm, wealth], key, (low - pad, high + pad)
+        return [alarm, evidence], key, (low - pad, high + pad)
 
 
 DELTAS = np.linspace(0.001, 0.5, 100)
