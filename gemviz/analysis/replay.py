@@ -203,6 +203,8 @@ class TcmResult(OnlineResult[TcmRun]):
             f"Best label fits: {rough_percent(run.credibility(step))}. "
             f"Others ruled out: {rough_percent(run.confidence(step))}."
         )
+        if step == 0 and self.settings.randomised:
+            certainty = "With no other points yet, p is a random draw."
         if not revealed:
             return Reading(prediction, certainty, "The true label is still hidden.", False)
         truth = int(run.truth[step])

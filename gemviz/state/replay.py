@@ -14,11 +14,10 @@ from gemviz.analysis.replay import TcmResult
 from gemviz.analysis.work import Work, in_thread
 from gemviz.errors import UserError
 from gemviz.model.arrays import Floats
-from gemviz.model.guarantee import unknown_statement
 from gemviz.model.tcm.examples import nearest_of_each_label
 from gemviz.model.tcm.online import p_value_field
 from gemviz.model.tcm.ranking import Ranking
-from gemviz.model.wording import exact_percent, joined
+from gemviz.model.wording import exact_percent, joined, rough_percent
 from gemviz.state.captions import caveat_titles, tcm_small_print
 from gemviz.state.display import Display, Tab
 from gemviz.state.document import Document
@@ -204,9 +203,9 @@ def _promise(fit: FitResult) -> str:
     """Say briefly what holds of a fit, with the titles of its caveats."""
     guarantee, titles = fit.guarantee, "; ".join(caveat_titles(fit.caveats))
     return joined(
-        f"{guarantee.limit} wrong, with {exact_percent(guarantee.confidence)} confidence.",
-        unknown_statement(fit.unknown_points).replace(", which is not an error", ""),
+        f"{guarantee.limit} wrong ({exact_percent(guarantee.confidence)} confidence).",
         titles and f"But: {titles}.",
+        f"No answer: {rough_percent(fit.unknown_points)}.",
     )
 
 

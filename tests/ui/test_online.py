@@ -83,7 +83,7 @@ def test_the_caption_states_the_fit_on_show(user, panel):
     user.settle()
     on_show, whole = user.canvas.shown.result, user.workspace.fitting.result
     assert on_show.fit.n == 30
-    assert f"{on_show.guarantee.limit} wrong, with 95% confidence" in user.caption
+    assert f"{on_show.guarantee.limit} wrong (95% confidence)" in user.caption
     assert whole.guarantee.limit not in user.caption
 
 
@@ -194,11 +194,13 @@ def test_both_maps_share_one_view(user, panel):
     panel.transport.scrub.setValue(20)
     user.settle()
     assert user.canvas.regions.frame == pytest.approx(second.regions.frame, rel=0.01)
-    assert user.canvas.caption.text == "GEM on the first 20 points, k = 8"
+    assert user.caption.startswith("GEM on the first 20 points, k = 8: ")
 
 
 def test_edits_and_settings_update_the_run(user, panel):
+    user.press("Esc")
     user.click((0, 0))
+    assert user.online is panel
     user.push(panel.options)
     user.push(panel.form.randomised)
     user.settle()
@@ -222,9 +224,9 @@ def test_sorted_penguins_raise_the_alarm_and_shuffling_ends_it(user, panel):
 
 
 def test_drift_raises_the_alarm(user, panel):
-    assert not user.guarantee.badges[""].isVisible()
+    assert "order" not in user.guarantee.caveats.text()
     open_sample(user, "drift")
-    assert user.guarantee.badges[""].isVisible()
+    assert "order" in user.guarantee.caveats.text()
     assert "martingale passed 100" in panel.notice.text.text()
 
 
@@ -237,7 +239,9 @@ def test_one_class_drawn_after_the_other_is_noticed(user, panel):
 
 def test_many_rows_wait_to_be_asked(user, panel, monkeypatch):
     monkeypatch.setattr("gemviz.state.online.MOST_ROWS_UNASKED", 60)
+    user.press("Esc")
     user.click((0, 0))
+    assert user.online is panel
     user.settle()
     assert user.workspace.tcm.result is None
     user.push(panel.run)

@@ -158,11 +158,12 @@ class RatesChart(OverDeltaChart):
         theme, colours = self.theme, kind_colours(self.theme)
         figures: list[Figure] = [Curve([0, 50], [0, 50], theme.pen(theme.hatch))]
         key = []
-        if result and seen:
+        if result:
             rates = result.run.rates(DELTAS, seen)
             for kind, about in ABOUT_KINDS.items():
                 pen = theme.pen(colours[kind], 1.8)
-                figures.append(Curve(100 * DELTAS, 100 * getattr(rates, kind), pen))
+                if seen:
+                    figures.append(Curve(100 * DELTAS, 100 * getattr(rates, kind), pen))
                 key.append(Entry(kind, line_swatch(pen), about))
             if population := result.points.known_population:
                 best = self._best_rates(population)

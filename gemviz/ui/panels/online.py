@@ -253,7 +253,7 @@ class OnlinePanel(QWidget):
         )
         self.shuffle = text_button("Shuffle", "Replay in a random order", self._shuffle)
         self.run = text_button("Run", "Predict all points in the background", self._tcm.compute)
-        words = Text(lines=2, explanation=ABOUT_MARTINGALE)
+        words = Text(lines=3, explanation=ABOUT_MARTINGALE)
         words.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.notice = Strip(self.shuffle, self.run, text=words)
 
