@@ -19,6 +19,7 @@ ABOUT_COMPARISON = (
     "The data differ in shape, in spread and in noise. Yet the errors pile up under one curve, "
     "since the law depends on N and k alone."
 )
+TOO_FEW = "Add at least 3 points, and then press Run."
 
 
 class VerdictText(NamedTuple):
@@ -37,7 +38,8 @@ def verdict_text(workspace: Workspace) -> VerdictText:
         return _invitation(workspace)
     run, slow = monte_carlo.runs[-1], workspace.trial_viewer.slow_start
     if monte_carlo.outdated:
-        return VerdictText("Outdated: the points have changed", text="Press Run to test these.")
+        advice = TOO_FEW if len(workspace.document.points) < 3 else "Press Run to test them."
+        return VerdictText("Outdated: the points have changed", text=advice)
     if run.out_of_reach:
         reason = f"Each trial trains on only {run.experiment.source.n:,} points."
         return VerdictText("No trials for this k", text=reason)
@@ -67,7 +69,7 @@ def _invitation(workspace: Workspace) -> VerdictText:
         text = f"Run draws {samples} of {options.draws:,} numbers, and measures each one's range."
         return VerdictText("Does the law hold?", text=text, background=ABOUT_INTERVAL)
     if n < 3:
-        return VerdictText("Does the law hold?", text="Add at least 3 points, and then press Run.")
+        return VerdictText("Does the law hold?", text=TOO_FEW)
     return VerdictText(
         "Does the law hold?",
         "The canvas shows your own points, which are one sample.",

@@ -310,6 +310,10 @@ class Text(QLabel):
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
+    def set_lines(self, lines: int) -> None:
+        self._lines = lines
+        self.updateGeometry()
+
     def fitted(self) -> tuple[QFont, str]:
         """Return the font and the text as they are painted."""
         text = self.text()

@@ -78,6 +78,8 @@ class MonteCarloPanel(QWidget):
 
     def present(self, wanted: bool) -> None:
         self._presenting = wanted
+        # The panel is no wider in the larger type, and a verdict's threshold must not be cut.
+        self.text.set_lines(5 if wanted else 3)
         self._show()
 
     def _make_options(self) -> QWidget:
