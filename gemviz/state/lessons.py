@@ -46,6 +46,7 @@ def _universality(workspace: Workspace) -> None:
 def _drift(workspace: Workspace) -> None:
     workspace.online.restore(OnlineOptions())
     workspace.loader.open_sample(next(sample for sample in SAMPLES if sample.name == "drift"))
+    workspace.display.open_tab("online")
 
 
 def interval_example(workspace: Workspace) -> None:

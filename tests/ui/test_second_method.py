@@ -47,7 +47,7 @@ def test_the_window_fits_draws_replays_and_saves_it(user, tmp_path, capsys):
     user.workspace.replay.playhead.seek(50)
     user.workspace.replay.show_backdrop(Backdrop.GEM)
     user.settle()
-    assert user.caption == "Sides on the first 50 points, k = 6"
+    assert user.caption.startswith("Sides on the first 50 points, k = 6: at most about")
 
     user.workspace.store.save(path := tmp_path / "sides.gemviz")
     user.settle()

@@ -88,7 +88,8 @@ class StrangenessChart(Chart):
                 self.rows.append((styles[label], title, p))
                 if heights is not None:
                     figures += self._bars(heights[label], p, top - 1, theme.classes[styles[label]])
-                verdict = f": p = {p:.3f}, {'kept' if p > delta else 'ruled out'}"
+                value = f"= {p:.3f}" if p >= 0.001 else "< 0.001"
+                verdict = f": p {value}, {'kept' if p > delta else 'ruled out'}"
                 detail = _counts(ranking, label) if ranking else ""
                 figures.append(RowTitle(top, f"As {title}", verdict, detail, theme))
         key = [
