@@ -52,9 +52,13 @@ def test_a_saved_lecture_reopens_to_the_same_picture(user, tmp_path):
     assert not user.window.isWindowModified()
     assert user.window.windowTitle().startswith("lecture.gemviz")
     assert json.loads((tmp_path / "lecture.gemviz").read_text())["dataset"]["hand_edits"]
-    plots = user.canvas, user.guarantee.law_chart, user.online.counts
-    user.canvas.leaveEvent(None)
-    before = [pixels_of(plot) for plot in plots]
+
+    def pictures():
+        law = user.guarantee.law_chart
+        user.canvas.leaveEvent(None)
+        return [pixels_of(user.canvas), pixels_of(law), pixels_of(user.online.counts)]
+
+    before = pictures()
 
     user.choose("Paper's Figure 4")
     user.workspace.online.change(delta=0.01)
@@ -62,9 +66,8 @@ def test_a_saved_lecture_reopens_to_the_same_picture(user, tmp_path):
     recent.aboutToShow.emit()
     recent.actions()[0].trigger()
     user.settle()
-    user.canvas.leaveEvent(None)
-    for plot, picture in zip(plots, before, strict=True):
-        assert np.array_equal(pixels_of(plot), picture)
+    for now, picture in zip(pictures(), before, strict=True):
+        assert np.array_equal(now, picture)
     assert not user.window.isWindowModified()
     user.document.set_k(12)
     assert user.window.isWindowModified()
