@@ -15,7 +15,7 @@ from gemviz.model.wording import counted, percent_rounded_up, rough_percent
 from gemviz.state.captions import FigureText, scene_text, tcm_text
 from gemviz.state.construction import SECONDS_TO_GROW, SECONDS_TO_READ, construction_scene
 from gemviz.state.every_k import k_at, seconds_at
-from gemviz.state.replay import _map_at, _why_no_map, replay_scene
+from gemviz.state.replay import map_at, replay_scene, why_no_map
 from gemviz.state.scene import Scene, TcmMap, fitted_scene
 
 MOST_STEPS = 60
@@ -126,7 +126,7 @@ def replay_shots(result: TcmResult, delta: float) -> list[Shot]:
         )
         heading = "   ·   ".join((f"Point {step + 1:,} of {total:,}", *so_far))
         text = tcm_text(result, delta, seen)
-        text = text._replace(heading=heading, statement=_why_no_map(result, step))
+        text = text._replace(heading=heading, statement=why_no_map(result, step))
         return Shot(partial(_mapped_scene, result, step, revealed, delta), text, seconds)
 
     shots = []
@@ -140,11 +140,9 @@ def replay_shots(result: TcmResult, delta: float) -> list[Shot]:
 
 def _mapped_scene(result: TcmResult, step: int, revealed: bool, delta: float) -> Scene:
     scene = replay_scene(result, step, revealed)
-    if _why_no_map(result, step):
+    if why_no_map(result, step):
         return scene
-    return replace(
-        scene, layers=(TcmMap(_map_at(result, step), delta, scene.styles), *scene.layers)
-    )
+    return replace(scene, layers=(TcmMap(map_at(result, step), delta, scene.styles), *scene.layers))
 
 
 def histogram_shots(total: int, text: FigureText) -> list[HistogramShot]:

@@ -175,7 +175,7 @@ def replay_scene(result: TcmResult, step: int, revealed: bool) -> Scene:
     return Scene(seen, (ClassStyles(styles), new))
 
 
-def _map_at(result: TcmResult, step: int) -> Field:
+def map_at(result: TcmResult, step: int) -> Field:
     """The p-values that the point at `step` would have got anywhere. Built on first use."""
 
     @cache
@@ -190,7 +190,7 @@ def _map_at(result: TcmResult, step: int) -> Field:
     return p_values
 
 
-def _why_no_map(result: TcmResult, step: int) -> str:
+def why_no_map(result: TcmResult, step: int) -> str:
     most = result.info.most_rows_for_map
     if most is None or step < most:
         return ""
@@ -207,6 +207,12 @@ def _promise(fit: FitResult) -> str:
         titles and f"But: {titles}.",
         f"No answer: {rough_percent(fit.unknown_points)}.",
     )
+
+
+ABOUT_TCM = (
+    "the Transductive Confidence Machine keeps each label that would not make the new point "
+    "strange: one, several (uncertain) or none (empty). It misses the true one in a share δ of steps."
+)
 
 
 class Replay:
@@ -273,10 +279,10 @@ class Replay:
         moment = result.points, result.measure, head.step, head.revealed
         if self._kept is None or self._kept[0] != moment:
             same_step = self._kept is not None and self._kept[0][:-1] == moment[:-1]
-            field = self._kept[2] if self._kept and same_step else _map_at(result, head.step)
+            field = self._kept[2] if self._kept and same_step else map_at(result, head.step)
             self._kept = moment, replay_scene(result, head.step, head.revealed), field
         _, plain, field = self._kept
-        hint, delta = _why_no_map(result, head.step), self._choices.options.delta
+        hint, delta = why_no_map(result, head.step), self._choices.options.delta
         plain = replace(plain, small_print=tcm_small_print(result, delta, head.step))
         backdrop = () if hint else (TcmMap(field, delta, plain.styles),)
         caption = f"TCM's map at δ = {exact_percent(delta)}"
@@ -284,7 +290,8 @@ class Replay:
         mapped = replace(plain, layers=(*backdrop, *plain.layers), hint=hint, caption=caption)
         if self.backdrop in (Backdrop.TCM, Backdrop.NONE):
             self._jobs.stop(self)
-            self._display.present(self, mapped if self.backdrop is Backdrop.TCM else plain)
+            alone = mapped if self.backdrop is Backdrop.TCM else plain
+            self._display.present(self, replace(alone, statement=ABOUT_TCM))
         else:
             scene = replace(plain, beside=mapped if self.backdrop is Backdrop.BOTH else None)
             work = self._add_fit(result, scene, head.revealed)

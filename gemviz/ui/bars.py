@@ -14,7 +14,7 @@ from gemviz.ui.canvas.symbols import class_symbol
 from gemviz.ui.canvas.tools import TOOLS, Toolbox
 from gemviz.ui.commands import Actions
 from gemviz.ui.theme import Theme
-from gemviz.ui.widgets import ElidedLabel, Strip, described, plain_label, text_button, tool_button
+from gemviz.ui.widgets import Strip, Text, described, plain_label, text_button, tool_button
 
 
 class Toolbar(QToolBar):
@@ -124,8 +124,9 @@ class StatusBar(QStatusBar):
         self._display, self._document = workspace.display, workspace.document
         self._job: Job | None = None
         self._readout = ""
-        self.message = ElidedLabel()
-        self.message.setContentsMargins(6, 3, 6, 3)
+        self.message = Text(muted=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self.setContentsMargins(8, 0, 0, 0)
         self.task = plain_label()
         self.progress = QProgressBar(textVisible=False)
         self.progress.setMaximumSize(140, 12)

@@ -208,28 +208,6 @@ def silently(*controls: QObject) -> Iterator[None]:
             blocker.unblock()
 
 
-class ElidedLabel(QLabel):
-    """One line of plain text that never widens the window. Its tooltip has what is cut."""
-
-    def __init__(self, explanation: str = "") -> None:
-        super().__init__()
-        self._explanation = explanation
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip:
-            cut = self.fontMetrics().horizontalAdvance(self.text()) > self.width()
-            words = f"{self.text() if cut else ''} {self._explanation}".strip()
-            self.setToolTip(as_tooltip(words) if words else "")
-        return super().event(event)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-        with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)
-
-
 class Badge(QLabel):
     """A small warning on a coloured pill, hidden while it has nothing to say."""
 

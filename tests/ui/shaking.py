@@ -23,7 +23,8 @@ COMMANDS = (
     *("Class 0", "Standardise Features", "Fit to View", "Zoom In", "Zoom Out", "Sweep k"),
     *("Keep Circles Round", "Play Construction", "Next Region", "Previous Region", "Next Point"),
     *("Previous Point", "Replay Online", "Back to the Classifier", "Back to the Classifier"),
-    *("Keep This Run", "Pin This Curve", "Unpin Curves", "Reset Layout"),
+    *("Keep This Run", "Pin This Curve", "Unpin Curves", "Guarantee", "Monte Carlo"),
+    *("Online (TCM)", "Try New Points", "Show the Truth", "Step Forward", "Step Back"),
 )
 SMALL_SAMPLES = ("square", "iris")
 QUICK_MEASURES = ("nearest", "p-tcm")

@@ -54,7 +54,7 @@ def test_a_saved_lecture_reopens_to_the_same_picture(user, tmp_path):
     assert json.loads((tmp_path / "lecture.gemviz").read_text())["dataset"]["hand_edits"]
 
     def pictures():
-        law = user.guarantee.law_chart
+        law = user.monte_carlo.law_chart
         user.canvas.leaveEvent(None)
         return [pixels_of(user.canvas), pixels_of(law), pixels_of(user.online.counts)]
 
