@@ -154,7 +154,7 @@ def test_no_explanation_is_clipped_in_a_small_dialog(user, dialog, validator, sc
     font = dialog.font()
     font.setPointSizeF(scale * font.pointSizeF())
     dialog.setFont(font)
-    user.document.edit("Flip", Flip(np.array([3])))
+    user.document.edit("Flip", Flip(3))
     assert_whole()
     user.push(dialog.run)
     user.settle()
