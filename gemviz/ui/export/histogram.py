@@ -89,8 +89,5 @@ class GrowingHistogram(Chart):
 
 
 def _errors(run: Run, style: LawStyle, alone: bool) -> list[tuple[str, Floats]]:
-    if run.is_interval:
-        return [("trials", run.trials.ideal_errors)]
     whose = "" if alone and not run.experiment.shifted else f"{run.title}: "
-    ideal, real = run.trials.ideal_errors, run.trials.real_errors
-    return [(f"{whose}ideal GEM", ideal)] * style.ideal + [(f"{whose}real GEM", real)] * style.real
+    return [(whose + kind, errors) for kind, errors in run.errors(style).items()]
