@@ -211,7 +211,7 @@ def _promise(fit: FitResult) -> str:
 
 ABOUT_TCM = (
     "the Transductive Confidence Machine keeps each label that would not make the new point "
-    "strange: one, several (uncertain) or none (empty). It misses the true one in a share δ of steps."
+    "strange: one, several (uncertain) or none (empty). A share δ of the steps are errors."
 )
 
 

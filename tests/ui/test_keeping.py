@@ -66,8 +66,7 @@ def test_a_saved_lecture_reopens_to_the_same_picture(user, tmp_path):
     recent.aboutToShow.emit()
     recent.actions()[0].trigger()
     user.settle()
-    for now, picture in zip(pictures(), before, strict=True):
-        assert np.array_equal(now, picture)
+    assert [*map(np.array_equal, pictures(), before)] == [True] * 3
     assert not user.window.isWindowModified()
     user.document.set_k(12)
     assert user.window.isWindowModified()

@@ -50,7 +50,6 @@ class Legend(pg.GraphicsWidget):
         super().__init__()
         self._column, self._large = column, column or large
         self._theme = LIGHT
-        self._fixed_width: float | None = None
         self._cells: list[QRectF] = []
         self.entries: Sequence[Entry] = ()
         self.setAcceptHoverEvents(True)
@@ -62,12 +61,6 @@ class Legend(pg.GraphicsWidget):
         texts = [(entry.text, entry.explanation) for entry in entries]
         if theme is not self._theme or texts != [(e.text, e.explanation) for e in self.entries]:
             self.entries, self._theme = entries, theme
-            self._arrange()
-
-    def fix_width(self, width: float | None) -> None:
-        """Give a column this width whatever its texts, or with None the width that they need."""
-        if width != self._fixed_width:
-            self._fixed_width = width
             self._arrange()
 
     def hoverMoveEvent(self, event: QGraphicsSceneHoverEvent) -> None:
@@ -108,15 +101,13 @@ class Legend(pg.GraphicsWidget):
         for entry in self.entries:
             width = min(metrics.horizontalAdvance(entry.text), longest)
             width += self._swatch_width + 0.5 * line
-            if self._fixed_width:
-                width = min(width, self._fixed_width - 0.5 * line)
             if self._cells and (self._column or x + width > self.width()):
                 x, y = 0.5 * line, y + step
             self._cells.append(QRectF(x, y, width, step))
             x += width + 0.6 * line
         if self._column:
             needed = max((cell.right() for cell in self._cells), default=0)
-            self.setFixedWidth(self._fixed_width or needed)
+            self.setFixedWidth(needed)
         else:
             self.setFixedHeight(y + step + 0.2 * line)
         self.update()
