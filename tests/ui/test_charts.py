@@ -302,7 +302,7 @@ def test_the_tradeoff_has_the_bound_of_every_k(workspace, show, confidence, any_
 
 def test_the_tradeoff_has_the_unknown_shares_of_fresh_fits(workspace, show):
     chart, points = show(TradeoffChart(workspace)), workspace.document.points
-    of_points, of_area = (named(chart, Curve, f"unknown {what}") for what in ("points", "area"))
+    of_points, of_area = (named(chart, Curve, what) for what in ("no answer", "hatched area"))
     places = np.random.default_rng(0).uniform(points.X.min(0), points.X.max(0), (40_000, 2))
     assert of_points.x == of_area.x
     fits = [fit_gem(points.X, points.y, k) for k in of_points.x]

@@ -54,9 +54,10 @@ def test_a_saved_lecture_reopens_to_the_same_picture(user, tmp_path):
     assert json.loads((tmp_path / "lecture.gemviz").read_text())["dataset"]["hand_edits"]
 
     def pictures():
-        law = user.monte_carlo.law_chart
+        user.tab("guarantee")
         user.canvas.leaveEvent(None)
-        return [pixels_of(user.canvas), pixels_of(law), pixels_of(user.online.counts)]
+        canvas = pixels_of(user.canvas)
+        return [canvas, pixels_of(user.monte_carlo.law_chart), pixels_of(user.online.counts)]
 
     before = pictures()
 

@@ -21,7 +21,7 @@ MOST_LINEAR = 300
 
 class TradeoffChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("Error bound and unknown share against k", ABOUT, y_suffix="%")
+        super().__init__("Error bound and no answer against k", ABOUT, y_suffix="%")
         self._document, self._tradeoff = workspace.document, workspace.tradeoff
         self._last_k = 0
         self._drawn_for: object = None
@@ -58,7 +58,7 @@ class TradeoffChart(Chart):
             self._mark_k()
 
     def _mark_k(self) -> None:
-        marker = Upright(self._x_of(self._document.k), self.theme.pen(self.theme.muted, 2))
+        marker = Upright(self._x_of(self._document.k), self.theme.pen(self.theme.accent, 2))
         self.markers.show_figures([marker] if self._tradeoff.rows else [])
 
     def draw(self) -> None:
