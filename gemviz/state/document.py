@@ -39,7 +39,10 @@ class History:
         """Remember an edit. Edits in a row with the same `gesture` object make one step."""
         if gesture is None or gesture is not self._gesture:
             self.done.append(Entry(name, []))
-        self.done[-1].inverses.append(inverse)
+        inverses = self.done[-1].inverses
+        # One that restores everything makes the later ones needless.
+        if not (inverses and isinstance(inverses[0], Revise)):
+            inverses.append(inverse)
         self.undone.clear()
         self._gesture = gesture
 

@@ -15,6 +15,7 @@ from gemviz.state.loading import Loader
 from gemviz.state.monte_carlo import MonteCarlo
 from gemviz.state.online import LiveTcm, OnlineChoices
 from gemviz.state.replay import LiveRanking, Replay
+from gemviz.state.sampler import Sampler
 from gemviz.state.store import DocumentStore, SavedPart
 from gemviz.state.trial_viewer import TrialViewer
 from gemviz.state.try_out import TryOut
@@ -54,6 +55,7 @@ class Workspace:
         self.store = DocumentStore(self.document, self.display, self.jobs, parts)
         self.loader = Loader(self.document, self.jobs, self.store.guard_from_now)
         self.k_sweep = KSweep(self.document, self.fitting)
+        self.sampler = Sampler(self.document, self.loader, self.viewport)
         self.try_out = TryOut(self.document, self.fitting, self.display, self.jobs, self.loader)
 
     def step(self, forward: bool) -> None:

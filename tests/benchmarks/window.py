@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -106,10 +107,23 @@ def slider_steps():
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
+def sample_steps():
+    """Move N around 1,000, and then the noise at N = 1,000."""
+    app, window = window_on("checkerboard", 1000, noise=0.0)
+    gallery, medians = window.gallery, []
+    at = gallery.count.value()
+    for slider, values in ((gallery.count, [at - 1, at] * 20), (gallery.noise, range(1, 41))):
+        window.workspace.jobs.finish()
+        times = [frame_time(app, partial(slider.setValue, value)) for value in values]
+        medians.append(statistics.median(times))
+    return medians
+
+
 def replay_steps():
     """Scrub the replay and move δ, with TCM's map on the canvas."""
     app, window = window_on("checkerboard", 10_000, noise=0.1)
     window.workspace.jobs.finish()
+    window.workspace.display.open_tab("online")
     bare, panel = bare_repaint(app, window), window.side.widget_of("online")
     # The map follows in slices of its own, which are not part of the redraw.
     window.canvas.backdrop.advance = lambda _seconds: None
@@ -195,7 +209,15 @@ def measure():
     longest, usual, total, bare_large, regions, megabytes = isolated(large_noisy_sample)
     scrub, delta, bare_replay = isolated(replay_steps)
     busy, idle, first_bars = isolated(slider_during_a_run)
+    size, noise = isolated(sample_steps)
     return [
+        Result(
+            "Step of the N or noise slider at N = 1,000, against a frame at 60 Hz",
+            60 * max(size, noise),
+            2,
+            at_least=False,
+            detail=f"{1e3 * size:.1f} ms and {1e3 * noise:.1f} ms",
+        ),
         Result(
             "Scrubbing or moving δ at N = 10,000, against a bare repaint",
             max(scrub, delta) / bare_replay,

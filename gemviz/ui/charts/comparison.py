@@ -1,42 +1,33 @@
 """Compare Mechanisms: each data set as a picture above its histogram, all on one scale."""
 
-import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from gemviz.analysis.validate import UNLIKE_POPULATIONS
-from gemviz.model.dataset import Dataset
 from gemviz.model.mechanisms import Population
 from gemviz.state.monte_carlo import Run
-from gemviz.state.viewport import Extent
 from gemviz.state.workspace import Workspace
-from gemviz.ui.canvas.symbols import class_symbol
+from gemviz.ui.canvas.thumbnail import paint_thumbnail
 from gemviz.ui.charts.law import ABOUT_LAW, LawFigures, error_range
+from gemviz.ui.export.formats import picture_of
 from gemviz.ui.plots.chart import Chart
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import Text, described
-
-# Enough to show a mechanism's shape, whatever N is.
-POINTS_IN_PICTURE = 300
 
 
 class SamplePicture(QWidget):
     def __init__(self, population: Population) -> None:
         super().__init__()
         described(self, population.mechanism.title, "What this mechanism's points look like.")
-        self.points = Dataset(*population.draw(POINTS_IN_PICTURE, np.random.default_rng(0)))
+        self.points = picture_of(population)
 
     def sizeHint(self) -> QSize:
         return QSize(0, 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, X, y = Theme.of(self), self.points.X, self.points.y
-        pixels = Extent.of(self.points).frame(self.width(), self.height()).to_pixels(X)
         with QPainter(self) as painter:
-            painter.fillRect(QRectF(self.rect()), QColor(theme.paper))
-            for label in (0, 1):
-                class_symbol(label, theme, 4).stamp(painter, pixels[y == label])
+            paint_thumbnail(painter, QRectF(self.rect()), self.points, Theme.of(self))
 
 
 class RunChart(Chart):
