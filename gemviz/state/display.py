@@ -84,7 +84,7 @@ def _next_move(points: Dataset) -> str:
     if not len(points):
         return (
             "Left-click to add points of one class, right-click for the other. "
-            "Or drop a table here, or pick a picture on the left."
+            "Or pick a picture, or drop a table."
         )
     if len(points) == 1:
         return "That is the starting point. Add a point of the other class with the other button."

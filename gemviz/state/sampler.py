@@ -63,7 +63,7 @@ class Sampler:
             self._document.edit(name, Revise(Prepared(drawn, preparation)), gesture)
 
 
-def picture_of(source: Population | Sample) -> Dataset:
+def thumbnail_points(source: Population | Sample) -> Dataset:
     """Return points for a thumbnail. The table reader would be too slow to load at the start."""
     if isinstance(source, Population):
         return generated(source, POINTS_IN_PICTURE, seed=0)

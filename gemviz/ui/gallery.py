@@ -20,7 +20,7 @@ from gemviz.files.resources import SAMPLES, Sample
 from gemviz.model.dataset import Dataset
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.wording import counted, exact_percent
-from gemviz.state.sampler import FEWEST_POINTS, MOST_POINTS, picture_of
+from gemviz.state.sampler import FEWEST_POINTS, MOST_POINTS, thumbnail_points
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.thumbnail import paint_thumbnail
 from gemviz.ui.theme import Theme
@@ -92,7 +92,7 @@ class Gallery(QWidget):
             name: str, about: str, source: Population | Sample, take: Callable[[], None]
         ) -> None:
             tile = self.tiles[source.title if isinstance(source, Sample) else name] = Tile(
-                name, about, picture_of(source)
+                name, about, thumbnail_points(source)
             )
             tile.clicked.connect(lambda: workspace.store.guard(take))
 

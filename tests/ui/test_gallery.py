@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from gemviz.files.resources import SAMPLES
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.state.sampler import picture_of
+from gemviz.state.sampler import thumbnail_points
 from tests.ui.test_controls import handle_of
 from tests.ui.user import LEFT, NO_KEYS
 
@@ -56,7 +56,7 @@ def test_a_picture_keeps_the_sliders_and_draw_again_takes_the_next_seed(user):
 
 @pytest.mark.parametrize("sample", [s for s in SAMPLES if not s.mechanism], ids=lambda s: s.name)
 def test_a_tables_picture_shows_what_it_opens(user, sample):
-    gallery, shown = user.window.gallery, picture_of(sample)
+    gallery, shown = user.window.gallery, thumbnail_points(sample)
     user.push(gallery.tiles[sample.title])
     assert user.points.taken(np.arange(len(shown))).same_rows(shown)
     assert gallery.tiles[sample.title].is_open

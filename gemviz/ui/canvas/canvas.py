@@ -28,6 +28,8 @@ PAN_BY_KEY = {
 
 
 class Canvas(Picture):
+    right_margin = 8
+
     def __init__(self, workspace: Workspace, toolbox: Toolbox, *, second: bool = False) -> None:
         """A `second` canvas shows what a scene has beside it, and hides when there is none."""
         super().__init__(with_words=False)

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from gemviz.analysis.validate import UNLIKE_POPULATIONS
 from gemviz.model.mechanisms import Population
 from gemviz.state.monte_carlo import Run
+from gemviz.state.sampler import thumbnail_points
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.thumbnail import paint_thumbnail
 from gemviz.ui.charts.law import ABOUT_LAW, LawFigures, error_range
-from gemviz.ui.export.formats import picture_of
 from gemviz.ui.plots.chart import Chart
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import Text, described
@@ -20,7 +20,7 @@ class SamplePicture(QWidget):
     def __init__(self, population: Population) -> None:
         super().__init__()
         described(self, population.mechanism.title, "What this mechanism's points look like.")
-        self.points = picture_of(population)
+        self.points = thumbnail_points(population)
 
     def sizeHint(self) -> QSize:
         return QSize(0, 0)

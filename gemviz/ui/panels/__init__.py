@@ -42,6 +42,6 @@ PANELS = (
         "Online (TCM)",
         "Predict one point at a time, with the Transductive Confidence Machine",
         OnlinePanel,
-        31,
+        30,
     ),
 )

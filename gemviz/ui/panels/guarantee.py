@@ -4,7 +4,7 @@ from typing import get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from gemviz.analysis.caveats import ORDER, Effect
 from gemviz.analysis.fit import FitResult, shortfall
@@ -60,7 +60,8 @@ class GuaranteePanel(QWidget):
         self.goal = GoalControls(workspace.document)
         self.options = disclosure("Options", "Confidence, and k from a risk", self._arrange)
         self.details = Text(muted=True)
-        self.details.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.details.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.details.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
         # One place for both, so that opening the options moves nothing.
         self._lower = QStackedWidget()

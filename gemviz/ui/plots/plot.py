@@ -76,6 +76,9 @@ class PlainAxis(pg.AxisItem):
 class Plot(pg.GraphicsView):
     """Subclasses add items to `box` and take their colours from `theme` in `restyle`."""
 
+    # Room for half of the last tick's label.
+    right_margin = 18
+
     def __init__(self, name: str, explanation: str, x_suffix: str = "", y_suffix: str = "") -> None:
         self._styled = False
         super().__init__()
@@ -124,14 +127,16 @@ class Plot(pg.GraphicsView):
         self._styled = True
         theme = self.theme = self._own_theme or Theme.of(self)
         self.setBackground(theme.paper)
-        self.grid.setContentsMargins(*(round(size * theme.scale) for size in (4, 6, 18, 3)))
+        self.grid.setContentsMargins(
+            *(round(size * theme.scale) for size in (4, 6, self.right_margin, 3))
+        )
         for axis in (self.x_axis, self.y_axis):
             # Axes are drawn without smoothing, where any fraction of a pixel becomes a whole one.
             axis.setPen(theme.pen(theme.muted, round(theme.scale) / theme.scale))
             axis.setTextPen(theme.pen(theme.muted))
             axis.setTickFont(theme.font)
             # How far the first and last label may reach past the axis.
-            axis.setStyle(hideOverlappingLabels=round(22 * theme.scale))
+            axis.setStyle(hideOverlappingLabels=round((self.right_margin + 4) * theme.scale))
             axis.label.setFont(theme.font)
         self._label_axes()
 
