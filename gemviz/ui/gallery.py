@@ -130,7 +130,8 @@ class Gallery(QWidget):
         self, name: str, explanation: str, most: int, moved: Callable[[int, object], None]
     ) -> QSlider:
         """Make a slider of which one drag is one step to undo."""
-        slider = described(QSlider(Qt.Orientation.Horizontal, maximum=most), name, explanation)
+        slider = described(QSlider(Qt.Orientation.Horizontal), name, explanation)
+        slider.setMaximum(most)
         slider.setPageStep(5)
         slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
         slider.valueChanged.connect(
