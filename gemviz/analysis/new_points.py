@@ -67,7 +67,7 @@ def outcome_text(new: NewPoints, tried: Outcomes, bound: float) -> str:
         f"label: {three_digit_percent(tried.error)}."
     )
     over = "That is over the bound, as an unlucky sample or an unlucky count can be."
-    return joined(found, *new.notes, over * (tried.error > bound))
+    return joined(found, *new.notes, over if tried.error > bound else "")
 
 
 def drawn_points(data: Prepared, seed: int) -> NewPoints:

@@ -106,7 +106,7 @@ class OutcomeBar(QWidget):
     def show_promise(self, bound: float, unanswered: float) -> None:
         wrong = min(bound, 1 - unanswered)
         rough = rough_percent(unanswered)
-        about = "≈ " * (unanswered > 0 and rough[0].isdigit())
+        about = "≈ " if unanswered and rough[0].isdigit() else ""
         words = "right", f"≤ {percent_rounded_up(bound)} wrong", f"{about}{rough} no answer"
         self.show_parts((1 - wrong - unanswered, wrong, unanswered), words)
 
