@@ -155,3 +155,14 @@ def test_new_points_are_counted_in_the_bar_and_marked_on_the_law(user):
     user.press("Esc")
     assert panel.bar.shares == promised
     assert "new: wrong" not in user.legend
+
+
+def test_a_labelled_table_is_tried_from_the_menu(user, tmp_path):
+    # The centre of the rings is class 0, and far out there is no answer.
+    (tmp_path / "new.csv").write_text("x,y,label\n0,0,0\n0.1,0,1\n0,0.1,1\n0,50,0\n")
+    user.choose("Try a Labelled Table")
+    user.pick_file(tmp_path / "new.csv")
+    user.settle()
+    assert user.guarantee.bar.words == ["1 right", "2 wrong", "1 no answer"]
+    assert "from new.csv" in user.caption
+    assert "over the bound" in user.caption

@@ -139,9 +139,11 @@ class _Caveats(Text):
 
     def show_of(self, result: FitResult | None) -> None:
         caveats = result.caveats if result else ()
+        # Titles go first, so that none is cut off. A lone remark needs none.
+        titled = caveats if len(caveats) > 1 else [caveat for caveat in caveats if caveat.effect]
         titles = []
         for effect in get_args(Effect):
-            if named := ", ".join(caveat.title for caveat in caveats if caveat.effect == effect):
+            if named := ", ".join(caveat.title for caveat in titled if caveat.effect == effect):
                 titles.append(f"{f'{effect}: ' * bool(effect)}{named}.".capitalize())
         notes = [*result.small_print, result.twin_note] if result else []
         advice = WHY_ORDER_MATTERS * any(caveat.name == ORDER for caveat in caveats)
