@@ -107,6 +107,8 @@ class User:
 
     def pick_file(self, path):
         dialog = self.dialog(QFileDialog)
+        # Qt starts in the last test's folder, and from there its dialog may ignore a typed path.
+        dialog.setDirectory(str(path.parent))
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
 
