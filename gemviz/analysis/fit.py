@@ -67,7 +67,7 @@ class FitResult:
     def assumption(self) -> str:
         return (
             f"This holds if new points come from the same source as these {self.fit.n:,}, "
-            "and k was chosen without looking."
+            "and k was fixed in advance (if not, see Options)."
         )
 
     @property

@@ -150,7 +150,7 @@ def _support_entries(layer: layers.Support, theme: Theme) -> Iterator[Entry]:
         "The paper calls this set Q.",
     )
     yield Entry(
-        "region's base",
+        "next region's start",
         symbols.base_symbol(theme).swatch,
         "Each region grows from a base: the furthest of the points that stopped the last one.",
     )

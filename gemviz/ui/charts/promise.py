@@ -31,7 +31,7 @@ class PromiseChart(Chart):
         super().__init__("The law of the error", ABOUT_LAW, x_suffix="%")
         self._workspace = workspace
         self._span: tuple[float, float] | None = None
-        self.name_axes("chance of a wrong label, over all samples", "how likely")
+        self.name_axes("error, had you drawn another data set", "how likely")
         self.y_axis.show_ticks(False)
         for source in (workspace.fitting, workspace.law_view, workspace.try_out, workspace.k_sweep):
             source.changed.connect(self.redraw)
