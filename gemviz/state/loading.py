@@ -146,7 +146,7 @@ class Loader:
     def choose_columns(self) -> None:
         """Ask again about the open dataset or, if a part of a table was edited, about the table."""
         data = self._document.data
-        whole = data.dataset if data.dataset.source is None else data.dataset.source
+        whole = data.whole
         preparation = replace(data.preparation, features=data.points.feature_names)
         self.needs_choice.emit(ColumnChoice(whole, preparation, self._origins.get(whole.lineage)))
 

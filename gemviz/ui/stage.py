@@ -57,7 +57,6 @@ class Stage(QWidget):
     def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
         super().__init__()
         self._display, self._document = workspace.display, workspace.document
-        self._construction = workspace.construction
         self.key = LegendBar(workspace.display)
         self.canvas = Canvas(workspace, toolbox)
         self.second_canvas = Canvas(workspace, toolbox, second=True)
