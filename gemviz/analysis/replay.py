@@ -181,7 +181,7 @@ class TcmResult(OnlineResult[TcmRun]):
         if self._shuffled:
             chance = self._signs and f"By chance, {self._signs}."
             return joined("The rows were shuffled, so the error rate holds.", chance)
-        quiet = "No alarm, which does not prove a random order."
+        quiet = "The error rate needs a random order. Nothing speaks against one, or proves it."
         return joined(*caveat_texts(self.order_caveats)) or quiet
 
     def errors(self, delta: float) -> int:
@@ -200,8 +200,8 @@ class TcmResult(OnlineResult[TcmRun]):
         region = run.p_values[step] > delta
         prediction = prediction_in_words(region, self.points)
         certainty = (
-            f"Best label fits: {rough_percent(run.credibility(step))}. "
-            f"Others ruled out: {rough_percent(run.confidence(step))}."
+            f"Best label: {rough_percent(run.credibility(step))} plausible, "
+            f"{rough_percent(run.confidence(step))} sure it is no other."
         )
         if step == 0 and self.settings.randomised:
             certainty = "With no other points yet, p is a random draw."

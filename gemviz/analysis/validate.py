@@ -34,9 +34,9 @@ UNLIKE_POPULATIONS = (
     Population(MECHANISMS["moons"], noise=0.1),
 )
 ABOUT_IDEAL = (
-    "The law is exact for the proof's “ideal” GEM. Real GEM may answer everywhere before it has k "
-    "support points, and stop. Ideal GEM goes on: it grows a ball around the starting point until "
-    "it has all k, and counts that whole ball as wrong. So real GEM never errs more."
+    "Real GEM stops early if it can answer everywhere with fewer than k support points. “Ideal” "
+    "GEM, for which the curve is exact, uses up the rest by erring on purpose in a ball around the "
+    "starting point. So real GEM never errs more."
 )
 
 

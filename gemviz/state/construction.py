@@ -163,4 +163,4 @@ def closing_remark(fit: GemFit) -> str:
         return "Every place has an answer, except where both classes coincide, so GEM stops."
     if fit.complete:
         return "Every place now has an answer, so GEM stops."
-    return "That uses up k, so GEM stops. What is not covered stays unknown."
+    return "That uses up k, so GEM stops. What is not covered gets no answer."

@@ -192,6 +192,8 @@ def map_at(result: TcmResult, step: int) -> Field:
 
 def why_no_map(result: TcmResult, step: int) -> str:
     most = result.info.most_rows_for_map
+    if not step and most != 0:
+        return "No point has been seen yet. The map begins with the first one."
     if most is None or step < most:
         return ""
     if most:
@@ -210,8 +212,8 @@ def _promise(fit: FitResult) -> str:
 
 
 ABOUT_TCM = (
-    "the Transductive Confidence Machine keeps each label that would not make the new point "
-    "strange: one, several (uncertain) or none (empty). A share δ of the steps are errors."
+    "the Transductive Confidence Machine tries each label on the new point, and rules it out if "
+    "the point is then too strange: too unlike its neighbours. A share δ of the steps are errors."
 )
 
 

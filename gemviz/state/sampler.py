@@ -13,7 +13,6 @@ from gemviz.model.mechanisms import Mechanism, Population
 from gemviz.state.document import Document
 from gemviz.state.edits import Revise
 from gemviz.state.loading import Loader
-from gemviz.state.viewport import Extent, Viewport
 
 FEWEST_POINTS, MOST_POINTS = 3, 10_000
 USUAL_POINTS = 400
@@ -24,8 +23,8 @@ POINTS_IN_PICTURE = 300
 class Sampler:
     """A larger N extends the same sample, and more noise moves no point."""
 
-    def __init__(self, document: Document, loader: Loader, viewport: Viewport) -> None:
-        self._document, self._loader, self._viewport = document, loader, viewport
+    def __init__(self, document: Document, loader: Loader) -> None:
+        self._document, self._loader = document, loader
 
     @property
     def population(self) -> Population | None:
@@ -39,8 +38,6 @@ class Sampler:
         population = Population(mechanism, before.noise if before else 0.0)
         n, seed = (len(points), points.seed or 0) if before else (USUAL_POINTS, 0)
         self._loader.generate(population, n, seed)
-        # The view is of the mechanism, so that it still suits when N grows.
-        self._viewport.look(Extent.of(generated(population, max(n, 1000), seed)))
 
     def resize(self, n: int, gesture: object = None) -> None:
         self._redraw("Change N", self.population, n, 0, gesture)

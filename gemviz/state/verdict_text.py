@@ -73,9 +73,9 @@ def _invitation(workspace: Workspace) -> VerdictText:
     return VerdictText(
         "Does the law hold?",
         "The canvas shows your own points, which are one sample.",
-        f"Another sample would give another classifier, with another error. Run draws {samples}, "
-        "fits each and measures its error. If the theorem is right, these errors pile up under "
-        "the curve below.",
+        "Another sample would give another classifier, with another error. The law is the curve "
+        "below: it says how that error varies, from N and k alone. To test it, Run draws "
+        f"{samples}, fits each and measures its error.",
     )
 
 

@@ -1,5 +1,6 @@
 """Which part of the plane is in view: fitting, panning and zooming."""
 
+from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 import msgspec
@@ -8,7 +9,7 @@ from msgspec import Meta, Raw, Struct
 
 from gemviz.analysis.prepare import Prepared
 from gemviz.model.arrays import LARGEST_COORDINATE, Floats
-from gemviz.model.dataset import Dataset
+from gemviz.model.dataset import Dataset, generated
 from gemviz.model.gem.outline import Frame
 from gemviz.state.display import Display
 from gemviz.state.document import Document
@@ -18,6 +19,7 @@ from gemviz.state.store import SavedPart
 # With one range this many times the other, equal scales would squeeze the points into a line.
 FAR_APART = 8.0
 MARGIN = 0.06
+POINTS_FRAMED = 1000
 # Zooming stops while a pixel is still many floats wide.
 NARROWEST_SHARE = 1e-11
 NARROWEST_SPAN = 1e-40
@@ -121,7 +123,12 @@ class Viewport(SavedPart[Extent]):
 
     def _on_points_changed(self, replaced: bool) -> None:
         if replaced:
-            self.home = Extent.of(self._document.points)
+            points = self._document.points
+            if points.known_population and len(points) < POINTS_FRAMED:
+                # The view is of the mechanism, so that it still suits when N grows.
+                drawn = generated(points.known_population, POINTS_FRAMED, points.seed or 0)
+                points = replace(drawn, X=np.vstack((points.X, drawn.X[len(points) :])))
+            self.home = Extent.of(points)
             if self._viewpoint is None:
                 self.look(self.home)
 

@@ -55,7 +55,7 @@ class Workspace:
         self.store = DocumentStore(self.document, self.display, self.jobs, parts)
         self.loader = Loader(self.document, self.jobs, self.store.guard_from_now)
         self.k_sweep = KSweep(self.document, self.fitting)
-        self.sampler = Sampler(self.document, self.loader, self.viewport)
+        self.sampler = Sampler(self.document, self.loader)
         self.try_out = TryOut(self.document, self.fitting, self.display, self.jobs, self.loader)
 
     def step(self, forward: bool) -> None:

@@ -127,14 +127,13 @@ def replay_steps():
     bare, panel = bare_repaint(app, window), window.side.widget_of("online")
     # The map follows in slices of its own, which are not part of the redraw.
     window.canvas.backdrop.advance = lambda _seconds: None
-    times = [
-        (
-            frame_time(app, lambda at=at: panel.transport.scrub.setValue(100 * at)),
-            frame_time(app, lambda at=at: panel.choices.delta_slider.setValue(at)),
-            bare(),
-        )
-        for at in range(1, 100)
-    ]
+    times = []
+    for at in range(1, 100):
+        scrub = frame_time(app, partial(panel.transport.scrub.setValue, 100 * at))
+        # The new step is ranked in the background, which is no part of moving δ.
+        frame_time(app, window.workspace.jobs.finish)
+        delta = frame_time(app, partial(panel.choices.delta_slider.setValue, at))
+        times.append((scrub, delta, bare()))
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
@@ -144,6 +143,7 @@ def slider_during_a_run():
     app, window = window_on("checkerboard", 200, noise=0.0)
     workspace, box = window.workspace, window.k_controls.box
     workspace.jobs.finish()
+    workspace.display.open_tab("monte_carlo")
     idle = [frame_time(app, lambda k=k: box.setValue(k)) for k in range(1, 41)]
     workspace.monte_carlo.start(TrialOptions(trials=50))
     workspace.jobs.finish()

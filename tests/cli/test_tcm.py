@@ -112,7 +112,7 @@ def test_sorted_penguins_raise_the_alarm_and_shuffled_ones_do_not(tcm):
 
 
 def test_silence_is_not_offered_as_proof(tcm):
-    assert "does not prove a random order" in tcm(MOONS)[1]
+    assert "Nothing speaks against one, or proves it" in tcm(MOONS)[1]
 
 
 @pytest.mark.parametrize(

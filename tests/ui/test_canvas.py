@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from gemviz.model import fit_gem
+from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.state.scene import Regions
 from tests.ui.user import RIGHT
 
@@ -99,7 +100,15 @@ def test_a_fast_erasing_stroke_leaves_no_gaps(user):
     assert len(user.points) > 300
 
 
+def test_few_generated_points_are_framed_as_their_mechanism(user):
+    user.workspace.loader.generate(Population(MECHANISMS["rings"]), n=3, seed=0)
+    user.workspace.sampler.resize(1000)
+    user.settle()
+    assert user.canvas.regions.frame.shows(user.points.X).all()
+
+
 def test_pan_zoom_and_fit(user):
+    user.press("Ctrl+0")
     before, fitted = user.points, user.canvas.regions.frame
     assert fitted.pixel_size[0] == pytest.approx(-fitted.pixel_size[1])
     user.drag((0, 0), (2, 1), keys=Qt.KeyboardModifier.ShiftModifier)

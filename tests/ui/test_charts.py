@@ -293,7 +293,7 @@ def test_monte_carlo_on_standardised_points_tests_the_scaled_ones(user, kind, so
 def test_the_tradeoff_has_the_bound_of_every_k(workspace, show, confidence, any_k, chance):
     chart = show(TradeoffChart(workspace))
     workspace.document.change(confidence=confidence, any_k=any_k)
-    bound = named(chart, Curve, "error bound")
+    bound = named(chart, Curve, "bound")
     ks = np.array(bound.x)
     assert ks[:20].tolist() == list(range(1, 21))
     assert_close(bound.y, 100 * stats.beta.isf(chance, ks, N - ks))
@@ -302,7 +302,7 @@ def test_the_tradeoff_has_the_bound_of_every_k(workspace, show, confidence, any_
 
 def test_the_tradeoff_has_the_unknown_shares_of_fresh_fits(workspace, show):
     chart, points = show(TradeoffChart(workspace)), workspace.document.points
-    of_points, of_area = (named(chart, Curve, what) for what in ("no answer", "hatched area"))
+    of_points, of_area = (named(chart, Curve, what) for what in ("no answer: points", "area"))
     places = np.random.default_rng(0).uniform(points.X.min(0), points.X.max(0), (40_000, 2))
     assert of_points.x == of_area.x
     fits = [fit_gem(points.X, points.y, k) for k in of_points.x]
@@ -325,7 +325,7 @@ def test_the_tradeoff_marks_k(workspace, show):
 def test_a_stretched_tradeoff_keeps_its_ticks_marker_and_bound_together(workspace, show):
     generate(workspace, "square", 500, k=400)
     chart = show(TradeoffChart(workspace))
-    bound, (ticks,) = named(chart, Curve, "error bound"), chart.x_axis._tickLevels
+    bound, (ticks,) = named(chart, Curve, "bound"), chart.x_axis._tickLevels
     assert [text for _, text in ticks] == ["1", "10", "100"]
     for x, k in [*((x, int(text)) for x, text in ticks), (marker(chart).x, 400)]:
         expected = 100 * stats.beta.ppf(0.95, k, 500 - k)

@@ -212,7 +212,7 @@ def test_edits_and_settings_update_the_run(user, panel):
 
 
 def test_sorted_penguins_raise_the_alarm_and_shuffling_ends_it(user, panel):
-    assert "does not prove" in panel.notice.text.text()
+    assert "or proves it" in panel.notice.text.text()
     open_sample(user, "penguins")
     own = user.points
     assert "martingale passed 100" in panel.notice.text.text()

@@ -84,7 +84,8 @@ class MarksItem(PlotItem):
         if self._hovered:
             painter.setPen(theme.pen(theme.classes[self._hovered.label], 2, Qt.PenStyle.DashLine))
             painter.drawPolygon(polygon(outline(self._hovered, self.frame)))
-        for layer in self._layers:
+        # The star is small, and is not to be buried.
+        for layer in sorted(self._layers, key=lambda layer: isinstance(layer, layers.Start)):
             paint(layer, painter, self.frame, theme)
         if self._ring:
             centre, radius = self._ring

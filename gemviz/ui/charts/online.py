@@ -97,7 +97,9 @@ class CountsChart(StepChart):
         key = [Entry(kind, line_swatch(pens[kind]), ABOUT_KINDS[kind]) for kind in series]
         key.append(Entry("95% band" if walk else "δ·n", fill_swatch(band.colour), ABOUT_BAND))
         everything = np.concatenate((low, high, *series.values()))
-        y_range = 1.05 * float(everything.min()), 1.05 * max(float(everything.max()), 1)
+        # Round ends keep the axis still while δ moves a little.
+        below, above = -float(everything.min()), max(float(everything.max()), 1)
+        y_range = -1.07 * round_up(below) if below > 0 else 0.0, 1.07 * round_up(above)
         return [band, line, *traces], key, y_range
 
 

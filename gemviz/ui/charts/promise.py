@@ -136,8 +136,20 @@ class OutcomeBar(QWidget):
             painter.setPen(QColor(theme.muted))
             painter.drawRect(bar)
             widths = [self.fontMetrics().horizontalAdvance(words) for words in self.words]
-            gap = max((self.width() - sum(widths)) / 2, 2)
-            for words, width, colour in zip(self.words, widths, colours, strict=False):
+            for words, start, colour in zip(
+                self.words, self._starts(widths), colours, strict=False
+            ):
                 painter.setPen(QColor(colour))
-                painter.drawText(below, Qt.AlignmentFlag.AlignLeft, words)
-                below.translate(width + gap, 0)
+                painter.drawText(below.translated(start, 0), Qt.AlignmentFlag.AlignLeft, words)
+
+    def _starts(self, widths: Sequence[int]) -> tuple[float, ...]:
+        """Put the outer words at the ends, and the middle one as near its part as they allow."""
+        if not widths:
+            return ()
+        (first, middle, last), gap = widths, self.fontMetrics().averageCharWidth() * 2
+        wanted = (self.shares[0] + self.shares[1] / 2) * self.width() - middle / 2
+        return (
+            0,
+            max(min(wanted, self.width() - last - gap - middle), first + gap),
+            self.width() - last,
+        )

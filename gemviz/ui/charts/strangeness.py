@@ -10,6 +10,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import Frame
 from gemviz.model.tcm.ranking import Ranking
+from gemviz.model.wording import counted
 from gemviz.state.online import class_styles
 from gemviz.state.workspace import Workspace
 from gemviz.ui.plots.chart import Area, Chart, Curve, Dots, Figure, Upright
@@ -28,9 +29,9 @@ ABOUT_SHARE = (
 ABOUT_LINE = "A label is ruled out if its p-value is δ or less."
 
 # Of a row's height: the least strange point's bar, and the strangest one's.
-LOWEST, HIGHEST = 0.08, 0.88
-# More bars than this would be thinner than a pixel.
-MOST_BARS = 500
+LOWEST, HIGHEST = 0.08, 0.84
+# More bars than this would be about a pixel wide.
+MOST_BARS = 250
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class RowTitle:
         metrics = QFontMetricsF(bold)
         room = 0.9 * frame.width - metrics.horizontalAdvance(self.verdict)
         name = metrics.elidedText(self.name, Qt.TextElideMode.ElideRight, room)
-        line = QRectF(0, top, frame.width, metrics.height())
+        line = QRectF(0, top + 2, frame.width, metrics.height())
         painter.setFont(bold)
         painter.setPen(self.theme.pen(self.theme.ink))
         painter.drawText(line, Qt.AlignmentFlag.AlignRight, name + self.verdict)
@@ -114,4 +115,5 @@ class StrangenessChart(Chart):
 
 def _counts(ranking: Ranking, label: int) -> str:
     stranger, ties = ranking.ranks.stranger[label], ranking.ranks.equal[label] - 1
-    return f"{stranger:,} of {ranking.scores.shape[1]:,} stranger" + f", {ties:,} tied" * bool(ties)
+    equals = f"itself and {counted(ties, 'tie')}" if ties else "itself"
+    return f"{stranger:,} of {ranking.scores.shape[1]:,} stranger, plus {equals}"

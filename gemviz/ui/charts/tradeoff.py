@@ -70,9 +70,9 @@ class TradeoffChart(Chart):
         dotted = theme.pen(theme.muted, 1.4, Qt.PenStyle.DotLine)
         area = Curve(x, [100 * row.unknown_area for row in rows], dotted)
         key = [
-            Entry("error bound", line_swatch(bound.pen), ABOUT_BOUND),
-            Entry("no answer", line_swatch(points.pen), ABOUT_POINTS),
-            Entry("hatched area", line_swatch(area.pen), ABOUT_AREA),
+            Entry("bound", line_swatch(bound.pen), ABOUT_BOUND),
+            Entry("no answer: points", line_swatch(points.pen), ABOUT_POINTS),
+            Entry("area", line_swatch(area.pen), ABOUT_AREA),
         ]
         powers = [10**power for power in range(len(str(self._last_k)))]
         stretched = [[(self._x_of(k), f"{k:,}") for k in powers]]

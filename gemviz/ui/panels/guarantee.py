@@ -26,7 +26,7 @@ from gemviz.ui.widgets import (
     row_of,
     share_in,
     silently,
-    tool_button,
+    text_button,
 )
 
 WHY_ORDER_MATTERS = (
@@ -51,9 +51,7 @@ class GuaranteePanel(QWidget):
         self.bar = OutcomeBar()
         self.caveats = _Caveats(lines=2)
         self.try_points = main_button(f"Try {COUNT:,} new points", ABOUT_TRYING, self._try_out.draw)
-        self.clear = tool_button(
-            "close", "Clear", "Remove the new points (Esc)", self._try_out.clear
-        )
+        self.clear = text_button("Remove", "Remove the new points (Esc)", self._try_out.clear)
         self.truth = check_box("Show the truth", ABOUT_TRUTH, self._try_out.show_truth)
         self.law_chart = PromiseChart(workspace)
         self.tradeoff_chart = TradeoffChart(workspace)

@@ -99,9 +99,9 @@ ABOUT_PREDICTION = (
     "label. It counts as an error, and TCM must err on a share δ of the steps even on easy data."
 )
 ABOUT_CERTAINTY = (
-    "The best label fits as well as its p-value says (TCM's credibility): if that is low, the "
-    "point is unlike all others. The others are ruled out by one minus the second largest p-value "
-    "(TCM's confidence, which is not the confidence of GEM's bound)."
+    "“Plausible” is the largest p-value (TCM's credibility): if that is low, the point is unlike "
+    "all others. “Sure” is one minus the second largest (TCM's confidence, which is not the "
+    "confidence of GEM's bound). Neither is the chance that the label is right."
 )
 ABOUT_OUTCOME = "An error is a step whose true label was not in the predicted set."
 

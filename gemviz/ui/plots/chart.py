@@ -97,7 +97,11 @@ class Trace:
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
         x, y = np.arange(1, len(self.y) + 1), self.y
-        if len(y) > 2 * frame.width:
+        if len(y) > 2 * frame.width and (y[1:] >= y[:-1]).all():
+            # A running count has no extremes to miss.
+            kept = np.linspace(0, len(y) - 1, int(frame.width / 2) + 2).astype(np.intp)
+            x, y = x[kept], y[kept]
+        elif len(y) > 2 * frame.width:
             starts = np.linspace(0, len(y), int(frame.width), endpoint=False).astype(np.intp)
             extremes = np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
             x, y = x[starts].repeat(2), np.column_stack(extremes).ravel()
