@@ -87,7 +87,10 @@ def sorting_column(label: str, y: Ints, columns: dict[str, Floats]) -> str:
 def drifts(X: Floats, y: Ints) -> bool:
     """Tell whether TCM's martingale sounds its alarm, as it does in 1% of random orders at most."""
     step = math.ceil(len(y) / MOST_ROWS_TESTED_FOR_DRIFT)
-    return alarm_step(run_tcm(X[::step], y[::step]).log_martingale) is not None
+    return (
+        alarm_step(run_tcm(X[::step], np.minimum(y[::step], MOST_CLASSES)).log_martingale)
+        is not None
+    )
 
 
 def _is_sorted(numbers: Floats, false_alarm_rate: float) -> bool:

@@ -4,31 +4,20 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from gemviz.analysis.by_class import limit
 from gemviz.analysis.fit import FitResult
-from gemviz.analysis.prepare import (
-    Prepared,
-    check_numbers,
-    check_sizes,
-    has_gaps,
-    missing_value_note,
-)
-from gemviz.errors import TableError
+from gemviz.analysis.new_rows import new_rows, overlap_note
 from gemviz.files.exports import csv_text, name_cell, quoted_cell, text_cell
 from gemviz.files.tables.cells import folded, is_plain_number, is_word, unmarked
-from gemviz.files.tables.matching import TrainingColumns, match_features
-from gemviz.files.tables.reading import GUESSED, Reading
-from gemviz.files.tables.roles import feature_of
 from gemviz.files.tables.table import Column, Table
 from gemviz.model import UNKNOWN
-from gemviz.model.arrays import Floats, Mask
-from gemviz.model.dataset import Dataset
-from gemviz.model.wording import counted, listed, listed_names, number_name, quoted
+from gemviz.model.arrays import Ints
+from gemviz.model.wording import counted, joined, listed, number_name, quoted, three_digit_percent
 
 NO_ANSWER = "unknown"
 NOT_CLASSIFIED = "missing value"
@@ -38,15 +27,68 @@ _UNIT_SIGN = re.compile("[$€£¥₹%]")
 
 
 @dataclass(frozen=True, eq=False)
+class Score:
+    """`confusion` has a row for each true class, and a column for each answer and then for none."""
+
+    result: FitResult = field(repr=False)
+    confusion: Ints
+    notes: tuple[str, ...]
+
+    @property
+    def wrong(self) -> Ints:
+        """The wrong answers in each class."""
+        wrong: Ints = self.confusion[:, :-1].sum(axis=1) - self.confusion.diagonal()
+        return wrong
+
+    @property
+    def summary(self) -> str:
+        rows, wrong = int(self.confusion.sum()), int(self.wrong.sum())
+        found = (
+            f"Of {counted(rows, 'labelled row')}, {wrong:,} got a wrong label "
+            f"({three_digit_percent(wrong / rows)}), and {self.confusion.trace():,} the right one."
+        )
+        bounds = "The bounds are our certificate's, and a count can pass them by chance."
+        return joined(found, *self.notes, bounds)
+
+    def cells(self) -> list[list[str]]:
+        """Return the headings, and then each true class's answers beside its bound."""
+        names, certificate = self.result.points.class_names, self.result.certificate
+        table = [["true class", *(f"as {name}" for name in names), "no answer", "wrong", "bound"]]
+        for name, counts, wrong in zip(names, self.confusion.tolist(), self.wrong, strict=True):
+            share = f"{wrong / sum(counts):.1%}" if any(counts) else "-"
+            bound = limit(certificate, certificate.wrong_by_class[name])
+            table.append([name, *(f"{count:,}" for count in counts), share, bound])
+        return table
+
+    def fields(self, unknown: str) -> dict[str, Any]:
+        names, rows = self.result.points.class_names, int(self.confusion.sum())
+        table = dict(zip(names, self.confusion.tolist(), strict=True))
+        return {
+            "rows": rows,
+            "wrong": int(self.wrong.sum()) / rows,
+            "right": int(self.confusion.trace()) / rows,
+            "wrong_by_class": {
+                name: wrong / sum(counts) if any(counts) else None
+                for (name, counts), wrong in zip(table.items(), self.wrong.tolist(), strict=True)
+            },
+            "confusion": {
+                name: dict(zip((*names, unknown), counts, strict=True))
+                for name, counts in table.items()
+            },
+        }
+
+
+@dataclass(frozen=True, eq=False)
 class Classified:
     """A table, and an answer for each of its rows.
 
     Attributes:
         answers: A class name, `unknown` or `missing` for each row.
-        counts: The rows by answer: both classes, `unknown`, and `missing` if it occurs.
+        counts: The rows by answer: each class, `unknown`, and `missing` if it occurs.
         unknown: The answer where the classifier gives none, unlike any class name.
         missing: The answer for a row that lacks a feature, unlike any class name.
         notes: Short sentences on what was assumed.
+        score: How the answers compare with the table's own labels, if it has any.
     """
 
     result: FitResult = field(repr=False)
@@ -56,6 +98,7 @@ class Classified:
     unknown: str
     missing: str
     notes: tuple[str, ...]
+    score: Score | None
 
     @property
     def summary(self) -> list[str]:
@@ -64,9 +107,10 @@ class Classified:
         return [
             *(f"New table: {note}" for note in self.notes),
             f"Answers for {counted(len(self.answers), 'row')}: {listed(counts)}.",
-            self.result.guarantee.statement,
+            self.result.promise,
             "That is for rows from the same source.",
             *self.result.small_print,
+            *([self.score.summary] if self.score else []),
         ]
 
     def fields(self) -> dict[str, Any]:
@@ -76,6 +120,7 @@ class Classified:
             "predictions": [None if answer == self.missing else answer for answer in self.answers],
             "lines": self.table.lines.tolist(),
             "counts": self.counts,
+            "score": self.score and self.score.fields(self.unknown),
         }
 
     def csv_text(self) -> str:
@@ -99,53 +144,28 @@ def classify_table(result: FitResult, table: Table) -> Classified:
         TableError: If the features cannot be found, or no row has them all.
     """
     class_names = result.points.class_names
-    X, usable, notes = features_in(table, result.data)
+    new = new_rows(table, result.data)
+    usable, notes = new.usable, [*new.notes]
     unknown = _unlike(class_names, NO_ANSWER, "no answer")
     missing = _unlike(class_names, NOT_CLASSIFIED, "not classified")
     words = {**dict(enumerate(class_names)), UNKNOWN: unknown}
-    predictions = iter(result.fit.predict(X[usable]).tolist())
+    labels = result.fit.predict(new.X[usable])
+    predictions = iter(labels.tolist())
     answers = tuple(words[next(predictions)] if filled else missing for filled in usable.tolist())
 
     if unknown != NO_ANSWER:
         notes.append(f"A class is named {quoted(NO_ANSWER)}, so no answer is {quoted(unknown)}.")
     counts = dict.fromkeys(words.values(), 0) | Counter(answers)
-    return Classified(result, table, answers, counts, unknown, missing, tuple(filter(None, notes)))
-
-
-def features_in(table: Table, data: Prepared) -> tuple[Floats, Mask, list[str]]:
-    """Find the features of `data` in a new table. Return them, its complete rows, and notes.
-
-    Raises:
-        TableError: If the features cannot be found, or no row has them all.
-    """
-    points, whole = data.points, data.whole
-    # With the training table's layout, more tables without a header can be matched.
-    layout = TrainingColumns(whole.column_names, whole.label.name)
-    from_table = whole.label_position is not None
-    columns, matching_note = match_features(
-        table, points.feature_names, points.class_names, layout if from_table else None
-    )
-    features = [feature_of(table, index) for index in columns]
-    X = np.column_stack([table.columns[index].numbers for index in columns])
-    usable = ~has_gaps(X)
-    if not usable.any():
-        names = [feature.name for feature in features]
-        raise TableError(f"No row of the new table has a number in each of {listed_names(names)}.")
-    check_numbers(features)
-    check_sizes(features, X[usable], table.lines[usable])
-    notes = [*table.notes, matching_note, *(feature.note for feature in features)]
-    notes.append(missing_value_note("Could not classify", features, table.lines[~usable].tolist()))
-    return X, usable, notes
-
-
-def table_to_classify(path: Path, points: Dataset, reading: Reading = GUESSED) -> Table:
-    """Read every row of a table, for a classifier of `points` that were read by `reading`."""
-    # Imported on first use, since the window's first view needs no reader.
-    from gemviz.files.tables.reader import read_table
-
-    # The habits of whoever wrote the training table carry over, but not the places within it.
-    reading = replace(reading, header=None, sheet=None, every_row=True)
-    return read_table(path, reading, single_column=len(points.features) == 1)
+    score = None
+    if new.truth and (scored := new.scored).any():
+        confusion = np.zeros((len(class_names), len(class_names) + 1), np.intp)
+        # UNKNOWN is −1, which is the last column.
+        np.add.at(confusion, (new.truth.y[scored], labels[scored[usable]]), 1)
+        remarks = overlap_note(new.X[scored], result.points), new.left_out_note
+        score = Score(result, confusion, tuple(filter(None, remarks)))
+    elif new.truth and new.truth.strangers:
+        notes.append("Its labels are none of the classifier's classes, so it was not scored.")
+    return Classified(result, table, answers, counts, unknown, missing, tuple(notes), score)
 
 
 def _unlike(names: Sequence[str], word: str, remark: str) -> str:

@@ -1,26 +1,28 @@
 """Ten-fold cross-validation of a recipe, with its numbers as words, cells and keys."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from gemviz.analysis.caveats import EDITED, STANDARDISED, Caveat, caveat_fields, of_ties
 from gemviz.analysis.prepare import Prepared
-from gemviz.analysis.work import PATIENCE, Work, in_thread, reporting_failure
+from gemviz.analysis.work import PATIENCE, in_thread, reporting_failure
 from gemviz.errors import UsageError, UserError
 from gemviz.files.exports import csv_text, text_cell
-from gemviz.model.crossval.folds import FOLDS, CrossValidation, Protocol, Score
+from gemviz.model.crossval.folds import FOLDS, Counts, CrossValidation, Protocol, Score
 from gemviz.model.crossval.run import cross_validating
 from gemviz.model.dataset import Dataset
 from gemviz.model.recipe import Recipe
 from gemviz.model.wording import counted, listed, quoted
+from gemviz.model.work import Work
 
 NO_VALUE = "-"
 TIED_NOTE = "The data have ties, which the theorem does not cover, so k/N is approximate."
 COMPARISON_NOTE = (
-    "GEM is at the first k with no unknowns. Each SVM is at the parameters that did best on these "
-    "very folds, which flatters it."
+    "GEM is at the first k that answers every row. Each SVM is at the parameters that did best on "
+    "these very folds, which flatters it."
 )
 
 
@@ -31,7 +33,9 @@ class Heading(NamedTuple):
 
 K = Heading("k", "The number of support points. A larger k answers more often and errs more often.")
 ERRORS = Heading("errors", "Test rows that got a wrong answer.")
-UNKNOWN = Heading("unknown", "Test rows that got no answer, which is not an error.")
+UNKNOWN = Heading(
+    "no answer", "Test rows that got none, which is not an error. The paper says unknown."
+)
 CORRECT = Heading("correct", "Test rows that got the right answer.")
 ERROR_RATE = Heading("error rate", "The share of all test rows that got a wrong answer.")
 EXPECTED = Heading(
@@ -42,6 +46,15 @@ WRONG_ANSWERS = Heading(
     "wrong answers", "The share of the answers that are wrong. The guarantee is not about this."
 )
 SCORE_HEADINGS = (K, ERRORS, UNKNOWN, CORRECT, ERROR_RATE, EXPECTED, WRONG_ANSWERS)
+CLASS_HEADINGS = (
+    K,
+    Heading("class", "The true class of these test rows."),
+    ERRORS,
+    UNKNOWN,
+    CORRECT,
+    Heading("error rate", "The share of this class's test rows that got a wrong answer."),
+)
+CLASS_COLUMN = (1,)
 COMPARISON_HEADINGS = (
     Heading("method", "All are trained and tested on the same folds."),
     Heading("parameters", COMPARISON_NOTE),
@@ -69,12 +82,15 @@ class CrossValidationResult:
 
     @property
     def subject(self) -> str:
-        zero, one = map(quoted, self.data.points.class_names)
+        names = self.data.points.class_names
+        classes = f"{len(names):,} classes"
+        if len(names) == 2:
+            classes = " against ".join(map(quoted, reversed(names)))
         rows, features = (
             self.outcome.protocol.rows,
             counted(len(self.data.points.features), "feature"),
         )
-        return f"{self.data.points.title}: {rows:,} rows, {features}, {one} against {zero}."
+        return f"{self.data.points.title}: {rows:,} rows, {features}, {classes}."
 
     @property
     def setting(self) -> str:
@@ -103,7 +119,14 @@ class CrossValidationResult:
             "seed": protocol.seed,
             "standardised": protocol.standardise,
             **protocol.method.settings,
-            "results": [{**score_record(score), "tied": score.tied} for score in outcome.scores],
+            "results": [
+                {
+                    **score_record(score),
+                    "tied": score.tied,
+                    "by_class": {name: counts._asdict() for name, counts in self._by_class(score)},
+                }
+                for score in outcome.scores
+            ],
             "failures": [failure._asdict() for failure in outcome.failures],
             "comparison": self.comparison_records(),
             "caveats": caveat_fields(self.caveats),
@@ -126,6 +149,22 @@ class CrossValidationResult:
             for s in self.outcome.scores
         ]
 
+    def class_cells(self) -> list[list[str]]:
+        return [
+            [
+                f"{score.k:,}",
+                name,
+                *(f"{count:,}" for count in counts),
+                _cell(counts.errors / sum(counts) if any(counts) else None, ".2%"),
+            ]
+            for score in self.outcome.scores
+            for name, counts in self._by_class(score)
+        ]
+
+    def _by_class(self, score: Score) -> Iterable[tuple[str, Counts]]:
+        counts = chain(score.by_class, repeat(Counts(0, 0, 0)))
+        return zip(self.data.points.class_names, counts, strict=False)
+
     def comparison_cells(self) -> list[list[str]]:
         return [
             [e.method, e.detail, _cell(e.errors, ","), _cell(self.outcome.scaled_errors(e), ",.1f")]
@@ -139,20 +178,29 @@ class CrossValidationResult:
         ]
 
     def as_csv(self) -> str:
-        """One row for each k, then one for each method of the comparison."""
+        """One row for each k, then for each method of the comparison, then for each k and class."""
         title = self.outcome.protocol.method.title
         records: Sequence[dict[str, object]] = [
             *({"method": title, **score_record(score)} for score in self.outcome.scores),
             *({"method": title, "k": f.k, "detail": str(f)} for f in self.outcome.failures),
             *self.comparison_records(),
+            *(
+                {"method": title, "k": score.k, "class": name, **counts._asdict()}
+                for score in self.outcome.scores
+                for name, counts in self._by_class(score)
+            ),
         ]
-        names = ("method", *SCORE_FIELDS, "scaled_errors", "detail")
+        names = ("method", *SCORE_FIELDS, "scaled_errors", "detail", "class")
         return csv_text(names, ([_csv_cell(row.get(name)) for row in records] for name in names))
 
 
 def rows_to_fold(dataset: Dataset) -> Dataset:
     """Return the whole table if only a starting point was chosen, since folds have their own."""
-    return dataset if dataset.source is None or "edited" in dataset.hand_edits else dataset.source
+    source = dataset.source
+    only_started = dataset.hand_edits == {"start_chosen"}
+    if source is not None and only_started and source.class_names == dataset.class_names:
+        return source
+    return dataset
 
 
 def cross_validation(

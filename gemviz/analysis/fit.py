@@ -1,13 +1,16 @@
 """Fitting a recipe: the classifier, its guarantee, and all that is said about them."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any
 
+from gemviz.analysis.by_class import class_warning, despite_ties
 from gemviz.analysis.caveats import STANDARDISED, Caveat, caveat_fields, caveat_texts, of_ties
 from gemviz.analysis.prepare import Prepared
-from gemviz.analysis.work import Work, completed, reporting_failure
+from gemviz.analysis.work import reporting_failure
 from gemviz.errors import UserError
 from gemviz.model.arrays import Ints
+from gemviz.model.certificate import Certificate, certificate_of
 from gemviz.model.dataset import Dataset
 from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.coverage import BoxCoverage, Coverage, unknown_share
@@ -16,7 +19,8 @@ from gemviz.model.guarantee import Guarantee, guarantee_of, unknown_statement
 from gemviz.model.law import LARGEST_N, smallest_n
 from gemviz.model.method import Classifier, Fitter, Method
 from gemviz.model.recipe import Recipe
-from gemviz.model.wording import counted, exact_percent, rough_percent
+from gemviz.model.wording import counted, exact_percent, joined, rough_percent
+from gemviz.model.work import Work, completed
 
 ANY_K_NOTE = "The bound also covers a k picked by looking."
 # The JSON writes out the matrices A while they have at most this many entries in all: 400 MB.
@@ -30,6 +34,7 @@ class FitResult:
     Attributes:
         deciding: For each point, the index of the region that answers, or UNKNOWN.
         unknown_area: The share of the points' bounding box that gets no answer.
+        rests_on_support: Whether row 0 and the support alone would give the same classifier.
     """
 
     data: Prepared
@@ -39,6 +44,34 @@ class FitResult:
     caveats: tuple[Caveat, ...]
     deciding: Ints
     unknown_area: float
+    rests_on_support: bool = True
+
+    @cached_property
+    def certificate(self) -> Certificate:
+        """Its classes are named as in `points`."""
+        return certificate_of(
+            self.fit,
+            self.points.y,
+            self.deciding,
+            self.points.class_names,
+            self.recipe.confidence,
+            any_k=self.recipe.any_k,
+            approximate=STANDARDISED in self.caveats or not self.rests_on_support,
+        )
+
+    @property
+    def class_warning(self) -> str:
+        return class_warning(self.certificate, self.points)
+
+    @property
+    def despite_ties(self) -> str:
+        """Give the bound that needs no density, if the fit met ties."""
+        return despite_ties(self.certificate) if self.fit.tied else ""
+
+    @property
+    def promise(self) -> str:
+        """The bound, with what the certificate must add to it."""
+        return joined(self.guarantee.statement, self.class_warning, self.despite_ties)
 
     @property
     def points(self) -> Dataset:
@@ -61,7 +94,7 @@ class FitResult:
     @property
     def statement(self) -> str:
         unknown = unknown_statement(self.unknown_points)
-        return f"{self.guarantee.statement} {unknown} {self.twin_note}".rstrip()
+        return joined(self.promise, unknown, self.twin_note)
 
     @property
     def assumption(self) -> str:
@@ -76,7 +109,7 @@ class FitResult:
         places = self.fit.contested if isinstance(self.fit, GemFit) else 0
         if not places:
             return ""
-        return f"No answer is given in {counted(places, 'place')} where both classes coincide."
+        return f"No answer is given in {counted(places, 'place')} where classes coincide."
 
     @property
     def completion(self) -> str:
@@ -84,7 +117,7 @@ class FitResult:
         if not self.fit.complete:
             return ""
         if self.twin_note:
-            return "The fit is complete: it answers everywhere except where both classes coincide."
+            return "The fit is complete: it answers everywhere except where classes coincide."
         return "The fit is complete: no points were left to cover."
 
     @property
@@ -112,6 +145,7 @@ class FitResult:
                 "approximate": guarantee.approximate,
                 "illustrative": any(c.effect == "illustrative" for c in self.caveats),
             },
+            "certificate": asdict(self.certificate),
             "caveats": caveat_fields(self.caveats),
         }
 
@@ -178,8 +212,9 @@ class Fitting:
         with reporting_failure("The fit"):
             yield from self._fitter.grow(k)
             fit = self._fitter.fit(k)
+            rests = yield from self.method.rests_on_support(fit, self.data.X, self.data.points.y)
         fit = self.method.in_own_units(fit, scaling) if scaling else fit
-        return (yield from self.described(fit, recipe))
+        return replace((yield from self.described(fit, recipe)), rests_on_support=rests)
 
     def described(self, fit: Classifier, recipe: Recipe) -> Work[FitResult]:
         """Make the result of a fit of these points, wherever it was made."""

@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gemviz.analysis.classify import features_in
-from gemviz.analysis.prepare import REST, Prepared
+from gemviz.analysis.new_rows import new_rows, overlap_note
+from gemviz.analysis.prepare import Prepared
 from gemviz.errors import TableError
-from gemviz.files.tables.cells import class_key, folded
 from gemviz.files.tables.table import Table
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.dataset import NO_CLASS, Dataset
 from gemviz.model.method import Classifier
 from gemviz.model.validation.sources import SmoothedPoints
 from gemviz.model.wording import counted, joined, listed_names, quoted, three_digit_percent
@@ -26,7 +24,7 @@ SMOOTHED = (
 
 @dataclass(frozen=True, eq=False)
 class NewPoints:
-    """Points (m, d), labelled in a classifier's two classes.
+    """Points (m, d), labelled in a classifier's classes.
 
     Attributes:
         origin: Where they are from, as it reads after "1,000 new points".
@@ -77,7 +75,7 @@ def drawn_points(data: Prepared, seed: int) -> NewPoints:
     points = data.points
     if population := points.known_population:
         return NewPoints(*population.draw(COUNT, rng), "from the same mechanism")
-    X, y = SmoothedPoints(points.X, points.y).draw(COUNT, rng)
+    X, y = SmoothedPoints(points.X, points.y, len(points.class_names)).draw(COUNT, rng)
     return NewPoints(X, y, "near yours", (SMOOTHED,))
 
 
@@ -87,50 +85,22 @@ def table_points(data: Prepared, table: Table, name: str) -> NewPoints:
     Raises:
         TableError: If its features or labels cannot be matched with those of `data`.
     """
-    X, usable, notes = features_in(table, data)
-    classes = table.columns[_label_column(table, data.whole)].classes
-    sides = [_side_of(class_name, data) for class_name in classes.names]
-    y = np.array([*sides, NO_CLASS])[classes.of_row]
-    rows = np.flatnonzero(usable & (y != NO_CLASS))
+    new = new_rows(table, data)
+    if new.truth is None:
+        raise TableError(
+            f"The new table needs one column {quoted(data.whole.label.name)}, with the true "
+            "labels. File > Classify a File takes a table without them."
+        )
+    if new.truth.strangers:
+        known = listed_names(data.whole.class_names)
+        stranger = quoted(new.truth.strangers[0])
+        raise TableError(f"The new table has the class {stranger}, which is none of {known}.")
+    rows, notes = np.flatnonzero(new.scored), [*new.notes, new.left_out_note]
     if not len(rows):
         wanted = listed_names(data.points.class_names)
         raise TableError(f"No complete row of the new table is labelled with one of {wanted}.")
-    if left_out := int(usable.sum()) - len(rows):
-        notes.append(f"Left out {counted(left_out, 'row')} with no label, or of another class.")
     if len(rows) > COUNT:
         notes.insert(0, f"They were picked at random from its {len(rows):,} rows.")
         rows = np.sort(np.random.default_rng(0).choice(rows, COUNT, replace=False))
-    own = {*map(tuple, data.points.X.tolist())}
-    if seen := sum(tuple(row) in own for row in X[rows].tolist()):
-        notes.insert(0, f"{seen:,} of them coincide with your own points, and may not be new.")
-    return NewPoints(X[rows], y[rows], f"from {name}", tuple(filter(None, notes)))
-
-
-def _label_column(table: Table, whole: Dataset) -> int:
-    names = [*map(folded, table.names)]
-    if names.count(folded(whole.label.name)) == 1:
-        return names.index(folded(whole.label.name))
-    # Points that came from no table have no heading to go by.
-    if whole.label_position is None and len(names) == len(whole.column_names):
-        features = {*map(folded, whole.feature_names)}
-        others = [index for index, name in enumerate(names) if name not in features]
-        if len(others) == 1:
-            return others[0]
-    raise TableError(
-        f"The new table needs one column {quoted(whole.label.name)}, with the true labels. "
-        "File > Classify a File takes a table without them."
-    )
-
-
-def _side_of(name: str, data: Prepared) -> int:
-    """Return which of the two classes a new table's class is, or NO_CLASS for a third one."""
-    two, known = data.points.class_names, data.whole.class_names
-    alike = [each for each in (*two, *known) if class_key(each) == class_key(name)]
-    if not alike:
-        raise TableError(
-            f"The new table has the class {quoted(name)}, which is none of {listed_names(known)}."
-        )
-    name = name if name in alike else alike[0]
-    if name in two:
-        return two.index(name)
-    return two.index(REST) if REST in two and REST not in known else NO_CLASS
+    notes.insert(0, overlap_note(new.X[rows], data.points))
+    return NewPoints(new.X[rows], new.truth.y[rows], f"from {name}", tuple(filter(None, notes)))

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ class Prepared:
 
     Attributes:
         rows: The usable rows with the chosen features, in order, and in the dataset's own classes.
-        points: The same in the two classes that a method tells apart. Row 0 is the starting point.
+        points: The same in the classes that a method tells apart. Row 0 is the starting point.
             Each of the two is the one before it, if nothing had to change.
 
     Raises:
@@ -45,9 +46,9 @@ class Prepared:
     def __init__(self, dataset: Dataset, preparation: Preparation | None = None) -> None:
         self.dataset, self.preparation = dataset, preparation or Preparation()
         self._columns = _columns_of(dataset, self.preparation.features)
-        self._zero, self._one = _sides(dataset, self.preparation)
+        self._groups = _groups(dataset, self.preparation)
         chosen = self._chosen_features()
-        wanted = _marked(dataset, self._zero + self._one)[dataset.y]
+        wanted = _marked(dataset, [*chain(*self._groups)])[dataset.y]
         self._skipped = (dataset.y == NO_CLASS) | (wanted & has_gaps(chosen.X))
         self._kept = wanted & ~self._skipped
         if len(dataset) and not self._kept.any():
@@ -77,7 +78,7 @@ class Prepared:
 
     @property
     def sets_one_against_rest(self) -> bool:
-        return len(self._zero) + len(self._one) > 2
+        return any(len(group) > 1 for group in self._groups)
 
     @property
     def shuffled(self) -> bool:
@@ -101,7 +102,7 @@ class Prepared:
         """The one of `notes`, if any, that says how many classes were made two."""
         if not self.sets_one_against_rest:
             return ""
-        single = self.points.class_names[len(self._zero) > 1]
+        single = self.points.class_names[len(self._groups[0]) > 1]
         return (
             f"Column {quoted(self.dataset.label.name)} has {len(self.dataset.class_names):,} "
             f"classes: {quoted(single)} is set against the rest."
@@ -142,10 +143,10 @@ class Prepared:
         return replace(dataset, X=X, features=features, label_position=None, population=None)
 
     def _merged(self, rows: Dataset) -> Dataset:
-        if (self._zero, self._one) == ([0], [1]) and len(rows.class_names) == 2:
+        if self._groups == [[label] for label in range(len(rows.class_names))]:
             return rows
-        names = tuple(_side_name(rows.class_names, side) for side in (self._zero, self._one))
-        y = _marked(rows, self._one)[rows.y].astype(np.intp)
+        names = tuple(_side_name(rows.class_names, side) for side in self._groups)
+        y = _marked(rows, self._groups[1])[rows.y].astype(np.intp)
         return replace(rows, y=y, class_names=names, population=None)
 
     def _notes(self) -> Iterator[str]:
@@ -239,21 +240,23 @@ def no_such_column(name: str, names: Sequence[str]) -> TableError:
     return TableError(f"There is no column {quoted(name)}: the table has {listed_names(names)}.")
 
 
-def _sides(dataset: Dataset, preparation: Preparation) -> tuple[list[int], list[int]]:
-    """Return the indices of the classes that become 0, and of those that become 1."""
+def _groups(dataset: Dataset, preparation: Preparation) -> list[list[int]]:
+    """Return, for each label that a method sees, the dataset's classes that get it."""
     names = dataset.class_names
     positive, negative = (
         None if name is None else _find_class(dataset, name)
         for name in (preparation.positive, preparation.negative)
     )
     if positive is None and negative is None:
+        if preparation.all_classes and len(names) > 2:
+            return [[label] for label in range(len(names))]
         positive = default_positive(names)
     elif positive is not None and positive == negative:
         raise TableError(f"The class {quoted(names[positive])} cannot be set against itself.")
     rest = [index for index in range(len(names)) if index not in (positive, negative)]
     if negative is None:
-        return rest, [] if positive is None else [positive]
-    return [negative], rest if positive is None else [positive]
+        return [rest, [] if positive is None else [positive]]
+    return [[negative], rest if positive is None else [positive]]
 
 
 def _find_class(dataset: Dataset, wanted: str) -> int:

@@ -11,20 +11,21 @@ import numpy as np
 
 from gemviz.analysis.caveats import Caveat, caveat_fields, caveat_texts, of_hand_edits, of_order
 from gemviz.analysis.prepare import Prepared, check_numbers, missing_value_note
-from gemviz.analysis.work import Work, in_thread, reporting, reporting_failure
+from gemviz.analysis.work import in_thread, reporting_failure
 from gemviz.errors import UserError
 from gemviz.files.tables.roles import feature_of
 from gemviz.files.tables.table import Table
-from gemviz.model.arrays import Floats, Ints, Mask, as_count
+from gemviz.model.arrays import MOST_LABELS, Floats, Ints, Mask, as_count
 from gemviz.model.dataset import Dataset
 from gemviz.model.tcm.measures import MEASURES, Measure, MeasureInfo
-from gemviz.model.tcm.online import MOST_LABELS, OnlineTcm, run_tcm
+from gemviz.model.tcm.online import OnlineTcm, run_tcm
 from gemviz.model.tcm.order import ALARM, alarm_step, labels_come_in_blocks, shuffled_order
 from gemviz.model.tcm.ranking import Ranking, rank_newcomer
 from gemviz.model.tcm.run import TcmRun, error_band
 from gemviz.model.tcm.value_models import MODELS
 from gemviz.model.tcm.values import ValueRun, run_value_tcm
 from gemviz.model.wording import counted, exact_percent, joined, listed, quoted, rough_percent
+from gemviz.model.work import Work, reporting
 
 # A run compares every pair of rows, under every class. These limits keep it to minutes.
 MOST_ROWS = 200_000
@@ -132,7 +133,7 @@ class OnlineResult(Generic[AnyRun]):
         }
 
 
-class Reading(NamedTuple):
+class StepInWords(NamedTuple):
     """One step in plain words."""
 
     prediction: str
@@ -195,7 +196,7 @@ class TcmResult(OnlineResult[TcmRun]):
         X, y, tau = self.X[: step + 1], self.points.y[:step], float(self.run.taus[step])
         return rank_newcomer(self.measure, X, y, len(self.points.class_names), tau)
 
-    def reading(self, step: int, revealed: bool, delta: float) -> Reading:
+    def reading(self, step: int, revealed: bool, delta: float) -> StepInWords:
         run = self.run
         region = run.p_values[step] > delta
         prediction = prediction_in_words(region, self.points)
@@ -206,11 +207,11 @@ class TcmResult(OnlineResult[TcmRun]):
         if step == 0 and self.settings.randomised:
             certainty = "With no other points yet, p is a random draw."
         if not revealed:
-            return Reading(prediction, certainty, "The true label is still hidden.", False)
+            return StepInWords(prediction, certainty, "The true label is still hidden.", False)
         truth = int(run.truth[step])
         verdict = "no error" if region[truth] else "an error"
         outcome = f"It was {self.points.class_titles[truth]}: {verdict}."
-        return Reading(prediction, certainty, outcome, not region[truth])
+        return StepInWords(prediction, certainty, outcome, not region[truth])
 
     def fields(self, delta: float) -> dict[str, Any]:
         return {
@@ -246,7 +247,7 @@ def online_points(data: Prepared) -> Dataset:
     """Return the points in the classes that TCM tells apart."""
     if data.sets_one_against_rest and data.preparation.all_classes:
         return data.rows.without_empty_classes()
-    # A table shows all its classes. Drawn or generated points may yet get the other one.
+    # A table shows all its classes. Drawn or generated points may yet get the others.
     points = data.points
     return points if points.hand_edits or points.population else points.without_empty_classes()
 

@@ -7,10 +7,15 @@ from enum import Enum
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from gemviz.analysis.caveats import Caveat, caveat_fields, of_ties
 from gemviz.analysis.prepare import Prepared
-from gemviz.analysis.work import PATIENCE, Work, reporting_failure
+from gemviz.analysis.work import PATIENCE, reporting_failure
 from gemviz.errors import UsageError
+from gemviz.model.arrays import Floats
+from gemviz.model.certificate import class_bounds
+from gemviz.model.dataset import Dataset, numbered
 from gemviz.model.law import law_name
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.method import Method
@@ -25,7 +30,8 @@ from gemviz.model.validation.sources import (
 )
 from gemviz.model.validation.trials import TrialRun, Trials
 from gemviz.model.validation.verdict import Verdict, verdict_of
-from gemviz.model.wording import counted, rough_percent, three_digit_percent
+from gemviz.model.wording import counted, exact_percent, joined, rough_percent, three_digit_percent
+from gemviz.model.work import Work
 
 # Unlike in shape, in the law of x and in noise, and yet alike in the law of their error.
 UNLIKE_POPULATIONS = (
@@ -89,9 +95,10 @@ class Plan:
                 return IntervalSource(self.options.draws)
             if self.data is None:
                 return MechanismSource(self.options.population, self.n)
+            X, y, count = self.data.X, self.data.points.y, len(self.data.points.class_names)
             if self.options.kind is SourceKind.SPLITS:
-                return SplitSource(self.data.X, self.data.points.y)
-            return SmoothedSource(self.data.X, self.data.points.y, self.n)
+                return SplitSource(X, y, count)
+            return SmoothedSource(X, y, self.n, count)
         except ValueError as error:
             raise UsageError(f"Cannot run trials: {error}.") from None
 
@@ -99,6 +106,13 @@ class Plan:
     def caveats(self) -> tuple[Caveat, ...]:
         """A trial on samples of the user's points is no more exact than they are."""
         return self.data.caveats if self.data else ()
+
+    @property
+    def classes(self) -> Dataset:
+        """No rows, but the names of the samples' features and classes."""
+        if self.data is None:
+            return Dataset(class_names=numbered(self.source.class_count))
+        return self.data.points.taken(np.arange(0))
 
     def experiment(self, k: int, method: Method) -> Experiment:
         """Raises UsageError if the samples are too small for `k`."""
@@ -158,6 +172,37 @@ class ValidationResult:
             return "No trial here needed a ball, so the two are the same."
         return f"Here {rough_percent(complete)} of the trials needed a ball."
 
+    @cached_property
+    def class_bounds(self) -> Floats:
+        """Each trial's own bound for each class, laid out as its `class_errors`."""
+        trials, recipe = self.trials, self.recipe
+        bounds = np.full(trials.class_errors.shape, np.nan)
+        known = np.flatnonzero(~np.isnan(trials.class_rows).any(axis=1))
+        counts = np.stack((trials.class_rows[known], trials.class_support[known]), axis=1)
+        for index, (rows, support) in zip(known, counts.astype(int).tolist(), strict=True):
+            bounds[index] = class_bounds(rows, support, recipe.confidence, recipe.any_k)
+        return bounds
+
+    @property
+    def about_classes(self) -> str:
+        """Say how often a class's error passed its bound, or nothing without such measurements."""
+        if not (measured := np.count_nonzero(~np.isnan(self.class_bounds).all(axis=1))):
+            return ""
+        over = np.count_nonzero((self.trials.class_errors > self.class_bounds).any(axis=1))
+        counts = "A split's few test rows can pass a bound by chance." * bool(self.experiment.step)
+        return joined(
+            f"Some class's error was over its bound in {over:,} of "
+            f"{counted(int(measured), 'trial')}, where our certificate allows "
+            f"{exact_percent(1 - self.recipe.confidence)}.",
+            counts,
+        )
+
+    def _class_fields(self, label: int) -> dict[str, float | None]:
+        errors, bounds = self.trials.class_errors[:, label], self.class_bounds[:, label]
+        tested = ~np.isnan(errors)
+        columns = {"mean_error": errors, "mean_bound": bounds, "share_over_bound": errors > bounds}
+        return {key: row[tested].mean() if tested.any() else None for key, row in columns.items()}
+
     def fields(self) -> dict[str, Any]:
         experiment, trials = self.experiment, self.trials
         return {
@@ -177,6 +222,10 @@ class ValidationResult:
                 "mean_unknown": trials.unknown.mean(),
                 "share_complete": trials.complete.mean(),
                 "share_tied": trials.tied.mean(),
+            },
+            "by_class": {
+                name: self._class_fields(label)
+                for label, name in enumerate(self.plan.classes.class_names)
             },
             "caveats": caveat_fields(self.caveats),
             "ideal_errors": trials.ideal_errors.tolist(),

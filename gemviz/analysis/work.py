@@ -1,47 +1,16 @@
-"""Long work as generators, which the window advances in slices and a command runs to the end."""
+"""What long work needs around it: waiting for threads and processes, and reporting failures."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future, wait
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from threading import Thread
-from typing import TypeVar
 
 from gemviz.errors import UserError
 from gemviz.model.gem.program import SolverError
-
-Result = TypeVar("Result")
-
-
-# Yields the share that is done, or None if that is unknown, every few milliseconds.
-Work = Generator[float | None, None, Result]
-
+from gemviz.model.work import Result, Work
 
 # How long a job that waits for another thread or process may hold up the window.
 PATIENCE = 0.002
-
-
-def completed(work: Work[Result], on_progress: Callable[[float], object] | None = None) -> Result:
-    """Do all of the work, and return its result."""
-    with closing(work):
-        while True:
-            try:
-                share = next(work)
-            except StopIteration as end:
-                result: Result = end.value
-                return result
-            if on_progress and share is not None:
-                on_progress(share)
-
-
-def reporting(work: Work[Result], progress: float) -> Work[Result]:
-    """Do a small part of a job, reporting the whole job's `progress` in place of the part's."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            result: Result = end.value
-            return result
-        yield progress
 
 
 def outcome(future: Future[Result]) -> Work[Result]:

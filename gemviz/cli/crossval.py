@@ -6,6 +6,8 @@ from pathlib import Path
 
 from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.crossvalidate import (
+    CLASS_COLUMN,
+    CLASS_HEADINGS,
     COMPARISON_HEADINGS,
     COMPARISON_NOTE,
     SCORE_HEADINGS,
@@ -14,7 +16,6 @@ from gemviz.analysis.crossvalidate import (
     Heading,
     cross_validation,
 )
-from gemviz.analysis.work import completed
 from gemviz.analysis.workers import Workers
 from gemviz.cli.display import check_offscreen
 from gemviz.cli.inputs import load, require_k
@@ -32,6 +33,7 @@ from gemviz.errors import UserError
 from gemviz.files.exports import json_text
 from gemviz.files.writing import write_atomically
 from gemviz.model.wording import listed_names
+from gemviz.model.work import completed
 from gemviz.state.figures import CANVAS
 
 
@@ -86,6 +88,7 @@ def _text(result: CrossValidationResult) -> str:
     return paragraphs(
         [result.subject, *wrapped(features), result.setting],
         _table(SCORE_HEADINGS, result.score_cells()),
+        _table(CLASS_HEADINGS, result.class_cells(), CLASS_COLUMN),
         wrapped(*caveat_texts(result.caveats)),
         _table(COMPARISON_HEADINGS, result.comparison_cells(), WORDY_COLUMNS),
         wrapped(COMPARISON_NOTE * result.outcome.protocol.compare),

@@ -2,6 +2,7 @@
 
 import argparse
 
+from gemviz.analysis.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
 from gemviz.analysis.fit import FitResult, fitted
 from gemviz.cli.inputs import load_for_a_fit
 from gemviz.cli.options import add_fit_options, add_json_option, add_table_options
@@ -37,11 +38,23 @@ def _text(result: FitResult) -> str:
         f"Classes: {classes_with_counts(points, 'point')}",
     ]
     promise = [
-        result.guarantee.statement,
+        *wrapped(result.guarantee.statement, result.class_warning, result.despite_ties),
         f"No answer, which is not an error: {result.unknown_shares}.",
         *wrapped(result.twin_note, *result.small_print),
     ]
-    return paragraphs(data, _regions(result), _support(result), promise)
+    return paragraphs(data, _regions(result), _support(result), promise, _certificate(result))
+
+
+def _certificate(result: FitResult) -> list[str]:
+    lines = [
+        f"{line.promise} ({line.basis})" for line in class_lines(result.certificate, result.points)
+    ]
+    return wrapped(
+        "By class:",
+        *lines,
+        *overall_lines(result.certificate),
+        ABOUT_CERTIFICATE,
+    )
 
 
 def _regions(result: FitResult) -> list[str]:

@@ -15,6 +15,7 @@ from gemviz.files.tables.cells import folded
 from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.roles import dataset_of, guess_label, rivals_note, too_few_features
 from gemviz.files.tables.table import Table
+from gemviz.model.arrays import MOST_LABELS
 from gemviz.model.dataset import Dataset
 from gemviz.model.recipe import METHODS, Preparation, Recipe
 from gemviz.model.wording import counted, joined, listed_names, quoted
@@ -34,7 +35,7 @@ def load(
 
     Args:
         all_features: Whether a table gives all its features by default, and not the first two.
-        all_classes: Whether the command can tell all classes apart, and then need not note a merge.
+        all_classes: Whether the command tells all classes apart by default.
         table: FILE, if it has been read already.
     """
     if arguments.features is not None and (arguments.x, arguments.y) != (None, None):
@@ -46,10 +47,16 @@ def load(
     else:
         table = table or read_table(arguments.file, reading_of(arguments))
         dataset, recipe, notes = _from_table(arguments, table, all_features)
+        recipe = replace(recipe, preparation=replace(recipe.preparation, all_classes=all_classes))
     recipe = recipe_of(arguments, recipe)
     data = Prepared(dataset, recipe.preparation)
-    unmerged = data.merging_note if all_classes and data.preparation.all_classes else ""
-    tell(*notes, *(note for note in data.notes if note != unmerged))
+    if not all_classes and (count := len(data.points.class_names)) > MOST_LABELS:
+        label = quoted(dataset.label.name)
+        raise UserError(f"Column {label} has {count:,} classes, and the limit is {MOST_LABELS:,}.")
+    notes += [note for note in data.notes if note != data.merging_note]
+    if data.merging_note and not (all_classes and data.preparation.all_classes):
+        notes.append(f"{data.merging_note} --all-classes tells them all apart.")
+    tell(*notes)
     return data, recipe
 
 
@@ -98,7 +105,9 @@ def recipe_of(arguments: argparse.Namespace, base: Recipe) -> Recipe:
     others = [o.name for m in METHODS.values() for o in m.options if o.name not in method.settings]
     refuse(arguments, list(given(*others)), f"does not go with --method {method.name}")
     preparation = base.preparation
-    if given("positive", "negative"):
+    if given("all_classes"):
+        refuse(arguments, ("positive", "negative"), "does not go with --all-classes")
+    if given("positive", "negative", "all_classes"):
         preparation = replace(preparation, positive=None, negative=None, all_classes=False)
     return replace(
         base,

@@ -14,7 +14,7 @@ from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Re
 from gemviz.model.recipe import METHODS, Recipe
 
 USUAL = Recipe()
-TABLE_OPTIONS = ("x", "y", "features", "label", "positive", "negative")
+TABLE_OPTIONS = ("x", "y", "features", "label", "positive", "negative", "all_classes")
 READING_OPTIONS = tuple(field.name for field in fields(Reading))
 
 
@@ -40,6 +40,12 @@ def add_table_options(
         ("--negative", "CLASS", "the class that becomes 0 (default: all the rest)"),
     ):
         group.add_argument(option, metavar=value, help=meaning)
+    group.add_argument(
+        "--all-classes",
+        action="store_true",
+        default=None,
+        help="tell all classes apart, instead of one against the rest",
+    )
     _add_reading_options(parser)
 
 

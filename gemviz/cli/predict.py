@@ -5,11 +5,12 @@ import io
 import sys
 from pathlib import Path
 
-from gemviz.analysis.classify import classify_table, table_to_classify
+from gemviz.analysis.classify import classify_table
 from gemviz.analysis.fit import fitted
+from gemviz.analysis.new_rows import table_to_classify
 from gemviz.cli.inputs import load_for_a_fit
 from gemviz.cli.options import add_fit_options, add_json_option, add_table_options, reading_of
-from gemviz.cli.output import tell
+from gemviz.cli.output import aligned, tell, wrapped
 from gemviz.errors import TableError, UsageError
 from gemviz.files.exports import BYTE_ORDER_MARK, json_text
 from gemviz.files.writing import write_atomically
@@ -49,5 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
             # It is a file's content, whatever the console can show.
             sys.stdout.reconfigure(encoding="utf-8", newline="")
         print(classified.csv_text().removeprefix(BYTE_ORDER_MARK), end="", flush=True)
-    tell(*classified.summary)
+    tell(*wrapped(*classified.summary))
+    if classified.score:
+        tell("", *aligned(classified.score.cells(), left=[0]))
     return 0

@@ -20,6 +20,7 @@ from gemviz.files.writing import write_atomically
 from gemviz.model.validation.trials import MOST_TRIALS
 from gemviz.state.figures import (
     ANIMATIONS,
+    CLASSES,
     FORMATS,
     HISTOGRAM,
     PLOTS,
@@ -70,7 +71,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--trials",
         type=whole_number,
         metavar="M",
-        help=f"how many samples the growing histogram has (default: {TrialOptions.trials})",
+        help="how many samples the histogram or the classes' plot has "
+        f"(default: {TrialOptions.trials})",
     )
     add_table_options(parser)
 
@@ -103,8 +105,8 @@ def _options(arguments: argparse.Namespace) -> FigureOptions:
 
 
 def _trials(arguments: argparse.Namespace, options: FigureOptions) -> TrialOptions | None:
-    if options.subject != HISTOGRAM:
-        refuse(arguments, ("trials",), "goes only with --animation histogram")
+    if options.subject not in (HISTOGRAM, CLASSES):
+        refuse(arguments, ("trials",), "goes only with --animation histogram or --plot classes")
         return None
     count = TrialOptions.trials if arguments.trials is None else arguments.trials
     if not 1 <= count <= MOST_TRIALS:

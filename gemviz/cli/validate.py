@@ -6,7 +6,6 @@ from dataclasses import replace
 from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.fit import ANY_K_NOTE
 from gemviz.analysis.validate import Plan, SourceKind, TrialOptions, ValidationResult, validation
-from gemviz.analysis.work import completed
 from gemviz.analysis.workers import Workers
 from gemviz.cli.inputs import load, recipe_of, require_k
 from gemviz.cli.options import (
@@ -28,6 +27,7 @@ from gemviz.model.law import law_name
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Recipe
 from gemviz.model.validation.trials import MOST_TRIALS
+from gemviz.model.work import completed
 
 USUAL_N = 200
 
@@ -124,5 +124,5 @@ def _text(result: ValidationResult) -> str:
             ANY_K_NOTE * result.recipe.any_k,
             *caveat_texts(result.caveats),
         ),
-        wrapped(result.about_real),
+        wrapped(result.about_real, result.about_classes),
     )

@@ -116,8 +116,14 @@ class SavedDataset(Struct):
                 raise ValueError(f"a value of {feature.name!r} is none of its categories")
         if (self.label_position or 0) > len(self.features):
             raise ValueError("the label stands past the last column")
-        if self.population and (len(self.features), len(self.class_names)) != (2, 2):
-            raise ValueError("a mechanism draws two features and two classes")
+        population = self.population.restored() if self.population else None
+        if population and (len(self.features), len(self.class_names)) != (
+            2,
+            population.class_count,
+        ):
+            raise ValueError(f"its mechanism draws 2 features and {population.class_count} classes")
+        if len(set(self.class_names)) < len(self.class_names):
+            raise ValueError("two classes have the same name")
         return Dataset(
             X,
             np.array(self.labels, np.intp),
@@ -128,7 +134,7 @@ class SavedDataset(Struct):
             np.array(self.lines, np.intp),
             self.label_position,
             self.notes,
-            self.population.restored() if self.population else None,
+            population,
             self.seed,
             self.shuffle_seed,
             frozenset(self.hand_edits),

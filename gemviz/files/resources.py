@@ -24,7 +24,8 @@ class Sample:
     Attributes:
         name: The file's name without its extension.
         title: As shown in menus.
-        preparation: Its features and classes.
+        preparation: Its features.
+        label: The heading of its classes.
         mechanism: The key in `MECHANISMS` of what drew the rows, with `noise` and `seed`;
             None for measured data, and for rows that do not share one distribution.
     """
@@ -33,6 +34,7 @@ class Sample:
     title: str
     path: Path
     preparation: Preparation = field(default_factory=Preparation)
+    label: str = "label"
     mechanism: str | None = None
     noise: float = 0.0
     seed: int | None = None
@@ -50,14 +52,16 @@ SAMPLES = (
     Sample("drift", "Drift: moons that swap labels half-way", _SAMPLE_FOLDER / "drift.csv"),
     Sample(
         "iris",
-        "Iris: versicolor and virginica",
+        "Iris: three species",
         _SAMPLE_FOLDER / "iris.csv",
-        Preparation(("petal_length_cm", "petal_width_cm"), "versicolor", "virginica"),
+        Preparation(("petal_length_cm", "petal_width_cm")),
+        "species",
     ),
     Sample(
         "penguins",
-        "Palmer penguins: Adelie and the rest",
+        "Palmer penguins: three species",
         _SAMPLE_FOLDER / "penguins.csv",
-        Preparation(("bill_length_mm", "bill_depth_mm"), positive="Adelie"),
+        Preparation(("bill_length_mm", "bill_depth_mm")),
+        "species",
     ),
 )

@@ -2,11 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from gemviz.model.certificate import Certificate, compression_bound
 from gemviz.model.gem.chain import fit_gem
 from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.program import SolverError
 from gemviz.model.gem.region import Region
 from gemviz.model.law import ErrorLaw, chernoff_k, largest_k, littlestone_warmuth_bound, smallest_n
+from gemviz.model.scorers import neg_unanswered_share, neg_wrong_share
 from gemviz.model.tcm.measures import (
     ClassifierMargin,
     Measure,
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "UNKNOWN",
+    "Certificate",
     "ClassifierMargin",
     "ErrorLaw",
     "GEMClassifier",
@@ -39,9 +42,12 @@ __all__ = [
     "UniversalOnLine",
     "ValueRun",
     "chernoff_k",
+    "compression_bound",
     "fit_gem",
     "largest_k",
     "littlestone_warmuth_bound",
+    "neg_unanswered_share",
+    "neg_wrong_share",
     "run_tcm",
     "run_value_tcm",
     "smallest_n",

@@ -45,6 +45,10 @@ def named(*names: str) -> tuple[Feature, ...]:
     return tuple(map(Feature, names))
 
 
+def numbered(class_count: int) -> tuple[str, ...]:
+    return tuple(map(str, range(class_count)))
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Immutable rows with any number of features and classes.
@@ -212,7 +216,8 @@ def generated(population: Population, n: int, seed: int) -> Dataset:
     X, y = population.draw(n, np.random.default_rng(seed))
     noise = f", {exact_percent(population.noise)} noise" if population.noise else ""
     title = f"{population.mechanism.title}{noise}, seed {seed}"
-    return Dataset(X, y, title=title, population=population, seed=seed)
+    names = numbered(population.class_count)
+    return Dataset(X, y, class_names=names, title=title, population=population, seed=seed)
 
 
 def _read_only(values: ArrayLike, dtype: type[Any]) -> NDArray[Any]:

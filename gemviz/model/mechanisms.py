@@ -1,4 +1,4 @@
-"""Data mechanisms: distributions of labelled points in the plane that know P(label 1 | x)."""
+"""Data mechanisms: distributions of labelled points in the plane that know P(label | x)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Mechanism:
         title: As shown in menus.
         place: Turns points that are uniform on the unit square, shape (n, 2), into draws of x.
             Sampling and quasi-random integration then share one definition.
-        chance_of_one: P(label 1 | x) without noise, for points of shape (n, 2).
+        chances: P(label | x) without noise, as (classes, n), for points of shape (n, 2).
         covers: Whether points fall at each of some places (n, 2). Tails that hold a thousandth
             of the probability do not count.
     """
@@ -30,13 +30,14 @@ class Mechanism:
     name: str
     title: str
     place: Callable[[Floats], Floats]
-    chance_of_one: Callable[[Floats], Floats]
+    chances: Callable[[Floats], Floats]
     covers: Callable[[Floats], Mask] = lambda X: np.ones(len(X), bool)
+    class_count: int = 2
 
 
 @dataclass(frozen=True)
 class Population:
-    """A mechanism whose labels are flipped with probability `noise`.
+    """A mechanism whose labels change, to any other alike, with probability `noise`.
 
     If `skewed`, x crowds towards one end of the mechanism's range and P(label | x) stays the
     same. On the unit square its density is then 4·x₁·x₂.
@@ -54,15 +55,31 @@ class Population:
         """Turn points that are uniform on the unit square, shape (n, 2), into draws of x."""
         return self.mechanism.place(np.sqrt(uniform) if self.skewed else uniform)
 
-    def chance_of_one(self, X: Floats) -> Floats:
-        """Return P(label 1 | x) for each row of `X` (n, 2)."""
-        return self.noise + (1 - 2 * self.noise) * self.mechanism.chance_of_one(X)
+    @property
+    def class_count(self) -> int:
+        return self.mechanism.class_count
+
+    def chances(self, X: Floats) -> Floats:
+        """Return P(label | x), as (classes, n), for the rows of `X` (n, 2)."""
+        chances = self.mechanism.chances(X)
+        if to_each := self.noise / (self.class_count - 1):
+            chances *= 1 - self.class_count * to_each
+            chances += to_each
+        return chances
 
     def draw(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
         """Return `n` independent points and their labels. A larger `n` extends the same sample."""
         uniform = rng.random((as_count("n", n, least=1, most=LARGEST_SAMPLE), 3))
         X = self.place(uniform[:, :2])
-        return X, (uniform[:, 2] < self.chance_of_one(X)).astype(np.intp)
+        at_least = self.chances(X)[:0:-1].cumsum(axis=0)
+        return X, (uniform[:, 2] < at_least).sum(axis=0, dtype=np.intp)
+
+
+def _either(chance_of_one: Floats | Mask) -> Floats:
+    chances = np.empty((2, len(chance_of_one)))
+    chances[1] = chance_of_one
+    np.subtract(1, chances[1], out=chances[0])
+    return chances
 
 
 def _unit_square(uniform: Floats) -> Floats:
@@ -90,13 +107,12 @@ def _in_unit_square(X: Floats) -> Mask:
 
 
 def _square_label(X: Floats) -> Floats:
-    return ((X[:, 0] >= 0.5) & (X[:, 1] >= 0.5)).astype(np.float64)
+    return _either((X[:, 0] >= 0.5) & (X[:, 1] >= 0.5))
 
 
 def _checkerboard_label(X: Floats) -> Floats:
     cells = np.floor(3 * X)
-    parity: Floats = (cells[:, 0] + cells[:, 1]) % 2
-    return parity
+    return _either((cells[:, 0] + cells[:, 1]) % 2)
 
 
 RING_COUNT = 5
@@ -114,8 +130,7 @@ def _rings(uniform: Floats) -> Floats:
 
 def _rings_label(X: Floats) -> Floats:
     x, y = (X / RING_STRETCH).T
-    ring: Floats = np.floor(np.hypot(x, y) + (1 - RING_THICKNESS) / 2)
-    return ring % 2
+    return _either(np.floor(np.hypot(x, y) + (1 - RING_THICKNESS) / 2) % 2)
 
 
 def _in_rings(X: Floats) -> Mask:
@@ -142,7 +157,7 @@ def _moons_label(X: Floats) -> Floats:
         return np.where(y >= 0, -0.5 * (log_radius / MOON_SPREAD) ** 2 - 2 * log_radius, -np.inf)
 
     # The two half-planes overlap, so at most one of the densities is zero.
-    return special.expit(log_density(1) - log_density(-1))
+    return _either(special.expit(log_density(1) - log_density(-1)))
 
 
 def _in_moons(X: Floats) -> Mask:
@@ -164,7 +179,7 @@ def _gaussians(uniform: Floats) -> Floats:
 
 
 def _gaussians_label(X: Floats) -> Floats:
-    return special.expit(2 * X @ GAUSSIAN_CENTRE)
+    return _either(special.expit(2 * X @ GAUSSIAN_CENTRE))
 
 
 def _in_gaussians(X: Floats) -> Mask:
@@ -186,7 +201,8 @@ def _spirals(uniform: Floats) -> Floats:
 
 
 def _spirals_label(X: Floats) -> Floats:
-    return np.floor(np.hypot(X[:, 0], X[:, 1]) - np.arctan2(X[:, 1], X[:, 0]) / np.pi + 1) % 2
+    arm = np.floor(np.hypot(X[:, 0], X[:, 1]) - np.arctan2(X[:, 1], X[:, 0]) / np.pi + 1)
+    return _either(arm % 2)
 
 
 def _in_spirals(X: Floats) -> Mask:
@@ -195,6 +211,60 @@ def _in_spirals(X: Floats) -> Mask:
     half_turns = angle + np.round(along - angle)
     on_an_arm = np.abs(along - half_turns) <= SPIRAL_THICKNESS / 2
     inside: Mask = on_an_arm & (half_turns >= 0) & (half_turns <= 2 * SPIRAL_TURNS)
+    return inside
+
+
+TRIO_CENTRES: Floats = _polar(np.full(3, 2.4), np.pi / 2 + 2 * np.pi / 3 * np.arange(3))
+
+
+def _trio(uniform: Floats) -> Floats:
+    which, rest = np.divmod(3 * uniform[:, 0], 1)
+    return TRIO_CENTRES[which.astype(np.intp) % 3] + _normal(np.column_stack((rest, uniform[:, 1])))
+
+
+def _trio_label(X: Floats) -> Floats:
+    # The centres are equally far from the origin, so the densities' other terms cancel.
+    return special.softmax(TRIO_CENTRES @ X.T, axis=0)
+
+
+def _in_trio(X: Floats) -> Mask:
+    nearest = np.min([np.hypot(*(X - centre).T) for centre in TRIO_CENTRES], axis=0)
+    inside: Mask = nearest**2 <= -2 * np.log(TAILS)
+    return inside
+
+
+PETALS = 5
+# The heart and then the petals, as ellipses in the complex plane.
+FLOWER_TURNS = np.append(1, 1j * np.exp(2j * np.pi * np.arange(PETALS) / PETALS))
+FLOWER_CENTRES = FLOWER_TURNS * np.append(0, np.full(PETALS, 2.5))
+FLOWER_LENGTHS, FLOWER_WIDTHS = np.array([(0.9, 0.9), *[(1.5, 1.0)] * PETALS]).T
+
+
+def _flower(uniform: Floats) -> Floats:
+    """A round heart and oval petals, each a class with an equal share of the points."""
+    share, depth = np.divmod((PETALS + 1) * uniform[:, 0], 1)
+    part = share.astype(np.intp) % (PETALS + 1)
+    along, across = _polar(np.sqrt(depth), 2 * np.pi * uniform[:, 1]).T
+    offsets = FLOWER_LENGTHS[part] * along + 1j * FLOWER_WIDTHS[part] * across
+    places = FLOWER_CENTRES[part] + FLOWER_TURNS[part] * offsets
+    return np.column_stack((places.real, places.imag))
+
+
+def _flower_levels(X: Floats) -> Floats:
+    """Return, as (parts, n), what is at most 1 inside each part."""
+    offsets = (X[:, 0] + 1j * X[:, 1] - FLOWER_CENTRES[:, None]) * FLOWER_TURNS.conj()[:, None]
+    along, across = offsets.real / FLOWER_LENGTHS[:, None], offsets.imag / FLOWER_WIDTHS[:, None]
+    levels: Floats = along**2 + across**2
+    return levels
+
+
+def _flower_label(X: Floats) -> Floats:
+    nearest: Mask = _flower_levels(X).argmin(axis=0) == np.arange(PETALS + 1)[:, None]
+    return nearest.astype(np.float64)
+
+
+def _in_flower(X: Floats) -> Mask:
+    inside: Mask = _flower_levels(X).min(axis=0) <= 1
     return inside
 
 
@@ -209,5 +279,7 @@ MECHANISMS = {
             "checkerboard", "Checkerboard", _unit_square, _checkerboard_label, _in_unit_square
         ),
         Mechanism("spirals", "Spirals", _spirals, _spirals_label, _in_spirals),
+        Mechanism("trio", "Three Gaussians", _trio, _trio_label, _in_trio, class_count=3),
+        Mechanism("flower", "Flower", _flower, _flower_label, _in_flower, PETALS + 1),
     )
 }

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.gem.region import Region
 from gemviz.model.scaling import Scaling
+from gemviz.model.work import Work
 
 
 class Classifier(Protocol):
@@ -123,6 +124,11 @@ class Method(ABC):
     def ideal(self, fit: Classifier, X: Floats, y: Ints) -> IdealFit:
         """Return what Monte Carlo tests against the law."""
         return IdealFit(fit, None, fit.support, fit.tied or fit.complete)
+
+    def rests_on_support(self, fit: Classifier, X: Floats, y: Ints) -> Work[bool]:
+        """Tell whether row 0 and the support alone give this fit, as the certificate assumes."""
+        yield from ()
+        return True
 
     def in_own_units(self, fit: Classifier, scaling: Scaling) -> Classifier:
         """Turn a fit of scaled rows into the same classifier in the original units."""

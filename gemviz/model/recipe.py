@@ -16,9 +16,10 @@ class Preparation:
 
     Attributes:
         features: Their names, in the order of the axes. None means all the measured ones.
-        positive: The class that becomes 1. None means the rest or, without `negative`, the usual.
-        negative: The class that becomes 0. None means the rest.
-        all_classes: Whether online prediction still tells the classes of "the rest" apart.
+        positive: The class that becomes 1 of two. None means the rest, if there is a `negative`.
+        negative: The class that becomes 0 of two. None means the rest, if there is a `positive`.
+        all_classes: Without those two, whether all classes stay apart, or the first is set against
+            the rest. With one of them, whether online prediction still tells "the rest" apart.
         shuffle_seed: Of a random order of the rows, or None for the dataset's own.
         standardised: Whether each feature is divided by its standard deviation.
     """

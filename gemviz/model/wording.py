@@ -46,6 +46,11 @@ def percent_rounded_up(share: float) -> str:
     return f"{math.ceil(percent * 10) / 10:.1f}%"
 
 
+def percent_rounded_down(share: float) -> str:
+    """Write a lower bound with one decimal, never overstating it."""
+    return f"{math.floor(Decimal(repr(share)) * 1000) / 10:.1f}%"
+
+
 def exact_percent(share: float) -> str:
     """Write a share that the user chose, without the noise of arithmetic on it.
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from gemviz.analysis.fit import FitResult, Fitting
 from gemviz.analysis.replay import TcmResult
-from gemviz.analysis.work import Work, reporting
 from gemviz.model.recipe import Recipe
 from gemviz.model.wording import counted, percent_rounded_up, rough_percent
+from gemviz.model.work import Work, reporting
 from gemviz.state.captions import FigureText, scene_text, tcm_text
 from gemviz.state.construction import SECONDS_TO_GROW, SECONDS_TO_READ, construction_scene
 from gemviz.state.every_k import k_at, seconds_at

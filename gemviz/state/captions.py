@@ -7,6 +7,7 @@ from gemviz.analysis.caveats import Caveat, caveat_texts
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
 from gemviz.model.recipe import Recipe
+from gemviz.model.validation.verdict import ABOUT_CONTROL
 from gemviz.model.wording import counted, exact_percent, joined
 from gemviz.state.monte_carlo import Run
 from gemviz.state.scene import Regions, Scene
@@ -76,6 +77,20 @@ def law_text(
         *["outdated trials"] * outdated,
     )
     return FigureText(small_print=_once_each(*sentences), caveats=titles)
+
+
+def classes_text(run: Run, recipe: Recipe) -> FigureText:
+    result = run.result(recipe)
+    small_print = joined(
+        f"{result.setting}.",
+        ABOUT_CONTROL * run.experiment.shifted,
+        run.experiment.source.caveat,
+        *caveat_texts(result.caveats),
+    )
+    titles = [run.title] * bool(run.experiment.shifted or run.experiment.source.caveat)
+    return FigureText(
+        "", result.about_classes, small_print, (*caveat_titles(result.caveats), *titles)
+    )
 
 
 def tradeoff_text(result: FitResult) -> FigureText:

@@ -53,8 +53,8 @@ def _support(result: FitResult, count: int) -> list[int]:
     built = fit.regions[:count]
     rows = {row for region in built for row in region.active}
     if fit.tied:
-        twins = {(*region.origin, 1 - region.label) for region in built}
-        rows.update(row for row in fit.support if (*X[row], y[row]) in twins)
+        bases = {tuple(region.origin): region.label for region in built}
+        rows.update(row for row in fit.support if bases.get(tuple(X[row]), y[row]) != y[row])
     return sorted(rows)
 
 
@@ -137,7 +137,7 @@ class ConstructionPlayer:
 def opening_caption(points: Dataset) -> str:
     return (
         f"GEM starts at the starred point, of {points.class_titles[points.y[0]]}. "
-        "A region will grow from it until points of the other class stop it."
+        "A region will grow from it until points of another class stop it."
     )
 
 
@@ -146,21 +146,21 @@ def region_caption(fit: GemFit, index: int, used_before: int, used_after: int) -
     region = fit.regions[index]
     start = f"Region {index + 1}: {a_shape(region)}"
     if not region.active:
-        return f"{start}, because no point of the other class is left to stop it."
+        return f"{start}, because no point of another class is left to stop it."
     if region.step != LADDERS[fit.ladder].top.step:
         left = fit.k - used_before
         simpler = "" if region.shape == "disc" else " (a disc of endless size)"
         verb = "is" if left == 1 else "are"
         return f"{start}{simpler}, because only {left} of k = {fit.k} support points {verb} left."
     return (
-        f"{start}, stopped by {counted(len(region.active), 'point')} of the other class. "
+        f"{start}, stopped by {counted(len(region.active), 'point')} of another class. "
         f"That makes {used_after} of k = {fit.k} support points."
     )
 
 
 def closing_remark(fit: GemFit) -> str:
     if fit.complete and fit.contested:
-        return "Every place has an answer, except where both classes coincide, so GEM stops."
+        return "Every place has an answer, except where classes coincide, so GEM stops."
     if fit.complete:
         return "Every place now has an answer, so GEM stops."
     return "That uses up k, so GEM stops. What is not covered gets no answer."

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from gemviz.analysis.crossvalidate import CrossValidationResult, cross_validation, rows_to_fold
-from gemviz.analysis.work import Work
 from gemviz.analysis.workers import Workers
 from gemviz.errors import UsageError, UserError
 from gemviz.model.wording import quoted
+from gemviz.model.work import Work
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
 from gemviz.state.signal import Signal
@@ -62,7 +62,7 @@ class CrossValidator:
         data = self._document.data
         origin = FROM_CANVAS
         if rows_to_fold(data.dataset).label_position is not None or data.dataset.source is not None:
-            origin = AS_EDITED if "edited" in data.dataset.hand_edits else FROM_TABLE
+            origin = FROM_TABLE if rows_to_fold(data.dataset).source is None else AS_EDITED
         return f"{origin} {SCALED if data.preparation.standardised else UNSCALED}"
 
     def start(self, features: Sequence[str], ks: str, seed: int, compare: bool) -> None:

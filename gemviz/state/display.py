@@ -83,12 +83,12 @@ class Display:
 def _next_move(points: Dataset) -> str:
     if not len(points):
         return (
-            "Left-click to add points of one class, right-click for the other. "
+            "Left-click to add points of one class, right-click for another. "
             "Or pick a picture, or drop a table."
         )
     if len(points) == 1:
-        return "That is the starting point. Add a point of the other class with the other button."
-    if 0 in (counts := points.counts):
+        return "That is the starting point. Add a point of another class with the other button."
+    if max(counts := points.counts) == len(points):
         missing = points.class_titles[counts.index(0)]
         return f"With one class, one region covers everything. Add points of {missing}."
     return ""

@@ -115,14 +115,17 @@ class Move(RowEdit):
 
 @dataclass(frozen=True)
 class Flip(RowEdit):
+    """Gives a row another label."""
+
     sets_labels = True
 
     row: int
+    label: int
 
     def on_rows(self, rows: Dataset) -> tuple[Dataset, RowEdit]:
         y = rows.y.copy()
-        y[self.row] = 1 - y[self.row]
-        return replace(rows, y=y), self
+        y[self.row] = self.label
+        return replace(rows, y=y), Flip(self.row, int(rows.y[self.row]))
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gemviz.analysis.prepare import Prepared
-from gemviz.analysis.work import Work, reporting
 from gemviz.errors import UserError
 from gemviz.model.law import ErrorLaw
 from gemviz.model.method import Method
+from gemviz.model.work import Work, reporting
 from gemviz.state.document import Document
 from gemviz.state.fitting import LiveFit
 from gemviz.state.jobs import Jobs

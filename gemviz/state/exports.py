@@ -5,13 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from gemviz.analysis.classify import Classified, classify_table, table_to_classify
+from gemviz.analysis.classify import Classified, classify_table
 from gemviz.analysis.fit import FitResult
+from gemviz.analysis.new_rows import table_to_classify
 from gemviz.analysis.replay import online_points
-from gemviz.analysis.work import Work, in_thread
+from gemviz.analysis.work import in_thread
 from gemviz.errors import TableError, WriteError
 from gemviz.files import exports
 from gemviz.files.writing import write_atomically
+from gemviz.model.work import Work
 from gemviz.state.workspace import Workspace
 
 # Holds only immutable values, so that it can run in another thread.

@@ -27,6 +27,7 @@ class Subject(NamedTuple):
 CANVAS = Subject("canvas", "Canvas")
 LAW = Subject("law", "Law of the error")
 TRADEOFF = Subject("tradeoff", "Error bound and no answer against k")
+CLASSES = Subject("classes", "Each class's error against its bound")
 COUNTS = Subject("counts", "TCM: errors, uncertain and empty")
 MARTINGALE = Subject("martingale", "TCM: martingale")
 RATES = Subject("rates", "TCM: rates against δ")
@@ -38,7 +39,7 @@ REPLAY = Subject("replay", "Animation: TCM's replay", animated=True)
 HISTOGRAM = Subject("histogram", "Animation: the growing histogram", animated=True)
 
 TCM_CHARTS = (COUNTS, MARTINGALE, RATES, P_VALUES)
-PLOTS = (CANVAS, LAW, TRADEOFF, *TCM_CHARTS)
+PLOTS = (CANVAS, LAW, TRADEOFF, CLASSES, *TCM_CHARTS)
 ANIMATIONS = (CONSTRUCTION, SWEEP, REPLAY, HISTOGRAM)
 
 # For each shape of slide, the size of a still figure and that of an animation.

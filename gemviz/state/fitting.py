@@ -1,8 +1,8 @@
 """Keeps the fit and its guarantee in step with the document."""
 
 from gemviz.analysis.fit import FitResult, Fitting
-from gemviz.analysis.work import Work
 from gemviz.errors import UserError
+from gemviz.model.work import Work
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
 from gemviz.state.signal import Signal

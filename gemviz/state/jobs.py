@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from gemviz.analysis.work import Work
+from gemviz.model.work import Work
 from gemviz.state.signal import Signal
 
 

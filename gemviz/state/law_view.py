@@ -16,6 +16,7 @@ class LawStyle:
     ideal: bool = True
     real: bool = False
     cumulative: bool = False
+    by_class: bool = False
     pinned: Annotated[tuple[ErrorLaw, ...], Meta(max_length=20)] = ()
 
     def __post_init__(self) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import online_points
-from gemviz.analysis.work import Work, in_thread
+from gemviz.analysis.work import in_thread
 from gemviz.errors import TableError, UnreadableError
 from gemviz.files.resources import Sample
 from gemviz.files.tables.reading import GUESSED, Reading
@@ -17,6 +17,7 @@ from gemviz.files.tables.table import Table
 from gemviz.model.dataset import Dataset, generated
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Preparation
+from gemviz.model.work import Work
 from gemviz.state.document import Document, History
 from gemviz.state.edits import Replace
 from gemviz.state.jobs import Jobs
@@ -31,7 +32,7 @@ K_FOR_DRAWING = 5
 
 
 # As many as there are colours and shapes to tell them by.
-MOST_CLASSES = 6
+MOST_CLASSES = 10
 
 
 class Origin(NamedTuple):
@@ -87,7 +88,7 @@ def for_the_canvas(dataset: Dataset, preparation: Preparation) -> Prepared:
     data = Prepared(dataset, preparation)
     if (count := len(data.points.features)) != 2:
         raise TableError(f"The canvas needs exactly 2 features, got {count}.")
-    if len(online_points(data).class_names) > MOST_CLASSES:
+    if max(len(each.class_names) for each in (data.points, online_points(data))) > MOST_CLASSES:
         data = data.changed(all_classes=False)
     _ = data.caveats
     return data

@@ -17,13 +17,13 @@ from gemviz.analysis.validate import (
     ValidationResult,
     more_trials,
 )
-from gemviz.analysis.work import Work
 from gemviz.errors import UsageError, UserError
 from gemviz.model.arrays import Floats
 from gemviz.model.method import Method
 from gemviz.model.recipe import Recipe
 from gemviz.model.validation.sources import IntervalSource, MechanismSource
 from gemviz.model.validation.trials import MOST_TRIALS, Trials
+from gemviz.model.work import Work
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
 from gemviz.state.law_view import LawStyle

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 
 from gemviz.analysis.replay import TcmResult, TcmSettings, obstacle, replaying
-from gemviz.analysis.work import Work
 from gemviz.files.documents import Seed
 from gemviz.model.arrays import as_probability
+from gemviz.model.work import Work
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
 from gemviz.state.loading import MOST_CLASSES

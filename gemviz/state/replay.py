@@ -11,13 +11,14 @@ from gemviz.analysis.caveats import ORDER
 from gemviz.analysis.fit import FitResult, Fitting
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import TcmResult
-from gemviz.analysis.work import Work, in_thread
+from gemviz.analysis.work import in_thread
 from gemviz.errors import UserError
 from gemviz.model.arrays import Floats
 from gemviz.model.tcm.examples import nearest_of_each_label
 from gemviz.model.tcm.online import p_value_field
 from gemviz.model.tcm.ranking import Ranking
 from gemviz.model.wording import exact_percent, joined, rough_percent
+from gemviz.model.work import Work
 from gemviz.state.captions import caveat_titles, tcm_small_print
 from gemviz.state.display import Display, Tab
 from gemviz.state.document import Document
@@ -206,7 +207,8 @@ def _promise(fit: FitResult) -> str:
     guarantee, titles = fit.guarantee, "; ".join(caveat_titles(fit.caveats))
     return joined(
         f"{guarantee.limit} wrong ({exact_percent(guarantee.confidence)} confidence).",
-        titles and f"But: {titles}.",
+        fit.class_warning,
+        titles and f"Caveats: {titles}.",
         f"No answer: {rough_percent(fit.unknown_points)}.",
     )
 
@@ -320,7 +322,7 @@ class Replay:
             return
         new = cast(NewPoint, scene.layer(NewPoint))
         if result.points.class_names != data.points.class_names:
-            # This picture has two classes, in which TCM's finer ones have no colours.
+            # In this picture, TCM's finer classes have no colours.
             new = NewPoint(new.place, int(data.points.y[order[step]]) if revealed else None, {})
         caption = f"{method.title} on the first {step:,} points, k = {fit.fit.k:,}"
         fitted = replace(fitted_scene(fit, caption=caption), statement=_promise(fit))

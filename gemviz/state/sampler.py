@@ -55,7 +55,8 @@ class Sampler:
         points = self._document.points
         if population and (population, n, seeds_on) != (points.population, len(points), 0):
             seed = ((points.seed or 0) + seeds_on) % (LARGEST_SEED + 1)
-            drawn = replace(generated(population, n, seed), lineage=points.lineage)
+            drawn = generated(population, n, seed)
+            drawn = replace(drawn, class_names=points.class_names, lineage=points.lineage)
             preparation = replace(self._document.data.preparation, features=None)
             self._document.edit(name, Revise(Prepared(drawn, preparation)), gesture)
 
@@ -64,15 +65,9 @@ def thumbnail_points(source: Population | Sample) -> Dataset:
     """Return points for a thumbnail. The table reader would be too slow to load at the start."""
     if isinstance(source, Population):
         return generated(source, POINTS_IN_PICTURE, seed=0)
-    how = source.preparation
+    names = source.preparation.features or ("x", "y")
     with source.path.open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))[: 2 * POINTS_IN_PICTURE]
-    names, one = how.features or ("x", "y"), how.positive or "1"
-    shown = [
-        row
-        for row in rows
-        if all(row[name] != "NA" for name in names)
-        and (how.negative is None or {one, how.negative} & {*row.values()})
-    ]
-    X = np.array([[row[name] for name in names] for row in shown], np.float64)
-    return Dataset(X, np.array([one in row.values() for row in shown], np.intp))
+        rows = [row for row in csv.DictReader(file) if all(row[name] != "NA" for name in names)]
+    X = np.array([[row[name] for name in names] for row in rows], np.float64)
+    classes, y = np.unique([row[source.label] for row in rows], return_inverse=True)
+    return Dataset(X, y, class_names=tuple(classes.tolist()))

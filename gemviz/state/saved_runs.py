@@ -10,6 +10,7 @@ from msgspec import Meta, Raw, Struct
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import Plan, SourceKind, TrialOptions
 from gemviz.files.documents import (
+    MOST_POINTS,
     Count,
     SavedDataset,
     SavedPopulation,
@@ -24,6 +25,9 @@ from gemviz.model.validation.trials import MOST_TRIALS, Trials
 from gemviz.state.loading import for_the_canvas
 
 _SourceName = Literal["automatic", "mechanism", "smoothed", "splits", "interval"]
+
+
+_Rows = Annotated[float, Meta(ge=0, le=MOST_POINTS)]
 
 
 class RunRecord(NamedTuple):
@@ -77,6 +81,9 @@ class _Run(Struct):
     unknown: list[Share]
     complete: list[bool]
     tied: list[bool]
+    class_errors: list[list[Share | None]] = []
+    class_rows: list[list[_Rows | None]] = []
+    class_support: list[list[_Rows | None]] = []
     dataset: SavedDataset | None = None
     preparation: Preparation = Preparation()
 
@@ -101,8 +108,12 @@ class _Run(Struct):
                 for_the_canvas(self.dataset.restored(), self.preparation) if self.dataset else own
             )
         plan = Plan(options, self.n, data)
-        plan.experiment(self.k, method)
-        return RunRecord(plan, self.k, method, Trials(*shares, *flags))
+        shape = len(self.tied), plan.experiment(self.k, method).source.class_count
+        by_class = [
+            np.array(table, float).reshape(shape) if table else np.full(shape, np.nan)
+            for table in (self.class_errors, self.class_rows, self.class_support)
+        ]
+        return RunRecord(plan, self.k, method, Trials(*shares, *flags, *by_class))
 
 
 class _Runs(Struct):

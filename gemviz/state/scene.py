@@ -89,7 +89,7 @@ class WrongArea(FieldLayer):
 
 @dataclass(frozen=True, eq=False)
 class Truth(WrongArea):
-    """The likelier label, plus 2 where the answer is the other one; −1 where no point falls."""
+    """Twice the likeliest label, plus 1 where the answer is another; −2 where no point falls."""
 
 
 @dataclass(frozen=True, eq=False)

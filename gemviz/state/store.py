@@ -11,10 +11,11 @@ import msgspec
 from msgspec import Raw
 
 from gemviz.analysis.prepare import Prepared
-from gemviz.analysis.work import Work, in_thread, outcome
+from gemviz.analysis.work import in_thread, outcome
 from gemviz.errors import DocumentError, WriteError
 from gemviz.files.documents import SavedWork, read_document, reporting_damage_to, write_document
 from gemviz.model.recipe import Recipe
+from gemviz.model.work import Work
 from gemviz.state.display import Display
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs

@@ -9,13 +9,14 @@ import numpy as np
 from gemviz.analysis.fit import Fitting
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import TrialOptions
-from gemviz.analysis.work import Work, outcome
+from gemviz.analysis.work import outcome
 from gemviz.model.arrays import Floats
 from gemviz.model.dataset import Dataset, named
 from gemviz.model.recipe import Preparation, Recipe
 from gemviz.model.validation.experiment import Experiment, TrialView, inspect_trial, wrong_chance
 from gemviz.model.validation.sources import SplitSource
 from gemviz.model.wording import three_digit_percent
+from gemviz.model.work import Work
 from gemviz.state.display import Display, Tab
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
@@ -201,11 +202,11 @@ class TrialViewer:
 def _trial_scene(run: Run, index: int, view: TrialView, recipe: Recipe) -> Work[Scene]:
     if view.fit is None:
         return _interval_scene(index, view.X[:, 0], view.ideal_error)
-    points = Dataset(view.X, view.y)
+    points = Dataset(view.X, view.y, class_names=run.plan.classes.class_names)
     if own := run.plan.data:
         unit = " (standardised)" * own.preparation.standardised
         features = named(*(name + unit for name in own.points.feature_names))
-        points = replace(points, features=features, class_names=own.points.class_names)
+        points = replace(points, features=features)
     method = run.experiment.method
     fitting = Fitting(Prepared(points), method, caveats=run.plan.caveats)
     recipe = replace(recipe, preparation=Preparation(), k=view.fit.k, risk=None)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from gemviz.analysis.classify import table_to_classify
 from gemviz.analysis.new_points import (
     NewPoints,
     Outcomes,
@@ -14,13 +13,15 @@ from gemviz.analysis.new_points import (
     outcomes,
     table_points,
 )
-from gemviz.analysis.work import Work, in_thread
+from gemviz.analysis.new_rows import table_to_classify
+from gemviz.analysis.work import in_thread
 from gemviz.errors import TableError
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Floats
 from gemviz.model.mechanisms import Population
 from gemviz.model.method import Classifier
 from gemviz.model.wording import printable
+from gemviz.model.work import Work
 from gemviz.state.display import Display
 from gemviz.state.document import Document
 from gemviz.state.fitting import LiveFit
@@ -126,11 +127,11 @@ class TryOut:
 def _truth(population: Population, fit: Classifier) -> Field:
     def codes(places: Floats) -> Floats:
         covered = population.mechanism.covers(places)
-        # Noise below one half leaves the likelier label as it is.
-        likelier = population.mechanism.chance_of_one(places[covered]) > 0.5
+        # Noise below one half leaves the likeliest label as it is.
+        likeliest = population.mechanism.chances(places[covered]).argmax(axis=0)
         answers = fit.predict(places[covered])
-        values = np.full(len(places), -1.0)
-        values[covered] = likelier + 2 * ((answers != UNKNOWN) & (answers != likelier))
+        values = np.full(len(places), -2.0)
+        values[covered] = 2 * likeliest + ((answers != UNKNOWN) & (answers != likeliest))
         return values
 
     return codes

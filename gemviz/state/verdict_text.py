@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from gemviz.analysis.by_class import ABOUT_CERTIFICATE
 from gemviz.analysis.caveats import Caveat
 from gemviz.analysis.validate import ABOUT_IDEAL, SourceKind
 from gemviz.model.recipe import Recipe
-from gemviz.model.validation.verdict import THRESHOLD
+from gemviz.model.validation.verdict import ABOUT_CONTROL, THRESHOLD
 from gemviz.model.wording import counted, joined
 from gemviz.state.monte_carlo import MonteCarlo, Run
 from gemviz.state.slow_start import SlowStart
@@ -19,6 +20,7 @@ ABOUT_COMPARISON = (
     "The data differ in shape, in spread and in noise. Yet the errors pile up under one curve, "
     "since the law depends on N and k alone."
 )
+ABOUT_CLASSES = "Each mark is one class in one trial. Under the diagonal, its bound held."
 TOO_FEW = "Add at least 3 points, and then press Run."
 
 
@@ -49,6 +51,8 @@ def verdict_text(workspace: Workspace) -> VerdictText:
     if not len(run.trials):
         headline = "Starting…" if monte_carlo.running else "Stopped before the first trial"
         return VerdictText(headline, _setting(run, 0), background=background)
+    if workspace.law_view.options.by_class and not run.is_interval:
+        return _of_classes(run, recipe)
     judged = [each for each in monte_carlo.runs if each.trials and not each.out_of_reach]
     if len(judged) > 1 and not run.is_interval:
         return _comparison(monte_carlo, judged, recipe)
@@ -58,6 +62,18 @@ def verdict_text(workspace: Workspace) -> VerdictText:
         _setting(run, len(run.trials)),
         joined(run.experiment.source.caveat, result.verdict.text),
         background if run.is_interval else joined(background, result.why_real_differs),
+        result.caveats,
+    )
+
+
+def _of_classes(run: Run, recipe: Recipe) -> VerdictText:
+    result = run.result(recipe)
+    text = result.about_classes or "These trials were saved without it. Press Run."
+    return VerdictText(
+        "Each class against its bound",
+        _setting(run, len(run.trials)),
+        joined(ABOUT_CONTROL * run.experiment.shifted, run.experiment.source.caveat, text),
+        joined(ABOUT_CLASSES, ABOUT_CERTIFICATE),
         result.caveats,
     )
 

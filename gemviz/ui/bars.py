@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolBar, QToolButton
 
 from gemviz.model.wording import joined, quoted
 from gemviz.state.jobs import Job
-from gemviz.state.loading import Loaded
+from gemviz.state.loading import MOST_CLASSES, Loaded
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.symbols import class_symbol
 from gemviz.ui.canvas.tools import TOOLS, Toolbox
@@ -23,6 +23,7 @@ class Toolbar(QToolBar):
         self.setObjectName("tools")
         self._actions = actions
         self._with_text: list[QToolButton] = []
+        self._class_names: tuple[str, ...] = ()
         self.toggleViewAction().setVisible(False)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._add("Open")
@@ -30,7 +31,8 @@ class Toolbar(QToolBar):
         self.addSeparator()
         self._add(*(tool.title for tool in TOOLS))
         self.addSeparator()
-        self._add("Class 0", "Class 1")
+        self._add(*(f"Class {label}" for label in range(MOST_CLASSES)))
+        self._add("Add Class", with_text=False)
         self.addSeparator()
         self._add("Undo", "Redo", "Clear", "Fit to View", with_text=False)
         self._restyle()
@@ -39,14 +41,20 @@ class Toolbar(QToolBar):
         super().resizeEvent(event)
         self._fit_texts()
 
+    def show_classes(self, names: tuple[str, ...]) -> None:
+        if names != self._class_names:
+            self._class_names = names
+            self._fit_texts()
+
     def _fit_texts(self) -> None:
-        """Drop the buttons' texts before any button would be pushed out of sight."""
-        for style in (
-            Qt.ToolButtonStyle.ToolButtonTextBesideIcon,
-            Qt.ToolButtonStyle.ToolButtonIconOnly,
-        ):
-            for button in self._with_text:
-                button.setToolButtonStyle(style)
+        """Drop texts before any button would be pushed out of sight: first those in the legend."""
+        style = Qt.ToolButtonStyle
+        for bare in (0, MOST_CLASSES, len(self._with_text)):
+            for from_end, button in enumerate(reversed(self._with_text)):
+                worded = from_end >= bare
+                button.setToolButtonStyle(
+                    style.ToolButtonTextBesideIcon if worded else style.ToolButtonIconOnly
+                )
             if self.sizeHint().width() <= self.width():
                 return
 
@@ -69,12 +77,12 @@ class Toolbar(QToolBar):
     def _restyle(self) -> None:
         theme = Theme.of(self)
         self.setIconSize(QSize(18, 18) * theme.scale)
-        for label in (0, 1):
+        for label in range(MOST_CLASSES):
             pixmap = QPixmap(64, 64)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:
-                symbol = class_symbol(label, theme, size=42 / theme.scale)
-                symbol.draw(painter, QPointF(32, 32 + 6 * label))
+                symbol = class_symbol(label, theme, size=40 / theme.scale)
+                symbol.draw(painter, QPointF(32, 32 + 6 * (label == 1)))
             self._actions[f"Class {label}"].setIcon(QIcon(pixmap))
         self._fit_texts()
 

@@ -16,7 +16,7 @@ Role = QAction.MenuRole
 
 @dataclass(frozen=True)
 class Command:
-    """`checked`, `enabled` and `title` are asked again whenever the state has changed."""
+    """`checked`, `enabled`, `visible` and `title` are asked again whenever the state changes."""
 
     text: str
     explanation: str
@@ -26,6 +26,7 @@ class Command:
     checked: Callable[[], bool] | None = None
     enabled: Callable[[], object] | None = None
     title: Callable[[], str] | None = None
+    visible: Callable[[], bool] | None = None
     role: Role = Role.NoRole
 
     @property
@@ -90,6 +91,8 @@ class Actions:
                 action.setChecked(command.checked())
             if command.enabled:
                 action.setEnabled(bool(command.enabled()))
+            if command.visible:
+                action.setVisible(command.visible())
             if command.title:
                 # The user's text must not turn into a mnemonic.
                 action.setText(command.title().replace("&", "&&"))

@@ -8,13 +8,13 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from gemviz.analysis.classify import Classified
-from gemviz.analysis.work import Work
 from gemviz.files.documents import SUFFIX, is_document
 from gemviz.model.wording import listed, printable
+from gemviz.model.work import Work
 from gemviz.state.exports import DataExport, classify_file, write_out
 from gemviz.state.store import Action
 from gemviz.state.workspace import Workspace
-from gemviz.ui.dialogs.basic import TABLE_PATTERNS, Answer, FileChooser, ask
+from gemviz.ui.dialogs.basic import TABLE_PATTERNS, Answer, FileChooser, add_table, ask
 
 Role = QMessageBox.ButtonRole
 
@@ -73,7 +73,9 @@ class FileCommands:
         save = partial(self.chooser.to_write, "Save Answers", f"{path.stem} classified.csv", write)
         answers = [("Save as CSV…", Role.AcceptRole, save), ("Close", Role.RejectRole, None)]
         title, summary = f"Answers for {path.name}", "\n\n".join(classified.summary)
-        ask(self._window, title, summary, answers, QMessageBox.Icon.Information)
+        box = ask(self._window, title, summary, answers, QMessageBox.Icon.Information)
+        if classified.score:
+            add_table(box, classified.score.cells())
 
     def _ask_to_save(self, action: Action) -> None:
         answers: list[Answer] = [

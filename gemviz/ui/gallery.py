@@ -40,7 +40,7 @@ SIZES = sorted(
 SHORT_NAMES = {"checkerboard": "checks", "gaussians": "overlap"}
 ONLY_GENERATED = f"For generated points that you have not edited, up to {MOST_POINTS:,}."
 ABOUT_N = f"How many points. More keep the earlier ones, and tighten the bound. {ONLY_GENERATED}"
-ABOUT_NOISE = f"The chance that a label is flipped. {ONLY_GENERATED}"
+ABOUT_NOISE = f"The chance that a label is changed to another. {ONLY_GENERATED}"
 ABOUT_AGAIN = f"Another sample of the same mechanism, from the next seed. {ONLY_GENERATED}"
 
 

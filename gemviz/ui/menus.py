@@ -9,10 +9,13 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from gemviz.files.resources import SAMPLES
 from gemviz.model.law import ErrorLaw
 from gemviz.state import lessons
+from gemviz.state.classes import remove_class
 from gemviz.state.exports import DATA_EXPORTS
 from gemviz.state.lessons import LESSONS
+from gemviz.state.loading import MOST_CLASSES
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.tools import Tool, Toolbox
+from gemviz.ui.charts.classes import ABOUT_BY_CLASS
 from gemviz.ui.commands import Actions, ChangingMenu, Command, Menu, Role
 from gemviz.ui.dialogs.columns import ABOUT_STANDARDISING
 from gemviz.ui.dialogs.help import show_guide, show_shortcuts
@@ -69,9 +72,12 @@ def file_menu(
 
 
 def edit_menu(
-    workspace: Workspace, toolbox: Toolbox, files: FileCommands, figures: Exporter
+    workspace: Workspace, toolbox: Toolbox, files: FileCommands, figures: Exporter, prompts: Prompts
 ) -> Menu:
     document = workspace.document
+
+    def class_count() -> int:
+        return len(document.points.class_names)
 
     def tool_command(tool: Tool) -> Command:
         return Command(
@@ -88,9 +94,10 @@ def edit_menu(
             f"Class {label}",
             "Make this the class that the left button adds",
             lambda: toolbox.choose_class(label),
-            str(label + 1),
+            str((label + 1) % 10),
             checked=lambda: toolbox.left_label == label,
-            title=lambda: document.points.class_titles[label][:24],
+            title=lambda: "".join(document.points.class_titles[label : label + 1])[:24],
+            visible=lambda: label < class_count(),
         )
 
     return Menu(
@@ -119,7 +126,26 @@ def edit_menu(
             None,
             *map(tool_command, toolbox.tools),
             None,
-            *map(class_command, (0, 1)),
+            *map(class_command, range(MOST_CLASSES)),
+            Command(
+                "Add Class…",
+                f"Add a class to draw with, up to {MOST_CLASSES}",
+                lambda: prompts.name_class(class_count(), then=toolbox.choose_class),
+                icon="plus",
+                enabled=lambda: class_count() < MOST_CLASSES,
+            ),
+            Command(
+                "Rename Class…",
+                "Name the chosen class",
+                lambda: prompts.name_class(toolbox.left_label, then=toolbox.choose_class),
+                "F2",
+            ),
+            Command(
+                "Remove Class",
+                "Remove the chosen class and its points",
+                lambda: remove_class(document, toolbox.left_label),
+                enabled=lambda: class_count() > 2,
+            ),
             None,
             Command(
                 "&Clear",
@@ -271,6 +297,11 @@ def view_menu(window: QMainWindow, workspace: Workspace, appearance: Appearance)
 
 def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -> Menu:
     document, monte_carlo, law_view = workspace.document, workspace.monte_carlo, workspace.law_view
+
+    def by_class() -> None:
+        law_view.change(by_class=not law_view.options.by_class)
+        workspace.display.open_tab("monte_carlo")
+
     return Menu(
         "V&alidate",
         [
@@ -306,6 +337,12 @@ def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -
                 "Fit one fresh sample, and show it on the canvas",
                 workspace.trial_viewer.one_more,
                 "T",
+            ),
+            Command(
+                "B&y Class",
+                ABOUT_BY_CLASS,
+                by_class,
+                checked=lambda: law_view.options.by_class,
             ),
             Command("&Options…", "Choose the source, the trials and the seed", prompts.trials),
             Command(

@@ -18,7 +18,7 @@ from gemviz.ui.widgets import Text, row_of
 
 
 class LegendBar(pg.GraphicsView):
-    """Always has room for two rows, so that a new entry moves nothing."""
+    """Has room for two rows, so that a new entry moves nothing. Only many classes need more."""
 
     def __init__(self, display: Display) -> None:
         super().__init__()
@@ -41,7 +41,6 @@ class LegendBar(pg.GraphicsView):
     def _restyle(self) -> None:
         self._theme = Theme.of(self)
         self.setBackground(self._theme.paper)
-        self.setFixedHeight(round(2.9 * self.fontMetrics().height()))
         self.legend.setFixedWidth(self.width())
         self._show()
 
@@ -50,6 +49,9 @@ class LegendBar(pg.GraphicsView):
         keys = (key_of(each, self._theme) for each in (scene, scene.beside) if each)
         entries = {entry.text: entry for key in keys for entry in key}
         self.legend.show_entries([*entries.values()], self._theme)
+        usual = round(2.9 * self.fontMetrics().height())
+        many = len(scene.points.class_names) > 2
+        self.setFixedHeight(max(usual, round(self.legend.minimumHeight()) * many))
         self.legend.setY(max(self.height() - self.legend.minimumHeight(), 0) / 2 + 1)
 
 

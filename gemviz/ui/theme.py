@@ -69,7 +69,10 @@ LIGHT = Theme(
     paper="#ffffff",
     ink="#1d2329",
     muted="#5f6973",
-    classes=("#0069aa", "#c85200", "#00875f", "#a9529b", "#9a7b00", "#2a9fd6"),
+    classes=(
+        *("#0069aa", "#c85200", "#3d8b1f", "#9442b0", "#948200"),
+        *("#008c85", "#c62839", "#4b4fcf", "#c2479b", "#7a5c3a"),
+    ),
     unknown="#ebecee",
     hatch="#c9cdd2",
     uncertain="#d3d5d8",
@@ -84,7 +87,10 @@ DARK = Theme(
     paper="#191c20",
     ink="#e9ecef",
     muted="#a3acb5",
-    classes=("#62b8f2", "#ffa14f", "#4fd1a0", "#e59ad8", "#e6d04a", "#a5e0fa"),
+    classes=(
+        *("#62b8f2", "#ffa14f", "#7fd65c", "#d08ff0", "#e6dc4a"),
+        *("#45d6d0", "#ff7b86", "#9a9dff", "#f79ad8", "#c2b3a3"),
+    ),
     unknown="#26292d",
     hatch="#444a51",
     uncertain="#45494f",

@@ -277,7 +277,7 @@ class Text(QLabel):
     ) -> None:
         super().__init__()
         self._lines, self._size, self._bold, self._muted = lines, size, bold, muted
-        self.explanation = explanation
+        self.explanation, self.alarming = explanation, False
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -287,6 +287,12 @@ class Text(QLabel):
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
+
+    def say(self, text: str, *, alarming: bool) -> None:
+        """Set the text, in the colour of errors if it is `alarming`."""
+        self.alarming = alarming
+        self.setText(text)
+        self.update()
 
     def set_lines(self, lines: int) -> None:
         self._lines = lines
@@ -314,8 +320,9 @@ class Text(QLabel):
         font, text = self.fitted()
         with QPainter(self) as painter:
             painter.setFont(font)
-            if self._muted:
-                painter.setPen(QColor(Theme.of(self).muted))
+            if self._muted or self.alarming:
+                theme = Theme.of(self)
+                painter.setPen(QColor(theme.error if self.alarming else theme.muted))
             painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextWordWrap, text)
 
     def _font(self, factor: float) -> QFont:

@@ -79,7 +79,7 @@ class MainWindow(QMainWindow):
         workspace, prompts = self.workspace, Prompts(self, self.workspace, self.files.chooser)
         for menu in (
             file_menu(self, workspace, self.files, self.figures),
-            edit_menu(workspace, self.toolbox, self.files, self.figures),
+            edit_menu(workspace, self.toolbox, self.files, self.figures, prompts),
             data_menu(workspace, prompts),
             view_menu(self, workspace, self.appearance),
             validate_menu(workspace, prompts, self.files),
@@ -134,6 +134,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – gemviz")
         self.setWindowModified(store.modified)
         self.commands.refresh()
+        self.toolbar.show_classes(self.workspace.document.points.class_names)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event):

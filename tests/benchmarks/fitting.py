@@ -6,6 +6,7 @@ from statistics import mean
 import numpy as np
 
 from gemviz.model import fit_gem
+from gemviz.model.certificate import certificate_of
 from gemviz.model.gem.chain import GemChain
 from gemviz.model.mechanisms import MECHANISMS, Population
 from tests.benchmarks.report import Result, best_time
@@ -24,7 +25,26 @@ SPREAD_OF_K = range(5, 101, 10)
 def measure() -> list[Result]:
     board = Population(MECHANISMS["checkerboard"])
     samples = [board.draw(N, np.random.default_rng(seed)) for seed in range(SAMPLES)]
-    return [one_fit(samples), every_fit(*samples[0])]
+    return [one_fit(samples), every_fit(*samples[0]), certificate()]
+
+
+def certificate():
+    def milliseconds(n):
+        X, y = Population(MECHANISMS["flower"], 0.05).draw(n, np.random.default_rng(0))
+        fit = fit_gem(X, y, ONE_K)
+        answers = fit.predict(X)
+        # Another confidence each time, so that no bound is remembered.
+        levels = iter(np.linspace(0.9, 0.99, 20).tolist())
+        return 1e3 * best_time(lambda: certificate_of(fit, y, answers, range(6), next(levels)), 20)
+
+    return Result(
+        f"The certificate of six classes at N = {N:,}",
+        milliseconds(N),
+        target=1,
+        at_least=False,
+        unit=" ms",
+        detail=f"{milliseconds(1_000_000):.1f} ms at N = 1,000,000",
+    )
 
 
 def one_fit(samples):

@@ -51,7 +51,7 @@ def reference_error(index):
     source, k, rng = FIGURE_4.source, FIGURE_4.k, FIGURE_4.generator(index)
     X, y = source.draw(rng)
     fit = reference_gem(X, y, k)
-    columns, labels = map(np.hstack, zip(*source.probes(k, rng), strict=True))
+    columns, (_, labels) = map(np.hstack, zip(*source.probes(k, rng), strict=True))
     wrong = np.zeros(len(labels), dtype=bool)
     for region in reversed(fit.regions):
         z = columns - X[region.base, :, None]

@@ -26,7 +26,7 @@ def test_json_is_enough_to_rebuild_the_classifier(fit):
     report = json.loads(out)
     assert status == 0
     assert " ".join(report) == (
-        "n k ladder features classes guarantee caveats support complete tied regions"
+        "n k ladder features classes guarantee certificate caveats support complete tied regions"
     )
     assert " ".join(report["regions"][0]) == "step shape base origin label active A b"
 
@@ -52,8 +52,9 @@ def test_text_names_points_by_their_lines_and_puts_unknown_beside_the_bound(fit,
     lines = out.splitlines()
     assert lines[5].split() == ["1", "2c", "disc", "a", "2", "4"]
     assert "Support: 1 point, on line 4." in lines
-    assert "at most 63.2%" in lines[-2]
-    assert "50% of the points" in lines[-1]
+    assert "at most 63.2%" in lines[9]
+    assert lines[10] == "But nothing is promised of class b cases."
+    assert "50% of the points" in lines[11]
     assert "Skipped 1 row with a missing value: line 3." in err
 
 
@@ -140,9 +141,9 @@ def test_a_complete_fit_of_twins_says_why_it_gives_no_answer(fit, tmp_path):
     # Each of two places holds both classes.
     table = table_of(tmp_path, np.array([(0, 0), (0, 0), (1, 1), (1, 1)] * 3), [0, 1] * 6)
     text = " ".join(fit(*table, "-k", 8, "--ladder", "balls")[1].split())
-    assert "complete: it answers everywhere except where both classes coincide" in text
+    assert "complete: it answers everywhere except where classes coincide" in text
     assert "100% of the points" in text
-    assert "No answer is given in 2 places where both classes coincide" in text
+    assert "No answer is given in 2 places where classes coincide" in text
 
 
 def test_json_gives_only_the_diagonals_of_too_many_large_matrices(fit, tmp_path, monkeypatch):

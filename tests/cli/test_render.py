@@ -30,7 +30,7 @@ def test_needs_no_display(tmp_path):
 @pytest.mark.parametrize("options", [[], ["--shuffle", "--standardise", "--confidence", "0.99"]])
 def test_states_the_guarantee_that_fit_prints(qapp, tmp_path, capsys, options):
     assert main(["fit", RINGS, "-k", "8", *options]) == 0
-    (statement,) = (line for line in capsys.readouterr().out.splitlines() if "confidence" in line)
+    (statement,) = (line for line in capsys.readouterr().out.splitlines() if "confidence, " in line)
     assert render(tmp_path / "rings.svg", *options) == 0
     assert statement in (tmp_path / "rings.svg").read_text("utf-8")
 

@@ -54,7 +54,9 @@ def test_excel_is_told_of_utf8():
 
 
 def test_trials_have_a_row_each():
-    trials = Trials(*np.array([[0.1, 0.2], [0.3, 0.4], [0.5, 0.6]]), *np.eye(2, dtype=bool))
+    trials = Trials(
+        *np.array([[0.1, 0.2], [0.3, 0.4], [0.5, 0.6]]), *np.eye(2, dtype=bool), *np.ones((3, 2, 2))
+    )
     assert trials_csv(trials) == (
         "trial,ideal_error,real_error,unknown,complete,tied\n1,0.1,0.3,0.5,1,0\n2,0.2,0.4,0.6,0,1\n"
     )

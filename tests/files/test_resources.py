@@ -33,8 +33,8 @@ def test_a_drawn_sample_is_what_its_record_says(name):
 @pytest.mark.parametrize(
     ("name", "classes", "counts", "first"),
     [
-        ("iris", ("virginica", "versicolor"), [50, 50], [4.7, 1.4]),
-        ("penguins", ("the rest", "Adelie"), [191, 151], [39.1, 18.7]),
+        ("iris", ("setosa", "versicolor", "virginica"), [50, 50, 50], [1.4, 0.2]),
+        ("penguins", ("Adelie", "Chinstrap", "Gentoo"), [151, 68, 123], [39.1, 18.7]),
     ],
 )
 def test_measured_samples(name, classes, counts, first):

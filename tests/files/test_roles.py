@@ -64,7 +64,7 @@ def test_classes_are_merged_and_sorted(table_of, labels, classes):
     ],
 )
 def test_one_class_against_the_rest_or_a_pair(table_of, positive, negative, names, y, skipped):
-    data = prepared(table_of(THREE), positive=positive, negative=negative)
+    data = prepared(table_of(THREE), positive=positive, negative=negative, all_classes=False)
     assert (data.points.class_names, data.points.y.tolist()) == (names, y)
     assert data.skipped_lines == list(skipped)
 

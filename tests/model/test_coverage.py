@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from gemviz.analysis.work import completed
 from gemviz.model import fit_gem
 from gemviz.model.gem.chain import GemChain
 from gemviz.model.gem.coverage import Coverage, box_probes, unknown_share
+from gemviz.model.work import completed
 
 
 @pytest.mark.parametrize("on_grid", [False, True])

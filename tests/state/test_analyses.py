@@ -11,7 +11,7 @@ from tests.driving import generate, open_points
 
 def test_tradeoff_rows_equal_fresh_fits_after_an_edit(workspace):
     generate(workspace, "moons", 120, k=5, noise=0.05)
-    workspace.document.edit("Flip", Flip(7))
+    workspace.document.edit("Flip", Flip(7, 0))
     workspace.jobs.finish()
     points, rows = workspace.document.points, workspace.tradeoff.rows
     assert [row.k for row in rows[:20]] == list(range(1, 21))

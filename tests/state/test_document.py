@@ -19,7 +19,7 @@ def random_edit(rng, n):
         Add(rng.random((3, 2)), rng.integers(0, 2, 3)),
         Remove(np.unique(rng.integers(n, size=3))),
         Move(row, rng.random(2)),
-        Flip(row),
+        Flip(row, row % 2),
         StartFrom(row),
     ][rng.integers(5)]
 
@@ -59,7 +59,7 @@ def test_edits_leave_their_caveats(workspace):
     assert not document.points.hand_edits
     document.edit("Start", StartFrom(4))
     assert document.points.hand_edits == {"start_chosen"}
-    document.edit("Flip", Flip(2))
+    document.edit("Flip", Flip(2, 0))
     assert document.points.hand_edits == {"edited", "start_chosen"}
 
 
@@ -100,6 +100,7 @@ def open_text(workspace, text):
 def test_an_edit_brings_back_no_class_whose_rows_were_all_skipped(workspace):
     rows = "".join(f"{n}.5,{n % 5}.5,{'bcdefg'[n % 6]}\n" for n in range(18))
     open_text(workspace, f"x,y,label\n1.5,NA,a\n{rows}")
+    workspace.document.prepare("Classes", positive="b")
     workspace.document.edit("Move", Move(1, np.array([3.0, 3.0])))
     workspace.jobs.finish()
     workspace.replay.playhead.seek(9)

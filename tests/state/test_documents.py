@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
 from gemviz.analysis.validate import SourceKind
@@ -51,6 +51,7 @@ names = st.text(st.characters(exclude_categories=["Cs"]), max_size=8)
 @reusing_fixtures
 @given(st.lists(st.tuples(coordinates, coordinates), max_size=1), names, names)
 def test_coordinates_and_names_come_back_exactly(tmp_path, rows, name, other):
+    assume(name != other)
     workspace = Workspace()
     names = {"title": name, "features": named(name, other), "class_names": (other, name)}
     open_points(workspace, np.reshape(rows, (-1, 2)), [1] * len(rows), **names)

@@ -52,7 +52,7 @@ def test_an_edit_removes_them_and_the_next_are_said_to_be_smoothed(workspace):
     generate(workspace, "square", 100, k=5)
     workspace.try_out.draw()
     assert "blurred" not in workspace.display.scene.caption
-    workspace.document.edit("Flip", Flip(3))
+    workspace.document.edit("Flip", Flip(3, 0))
     workspace.jobs.finish()
     assert workspace.try_out.outcomes is None
     workspace.try_out.draw()
@@ -64,7 +64,7 @@ def test_the_wrong_area_holds_as_much_as_new_points_find(workspace):
     workspace.try_out.show_truth(True)
     codes = workspace.display.scene.layer(Truth).values
     grid = (np.indices((600, 600)).reshape(2, -1).T + 0.5) / 200 - 1
-    area, wrong = (codes(grid) >= 2).sum() / 200**2, 0
+    area, wrong = (codes(grid) % 2).sum() / 200**2, 0
     for _ in range(20):
         workspace.try_out.draw()
         wrong += len(workspace.try_out.outcomes.wrong)
@@ -75,7 +75,7 @@ def test_the_wrong_area_holds_as_much_as_new_points_find(workspace):
 @pytest.mark.parametrize("mechanism", MECHANISMS.values(), ids=MECHANISMS)
 def test_a_mechanism_covers_where_its_points_fall_and_little_else(mechanism):
     rng = np.random.default_rng(0)
-    X, _ = Population(mechanism).draw(100_000, rng)
+    X, _ = Population(mechanism).draw(400_000, rng)
     assert mechanism.covers(X).mean() >= 0.9985
     reach = np.abs(X).max()
     places = rng.uniform(-2 * reach, 2 * reach, (40_000, 2))

@@ -13,9 +13,12 @@ from gemviz.model.guarantee import guarantee_of
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.validation.trials import run_trials
+from gemviz.state.classes import name_class
+from gemviz.state.loading import MOST_CLASSES
 from gemviz.state.online import class_styles
 from gemviz.state.replay import Backdrop
 from gemviz.state.scene import Regions
+from gemviz.ui.charts.strangeness import MOST_ROWS
 from tests.ui.user import LEFT, RIGHT
 
 COMMANDS = (
@@ -25,6 +28,7 @@ COMMANDS = (
     *("Previous Point", "Replay Online", "Back to the Classifier", "Back to the Classifier"),
     *("Keep This Run", "Pin This Curve", "Unpin Curves", "Guarantee", "Monte Carlo"),
     *("Online (TCM)", "Try New Points", "Show the Truth", "Step Forward", "Step Back"),
+    *("Class 2", "Remove Class", "By Class"),
 )
 SMALL_SAMPLES = ("square", "iris")
 QUICK_MEASURES = ("nearest", "p-tcm")
@@ -42,6 +46,7 @@ class Shaker:
             self.command: 35,
             self.set_k: 12,
             self.change_settings: 6,
+            self.name_a_class: 3,
             self.scrub: 5,
             self.load: 5,
             self.save_or_reopen: 3,
@@ -97,6 +102,12 @@ class Shaker:
                 lambda: self.workspace.replay.show_backdrop(self.pick(Backdrop)),
             )
         )()
+
+    def name_a_class(self):
+        count = len(self.user.points.class_names)
+        label = self.pick((0, min(count, MOST_CLASSES - 1)))
+        name_class(self.document, label, f"c{self.rng.integers(10**9)}")
+        self.user.guarantee.by_class.toggle()
 
     def scrub(self):
         scrub = self.user.online.transport.scrub
@@ -198,13 +209,11 @@ class Shaker:
         if not self.workspace.replay.playhead.replaying:
             self.workspace.replay.playhead.finish()
         panel.strangeness.draw()
-        shown = [p for *_, p in panel.strangeness.rows]
-        assert (
-            shown
-            == fresh.p_values[
-                self.workspace.replay.playhead.step, np.argsort(class_styles(result))
-            ].tolist()
-        )
+        p_values = fresh.p_values[self.workspace.replay.playhead.step]
+        expected = set(zip(class_styles(result), p_values.tolist(), strict=True))
+        shown = {(style, p) for style, _, p in panel.strangeness.rows}
+        assert shown <= expected
+        assert len(shown) == min(len(expected), MOST_ROWS)
         assert np.array_equal(result.run.p_values, fresh.p_values)
 
     def check_runs(self):

@@ -9,13 +9,13 @@ import pytest
 
 from gemviz.analysis.classify import classify_table
 from gemviz.analysis.validate import SourceKind, TrialOptions
-from gemviz.analysis.work import completed
 from gemviz.cli.main import main
 from gemviz.files.exports import json_text
 from gemviz.files.tables.roles import guessed_dataset
 from gemviz.model.gem.method import Gem
 from gemviz.model.gem.program import LADDERS
 from gemviz.model.recipe import Preparation, Recipe
+from gemviz.model.work import completed
 from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
 from gemviz.state.figures import CANVAS, FigureOptions
 from gemviz.state.loading import ColumnChoice, table_at
@@ -70,6 +70,7 @@ def random_choices(rng, classes):
     recipe = Recipe(preparation, Gem(ladder), k, risk, confidence, any_k)
     columns = ["--features", ",".join(features)]
     columns += ["--positive", positive] * bool(positive) + ["--negative", negative] * bool(negative)
+    columns += ["--all-classes"] * whole
     flags = ["--risk", risk] if risk else ["-k", k]
     flags += ["--ladder", ladder, "--confidence", confidence, *["--any-k"] * any_k]
     flags += ["--shuffle", "--seed", seed] * (seed is not None) + ["--standardise"] * scaled
@@ -82,7 +83,7 @@ def random_edit(rng, points):
     edits = (
         Add(near[None], [1]),
         Move(row, near),
-        Flip(row),
+        Flip(row, int(points.y[row] == 0)),
         StartFrom(row),
         Remove(np.array([row])),
     )

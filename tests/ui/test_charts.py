@@ -17,7 +17,7 @@ from scipy import special, stats
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.model import UNKNOWN, ErrorLaw, fit_gem, run_tcm, run_value_tcm
-from gemviz.model.crossval.folds import Protocol, Score
+from gemviz.model.crossval.folds import Counts, Protocol, Score
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import (
@@ -512,16 +512,16 @@ def test_cross_validation_plots_the_shares_of_fresh_fits(user):
     errors, shares = dialog.findChild(ErrorChart), dialog.findChild(AnswersChart)
     assert_series(errors, "expected k/N", ks, ks / 86)
     assert_series(errors, "error rate", ks, wrong)
-    assert_series(shares, "unknown", ks, unknown)
+    assert_series(shares, "no answer", ks, unknown)
     assert_series(shares, "correct", ks, correct)
     assert_series(shares, "wrong answers", ks, wrong / (1 - unknown))
 
 
 def test_a_k_without_answers_has_no_share_of_wrong_ones(show):
-    silent = Score(k=1, n=45, errors=0, unknown=50, correct=0, tied=False)
-    other = Score(k=5, n=45, errors=4, unknown=30, correct=16, tied=False)
+    silent = Score(k=1, n=45, by_class=(Counts(errors=0, unknown=50, correct=0),), tied=False)
+    other = Score(k=5, n=45, by_class=(Counts(4, 10, 6), Counts(0, 20, 10)), tied=False)
     chart = show(AnswersChart([silent, other]))
-    assert_series(chart, "unknown", [1, 5], [1, 0.6])
+    assert_series(chart, "no answer", [1, 5], [1, 0.6])
     assert_series(chart, "wrong answers", [5], [0.2])
 
 

@@ -79,7 +79,7 @@ def test_clicking_the_tradeoff_plot_sets_k(user):
 def test_ties_get_a_note(user):
     caveats = user.guarantee.caveats
     assert not caveats.urgent
-    user.choose("Iris: versicolor and virginica")
+    user.choose("Iris: three species")
     assert user.fit.tied
     assert caveats.urgent
     assert "tied points" in caveats.text()

@@ -92,14 +92,19 @@ def test_it_uses_the_chosen_features_classes_and_scaling(user, dialog, validator
     rows = list(csv.DictReader((tmp_path / "results.csv").read_text().splitlines()))
     names = "k", "errors", "unknown", "correct"
     assert [[int(row[name]) for name in names] for row in rows[:2]] == expected
-    assert [row["method"] for row in rows[-2:]] == ["SVM, hard margin", "SVM, soft margin"]
+    assert [row["method"] for row in rows[4:6]] == ["SVM, hard margin", "SVM, soft margin"]
+    assert [(row["k"], row["class"]) for row in rows[6:8]] == [
+        ("3", "virginica"),
+        ("3", "versicolor"),
+    ]
+    assert int(rows[6]["errors"]) + int(rows[7]["errors"]) == expected[0][1]
 
 
 def test_edited_points_are_used_as_they_are(user, dialog, validator):
     open_iris(user)
     run(user, dialog, "4")
     assert "changed" not in dialog.results.subject.text()
-    user.document.edit("Flip", Flip(5))
+    user.document.edit("Flip", Flip(5, 0))
     assert "changed" in dialog.results.subject.text()
     assert "edited" in dialog.form.statement.text()
     run(user, dialog, "4")
@@ -154,7 +159,7 @@ def test_no_explanation_is_clipped_in_a_small_dialog(user, dialog, validator, sc
     font = dialog.font()
     font.setPointSizeF(scale * font.pointSizeF())
     dialog.setFont(font)
-    user.document.edit("Flip", Flip(3))
+    user.document.edit("Flip", Flip(3, 0))
     assert_whole()
     user.push(dialog.run)
     user.settle()

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import TrialOptions
-from gemviz.analysis.work import completed
 from gemviz.errors import FigureError
 from gemviz.model.dataset import named
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Preparation
 from gemviz.model.validation.trials import run_trials
+from gemviz.model.work import completed
 from gemviz.state import animations
 from gemviz.state.edits import Replace
 from gemviz.state.figures import (
@@ -103,6 +103,8 @@ def test_exported_pixels_agree_with_predict(user, format, size):
 
 
 def test_every_plot_is_true_vector_while_hidden_and_leaves_the_window_as_it_was(user):
+    show_trials(user, 3)
+    user.tab("guarantee")
     before = pixels_of(user.window)
     shown = [exported(user, subject, "svg", dark=True) for subject in PLOTS]
     user.settle()
@@ -151,10 +153,11 @@ def test_without_a_caption_only_the_caveats_titles_stay(user):
     def words(subject):
         return text_in(exported(user, subject, "svg", caption=False))
 
+    show_trials(user, 3)
     assert not any(re.search("Caveat|confidence|Measure", words(subject)) for subject in PLOTS)
     points = replace(user.points, hand_edits=frozenset({"edited"}))
     user.document.edit("Edit", Replace(Prepared(points, Preparation())))
-    user.settle()
+    show_trials(user, 3)
     assert all("placed or edited points" in words(subject) for subject in PLOTS)
     user.workspace.replay.playhead.seek(20)
     user.settle()

@@ -57,7 +57,7 @@ def test_nothing_moves_when_words_come_and_go(user):
         lambda: user.press("N"),
         lambda: user.choose("Show the Truth"),
         lambda: user.press("."),
-        lambda: user.choose("Iris: versicolor and virginica"),
+        lambda: user.choose("Iris: three species"),
         lambda: user.window.notice.say("A long note. " * 40),
         user.document.clear,
     ):

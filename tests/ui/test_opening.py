@@ -65,6 +65,10 @@ def test_a_wide_table_asks_for_columns_and_classes(user):
     assert not dialog.ok.isEnabled()
     assert "chosen twice" in dialog.summary.text()
     dialog.y_column.setCurrentText("body_mass_g")
+    user.settle()
+    assert dialog.scatter.shown.points.counts == (151, 68, 123)
+    assert not dialog.negative.isEnabled()
+    dialog.positive.setCurrentIndex(dialog.positive.findData("Adelie"))
     dialog.negative.setCurrentIndex(dialog.negative.findData("Gentoo"))
     user.settle()
     user.push(dialog.ok)
@@ -106,6 +110,7 @@ def test_the_same_seed_generates_the_same_points(user):
 
 def test_columns_can_be_changed_later_and_standardised(user):
     user.choose(next(sample.title for sample in SAMPLES if sample.name == "penguins"))
+    user.document.prepare("Classes", positive="Adelie")
     user.settle()
     assert [name for _, name, _ in user.online.strangeness.rows] == [
         "Chinstrap",
@@ -131,7 +136,7 @@ def test_columns_can_be_changed_later_and_standardised(user):
 
 def test_sorted_rows_get_an_offer_to_shuffle(user):
     assert not user.window.notice.isVisible()
-    user.choose("Iris: versicolor and virginica")
+    user.choose("Iris: three species")
     before = user.points
     user.push(user.window.notice.shuffle)
     assert not user.window.notice.shuffle.isVisible()

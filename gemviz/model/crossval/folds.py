@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gemviz.model.arrays import Floats, Ints, as_binary_labels, as_count, as_points, frozen_copy
+from gemviz.model.arrays import Floats, Ints, as_count, as_labels, as_points, frozen_copy
 from gemviz.model.gem.method import Gem
 from gemviz.model.method import Method
 from gemviz.model.scaling import Scaling
@@ -34,7 +34,7 @@ class Protocol:
 
     Attributes:
         X: Coordinates, shape (n, d), with n ≥ 10.
-        y: Zeros and ones, shape (n,).
+        y: Labels from 0 up, shape (n,).
         ks: The values of k, each from 1 to N − 1. They are kept sorted and without repeats.
         seed: Of the shuffle.
         standardise: Whether each fold divides the features by their standard deviations over its
@@ -55,7 +55,7 @@ class Protocol:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "X", frozen_copy(as_points(self.X)))
-        object.__setattr__(self, "y", frozen_copy(as_binary_labels(self.y, len(self.X))))
+        object.__setattr__(self, "y", frozen_copy(as_labels(self.y, len(self.X))))
         if self.rows < FOLDS:
             raise ValueError(f"Ten folds need at least {FOLDS} rows, got {self.rows}")
         if self.compare and self.rows > MOST_ROWS_COMPARED:
@@ -111,21 +111,38 @@ def _checked_ks(ks: Iterable[int], n: int) -> tuple[int, ...]:
     return tuple(sorted(checked))
 
 
+class Counts(NamedTuple):
+    errors: int
+    unknown: int
+    correct: int
+
+
 @dataclass(frozen=True)
 class Score:
     """The answers at one k: a column of the paper's Tables 2 to 9.
 
     Attributes:
         n: The training rows of one fold, N.
+        by_class: The outcomes for the test rows of each label, up to the largest that occurs.
         tied: Whether some fit met a coincidence that data with a density rule out.
     """
 
     k: int
     n: int
-    errors: int
-    unknown: int
-    correct: int
+    by_class: tuple[Counts, ...]
     tied: bool
+
+    @property
+    def errors(self) -> int:
+        return sum(counts.errors for counts in self.by_class)
+
+    @property
+    def unknown(self) -> int:
+        return sum(counts.unknown for counts in self.by_class)
+
+    @property
+    def correct(self) -> int:
+        return sum(counts.correct for counts in self.by_class)
 
     @property
     def tested(self) -> int:

@@ -8,10 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from gemviz.model.crossval.folds import FOLDS, CrossValidation, Entrant, Failure, Protocol, Score
+from gemviz.model.arrays import Ints
+from gemviz.model.crossval.folds import (
+    FOLDS,
+    Counts,
+    CrossValidation,
+    Entrant,
+    Failure,
+    Protocol,
+    Score,
+)
 from gemviz.model.crossval.rivals import best_rivals, rival_errors
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.program import SolverError
+from gemviz.model.work import completed
 
 
 class FoldScorer:
@@ -19,6 +29,7 @@ class FoldScorer:
 
     def __init__(self, protocol: Protocol, index: int) -> None:
         self._index, self._fold = index, protocol.fold(index)
+        self._label_count = int(protocol.y.max()) + 1
         self._fitter = protocol.method.fitter(self._fold.X, self._fold.y)
 
     def score(self, k: int) -> Score | Failure:
@@ -26,10 +37,11 @@ class FoldScorer:
             fit = self._fitter.fit(k)
         except SolverError as error:
             return Failure(k, self._index + 1, str(error))
-        answers = fit.predict(self._fold.test_X)
-        unknown = int(np.count_nonzero(answers == UNKNOWN))
-        correct = int(np.count_nonzero(answers == self._fold.test_y))
-        return Score(k, fit.n, len(answers) - unknown - correct, unknown, correct, fit.tied)
+        answers, y = fit.predict(self._fold.test_X), self._fold.test_y
+        unknown, correct = answers == UNKNOWN, answers == y
+        outcomes = ~(unknown | correct), unknown, correct
+        table = [np.bincount(y[rows], minlength=self._label_count) for rows in outcomes]
+        return Score(k, fit.n, _by_class(np.transpose(table)), fit.tied)
 
 
 def score_fold(protocol: Protocol, index: int) -> list[Score | Failure]:
@@ -44,14 +56,12 @@ def summed(folds: Sequence[Score | Failure]) -> Score | Failure:
         if isinstance(score, Failure):
             return score
         scores.append(score)
-    return Score(
-        scores[0].k,
-        scores[0].n,
-        errors=sum(score.errors for score in scores),
-        unknown=sum(score.unknown for score in scores),
-        correct=sum(score.correct for score in scores),
-        tied=any(score.tied for score in scores),
-    )
+    by_class = _by_class(np.sum([score.by_class for score in scores], axis=0))
+    return Score(scores[0].k, scores[0].n, by_class, any(score.tied for score in scores))
+
+
+def _by_class(table: Ints) -> tuple[Counts, ...]:
+    return tuple(Counts(*row) for row in table.tolist())
 
 
 def without_unknowns(protocol: Protocol) -> Entrant:
@@ -92,15 +102,7 @@ def cross_validate(
     >>> [(score.k, score.tested, round(score.expected_rate, 2)) for score in result.scores]
     [(1, 100, 0.01), (19, 100, 0.2)]
     """
-    steps = cross_validating(protocol, executor, patience=1.0)
-    try:
-        while True:
-            on_progress(next(steps))
-    except StopIteration as end:
-        result: CrossValidation = end.value
-        return result
-    finally:
-        steps.close()
+    return completed(cross_validating(protocol, executor, patience=1.0), on_progress)
 
 
 def cross_validating(

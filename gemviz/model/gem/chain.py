@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gemviz.model.arrays import Floats, Ints, Mask, as_binary_labels, as_count, as_points
+from gemviz.model.arrays import Floats, Ints, Mask, as_count, as_labels, as_points
 from gemviz.model.gem.classifier import UNKNOWN, GemFit, first_containing
 from gemviz.model.gem.general.solver import solve_general
 from gemviz.model.gem.planar.solver import solve_planar
@@ -27,7 +27,7 @@ def fit_gem(X: ArrayLike, y: ArrayLike, k: int, *, ladder: str = PAPERS_LADDER) 
 
     Args:
         X: Coordinates, shape (N, d).
-        y: Labels, each 0 or 1, shape (N,).
+        y: Labels from 0 to C − 1, shape (N,). More than two are our extension of the paper.
         k: The number of support points at which to stop, at least 1. A larger k answers more
             often and errs more often. The guarantee needs k ≤ N − 1.
         ladder: The freest regions to use: "ellipsoids" as in the paper, "axis-aligned"
@@ -80,7 +80,8 @@ class GemChain:
         points = as_points(X)
         if not len(points):
             raise ValueError("X must have at least one row, got none")
-        self._labels = as_binary_labels(y, len(points))
+        self._labels = as_labels(y, len(points))
+        self._label_count = int(self._labels.max()) + 1
         self._columns: Floats = np.array(points.T, order="C")
         self._dimension = points.shape[1]
         self._room_for_top = self._ladder.top.freedom(self._dimension)
@@ -126,13 +127,13 @@ class GemChain:
         shared = bisect_right(self._needs, k)
         steps = self._steps[:shared]
         support = set(list(self._support)[: self._sizes[shared]])
-        contested = [step.region.base for step in steps if step.twin is not None]
+        contested = [step.region.base for step in steps if step.twins]
 
         base = self._base_at(shared)
         remaining = self._remaining_at(shared)
         while base is not None and len(support) < k:
             if twins := remaining.remove_twins(base):
-                support.add(twins[0])
+                support.update(remaining.first_of_each_label(twins))
                 contested.append(base)
             room = k - len(support)
             if room < 1:
@@ -186,8 +187,7 @@ class GemChain:
         return min(len(self._steps), MOST_STEPS_KEPT)
 
     def _append(self, step: Step) -> None:
-        if step.twin is not None:
-            self._support[step.twin] = None
+        self._support.update(dict.fromkeys(step.twins))
         self._needs.append(len(self._support) + self._room_for_top)
         self._support.update(dict.fromkeys(step.region.active))
         self._sizes.append(len(self._support))
@@ -198,9 +198,9 @@ class GemChain:
 
     def _remaining_at(self, position: int) -> Remaining:
         if self._frontier and position == len(self._steps):
-            # Its arrays are replaced and never changed, so a copy may share them.
+            # Its members are replaced and never changed, so a copy may share them.
             return copy(self._frontier)
-        return Remaining(self._columns, self._labels, self._left_at >= position)
+        return Remaining(self._columns, self._labels, self._label_count, self._left_at >= position)
 
 
 def compare_rows(old: Floats, old_labels: Ints, new: Floats, new_labels: Ints) -> RowChanges:

@@ -86,7 +86,7 @@ class GemFit:
     support: tuple[int, ...]
     complete: bool
     tied: bool
-    # Bases that occur with both labels, shape (count, d). They answer unknown.
+    # Bases that occur with several labels, shape (count, d). They answer unknown.
     _contested: Floats = field(repr=False)
 
     def deciding_region(self, X: ArrayLike) -> Ints:
@@ -102,13 +102,13 @@ class GemFit:
         return self._without_contested(np.array([first], dtype=np.intp), columns)
 
     def predict(self, X: ArrayLike) -> Ints:
-        """Return 0, 1 or UNKNOWN for each row of `X` (m, d)."""
+        """Return a label, or UNKNOWN, for each row of `X` (m, d)."""
         answers = np.array([*(region.label for region in self.regions), UNKNOWN], dtype=np.intp)
         return answers[self.deciding_region(X)]
 
     @property
     def contested(self) -> int:
-        """The number of bases that occur with both labels. Those exact places answer unknown."""
+        """The number of bases that occur with several labels. Those exact places answer unknown."""
         return len(self._contested)
 
     def _without_contested(self, first: Ints, columns: Floats) -> Ints:

@@ -14,18 +14,21 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from gemviz.model.arrays import as_count, as_probability, check_present
+from gemviz.model.arrays import MOST_LABELS, Floats, Ints, as_count, as_probability, check_present
+from gemviz.model.certificate import certificate_of
 from gemviz.model.gem.chain import fit_gem
 from gemviz.model.gem.classifier import UNKNOWN
+from gemviz.model.gem.method import Gem
 from gemviz.model.gem.program import PAPERS_LADDER
 from gemviz.model.guarantee import guarantee_of
 from gemviz.model.law import largest_k, smallest_n
+from gemviz.model.work import completed
 
 USUAL_ROWS_PER_SUPPORT_POINT = 10
 
 
 class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """The Guaranteed Error Machine, for any two labels. It starts from the first row.
+    """The Guaranteed Error Machine, for any labels. It starts from the first row.
 
     Args:
         k: The number of support points, from 1 to N − 1. With neither `k` nor `risk` it is N/10,
@@ -42,6 +45,7 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         unknown_: The value that stands for no answer.
         k_: The k that was used.
         bound_: With `confidence`, the probability of a wrong answer is at most this.
+        certificate_: Bounds for each class, and on the right answers, that allow for ties.
         risk_met_: False if ties pushed `bound_` past `risk`, which `fit` also warns of.
         gem_: The `GemFit`, whose labels are indices into `classes_`.
 
@@ -74,12 +78,8 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         points, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
         check_classification_targets(labels)
         classes, indices = np.unique(labels, return_inverse=True)
-        if len(classes) > 2:
-            # scikit-learn's checks look for the first sentence.
-            raise ValueError(
-                "Only binary classification is supported. "
-                f"y must hold at most 2 classes, got {len(classes)}"
-            )
+        if len(classes) > MOST_LABELS:
+            raise ValueError(f"y must hold at most {MOST_LABELS} classes, got {len(classes)}")
         confidence = as_probability("confidence", self.confidence)
         if not isinstance(self.any_k, bool | np.bool_):
             raise ValueError(f"any_k must be True or False, got {self.any_k!r}")
@@ -87,6 +87,16 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.gem_ = fit_gem(points, indices, k, ladder=self.ladder)
         self.classes_, self.unknown_, self.k_ = classes, unknown, k
         guarantee = guarantee_of(self.gem_, confidence, any_k=self.any_k)
+        exact = completed(Gem(self.ladder).rests_on_support(self.gem_, points, indices))
+        self.certificate_ = certificate_of(
+            self.gem_,
+            indices,
+            self.gem_.predict(points),
+            classes.tolist(),
+            confidence,
+            any_k=self.any_k,
+            approximate=not exact,
+        )
         missed = guarantee.risk_note(self.risk)
         self.bound_, self.risk_met_ = guarantee.bound, not missed
         if missed:
@@ -95,14 +105,22 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Return one of `classes_`, or `unknown_`, for each row of `X` (m, d)."""
-        check_is_fitted(self, "gem_")
-        check_present("X", X)
-        indices = self.gem_.predict(validate_data(self, X, dtype=np.float64, reset=False))
+        indices = self._answers(X)
         answers = [*self.classes_.tolist(), self.unknown_]
         # numpy would turn numbers beside text into text.
         mixed = isinstance(answers[0], str) != isinstance(self.unknown_, str)
         table = np.array(answers, dtype=object if mixed or self.classes_.dtype == object else None)
         return table[np.where(indices == UNKNOWN, len(self.classes_), indices)]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Return votes, not probabilities: all for the answer or, without one, even shares.
+
+        Ensembles and displays read these, and so do not take no answer for a class.
+        """
+        indices, count = self._answers(X), len(self.classes_)
+        return np.where(
+            indices[:, None] == UNKNOWN, 1 / count, indices[:, None] == np.arange(count)
+        )
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """Return the share of rows that get the right label. The rest are wrong or unknown."""
@@ -113,10 +131,10 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         weights = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64)
         return float(np.average(answers == truth, weights=weights))
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
+    def _answers(self, X: ArrayLike) -> Ints:
+        check_is_fitted(self, "gem_")
+        check_present("X", X)
+        return self.gem_.predict(validate_data(self, X, dtype=np.float64, reset=False))
 
     def _k_for(self, n: int) -> int:
         if self.risk is None:
@@ -145,9 +163,6 @@ class GEMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 def _usual_unknown(classes: list[Any]) -> object:
     """Return a value of the classes' own kind, since scikit-learn's metrics refuse a mixture."""
-    candidates = (
-        ("unknown", "unknown?", "unknown??")
-        if isinstance(classes[0], str)
-        else (UNKNOWN, UNKNOWN - 1, UNKNOWN - 2)
-    )
+    worded, tries = isinstance(classes[0], str), range(len(classes) + 1)
+    candidates = ("unknown" + "?" * count if worded else UNKNOWN - count for count in tries)
     return next(candidate for candidate in candidates if candidate not in classes)

@@ -1,5 +1,7 @@
 """GEM as a `Method`: its option, and its ideal version (Campi 2010, section 2)."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -8,11 +10,21 @@ import numpy as np
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.gem.chain import GemChain
 from gemviz.model.gem.classifier import GemFit
-from gemviz.model.gem.program import CENTRED_BALL, LADDERS, PAPERS_LADDER, squared_lengths
+from gemviz.model.gem.program import (
+    CENTRED_BALL,
+    LADDERS,
+    PAPERS_LADDER,
+    SolverError,
+    squared_lengths,
+)
 from gemviz.model.gem.region import Region, multiple_of_identity
 from gemviz.model.gem.step import TWIN_DISTANCE
 from gemviz.model.method import Choice, Classifier, Fitter, IdealFit, Method, Option
 from gemviz.model.scaling import Scaling
+from gemviz.model.work import Work
+
+# Far above the refined solver's rounding, and far below what another tie-break changes.
+SAME_REGION = 1e-7
 
 
 def _ladder(name: str, title: str, meaning: str) -> tuple[str, Choice]:
@@ -44,7 +56,7 @@ class Gem(Method):
     name = "gem"
     title = "GEM"
     summary = (
-        "GEM, the Guaranteed Error Machine, grows each region until points of the other class "
+        "GEM, the Guaranteed Error Machine, grows each region until points of another class "
         "stop it. After k such support points it ends, and the hatched rest gets no answer."
     )
     options = (LADDER,)
@@ -63,8 +75,38 @@ class Gem(Method):
     def ideal(self, fit: Classifier, X: Floats, y: Ints) -> IdealFit:
         return ideal_fit(fit, X, y)
 
+    def rests_on_support(self, fit: Classifier, X: Floats, y: Ints) -> Work[bool]:
+        """Beyond the plane, ties may be broken inexactly, and then by rows outside the support."""
+        if X.shape[1] <= 2 or not fit.tied:
+            return True
+        rows = np.array([0, *fit.support])
+        chain = self.fitter(X[rows], y[rows])
+        try:
+            yield from chain.grow(fit.k)
+            again = chain.fit(fit.k)
+        except SolverError:
+            return False
+        return len(again.support) == len(fit.support) and _same_regions(again.regions, fit.regions)
+
     def in_own_units(self, fit: Classifier, scaling: Scaling) -> GemFit:
         return scaling.restore(cast(GemFit, fit))
+
+
+def _same_regions(first: Sequence[Region], second: Sequence[Region]) -> bool:
+    """Compare each pair in the unit of length that makes its A and b about 1."""
+
+    def same(one: Region, other: Region) -> bool:
+        size = math.sqrt(np.abs(one.compact_A).max()) + np.abs(one.b).max()
+        A, other_A = one.compact_A, other.compact_A
+        if A.shape != other_A.shape:
+            A, other_A = one.A, other.A
+        return bool(
+            (one.origin == other.origin).all()
+            and np.abs(A - other_A).max() <= SAME_REGION * size**2
+            and np.abs(one.b - other.b).max() <= SAME_REGION * size
+        )
+
+    return len(first) == len(second) and all(map(same, first, second))
 
 
 def ideal_fit(fit: Classifier, X: Floats, y: Ints) -> IdealFit:

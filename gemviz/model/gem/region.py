@@ -65,7 +65,7 @@ class Region:
         base: The row that the region grew from.
         origin: That row's coordinates, shape (d,).
         label: That row's label, which the region answers.
-        active: Sorted rows of the other label that lie on the boundary.
+        active: Sorted rows of other labels that lie on the boundary.
         step: The paper's name for the construction: "2a", "2b" or "2c". It is "axis" for an
             axis-aligned ellipsoid, which the paper does not name.
     """

@@ -16,6 +16,8 @@ from gemviz.model.gem.region import (
 
 # Points nearer than this coincide: a region between them would overflow.
 TWIN_DISTANCE = 1e-50
+# A row's coordinates and label.
+Example = tuple[tuple[float, ...], int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,14 +26,14 @@ class Step:
 
     Attributes:
         region: What was built.
-        twin: A row of the other label at the base itself, which joined Q first.
+        twins: One row of each other label at the base itself. They joined Q first.
         touched: Every row that the step depends on: base, twins, active rows and their repeats.
         next_base: Where the next region grows from; None when P is empty.
         tied: Whether anything happened that data with a density rule out.
     """
 
     region: Region
-    twin: int | None
+    twins: tuple[int, ...]
     touched: tuple[int, ...]
     next_base: int | None
     tied: bool
@@ -45,7 +47,7 @@ class Step:
         region, base = self.region, int(new_row[self.region.base])
         return Step(
             replace(region, A=region.compact_A, base=base, active=moved(region.active)),
-            None if self.twin is None else int(new_row[self.twin]),
+            moved(self.twins),
             moved(self.touched),
             None if self.next_base is None else int(new_row[self.next_base]),
             self.tied,
@@ -53,84 +55,97 @@ class Step:
 
 
 class Remaining:
-    """The paper's set P, with label 0 first so that each label is a slice."""
+    """The paper's set P, sorted by label so that each label is a slice."""
 
-    def __init__(self, columns: Floats, labels: Ints, present: Mask) -> None:
+    def __init__(self, columns: Floats, labels: Ints, label_count: int, present: Mask) -> None:
         self._all_columns = columns
         self._labels = labels
-        zeros, ones = (present & (labels == 0)).nonzero()[0], (present & (labels == 1)).nonzero()[0]
-        self._rows = np.concatenate((zeros, ones))
+        parts = [(present & (labels == label)).nonzero()[0] for label in range(label_count)]
+        self._rows = np.concatenate(parts)
         self._columns = columns.take(self._rows, axis=1)
-        self._zeros = len(zeros)
+        self._counts = [len(part) for part in parts]
 
     def remove_twins(self, base: int) -> list[int]:
-        """Remove and return the rows of the other label that lie on row `base`."""
-        other = 1 - self._labels.item(base)
-        columns = self._columns[:, self._part(other)]
+        """Remove and return the rows of other labels that lie on row `base`."""
+        others = self._others(self._labels.item(base))
         # One coordinate is nearly always enough to rule twins out.
-        if not np.count_nonzero(abs(columns[0] - self._all_columns[0, base]) < TWIN_DISTANCE):
+        gaps = abs(self._columns[0, others] - self._all_columns[0, base])
+        if not np.count_nonzero(gaps < TWIN_DISTANCE):
             return []
         twins = np.zeros(len(self._rows), dtype=np.bool_)
-        offsets = columns - self._all_columns[:, base, None]
-        twins[self._part(other)] = squared_lengths(offsets) < TWIN_DISTANCE**2
-        removed: list[int] = self._remove(other, twins).tolist()
+        offsets = self._columns[:, others] - self._all_columns[:, base, None]
+        twins[others] = squared_lengths(offsets) < TWIN_DISTANCE**2
+        removed: list[int] = self._remove(twins).tolist()
+        gone = np.bincount(self._labels[removed], minlength=len(self._counts))
+        self._counts = (self._counts - gone).tolist()
         return removed
+
+    def first_of_each_label(self, rows: list[int]) -> tuple[int, ...]:
+        return tuple({self._labels.item(row): row for row in reversed(rows)}.values())
 
     def build(
         self, base: int, twins: list[int], construction: Construction, solve: Solver
     ) -> tuple[Step, Ints]:
         """Grow a region from row `base`. Remove the rows that it covers, and return them too."""
         label = self._labels.item(base)
-        other = self._part(1 - label)
+        others = self._others(label)
+        other_rows = self._rows[others]
         origin = self._all_columns[:, base].copy()
         offsets = self._columns - origin[:, None]
-        if other.start < other.stop:
-            solution = solve(construction, offsets[:, other])
+        if len(other_rows):
+            solution = solve(construction, offsets[:, others])
         else:
             solution = Solution(multiple_of_identity(0.0, len(origin)), np.zeros(len(origin)), [])
 
         level, margin = level_and_margin(solution.A, solution.b, offsets)
         covered = level + margin < 1
-        covered[other] = False
-        reached = (level[other] - margin[other] <= 1).nonzero()[0].tolist()
-        on_boundary = sorted({*reached, *solution.basis})
-        boundary_rows = [self._rows.item(other.start + index) for index in on_boundary]
-        active = self._first_at_each_location(boundary_rows)
+        covered[others] = False
+        reached = (level[others] - margin[others] <= 1).nonzero()[0].tolist()
+        boundary_rows = [other_rows.item(index) for index in sorted({*reached, *solution.basis})]
+        active = self._without_repeats(boundary_rows)
 
         for array in (solution.A, solution.b, origin):
             array.setflags(write=False)  # Fits for different k share their regions.
-        rows = tuple(active.values())
+        rows = tuple(sorted(active.values()))
         step = Step(
             Region(solution.A, solution.b, base, origin, label, rows, construction.step),
-            twin=twins[0] if twins else None,
+            twins=self.first_of_each_label(twins) if twins else (),
             touched=(base, *twins, *boundary_rows),
             next_base=_furthest(active, origin.tolist()),
             tied=bool(twins) or len(boundary_rows) > len(solution.basis) or not solution.optimal,
         )
-        return step, self._remove(label, covered)
+        removed = self._remove(covered)
+        self._counts = self._counts.copy()
+        self._counts[label] -= len(removed)
+        return step, removed
 
-    def _part(self, label: int) -> slice:
-        return slice(self._zeros, len(self._rows)) if label else slice(0, self._zeros)
+    def _others(self, label: int) -> slice | Ints:
+        """Return where the rows of all other labels are. With two labels, that needs no copy."""
+        start = sum(self._counts[:label])
+        stop = start + self._counts[label]
+        if not start:
+            return slice(stop, None)
+        if stop == len(self._rows):
+            return slice(start)
+        return np.concatenate((np.arange(start), np.arange(stop, len(self._rows))))
 
-    def _first_at_each_location(self, rows: list[int]) -> dict[tuple[float, ...], int]:
-        first: dict[tuple[float, ...], int] = {}
+    def _without_repeats(self, rows: list[int]) -> dict[Example, int]:
+        first: dict[Example, int] = {}
         for row in rows:
-            first.setdefault(tuple(self._all_columns[:, row].tolist()), row)
+            place = tuple(self._all_columns[:, row].tolist())
+            first.setdefault((place, self._labels.item(row)), row)
         return first
 
-    def _remove(self, label: int, leaving: Mask) -> Ints:
-        """Remove and return the rows `leaving`, which all have this `label`."""
+    def _remove(self, leaving: Mask) -> Ints:
         removed, staying = self._rows[leaving], (~leaving).nonzero()[0]
         self._rows, self._columns = self._rows[staying], self._columns.take(staying, axis=1)
-        if label == 0:
-            self._zeros -= len(removed)
         return removed
 
 
-def _furthest(active: dict[tuple[float, ...], int], origin: list[float]) -> int | None:
-    """Pick the next base. Coordinates break ties, so that the order of rows does not matter."""
+def _furthest(active: dict[Example, int], origin: list[float]) -> int | None:
+    """Pick the next base. Coordinates and then labels break ties, but never the order of rows."""
     if not active:
         return None
-    distances = {location: math.dist(location, origin) for location in active}
+    distances = {example: math.dist(example[0], origin) for example in active}
     far_enough = max(distances.values()) * (1 - BOUNDARY_TOLERANCE)
-    return active[max(location for location in active if distances[location] >= far_enough)]
+    return active[max(example for example in active if distances[example] >= far_enough)]

@@ -25,10 +25,9 @@ class BestRates(NamedTuple):
 
 
 def best_guess(population: Population, X: Floats) -> tuple[Ints, Floats]:
-    """Return the likelier label ŷ(x) at each row, and its chance, the predictability f(x)."""
-    chance = population.chance_of_one(X)
-    predictability = np.maximum(chance, 1 - chance).round(PREDICTABILITY_DECIMALS)
-    return (chance > 0.5).astype(np.intp), predictability
+    """Return the likeliest label ŷ(x) at each row, and its chance, the predictability f(x)."""
+    chances = population.chances(X)
+    return chances.argmax(axis=0), chances.max(axis=0).round(PREDICTABILITY_DECIMALS)
 
 
 def best_rates(population: Population, deltas: ArrayLike) -> BestRates:
@@ -50,10 +49,10 @@ def best_rates(population: Population, deltas: ArrayLike) -> BestRates:
 
 
 def bayesian_regions(population: Population, X: ArrayLike, delta: float, *, seed: int = 0) -> Mask:
-    """Mark the labels that the Bayesian predictor gives to each row of `X` (n, 2), as (n, 2).
+    """Mark the labels that the Bayesian predictor gives to each row of `X` (n, 2): (n, labels).
 
-    It gives both labels on the least predictable share S(δ) of objects, none on the least
-    predictable share C(δ), and the likelier label elsewhere. `seed` splits ties.
+    It gives all labels on the least predictable share S(δ) of objects, none on the least
+    predictable share C(δ), and the likeliest label elsewhere. `seed` splits ties.
     """
     uncertain, empty = best_rates(population, as_level(delta))
     likelier, predictability = best_guess(population, as_points(X, dimension=2))
@@ -61,7 +60,7 @@ def bayesian_regions(population: Population, X: ArrayLike, delta: float, *, seed
     below = ordered.searchsorted(predictability, "left")
     equal = ordered.searchsorted(predictability, "right") - below
     quantile = (below + stream(Purpose.TAU, seed).random(len(below)) * equal) / LATTICE_SIZE
-    regions: Mask = likelier[:, None] == np.arange(2)
+    regions: Mask = likelier[:, None] == np.arange(population.class_count)
     regions[quantile < uncertain] = True
     regions[quantile < empty] = False
     return regions

@@ -7,19 +7,14 @@ import numpy as np
 from scipy import special
 
 from gemviz.model.arrays import Floats, Ints, as_count, as_points
+from gemviz.model.certificate import class_counts
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.method import Gem
 from gemviz.model.gem.region import Region
 from gemviz.model.law import ErrorLaw, SplitLaw
 from gemviz.model.method import Classifier, IdealFit, Method
 from gemviz.model.validation.probes import before_shift, shifted
-from gemviz.model.validation.scoring import (
-    Score,
-    chance_of_error,
-    score_on_density,
-    score_on_rows,
-    touches_boundary,
-)
+from gemviz.model.validation.scoring import Score, score_on_density, score_on_rows, touches_boundary
 from gemviz.model.validation.sources import (
     IntervalSource,
     MechanismSource,
@@ -82,6 +77,7 @@ class TrialView:
         fit: The real classifier; None for the interval.
         ball: The ideal algorithm's ball, if it needed one.
         unknown: The probability of no answer.
+        class_errors: The real error among each class's points; NaN if none was tested.
         tied: Whether the trial met a coincidence that data with a density rule out.
         wrong_points: The test rows of a split that the real classifier gets wrong, (count, d).
     """
@@ -94,6 +90,7 @@ class TrialView:
     ideal_error: float
     real_error: float
     unknown: float
+    class_errors: Floats
     tied: bool
     wrong_points: Floats
 
@@ -101,6 +98,12 @@ class TrialView:
     def complete(self) -> bool:
         """Whether the real algorithm answered everywhere before it had used up k."""
         return self.fit is not None and self.fit.complete
+
+    @property
+    def class_counts(self) -> tuple[list[int], list[int]]:
+        """Each class's rows and support points, from which its bound follows."""
+        count = self.experiment.source.class_count
+        return class_counts(self.fit, self.y, count) if self.fit else ([], [])
 
 
 def inspect_trial(experiment: Experiment, index: int) -> TrialView:
@@ -125,9 +128,10 @@ def wrong_chance(view: TrialView, places: Floats) -> Floats | None:
     answers = view.fit.predict(places)
     answered = answers != UNKNOWN
     origins = before_shift(places, view.X[0]) if view.experiment.shifted else places
-    zero, one = source.label_chances(origins[answered])
+    chances = source.label_chances(origins[answered])
+    chances[answers[answered], np.arange(chances.shape[1])] = 0
     chance = np.zeros(len(places))
-    chance[answered] = np.where(answers[answered] == 1, zero, one)
+    chance[answered] = chances.sum(axis=0).clip(max=1)
     return chance
 
 
@@ -144,7 +148,7 @@ def _drawn_trial(
     probes = source.probes(experiment.k, rng)
     if experiment.shifted:
         probes = (shifted(chunk, X[0]) for chunk in probes)
-    score = score_on_density(fit, probes)
+    score = score_on_density(fit, probes, source.class_count)
     return TrialView(experiment, X, y, fit.real, fit.ball, *score, fit.tied, X[:0])
 
 
@@ -156,9 +160,10 @@ def _split_trial(
     if experiment.shifted:
         rows = shifted(rows, X[0])
     points = rows.columns.T
-    wrong = chance_of_error(fit.real.predict(points), rows.chance_of_one) > 0
+    answers = fit.real.predict(points)
+    wrong = (answers != UNKNOWN) & (answers != rows.labels)
     tied = fit.tied or touches_boundary(fit, rows)
-    score = score_on_rows(fit, rows)
+    score = score_on_rows(fit, rows, source.class_count)
     return TrialView(experiment, X, y, fit.real, fit.ball, *score, tied, points[wrong])
 
 
@@ -167,5 +172,5 @@ def _interval_trial(
 ) -> TrialView:
     X = rng.standard_normal((source.draws, 1))
     outside = float(special.ndtr(X.min()) + special.ndtr(-X.max()))
-    y, score = np.zeros(len(X), dtype=np.intp), Score(outside, outside, unknown=0.0)
+    y, score = np.zeros(len(X), dtype=np.intp), Score(outside, outside, 0.0, np.empty(0))
     return TrialView(experiment, X, y, None, None, *score, tied=False, wrong_points=X[:0])

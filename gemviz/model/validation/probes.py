@@ -7,11 +7,13 @@ import math
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gemviz.model.arrays import Floats, frozen_copy
+from gemviz.model.arrays import Floats, Ints, frozen_copy
+from gemviz.model.gem.classifier import UNKNOWN
 
 GOLDEN_TURN = (math.sqrt(5) - 1) / 2
 # Small enough to stay in the processor's cache.
@@ -25,10 +27,30 @@ MOST_PER_ROW = 500
 
 
 class Probes(NamedTuple):
-    """Equally likely test points `columns` (d, m), and the chance that each has label 1."""
+    """Equally likely test points `columns` (d, m), with their `labels`.
+
+    Those are each point's label, shape (m,), or the chance of each label, shape (classes, m).
+    """
 
     columns: Floats
-    chance_of_one: Floats
+    labels: Ints | Floats
+
+    def masses(self, class_count: int) -> Floats:
+        """Return how many of the points each class has."""
+        if self.labels.ndim == 2:
+            return np.asarray(self.labels.sum(axis=1), np.float64)
+        return np.bincount(cast(Ints, self.labels), minlength=class_count).astype(np.float64)
+
+    def wrong_masses(self, answers: NDArray[np.signedinteger], class_count: int) -> Floats:
+        """Return how many of them these `answers` get wrong. Unknown is not an error."""
+        answered = answers != UNKNOWN
+        if self.labels.ndim == 2:
+            by_label = enumerate(self.labels)
+            return np.array(
+                [chance @ (answered & (answers != label)) for label, chance in by_label]
+            )
+        wrong = self.labels[answered & (answers != self.labels)]
+        return Probes(self.columns, wrong).masses(class_count)
 
 
 def probe_count(n: int, k: int, roughness: float) -> int:

@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gemviz.model.arrays import Floats, Ints, Mask
+from gemviz.model.arrays import Floats, Mask
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.program import CENTRED_BALL, squared_lengths
 from gemviz.model.gem.region import MOST_DENSE_FEATURES, Region, column_products
@@ -15,27 +16,59 @@ from gemviz.model.validation.probes import Probes
 
 # With fewer regions than this, testing all of them is quicker than choosing among them.
 FEW_REGIONS = 8
+Answers = NDArray[np.signedinteger]
 
 
 class Score(NamedTuple):
-    """The probabilities that the ideal algorithm errs, that the real one errs, and of no answer."""
+    """The probabilities that the ideal algorithm errs, that the real one errs, and of no answer.
+
+    `class_errors` has the real one's error among each class's points, or NaN if it has none.
+    """
 
     ideal_error: float
     real_error: float
     unknown: float
+    class_errors: Floats
 
 
-def chance_of_error(answers: Ints, chance_of_one: Floats) -> Floats:
-    """Return the probability that each answer is wrong. Unknown is not an error."""
-    return np.where(answers == UNKNOWN, 0.0, np.abs(answers - chance_of_one))
+class _Tally:
+    """Adds up the answers on one chunk of test points after another."""
+
+    def __init__(self, class_count: int) -> None:
+        self._count = self._unknown = 0
+        self._added_by_ball = 0.0
+        self._masses, self._wrong = np.zeros((2, class_count))
+
+    def add(self, probes: Probes, answers: Answers, in_ball: Mask | None) -> None:
+        classes = len(self._masses)
+        self._count += len(answers)
+        self._unknown += int(np.count_nonzero(answers == UNKNOWN))
+        self._masses += probes.masses(classes)
+        self._wrong += probes.wrong_masses(answers, classes)
+        if in_ball is not None and len(rows := np.flatnonzero(in_ball)):
+            inside = probes._replace(labels=probes.labels.take(rows, axis=-1))
+            counted = inside.wrong_masses(answers[rows], classes).sum()
+            self._added_by_ball += max(len(rows) - counted, 0.0)
+
+    def score(self) -> Score:
+        real = float(self._wrong.sum())
+        ideal = min(real + float(self._added_by_ball), self._count)
+        by_class = self._wrong / np.where(self._masses > 0, self._masses, np.nan)
+        count = self._count
+        return Score(
+            ideal / count, min(real, ideal) / count, self._unknown / count, by_class.clip(0, 1)
+        )
 
 
-def score_on_rows(fit: IdealFit, rows: Probes) -> Score:
+def score_on_rows(fit: IdealFit, rows: Probes, class_count: int) -> Score:
     """Score a fit on test rows, which may lie on boundaries, exactly as `predict` answers."""
-    answers = fit.real.predict(rows.columns.T)
-    wrong = chance_of_error(answers, rows.chance_of_one)
-    ideal = np.maximum(wrong, fit.ball.contains(rows.columns)) if fit.ball else wrong
-    return Score(float(ideal.mean()), float(wrong.mean()), float((answers == UNKNOWN).mean()))
+    tally = _Tally(class_count)
+    tally.add(
+        rows,
+        fit.real.predict(rows.columns.T),
+        fit.ball.contains(rows.columns) if fit.ball else None,
+    )
+    return tally.score()
 
 
 def touches_boundary(fit: IdealFit, rows: Probes) -> bool:
@@ -51,38 +84,28 @@ def touches_boundary(fit: IdealFit, rows: Probes) -> bool:
     return False
 
 
-def score_on_density(fit: IdealFit, chunks: Iterable[Probes]) -> Score:
+def score_on_density(fit: IdealFit, chunks: Iterable[Probes], class_count: int) -> Score:
     """Score a fit on probes of a distribution with a density, where boundaries have no mass."""
-    regions = _RegionFinder(fit.real.regions)
-    count, unknown, real, added_by_ball = 0, 0, 0.0, 0.0
-    for columns, chance_of_one in chunks:
+    regions, tally = _RegionFinder(fit.real.regions), _Tally(class_count)
+    for chunk in chunks:
+        columns = chunk.columns
         if fit.real.regions and len(columns) <= MOST_DENSE_FEATURES:
-            ones, unanswered = _answers_of(regions.near(columns), columns)
+            answers = _answers_of(regions.near(columns), columns)
         else:
             answers = fit.real.predict(columns.T)
-            ones, unanswered = answers == 1, answers == UNKNOWN
-        wrong = ones.astype(np.float64)
-        wrong -= chance_of_one
-        np.abs(wrong, out=wrong)
-        np.putmask(wrong, unanswered, 0.0)
-        count += len(wrong)
-        unknown += int(np.count_nonzero(unanswered))
-        real += float(wrong.sum())
-        if fit.ball:
-            added_by_ball += float((1 - wrong[_inside(fit.ball, columns)]).sum())
-    return Score((real + added_by_ball) / count, real / count, unknown / count)
+        tally.add(chunk, answers, _inside(fit.ball, columns) if fit.ball else None)
+    return tally.score()
 
 
-def _answers_of(regions: Sequence[Region], columns: Floats) -> tuple[Mask, Mask]:
-    """Mark the points that get the answer 1, and those that get none."""
+def _answers_of(regions: Sequence[Region], columns: Floats) -> Answers:
     unanswered = np.ones(columns.shape[1], dtype=np.bool_)
-    ones = ~unanswered
+    # Adding to small integers is several times faster than assigning through a mask.
+    answers = np.full(columns.shape[1], UNKNOWN, dtype=np.int16)
     for region in regions:
         answered = _inside(region, columns) & unanswered
         unanswered ^= answered
-        if region.label:
-            ones |= answered
-    return ones, unanswered
+        answers += answered * np.int16(region.label - UNKNOWN)
+    return answers
 
 
 def _inside(region: Region, columns: Floats) -> Mask:

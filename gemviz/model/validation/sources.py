@@ -1,6 +1,7 @@
 """Where the trials' samples come from.
 
-Each source has `n`, the N of its law; `title`, for a legend; and `caveat`, a sentence or "".
+Each source has `n`, the N of its law; `class_count`; `title`, for a legend; and `caveat`, a
+sentence or "".
 """
 
 import math
@@ -13,7 +14,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gemviz.model.arrays import Floats, Ints, as_binary_labels, as_count, as_points, frozen_copy
+from gemviz.model.arrays import Floats, Ints, as_count, as_labels, as_points, frozen_copy
 from gemviz.model.mechanisms import Population
 from gemviz.model.validation.probes import (
     CHUNK,
@@ -45,6 +46,10 @@ class MechanismSource:
         as_count("N", self.n, least=2, most=MOST_POINTS)
 
     @property
+    def class_count(self) -> int:
+        return self.population.class_count
+
+    @property
     def title(self) -> str:
         population = self.population
         noise = f", {100 * population.noise:g}% noise" if population.noise else ""
@@ -58,15 +63,14 @@ class MechanismSource:
         roughness = ROUGHNESS.get(self.population.mechanism.name, USUAL_ROUGHNESS)
         for uniform in square_lattice(probe_count(self.n, k, roughness), rng):
             X = self.population.place(uniform)
-            yield Probes(np.ascontiguousarray(X.T), self.population.chance_of_one(X))
+            yield Probes(np.ascontiguousarray(X.T), self.population.chances(X))
 
     def label_chances(self, places: Floats) -> Floats:
-        """Return P(label 0 | x) and P(label 1 | x) for `places` (m, 2), as (2, m).
+        """Return P(label | x) for `places` (m, 2), as (classes, m).
 
-        Both are 0 where no point falls.
+        All are 0 where no point falls.
         """
-        one = self.population.chance_of_one(places)
-        return np.stack((1 - one, one)) * self.population.mechanism.covers(places)
+        return self.population.chances(places) * self.population.mechanism.covers(places)
 
 
 class SmoothedSource:
@@ -75,11 +79,15 @@ class SmoothedSource:
     title = "Your points, smoothed"
     caveat = "This tests a smoothed distribution made from your points, not your one classifier."
 
-    def __init__(self, X: ArrayLike, y: ArrayLike, n: int | None = None) -> None:
+    def __init__(
+        self, X: ArrayLike, y: ArrayLike, n: int | None = None, class_count: int = 2
+    ) -> None:
         points = as_points(X)
         rows = as_count("the number of points", len(points), least=2, most=MOST_POINTS)
         self._n = rows if n is None else as_count("N", n, least=2, most=MOST_POINTS)
-        self._smoothed = SmoothedPoints(points, as_binary_labels(y, len(points)))
+        labels = as_labels(y, len(points))
+        self.class_count = max(class_count, int(labels.max()) + 1)
+        self._smoothed = SmoothedPoints(points, labels, self.class_count)
 
     @property
     def n(self) -> int:
@@ -97,7 +105,7 @@ class SmoothedSource:
         return self._smoothed.probes(probe_count(self.n, k, roughness), rng)
 
     def label_chances(self, places: Floats) -> Floats:
-        """Return P(label 0 | x) and P(label 1 | x) for `places` (m, 2), as (2, m)."""
+        """Return P(label | x) for `places` (m, 2), as (classes, m)."""
         return self._smoothed.label_chances(places)
 
 
@@ -110,10 +118,11 @@ class SplitSource:
         "which widens the law to a Beta-binomial."
     )
 
-    def __init__(self, X: ArrayLike, y: ArrayLike) -> None:
+    def __init__(self, X: ArrayLike, y: ArrayLike, class_count: int = 2) -> None:
         self._X = frozen_copy(as_points(X))
         as_count("the number of points", len(self._X), least=3)
-        self._y = as_binary_labels(y, len(self._X))
+        self._y = as_labels(y, len(self._X))
+        self.class_count = max(class_count, int(self._y.max()) + 1)
 
     @property
     def n(self) -> int:
@@ -126,7 +135,7 @@ class SplitSource:
     def split(self, rng: np.random.Generator) -> tuple[Floats, Ints, Probes]:
         """Return the training points, their labels and the test rows."""
         train, test = np.split(rng.permutation(len(self._y)), [self.n])
-        held_out = Probes(np.ascontiguousarray(self._X[test].T), self._y[test].astype(np.float64))
+        held_out = Probes(np.ascontiguousarray(self._X[test].T), self._y[test])
         return self._X[train], self._y[train], held_out
 
 
@@ -138,6 +147,7 @@ class IntervalSource:
     """
 
     draws: int
+    class_count: ClassVar[int] = 0
     caveat: ClassVar[str] = ""
 
     def __post_init__(self) -> None:
@@ -168,8 +178,9 @@ MOST_NUMBERS = 2**22
 class SmoothedPoints:
     """Picks one of the rows of `X` (n, d) at random, blurs it, and keeps its label."""
 
-    def __init__(self, X: Floats, y: Ints) -> None:
+    def __init__(self, X: Floats, y: Ints, class_count: int) -> None:
         self.rows, self.dimension = X.shape
+        self._class_count = class_count
         order = _neighbours_together(X)
         self._centres, self._labels = X[order], y[order]
         spread = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 0)
@@ -197,12 +208,12 @@ class SmoothedPoints:
             points *= self._widths[:, None, None]
             points += centres.T[:, :, None]
             columns = points.reshape(self.dimension, -1)
-            yield Probes(columns, labels.astype(np.float64).repeat(size))
+            yield Probes(columns, labels.repeat(size))
 
     def label_chances(self, places: Floats) -> Floats:
-        """Return P(label 0 | x) and P(label 1 | x) for `places` (m, 2), as (2, m).
+        """Return P(label | x) for `places` (m, 2), as (classes, m).
 
-        They are read from a grid, which is good enough to draw. Both are 0 where no point falls.
+        They are read from a grid, which is good enough to draw. All are 0 where no point falls.
         """
         from scipy import ndimage
 
@@ -221,7 +232,7 @@ class SmoothedPoints:
         corner = self._centres.min(axis=0) - REACH * self._widths
         extent = np.ptp(self._centres, axis=0) + 2 * REACH * self._widths
         cell = np.maximum(self._widths / CELLS_PER_WIDTH, extent / MOST_CELLS)
-        grids = np.zeros((2, *(np.ceil(extent / cell).astype(np.intp) + 2)))
+        grids = np.zeros((self._class_count, *(np.ceil(extent / cell).astype(np.intp) + 2)))
         share, node = np.modf((self._centres - corner) / cell)
         for step in np.ndindex(2, 2):
             weights = np.where(step, share, 1 - share).prod(axis=1)

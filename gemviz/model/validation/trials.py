@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future, wait
 from dataclasses import dataclass, fields
+from itertools import chain
 
 import numpy as np
 
@@ -21,13 +22,19 @@ BATCHES_PER_WORKER = 2
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    """The numbers kept of each trial, in order and read-only. `TrialView` describes them."""
+    """The numbers kept of each trial, in order and read-only. `TrialView` describes them.
+
+    The last three have a column for each class. Trials saved by gemviz 0.1.0 have NaN there.
+    """
 
     ideal_errors: Floats
     real_errors: Floats
     unknown: Floats
     complete: Mask
     tied: Mask
+    class_errors: Floats
+    class_rows: Floats
+    class_support: Floats
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -39,7 +46,7 @@ class Trials:
     @staticmethod
     def joined(parts: Iterable["Trials"] = ()) -> "Trials":
         """Put `parts` end to end."""
-        every = [_tabulated([]), *parts]
+        every = [part for part in parts if len(part)] or [_tabulated([])]
         columns = ([getattr(part, field.name) for part in every] for field in fields(Trials))
         return Trials(*map(np.concatenate, columns))
 
@@ -146,9 +153,11 @@ def _timed_batch(experiment: Experiment, indices: range) -> tuple[Trials, float]
 
 def _numbers(experiment: Experiment, index: int) -> tuple[float, ...]:
     view = inspect_trial(experiment, index)
-    return view.ideal_error, view.real_error, view.unknown, view.complete, view.tied
+    overall = view.ideal_error, view.real_error, view.unknown, view.complete, view.tied
+    return (*overall, *view.class_errors.tolist(), *chain(*view.class_counts))
 
 
 def _tabulated(rows: list[tuple[float, ...]]) -> Trials:
-    ideal, real, unknown, complete, tied = np.array(rows, dtype=np.float64).reshape(-1, 5).T
-    return Trials(ideal, real, unknown, complete > 0, tied > 0)
+    table = np.array(rows, dtype=np.float64) if rows else np.empty((0, 5))
+    ideal, real, unknown, complete, tied = table[:, :5].T
+    return Trials(ideal, real, unknown, complete > 0, tied > 0, *np.hsplit(table[:, 5:], 3))

@@ -134,7 +134,8 @@ class Canvas(Picture):
         self, position: QPointF, button: Qt.MouseButton = Qt.MouseButton.LeftButton
     ) -> Pointer:
         pixel = self.box.mapFromScene(self.in_scene(position))
-        label = self._toolbox.left_label ^ (button == Qt.MouseButton.RightButton)
+        label = self._toolbox.left_label + (button == Qt.MouseButton.RightButton)
+        label %= len(self._document.points.class_names)
         return Pointer(np.array((pixel.x(), pixel.y())), frame_of(self.box), label)
 
     def _shows_own_points(self) -> bool:

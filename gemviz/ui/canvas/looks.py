@@ -147,7 +147,7 @@ def _support_entries(layer: layers.Support, theme: Theme) -> Iterator[Entry]:
     yield Entry(
         "support point",
         ring,
-        "A point that stopped a region of the other class. GEM ends when it has k of them. "
+        "A point that stopped a region of another class. GEM ends when it has k of them. "
         "The paper calls this set Q.",
     )
     yield Entry(
@@ -191,17 +191,17 @@ def _wrong_colours(layer: layers.WrongArea, values: Floats, theme: Theme) -> Col
 
 @entries.register
 def _truth_entries(layer: layers.Truth, theme: Theme) -> Iterator[Entry]:
-    about = "Outlines where each label is the likelier one. Outside, hardly any point falls."
+    about = "Outlines where each label is the likeliest one. Outside, hardly any point falls."
     yield Entry("true boundary", line_swatch(theme.pen(theme.ink, 2)), about)
-    about = "Where the answer is the less likely label. Noise adds some errors everywhere else."
+    about = "Where the answer is a less likely label. Noise adds some errors everywhere else."
     yield Entry("wrong area", fill_swatch(translucent(theme.error, WRONG_OPACITY)), about)
 
 
 @colours.register
 def _truth_colours(layer: layers.Truth, values: Floats, theme: Theme) -> Colours:
     codes = values.astype(np.int8)
-    pixels = (codes >= 2) * np.uint32(translucent(theme.error, WRONG_OPACITY).rgba())
-    sides, ink = np.where(codes < 0, codes, codes & 1), QColor(theme.ink).rgba()
+    pixels: Colours = (codes & 1 == 1) * np.uint32(translucent(theme.error, WRONG_OPACITY).rgba())
+    sides, ink = codes >> 1, QColor(theme.ink).rgba()
     for image, side in ((pixels, sides), (pixels.T, sides.T)):
         edge = side[1:] != side[:-1]
         image[1:][edge] = ink

@@ -11,13 +11,21 @@ from gemviz.model.arrays import Floats
 from gemviz.ui.plots.item import keeps_shapes
 from gemviz.ui.theme import Theme
 
-CLASS_SHAPES = ("circle", "triangle", "diamond", "square", "star", "pentagon")
+CLASS_SHAPES = (
+    *("circle", "triangle", "diamond", "square", "wedge"),
+    *("sparkle", "pentagon", "arrow", "asterisk", "propeller"),
+)
 # The distance of each corner from the centre, clockwise from the top.
 CORNERS = {
     "triangle": (0.66,) * 3,
     "diamond": (0.64,) * 4,
     "pentagon": (0.56,) * 5,
     "star": (0.5, 0.22) * 5,
+    "wedge": (0.33, 0.66) * 3,
+    "arrow": (0.38, 0.33, 0.38, 0.66) * 3,
+    "sparkle": (0.76, 0.3) * 4,
+    "asterisk": (0.7, 0.34) * 6,
+    "propeller": (0.78, 0.24) * 3,
 }
 
 
@@ -120,7 +128,7 @@ def _unit_path(shape: str) -> QPainterPath:
 
 @lru_cache(maxsize=64)
 def _sprite(symbol: Symbol, ratio: float) -> QImage:
-    side = math.ceil((1.35 * symbol.size + symbol.edge_width) * ratio) + 1
+    side = math.ceil((1.6 * symbol.size + symbol.edge_width) * ratio) + 1
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:

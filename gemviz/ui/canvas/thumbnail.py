@@ -15,5 +15,5 @@ def paint_thumbnail(painter: QPainter, area: QRectF, points: Dataset, theme: The
     pixels = frame.to_pixels(points.X) + np.array((area.left(), area.top()))
     size = min(max(area.height() / 30 / theme.scale, 2.0), 4.0)
     painter.fillRect(area, QColor(theme.paper))
-    for label in (0, 1):
+    for label in range(len(points.class_names)):
         class_symbol(label, theme, size).stamp(painter, pixels[points.y == label])

@@ -72,7 +72,7 @@ class Tool:
 
 class AddTool(Tool):
     title, icon, shortcut = "Add", "add", "A"
-    explanation = "Left-click adds a point of the chosen class, right-click one of the other"
+    explanation = "Left-click adds a point of the chosen class, right-click one of the next"
 
     def press(self, pointer: Pointer) -> Drag:
         gesture = object()
@@ -84,7 +84,7 @@ class AddTool(Tool):
 
 class BrushTool(Tool):
     title, icon, shortcut = "Brush", "brush", "B"
-    explanation = "Drag to scatter points of the chosen class; the right button gives the other"
+    explanation = "Drag to scatter points of the chosen class; the right button gives the next"
     radius = 26.0
     POINTS_PER_DAB = 2
 
@@ -146,10 +146,12 @@ class MoveTool(PickingTool):
 
 class FlipTool(PickingTool):
     title, icon, shortcut = "Flip", "flip", "F"
-    explanation = "Click a point to give it the other label"
+    explanation = "Click a point to give it the chosen class or, if it has that, the next"
 
     def _pick(self, row: int, pointer: Pointer) -> Drag:
-        self._document.edit("Flip Label", Flip(row))
+        points = self._document.points
+        label = (pointer.label + (points.y[row] == pointer.label)) % len(points.class_names)
+        self._document.edit("Flip Label", Flip(row, int(label)))
         yield
 
 
@@ -182,15 +184,20 @@ class Toolbox:
     def __init__(self, document: Document) -> None:
         self.tools: list[Tool] = [tool(document) for tool in TOOLS]
         self.tool = self.tools[0]
-        self.left_label = 0
+        self._document, self._chosen = document, 0
         self.changed: Signal[[]] = Signal()
         # What is predicted under the mouse; empty when the mouse has left.
         self.hovered: Signal[[str]] = Signal()
+
+    @property
+    def left_label(self) -> int:
+        """Other data, or an undo, may have taken the chosen class away."""
+        return self._chosen if self._chosen < len(self._document.points.class_names) else 0
 
     def take(self, tool: Tool) -> None:
         self.tool = tool
         self.changed.emit()
 
     def choose_class(self, label: int) -> None:
-        self.left_label = label
+        self._chosen = label
         self.changed.emit()

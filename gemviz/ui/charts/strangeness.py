@@ -32,6 +32,9 @@ ABOUT_LINE = "A label is ruled out if its p-value is δ or less."
 LOWEST, HIGHEST = 0.08, 0.84
 # More bars than this would be about a pixel wide.
 MOST_BARS = 250
+# More rows than this would be lower than their titles.
+MOST_ROWS = 6
+ACROSS = "all points so far, the strangest first"
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +71,7 @@ class StrangenessChart(Chart):
         super().__init__("Where the p-values come from", ABOUT, "%")
         self._workspace = workspace
         self.rows: list[tuple[int, str, float]] = []
-        self.name_axes("all points so far, the strangest first", "strangeness")
+        self.name_axes(ACROSS, "strangeness")
         self.y_axis.show_ticks(False)
         workspace.ranking.changed.connect(self.redraw)
         workspace.online.changed.connect(self.redraw)
@@ -83,9 +86,13 @@ class StrangenessChart(Chart):
         self.rows = []
         if result and head.replaying:
             styles, heights = class_styles(result), ranking.heights() if ranking else None
-            for row, label in enumerate(np.argsort(styles).tolist()):
+            likeliest = np.argsort(-result.run.p_values[head.step], kind="stable")[:MOST_ROWS]
+            labels = sorted(likeliest.tolist(), key=styles.__getitem__)
+            some = f" ({MOST_ROWS} best labels)" * (len(labels) < len(styles))
+            self.name_axes(ACROSS + some, "strangeness")
+            for row, label in enumerate(labels):
                 title = result.points.class_titles[label]
-                p, top = float(result.run.p_values[head.step, label]), len(styles) - row
+                p, top = float(result.run.p_values[head.step, label]), len(labels) - row
                 self.rows.append((styles[label], title, p))
                 if heights is not None:
                     figures += self._bars(heights[label], p, top - 1, theme.classes[styles[label]])

@@ -1,5 +1,6 @@
 """Forms, questions and file choosers. None blocks the event loop."""
 
+import html
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -125,6 +126,18 @@ class FileChooser:
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(accept)
         return dialog
+
+
+def add_table(box: QMessageBox, cells: Sequence[Sequence[str]]) -> None:
+    """Put headings and rows under a message. The first column holds names, the others numbers."""
+    rows = []
+    for index, texts in enumerate(cells):
+        tag, sides = "td" if index else "th", ["left", *["right"] * len(texts)]
+        pairs = zip(sides, map(html.escape, texts), strict=False)
+        rows.append("".join(f"<{tag} align={side}>{text}</{tag}>" for side, text in pairs))
+    message = html.escape(box.text()).replace("\n", "<br>")
+    box.setTextFormat(Qt.TextFormat.RichText)
+    box.setText(f"{message}<br><table cellpadding=4><tr>{'</tr><tr>'.join(rows)}</tr></table>")
 
 
 def show_problem(parent: QWidget, title: str, message: str) -> None:

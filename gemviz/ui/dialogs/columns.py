@@ -15,12 +15,13 @@ from PySide6.QtWidgets import (
 )
 
 from gemviz.analysis.prepare import default_positive
-from gemviz.analysis.work import Work, in_thread
+from gemviz.analysis.work import in_thread
 from gemviz.errors import TableError
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
 from gemviz.model.dataset import Dataset
 from gemviz.model.recipe import Preparation
 from gemviz.model.wording import counted, joined
+from gemviz.model.work import Work
 from gemviz.state.jobs import Jobs
 from gemviz.state.loading import MOST_CLASSES, ColumnChoice, Origin, for_the_canvas, proposal
 from gemviz.state.scene import Scene
@@ -36,8 +37,10 @@ ABOUT_STANDARDISING = (
     "units, and the guarantee becomes approximate."
 )
 ABOUT_ALL_CLASSES = (
-    f"GEM needs two classes, but online prediction can keep up to {MOST_CLASSES} of them apart."
+    f"With one class against the rest, online prediction can still keep up to {MOST_CLASSES} apart."
 )
+# Stands in the list of classes for the choice of all, and is no name.
+ALL_APART = 0
 AUTOMATIC = "automatic"
 LAST_HEADER_LINE = 100
 ENCODINGS = ("utf-8", "utf-16", "utf-16-le", *(f"cp{page}" for page in range(1250, 1258)))
@@ -119,7 +122,9 @@ class ColumnsDialog(FormDialog):
         self.x_column = self._chooser("Across (x)", "The feature on the horizontal axis")
         self.y_column = self._chooser("Up (y)", "The feature on the vertical axis")
         self.label = self._chooser("Label", "The column that holds each row's class")
-        self.positive = self._chooser("Class", "The class that is drawn as triangles")
+        self.positive = self._chooser(
+            "Class", f"All classes, up to {MOST_CLASSES}, or the one to set against others"
+        )
         self.negative = self._chooser("Against", "The class or classes that are drawn as circles")
         self.standardised = check_box("Standardise the features", ABOUT_STANDARDISING)
         self.standardised.setChecked(preparation.standardised)
@@ -135,13 +140,14 @@ class ColumnsDialog(FormDialog):
         self._start(self._read_again() if unread else self._list_columns())
 
     def choice(self) -> ColumnChoice:
+        apart = self.positive.currentData() == ALL_APART
         preparation = replace(
             self._first.preparation,
             features=(self.x_column.currentData(), self.y_column.currentData()),
-            positive=self.positive.currentData(),
-            negative=self.negative.currentData(),
+            positive=None if apart else self.positive.currentData(),
+            negative=None if apart else self.negative.currentData(),
             standardised=self.standardised.isChecked(),
-            all_classes=self.all_classes.isChecked(),
+            all_classes=apart or self.all_classes.isChecked(),
         )
         return ColumnChoice(self._dataset, preparation, self._first.origin)
 
@@ -233,14 +239,17 @@ class ColumnsDialog(FormDialog):
         counts = dict(zip(names, self._dataset.counts, strict=True))
         with silently(self.positive, self.negative):
             self.negative.addItem("all the rest", None)
+            if several := 2 < len(names) <= MOST_CLASSES:
+                self.positive.addItem(f"all {len(names)} classes", ALL_APART)
             for name in list(counts)[:MOST_CLASSES_LISTED]:
                 for box in (self.positive, self.negative):
                     box.addItem(f"{name} ({counts[name]:,})", name)
             if positive is None and negative is not None:
                 self.positive.addItem("all the rest", None)
             elif positive is None and (usual := default_positive(names)) is not None:
-                positive = names[usual]
-            self.positive.setCurrentIndex(self.positive.findData(positive))
+                positive = None if several and self.all_classes.isChecked() else names[usual]
+            apart = several and positive is None and negative is None
+            self.positive.setCurrentIndex(0 if apart else self.positive.findData(positive))
             self.negative.setCurrentIndex(max(self.negative.findData(negative), 0))
         yield from self._preview()
 
@@ -251,6 +260,7 @@ class ColumnsDialog(FormDialog):
         if self.negative.currentData() == self.positive.currentData():
             with silently(self.negative):
                 self.negative.setCurrentIndex(0)
+        self.negative.setEnabled(self.positive.currentData() != ALL_APART)
         dataset, preparation, origin = self.choice()
         preparation = replace(preparation, all_classes=True)
         try:

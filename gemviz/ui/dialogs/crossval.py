@@ -24,6 +24,8 @@ from PySide6.QtWidgets import (
 
 from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.crossvalidate import (
+    CLASS_COLUMN,
+    CLASS_HEADINGS,
     COMPARISON_HEADINGS,
     COMPARISON_NOTE,
     SCORE_HEADINGS,
@@ -172,7 +174,6 @@ class CellTable(QTableWidget):
         rows = min(len(cells), MOST_ROWS_IN_SIGHT) * self.verticalHeader().defaultSectionSize()
         header = self.horizontalHeader().sizeHint().height()
         self.setFixedHeight(header + rows + 2 * self.frameWidth())
-        self.setVisible(bool(cells))
         self._share_width()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -206,6 +207,10 @@ class ResultsView(QWidget):
         self._shown: CrossValidationResult | None = None
         self.subject = emphasised(Paragraph(INVITATION))
         self.scores = described(CellTable(SCORE_HEADINGS), "Results", "Summed over the ten folds")
+        self.classes = described(
+            CellTable(CLASS_HEADINGS, CLASS_COLUMN), "Results by class", "Summed over the ten folds"
+        )
+        self.by_class = check_box("By class", "Count each class's rows apart", self._choose_table)
         self.charts = ErrorChart(), AnswersChart()
         self.comparison = described(
             CellTable(COMPARISON_HEADINGS, WORDY_COLUMNS), "Comparison", COMPARISON_NOTE
@@ -214,13 +219,20 @@ class ResultsView(QWidget):
 
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.subject)
+        column.addLayout(top := row_of(self.subject, self.by_class))
+        top.setStretch(0, 1)
         column.addWidget(self.scores)
+        column.addWidget(self.classes)
         column.addLayout(row_of(*self.charts), stretch=1)
         column.addWidget(self.comparison)
         column.addWidget(self.notes)
-        self.scores.hide()
-        self.comparison.hide()
+        for part in (self.scores, self.classes, self.comparison, self.by_class):
+            part.hide()
+
+    def _choose_table(self, by_class: bool) -> None:
+        hidden, shown = (self.scores, self.classes) if by_class else (self.classes, self.scores)
+        hidden.hide()
+        shown.setVisible(shown.rowCount() > 0)
 
     def show_result(self, result: CrossValidationResult, outdated: bool) -> None:
         self.subject.setText(f"{result.subject} {OUTDATED}" if outdated else result.subject)
@@ -228,7 +240,11 @@ class ResultsView(QWidget):
             return
         self._shown = result
         self.scores.show_cells(result.score_cells())
+        self.classes.show_cells(result.class_cells())
+        self._choose_table(self.by_class.isChecked())
+        self.by_class.show()
         self.comparison.show_cells(result.comparison_cells())
+        self.comparison.setVisible(result.outcome.protocol.compare)
         for chart in self.charts:
             chart.show_scores(result.outcome.scores)
         compared = COMPARISON_NOTE * result.outcome.protocol.compare

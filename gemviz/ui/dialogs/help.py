@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMenu, QTextBrowser, QV
 from gemviz.files.resources import asset
 
 MOUSE_AND_KEYS = (
-    ("Add the chosen class, or the other", "Left or right click"),
+    ("Add the chosen class, or the next", "Left or right click"),
     ("Zoom", "Scroll"),
     ("Pan", "Shift-drag, middle button, or arrow keys on the canvas"),
     ("Change k by 1, or by 5", "Arrow keys, or Page Up and Page Down, on the slider"),
@@ -43,7 +43,7 @@ def show_shortcuts(window: QWidget, menus: dict[str, QMenu]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
     sections = {"Mouse and keys": list(MOUSE_AND_KEYS)}
     for title, menu in menus.items():
-        keyed = [action for action in menu.actions() if not action.shortcut().isEmpty()]
+        keyed = [action for action in menu.actions() if action.isVisible() and action.shortcuts()]
         sections[title] = [
             (action.iconText(), action.shortcut().toString(native)) for action in keyed
         ]

@@ -1,18 +1,21 @@
 """Opens the dialogs that the state asks for, and those for settings. None blocks the event loop."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QMessageBox, QWidget
 
+from gemviz.errors import UserError
 from gemviz.files.documents import LARGEST_SEED
+from gemviz.state.classes import checked_name, name_class, spare_name
 from gemviz.state.loading import ColumnChoice, Origin
 from gemviz.state.workspace import Workspace
 from gemviz.ui.dialogs.basic import FileChooser, FormDialog, ask, show_problem
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.dialogs.crossval import CrossValidationDialog
 from gemviz.ui.dialogs.sampling import GenerateDialog, TrialsDialog
-from gemviz.ui.widgets import seed_box
+from gemviz.ui.widgets import Text, described, seed_box
 from gemviz.version import __version__
 
 ABOUT = f"""<b>gemviz {__version__}</b> shows classification with a guaranteed error rate.
@@ -43,6 +46,38 @@ class Prompts:
         )
         dialog.add(seed)
         dialog.accepted.connect(lambda: document.prepare("Shuffle", shuffle_seed=seed.value()))
+        dialog.open()
+
+    def name_class(self, label: int, then: Callable[[int], object]) -> None:
+        """Ask for the name of a class, which is a new one if `label` is past the last."""
+        document = self._workspace.document
+        data, names = document.data, document.points.class_names
+        verb = "Rename" if label < len(names) else "Add"
+        dialog = FormDialog(self._window, f"{verb} Class", verb, once=True)
+        name = described(QLineEdit(), "Name", "What the legend and the guarantee call this class")
+        name.setText(names[label] if label < len(names) else spare_name(data.points))
+        name.selectAll()
+        dialog.add(name)
+        dialog.body.addWidget(problem := Text(muted=True))
+
+        def check() -> None:
+            try:
+                checked_name(name.text(), data.points, label)
+                problem.clear()
+            except UserError as error:
+                problem.setText(str(error))
+            dialog.ok.setEnabled(not problem.text())
+
+        def accept() -> None:
+            # A table may have finished loading meanwhile.
+            if document.data is data:
+                name_class(document, label, checked_name(name.text(), data.points, label))
+                then(label)
+
+        name.textChanged.connect(check)
+        dialog.accepted.connect(accept)
+        check()
+        dialog.setMinimumWidth(50 * dialog.fontMetrics().averageCharWidth())
         dialog.open()
 
     def trials(self) -> None:

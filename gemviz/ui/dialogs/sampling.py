@@ -22,7 +22,7 @@ class PopulationFields:
         self.spread = described(QComboBox(), "Spread", "Skewing crowds the points to one side")
         self.spread.addItems(["Even", "Skewed"])
         self.spread.setCurrentIndex(population.skewed)
-        about_noise = "The chance that a label is flipped"
+        about_noise = "The chance that a label is changed to another"
         self.noise = percent_box("Label noise", about_noise, 0, 50, 100 * population.noise)
         self.widgets: tuple[QWidget, ...] = self.mechanism, self.spread, self.noise
 

@@ -10,13 +10,15 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
-from gemviz.analysis.work import Work, in_thread
+from gemviz.analysis.work import in_thread
 from gemviz.errors import FigureError, UserError
 from gemviz.files.writing import write_atomically
+from gemviz.model.work import Work
 from gemviz.state import figures as subjects
 from gemviz.state.figures import CANVAS, FigureOptions, Subject
 from gemviz.state.fitting import AT_ONCE
 from gemviz.state.workspace import Workspace
+from gemviz.ui.charts.classes import ClassErrorsChart
 from gemviz.ui.charts.law import LawChart
 from gemviz.ui.charts.online import CountsChart, MartingaleChart, PValuesChart, RatesChart
 from gemviz.ui.charts.promise import PromiseChart
@@ -36,6 +38,7 @@ NO_MEMORY = "There is not enough memory for a figure of this size."
 CHARTS: dict[subjects.Subject, Callable[[Workspace], Chart]] = {
     subjects.LAW: LawChart,
     subjects.TRADEOFF: TradeoffChart,
+    subjects.CLASSES: ClassErrorsChart,
     subjects.COUNTS: CountsChart,
     subjects.MARTINGALE: MartingaleChart,
     subjects.RATES: RatesChart,

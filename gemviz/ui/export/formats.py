@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
-from gemviz.analysis.work import Work, in_thread
+from gemviz.analysis.work import in_thread
+from gemviz.model.work import Work
 from gemviz.ui.export.page import Page
 from gemviz.version import __version__
 

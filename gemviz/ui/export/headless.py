@@ -14,10 +14,10 @@ from gemviz.analysis.crossvalidate import CrossValidationResult
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import ValueResult
 from gemviz.analysis.validate import TrialOptions
-from gemviz.analysis.work import Work, completed
 from gemviz.errors import FigureError
 from gemviz.model.recipe import Recipe
 from gemviz.model.wording import joined
+from gemviz.model.work import Work, completed
 from gemviz.state.captions import FigureText
 from gemviz.state.figures import (
     BAND,

@@ -11,8 +11,9 @@ from PySide6.QtGui import QImage
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
-from gemviz.analysis.work import Work, in_thread, reporting
+from gemviz.analysis.work import in_thread
 from gemviz.errors import FigureError
+from gemviz.model.work import Work, reporting
 from gemviz.state import figures as subjects
 from gemviz.state.animations import (
     Shot,
@@ -21,13 +22,21 @@ from gemviz.state.animations import (
     replay_shots,
     sweep_shots,
 )
-from gemviz.state.captions import FigureText, law_text, scene_text, tcm_text, tradeoff_text
+from gemviz.state.captions import (
+    FigureText,
+    classes_text,
+    law_text,
+    scene_text,
+    tcm_text,
+    tradeoff_text,
+)
 from gemviz.state.figures import FigureOptions, Subject
 from gemviz.state.scene import NewPoint, Scene
 from gemviz.state.viewport import Extent
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.looks import key_of
 from gemviz.ui.canvas.picture import Picture
+from gemviz.ui.charts.classes import run_with_classes
 from gemviz.ui.export.formats import STILL_FORMATS, picture_of
 from gemviz.ui.export.histogram import GrowingHistogram
 from gemviz.ui.export.page import Page, export_theme
@@ -104,7 +113,8 @@ class FigureRenderer:
 
         film, sample = (yield from self._film(options)), None
         with closing(film.page):
-            if options.subject in (subjects.REPLAY, subjects.HISTOGRAM):
+            colourful = len(self._workspace.document.points.class_names) > 2
+            if colourful or options.subject in (subjects.REPLAY, subjects.HISTOGRAM):
                 sample = yield from reporting(picture_of(film.turn_to(film.frames[-1])), 0.0)
             writer = yield from in_thread(partial(GifWriter, film.page.theme, sample))
             for done, frame in enumerate(film.frames):
@@ -167,6 +177,11 @@ class FigureRenderer:
             replayed = yield from self._tcm_result()
             delta, seen = workspace.online.options.delta, workspace.replay.playhead.seen
             return tcm_text(replayed, delta, seen)
+        if subject == subjects.CLASSES:
+            yield from self._wait_for(workspace.monte_carlo)
+            if (run := run_with_classes(workspace)) is None:
+                raise FigureError(NO_TRIALS)
+            return classes_text(run, workspace.document.recipe)
         if subject == subjects.TRADEOFF:
             yield from self._wait_for(workspace.fitting, workspace.tradeoff)
             return tradeoff_text((yield from self._fit_result()))

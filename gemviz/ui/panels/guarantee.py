@@ -4,8 +4,16 @@ from typing import get_args
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QSizePolicy,
+    QStackedWidget,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
+from gemviz.analysis.by_class import ABOUT_CERTIFICATE, every_class
 from gemviz.analysis.caveats import ORDER, Effect
 from gemviz.analysis.fit import FitResult, shortfall
 from gemviz.analysis.new_points import COUNT
@@ -14,6 +22,7 @@ from gemviz.state.document import Document
 from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.promise import OutcomeBar, PromiseChart
 from gemviz.ui.charts.tradeoff import TradeoffChart
+from gemviz.ui.panels.by_class import ByClass
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import (
     Text,
@@ -38,6 +47,7 @@ ABOUT_TRYING = (
     "mechanism, or else from blurred copies of your points. Validate > Try a Labelled Table "
     "takes real ones."
 )
+ABOUT_CLASS_LIST = "A bound for each class, and on the share of right answers"
 ABOUT_TRUTH = "For generated data: outline the true classes, and paint where the answer is wrong."
 
 
@@ -48,6 +58,7 @@ class GuaranteePanel(QWidget):
         self._document = workspace.document
         self._presenting = False
         self.headline, self.qualifier = Text(size=2.4, bold=True), Text(size=1.1)
+        self.classes = Text(explanation=ABOUT_CERTIFICATE)
         self.bar = OutcomeBar()
         self.caveats = _Caveats(lines=2)
         self.try_points = main_button(f"Try {COUNT:,} new points", ABOUT_TRYING, self._try_out.draw)
@@ -56,7 +67,13 @@ class GuaranteePanel(QWidget):
         self.law_chart = PromiseChart(workspace)
         self.tradeoff_chart = TradeoffChart(workspace)
         self.goal = GoalControls(workspace.document)
-        self.options = disclosure("Options", "Confidence, and k from a risk", self._arrange)
+        self.certificate = ByClass()
+        self.by_class = disclosure(
+            "By class", ABOUT_CLASS_LIST, lambda _: self._unfold(self.by_class)
+        )
+        self.options = disclosure(
+            "Options", "Confidence, and k from a risk", lambda _: self._unfold(self.options)
+        )
         self.details = Text(muted=True)
         self.details.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.details.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -65,14 +82,15 @@ class GuaranteePanel(QWidget):
         self._lower = QStackedWidget()
         self._lower.addWidget(self.tradeoff_chart)
         self._lower.addWidget(self.goal)
-        last_row = row_of(self.options, self.details)
-        last_row.setStretch(1, 1)
+        last_row = row_of(self.by_class, self.options, self.details)
+        last_row.setStretch(2, 1)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 6, 12, 0)
         layout.setSpacing(0)
         for part, gap in (
             (self.headline, 0),
-            (self.qualifier, 6),
+            (self.qualifier, 0),
+            (self.classes, 4),
             (self.bar, 4),
             (self.caveats, 6),
         ):
@@ -83,20 +101,35 @@ class GuaranteePanel(QWidget):
         layout.addWidget(self.law_chart, stretch=7)
         layout.addSpacing(4)
         layout.addWidget(self._lower, stretch=5)
+        layout.addWidget(self.certificate, stretch=12)
         layout.addLayout(last_row)
 
         self._live.changed.connect(self._show)
         self._try_out.changed.connect(self._show)
-        self._show()
+        self._arrange()
 
     def present(self, wanted: bool) -> None:
         self._presenting = wanted
-        self._arrange(self.options.isChecked())
+        self._arrange()
 
-    def _arrange(self, with_options: bool) -> None:
-        self._lower.setCurrentWidget(self.goal if with_options else self.tradeoff_chart)
-        for part in (self._lower, self.options, self.details, self.truth):
-            part.setVisible(not self._presenting)
+    def _unfold(self, button: QToolButton) -> None:
+        """Only one of the two is open at a time."""
+        other = self.options if button is self.by_class else self.by_class
+        if button.isChecked():
+            other.setChecked(False)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        by_class, usual = self.by_class.isChecked(), not self._presenting
+        self._lower.setCurrentWidget(self.goal if self.options.isChecked() else self.tradeoff_chart)
+        wanted: dict[QWidget, bool] = {self.certificate: by_class, self.law_chart: not by_class}
+        wanted |= {self._lower: usual and not by_class}
+        wanted |= dict.fromkeys((self.options, self.details, self.truth), usual)
+        wanted |= {self.by_class: usual or by_class}
+        # Hiding before showing keeps the window from growing for a moment.
+        for part in sorted(wanted, key=wanted.__getitem__):
+            part.setVisible(wanted[part])
+        self._show()
 
     def _show(self) -> None:
         result, tried = self._live.result, self._try_out.outcomes
@@ -107,6 +140,9 @@ class GuaranteePanel(QWidget):
         self.truth.setEnabled(self._document.points.known_population is not None)
         self.truth.setChecked(self._try_out.with_truth)
         self.caveats.show_of(result)
+        if self.by_class.isChecked():
+            self.certificate.show_of(result)
+        self._show_classes(result)
         self.headline.explanation = result.statement if result else ""
         self.headline.setAccessibleDescription(self.headline.explanation)
         if result is None:
@@ -123,11 +159,15 @@ class GuaranteePanel(QWidget):
         else:
             self.bar.show_promise(result.guarantee.bound, result.unknown_points)
         fit = result.fit
-        regions = f"{counted(len(fit.regions), 'region')}, " * bool(fit.regions)
-        self.details.setText(
-            f"N = {fit.n:,}: {regions}{counted(len(fit.support), 'support point')}"
-        )
-        self.details.explanation = f"No answer: {result.unknown_shares}."
+        regions = f"{counted(len(fit.regions), 'region')}. " * bool(fit.regions)
+        self.details.setText(f"N = {fit.n:,}, {counted(len(fit.support), 'support point')}")
+        self.details.explanation = f"{regions}No answer: {result.unknown_shares}."
+
+    def _show_classes(self, result: FitResult | None) -> None:
+        """Under the headline goes what it may hide: the class that fares worst."""
+        warning = result.class_warning if result else ""
+        usual = every_class(result.certificate, result.points) if result else ""
+        self.classes.say(warning or usual, alarming=bool(warning))
 
 
 class _Caveats(Text):
@@ -146,7 +186,8 @@ class _Caveats(Text):
         notes = [*result.small_print, result.twin_note] if result else []
         advice = WHY_ORDER_MATTERS * any(caveat.name == ORDER for caveat in caveats)
         self.urgent, self.explanation = bool(caveats), advice
-        self.setText(joined(*titles, *notes) or (result.assumption if result else ""))
+        ties = result.despite_ties if result else ""
+        self.setText(joined(*titles, ties, *notes) or (result.assumption if result else ""))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.urgent:

@@ -10,6 +10,7 @@ from gemviz.model.wording import joined
 from gemviz.state.lessons import interval_example
 from gemviz.state.verdict_text import verdict_text
 from gemviz.state.workspace import Workspace
+from gemviz.ui.charts.classes import ABOUT_BY_CLASS, ClassErrorsChart
 from gemviz.ui.charts.comparison import Comparison
 from gemviz.ui.charts.law import LawChart
 from gemviz.ui.dialogs.sampling import TrialsDialog
@@ -48,7 +49,9 @@ class MonteCarloPanel(QWidget):
         self.back = text_button("My points", "Stop showing the trial (Esc)", viewer.leave)
         self.law_chart = LawChart(workspace)
         self.comparison = Comparison(workspace)
+        self.class_chart = ClassErrorsChart(workspace)
         self._charts = QStackedWidget()
+        self._charts.addWidget(self.class_chart)
         self._charts.addWidget(self.law_chart)
         self._charts.addWidget(self.comparison)
         self.background = Text(lines=4, muted=True)
@@ -68,7 +71,7 @@ class MonteCarloPanel(QWidget):
         column.addLayout(row_of(self.run, self.compare, self.one_more, None, self.skip, self.back))
         column.addWidget(self._charts, stretch=1)
         column.addWidget(self.background)
-        column.addLayout(row_of(self.options, None, self.ideal, self.real))
+        column.addLayout(row_of(self.options, None, self.ideal, self.real, self.by_class))
         column.addWidget(self._folded)
         for source in (monte_carlo, workspace.law_view, viewer):
             source.changed.connect(self._show)
@@ -87,6 +90,7 @@ class MonteCarloPanel(QWidget):
         monte_carlo, view = workspace.monte_carlo, workspace.law_view
         self.ideal = check_box("Ideal GEM", ABOUT_IDEAL, view.show_ideal)
         self.real = check_box("Real GEM", ABOUT_REAL, lambda on: view.change(real=on))
+        self.by_class = check_box("By class", ABOUT_BY_CLASS, lambda on: view.change(by_class=on))
         self.cumulative = check_box(
             "Cumulative", ABOUT_CUMULATIVE, lambda on: view.change(cumulative=on)
         )
@@ -123,7 +127,11 @@ class MonteCarloPanel(QWidget):
         monte_carlo, viewer = self._workspace.monte_carlo, self._workspace.trial_viewer
         runs, style = monte_carlo.runs, self._workspace.law_view.options
         apart = monte_carlo.comparing and not self.overlay.isChecked()
-        self._charts.setCurrentWidget(self.comparison if apart else self.law_chart)
+        of_gem = bool(runs) and not runs[-1].is_interval
+        # The slow start builds the histogram.
+        by_class = style.by_class and of_gem and not viewer.slow_start
+        usual = self.comparison if apart else self.law_chart
+        self._charts.setCurrentWidget(self.class_chart if by_class else usual)
         # Hiding one before showing the other keeps the row from widening for a moment.
         wanted = self.skip if viewer.slow_start else None if viewer.index is None else self.back
         for button in sorted((self.skip, self.back), key=lambda button: button is wanted):
@@ -135,9 +143,13 @@ class MonteCarloPanel(QWidget):
         self._folded.setVisible(unfolded)
         for control in (self.options, self.one_more):
             control.setVisible(not self._presenting)
-        of_gem = bool(runs) and not runs[-1].is_interval
-        for box, ticked in ((self.ideal, style.ideal), (self.real, style.real)):
+        for box, ticked in (
+            (self.ideal, style.ideal),
+            (self.real, style.real),
+            (self.by_class, style.by_class),
+        ):
             box.setChecked(ticked)
+            box.setEnabled(box is self.by_class or not by_class)
             box.setVisible(of_gem and not self._presenting)
         self.cumulative.setChecked(style.cumulative)
         self.overlay.setEnabled(monte_carlo.comparing)

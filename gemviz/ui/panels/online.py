@@ -1,7 +1,6 @@
 """The panel that replays online prediction: its transport, read-out, charts and settings."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QComboBox, QFormLayout, QSlider, QStackedWidget, QVBoxLayout, QWidget
 
 from gemviz.model.tcm.measures import MEASURES
@@ -15,7 +14,6 @@ from gemviz.ui.charts.online import (
     RatesChart,
 )
 from gemviz.ui.charts.strangeness import StrangenessChart
-from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import (
     Strip,
     Text,
@@ -132,11 +130,7 @@ class StepReadout(QWidget):
         reading = result.reading(head.step, head.revealed, delta)
         self.prediction.setText(reading.prediction)
         self.certainty.setText(reading.certainty)
-        self.outcome.setText(reading.outcome)
-        palette = QPalette()
-        if reading.is_error:
-            palette.setColor(QPalette.ColorRole.WindowText, QColor(Theme.of(self).error))
-        self.outcome.setPalette(palette)
+        self.outcome.say(reading.outcome, alarming=reading.is_error)
 
 
 ABOUT_DELTA = (

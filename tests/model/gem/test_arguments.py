@@ -39,7 +39,7 @@ def test_bad_points(points, message):
     [
         ([0, 1], r"shape \(3,\), one label per row, got \(2,\)"),
         ([[0], [1], [1]], r"got \(3, 1\)"),
-        ([0, 1, -1], "only 0 and 1, got -1 in row 2"),
+        ([0, 1, -1], "whole numbers from 0 to 999, got -1 in row 2"),
         ([0, np.nan, 1], "got nan in row 1"),
         (["a", "b", "a"], "got 'a' in row 0"),
     ],

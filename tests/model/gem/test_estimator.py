@@ -97,7 +97,6 @@ def test_cross_validation_counts_right_answers():
         ({"risk": 0.01}, Y, "needs at least 300 rows, got 200"),
         ({"confidence": 95}, Y, "confidence must lie strictly between 0 and 1, got 95"),
         ({"unknown": 1}, Y, r"unknown must be .* other than the classes \[0, 1\], got 1"),
-        ({}, np.arange(200) % 3, "at most 2 classes, got 3"),
     ],
 )
 def test_errors_name_the_rule(options, y, message):

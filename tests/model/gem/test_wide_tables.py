@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from gemviz.analysis.work import completed
 from gemviz.model import UNKNOWN, GEMClassifier, SolverError, fit_gem
 from gemviz.model.gem.coverage import BoxCoverage, box_probes
 from gemviz.model.gem.method import ideal_fit
@@ -16,6 +15,7 @@ from gemviz.model.gem.region import MOST_DENSE_FEATURES
 from gemviz.model.scaling import Scaling
 from gemviz.model.validation.scoring import score_on_density
 from gemviz.model.validation.sources import SmoothedSource
+from gemviz.model.work import completed
 from tests.model.gem.comparing import assert_same_fit
 from tests.model.gem.samples import rotation, shells
 from tests.reference_gem import reference_gem
@@ -85,7 +85,7 @@ def test_the_box_and_the_error_are_measured_on_every_probe(monkeypatch):
     chunks = list(SmoothedSource(X, y).probes(8, np.random.default_rng(0)))
     columns, labels = (np.concatenate(part, axis=-1) for part in zip(*chunks, strict=True))
     answers = by_definition(fit, columns.T)
-    score = score_on_density(ideal_fit(fit, X, y), chunks)
+    score = score_on_density(ideal_fit(fit, X, y), chunks, 2)
     assert score.real_error == pytest.approx(np.mean(answers == 1 - labels))
     assert score.unknown == pytest.approx(np.mean(answers == UNKNOWN))
 

@@ -8,7 +8,9 @@ from gemviz.model.tcm.best_possible import bayesian_regions, best_rates
 from gemviz.model.tcm.measures import KnownDistribution
 
 NOISY = Population(MECHANISMS["square"], noise=0.1)
-RAMP = Population(Mechanism("ramp", "P(1 | x) = x₁", np.copy, lambda X: X[:, 0]))
+RAMP = Population(
+    Mechanism("ramp", "P(1 | x) = x₁", np.copy, lambda X: np.array([1 - X[:, 0], X[:, 0]]))
+)
 DELTAS = np.linspace(0, 1, 101)
 # A fifth of a pixel on a plot 200 high.
 CURVE_TOLERANCE = 1e-3
@@ -19,7 +21,7 @@ def assert_curves(population, uncertain, empty):
     np.testing.assert_allclose(best_rates(population, DELTAS), expected, atol=CURVE_TOLERANCE)
 
 
-@pytest.mark.parametrize("name", ["square", "rings", "checkerboard", "spirals"])
+@pytest.mark.parametrize("name", ["square", "rings", "checkerboard", "spirals", "flower"])
 def test_label_noise_has_straight_curves(name):
     assert_curves(Population(MECHANISMS[name], noise=0.1), 1 - 10 * DELTAS, (DELTAS - 0.1) / 0.9)
     assert_curves(Population(MECHANISMS[name]), 0 * DELTAS, DELTAS)

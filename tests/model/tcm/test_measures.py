@@ -128,7 +128,7 @@ def test_the_p_tcm_follows_the_definition(name, noise):
     population = Population(MECHANISMS[name], noise)
     X, y = population.draw(40, np.random.default_rng(0))
     flip = Fraction(str(noise))
-    clean = map(Fraction, population.mechanism.chance_of_one(X))
+    clean = map(Fraction, population.mechanism.chances(X)[1])
     chances = [chance * (1 - flip) + (1 - chance) * flip for chance in clean]
 
     def scores(labels):

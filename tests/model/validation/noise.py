@@ -22,7 +22,10 @@ def relative_noise(source, k, fits, repeats=3):
     for _ in range(fits):
         X, y = source.draw(rng)
         fit = ideal_fit(fit_gem(X, y, k), X, y)
-        scores = [score_on_density(fit, source.probes(k, rng)) for _ in range(repeats)]
+        scores = [
+            score_on_density(fit, source.probes(k, rng), source.class_count)[:3]
+            for _ in range(repeats)
+        ]
         variances.append(np.var(scores, axis=0, ddof=1))
     ideal, real, _ = np.sqrt(np.mean(variances, axis=0)) / ErrorLaw(source.n, k).standard_deviation
     # Past N/2 the real error lies far below the Beta, whose width says nothing about it.

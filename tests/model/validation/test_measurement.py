@@ -92,7 +92,7 @@ def test_even_tiny_lattices_are_unbiased():
     [MechanismSource(Population(MECHANISMS["square"]), 20_000), SmoothedSource(X[:2], Y[:2], 5000)],
 )
 def test_probes_come_in_small_chunks(source):
-    sizes = [len(chunk.chance_of_one) for chunk in source.probes(1, np.random.default_rng(0))]
+    sizes = [chunk.columns.shape[1] for chunk in source.probes(1, np.random.default_rng(0))]
     assert max(sizes) <= CHUNK
     assert sum(sizes) >= 400 * source.n
 

@@ -1,6 +1,7 @@
 import pickle
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from dataclasses import astuple
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -59,7 +60,7 @@ def test_numbers_do_not_depend_on_how_trials_are_run(source, workers):
 
     view = pickle.loads(pickle.dumps(inspect_trial(experiment, 17)))
     numbers = [view.ideal_error, view.real_error, view.unknown, view.complete, view.tied]
-    assert numbers == expected[17]
+    assert [*numbers, *view.class_errors, *chain(*view.class_counts)] == expected[17]
 
 
 @pytest.mark.parametrize("source", SOURCES[:3], ids=lambda source: source.title)
@@ -110,7 +111,7 @@ def test_no_parts_join_to_no_trials():
         (lambda: MechanismSource(MOONS, 100_001), "N must be a whole number from 2 to 100000"),
         (lambda: SmoothedSource(X[:1], Y[:1]), "number of points"),
         (lambda: SplitSource(X[:2], Y[:2]), "at least 3"),
-        (lambda: SplitSource(X, Y + 1), "only 0 and 1"),
+        (lambda: SplitSource(X, Y - 1), "whole numbers from 0"),
         (lambda: IntervalSource(1), "draws"),
         (lambda: Experiment(SplitSource(X, Y), 40), "from 1 to 39"),
         (lambda: Experiment(SOURCES[0], 3, seed=-1), "seed"),

@@ -18,7 +18,11 @@ SPLIT = Experiment(SplitSource(*SQUARE.draw(147, np.random.default_rng(0))), 5)
 
 def judge(experiment, errors, tied=False):
     flags = np.full(len(errors), tied)
-    return verdict_of(experiment, Trials(errors, errors, 0 * errors, flags, flags), 0.95)
+    return verdict_of(
+        experiment,
+        Trials(errors, errors, 0 * errors, flags, flags, *np.empty((3, len(errors), 0))),
+        0.95,
+    )
 
 
 @pytest.mark.parametrize("count", [20, 200, 5000])

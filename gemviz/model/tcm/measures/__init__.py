@@ -100,7 +100,7 @@ MEASURES = {
     ),
     "p-tcm": MeasureInfo(
         "P-TCM (knows the mechanism)",
-        "A point is strange if the mechanism that generated the data makes the other label "
+        "A point is strange if the mechanism that generated the data makes another label "
         "likelier there. It is the ideal that other measures try to reach.",
         _known_distribution,
         needs_population=True,

@@ -22,18 +22,19 @@ class KnownDistribution(Measure):
             raise ValueError(f"the P-TCM needs the data's population, got {self.population!r}")
 
     def check(self, rows: int, features: int, label_count: int) -> None:
-        if (features, label_count) != (2, 2):
+        if (features, label_count) != (2, labels := self.population.class_count):
             raise ValueError(
-                f"the P-TCM needs 2 features and 2 labels, got {features} and {label_count}"
+                f"the P-TCM needs 2 features and {labels} labels, got {features} and {label_count}"
             )
 
     def scores(self, X: Floats, y: Ints) -> Floats:
         return self.scores_by_label(X)[np.arange(len(y)), y]
 
     def scores_by_label(self, X: Floats) -> Floats:
-        """Return the score that each row would have with each label: (n, 2)."""
+        """Return the score that each row would have with each label: (n, labels)."""
         likelier, predictability = best_guess(self.population, X)
-        return np.where(likelier[:, None] == np.arange(2), 0.0, predictability[:, None])
+        labels = np.arange(self.population.class_count)
+        return np.where(likelier[:, None] == labels, 0.0, predictability[:, None])
 
     def scorer(self, label_count: int) -> Scorer:
         return _KnownScorer(self)
@@ -58,7 +59,7 @@ class _KnownScorer:
 
     def try_labels(self, x: Floats) -> Ranks:
         self._tried = self._measure.scores_by_label(x[None])[0]
-        scores = np.empty((2, len(self._scores) + 1))
+        scores = np.empty((len(self._tried), len(self._scores) + 1))
         scores[:, :-1] = self._scores.rows
         scores[:, -1] = self._tried
         return rank_of_last(scores)
