@@ -1,21 +1,23 @@
 """Classification with a guaranteed error rate. The mathematics is in `gemviz.model`."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from gemviz.version import __version__
 
 if TYPE_CHECKING:
+    from gemviz.files.models import load_model
     from gemviz.showing import show
 
-__all__ = ["__version__", "show"]
+__all__ = ["__version__", "load_model", "show"]
+
+_MODULES = {"load_model": "files.models", "show": "showing"}
 
 
 def __getattr__(name: str) -> object:
-    """Import `show` on first use, so that `gemviz --help` loads neither numpy nor Qt."""
-    if name == "show":
-        from gemviz.showing import show
-
-        return show
+    """Import on first use, so that `gemviz --help` loads neither numpy nor Qt."""
+    if name in _MODULES:
+        return getattr(import_module(f"gemviz.{_MODULES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -23,7 +23,7 @@ class UnreadableError(TableError):
 
 
 class DocumentError(UserError, ValueError):
-    """A document cannot be opened."""
+    """A document or a model cannot be opened."""
 
 
 class WriteError(UserError):

@@ -3,23 +3,24 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
 
 from gemviz.analysis.by_class import limit
-from gemviz.analysis.fit import FitResult
 from gemviz.analysis.new_rows import new_rows, overlap_note
+from gemviz.errors import TableError
 from gemviz.files.exports import csv_text, name_cell, quoted_cell, text_cell
-from gemviz.files.tables.cells import folded, is_plain_number, is_word, unmarked
+from gemviz.files.tables.cells import is_plain_number, is_word, unmarked
 from gemviz.files.tables.table import Column, Table
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Ints
+from gemviz.model.certified import NO_ANSWER, CertifiedModel, unlike
+from gemviz.model.dataset import Dataset
 from gemviz.model.wording import counted, joined, listed, number_name, quoted, three_digit_percent
 
-NO_ANSWER = "unknown"
 NOT_CLASSIFIED = "missing value"
 HEADING = "prediction"
 
@@ -30,7 +31,7 @@ _UNIT_SIGN = re.compile("[$€£¥₹%]")
 class Score:
     """`confusion` has a row for each true class, and a column for each answer and then for none."""
 
-    result: FitResult = field(repr=False)
+    model: CertifiedModel = field(repr=False)
     confusion: Ints
     notes: tuple[str, ...]
 
@@ -52,7 +53,7 @@ class Score:
 
     def cells(self) -> list[list[str]]:
         """Return the headings, and then each true class's answers beside its bound."""
-        names, certificate = self.result.points.class_names, self.result.certificate
+        names, certificate = self.model.classes, self.model.certificate
         table = [["true class", *(f"as {name}" for name in names), "no answer", "wrong", "bound"]]
         for name, counts, wrong in zip(names, self.confusion.tolist(), self.wrong, strict=True):
             share = f"{wrong / sum(counts):.1%}" if any(counts) else "-"
@@ -61,7 +62,7 @@ class Score:
         return table
 
     def fields(self, unknown: str) -> dict[str, Any]:
-        names, rows = self.result.points.class_names, int(self.confusion.sum())
+        names, rows = self.model.classes, int(self.confusion.sum())
         table = dict(zip(names, self.confusion.tolist(), strict=True))
         return {
             "rows": rows,
@@ -91,7 +92,7 @@ class Classified:
         score: How the answers compare with the table's own labels, if it has any.
     """
 
-    result: FitResult = field(repr=False)
+    model: CertifiedModel = field(repr=False)
     table: Table = field(repr=False)
     answers: tuple[str, ...] = field(repr=False)
     counts: dict[str, int]
@@ -107,15 +108,19 @@ class Classified:
         return [
             *(f"New table: {note}" for note in self.notes),
             f"Answers for {counted(len(self.answers), 'row')}: {listed(counts)}.",
-            self.result.promise,
+            self.model.promise.statement,
             "That is for rows from the same source.",
-            *self.result.small_print,
+            *self.model.promise.small_print,
             *([self.score.summary] if self.score else []),
         ]
 
     def fields(self) -> dict[str, Any]:
         return {
-            **self.result.guarantee_fields(),
+            "features": self.model.features,
+            "classes": self.model.classes,
+            "guarantee": self.model.promise.guarantee,
+            "certificate": asdict(self.model.certificate),
+            "caveats": self.model.promise.caveats,
             "unknown": self.unknown,
             "predictions": [None if answer == self.missing else answer for answer in self.answers],
             "lines": self.table.lines.tolist(),
@@ -131,25 +136,30 @@ class Classified:
         return csv_text(
             [
                 *self.table.names,
-                _unlike(self.table.names, HEADING, self.result.recipe.method.title),
+                unlike(self.table.names, HEADING, self.model.method.title),
             ],
             [*map(_cells, self.table.columns), (cells[answer] for answer in self.answers)],
         )
 
 
-def classify_table(result: FitResult, table: Table) -> Classified:
-    """Answer for every row.
+def classify_table(
+    model: CertifiedModel, table: Table, training: Dataset | None = None
+) -> Classified:
+    """Answer for every row. Any that are among the `training` rows are said not to be new.
 
     Raises:
         TableError: If the features cannot be found, or no row has them all.
     """
-    class_names = result.points.class_names
-    new = new_rows(table, result.data)
+    class_names = model.classes
+    new = new_rows(table, model.schema, model.encoding)
     usable, notes = new.usable, [*new.notes]
-    unknown = _unlike(class_names, NO_ANSWER, "no answer")
-    missing = _unlike(class_names, NOT_CLASSIFIED, "not classified")
+    unknown = model.unknown
+    missing = unlike(class_names, NOT_CLASSIFIED, "not classified")
     words = {**dict(enumerate(class_names)), UNKNOWN: unknown}
-    labels = result.fit.predict(new.X[usable])
+    try:
+        labels = model.answers(new.X[usable])
+    except ValueError as error:
+        raise TableError(f"Its values are out of the classifier's range: {error}.") from None
     predictions = iter(labels.tolist())
     answers = tuple(words[next(predictions)] if filled else missing for filled in usable.tolist())
 
@@ -161,17 +171,14 @@ def classify_table(result: FitResult, table: Table) -> Classified:
         confusion = np.zeros((len(class_names), len(class_names) + 1), np.intp)
         # UNKNOWN is −1, which is the last column.
         np.add.at(confusion, (new.truth.y[scored], labels[scored[usable]]), 1)
-        remarks = overlap_note(new.X[scored], result.points), new.left_out_note
-        score = Score(result, confusion, tuple(filter(None, remarks)))
+        remarks = (
+            "" if training is None else overlap_note(new.X[scored], training),
+            new.left_out_note,
+        )
+        score = Score(model, confusion, tuple(filter(None, remarks)))
     elif new.truth and new.truth.strangers:
         notes.append("Its labels are none of the classifier's classes, so it was not scored.")
-    return Classified(result, table, answers, counts, unknown, missing, tuple(notes), score)
-
-
-def _unlike(names: Sequence[str], word: str, remark: str) -> str:
-    while folded(word) in map(folded, names):
-        word += f" ({remark})"
-    return word
+    return Classified(model, table, answers, counts, unknown, missing, tuple(notes), score)
 
 
 def _cells(column: Column) -> Iterable[str]:

@@ -7,22 +7,22 @@ from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from gemviz.analysis.caveats import EDITED, STANDARDISED, Caveat, caveat_fields, of_ties
+from gemviz.analysis.failures import reporting_failure
 from gemviz.analysis.prepare import Prepared
-from gemviz.analysis.work import PATIENCE, in_thread, reporting_failure
 from gemviz.errors import UsageError, UserError
 from gemviz.files.exports import csv_text, text_cell
 from gemviz.model.crossval.folds import FOLDS, Counts, CrossValidation, Protocol, Score
 from gemviz.model.crossval.run import cross_validating
 from gemviz.model.dataset import Dataset
 from gemviz.model.recipe import Recipe
-from gemviz.model.wording import counted, listed, quoted
-from gemviz.model.work import Work
+from gemviz.model.wording import listed, quoted
+from gemviz.model.work import PATIENCE, Work, in_thread
 
 NO_VALUE = "-"
 TIED_NOTE = "The data have ties, which the theorem does not cover, so k/N is approximate."
 COMPARISON_NOTE = (
-    "GEM is at the first k that answers every row. Each SVM is at the parameters that did best on "
-    "these very folds, which flatters it."
+    "Our method is at the first k that answers every row. Each SVM is at the parameters that did "
+    "best on these very folds, which flatters it."
 )
 
 
@@ -86,25 +86,25 @@ class CrossValidationResult:
         classes = f"{len(names):,} classes"
         if len(names) == 2:
             classes = " against ".join(map(quoted, reversed(names)))
-        rows, features = (
-            self.outcome.protocol.rows,
-            counted(len(self.data.points.features), "feature"),
-        )
+        rows, features = self.outcome.protocol.rows, self.data.features_used
         return f"{self.data.points.title}: {rows:,} rows, {features}, {classes}."
 
     @property
     def setting(self) -> str:
         protocol = self.outcome.protocol
+        aside = f"setting {protocol.share:.0%} aside, " * bool(protocol.share)
+        tested = protocol.tested // FOLDS
         return (
-            f"Ten folds with seed {protocol.seed}, each training on N = {protocol.n:,} rows and "
-            f"testing {protocol.tested // FOLDS:,}{protocol.method.remark}."
+            f"Ten folds with seed {protocol.seed}, each {aside}training on "
+            f"N = {protocol.n:,} rows and testing {tested:,}{protocol.method.remark}."
         )
 
     @property
     def caveats(self) -> tuple[Caveat, ...]:
         """The folds are shuffled, so neither the order nor the starting point matters."""
         edited = (EDITED,) if "edited" in self.data.points.hand_edits else ()
-        scaled = (STANDARDISED,) if self.outcome.protocol.standardise else ()
+        protocol = self.outcome.protocol
+        scaled = (STANDARDISED,) if protocol.standardise and not protocol.share else ()
         tied = any(score.tied for score in self.outcome.scores)
         return (*edited, *scaled, *of_ties(TIED_NOTE * tied, approximate=True))
 
@@ -114,11 +114,13 @@ class CrossValidationResult:
             "rows": protocol.rows,
             "n": protocol.n,
             "tested": protocol.tested,
-            "features": self.data.points.feature_names,
+            "features": self.data.rows.feature_names,
             "classes": self.data.points.class_names,
             "seed": protocol.seed,
             "standardised": protocol.standardise,
+            "method": protocol.method.name,
             **protocol.method.settings,
+            "set_aside": protocol.share,
             "results": [
                 {
                     **score_record(score),
@@ -217,12 +219,17 @@ def cross_validation(
         UserError: If the data or the `ks` do not suit ten folds, or a worker fails.
     """
     preparation = replace(recipe.preparation, shuffle_seed=None)
-    data = yield from in_thread(lambda: Prepared(rows_to_fold(dataset), preparation))
-    X, y = data.points.X, data.points.y
+    data = yield from in_thread(
+        lambda: Prepared(rows_to_fold(dataset), preparation, recipe.method.usual_share)
+    )
+    rows, scaled, view = data.labelled, preparation.standardised, bool(preparation.view)
+    learning = preparation.share, rows.word_columns, view
     try:
-        protocol = Protocol(X, y, tuple(ks), seed, preparation.standardised, compare, recipe.method)
+        protocol = Protocol(
+            rows.X, rows.y, tuple(ks), seed, scaled, compare, recipe.method, *learning
+        )
     except ValueError as error:
-        raise (UserError if len(y) < FOLDS else UsageError)(f"{error}.") from None
+        raise (UserError if len(rows) < FOLDS else UsageError)(f"{error}.") from None
     with reporting_failure("A fold"):
         outcome = yield from cross_validating(protocol, executor, PATIENCE)
     return CrossValidationResult(data, outcome)

@@ -2,37 +2,44 @@
 
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from threading import Lock
 from typing import Any
 
 from gemviz.analysis.by_class import class_warning, despite_ties
 from gemviz.analysis.caveats import STANDARDISED, Caveat, caveat_fields, caveat_texts, of_ties
+from gemviz.analysis.failures import reporting_failure
 from gemviz.analysis.prepare import Prepared
-from gemviz.analysis.work import reporting_failure
 from gemviz.errors import UserError
-from gemviz.model.arrays import Ints
+from gemviz.model.arrays import Floats, Ints
 from gemviz.model.certificate import Certificate, certificate_of
+from gemviz.model.certified import CertifiedModel, Promise, Schema
 from gemviz.model.dataset import Dataset
 from gemviz.model.gem.classifier import GemFit
-from gemviz.model.gem.coverage import BoxCoverage, Coverage, unknown_share
+from gemviz.model.gem.coverage import BoxCoverage, Coverage, answers_at, unknown_share
 from gemviz.model.gem.region import Region
 from gemviz.model.guarantee import Guarantee, guarantee_of, unknown_statement
 from gemviz.model.law import LARGEST_N, smallest_n
 from gemviz.model.method import Classifier, Fitter, Method
 from gemviz.model.recipe import Recipe
+from gemviz.model.scaling import Scaling
 from gemviz.model.wording import counted, exact_percent, joined, rough_percent
-from gemviz.model.work import Work, completed
+from gemviz.model.work import Work, completed, stepped_in_thread
 
 ANY_K_NOTE = "The bound also covers a k picked by looking."
+# Past these two, few answers are not for want of a larger k.
+MOSTLY_UNANSWERED = 0.5
+GENEROUS_BOUND = 0.04
 # The JSON writes out the matrices A while they have at most this many entries in all: 400 MB.
 MOST_MATRIX_ENTRIES = 30_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class FitResult:
-    """A classifier of `data.points`, in their own units.
+    """A classifier of `data.fitted_points`, in their own units.
 
     Attributes:
-        deciding: For each point, the index of the region that answers, or UNKNOWN.
+        deciding: For each of `data.points`, the index of the region that answers or, without
+            regions, the answer; or UNKNOWN.
         unknown_area: The share of the points' bounding box that gets no answer.
         rests_on_support: Whether row 0 and the support alone would give the same classifier.
     """
@@ -52,7 +59,7 @@ class FitResult:
         return certificate_of(
             self.fit,
             self.points.y,
-            self.deciding,
+            self._of_fitted(self.deciding),
             self.points.class_names,
             self.recipe.confidence,
             any_k=self.recipe.any_k,
@@ -75,11 +82,38 @@ class FitResult:
 
     @property
     def points(self) -> Dataset:
-        return self.data.points
+        return self.data.fitted_points
+
+    @property
+    def answers(self) -> Ints:
+        """A class or UNKNOWN for each of `data.points`."""
+        return answers_at(self.fit, self.deciding)
+
+    @cached_property
+    def model(self) -> CertifiedModel:
+        data, numbers = self.data, self.guarantee_fields()
+        promise = Promise(
+            numbers["guarantee"],
+            self.certificate,
+            tuple(numbers["caveats"]),
+            self.setting,
+            self.promise,
+            tuple(self.small_print),
+        )
+        return CertifiedModel(schema_of(data), data.encoding, self.recipe.method, self.fit, promise)
+
+    @property
+    def why_few_answers(self) -> str:
+        """Say why, if the method answers little even at a generous bound."""
+        few = self.unknown_points > MOSTLY_UNANSWERED and self.guarantee.bound >= GENEROUS_BOUND
+        return self.recipe.method.why_few_answers * few
+
+    def _of_fitted(self, values: Ints) -> Ints:
+        return values[self.data.partition.rows] if len(self.data.aside) else values
 
     @property
     def unknown_points(self) -> float:
-        return unknown_share(self.deciding)
+        return unknown_share(self._of_fitted(self.deciding))
 
     @property
     def is_last(self) -> bool:
@@ -89,7 +123,11 @@ class FitResult:
     @property
     def setting(self) -> str:
         method, fit = self.recipe.method, self.fit
-        return f"{method.title} with k = {fit.k:,} on N = {fit.n:,} points{method.remark}"
+        aside = f", and {len(self.data.aside):,} set aside" * bool(len(self.data.aside))
+        return (
+            f"{method.title} with k = {fit.k:,} on N = {fit.n:,} points{aside} "
+            f"({self.data.features_used}){method.remark}"
+        )
 
     @property
     def statement(self) -> str:
@@ -99,8 +137,8 @@ class FitResult:
     @property
     def assumption(self) -> str:
         return (
-            f"This holds if new points come from the same source as these {self.fit.n:,}, "
-            "and k was fixed in advance (if not, see Options)."
+            f"This holds if new points come from the same source as these "
+            f"{len(self.data.points):,}, and k was fixed in advance (if not, see Options)."
         )
 
     @property
@@ -118,7 +156,7 @@ class FitResult:
             return ""
         if self.twin_note:
             return "The fit is complete: it answers everywhere except where classes coincide."
-        return "The fit is complete: no points were left to cover."
+        return "The fit is complete: it answers everywhere."
 
     @property
     def unknown_shares(self) -> str:
@@ -136,7 +174,7 @@ class FitResult:
         """Return the keys of the JSON that go with any answer of the classifier."""
         guarantee = self.guarantee
         return {
-            "features": self.points.feature_names,
+            "features": self.data.rows.feature_names,
             "classes": self.points.class_names,
             "guarantee": {
                 "confidence": guarantee.confidence,
@@ -155,6 +193,7 @@ class FitResult:
         fields = {
             "n": fit.n,
             "k": fit.k,
+            "method": self.recipe.method.name,
             **self.recipe.method.settings,
             **self.guarantee_fields(),
             "support": [int(row) for row in fit.support],
@@ -164,6 +203,15 @@ class FitResult:
         }
         fields["guarantee"]["unknown_share_of_points"] = self.unknown_points
         fields["guarantee"]["unknown_share_of_box"] = self.unknown_area
+        if len(self.data.aside):
+            fields["coordinates"] = self.points.feature_names
+            fields["set_aside"] = {
+                "share": self.data.share,
+                "seed": self.data.preparation.aside_seed,
+                "view": self.data.preparation.view,
+                "rows": len(self.data.aside),
+                "fitted_lines": self.points.lines.tolist(),
+            }
         if (seed := self.recipe.preparation.shuffle_seed) is not None:
             fields["shuffle"] = {"seed": seed, "lines": self.points.lines.tolist()}
         return fields
@@ -184,19 +232,25 @@ class Fitting:
         earlier: "Fitting | None" = None,
         caveats: tuple[Caveat, ...] | None = None,
     ) -> None:
-        self.data, self.method, self._caveats = data, method, caveats
+        self.data, self.method, self._caveats = data.under(method), method, caveats
+        data, same = self.data, earlier if earlier and earlier.suits(data, method) else None
+        scaling = data.scaling if method.heeds_scale else None
+        self._X: Floats = data.X if scaling else data.points.X
         self._fitter: Fitter
-        if earlier and earlier.suits(data, method):
-            self._fitter = earlier._fitter
+        self._scaling: Scaling | None
+        self._turn: Lock
+        if same:
+            self._fitter, self._scaling, self._turn = same._fitter, same._scaling, same._turn
         else:
-            self._fitter = method.fitter(
-                data.X, data.points.y, earlier._fitter if earlier else None
+            self._scaling, self._turn = scaling and scaling.for_rows(data.partition.rows), Lock()
+            self._fitter = data.partition.fitter(
+                method, self._X, data.points.y, earlier._fitter if earlier else None
             )
-        self._of_points = Coverage(data.points.X)
+        self._of_points: Coverage = Coverage(data.points.X, same._of_points if same else None)
         self._of_box = BoxCoverage(data.points.X)
 
     def suits(self, data: Prepared, method: Method) -> bool:
-        return data is self.data and method == self.method
+        return method == self.method and data.under(method) is self.data
 
     def another(self) -> "Fitting":
         """Return one that shares this one's work, and may run between its steps."""
@@ -206,14 +260,21 @@ class Fitting:
         """Fit at the recipe's k.
 
         Raises:
-            UserError: If the solver fails.
+            UserError: If the solver or the learner fails.
         """
-        k, scaling = recipe.k_for(len(self.data.points)), self.data.scaling
+        work = self._result(recipe)
+        # Beyond the plane, one region can take seconds.
+        return work if self._X.shape[1] <= 2 else stepped_in_thread(work, self._turn)
+
+    def _result(self, recipe: Recipe) -> Work[FitResult]:
+        k, rests = recipe.k_for(self.data.n), True
         with reporting_failure("The fit"):
             yield from self._fitter.grow(k)
             fit = self._fitter.fit(k)
-            rests = yield from self.method.rests_on_support(fit, self.data.X, self.data.points.y)
-        fit = self.method.in_own_units(fit, scaling) if scaling else fit
+            if fit.tied:
+                X, y = self._X[self.data.partition.rows], self.data.fitted_points.y
+                rests = yield from self.method.rests_on_support(fit, X, y)
+        fit = self.method.in_own_units(fit, self._scaling) if self._scaling else fit
         return replace((yield from self.described(fit, recipe)), rests_on_support=rests)
 
     def described(self, fit: Classifier, recipe: Recipe) -> Work[FitResult]:
@@ -222,7 +283,11 @@ class Fitting:
         in_box = yield from self._of_box.follow(fit)
         of_data = self.data.caveats if self._caveats is None else self._caveats
         guarantee = guarantee_of(
-            fit, recipe.confidence, any_k=recipe.any_k, standardised=STANDARDISED in of_data
+            fit,
+            self.method,
+            recipe.confidence,
+            any_k=recipe.any_k,
+            standardised=STANDARDISED in of_data,
         )
         caveats = (*of_data, *of_ties(guarantee.tie_note, guarantee.overshot))
         if missed := shortfall(recipe, fit.n) or guarantee.risk_note(recipe.risk):
@@ -238,6 +303,18 @@ def fitted(data: Prepared, recipe: Recipe) -> FitResult:
     """
     check_rows(data)
     return completed(Fitting(data, recipe.method).result(recipe))
+
+
+def schema_of(data: Prepared) -> Schema:
+    whole = data.whole
+    return Schema(
+        data.rows.features,
+        whole.label.name,
+        whole.column_names,
+        whole.label_position is not None,
+        data.points.class_names,
+        whole.class_names,
+    )
 
 
 def check_rows(data: Prepared) -> None:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gemviz.analysis.fit import schema_of
 from gemviz.analysis.new_rows import new_rows, overlap_note
 from gemviz.analysis.prepare import Prepared
 from gemviz.errors import TableError
 from gemviz.files.tables.table import Table
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.method import Classifier
 from gemviz.model.validation.sources import SmoothedPoints
 from gemviz.model.wording import counted, joined, listed_names, quoted, three_digit_percent
 
@@ -53,10 +53,9 @@ class Outcomes(NamedTuple):
         return len(self.wrong) / sum(self.counts)
 
 
-def outcomes(fit: Classifier, new: NewPoints) -> Outcomes:
-    answers = fit.predict(new.X)
-    right, unanswered = answers == new.y, answers == UNKNOWN
-    return Outcomes(new.X[right], new.X[~right & ~unanswered], new.X[unanswered])
+def outcomes(places: Floats, y: Ints, answers: Ints) -> Outcomes:
+    right, unanswered = answers == y, answers == UNKNOWN
+    return Outcomes(places[right], places[~right & ~unanswered], places[unanswered])
 
 
 def outcome_text(new: NewPoints, tried: Outcomes, bound: float) -> str:
@@ -75,6 +74,7 @@ def drawn_points(data: Prepared, seed: int) -> NewPoints:
     points = data.points
     if population := points.known_population:
         return NewPoints(*population.draw(COUNT, rng), "from the same mechanism")
+    points = points.taken(np.delete(np.arange(len(points)), data.aside))
     X, y = SmoothedPoints(points.X, points.y, len(points.class_names)).draw(COUNT, rng)
     return NewPoints(X, y, "near yours", (SMOOTHED,))
 
@@ -85,7 +85,7 @@ def table_points(data: Prepared, table: Table, name: str) -> NewPoints:
     Raises:
         TableError: If its features or labels cannot be matched with those of `data`.
     """
-    new = new_rows(table, data)
+    new = new_rows(table, schema_of(data), data.encoding)
     if new.truth is None:
         raise TableError(
             f"The new table needs one column {quoted(data.whole.label.name)}, with the true "
@@ -102,5 +102,6 @@ def table_points(data: Prepared, table: Table, name: str) -> NewPoints:
     if len(rows) > COUNT:
         notes.insert(0, f"They were picked at random from its {len(rows):,} rows.")
         rows = np.sort(np.random.default_rng(0).choice(rows, COUNT, replace=False))
-    notes.insert(0, overlap_note(new.X[rows], data.points))
-    return NewPoints(new.X[rows], new.truth.y[rows], f"from {name}", tuple(filter(None, notes)))
+    notes.insert(0, overlap_note(new.X[rows], data.rows))
+    X = data.encoding.apply(new.X[rows]) if data.encoding else new.X[rows]
+    return NewPoints(X, new.truth.y[rows], f"from {name}", tuple(filter(None, notes)))

@@ -10,20 +10,23 @@ from numpy.typing import NDArray
 
 from gemviz.analysis.prepare import (
     REST,
-    Prepared,
     check_numbers,
     check_sizes,
+    encoding_notes,
     has_gaps,
     missing_value_note,
 )
 from gemviz.errors import TableError
-from gemviz.files.tables.cells import class_key, folded
+from gemviz.files.tables.cells import DASHES, MISSING, class_key, folded
 from gemviz.files.tables.matching import TrainingColumns, match_features
 from gemviz.files.tables.reading import GUESSED, NO_HEADER, Reading
 from gemviz.files.tables.roles import feature_of
 from gemviz.files.tables.table import Column, Table
 from gemviz.model.arrays import Floats, Ints, Mask
-from gemviz.model.dataset import NO_CLASS, Dataset
+from gemviz.model.certified import Schema
+from gemviz.model.dataset import NO_CLASS, Dataset, Feature
+from gemviz.model.encoding import Encoding
+from gemviz.model.frames import category_codes
 from gemviz.model.wording import counted, listed_names
 
 
@@ -35,7 +38,7 @@ class Truth(NamedTuple):
 
 
 class NewRows(NamedTuple):
-    """`usable` marks the rows that have every feature."""
+    """`X` is as `Encoding` takes it. `usable` marks the rows that can be classified."""
 
     X: Floats
     usable: Mask
@@ -53,38 +56,49 @@ class NewRows(NamedTuple):
         return f"Left out {counted(count, 'row')} with no label, or of another class." * bool(count)
 
 
-def table_to_classify(path: Path, points: Dataset, reading: Reading = GUESSED) -> Table:
-    """Read every row of a table, for a classifier of `points` that were read by `reading`."""
+def table_to_classify(path: Path, schema: Schema, reading: Reading = GUESSED) -> Table:
+    """Read every row of a table, for a classifier whose own table was read by `reading`."""
     # Imported on first use, since the window's first view needs no reader.
     from gemviz.files.tables.reader import read_table
 
     # The habits of whoever wrote the training table carry over, but not the places within it.
     reading = replace(reading, header=None, sheet=None, every_row=True)
-    return read_table(path, reading, single_column=len(points.features) == 1)
+    return read_table(path, reading, single_column=len(schema.features) == 1)
 
 
-def new_rows(table: Table, data: Prepared) -> NewRows:
-    """Raises TableError if the features of `data` cannot be found, or no row has them all."""
-    points, whole = data.points, data.whole
+def new_rows(table: Table, schema: Schema, encoding: Encoding | None) -> NewRows:
+    """Raises TableError if the features cannot be found, or no row has enough of them."""
+    names = [feature.name for feature in schema.features]
     # With the training table's layout, more tables without a header can be matched.
-    layout = TrainingColumns(whole.column_names, whole.label.name)
-    from_table = whole.label_position is not None
-    columns, matching_note = match_features(
-        table, points.feature_names, points.class_names, layout if from_table else None
-    )
-    features = [feature_of(table, index) for index in columns]
-    X = np.column_stack([table.columns[index].numbers for index in columns])
-    usable = ~has_gaps(X)
+    training = TrainingColumns(schema.columns, schema.label) if schema.from_table else None
+    columns, matching_note = match_features(table, names, schema.classes, training)
+    found = [feature_of(table, index) for index in columns]
+    pairs = zip(columns, schema.features, strict=True)
+    X = np.column_stack([_values(table.columns[index], feature) for index, feature in pairs])
+    empty = np.isnan(X)
+    usable = ~np.asarray(empty.all(axis=1)) if encoding else ~has_gaps(X)
     if not usable.any():
-        names = [feature.name for feature in features]
         raise TableError(f"No row of the new table has a number in each of {listed_names(names)}.")
-    check_numbers(features)
-    check_sizes(features, X[usable], table.lines[usable])
-    notes = [*table.notes, matching_note, *(feature.note for feature in features)]
-    notes.append(missing_value_note("Could not classify", features, table.lines[~usable].tolist()))
-    label = _label_column(table, whole, columns)
-    truth = None if label is None else _truth(table.columns[label], data)
+    numbers = zip(found, schema.features, (not column.all() for column in empty.T), strict=True)
+    check_numbers(
+        [new for new, own, filled in numbers if not own.categories and (filled or new.categories)]
+    )
+    check_sizes(found, X[usable], table.lines[usable])
+    notes = [*table.notes, matching_note, *(feature.note for feature in found)]
+    notes.append(missing_value_note("Could not classify", found, table.lines[~usable].tolist()))
+    notes += encoding_notes(encoding, found, X[usable], table.lines[usable])
+    label = _label_column(table, schema, columns)
+    truth = None if label is None else _truth(table.columns[label], schema)
     return NewRows(X, usable, truth, tuple(filter(None, notes)))
+
+
+def _values(column: Column, feature: Feature) -> Floats:
+    if not feature.categories:
+        return column.numbers
+    # Alone in a new table, a category such as "none" would pass for a missing value.
+    kept = {word.casefold() for word in feature.categories}
+    classes = replace(column, missing=(column.missing or MISSING | DASHES) - kept).classes
+    return np.array([*category_codes(classes.names, feature), np.nan])[classes.of_row]
 
 
 def overlap_note(X: Floats, points: Dataset) -> str:
@@ -98,20 +112,20 @@ def overlap_note(X: Floats, points: Dataset) -> str:
     return f"{seen:,} of them coincide with your own points, and may not be new." * bool(seen)
 
 
-def _label_column(table: Table, whole: Dataset, features: Sequence[int]) -> int | None:
+def _label_column(table: Table, schema: Schema, features: Sequence[int]) -> int | None:
     others = [index for index in range(len(table.names)) if index not in features]
-    same_layout = len(table.names) == len(whole.column_names)
+    same_layout = len(table.names) == len(schema.columns)
     # A name such as "column 3" means the same only in the same layout.
     if table.reading.header == NO_HEADER and not same_layout:
         return None
-    named = [index for index in others if folded(table.names[index]) == folded(whole.label.name)]
+    named = [index for index in others if folded(table.names[index]) == folded(schema.label)]
     # Points that came from no table have no heading to go by.
-    found = named or (others if whole.label_position is None and same_layout else [])
+    found = named or (others if not schema.from_table and same_layout else [])
     return found[0] if len(found) == 1 else None
 
 
-def _truth(column: Column, data: Prepared) -> Truth:
-    own, known = data.points.class_names, data.whole.class_names
+def _truth(column: Column, schema: Schema) -> Truth:
+    own, known = schema.classes, schema.known_classes
     rest = own.index(REST) if REST in own and REST not in known else NO_CLASS
     by_name = dict.fromkeys(known, rest) | {name: label for label, name in enumerate(own)}
     by_key = {class_key(name): by_name[name] for name in reversed((*own, *known))}

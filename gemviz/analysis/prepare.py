@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -20,7 +21,10 @@ from gemviz.analysis.caveats import (
 from gemviz.errors import TableError
 from gemviz.files.tables.cells import class_key
 from gemviz.model.arrays import LARGEST_COORDINATE, Floats, Ints, Mask
-from gemviz.model.dataset import NO_CLASS, Dataset, Feature
+from gemviz.model.dataset import NO_CLASS, Dataset, Feature, named
+from gemviz.model.encoding import Encoding, View
+from gemviz.model.method import Method
+from gemviz.model.partition import Partition, aside_rows, n_of_law
 from gemviz.model.recipe import Preparation
 from gemviz.model.scaling import Scaling
 from gemviz.model.tcm.order import ALARM, shuffled_order
@@ -36,20 +40,27 @@ class Prepared:
 
     Attributes:
         rows: The usable rows with the chosen features, in order, and in the dataset's own classes.
-        points: The same in the classes that a method tells apart. Row 0 is the starting point.
-            Each of the two is the one before it, if nothing had to change.
+        labelled: The same in the classes that a method tells apart.
+        points: The same in a method's coordinates: with gaps filled, words coded, or in the view.
+            Each of the three is the one before it, if nothing had to change.
+        share: Of the rows, that is set aside: the preparation's, or else `usual_share`.
+        aside: Those rows.
 
     Raises:
         TableError: If the preparation does not suit the dataset, or leaves no rows.
     """
 
-    def __init__(self, dataset: Dataset, preparation: Preparation | None = None) -> None:
+    def __init__(
+        self, dataset: Dataset, preparation: Preparation | None = None, usual_share: float = 0.0
+    ) -> None:
         self.dataset, self.preparation = dataset, preparation or Preparation()
-        self._columns = _columns_of(dataset, self.preparation.features)
+        self.share = self.preparation.share or usual_share
+        self._by_share = {self.share: self}
+        self._columns = _columns_of(dataset, self.preparation.features, bool(self.share))
         self._groups = _groups(dataset, self.preparation)
         chosen = self._chosen_features()
         wanted = _marked(dataset, [*chain(*self._groups)])[dataset.y]
-        self._skipped = (dataset.y == NO_CLASS) | (wanted & has_gaps(chosen.X))
+        self._skipped = (dataset.y == NO_CLASS) | (wanted & has_gaps(chosen.X) & (not self.share))
         self._kept = wanted & ~self._skipped
         if len(dataset) and not self._kept.any():
             names = listed_names([*chosen.feature_names, dataset.label.name])
@@ -59,12 +70,86 @@ class Prepared:
         if (seed := self.preparation.shuffle_seed) is not None:
             rows = rows.taken(shuffled_order(len(rows), seed))
             rows = replace(rows, shuffle_seed=seed, hand_edits=rows.hand_edits - {"start_chosen"})
-        self.rows, self.points = rows, self._merged(rows)
+        self.rows, self.labelled = rows, self._merged(rows)
+        self.aside = aside_rows(len(rows), self.share, self.preparation.aside_seed)
+        self.points = self._encoded(self.labelled)
+
+    def under(self, method: Method) -> "Prepared":
+        """Return the same, with the rows set aside that a method needs."""
+        share = self.preparation.share or method.usual_share
+        if share not in self._by_share:
+            other = self._by_share[share] = Prepared(self.dataset, self.preparation, share)
+            other._by_share = self._by_share
+        return self._by_share[share]
+
+    @property
+    def n(self) -> int:
+        """The N that the guarantee rests on."""
+        return n_of_law(len(self.points), self.share)
+
+    @cached_property
+    def encoding(self) -> Encoding | None:
+        if not (self.share and len(rows := self.labelled)):
+            return None
+        rows = rows.taken(self.aside) if len(self.aside) else rows
+        with _refusing_the_view():
+            return Encoding.learned(rows.X, rows.y, rows.word_columns, bool(self.preparation.view))
+
+    @cached_property
+    def partition(self) -> Partition:
+        return Partition.of(self.X, self.points.y, self.aside)
+
+    @cached_property
+    def fitted_points(self) -> Dataset:
+        """The N points that a method fits. Row 0 is the starting point."""
+        return self.points.taken(self.partition.rows) if len(self.aside) else self.points
+
+    @cached_property
+    def fresh(self) -> Ints:
+        """The rows that had no part in making the coordinates."""
+        learned = self.points is not self.labelled or self.scaling is not None
+        return np.delete(np.arange(len(self.points)), self.aside if learned else [])
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether the points lie in a plane, where a picture can show the classifier itself."""
+        return len(self.points.features) == 2
+
+    @property
+    def is_editable(self) -> bool:
+        """Whether a place on the canvas stands for one row of the table."""
+        return self.is_flat and self.points.features == self.rows.features
+
+    @cached_property
+    def shown(self) -> Dataset:
+        """The points as the canvas has them."""
+        return self.flattened(self.points)
+
+    def flattened(self, points: Dataset) -> Dataset:
+        """Map points in a method's coordinates to those of the canvas."""
+        if self.is_flat:
+            return points
+        features = named(*self._flat_view.names(points.feature_names))
+        return replace(points, X=self._flat_view.apply(points.X), features=features)
+
+    @cached_property
+    def _flat_view(self) -> View:
+        """It only makes a picture, so it may learn from all rows."""
+        points = self.points.taken(self.aside) if self.preparation.share else self.points
+        with _refusing_the_view():
+            return View.learned(points.X, points.y)
+
+    @property
+    def features_used(self) -> str:
+        used = len(self.rows.features)
+        offered = len({*self.whole.learnable, *self.rows.feature_names})
+        count = counted(used, "feature") if used == offered else f"{used:,} of {offered:,} features"
+        return f"a view of {count}" if self.preparation.view else count
 
     @cached_property
     def scaling(self) -> Scaling | None:
-        standardised = self.preparation.standardised and len(self.points)
-        return Scaling.of(self.points.X) if standardised else None
+        standardised = self.preparation.standardised and not self.preparation.view
+        return Scaling.of(self.points.X, self.aside) if standardised and len(self.points) else None
 
     @cached_property
     def X(self) -> Floats:
@@ -124,7 +209,7 @@ class Prepared:
     @cached_property
     def caveats(self) -> tuple[Caveat, ...]:
         """What the data take from any guarantee. For a table, the first call takes some 30 ms."""
-        scaled = (STANDARDISED,) if self.preparation.standardised else ()
+        scaled = (STANDARDISED,) if self.preparation.standardised and not self.share else ()
         return (*of_hand_edits(self.points), *of_order(self._sign_of_order()), *scaled)
 
     def changed(self, **changes: Any) -> "Prepared":
@@ -149,6 +234,14 @@ class Prepared:
         y = _marked(rows, self._groups[1])[rows.y].astype(np.intp)
         return replace(rows, y=y, class_names=names, population=None)
 
+    def _encoded(self, rows: Dataset) -> Dataset:
+        recoded = self.preparation.view or rows.word_columns
+        if not (self.share and (recoded or np.isnan(rows.X).any()) and self.encoding):
+            return rows
+        features = named(*self.encoding.names(rows.features)) if recoded else rows.features
+        check_sizes(features, X := self.encoding.apply(rows.X), rows.lines)
+        return replace(rows, X=X, features=features, population=None)
+
     def _notes(self) -> Iterator[str]:
         chosen, ids = set(self._columns), []
         for index, feature in enumerate(self.dataset.features):
@@ -160,6 +253,10 @@ class Prepared:
             yield f"Took {listed_names(ids)} for row numbers or ids."
         yield self.dataset.label.class_note
         yield missing_value_note("Skipped", self.rows.features, self.skipped_lines)
+        if self.points is not self.labelled:
+            yield from encoding_notes(
+                self.encoding, self.rows.features, self.rows.X, self.rows.lines
+            )
         if left_out := np.count_nonzero(~self._kept & ~self._skipped):
             yield f"Left out {counted(int(left_out), 'row')} of other classes."
 
@@ -168,9 +265,13 @@ class Prepared:
         if points.known_population or self.shuffled or len(points) < 2:
             return ""
         if self.sorted_by:
-            return f"the rows are sorted or grouped by {quoted(self.sorted_by)}"
+            # With rows set aside at random, the start is not the first row.
+            return (
+                "" if self.share else f"the rows are sorted or grouped by {quoted(self.sorted_by)}"
+            )
+        fresh = self.fresh
         # The test would hold up every edit, and edited points have no guarantee to lose.
-        if "edited" not in points.hand_edits and drifts(self.X, points.y):
+        if "edited" not in points.hand_edits and drifts(self.X[fresh], points.y[fresh]):
             return f"the rows seem to drift, since TCM's martingale passes {ALARM}"
         return ""
 
@@ -218,9 +319,31 @@ def missing_value_note(verb: str, features: Sequence[Feature], lines: Sequence[i
     return note
 
 
-def _columns_of(dataset: Dataset, names: Sequence[str] | None) -> list[int]:
+def encoding_notes(
+    encoding: Encoding | None, features: Sequence[Feature], X: Floats, lines: Ints
+) -> Iterator[str]:
+    """Count the rows that had a gap filled, and those with a category that was not learned."""
+    if encoding:
+        yield missing_value_note("Filled in", features, lines[has_gaps(X)].tolist())
+        if unseen := lines[encoding.unseen(X)].tolist():
+            yield (
+                f"Coded a category that the rows set aside lack as none, in "
+                f"{counted(len(unseen), 'row')}: {listed_lines(unseen)}."
+            )
+
+
+@contextmanager
+def _refusing_the_view() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise TableError(f"These features cannot be used: {error}.") from None
+
+
+def _columns_of(dataset: Dataset, names: Sequence[str] | None, with_words: bool) -> list[int]:
     if names is None:
-        columns = [i for i, feature in enumerate(dataset.features) if feature.kind == "number"]
+        usual = {*(dataset.learnable if with_words else dataset.measured)}
+        columns = [i for i, name in enumerate(dataset.feature_names) if name in usual]
     else:
         position = {name: index for index, name in enumerate(dataset.feature_names)}
         uses = Counter([*names, *[dataset.label.name] * (dataset.label.name not in position)])
@@ -232,7 +355,8 @@ def _columns_of(dataset: Dataset, names: Sequence[str] | None) -> list[int]:
         columns = [position[name] for name in names]
     if not columns:
         raise TableError("At least one feature is needed.")
-    check_numbers([dataset.features[index] for index in columns])
+    chosen = (dataset.features[index] for index in columns)
+    check_numbers([each for each in chosen if not (with_words and each.categories)])
     return columns
 
 

@@ -10,8 +10,8 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from gemviz.analysis.caveats import Caveat, caveat_fields, caveat_texts, of_hand_edits, of_order
+from gemviz.analysis.failures import reporting_failure
 from gemviz.analysis.prepare import Prepared, check_numbers, missing_value_note
-from gemviz.analysis.work import in_thread, reporting_failure
 from gemviz.errors import UserError
 from gemviz.files.tables.roles import feature_of
 from gemviz.files.tables.table import Table
@@ -25,7 +25,7 @@ from gemviz.model.tcm.run import TcmRun, error_band
 from gemviz.model.tcm.value_models import MODELS
 from gemviz.model.tcm.values import ValueRun, run_value_tcm
 from gemviz.model.wording import counted, exact_percent, joined, listed, quoted, rough_percent
-from gemviz.model.work import Work, reporting
+from gemviz.model.work import Work, in_thread, reporting
 
 # A run compares every pair of rows, under every class. These limits keep it to minutes.
 MOST_ROWS = 200_000
@@ -168,6 +168,11 @@ class TcmResult(OnlineResult[TcmRun]):
         """The coordinates that TCM sees."""
         return self.points.X / self.scales
 
+    @cached_property
+    def shown(self) -> Dataset:
+        """The points as the canvas has them."""
+        return self.data.flattened(self.points)
+
     @property
     def order_caveats(self) -> tuple[Caveat, ...]:
         return () if self._shuffled else of_order(self._signs)
@@ -215,7 +220,7 @@ class TcmResult(OnlineResult[TcmRun]):
 
     def fields(self, delta: float) -> dict[str, Any]:
         return {
-            "features": self.points.feature_names,
+            "features": self.data.rows.feature_names,
             "classes": self.points.class_names,
             "measure": self.settings.measure,
             "standardised": self.data.preparation.standardised,
@@ -243,13 +248,19 @@ def prediction_in_words(region: Mask, points: Dataset) -> str:
     return ("One label: " if len(titles) == 1 else "Uncertain: ") + " or ".join(titles)
 
 
-def online_points(data: Prepared) -> Dataset:
+def classed_points(data: Prepared) -> Dataset:
     """Return the points in the classes that TCM tells apart."""
+    points, rows = data.points, data.rows
     if data.sets_one_against_rest and data.preparation.all_classes:
-        return data.rows.without_empty_classes()
+        return replace(points, y=rows.y, class_names=rows.class_names).without_empty_classes()
     # A table shows all its classes. Drawn or generated points may yet get the others.
-    points = data.points
     return points if points.hand_edits or points.population else points.without_empty_classes()
+
+
+def online_points(data: Prepared) -> Dataset:
+    """Leave out any rows that the coordinates were learned from, which are unlike the others."""
+    points = classed_points(data)
+    return points if len(data.fresh) == len(points) else points.taken(data.fresh)
 
 
 def obstacle(data: Prepared, settings: TcmSettings) -> str:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from gemviz.analysis.caveats import Caveat, caveat_fields, of_ties
+from gemviz.analysis.failures import reporting_failure
 from gemviz.analysis.prepare import Prepared
-from gemviz.analysis.work import PATIENCE, reporting_failure
 from gemviz.errors import UsageError
 from gemviz.model.arrays import Floats
 from gemviz.model.certificate import class_bounds
@@ -19,6 +19,7 @@ from gemviz.model.dataset import Dataset, numbered
 from gemviz.model.law import law_name
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.method import Method
+from gemviz.model.partition import n_of_law
 from gemviz.model.recipe import Recipe
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import (
@@ -31,18 +32,13 @@ from gemviz.model.validation.sources import (
 from gemviz.model.validation.trials import TrialRun, Trials
 from gemviz.model.validation.verdict import Verdict, verdict_of
 from gemviz.model.wording import counted, exact_percent, joined, rough_percent, three_digit_percent
-from gemviz.model.work import Work
+from gemviz.model.work import PATIENCE, Work
 
 # Unlike in shape, in the law of x and in noise, and yet alike in the law of their error.
 UNLIKE_POPULATIONS = (
     Population(MECHANISMS["square"]),
     Population(MECHANISMS["rings"], skewed=True),
     Population(MECHANISMS["moons"], noise=0.1),
-)
-ABOUT_IDEAL = (
-    "Real GEM stops early if it can answer everywhere with fewer than k support points. “Ideal” "
-    "GEM, for which the curve is exact, uses up the rest by erring on purpose in a ball around the "
-    "starting point. So real GEM never errs more."
 )
 
 
@@ -76,16 +72,21 @@ class TrialOptions:
             return Plan(replace(self, shifted=False), self.draws + 1, None)
         if len(points) < 3:
             raise UsageError("A Monte-Carlo run needs at least 3 points.")
-        return Plan(options, len(points), None if options.kind is SourceKind.MECHANISM else data)
+        own = None if options.kind is SourceKind.MECHANISM else data
+        return Plan(options, len(points), own, data.preparation.share)
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """All that fixes a run's samples. `data` is there if the samples are made from it."""
+    """All that fixes a run's samples. `data` is there if the samples are made from it.
+
+    Each sample has `n` rows, of which a share is `set_aside`, or else what the method needs.
+    """
 
     options: TrialOptions
     n: int
     data: Prepared | None
+    set_aside: float = 0.0
 
     @cached_property
     def source(self) -> Source:
@@ -95,7 +96,8 @@ class Plan:
                 return IntervalSource(self.options.draws)
             if self.data is None:
                 return MechanismSource(self.options.population, self.n)
-            X, y, count = self.data.X, self.data.points.y, len(self.data.points.class_names)
+            points, fresh = self.data.points, self.data.fresh
+            X, y, count = self.data.X[fresh], points.y[fresh], len(points.class_names)
             if self.options.kind is SourceKind.SPLITS:
                 return SplitSource(X, y, count)
             return SmoothedSource(X, y, self.n, count)
@@ -114,14 +116,20 @@ class Plan:
             return Dataset(class_names=numbered(self.source.class_count))
         return self.data.points.taken(np.arange(0))
 
+    def n_under(self, method: Method) -> int:
+        """Return the N of the law."""
+        return n_of_law(self.source.n, self.set_aside or method.usual_share)
+
     def experiment(self, k: int, method: Method) -> Experiment:
         """Raises UsageError if the samples are too small for `k`."""
-        n = self.source.n
+        n = self.n_under(method)
         if isinstance(self.source, IntervalSource):
             k = 2
         elif not 1 <= k < n:
             raise UsageError(f"k must be from 1 to {n - 1} for samples of {n} points, got {k}.")
-        return Experiment(self.source, k, self.options.seed, self.options.shifted, method)
+        return Experiment(
+            self.source, k, self.options.seed, self.options.shifted, method, self.set_aside
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,17 +148,17 @@ class ValidationResult:
     @property
     def caveats(self) -> tuple[Caveat, ...]:
         tied = float(self.trials.tied.mean())
-        text = (
-            f"Points coincided or shared a boundary in {rough_percent(tied)} of the trials, so "
-            f"the law is only a bound on real {self.experiment.method.title}'s error."
-        )
+        why = self.experiment.method.why_inexact
+        text = f"{why} in {rough_percent(tied)} of the trials, so the law is only a bound."
+        if not self.experiment.method.has_ideal:
+            return (*self.plan.caveats, *[Caveat("one_sided", "one-sided", text)] * bool(tied))
         return (*self.plan.caveats, *of_ties(text if tied else "", approximate=False))
 
     @property
     def setting(self) -> str:
         experiment = self.experiment
         return (
-            f"{experiment.source.title}: N = {experiment.source.n}, k = {experiment.k}, "
+            f"{experiment.source.title}: N = {experiment.n}, k = {experiment.k}, "
             f"{counted(len(self.trials), 'trial')}, seed {experiment.seed}"
             + experiment.method.remark
         )
@@ -158,9 +166,9 @@ class ValidationResult:
     @property
     def about_real(self) -> str:
         """Sum up the algorithm that people use, as opposed to the ideal one."""
-        trials = self.trials
+        trials, method = self.trials, self.experiment.method
         return (
-            f"The real {self.experiment.method.title} has a mean error of "
+            f"{'The real ' * method.has_ideal}{method.title} has a mean error of "
             f"{three_digit_percent(trials.real_errors.mean())}. On average it gives no answer for "
             f"{rough_percent(trials.unknown.mean())} of new points. It answered everywhere in "
             f"{rough_percent(trials.complete.mean())} of the trials."
@@ -168,6 +176,8 @@ class ValidationResult:
 
     @property
     def why_real_differs(self) -> str:
+        if not self.experiment.method.has_ideal:
+            return ""
         if not (complete := float(self.trials.complete.mean())):
             return "No trial here needed a ball, so the two are the same."
         return f"Here {rough_percent(complete)} of the trials needed a ball."
@@ -207,8 +217,9 @@ class ValidationResult:
         experiment, trials = self.experiment, self.trials
         return {
             "source": experiment.source.title,
-            "n": experiment.source.n,
+            "n": experiment.n,
             "k": experiment.k,
+            "method": experiment.method.name,
             **experiment.method.settings,
             "trials": len(trials),
             "seed": experiment.seed,

@@ -21,9 +21,9 @@ from gemviz.cli.display import check_offscreen
 from gemviz.cli.inputs import load, require_k
 from gemviz.cli.options import (
     add_json_option,
+    add_learning_options,
     add_method_options,
     add_seed_option,
-    add_standardise_option,
     add_table_options,
     figure_format,
     whole_number,
@@ -52,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="also test the nearest neighbour and two SVMs, as in the paper's Table 10",
     )
-    add_standardise_option(parser, "that of a fold's training rows")
+    add_learning_options(parser, "in each fold, on its training rows")
     add_method_options(parser)
     add_json_option(parser)
     parser.add_argument(
@@ -67,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
         # Before a long run, and not after it.
         check_offscreen()
     data, recipe = load(arguments, all_features=True)
-    ks = arguments.k or [recipe.k_for(len(data.points))]
+    ks = arguments.k or [recipe.k_for(data.n)]
     with Workers() as workers, progress_bar() as show:
         work = cross_validation(
             data.dataset, recipe, ks, arguments.seed, arguments.compare, workers
@@ -84,9 +84,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _text(result: CrossValidationResult) -> str:
-    features = f"Features: {listed_names(result.data.points.feature_names)}."
+    features = f"Features: {listed_names(result.data.rows.feature_names)}."
     return paragraphs(
-        [result.subject, *wrapped(features), result.setting],
+        wrapped(result.subject, features, result.setting),
         _table(SCORE_HEADINGS, result.score_cells()),
         _table(CLASS_HEADINGS, result.class_cells(), CLASS_COLUMN),
         wrapped(*caveat_texts(result.caveats)),

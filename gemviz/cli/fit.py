@@ -1,24 +1,46 @@
-"""`gemviz fit FILE -k K`: print a fit and its guarantee."""
+"""`gemviz fit FILE -k K`: print a fit and its guarantee, and write its model or report."""
 
 import argparse
+from pathlib import Path
 
 from gemviz.analysis.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
 from gemviz.analysis.fit import FitResult, fitted
+from gemviz.analysis.report import report_of
+from gemviz.cli.display import check_offscreen
 from gemviz.cli.inputs import load_for_a_fit
 from gemviz.cli.options import add_fit_options, add_json_option, add_table_options
 from gemviz.cli.output import aligned, classes_with_counts, paragraphs, wrapped
+from gemviz.errors import UsageError
 from gemviz.files.exports import json_pieces
+from gemviz.files.models import MODEL, model_bytes
+from gemviz.files.writing import write_atomically
+from gemviz.model.recipe import other_method
 from gemviz.model.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_fit_options(parser)
     add_json_option(parser)
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="MODEL.json", help="also write a model, for predict"
+    )
+    parser.add_argument("--report", type=Path, metavar="OUT.pdf", help="also write a report")
     add_table_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    for path, suffix in ((arguments.output, MODEL.suffix), (arguments.report, ".pdf")):
+        if path and path.suffix.lower() != suffix:
+            raise UsageError(f"The name {path} must end in {suffix}.")
+    if arguments.report:
+        check_offscreen()
     result = fitted(*load_for_a_fit(arguments))
+    if arguments.output:
+        write_atomically(arguments.output, model_bytes(result.model))
+    if arguments.report:
+        from gemviz.ui.export.headless import render_report
+
+        write_atomically(arguments.report, render_report(report_of(result)))
     if arguments.json:
         # The matrices of a wide table come to hundreds of megabytes of text.
         for piece in json_pieces(result.fields()):
@@ -34,13 +56,15 @@ def _text(result: FitResult) -> str:
     points, seed = result.points, result.recipe.preparation.shuffle_seed
     data = [
         result.setting + ("" if seed is None else f", shuffled with seed {seed}"),
-        f"Features: {', '.join(points.feature_names)}",
+        f"Features: {', '.join(result.data.rows.feature_names)}",
         f"Classes: {classes_with_counts(points, 'point')}",
     ]
+    few = result.why_few_answers
     promise = [
         *wrapped(result.guarantee.statement, result.class_warning, result.despite_ties),
         f"No answer, which is not an error: {result.unknown_shares}.",
         *wrapped(result.twin_note, *result.small_print),
+        *wrapped(few and f"{few} Try --method {other_method(result.recipe.method).name}."),
     ]
     return paragraphs(data, _regions(result), _support(result), promise, _certificate(result))
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from gemviz.analysis.fit import check_rows, shortfall
 from gemviz.analysis.prepare import Prepared, no_such_column
-from gemviz.cli.options import READING_OPTIONS, reading_of, refuse
+from gemviz.cli.options import READING_OPTIONS, USUAL, reading_of, refuse
 from gemviz.cli.output import tell
 from gemviz.errors import DocumentError, UsageError, UserError
 from gemviz.files.documents import is_document, read_document
@@ -46,38 +46,47 @@ def load(
         dataset, recipe, notes = _from_document(arguments)
     else:
         table = table or read_table(arguments.file, reading_of(arguments))
-        dataset, recipe, notes = _from_table(arguments, table, all_features)
+        dataset, recipe, notes = _from_table(
+            arguments, table, all_features or bool(getattr(arguments, "view", None))
+        )
         recipe = replace(recipe, preparation=replace(recipe.preparation, all_classes=all_classes))
     recipe = recipe_of(arguments, recipe)
-    data = Prepared(dataset, recipe.preparation)
+    data = Prepared(dataset, recipe.preparation, recipe.method.usual_share)
+    if getattr(arguments, "aside_seed", None) is not None and not data.share:
+        raise UsageError("--aside-seed goes only with rows set aside.")
+    if recipe.preparation.features is None:
+        notes.append(_words_left_out(data))
     if not all_classes and (count := len(data.points.class_names)) > MOST_LABELS:
         label = quoted(dataset.label.name)
         raise UserError(f"Column {label} has {count:,} classes, and the limit is {MOST_LABELS:,}.")
     notes += [note for note in data.notes if note != data.merging_note]
     if data.merging_note and not (all_classes and data.preparation.all_classes):
         notes.append(f"{data.merging_note} --all-classes tells them all apart.")
-    tell(*notes)
+    tell(*filter(None, notes))
     return data, recipe
 
 
 def load_for_a_fit(arguments: argparse.Namespace) -> tuple[Prepared, Recipe]:
     """Do as `load`, for the options of `add_fit_options`, and check that they can be met."""
     require_k(arguments)
-    if arguments.seed is not None and not arguments.shuffle:
-        raise UsageError("--seed goes only with --shuffle.")
-    data, recipe = load(arguments)
     if arguments.shuffle:
-        data = data.changed(shuffle_seed=arguments.seed or 0)
-        recipe = replace(recipe, preparation=data.preparation)
+        arguments.shuffle_seed = arguments.seed or 0
+    elif arguments.seed is not None:
+        method = METHODS[arguments.method or USUAL.method.name]
+        if not (arguments.set_aside or arguments.view or method.usual_share):
+            raise UsageError("--seed goes only with --shuffle, or with rows set aside.")
+        if arguments.aside_seed is None:
+            arguments.aside_seed = arguments.seed
+    data, recipe = load(arguments)
     check_rows(data)
-    n = len(data.points)
+    n = data.n
     if arguments.k is not None:
         if not 1 <= arguments.k < n:
             raise UsageError(f"k must be from 1 to {n - 1} for {n} usable rows, got {arguments.k}.")
         recipe = replace(recipe, k=arguments.k)
     if arguments.risk is not None and (missed := shortfall(recipe, n)):
         raise UserError(f"{missed} There are {n:,}.")
-    if data.sorted_by:
+    if data.sorted_by and not data.share:
         tell(f"The rows are sorted or grouped by {quoted(data.sorted_by)}: try --shuffle.")
     return data, recipe
 
@@ -138,20 +147,27 @@ def _from_table(
     dataset = dataset_of(table, label, arguments.file.name)
     asked = None if all_features and asked == [None, None] else asked
     features = _features(dataset, asked, (), table.preview(1)[0])
-    if asked and None in asked:
+    if features and asked and None in asked:
         available = len({*dataset.measured, *features})
         advice = f", out of {available}; choose with --x and --y, or --features" * (available > 2)
         notes.append(f"Took {listed_names(features)} as the features{advice}.")
     if asked == [None, None] and (better := dataset.likeliest_axes) != features:
         notes.append(f"{listed_names(better)} may make better axes: they have more values.")
-    if asked is None and (words := [f.name for f in dataset.features if f.kind == "word"]):
-        # A list that was cut short would not name them all.
-        names = ", ".join(map(quoted, words[:MOST_NAMED])) + ", ..." * (len(words) > MOST_NAMED)
-        notes.append(f"Left out {counted(len(words), 'column')} of categories or text: {names}.")
     if arguments.label is None:
-        rivals = rivals_note(table, label, features if asked and None not in asked else ())
+        rivals = rivals_note(
+            table, label, features if features and asked and None not in asked else ()
+        )
         notes.append(joined(f"Took {quoted(dataset.label.name)} as the label.", rivals))
     return dataset, Recipe(Preparation(features)), notes
+
+
+def _words_left_out(data: Prepared) -> str:
+    used = {*data.rows.feature_names}
+    words = [f.name for f in data.dataset.features if f.kind == "word" and f.name not in used]
+    # A list that was cut short would not name them all.
+    names = ", ".join(map(quoted, words[:MOST_NAMED])) + ", ..." * (len(words) > MOST_NAMED)
+    note = f"Left out {counted(len(words), 'column')} of categories or text: {names}."
+    return joined(note, "--set-aside codes categories." * (not data.share)) * bool(words)
 
 
 def _from_document(arguments: argparse.Namespace) -> tuple[Dataset, Recipe, list[str]]:
@@ -168,6 +184,8 @@ def _from_document(arguments: argparse.Namespace) -> tuple[Dataset, Recipe, list
     if label:
         dataset = dataset.relabelled(label)
         preparation = replace(preparation, positive=None, negative=None)
+    if getattr(arguments, "view", None) and not preparation.view and asked == [None, None]:
+        asked = None
     if label or asked != [None, None]:
         features = _features(dataset, asked, preparation.features or (), dataset.cells(1)[0])
         preparation = replace(preparation, features=features)
@@ -190,10 +208,10 @@ def _asked_features(arguments: argparse.Namespace, names: Sequence[str]) -> list
 
 def _features(
     dataset: Dataset, asked: list[str | None] | None, usual: Sequence[str], first_row: list[str]
-) -> tuple[str, ...]:
+) -> tuple[str, ...] | None:
     """Fill each open axis with its `usual` feature, or else with the first that is free."""
     if asked is None:
-        return dataset.measured
+        return None
     kept = [name for name, axis in zip(usual, asked, strict=False) if axis is None]
     free = (name for name in (*kept, *dataset.measured) if name in dataset.feature_names)
     spare = [name for name in dict.fromkeys(free) if name not in asked]

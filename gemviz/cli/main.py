@@ -21,13 +21,13 @@ PIPE_CLOSED = 141
 ABOUT_WINDOW = "Open a window that shows the Guaranteed Error Machine (GEM) at work."
 # Each is a module of this package, imported only when it is run, which keeps --help quick.
 COMMANDS = {
-    "fit": "Fit GEM to a table, and print its regions, support and guarantee.",
-    "predict": "Fit GEM to one table, and give each row of another a class, or unknown.",
+    "fit": "Fit a table, print the guarantee, and write a model or a report.",
+    "predict": "Give each row of a new table a class, or unknown, by a model or a fresh fit.",
     "inspect": "Tell how a table is read: its rows, features, label and classes.",
     "render": "Draw a plot as PNG, SVG or PDF, or an animation as GIF.",
     "plan": "Print the largest k that meets a goal for the error.",
-    "validate": "Fit GEM to many samples, and compare its errors with the Beta law.",
-    "crossval": "Cross-validate GEM on all of a table's features, in ten folds.",
+    "validate": "Fit many samples, and compare their errors with the Beta law.",
+    "crossval": "Cross-validate on all of a table's features, in ten folds.",
     "tcm": "Predict each row of a table from the rows before it, at a chosen error rate.",
 }
 
@@ -89,9 +89,9 @@ def _run(words: list[str]) -> int:
 def _protect_inputs(arguments: argparse.Namespace) -> None:
     """Refuse an output that is one of the command's other files, under whatever name."""
     paths = {name: path for name, path in vars(arguments).items() if isinstance(path, Path)}
-    if (output := paths.pop("output", None)) and output.is_file():
+    for output in filter(None, (paths.pop("output", None), paths.pop("report", None))):
         for path in paths.values():
-            if path.is_file() and output.samefile(path):
+            if output.is_file() and path.is_file() and output.samefile(path):
                 raise UsageError(f"The output would replace {path}. Choose another name.")
 
 

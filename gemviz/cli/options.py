@@ -7,6 +7,7 @@ import argparse
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import fields
+from fractions import Fraction
 from pathlib import Path
 
 from gemviz.errors import UsageError
@@ -15,6 +16,7 @@ from gemviz.model.recipe import METHODS, Recipe
 
 USUAL = Recipe()
 TABLE_OPTIONS = ("x", "y", "features", "label", "positive", "negative", "all_classes")
+LEARNING_OPTIONS = ("set_aside", "aside_seed", "view", "standardised")
 READING_OPTIONS = tuple(field.name for field in fields(Reading))
 
 
@@ -26,7 +28,7 @@ def add_table_options(
         type=Path,
         nargs="?" if optional else None,
         metavar=metavar,
-        help="a table, such as a CSV file, or a document",
+        help="a table, such as a CSV file, or a document" + ", or a model" * (metavar == "TRAIN"),
     )
     group = parser.add_argument_group(
         "columns and classes", "A COLUMN is a name, or a position counted from 1."
@@ -115,10 +117,10 @@ def add_fit_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="take the rows in a random order, so that GEM starts from a random one",
     )
-    add_seed_option(parser, of="the shuffle")
-    # A seed without --shuffle is refused, so it has to be told from none.
+    add_seed_option(parser, of="the shuffle or, without one, of the rows set aside")
+    # A seed without either is refused, so it has to be told from none.
     parser.set_defaults(seed=None)
-    add_standardise_option(parser, "the guarantee becomes approximate")
+    add_learning_options(parser, "the guarantee is then approximate, unless rows are set aside")
 
 
 def add_k_option(parser: argparse._ActionsContainer) -> None:
@@ -131,10 +133,7 @@ def add_k_option(parser: argparse._ActionsContainer) -> None:
 
 
 def add_method_options(parser: argparse.ArgumentParser) -> None:
-    if len(METHODS) > 1:
-        parser.add_argument(
-            "--method", choices=list(METHODS), help=f"(default: {USUAL.method.name})"
-        )
+    parser.add_argument("--method", choices=list(METHODS), help=f"(default: {USUAL.method.name})")
     for method in METHODS.values():
         for option in method.options:
             parser.add_argument(
@@ -155,8 +154,21 @@ def add_confidence_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_standardise_option(parser: argparse.ArgumentParser, remark: str) -> None:
-    parser.add_argument(
+def add_learning_options(parser: argparse.ArgumentParser, remark: str) -> None:
+    """Add the options on what is learned before the fit. `remark` is about standardising."""
+    group = parser.add_argument_group("learning from rows set aside")
+    group.add_argument(
+        "--set-aside",
+        type=probability(0.3),
+        metavar="SHARE",
+        help="learn the scaling, the filling of gaps, the coding of categories and the start from "
+        "this random share of the rows (default: none, or 1/3 for a view or the hold-out)",
+    )
+    group.add_argument("--aside-seed", type=seed, metavar="S", help="of those rows (default: 0)")
+    group.add_argument(
+        "--view", choices=["learned"], help="map the features, by default all, to a plane"
+    )
+    group.add_argument(
         "--standardise",
         "--standardize",
         dest="standardised",
@@ -179,7 +191,8 @@ def refuse(arguments: argparse.Namespace, options: Sequence[str], rule: str) -> 
     for option in options:
         value = getattr(arguments, option)
         if value is not None and value is not False:
-            raise UsageError(f"--{option.replace('_', '-')} {rule}.")
+            flag = {"k": "-k", "standardised": "--standardise"}.get(option, f"--{option}")
+            raise UsageError(f"{flag.replace('_', '-')} {rule}.")
 
 
 def whole_number(text: str) -> int:
@@ -194,8 +207,8 @@ def probability(example: float) -> Callable[[str], float]:
 
     def read(text: str) -> float:
         try:
-            value = float(text)
-        except ValueError:
+            value = float(Fraction(text) if "/" in text else text)
+        except (ValueError, ArithmeticError):
             value = math.nan
         if not 0 < value < 1:
             raise argparse.ArgumentTypeError(

@@ -1,4 +1,4 @@
-"""`gemviz predict TRAIN NEW -k K`: label the rows of one table with a fit of another."""
+"""`gemviz predict TRAIN NEW -k K`: label a table with a model, or a fit of another."""
 
 import argparse
 import io
@@ -9,10 +9,18 @@ from gemviz.analysis.classify import classify_table
 from gemviz.analysis.fit import fitted
 from gemviz.analysis.new_rows import table_to_classify
 from gemviz.cli.inputs import load_for_a_fit
-from gemviz.cli.options import add_fit_options, add_json_option, add_table_options, reading_of
+from gemviz.cli.options import (
+    READING_OPTIONS,
+    add_fit_options,
+    add_json_option,
+    add_table_options,
+    reading_of,
+    refuse,
+)
 from gemviz.cli.output import aligned, tell, wrapped
 from gemviz.errors import TableError, UsageError
 from gemviz.files.exports import BYTE_ORDER_MARK, json_text
+from gemviz.files.models import is_model, load_model
 from gemviz.files.writing import write_atomically
 
 # Other programs would refuse a CSV file under these names.
@@ -35,10 +43,17 @@ def run(arguments: argparse.Namespace) -> int:
     output = arguments.output
     if output and output.suffix.lower() in NOT_CSV:
         raise UsageError(f"The output is CSV, so it cannot end in {output.suffix}.")
-    data, recipe = load_for_a_fit(arguments)
+    if is_model(arguments.file):
+        of_the_output = {"file", "new", "output", "json", *READING_OPTIONS}
+        of_a_fit = [name for name in vars(arguments) if name not in of_the_output]
+        refuse(arguments, of_a_fit, "does not go with a model, which is fitted already")
+        model, training = load_model(arguments.file), None
+    else:
+        result = fitted(*load_for_a_fit(arguments))
+        model, training = result.model, result.data.rows
     try:
-        table = table_to_classify(arguments.new, data.points, reading_of(arguments))
-        classified = classify_table(fitted(data, recipe), table)
+        table = table_to_classify(arguments.new, model.schema, reading_of(arguments))
+        classified = classify_table(model, table, training)
     except TableError as error:
         raise TableError(f"Cannot classify {arguments.new}. {error}") from None
     if output:

@@ -29,6 +29,7 @@ from gemviz.state.figures import (
     preset_size,
     usual_size,
 )
+from gemviz.state.loading import MOST_CLASSES
 
 SUBJECTS = {subject.name: subject for subject in (*PLOTS, *ANIMATIONS)}
 
@@ -82,8 +83,10 @@ def run(arguments: argparse.Namespace) -> int:
     trials = _trials(arguments, options)
     check_offscreen()
     data, recipe = load_for_a_fit(arguments)
-    if (count := len(data.points.features)) != 2:
-        raise UsageError(f"A figure needs exactly 2 features, got {count}.")
+    if (count := len(data.points.features)) < 2:
+        raise UsageError(f"A figure needs at least 2 features, got {count}.")
+    if (count := len(data.points.class_names)) > MOST_CLASSES:
+        raise UsageError(f"A figure shows at most {MOST_CLASSES} classes, got {count}.")
     from gemviz.ui.export.headless import render
 
     with progress_bar() as show:

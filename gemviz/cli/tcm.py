@@ -8,8 +8,10 @@ from gemviz.analysis.replay import TcmResult, TcmSettings, ValueResult, replayed
 from gemviz.cli.display import check_offscreen
 from gemviz.cli.inputs import find_column, load
 from gemviz.cli.options import (
+    LEARNING_OPTIONS,
     TABLE_OPTIONS,
     add_json_option,
+    add_learning_options,
     add_seed_option,
     add_table_options,
     figure_format,
@@ -57,6 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="count ties in full, so that the error rate is at most D instead of exactly D",
     )
+    add_learning_options(parser, "over all rows, or over those set aside")
     add_json_option(parser)
     add_table_options(parser)
     numbers = parser.add_argument_group("predicting numbers instead of classes")
@@ -77,7 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
     )
     delta = arguments.significance
     if arguments.model:
-        refuse(arguments, TABLE_OPTIONS, "does not go with --model")
+        refuse(arguments, (*TABLE_OPTIONS, *LEARNING_OPTIONS), "does not go with --model")
         values = _predict_values(arguments, settings)
         print(json_text(values.fields(delta)) if arguments.json else _values_text(values, delta))
     else:
@@ -104,10 +107,12 @@ def _measure(arguments: argparse.Namespace) -> str:
 def _classes_text(result: TcmResult, delta: float) -> str:
     points, n = result.points, len(result.run)
     scaled = ", standardised" * result.data.preparation.standardised
+    view = ", in the learned view" * bool(result.data.preparation.view)
+    left_out = len(result.data.points) - len(points)
     data = wrapped(
-        result.setting("row"),
+        result.setting("row") + f", and {left_out:,} set aside" * bool(left_out),
         f"Measure: {result.info.title}",
-        f"Features: {listed(points.feature_names)}{scaled}",
+        f"Features: {listed(result.data.rows.feature_names)}{scaled}{view}",
         f"Classes: {classes_with_counts(points, 'point')}",
     )
     counts = [

@@ -14,6 +14,7 @@ from gemviz.cli.options import (
     add_confidence_option,
     add_json_option,
     add_k_option,
+    add_learning_options,
     add_method_options,
     add_seed_option,
     add_table_options,
@@ -35,6 +36,7 @@ USUAL_N = 200
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_k_option(parser)
     add_method_options(parser)
+    add_learning_options(parser, "once, before the trials")
     parser.add_argument(
         "-n", type=whole_number, help="the size of each sample (default: 200, or FILE's rows)"
     )
@@ -75,7 +77,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not 1 <= options.trials <= MOST_TRIALS:
         raise UsageError(f"--trials must be from 1 to {MOST_TRIALS}, got {options.trials}.")
     plan, recipe = (_from_file if arguments.file else _generated)(arguments, options)
-    k = recipe.k_for(len(plan.data.points)) if plan.data and arguments.k is None else arguments.k
+    k = recipe.k_for(plan.data.n) if plan.data and arguments.k is None else arguments.k
     with Workers() as workers, progress_bar(options.trials, "trials") as show:
         result = completed(validation(plan, recipe, k, workers), show)
     print(json_text(result.fields()) if arguments.json else _text(result))
@@ -83,7 +85,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _generated(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Plan, Recipe]:
-    refuse(arguments, ("source", *TABLE_OPTIONS, *READING_OPTIONS), "goes only with a FILE")
+    of_a_file = "source", "view", "aside_seed", "standardised", *TABLE_OPTIONS, *READING_OPTIONS
+    refuse(arguments, of_a_file, "goes only with a FILE")
     if (mechanism := MECHANISMS.get(arguments.mechanism)) is None:
         raise UsageError(
             f"There is no mechanism {arguments.mechanism!r}: choose from {', '.join(MECHANISMS)}."
@@ -93,7 +96,9 @@ def _generated(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Pl
     except ValueError as error:
         raise UsageError(f"Cannot run trials: {error}.") from None
     options = replace(options, kind=SourceKind.MECHANISM, population=population)
-    plan = Plan(options, USUAL_N if arguments.n is None else arguments.n, None)
+    plan = Plan(
+        options, USUAL_N if arguments.n is None else arguments.n, None, arguments.set_aside or 0.0
+    )
     return plan, recipe_of(arguments, Recipe())
 
 
@@ -102,7 +107,7 @@ def _from_file(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Pl
     data, recipe = load(arguments)
     kind = SourceKind.SPLITS if arguments.source == "splits" else SourceKind.SMOOTHED
     n = len(data.points) if arguments.n is None else arguments.n
-    plan = Plan(replace(options, kind=kind), n, data)
+    plan = Plan(replace(options, kind=kind), n, data, data.preparation.share)
     if arguments.n not in (None, plan.source.n):
         raise UsageError(
             f"Splits train on two thirds of the rows, so N is {plan.source.n}. Leave out -n."

@@ -1,12 +1,10 @@
 """The .gemviz document: a dataset, its recipe and the state of the window, as versioned JSON.
 
 msgspec checks a file against the types here as it reads. A change that old readers would misread
-needs a new VERSION, and a migration from the last one.
+needs a new version, and a migration from the last one.
 """
 
-import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -15,9 +13,9 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Raw, Struct
 
-from gemviz.errors import DocumentError, UserError, reading_denied
 from gemviz.files import version_1
 from gemviz.files.tables.limits import MOST_ROWS
+from gemviz.files.versioned import Format
 from gemviz.files.writing import write_atomically
 from gemviz.model.dataset import Dataset, Feature, HandEdit
 from gemviz.model.mechanisms import MECHANISMS, Population
@@ -25,9 +23,7 @@ from gemviz.model.method import Method
 from gemviz.model.recipe import METHODS, Recipe
 
 SUFFIX = ".gemviz"
-FORMAT = "gemviz"
-VERSION = 2
-MOST_BYTES = 500_000_000
+DOCUMENT = Format("gemviz", 2, "document", SUFFIX)
 LARGEST_SEED = 2**31 - 1
 # Twice the limit on tables, which leaves room for points added by hand.
 MOST_POINTS = 2 * MOST_ROWS
@@ -35,9 +31,6 @@ MOST_POINTS = 2 * MOST_ROWS
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=1, le=MOST_POINTS)]
 Seed = Annotated[int, Meta(ge=0, le=LARGEST_SEED)]
-
-_OPENING = re.compile(rb'\s*\{\s*"format"\s*:\s*"gemviz"')
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 class SavedWork(NamedTuple):
@@ -82,6 +75,8 @@ class SavedDataset(Struct):
     shuffle_seed: Seed | None = None
     hand_edits: list[HandEdit] = []
     source: "SavedDataset | None" = None
+    file_hash: str = ""
+    read_with: tuple[str, ...] = ()
 
     @staticmethod
     def of(dataset: Dataset) -> "SavedDataset":
@@ -100,6 +95,8 @@ class SavedDataset(Struct):
             dataset.shuffle_seed,
             sorted(dataset.hand_edits),
             None if dataset.source is None else SavedDataset.of(dataset.source),
+            dataset.file_hash,
+            dataset.read_with,
         )
 
     def restored(self, lineage: object = None) -> Dataset:
@@ -139,15 +136,10 @@ class SavedDataset(Struct):
             self.shuffle_seed,
             frozenset(self.hand_edits),
             self.source.restored(lineage) if self.source else None,
+            self.file_hash,
+            self.read_with,
             lineage,
         )
-
-
-class _Header(Struct):
-    """What every version has in common."""
-
-    format: str = ""
-    version: int = 0
 
 
 class _Document(Struct):
@@ -156,72 +148,29 @@ class _Document(Struct):
     window: dict[str, Raw] = {}
 
 
-def is_document(path: Path) -> bool:
-    """Tell a document from a table, by its suffix or else by its first bytes."""
-    if path.suffix.lower() == SUFFIX:
-        return True
-    try:
-        # Reading from a pipe would take those bytes from the table's reader.
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return bool(_OPENING.match(file.read(100).removeprefix(_BYTE_ORDER_MARK)))
-    except OSError:
-        return False
-
-
 def write_document(path: Path, work: SavedWork) -> None:
     """Raises WriteError, leaving any old file as it was."""
     recipe = {field.name: getattr(work.recipe, field.name) for field in fields(Recipe)}
     document = {
-        "format": FORMAT,
-        "version": VERSION,
         "recipe": recipe | {"method": saved_method(work.recipe.method)},
         "dataset": SavedDataset.of(work.dataset),
         "window": work.window,
     }
-    write_atomically(path, msgspec.json.encode(document) + b"\n")
+    write_atomically(path, DOCUMENT.encoded(document))
+
+
+def is_document(path: Path) -> bool:
+    return DOCUMENT.recognises(path)
 
 
 def read_document(path: Path) -> SavedWork:
     """Raises DocumentError with the cause."""
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise DocumentError(f"{path.name} is over the limit of {MOST_BYTES // 10**6} MB.")
-        data = path.read_bytes().removeprefix(_BYTE_ORDER_MARK)
-    except PermissionError:
-        raise DocumentError(reading_denied(path)) from None
-    except OSError as error:
-        raise DocumentError(f"Cannot read {path.name}: {error.strerror}.") from None
-    if not data.strip():
-        raise DocumentError(f"{path.name} is empty.")
-    with reporting_damage_to(path):
-        header = msgspec.json.decode(data, type=_Header)
-        if header.format != FORMAT or header.version < 1:
-            raise DocumentError(f"{path.name} is not a gemviz document.")
-        if header.version > VERSION:
-            raise DocumentError(
-                f"{path.name} was saved by a newer gemviz (format {header.version}, where this "
-                f"one reads up to {VERSION}). Update gemviz to open it."
-            )
-        if header.version == 1:
+    data, version = DOCUMENT.read(path)
+    with DOCUMENT.reporting_damage_to(path):
+        if version == 1:
             data = version_1.migrated(data)
         saved = msgspec.json.decode(data, type=_Document, dec_hook=_decoded)
         return SavedWork(saved.dataset.restored(), saved.recipe, saved.window)
-
-
-@contextmanager
-def reporting_damage_to(path: Path) -> Iterator[None]:
-    """Blame the document for what goes wrong in making sense of it."""
-    try:
-        yield
-    except DocumentError:
-        raise
-    except (msgspec.DecodeError, UserError, ValueError, RecursionError) as error:
-        cause = str(error).removesuffix(".")
-        raise DocumentError(
-            f"{path.name} is damaged or is not a gemviz document: {cause}."
-        ) from None
 
 
 def saved_method(method: Method) -> dict[str, str]:

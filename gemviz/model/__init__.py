@@ -1,5 +1,6 @@
 """The mathematics of gemviz. The names in `__all__` are the supported interface."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from gemviz.model.certificate import Certificate, compression_bound
@@ -23,6 +24,7 @@ from gemviz.model.tcm.values import ValueRun, run_value_tcm
 
 if TYPE_CHECKING:
     from gemviz.model.gem.estimator import GEMClassifier
+    from gemviz.model.holdout.estimator import HoldOutClassifier
 
 __all__ = [
     "UNKNOWN",
@@ -31,6 +33,7 @@ __all__ = [
     "ErrorLaw",
     "GEMClassifier",
     "GemFit",
+    "HoldOutClassifier",
     "Measure",
     "NearestNeighbourRatio",
     "OnlineTcm",
@@ -55,11 +58,9 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """Import the estimator on first use, since scikit-learn takes over a second to load."""
-    if name == "GEMClassifier":
-        from gemviz.model.gem.estimator import GEMClassifier
-
-        return GEMClassifier
+    """Import an estimator on first use, since scikit-learn takes over a second to load."""
+    if package := {"GEMClassifier": "gem", "HoldOutClassifier": "holdout"}.get(name):
+        return getattr(import_module(f"gemviz.model.{package}.estimator"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -104,6 +104,20 @@ def as_labels(y: ArrayLike, rows: int) -> Ints:
     return labels.astype(np.intp)
 
 
+def as_numbers(name: str, values: object, shape: tuple[int, ...], positive: bool = False) -> Floats:
+    """Return numbers that were read from a file as a finite array of this shape."""
+    try:
+        array = np.array(values, np.float64)
+    except (TypeError, ValueError, OverflowError):
+        array = np.empty(0)
+    # No fit gives numbers so large, and their products could overflow.
+    usable = (np.abs(array) < 1e150).all() and not (positive and (array < 1e-150).any())
+    if array.shape != shape or not usable:
+        size = " × ".join(map(str, shape))
+        raise ValueError(f"{name} must be {size} {'positive ' * positive}numbers of a usual size")
+    return array
+
+
 def as_count(name: str, value: object, least: int, most: int | None = None) -> int:
     """Return `value` as a whole number from `least` to `most`."""
     if isinstance(value, Integral) and not isinstance(value, bool):

@@ -4,7 +4,7 @@ The theorem is in "Compression, Generalization and Learning", JMLR 24 (2023). Th
 """
 
 import math
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -74,15 +74,16 @@ class Certificate:
         wrong_among_answers: The most that get a wrong answer, among those that get one.
         rows_by_class: The rows that it rests on, which do not include the starting point.
         support_by_class: The support points among them.
-        approximate: Whether the scaling came from these rows, or a tie was broken inexactly.
+        approximate: Whether the scaling came from these rows, or a tie was broken inexactly. With
+            a risk for each class it is set too, but then only for the lines that use `right`.
     """
 
     wrong: float
-    wrong_by_class: Mapping[Any, float]
+    wrong_by_class: dict[Any, float]
     right: float
     wrong_among_answers: float
-    rows_by_class: Mapping[Any, int]
-    support_by_class: Mapping[Any, int]
+    rows_by_class: dict[Any, int]
+    support_by_class: dict[Any, int]
     confidence: float
     approximate: bool
 

@@ -14,6 +14,8 @@ from gemviz.model.wording import exact_percent, number_name, printable
 NO_CLASS = -1
 # An axis with a value in fewer of the rows than this share hides too many of them.
 WELL_FILLED = 0.75
+# Of one column. Rarer ones are treated as never seen.
+MOST_CATEGORIES = 50
 
 # What a hand did to the rows, after which they are no independent draws.
 HandEdit = Literal["edited", "start_chosen"]
@@ -59,6 +61,8 @@ class Dataset:
         lines: Where each row is in its file. Without a file, rows are numbered from 1.
         label_position: For a whole table, where the label stood among its columns.
         notes: What was assumed or left out in reading the file.
+        file_hash: The SHA-256 of that file, if it is known.
+        read_with: The flags by which the user overruled the reader's guesses.
         population: What drew the rows, if that is known, with `seed`.
         shuffle_seed: Of a shuffle that the rows already reflect.
         source: The whole table, if this is an edited part of it.
@@ -79,6 +83,8 @@ class Dataset:
     shuffle_seed: int | None = None
     hand_edits: frozenset[HandEdit] = frozenset()
     source: "Dataset | None" = None
+    file_hash: str = ""
+    read_with: tuple[str, ...] = ()
     lineage: object = field(default_factory=object)
 
     def __post_init__(self) -> None:
@@ -103,6 +109,20 @@ class Dataset:
     def measured(self) -> tuple[str, ...]:
         """The names of the features that are worth learning from."""
         return tuple(feature.name for feature in self.features if feature.kind == "number")
+
+    @property
+    def learnable(self) -> tuple[str, ...]:
+        """The same with the columns of categories. Words that hardly repeat are names or text."""
+
+        def suits(feature: Feature) -> bool:
+            few = 0 < len(feature.categories) <= min(MOST_CATEGORIES, len(self) / 2)
+            return feature.kind == "number" or few
+
+        return tuple(feature.name for feature in self.features if suits(feature))
+
+    @property
+    def word_columns(self) -> tuple[int, ...]:
+        return tuple(i for i, feature in enumerate(self.features) if feature.kind == "word")
 
     @property
     def likeliest_axes(self) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from gemviz.model.law import ErrorLaw
-from gemviz.model.method import Classifier
+from gemviz.model.method import Classifier, Method
 from gemviz.model.wording import exact_percent, percent_rounded_up, rough_percent
 
 
@@ -12,7 +12,7 @@ class Guarantee:
     """With `confidence`, the probability of a wrong answer is at most `bound`.
 
     Attributes:
-        law: For k or, if ties pushed |Q| past k, for |Q|.
+        law: For k, unless ties pushed |Q| past k or the method has a tighter one.
         any_k: Whether the bound also covers a k picked by looking.
         approximate: Whether ties pushed |Q| past k, or the features were standardised on the
             training points. Theorem 1 covers neither.
@@ -37,10 +37,9 @@ class Guarantee:
         confidence = exact_percent(self.confidence)
         return f"With {confidence} confidence, {self.limit} of new points get a wrong label."
 
-    @property
-    def headline(self) -> tuple[str, str]:
-        """The statement as a few words to set large, and the rest."""
-        rest = f"of all new points, with {exact_percent(self.confidence)} confidence"
+    def headline(self, features: str) -> tuple[str, str]:
+        """Return the statement as a few words to set large, and the rest with the `features`."""
+        rest = f"of all new points ({exact_percent(self.confidence)} confidence, {features})"
         return f"{self.limit.capitalize()} wrong", rest
 
     def risk_note(self, risk: float | None) -> str:
@@ -54,10 +53,15 @@ class Guarantee:
 
 
 def guarantee_of(
-    fit: Classifier, confidence: float, *, any_k: bool = False, standardised: bool = False
+    fit: Classifier,
+    method: Method,
+    confidence: float,
+    *,
+    any_k: bool = False,
+    standardised: bool = False,
 ) -> Guarantee:
     """State the guarantee of a fit with k ≤ N − 1."""
-    law = ErrorLaw(fit.n, max(fit.k, len(fit.support)))
+    law = ErrorLaw(fit.n, method.law_k(fit.k, len(fit.support)))
     overshot = law.k > fit.k
     if overshot:
         note = (

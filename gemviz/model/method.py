@@ -1,13 +1,14 @@
 """What a way of fitting must offer, for the window and the commands to work with it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple, Protocol, Self
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, Ints
+from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.region import Region
 from gemviz.model.scaling import Scaling
 from gemviz.model.work import Work
@@ -36,16 +37,43 @@ class Classifier(Protocol):
 
     @property
     def regions(self) -> tuple[Region, ...]:
-        """What there is to draw, if its answers are convex regions. Else `predict` is sampled."""
+        """What there is to draw, if its answers are convex regions. Else it is `Scored`."""
 
     def predict(self, X: ArrayLike) -> Ints:
         """Return a class, or UNKNOWN, for each row of `X` (m, d)."""
 
 
+class Scored(Protocol):
+    """A classifier that answers by thresholds on scores. It is drawn as their contours."""
+
+    @property
+    def scorer(self) -> Callable[[Floats], Floats]:
+        """The slow part of `predict`, from (m, d) to (m, ·). It is one object for every k."""
+
+    def leads(self, scores: Floats) -> Floats:
+        """Return, as (m, classes), what is positive just where a class is the answer."""
+
+
+def answers_of(leads: Floats) -> Ints:
+    answers = np.full(len(leads), UNKNOWN)
+    for label, lead in enumerate(leads.T):
+        answers[lead > 0] = label
+    return answers
+
+
+class Predictor(Protocol):
+    def predict(self, X: ArrayLike) -> Ints: ...
+
+
+class Rows(NamedTuple):
+    X: Floats
+    y: Ints
+
+
 class Fitter(Protocol):
     """Fits one sample for any k."""
 
-    def grow(self, k: int) -> Iterator[float]:
+    def grow(self, k: int) -> Iterator[float | None]:
         """Do the slow part of the work for `k` in short steps, yielding the share that is done."""
 
     def fit(self, k: int) -> Classifier: ...
@@ -85,12 +113,27 @@ class Option(NamedTuple):
 
 
 class Method(ABC):
-    """A way to fit for any k. A subclass is a frozen dataclass with a field for each option."""
+    """A way to fit for any k. A subclass is a frozen dataclass with a field for each option.
+
+    Attributes:
+        summary: What it does, in a sentence or two for a newcomer.
+        about_law: How its error stands to the Beta law.
+        why_inexact: What can make the law only a bound, as it reads before "in 5% of the trials".
+        why_few_answers: Why it may answer little, if another method might do better.
+        has_ideal: Whether `ideal` differs from the fit itself.
+        usual_share: Of the rows, that it needs set aside.
+        heeds_scale: Whether the features' units matter to it. If so it has `in_own_units`.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
-    # What it does, in a sentence or two for a newcomer.
-    summary: ClassVar[str] = ""
+    summary: ClassVar[str]
+    about_law: ClassVar[str]
+    why_inexact: ClassVar[str]
+    why_few_answers: ClassVar[str] = ""
+    has_ideal: ClassVar[bool] = False
+    usual_share: ClassVar[float] = 0.0
+    heeds_scale: ClassVar[bool] = False
     options: ClassVar[tuple[Option, ...]] = ()
 
     def __post_init__(self) -> None:
@@ -114,16 +157,33 @@ class Method(ABC):
         return type(self)(**self.settings | settings)
 
     @abstractmethod
-    def fitter(self, X: Floats, y: Ints, earlier: Fitter | None = None) -> Fitter:
-        """Start on `X` (N, d) and `y` (N,). It may reuse the work of one on similar rows."""
+    def fitter(
+        self, X: Floats, y: Ints, earlier: Fitter | None = None, aside: Rows | None = None
+    ) -> Fitter:
+        """Start on `X` (N, d) and `y` (N,), whose row 0 the guarantee does not rest on.
+
+        It may learn from the rows set `aside`, and reuse an `earlier` one's work on similar rows.
+        """
+
+    @abstractmethod
+    def saved(self, fit: Predictor) -> dict[str, Any]:
+        """Return all that `predict` needs as plain JSON, or raise ValueError with the reason."""
+
+    @abstractmethod
+    def restored(self, saved: object, dimension: int, class_count: int) -> Predictor:
+        """Undo `saved`. Raises ValueError or msgspec.ValidationError if that is damaged."""
+
+    def law_k(self, k: int, support_size: int) -> int:
+        """Return the k whose bound holds for a fit."""
+        return max(k, support_size)
 
     def is_last(self, fit: Classifier) -> bool:
         """Tell whether no larger k is allowed, or would give other answers."""
         return fit.complete or fit.k >= fit.n - 1
 
+    @abstractmethod
     def ideal(self, fit: Classifier, X: Floats, y: Ints) -> IdealFit:
         """Return what Monte Carlo tests against the law."""
-        return IdealFit(fit, None, fit.support, fit.tied or fit.complete)
 
     def rests_on_support(self, fit: Classifier, X: Floats, y: Ints) -> Work[bool]:
         """Tell whether row 0 and the support alone give this fit, as the certificate assumes."""
@@ -132,19 +192,4 @@ class Method(ABC):
 
     def in_own_units(self, fit: Classifier, scaling: Scaling) -> Classifier:
         """Turn a fit of scaled rows into the same classifier in the original units."""
-        return _Rescaled(fit.n, fit.k, fit.support, fit.complete, fit.tied, fit, scaling)
-
-
-@dataclass(frozen=True, eq=False)
-class _Rescaled:
-    n: int
-    k: int
-    support: tuple[int, ...]
-    complete: bool
-    tied: bool
-    scaled: Classifier
-    scaling: Scaling
-    regions: tuple[Region, ...] = ()
-
-    def predict(self, X: ArrayLike) -> Ints:
-        return self.scaled.predict(self.scaling.apply(X))
+        raise NotImplementedError

@@ -1,13 +1,16 @@
 """How to get a classifier from a dataset: what the window edits, and commands and files state."""
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from gemviz.model.arrays import as_count, as_probability
 from gemviz.model.gem.method import Gem
+from gemviz.model.holdout.method import HoldOut
 from gemviz.model.law import largest_k
 from gemviz.model.method import Method
+from gemviz.model.partition import USUAL_SHARE
 
-METHODS: dict[str, type[Method]] = {method.name: method for method in (Gem,)}
+METHODS: dict[str, type[Method]] = {method.name: method for method in (Gem, HoldOut)}
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,10 @@ class Preparation:
             the rest. With one of them, whether online prediction still tells "the rest" apart.
         shuffle_seed: Of a random order of the rows, or None for the dataset's own.
         standardised: Whether each feature is divided by its standard deviation.
+        set_aside: The share of the rows that the scaling, fillings, codes, view and start are
+            learned from. None leaves it to the view and the method.
+        aside_seed: Of the choice of those rows.
+        view: "learned" maps all the features to a plane. None leaves them as they are.
     """
 
     features: tuple[str, ...] | None = None
@@ -30,10 +37,21 @@ class Preparation:
     all_classes: bool = True
     shuffle_seed: int | None = None
     standardised: bool = False
+    set_aside: float | None = None
+    aside_seed: int = 0
+    view: Literal["learned"] | None = None
 
     def __post_init__(self) -> None:
+        as_count("aside_seed", self.aside_seed, least=0)
+        if self.set_aside is not None:
+            as_probability("set_aside", self.set_aside)
         if self.shuffle_seed is not None:
             as_count("shuffle_seed", self.shuffle_seed, least=0)
+
+    @property
+    def share(self) -> float:
+        """The share of the rows that is set aside, whatever the method."""
+        return self.set_aside or (USUAL_SHARE if self.view else 0.0)
 
     @property
     def remaining(self) -> "Preparation":
@@ -74,3 +92,9 @@ class Recipe:
         if self.risk is None or n < 2:
             return None
         return largest_k(n, risk=self.risk, confidence=self.confidence, any_k=self.any_k)
+
+
+def other_method(method: Method) -> Method:
+    """Return the next method in the registry, with its usual options, to compare this one with."""
+    names = list(METHODS)
+    return METHODS[names[(names.index(method.name) + 1) % len(names)]]()

@@ -31,16 +31,21 @@ class Scaling:
         self._restored = WeakKeyDictionary[Region, Region]()
 
     @classmethod
-    def of(cls, X: ArrayLike) -> Self:
-        """Measure the columns of `X` (n, d). A constant column is left alone."""
-        points = as_points(X)
+    def of(cls, X: ArrayLike, aside: Ints | None = None) -> Self:
+        """Measure `X` (n, d), or its rows set `aside`. A constant column is left alone."""
+        rows = as_points(X)
+        points = rows if aside is None or not len(aside) else rows[aside]
         # From the first row, a constant column's deviation is 0 and not a rounding error.
         spread = (points - points[0]).std(axis=0) if len(points) else np.zeros(points.shape[1])
-        return cls(np.where(spread < TWIN_DISTANCE, 1.0, spread), points)
+        return cls(np.where(spread < TWIN_DISTANCE, 1.0, spread), rows)
 
     def apply(self, X: ArrayLike) -> Floats:
         """Return `X` (m, d) in standard deviations."""
         return as_points(X, len(self.scales)) / self.scales
+
+    def for_rows(self, rows: Ints) -> "Scaling":
+        """Return the same scaling, for restoring fits of only these rows."""
+        return Scaling(self.scales, self._points[rows])
 
     def restore(self, fit: GemFit) -> GemFit:
         """Turn a fit of scaled points into the same classifier in the original units.
@@ -52,7 +57,7 @@ class Scaling:
             self._restored.get(region) or self._restore_region(region) for region in fit.regions
         )
         values["_contested"] = fit._contested * self.scales
-        return _RestoredFit(**values, scaled=fit, scales=self.scales)
+        return RestoredFit(**values, scaled=fit, scales=self.scales)
 
     def _restore_region(self, region: Region) -> Region:
         A = region.compact_A
@@ -97,7 +102,7 @@ class _RestoredRegion(Region):
 
 
 @dataclass(frozen=True, eq=False)
-class _RestoredFit(GemFit):
+class RestoredFit(GemFit):
     scaled: GemFit = field(repr=False)
     scales: Floats = field(repr=False)
 

@@ -1,13 +1,19 @@
 """Long work as generators, which the window advances in slices and a command runs to the end."""
 
 from collections.abc import Callable, Generator
-from contextlib import closing
-from typing import TypeVar
+from concurrent.futures import Future, wait
+from contextlib import closing, nullcontext
+from threading import Lock, Thread
+from typing import Generic, TypeVar
 
 Result = TypeVar("Result")
 
 # Yields the share that is done, or None if that is unknown, every few milliseconds.
 Work = Generator[float | None, None, Result]
+
+
+# How long a job that waits for another thread or process may hold up the window.
+PATIENCE = 0.002
 
 
 def completed(work: Work[Result], on_progress: Callable[[float], object] | None = None) -> Result:
@@ -32,3 +38,72 @@ def reporting(work: Work[Result], progress: float) -> Work[Result]:
             result: Result = end.value
             return result
         yield progress
+
+
+def outcome(future: Future[Result]) -> Work[Result]:
+    """Wait for a future from within a job."""
+    while not wait([future], timeout=PATIENCE).done:
+        yield None
+    return future.result()
+
+
+def in_thread(function: Callable[[], Result], turn: "Lock | None" = None) -> Work[Result]:
+    """Call a function that cannot be sliced. If the job stops, the result is thrown away.
+
+    With a `turn`, it waits for that lock, and is not called at all if the job stops meanwhile.
+    """
+    future = _started(function, turn)
+    try:
+        return (yield from outcome(future))
+    finally:
+        if turn:
+            future.cancel()
+
+
+def stepped_in_thread(work: Work[Result], turn: "Lock") -> Work[Result]:
+    """Do work whose steps are too long for the window's thread. It can stop between steps."""
+
+    def step() -> float | StopIteration | None:
+        try:
+            return next(work)
+        except StopIteration as end:
+            return end
+
+    while not isinstance(share := (yield from in_thread(step, turn)), StopIteration):
+        yield share
+    result: Result = share.value
+    return result
+
+
+class Once(Generic[Result]):
+    """A slow call whose result is kept, so that a job that stops loses none of it."""
+
+    def __init__(self, function: Callable[[], Result]) -> None:
+        self._function = function
+        self._future: Future[Result] | None = None
+
+    def awaited(self) -> Work[Result]:
+        self._future = self._future or _started(self._function, None)
+        return (yield from outcome(self._future))
+
+    def result(self) -> Result:
+        if self._future is None:
+            value, self._future = self._function(), Future()
+            self._future.set_result(value)
+        return self._future.result()
+
+
+def _started(function: Callable[[], Result], turn: "Lock | None") -> Future[Result]:
+    future: Future[Result] = Future()
+
+    def call() -> None:
+        with turn or nullcontext():
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(function())
+                except Exception as error:
+                    future.set_exception(error)
+
+    # A daemon, unlike an executor's threads, does not hold up quitting.
+    Thread(target=call, daemon=True).start()
+    return future

@@ -77,7 +77,7 @@ def sweep_shots(fitting: Fitting, recipe: Recipe) -> Work[list[Shot]]:
     def fit(k: int) -> Work[FitResult]:
         return reporting(fitting.result(replace(recipe, k=k, risk=None)), 0.0)
 
-    n = len(fitting.data.points)
+    n = fitting.data.n
     low, last = 1, min(max(recipe.k_for(n), FURTHEST_K), n - 1)
     while low < last:
         middle = (low + last) // 2

@@ -8,7 +8,7 @@ from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
 from gemviz.model.recipe import Recipe
 from gemviz.model.validation.verdict import ABOUT_CONTROL
-from gemviz.model.wording import counted, exact_percent, joined
+from gemviz.model.wording import counted, exact_percent, joined, rough_percent
 from gemviz.state.monte_carlo import Run
 from gemviz.state.scene import Regions, Scene
 
@@ -118,3 +118,14 @@ def tcm_small_print(result: TcmResult, delta: float, seen: int) -> tuple[str, ..
 
 def _once_each(*sentences: str) -> str:
     return joined(*dict.fromkeys(sentences))
+
+
+def brief_promise(fit: FitResult) -> str:
+    """Say briefly what holds of a fit, with the titles of its caveats."""
+    guarantee, titles = fit.guarantee, "; ".join(caveat_titles(fit.caveats))
+    return joined(
+        f"{guarantee.limit} wrong ({exact_percent(guarantee.confidence)} confidence).",
+        fit.class_warning,
+        titles and f"Caveats: {titles}.",
+        f"No answer: {rough_percent(fit.unknown_points)}.",
+    )

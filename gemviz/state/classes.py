@@ -66,7 +66,7 @@ def _in_canvas_classes(data: Prepared) -> Dataset:
     """Return the points as a dataset of their own, which keeps any table as its source."""
     whole = data.whole
     is_table = whole.label_position is not None or whole.class_names != data.points.class_names
-    return replace(data.points, source=whole if is_table else None)
+    return replace(data.labelled, source=whole if is_table else None)
 
 
 def _revise(document: Document, name: str, dataset: Dataset) -> None:

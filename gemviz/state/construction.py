@@ -12,7 +12,7 @@ from gemviz.model.gem.program import LADDERS
 from gemviz.model.wording import counted
 from gemviz.state.display import Display, Tab
 from gemviz.state.fitting import LiveFit
-from gemviz.state.scene import Faded, NextBase, Regions, Scene, Start, Support, a_shape
+from gemviz.state.scene import Faded, NextBase, Regions, Scene, Start, Support, a_shape, set_aside
 from gemviz.state.signal import Signal
 
 SECONDS_TO_GROW = 1.1
@@ -41,8 +41,15 @@ def construction_scene(result: FitResult, count: int, growth: float = 1.0) -> Sc
         Support(points.X[_support(result, len(finished))], points.X[[r.base for r in shown]]),
         NextBase(points.X[[region.base for region in coming]]),
         Faded((result.deciding != UNKNOWN) & (result.deciding < len(finished))),
+        *set_aside(result.data),
     )
-    return Scene(points, layers, result, caption)
+    return Scene(result.data.shown, layers, result, caption)
+
+
+def why_no_construction(result: FitResult) -> str:
+    if not isinstance(result.fit, GemFit):
+        return f"{result.recipe.method.title} has no regions to construct."
+    return "" if result.data.is_flat else "Regions in more than two features cannot be drawn."
 
 
 def _support(result: FitResult, count: int) -> list[int]:
@@ -75,7 +82,13 @@ class ConstructionPlayer:
     @property
     def total(self) -> int:
         result = self._live.result
-        return 0 if result is None or self._live.pending else len(result.fit.regions)
+        return (
+            0 if result is None or self._live.pending or self.obstacle else len(result.fit.regions)
+        )
+
+    @property
+    def obstacle(self) -> str:
+        return why_no_construction(self._live.result) if self._live.result else ""
 
     @property
     def moving(self) -> bool:

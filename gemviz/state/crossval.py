@@ -20,6 +20,9 @@ SCALED = "As on the canvas, the features are standardised, each fold on its trai
 UNSCALED = "As on the canvas, the features keep their own units."
 
 
+LEARNED = "As on the canvas, each fold learns from rows that it sets aside."
+
+
 class CrossValidator:
     """A run that fails or is cancelled leaves the last `result` as it was.
 
@@ -52,8 +55,12 @@ class CrossValidator:
     @property
     def feature_names(self) -> tuple[str, ...]:
         """The features on offer."""
-        dataset = rows_to_fold(self._document.data.dataset)
-        wanted = {*dataset.measured, *self._document.points.feature_names}
+        data = self._document.data
+        dataset = rows_to_fold(data.dataset)
+        wanted = {
+            *(dataset.learnable if data.share else dataset.measured),
+            *data.rows.feature_names,
+        }
         return tuple(name for name in dataset.feature_names if name in wanted)
 
     @property
@@ -63,7 +70,8 @@ class CrossValidator:
         origin = FROM_CANVAS
         if rows_to_fold(data.dataset).label_position is not None or data.dataset.source is not None:
             origin = FROM_TABLE if rows_to_fold(data.dataset).source is None else AS_EDITED
-        return f"{origin} {SCALED if data.preparation.standardised else UNSCALED}"
+        scaling = SCALED if data.preparation.standardised else UNSCALED
+        return f"{origin} {LEARNED if data.share else scaling}"
 
     def start(self, features: Sequence[str], ks: str, seed: int, compare: bool) -> None:
         """Run on these of the `feature_names`, at the `ks` that the user typed."""

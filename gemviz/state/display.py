@@ -74,7 +74,7 @@ class Display:
 
     def _own_scene(self) -> Scene:
         points, result = self._document.points, self._live.result
-        scene = fitted_scene(result, points) if result else unfitted_scene(points)
+        scene = fitted_scene(result, self._document.data) if result else unfitted_scene(points)
         for decorate in self.decorators:
             scene = decorate(scene)
         return replace(scene, hint=_next_move(points) or self._live.problem)

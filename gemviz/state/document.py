@@ -76,15 +76,16 @@ class Document:
 
     @property
     def points(self) -> Dataset:
-        return self.data.points
+        """As the canvas has them."""
+        return self.data.shown
 
     @property
     def largest_k(self) -> int:
-        return max(len(self.points) - 1, 1)
+        return max(self.data.n - 1, 1)
 
     @property
     def k(self) -> int:
-        return self.recipe.k_for(len(self.points))
+        return self.recipe.k_for(self.data.n)
 
     def set_k(self, k: int) -> None:
         """Take k from the user, in place of any stated risk."""
@@ -98,7 +99,9 @@ class Document:
         """Take all of a recipe but its preparation."""
         recipe = replace(recipe, preparation=self.data.preparation)
         if recipe != self.recipe:
-            self.recipe = recipe
+            before, self.data, self.recipe = self.data, self.data.under(recipe.method), recipe
+            if self.data is not before:
+                self.points_changed.emit(False)
             self.recipe_changed.emit()
 
     def prepare(self, name: str, **changes: Any) -> None:
@@ -135,5 +138,6 @@ class Document:
         self._take(data, edits[0])
 
     def _take(self, data: Prepared, edit: Edit) -> None:
-        self.data, self.recipe = data, replace(self.recipe, preparation=data.preparation)
+        self.data = data.under(self.recipe.method)
+        self.recipe = replace(self.recipe, preparation=data.preparation)
         self.points_changed.emit(isinstance(edit, Replace))

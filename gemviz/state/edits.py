@@ -45,7 +45,9 @@ class RowEdit(ABC):
         """Return the edited rows, and the edit that restores `rows`."""
 
     def apply(self, data: Prepared) -> tuple[Prepared, Edit]:
-        dataset, rows = data.dataset, data.points if self.sets_labels else data.rows
+        dataset, rows = data.dataset, data.labelled if self.sets_labels else data.rows
+        if data.points is not data.labelled:
+            rows = replace(rows, X=data.points.X)  # Its gaps stay filled.
         edited, inverse = self.on_rows(rows)
         # Only a table has other columns or classes to go back to.
         is_table = dataset.label_position is not None or data.sets_one_against_rest

@@ -9,6 +9,7 @@ from gemviz.analysis.prepare import Prepared
 from gemviz.errors import UserError
 from gemviz.model.law import ErrorLaw
 from gemviz.model.method import Method
+from gemviz.model.recipe import Recipe
 from gemviz.model.work import Work, reporting
 from gemviz.state.document import Document
 from gemviz.state.fitting import LiveFit
@@ -42,6 +43,7 @@ class TradeoffRow(NamedTuple):
     law: ErrorLaw
     unknown_area: float
     unknown_points: float
+    support_size: int
 
 
 class Tradeoff:
@@ -52,7 +54,8 @@ class Tradeoff:
         self._live = live
         self._jobs = jobs
         self._swept: tuple[Prepared, Method] | None = None
-        self._finished = False
+        self.finished = False
+        self._method = document.recipe.method
         self.rows: tuple[TradeoffRow, ...] = ()
         self.changed: Signal[[]] = Signal()
         document.points_changed.connect(self._on_points_changed)
@@ -61,9 +64,10 @@ class Tradeoff:
     def rows_up_to(self, last_k: int) -> list[TradeoffRow]:
         """Return `rows`, continued past the k at which the regions stop changing."""
         rows = list(self.rows)
-        while self._finished and (last := rows[-1]).k < min(last_k, last.law.n - 1):
+        while self.finished and (last := rows[-1]).k < min(last_k, last.law.n - 1):
             k = next_k(last.k, min(last_k, last.law.n - 1))
-            rows.append(last._replace(k=k, law=ErrorLaw(last.law.n, max(k, last.law.k))))
+            law = ErrorLaw(last.law.n, self._method.law_k(k, last.support_size))
+            rows.append(last._replace(k=k, law=law))
         return rows
 
     def bounds(self, rows: list[TradeoffRow]) -> list[float]:
@@ -81,20 +85,23 @@ class Tradeoff:
             self._publish([])
 
     def _follow(self) -> None:
-        wanted = self._document.data, self._document.recipe.method
+        recipe = self._live.recipe
+        wanted = (self._document.data, recipe.method) if recipe else None
         if wanted != self._swept:
             self._jobs.stop(self)
             self._swept = None
-            if self._live.result and not self._live.pending:
+            if recipe and self._live.result and not self._live.pending:
+                if recipe.method != self._method:
+                    self._method = recipe.method
+                    self._publish([])
                 self._swept = wanted
-                self._jobs.start(self, "Trying every k", self._sweep())
+                self._jobs.start(self, "Trying every k", self._sweep(replace(recipe, risk=None)))
 
-    def _sweep(self) -> Work[None]:
+    def _sweep(self, recipe: Recipe) -> Work[None]:
         fitting = self._live.another_fitting()
         if fitting is None:
             return
         rows: list[TradeoffRow] = []
-        recipe = replace(self._document.recipe, risk=None)
         k, progress, published = 1, 0.0, time.perf_counter()
         while True:
             try:
@@ -103,8 +110,8 @@ class Tradeoff:
                 # The slider tells of the failure when it gets there.
                 self._publish(rows)
                 return
-            law = result.guarantee.law
-            rows.append(TradeoffRow(k, law, result.unknown_area, result.unknown_points))
+            shares = result.unknown_area, result.unknown_points
+            rows.append(TradeoffRow(k, result.guarantee.law, *shares, len(result.fit.support)))
             if result.is_last:
                 break
             # The sweep ends when every point has an answer, so that share is its progress.
@@ -116,7 +123,7 @@ class Tradeoff:
         self._publish(rows, finished=True)
 
     def _publish(self, rows: list[TradeoffRow], finished: bool = False) -> None:
-        self.rows, self._finished = tuple(rows), finished
+        self.rows, self.finished = tuple(rows), finished
         self.changed.emit()
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gemviz.analysis.classify import Classified, classify_table
-from gemviz.analysis.fit import FitResult
+from gemviz.analysis.fit import FitResult, schema_of
 from gemviz.analysis.new_rows import table_to_classify
-from gemviz.analysis.replay import online_points
-from gemviz.analysis.work import in_thread
-from gemviz.errors import TableError, WriteError
+from gemviz.analysis.replay import classed_points
+from gemviz.errors import TableError, UserError
 from gemviz.files import exports
+from gemviz.files.models import model_bytes
 from gemviz.files.writing import write_atomically
-from gemviz.model.work import Work
+from gemviz.model.work import Work, in_thread
 from gemviz.state.workspace import Workspace
 
 # Holds only immutable values, so that it can run in another thread.
@@ -29,7 +29,7 @@ class DataExport(NamedTuple):
 
 def _points(workspace: Workspace) -> Writer | None:
     data = workspace.document.data
-    return (lambda: exports.points_csv(online_points(data))) if len(data.points) else None
+    return (lambda: exports.points_csv(classed_points(data))) if len(data.points) else None
 
 
 def _regions(workspace: Workspace) -> Writer | None:
@@ -51,6 +51,16 @@ def _tcm_trace(workspace: Workspace) -> Writer | None:
     return partial(exports.tcm_csv, result.run, result.points, workspace.online.options.delta)
 
 
+def _model(workspace: Workspace) -> Writer | None:
+    result = workspace.fitting.result
+    if result is None or workspace.fitting.pending:
+        return None
+    return lambda: model_bytes(result.model).decode()
+
+
+MODEL_EXPORT = DataExport(
+    "Model", "model.json", "The classifier and its guarantee, for gemviz predict or Python", _model
+)
 DATA_EXPORTS = (
     DataExport("Points", "points.csv", "The points and their labels, as CSV", _points),
     DataExport("Regions", "regions.json", "The regions and their guarantee, as JSON", _regions),
@@ -63,10 +73,10 @@ def write_out(workspace: Workspace, path: Path, writer: Writer) -> None:
     """Write a file in the background. A failure is reported like that of a save."""
 
     def work() -> Work[None]:
-        data = yield from in_thread(lambda: writer().encode())
         try:
+            data = yield from in_thread(lambda: writer().encode())
             yield from in_thread(lambda: write_atomically(path, data))
-        except WriteError as error:
+        except UserError as error:
             workspace.store.failed.emit(str(error))
 
     workspace.jobs.start(object(), f"Writing {path.name}", work(), writes=True)
@@ -76,9 +86,16 @@ def classify_file(workspace: Workspace, path: Path, done: Callable[[Classified],
     """Label a table's rows with the fit on show, in the background, and pass them to `done`."""
 
     def work(result: FitResult) -> Work[None]:
+        schema = schema_of(result.data)
         try:
-            table = yield from in_thread(lambda: table_to_classify(path, result.points, reading))
-            done((yield from in_thread(lambda: classify_table(result, table))))
+            table = yield from in_thread(lambda: table_to_classify(path, schema, reading))
+            done(
+                (
+                    yield from in_thread(
+                        lambda: classify_table(result.model, table, result.data.rows)
+                    )
+                )
+            )
         except TableError as error:
             workspace.loader.failed.emit(str(error))
 

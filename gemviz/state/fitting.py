@@ -1,7 +1,9 @@
 """Keeps the fit and its guarantee in step with the document."""
 
 from gemviz.analysis.fit import FitResult, Fitting
+from gemviz.analysis.prepare import Prepared
 from gemviz.errors import UserError
+from gemviz.model.recipe import Recipe
 from gemviz.model.work import Work
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
@@ -27,19 +29,31 @@ class LiveFit:
         self.problem = ""
         self.changed: Signal[[]] = Signal()
         document.points_changed.connect(self._on_points_changed)
-        document.recipe_changed.connect(self._refit)
+        self._listen()
+
+    @property
+    def recipe(self) -> Recipe | None:
+        """What to fit, if anything."""
+        return self._document.recipe if len(self._document.points) >= 2 else None
+
+    def _listen(self) -> None:
+        self._document.recipe_changed.connect(self._refit)
 
     def another_fitting(self) -> Fitting | None:
         """Return a way to fit other values of k that shares this one's work."""
         return self._fitting and self._fitting.another()
 
     def _on_points_changed(self, replaced: bool) -> None:
-        if replaced or len(self._document.points) < 2:
+        # An earlier fit may stand in for the next only among the same classes and coordinates.
+        new = self._document.data.points
+        old = self.result.data.points if self.result else new
+        alike = (old.features, old.class_names) == (new.features, new.class_names)
+        if replaced or not alike or len(new) < 2:
             self._fitting = self.result = None
         self._refit()
 
     def _refit(self) -> None:
-        if len(self._document.points) < 2:
+        if (recipe := self.recipe) is None:
             self._jobs.stop(self)
             self._publish(None)
             return
@@ -47,15 +61,15 @@ class LiveFit:
         self._jobs.start(
             self,
             "Building regions",
-            self._fit(),
+            self._fit(recipe),
             head_start=AT_ONCE,
             on_cancel=lambda: self._publish(None, CANCELLED),
         )
         if self.pending:
             self.changed.emit()
 
-    def _fit(self) -> Work[None]:
-        data, recipe = self._document.data, self._document.recipe
+    def _fit(self, recipe: Recipe) -> Work[None]:
+        data = yield from self._data(recipe)
         if not (self._fitting and self._fitting.suits(data, recipe.method)):
             self._fitting = Fitting(data, recipe.method, self._fitting)
         try:
@@ -64,6 +78,10 @@ class LiveFit:
             self._publish(None, str(error))
         else:
             self._publish(result)
+
+    def _data(self, recipe: Recipe) -> Work[Prepared]:
+        yield from ()
+        return self._document.data
 
     def _publish(self, result: FitResult | None, problem: str = "") -> None:
         self.result, self.pending, self.problem = result, False, problem

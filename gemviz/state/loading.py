@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import online_points
-from gemviz.analysis.work import in_thread
 from gemviz.errors import TableError, UnreadableError
 from gemviz.files.resources import Sample
 from gemviz.files.tables.reading import GUESSED, Reading
@@ -16,16 +15,19 @@ from gemviz.files.tables.roles import guessed_dataset, is_clear, rivals_note
 from gemviz.files.tables.table import Table
 from gemviz.model.dataset import Dataset, generated
 from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.method import Method
 from gemviz.model.recipe import Preparation
-from gemviz.model.work import Work
+from gemviz.model.work import Work, in_thread
 from gemviz.state.document import Document, History
-from gemviz.state.edits import Replace
+from gemviz.state.edits import Replace, Revise
 from gemviz.state.jobs import Jobs
 from gemviz.state.signal import Signal
 
 # Runs an action that replaces the work, asking first if that would lose something.
 Guard = Callable[[Callable[[], object]], None]
 
+# In seconds. A change that is prepared sooner arrives with the gesture that asked for it.
+QUICK_REVISION = 0.1
 FIRST_K = 18
 # The few dozen points of a drawing would get a useless bound from a larger k.
 K_FOR_DRAWING = 5
@@ -79,18 +81,25 @@ class Loaded(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def for_the_canvas(dataset: Dataset, preparation: Preparation) -> Prepared:
+def for_the_canvas(
+    dataset: Dataset, preparation: Preparation, method: Method | None = None
+) -> Prepared:
     """Prepare points that the window can show, doing all the slow work now.
 
     Raises:
-        TableError: If the preparation does not suit the dataset, or does not give two features.
+        TableError: If the preparation does not suit the dataset, or gives under two features.
     """
     data = Prepared(dataset, preparation)
-    if (count := len(data.points.features)) != 2:
-        raise TableError(f"The canvas needs exactly 2 features, got {count}.")
+    if (count := len(data.points.features)) < 2:
+        raise TableError(f"The canvas needs at least 2 features, got {count}.")
     if max(len(each.class_names) for each in (data.points, online_points(data))) > MOST_CLASSES:
         data = data.changed(all_classes=False)
-    _ = data.caveats
+    return ready(data.under(method) if method else data)
+
+
+def ready(data: Prepared, with_caveats: bool = True) -> Prepared:
+    """Work out all that is slow and that the window will ask for."""
+    _ = data.shown, data.fitted_points, with_caveats and data.caveats
     return data
 
 
@@ -148,8 +157,34 @@ class Loader:
         """Ask again about the open dataset or, if a part of a table was edited, about the table."""
         data = self._document.data
         whole = data.whole
-        preparation = replace(data.preparation, features=data.points.feature_names)
+        preparation = replace(data.preparation, features=data.rows.feature_names)
         self.needs_choice.emit(ColumnChoice(whole, preparation, self._origins.get(whole.lineage)))
+
+    def prepare(self, name: str, **changes: Any) -> None:
+        """Do as `Document.prepare`, in the background if there is something to learn."""
+        data, method = self._document.data, self._document.recipe.method
+        self._revise(
+            lambda: data.changed(**changes).under(method),
+            lambda changed: self._document.edit(name, Revise(changed)),
+        )
+
+    def choose_method(self, method: Method) -> None:
+        data = self._document.data
+        self._revise(lambda: data.under(method), lambda _: self._document.change(method=method))
+
+    def _revise(self, make: Callable[[], Prepared], take: Callable[[Prepared], None]) -> None:
+        before = self._document.data
+
+        def work() -> Work[None]:
+            try:
+                data = yield from in_thread(lambda: ready(make()))
+            except TableError as error:
+                self.failed.emit(str(error))
+                return
+            if self._document.data is before:
+                take(data)
+
+        self._jobs.start(self, "Preparing the points", work(), head_start=QUICK_REVISION)
 
     def reading_of(self, dataset: Dataset) -> Reading:
         """Return what the user overruled in reading this dataset."""
@@ -208,8 +243,11 @@ class Loader:
             guard(lambda: self.needs_choice.emit(choice))
 
     def _select(self, choice: ColumnChoice, guard: Guard) -> Work[None]:
+        method = self._document.recipe.method
         try:
-            data = yield from in_thread(lambda: for_the_canvas(choice.dataset, choice.preparation))
+            data = yield from in_thread(
+                lambda: for_the_canvas(choice.dataset, choice.preparation, method)
+            )
         except TableError as error:
             self.failed.emit(str(error))
             return

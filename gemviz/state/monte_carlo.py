@@ -56,6 +56,10 @@ class Run:
         return isinstance(self.experiment.source, IntervalSource)
 
     @property
+    def has_ideal(self) -> bool:
+        return self.experiment.method.has_ideal and not self.is_interval
+
+    @property
     def unfinished(self) -> bool:
         return len(self.trials) < self.wanted and not self.out_of_reach
 
@@ -69,7 +73,7 @@ class Run:
 
     def errors(self, style: LawStyle) -> dict[str, Floats]:
         """Return the errors that this style shows, by name."""
-        if self.is_interval:
+        if not self.has_ideal:
             return {"trials": self.trials.ideal_errors}
         ideal = {"ideal GEM": self.trials.ideal_errors} if style.ideal else {}
         return ideal | ({"real GEM": self.trials.real_errors} if style.real else {})
@@ -80,7 +84,7 @@ class Run:
     def follow(self, k: int, method: Method) -> bool:
         """Switch to another k or method. Return whether that changed anything."""
         before, was_out_of_reach = (self.experiment.k, self.experiment.method), self.out_of_reach
-        self.out_of_reach = k >= self.experiment.source.n and not self.is_interval
+        self.out_of_reach = k >= self.plan.n_under(method) and not self.is_interval
         if self.is_interval or self.out_of_reach or (k, method) == before:
             return self.out_of_reach != was_out_of_reach
         self._remembered[before] = self.trials
@@ -238,6 +242,8 @@ class MonteCarlo(SavedPart[Runs]):
         """Tell whether the run is about the open points. A mechanism's samples are never scaled."""
         tested, data = self._tested, self._document.data
         if tested is None or not tested.points.same_rows(data.points):
+            return False
+        if run.plan.set_aside != data.preparation.share:
             return False
         return run.plan.data is None or np.array_equal(tested.X, data.X)
 

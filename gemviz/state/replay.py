@@ -7,19 +7,19 @@ from typing import ClassVar, cast
 
 import numpy as np
 
-from gemviz.analysis.caveats import ORDER
-from gemviz.analysis.fit import FitResult, Fitting
+from gemviz.analysis.caveats import ORDER, STANDARDISED
+from gemviz.analysis.fit import Fitting
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import TcmResult
-from gemviz.analysis.work import in_thread
 from gemviz.errors import UserError
 from gemviz.model.arrays import Floats
+from gemviz.model.recipe import Preparation
 from gemviz.model.tcm.examples import nearest_of_each_label
 from gemviz.model.tcm.online import p_value_field
 from gemviz.model.tcm.ranking import Ranking
-from gemviz.model.wording import exact_percent, joined, rough_percent
-from gemviz.model.work import Work
-from gemviz.state.captions import caveat_titles, tcm_small_print
+from gemviz.model.wording import exact_percent
+from gemviz.model.work import Work, in_thread
+from gemviz.state.captions import brief_promise, tcm_small_print
 from gemviz.state.display import Display, Tab
 from gemviz.state.document import Document
 from gemviz.state.fitting import AT_ONCE
@@ -168,7 +168,7 @@ class Backdrop(Enum):
 
 def replay_scene(result: TcmResult, step: int, revealed: bool) -> Scene:
     """Show the points before `step`, and the new one with its nearest neighbour of each label."""
-    points, styles = result.points, class_styles(result)
+    points, styles = result.shown, class_styles(result)
     seen = points.taken(np.arange(step))
     nearest = nearest_of_each_label(result.X[:step], seen.y, result.X[step], len(styles))
     neighbours = {styles[seen.y[row]]: seen.X[row] for row in nearest if row is not None}
@@ -193,6 +193,8 @@ def map_at(result: TcmResult, step: int) -> Field:
 
 def why_no_map(result: TcmResult, step: int) -> str:
     most = result.info.most_rows_for_map
+    if not result.data.is_flat:
+        return "No map: TCM uses all the features, which a flat view cannot show."
     if not step and most != 0:
         return "No point has been seen yet. The map begins with the first one."
     if most is None or step < most:
@@ -200,17 +202,6 @@ def why_no_map(result: TcmResult, step: int) -> str:
     if most:
         return f"No map: with this measure it is too slow to draw after step {most:,}."
     return "No map: this measure would need a new fit for every place on it."
-
-
-def _promise(fit: FitResult) -> str:
-    """Say briefly what holds of a fit, with the titles of its caveats."""
-    guarantee, titles = fit.guarantee, "; ".join(caveat_titles(fit.caveats))
-    return joined(
-        f"{guarantee.limit} wrong ({exact_percent(guarantee.confidence)} confidence).",
-        fit.class_warning,
-        titles and f"Caveats: {titles}.",
-        f"No answer: {rough_percent(fit.unknown_points)}.",
-    )
 
 
 ABOUT_TCM = (
@@ -292,9 +283,9 @@ class Replay:
         caption = f"TCM's map at δ = {exact_percent(delta)}"
         plain = replace(plain, caption=f"The points before step {head.step + 1:,}, and the new one")
         mapped = replace(plain, layers=(*backdrop, *plain.layers), hint=hint, caption=caption)
-        if self.backdrop in (Backdrop.TCM, Backdrop.NONE):
+        if self.backdrop in (Backdrop.TCM, Backdrop.NONE) or not result.data.is_flat:
             self._jobs.stop(self)
-            alone = mapped if self.backdrop is Backdrop.TCM else plain
+            alone = plain if self.backdrop is Backdrop.NONE else mapped
             self._display.present(self, replace(alone, statement=ABOUT_TCM))
         else:
             scene = replace(plain, beside=mapped if self.backdrop is Backdrop.BOTH else None)
@@ -309,11 +300,13 @@ class Replay:
         if step < 2:
             self._display.present(self, replace(scene, caption=f"{method.title} needs two points"))
             return
-        order = result.settings.order(len(data.points))
-        scaled = replace(data.preparation.remaining, positive=None, negative=None)
+        order = data.fresh[result.settings.order(len(data.fresh))]
+        scaled = Preparation(standardised=data.scaling is not None)
         # A shuffled replay mends the order.
         caveats = tuple(c for c in data.caveats if c.name != ORDER or not result.settings.shuffled)
-        seen = Prepared(data.points.taken(order[:step]), scaled)
+        seen = Prepared(data.points.taken(order[:step]), scaled, method.usual_share)
+        if seen.scaling and not seen.share and STANDARDISED not in caveats:
+            caveats += (STANDARDISED,)
         self._fitting = Fitting(seen, method, self._fitting, caveats)
         try:
             fit = yield from self._fitting.result(replace(recipe, k=self._document.k, risk=None))
@@ -325,6 +318,6 @@ class Replay:
             # In this picture, TCM's finer classes have no colours.
             new = NewPoint(new.place, int(data.points.y[order[step]]) if revealed else None, {})
         caption = f"{method.title} on the first {step:,} points, k = {fit.fit.k:,}"
-        fitted = replace(fitted_scene(fit, caption=caption), statement=_promise(fit))
+        fitted = replace(fitted_scene(fit, caption=caption), statement=brief_promise(fit))
         layers = (*fitted.layers, new)
         self._display.present(self, replace(fitted, layers=layers, beside=scene.beside))

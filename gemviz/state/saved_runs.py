@@ -84,6 +84,7 @@ class _Run(Struct):
     class_errors: list[list[Share | None]] = []
     class_rows: list[list[_Rows | None]] = []
     class_support: list[list[_Rows | None]] = []
+    set_aside: Annotated[float, Meta(ge=0, lt=1)] = 0.0
     dataset: SavedDataset | None = None
     preparation: Preparation = Preparation()
 
@@ -92,6 +93,7 @@ class _Run(Struct):
         plan = run.plan
         columns = {field.name: getattr(run.trials, field.name).tolist() for field in fields(Trials)}
         saved = _Run(_Options.of(plan.options), plan.n, run.k, saved_method(run.method), **columns)
+        saved.set_aside = plan.set_aside
         if plan.data and not plan.data.same_as(own):
             saved.dataset = SavedDataset.of(replace(plan.data.rows, source=None))
             saved.preparation = plan.data.preparation.remaining
@@ -107,7 +109,7 @@ class _Run(Struct):
             data = (
                 for_the_canvas(self.dataset.restored(), self.preparation) if self.dataset else own
             )
-        plan = Plan(options, self.n, data)
+        plan = Plan(options, self.n, data, self.set_aside)
         shape = len(self.tied), plan.experiment(self.k, method).source.class_count
         by_class = [
             np.array(table, float).reshape(shape) if table else np.full(shape, np.nan)

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
 from gemviz.analysis.fit import FitResult
-from gemviz.analysis.new_points import Outcomes
+from gemviz.analysis.new_points import Outcomes, outcomes
+from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import prediction_in_words
 from gemviz.model.arrays import Floats, Mask
 from gemviz.model.dataset import Dataset
 from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.region import Region
+from gemviz.model.method import Scored, answers_of
 
 # Values at places of shape (m, 2).
 Field = Callable[[Floats], Floats]
@@ -64,11 +66,14 @@ class FieldLayer(Layer):
 
 
 @dataclass(frozen=True, eq=False)
-class AnswerMap(FieldLayer):
-    """The answers of a classifier that has no regions."""
+class Contours(FieldLayer):
+    """The answers of a `Scored` classifier: its scores, and what turns those into leads."""
+
+    leads: Field
 
     def probe(self, place: Floats, points: Dataset) -> Probe:
-        return Probe((*points.class_titles, "no answer")[int(self.values(place[None])[0])])
+        (answer,) = answers_of(self.leads(self.values(place[None])))
+        return Probe((*points.class_titles, "no answer: the learner is not sure enough")[answer])
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +119,18 @@ class Faded(Layer):
 
 
 @dataclass(frozen=True, eq=False)
+class SetAside(Faded):
+    """The rows that the guarantee does not rest on."""
+
+
+@dataclass(frozen=True, eq=False)
+class Unanswered(Layer):
+    """Points that get no answer, where no regions can show that."""
+
+    places: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Start(Layer):
     """Marks row 0 of the points."""
 
@@ -135,7 +152,7 @@ class NextBase(Layer):
 
 @dataclass(frozen=True, eq=False)
 class Mistakes(Layer):
-    """Test points that got a wrong answer."""
+    """Points that got a wrong answer."""
 
     places: Floats
 
@@ -194,6 +211,11 @@ class Scene:
         return next((layer for layer in self.layers if isinstance(layer, kind)), None)
 
     @property
+    def faded(self) -> Mask | None:
+        marks = [layer.rows for layer in self.layers if isinstance(layer, Faded)]
+        return np.logical_or.reduce(marks) if marks else None
+
+    @property
     def styles(self) -> tuple[int, ...]:
         layer = self.layer(ClassStyles)
         return layer.styles if layer else tuple(range(len(self.points.class_names)))
@@ -208,17 +230,34 @@ class Scene:
         return Probe(where)
 
 
-def fitted_scene(result: FitResult, points: Dataset | None = None, caption: str = "") -> Scene:
-    """Show a fit under its own points, or under `points` that are an edit ahead of it."""
-    points, fit, X = result.points if points is None else points, result.fit, result.points.X
-    support = X[list(fit.support)]
+def fitted_scene(result: FitResult, data: Prepared | None = None, caption: str = "") -> Scene:
+    """Show a fit under its own points, or under `data` that are an edit ahead of it."""
+    own, fit = result.data, result.fit
+    data = data if data and own.is_flat else own
+    places = own.shown.X[own.partition.rows] if len(own.aside) else own.shown.X
+    support = places[list(fit.support)]
     layers: tuple[Layer, ...]
-    if isinstance(fit, GemFit):
-        bases = X[[region.base for region in fit.regions]]
-        layers = Regions(fit.regions, fit), Start(points), Support(support, bases)
+    if not own.is_flat:
+        _, wrong, unanswered = outcomes(own.shown.X, own.points.y, result.answers)
+        layers = Unanswered(unanswered), Mistakes(wrong), Support(support)
+    elif isinstance(fit, GemFit):
+        bases = places[[region.base for region in fit.regions]]
+        layers = Regions(fit.regions, fit), Start(data.fitted_points), Support(support, bases)
     else:
-        layers = AnswerMap(lambda places: fit.predict(places).astype(np.float64)), Support(support)
-    return Scene(points, layers, result, caption)
+        scored = cast(Scored, fit)
+        layers = Regions(()), Contours(scored.scorer, scored.leads), Support(support)
+    why = f"No regions are drawn: a flat view cannot show a classifier of {own.features_used}."
+    small_print = () if own.is_flat else (why,)
+    return Scene(data.shown, (*layers, *set_aside(data)), result, caption, small_print)
+
+
+def set_aside(data: Prepared) -> tuple[Layer, ...]:
+    """Return the layer that shows the rows set aside, if there are any."""
+    if not len(data.aside):
+        return ()
+    rows = np.zeros(len(data.points), np.bool_)
+    rows[data.aside] = True
+    return (SetAside(rows),)
 
 
 def unfitted_scene(points: Dataset) -> Scene:

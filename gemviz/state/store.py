@@ -11,11 +11,10 @@ import msgspec
 from msgspec import Raw
 
 from gemviz.analysis.prepare import Prepared
-from gemviz.analysis.work import in_thread, outcome
 from gemviz.errors import DocumentError, WriteError
-from gemviz.files.documents import SavedWork, read_document, reporting_damage_to, write_document
+from gemviz.files.documents import DOCUMENT, SavedWork, read_document, write_document
 from gemviz.model.recipe import Recipe
-from gemviz.model.work import Work
+from gemviz.model.work import Work, in_thread, outcome
 from gemviz.state.display import Display
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
@@ -164,11 +163,11 @@ class DocumentStore:
     def read(self, path: Path) -> Snapshot:
         """Make sense of a whole document, changing nothing. Raises DocumentError with the cause."""
         saved = read_document(path)
-        with reporting_damage_to(path):
-            data = for_the_canvas(saved.dataset, saved.recipe.preparation)
+        with DOCUMENT.reporting_damage_to(path):
+            data = for_the_canvas(saved.dataset, saved.recipe.preparation, saved.recipe.method)
             if (source := saved.dataset.source) is not None:
                 # Data > Columns will start from this.
-                Prepared(source, replace(data.preparation, features=data.points.feature_names))
+                Prepared(source, replace(data.preparation, features=data.rows.feature_names))
             parts = {part: part.decoded(saved.window.get(part.key), data) for part in self._parts}
         return Snapshot(data, saved.recipe, parts)
 

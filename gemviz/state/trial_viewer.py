@@ -9,17 +9,17 @@ import numpy as np
 from gemviz.analysis.fit import Fitting
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import TrialOptions
-from gemviz.analysis.work import outcome
 from gemviz.model.arrays import Floats
 from gemviz.model.dataset import Dataset, named
 from gemviz.model.recipe import Preparation, Recipe
 from gemviz.model.validation.experiment import Experiment, TrialView, inspect_trial, wrong_chance
 from gemviz.model.validation.sources import SplitSource
 from gemviz.model.wording import three_digit_percent
-from gemviz.model.work import Work
+from gemviz.model.work import Work, in_thread, outcome
 from gemviz.state.display import Display, Tab
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
+from gemviz.state.loading import ready
 from gemviz.state.monte_carlo import MonteCarlo, Run
 from gemviz.state.scene import (
     Ball,
@@ -202,14 +202,15 @@ class TrialViewer:
 def _trial_scene(run: Run, index: int, view: TrialView, recipe: Recipe) -> Work[Scene]:
     if view.fit is None:
         return _interval_scene(index, view.X[:, 0], view.ideal_error)
-    points = Dataset(view.X, view.y, class_names=run.plan.classes.class_names)
-    if own := run.plan.data:
-        unit = " (standardised)" * own.preparation.standardised
-        features = named(*(name + unit for name in own.points.feature_names))
-        points = replace(points, features=features)
-    method = run.experiment.method
-    fitting = Fitting(Prepared(points), method, caveats=run.plan.caveats)
-    recipe = replace(recipe, preparation=Preparation(), k=view.fit.k, risk=None)
+    names, method = run.plan.classes, run.experiment.method
+    unit = " (standardised)" * bool(run.plan.data and run.plan.data.scaling)
+    features = named(*(name + unit for name in names.feature_names))
+    points = Dataset(view.X, view.y, features, names.class_names)
+    # The trial set the same rows aside.
+    preparation = Preparation(set_aside=run.experiment.share or None)
+    data = yield from in_thread(lambda: ready(Prepared(points, preparation), with_caveats=False))
+    fitting = Fitting(data, method, caveats=run.plan.caveats)
+    recipe = replace(recipe, preparation=preparation, method=method, k=view.fit.k, risk=None)
     result = yield from fitting.described(view.fit, recipe)
 
     def shade(places: Floats) -> Floats:
@@ -220,7 +221,9 @@ def _trial_scene(run: Run, index: int, view: TrialView, recipe: Recipe) -> Work[
     layers: list[Layer] = [Mistakes(view.wrong_points) if split else WrongArea(shade)]
     tested = "the control's shifted points" if run.experiment.shifted else "new points"
     caption = f"Trial {index + 1:,} errs on {view.real_error:.2%} of {tested}."
-    if view.ball:
+    if not data.is_flat:
+        layers = []
+    elif view.ball:
         layers.append(Ball(view.ball))
         caption += f" Ideal GEM counts its dotted ball as wrong too: {view.ideal_error:.2%}."
     scene = fitted_scene(result, caption=caption)

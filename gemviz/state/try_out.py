@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gemviz.analysis.fit import schema_of
 from gemviz.analysis.new_points import (
     NewPoints,
     Outcomes,
@@ -14,14 +15,16 @@ from gemviz.analysis.new_points import (
     table_points,
 )
 from gemviz.analysis.new_rows import table_to_classify
-from gemviz.analysis.work import in_thread
+from gemviz.analysis.prepare import Prepared
 from gemviz.errors import TableError
 from gemviz.model import UNKNOWN
-from gemviz.model.arrays import Floats
+from gemviz.model.arrays import Floats, Ints
+from gemviz.model.dataset import Dataset, Feature
+from gemviz.model.gem.coverage import Coverage, answers_at
 from gemviz.model.mechanisms import Population
 from gemviz.model.method import Classifier
 from gemviz.model.wording import printable
-from gemviz.model.work import Work
+from gemviz.model.work import Work, completed, in_thread
 from gemviz.state.display import Display
 from gemviz.state.document import Document
 from gemviz.state.fitting import LiveFit
@@ -41,7 +44,9 @@ class TryOut:
         self._jobs, self._loader = jobs, loader
         self._seed, self._from_mechanism = 0, False
         self._tried: tuple[Classifier, NewPoints, Outcomes] | None = None
+        self._coverage: tuple[NewPoints, Coverage] | None = None
         self.points: NewPoints | None = None
+        self._space: object = None
         self.with_truth = False
         self.changed: Signal[[]] = Signal()
         display.decorators.append(self._decorate)
@@ -50,12 +55,21 @@ class TryOut:
 
     @property
     def outcomes(self) -> Outcomes | None:
-        if self.points is None or self._live.result is None:
+        result = self._live.result
+        # The fit hears of other data before the new points are cleared.
+        if self.points is None or result is None or self._space != _space_of(result.data):
             return None
-        fit, tried = self._live.result.fit, self._tried
+        fit, tried = result.fit, self._tried
         if tried is None or tried[0] is not fit or tried[1] is not self.points:
-            tried = self._tried = fit, self.points, outcomes(fit, self.points)
+            new, data = self.points, result.data
+            places = data.flattened(Dataset(new.X, new.y, *_space_of(data)))
+            tried = self._tried = fit, new, outcomes(places.X, new.y, self._answers(fit, new))
         return tried[2]
+
+    def _answers(self, fit: Classifier, new: NewPoints) -> Ints:
+        if self._coverage is None or self._coverage[0] is not new:
+            self._coverage = new, Coverage(new.X)
+        return answers_at(fit, completed(self._coverage[1].follow(fit)))
 
     def draw(self) -> None:
         """Drop other new points than the last."""
@@ -71,7 +85,7 @@ class TryOut:
         reading = self._loader.reading_of(data.dataset)
 
         def points() -> NewPoints:
-            table = table_to_classify(path, data.points, reading)
+            table = table_to_classify(path, schema_of(data), reading)
             return table_points(data, table, printable(path.name))
 
         def work() -> Work[None]:
@@ -102,6 +116,7 @@ class TryOut:
 
     def _take(self, points: NewPoints | None, from_mechanism: bool = False) -> None:
         self.points, self._from_mechanism = points, from_mechanism
+        self._space = _space_of(self._document.data)
         self._display.refresh()
         self.changed.emit()
 
@@ -122,6 +137,10 @@ class TryOut:
             layers += [Tried(tried), Faded(np.ones(len(scene.points), bool))]
             scene = replace(scene, caption=outcome_text(self.points, tried, result.guarantee.bound))
         return replace(scene, layers=(*scene.layers, *layers)) if layers else scene
+
+
+def _space_of(data: Prepared) -> tuple[tuple[Feature, ...], tuple[str, ...]]:
+    return data.points.features, data.points.class_names
 
 
 def _truth(population: Population, fit: Classifier) -> Field:

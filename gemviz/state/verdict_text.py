@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gemviz.analysis.by_class import ABOUT_CERTIFICATE
 from gemviz.analysis.caveats import Caveat
-from gemviz.analysis.validate import ABOUT_IDEAL, SourceKind
+from gemviz.analysis.validate import SourceKind
 from gemviz.model.recipe import Recipe
 from gemviz.model.validation.verdict import ABOUT_CONTROL, THRESHOLD
 from gemviz.model.wording import counted, joined
@@ -30,7 +30,7 @@ class VerdictText(NamedTuple):
     headline: str
     setting: str = ""
     text: str = ""
-    background: str = ABOUT_IDEAL
+    background: str = ""
     caveats: tuple[Caveat, ...] = ()
 
 
@@ -43,9 +43,9 @@ def verdict_text(workspace: Workspace) -> VerdictText:
         advice = TOO_FEW if len(workspace.document.points) < 3 else "Press Run to test them."
         return VerdictText("Outdated: the points have changed", text=advice)
     if run.out_of_reach:
-        reason = f"Each trial trains on only {run.experiment.source.n:,} points."
+        reason = f"Each trial rests on only {run.plan.n_under(recipe.method):,} points."
         return VerdictText("No trials for this k", text=reason)
-    background = ABOUT_INTERVAL if run.is_interval else ABOUT_IDEAL
+    background = ABOUT_INTERVAL if run.is_interval else run.experiment.method.about_law
     if slow:
         return _narration(run, slow)._replace(background=background, caveats=run.plan.caveats)
     if not len(run.trials):
@@ -92,6 +92,7 @@ def _invitation(workspace: Workspace) -> VerdictText:
         "Another sample would give another classifier, with another error. The law is the curve "
         "below: it says how that error varies, from N and k alone. To test it, Run draws "
         f"{samples}, fits each and measures its error.",
+        workspace.document.recipe.method.about_law,
     )
 
 
@@ -113,20 +114,22 @@ def _narration(run: Run, slow: SlowStart) -> VerdictText:
 def _comparison(monte_carlo: MonteCarlo, runs: list[Run], recipe: Recipe) -> VerdictText:
     results = [run.result(recipe) for run in runs]
     caveats = tuple({c.name: c for result in results for c in result.caveats}.values())
+    about = recipe.method.about_law
     headlines = [result.verdict.headline for result in results]
     if monte_carlo.comparing and len(set(headlines)) == 1 and results[0].verdict.passed:
         setting = _setting(
             runs[-1], min(len(run.trials) for run in runs), "each of three data sets"
         )
         text = joined(ABOUT_COMPARISON, f"{THRESHOLD}.")
-        return VerdictText(headlines[0], setting, text, caveats=caveats)
+        return VerdictText(headlines[0], setting, text, about, caveats)
     lines = [f"{run.title}: {headline}." for run, headline in zip(runs, headlines, strict=True)]
     sources = dict.fromkeys(run.experiment.source.caveat for run in runs)
     return VerdictText(
         f"{len(runs)} runs compared",
         f"{THRESHOLD}.",
         joined(*lines, *sources),
-        caveats=caveats,
+        about,
+        caveats,
     )
 
 
@@ -134,5 +137,5 @@ def _setting(run: Run, done: int, title: str = "") -> str:
     experiment, count = run.experiment, counted(run.wanted, "trial")
     if done < run.wanted:
         count = f"{done:,} of {count}"
-    sizes = "" if run.is_interval else f"  ·  N = {experiment.source.n:,}, k = {experiment.k:,}"
+    sizes = "" if run.is_interval else f"  ·  N = {experiment.n:,}, k = {experiment.k:,}"
     return f"{count}  ·  {title or experiment.source.title}{sizes}"

@@ -76,6 +76,7 @@ class Viewport(SavedPart[Extent]):
         self._document, self._display = document, display
         self._viewpoint: object = None
         self._halved = False
+        self._axes = document.points.feature_names
         self.extent = self.home = Extent.of(document.points)
         self.changed: Signal[[]] = Signal()
         document.points_changed.connect(self._on_points_changed)
@@ -93,7 +94,7 @@ class Viewport(SavedPart[Extent]):
 
     def decoded(self, raw: Raw | None, data: Prepared) -> Extent:
         if raw is None:
-            return Extent.of(data.points)
+            return Extent.of(data.shown)
         saved = msgspec.json.decode(raw, type=_SavedExtent)
         return Extent(np.array(saved.centre), np.array(saved.spans), saved.round)
 
@@ -122,8 +123,10 @@ class Viewport(SavedPart[Extent]):
             self.look(Extent(centre, spans, self.extent.round))
 
     def _on_points_changed(self, replaced: bool) -> None:
-        if replaced:
-            points = self._document.points
+        points, before = self._document.points, self._axes
+        self._axes = points.feature_names
+        # Other rows set aside give a learned view other axes.
+        if replaced or self._axes != before:
             if points.known_population and len(points) < POINTS_FRAMED:
                 # The view is of the mechanism, so that it still suits when N grows.
                 drawn = generated(points.known_population, POINTS_FRAMED, points.seed or 0)

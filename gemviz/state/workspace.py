@@ -15,6 +15,7 @@ from gemviz.state.loading import Loader
 from gemviz.state.monte_carlo import MonteCarlo
 from gemviz.state.online import LiveTcm, OnlineChoices
 from gemviz.state.replay import LiveRanking, Replay
+from gemviz.state.rival import Rival
 from gemviz.state.sampler import Sampler
 from gemviz.state.store import DocumentStore, SavedPart
 from gemviz.state.trial_viewer import TrialViewer
@@ -57,6 +58,7 @@ class Workspace:
         self.k_sweep = KSweep(self.document, self.fitting)
         self.sampler = Sampler(self.document, self.loader)
         self.try_out = TryOut(self.document, self.fitting, self.display, self.jobs, self.loader)
+        self.rival = Rival(self.document, self.fitting, self.display, self.jobs)
 
     def step(self, forward: bool) -> None:
         """Take one step in whatever the open tab plays, as a clicker asks."""
@@ -71,6 +73,8 @@ class Workspace:
     def go_back(self) -> None:
         """Take away what lies over the user's own classifier, the topmost first."""
         if self.display.presenter is None and self.display.tab == "guarantee":
+            if self.rival.on and self.try_out.points is None:
+                self.rival.show(False)
             self.try_out.clear()
         self.display.go_back()
 

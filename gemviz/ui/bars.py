@@ -108,7 +108,7 @@ class NoticeBar(Strip):
         self._document.prepare("Shuffle", shuffle_seed=0)
 
     def _show(self, loaded: Loaded) -> None:
-        self._loaded, sorted_by = loaded, loaded.data.sorted_by
+        self._loaded, sorted_by = loaded, "" if loaded.data.share else loaded.data.sorted_by
         start = f"The rows are sorted by {quoted(sorted_by)}, but GEM needs a random start."
         self.shuffle.setVisible(bool(sorted_by))
         self.say(joined(*loaded.notes, start * bool(sorted_by)))
@@ -155,7 +155,8 @@ class StatusBar(QStatusBar):
 
     def _show_message(self, readout: str) -> None:
         self._readout = readout
-        hint = f"{self._toolbox.tool.explanation}. Scroll to zoom, Shift-drag to pan."
+        tool = self._toolbox.tool
+        hint = f"{tool.obstacle or tool.explanation + '.'} Scroll to zoom, Shift-drag to pan."
         if self._display.scene.points is not self._document.points:
             hint = "Drag to pan, scroll to zoom. Esc brings back your points, to edit them."
         self.message.setText(readout or hint)

@@ -16,7 +16,10 @@ Role = QAction.MenuRole
 
 @dataclass(frozen=True)
 class Command:
-    """`checked`, `enabled`, `visible` and `title` are asked again whenever the state changes."""
+    """Its callables, but for `run`, are asked again whenever the state has changed.
+
+    An `obstacle` disables it, and takes the place of its explanation.
+    """
 
     text: str
     explanation: str
@@ -27,6 +30,7 @@ class Command:
     enabled: Callable[[], object] | None = None
     title: Callable[[], str] | None = None
     visible: Callable[[], bool] | None = None
+    obstacle: Callable[[], str] | None = None
     role: Role = Role.NoRole
 
     @property
@@ -89,8 +93,10 @@ class Actions:
         for action, command in self._commands.items():
             if command.checked:
                 action.setChecked(command.checked())
-            if command.enabled:
-                action.setEnabled(bool(command.enabled()))
+            if command.enabled or command.obstacle:
+                obstacle = command.obstacle() if command.obstacle else ""
+                action.setEnabled(not obstacle and (not command.enabled or bool(command.enabled())))
+                action.setToolTip(as_tooltip(obstacle) if obstacle else action.data())
             if command.visible:
                 action.setVisible(command.visible())
             if command.title:
@@ -124,7 +130,8 @@ class Actions:
         if command.icon:
             action.setIcon(icon(command.icon))
         shown = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(as_tooltip(command.explanation + (f" ({shown})" if shown else "")))
+        action.setData(as_tooltip(command.explanation + (f" ({shown})" if shown else "")))
+        action.setToolTip(action.data())
 
         def run() -> None:
             command.run()

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QAbstractSlider, QComboBox, QSlider, QVBoxLayout, 
 from gemviz.model.method import Option
 from gemviz.model.recipe import METHODS
 from gemviz.state.construction import ConstructionPlayer
-from gemviz.state.document import Document
 from gemviz.state.every_k import k_at, position_of
 from gemviz.state.workspace import Workspace
 from gemviz.ui.widgets import (
@@ -24,9 +23,10 @@ from gemviz.ui.widgets import (
 
 NOTCHES = 10_000
 ABOUT_K = (
-    "k is the number of support points that GEM may use. "
+    "k is the number of support points that the method may use. "
     "A larger k answers in more places and allows more errors: on average k out of N."
 )
+ABOUT_CONSTRUCTION = "Watch the regions grow, one after another"
 Action = QAbstractSlider.SliderAction
 STEP_OF_ACTION = {
     Action.SliderSingleStepAdd.value: 1,
@@ -49,14 +49,14 @@ class KControls(QWidget):
         self.play = tool_button(
             "play", "Sweep k", "Play k from 1 upwards", self._sweep.toggle_play, text="Sweep k"
         )
-        self.method = MethodChooser(self._document)
+        self.method = MethodChooser(workspace)
         self._icons = icon("play"), icon("pause")
         name = described(emphasised(plain_label("k")), "k", ABOUT_K)
         self._construction = workspace.construction
         self.construct = tool_button(
             "play",
             "Play the construction",
-            "Watch the regions grow, one after another",
+            ABOUT_CONSTRUCTION,
             self._construction.toggle_play,
             text="Construction",
         )
@@ -94,6 +94,7 @@ class KControls(QWidget):
 
     def _show_construction(self) -> None:
         self.construct.setEnabled(self._construction.total > 0)
+        self.construct.setToolTip(as_tooltip(self._construction.obstacle or ABOUT_CONSTRUCTION))
         if self._construction.playing != self._playing:
             self._playing = self._construction.playing
             self.construct.setIcon(self._icons[self._playing])
@@ -121,22 +122,23 @@ class KControls(QWidget):
 
 
 class MethodChooser(QWidget):
-    """A list for each option of the method, and one of the methods if there are several."""
+    """A list of the methods, and one for each option of the chosen one."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._document = document
+        document = self._document = workspace.document
         self.methods = described(QComboBox(), "Method", "How the classifier is made")
         self.options: dict[str, QComboBox] = {}
-        for method in METHODS.values():
+        for index, method in enumerate(METHODS.values()):
             self.methods.addItem(method.title, method.name)
+            self.methods.setItemData(index, as_tooltip(method.summary), Qt.ItemDataRole.ToolTipRole)
             self.options |= {option.name: self._list_of(option) for option in method.options}
         self.setLayout(row_of(self.methods, *self.options.values()))
-        self.methods.setVisible(len(METHODS) > 1)
         self.methods.activated.connect(
-            lambda: document.change(method=METHODS[self.methods.currentData()]())
+            lambda: workspace.loader.choose_method(METHODS[self.methods.currentData()]())
         )
         document.recipe_changed.connect(self._show)
+        workspace.loader.failed.connect(lambda _problem: self._show())
         self._show()
 
     def _list_of(self, option: Option) -> QComboBox:
@@ -153,7 +155,10 @@ class MethodChooser(QWidget):
     def _show(self) -> None:
         method = self._document.recipe.method
         self.methods.setCurrentIndex(self.methods.findData(method.name))
-        for name, box in self.options.items():
+        # Equally wide, and never two at once, so that the slider stays where it is.
+        widest = max(box.sizeHint().width() for box in self.options.values())
+        for name, box in sorted(self.options.items(), key=lambda pair: pair[0] in method.settings):
+            box.setMinimumWidth(widest)
             box.setVisible(name in method.settings)
             box.setCurrentIndex(box.findData(method.settings.get(name)))
 

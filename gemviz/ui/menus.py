@@ -8,16 +8,18 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from gemviz.files.resources import SAMPLES
 from gemviz.model.law import ErrorLaw
+from gemviz.model.partition import USUAL_SHARE
 from gemviz.state import lessons
 from gemviz.state.classes import remove_class
-from gemviz.state.exports import DATA_EXPORTS
+from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, DataExport
 from gemviz.state.lessons import LESSONS
 from gemviz.state.loading import MOST_CLASSES
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.tools import Tool, Toolbox
 from gemviz.ui.charts.classes import ABOUT_BY_CLASS
+from gemviz.ui.charts.rivals import ABOUT_COMPARING
 from gemviz.ui.commands import Actions, ChangingMenu, Command, Menu, Role
-from gemviz.ui.dialogs.columns import ABOUT_STANDARDISING
+from gemviz.ui.dialogs.columns import ABOUT_SETTING_ASIDE, ABOUT_STANDARDISING
 from gemviz.ui.dialogs.help import show_guide, show_shortcuts
 from gemviz.ui.dialogs.prompts import Prompts
 from gemviz.ui.export.exporter import Exporter
@@ -38,15 +40,14 @@ def file_menu(
             for path in files.recent.paths()
         ]
 
-    exports = [
-        Command(
-            f"{export.title}…",
+    def export_command(export: DataExport, text: str = "") -> Command:
+        return Command(
+            text or f"{export.title}…",
             export.explanation,
             partial(files.export, export),
             enabled=partial(export.prepare, workspace),
         )
-        for export in DATA_EXPORTS
-    ]
+
     new = partial(workspace.store.guard, workspace.loader.start_empty)
     return Menu(
         "&File",
@@ -63,8 +64,10 @@ def file_menu(
                 files.classify,
                 enabled=lambda: workspace.fitting.result,
             ),
+            export_command(MODEL_EXPORT, "Export &Model…"),
+            figures.report_command,
             figures.export_command,
-            Menu("Export &Data", exports),
+            Menu("Export &Data", [*map(export_command, DATA_EXPORTS)]),
             None,
             Command("&Quit", "Close gemviz", window.close, "Ctrl+Q", role=Role.QuitRole),
         ],
@@ -87,6 +90,7 @@ def edit_menu(
             tool.shortcut,
             tool.icon,
             checked=lambda: toolbox.tool is tool,
+            obstacle=lambda: tool.obstacle,
         )
 
     def class_command(label: int) -> Command:
@@ -133,6 +137,7 @@ def edit_menu(
                 lambda: prompts.name_class(class_count(), then=toolbox.choose_class),
                 icon="plus",
                 enabled=lambda: class_count() < MOST_CLASSES,
+                obstacle=lambda: toolbox.tools[0].obstacle,
             ),
             Command(
                 "Rename Class…",
@@ -158,11 +163,17 @@ def edit_menu(
     )
 
 
+NEEDS_ROWS = "The view or the method that is in use needs rows set aside."
+
+
 def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
     document, loader, guard = workspace.document, workspace.loader, workspace.store.guard
 
     def standardised() -> bool:
         return document.data.preparation.standardised
+
+    def has_view() -> bool:
+        return bool(document.data.preparation.view)
 
     def choose_columns() -> None:
         if document.data.dataset.source is None or not document.points.hand_edits:
@@ -193,8 +204,20 @@ def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
             Command(
                 "S&tandardise Features",
                 ABOUT_STANDARDISING,
-                lambda: document.prepare("Standardise", standardised=not standardised()),
+                lambda: loader.prepare("Standardise", standardised=not standardised()),
                 checked=standardised,
+                obstacle=lambda: "The view standardises by itself." * has_view(),
+            ),
+            Command(
+                "Set a Third &Aside",
+                ABOUT_SETTING_ASIDE,
+                lambda: loader.prepare(
+                    "Set Aside", set_aside=None if document.data.share else USUAL_SHARE
+                ),
+                checked=lambda: bool(document.data.share),
+                obstacle=lambda: (
+                    NEEDS_ROWS * bool(has_view() or document.recipe.method.usual_share)
+                ),
             ),
             Command(
                 "S&huffle Rows…",
@@ -249,7 +272,20 @@ def view_menu(window: QMainWindow, workspace: Workspace, appearance: Appearance)
             ),
             None,
             Command("&Sweep k", "Play k from 1 upwards", workspace.k_sweep.toggle_play, "K"),
-            Command("Play &Construction", "Watch the regions grow", construction.toggle_play, "C"),
+            Command(
+                "Play &Construction",
+                "Watch the regions grow",
+                construction.toggle_play,
+                "C",
+                obstacle=lambda: construction.obstacle,
+            ),
+            Command(
+                "Compare Met&hods",
+                ABOUT_COMPARING,
+                lambda: workspace.rival.show(not workspace.rival.on),
+                "V",
+                checked=lambda: workspace.rival.on,
+            ),
             Command("&Next Region", "Step the construction forward", construction.forward, "."),
             Command("&Previous Region", "Step the construction back", construction.back, ","),
             Command("R&eplay Online", "Predict the points one by one", playhead.toggle_play, "R"),
@@ -366,14 +402,14 @@ def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -
             None,
             Command(
                 "&Cross-validate…",
-                "Test GEM on unseen rows with all the table's features, and compare other methods",
+                "Test on unseen rows with all the table's features, and compare other methods",
                 prompts.cross_validate,
             ),
             None,
             Command(
                 "&Pin This Curve",
                 "Keep the law for this k on show while k moves, as in the paper's Figure 3",
-                lambda: law_view.pin(ErrorLaw(len(document.points), document.k)),
+                lambda: law_view.pin(ErrorLaw(document.data.n, document.k)),
                 "P",
                 enabled=lambda: len(document.points) >= 2,
             ),

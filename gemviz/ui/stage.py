@@ -5,16 +5,19 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
+from gemviz.model.recipe import other_method
+from gemviz.model.wording import joined
 from gemviz.state.display import Display
 from gemviz.state.workspace import Workspace
 from gemviz.ui.bars import NoticeBar
 from gemviz.ui.canvas.canvas import Canvas
 from gemviz.ui.canvas.looks import key_of
 from gemviz.ui.canvas.tools import Toolbox
+from gemviz.ui.charts.rivals import ABOUT_COMPARING
 from gemviz.ui.controls import ConstructionSteps
 from gemviz.ui.plots.legend import Legend
 from gemviz.ui.theme import Theme
-from gemviz.ui.widgets import Text, row_of
+from gemviz.ui.widgets import Text, row_of, text_button
 
 
 class LegendBar(pg.GraphicsView):
@@ -64,6 +67,7 @@ class Stage(QWidget):
         self.second_canvas = Canvas(workspace, toolbox, second=True)
         self.caption, self.second_caption = Text(lines=2), Text(lines=2)
         self.steps = ConstructionSteps(workspace.construction)
+        self.offer = text_button("Compare", ABOUT_COMPARING, lambda: workspace.rival.show(True))
         # It floats over the canvas, so that nothing moves when it comes or goes.
         self.notice = NoticeBar(workspace)
         self.notice.setParent(self)
@@ -71,7 +75,7 @@ class Stage(QWidget):
 
         canvases = row_of(self.canvas, self.second_canvas)
         canvases.setSpacing(0)
-        captions = row_of(self.caption, self.second_caption, self.steps)
+        captions = row_of(self.caption, self.second_caption, self.steps, self.offer)
         captions.setContentsMargins(12, 0, 12, 4)
         for index, caption in enumerate((self.caption, self.second_caption)):
             caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -107,6 +111,11 @@ class Stage(QWidget):
     def _show(self) -> None:
         scene = self._display.scene
         caption = ": ".join(filter(None, (scene.caption, scene.statement)))
-        self.caption.setText(caption or self._document.recipe.method.summary)
+        method = self._document.recipe.method
+        few = scene.result.why_few_answers if scene.result and not caption else ""
+        usual = joined(*scene.small_print, few) or method.summary
+        self.caption.setText(caption or usual)
+        self.offer.setText(f"Compare with {other_method(method).title}")
+        self.offer.setVisible(bool(few))
         self.second_caption.setText(scene.beside.caption if scene.beside else "")
         self.second_caption.setVisible(scene.beside is not None)

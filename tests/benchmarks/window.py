@@ -100,6 +100,10 @@ def bare_repaint(app, window):
 def slider_steps():
     app, window = window_on("checkerboard", 10_000, noise=0.0)
     window.workspace.jobs.finish()
+    return timed_slider(app, window)
+
+
+def timed_slider(app, window):
     bare = bare_repaint(app, window)
     box = window.k_controls.box
     ks = [*range(1, 101), *range(99, 0, -1)]

@@ -1,29 +1,16 @@
 """--all-classes, the certificate, and scoring a table that has labels."""
 
-import json
 from pathlib import Path
 
 import numpy as np
-import pytest
 from sklearn.datasets import load_iris
 from sklearn.metrics import confusion_matrix
 
-from gemviz.cli.main import main
 from gemviz.model import GEMClassifier
 
 IRIS = Path(__file__).parents[2] / "sample_data" / "iris.csv"
 PETALS = "--x", "petal_length_cm", "--y", "petal_width_cm"
 NAMES = ["setosa", "versicolor", "virginica"]
-
-
-@pytest.fixture
-def run(capsys):
-    def run(*words, status=0):
-        assert main(list(map(str, words))) == status
-        out, err = capsys.readouterr()
-        return (json.loads(out) if "--json" in words else out), err
-
-    return run
 
 
 def written(path, X, labels, header="x,y,label"):

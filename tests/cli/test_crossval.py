@@ -46,7 +46,7 @@ def test_text_comparison_and_plot(capsys, tmp_path):
     options = "--features", "3,4", "--compare", "--standardise", "--ladder", "spheres"
     assert main(["crossval", IRIS, "-k", "9", "-o", str(plot), *options, *PAIR]) == 0
     text = capsys.readouterr().out
-    for part in ("100 rows, 2 features", "10.00%", "standardised", "spheres", "SVM, hard margin"):
+    for part in ("100 rows, 2 of 4 f", "10.00%", "standardised", "spheres", "SVM, hard margin"):
         assert part in text
     assert "expected k/N" in plot.read_text("utf-8")
 

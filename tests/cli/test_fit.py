@@ -26,7 +26,8 @@ def test_json_is_enough_to_rebuild_the_classifier(fit):
     report = json.loads(out)
     assert status == 0
     assert " ".join(report) == (
-        "n k ladder features classes guarantee certificate caveats support complete tied regions"
+        "n k method ladder features classes guarantee certificate caveats support complete tied "
+        "regions"
     )
     assert " ".join(report["regions"][0]) == "step shape base origin label active A b"
 

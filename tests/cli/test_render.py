@@ -80,7 +80,7 @@ def test_animates_the_replay_and_the_histogram(qapp, tmp_path, options, frames):
         ("a.gif", ["--trials", "9"], 2, "only with --animation histogram"),
         ("a.gif", ["--animation", "histogram", "--trials", "0"], 2, "from 1 to 100000"),
         ("a.png", ["-k", "400"], 2, "from 1 to 399"),
-        ("a.png", ["--features", "x"], 2, "exactly 2 features"),
+        ("a.png", ["--features", "x"], 2, "at least 2 features"),
         ("gone/a.pdf", [], 1, "its folder does not exist"),
     ],
 )

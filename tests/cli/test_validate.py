@@ -41,7 +41,7 @@ def test_json_has_the_models_numbers_and_no_worker_is_left(validate):
     source = MechanismSource(Population(MECHANISMS["rings"], 0.1, skewed=True), 50)
     expected = run_trials(Experiment(source, 3, seed=4), 40)
     assert (status, err) == (0, "")
-    keys = "source n k ladder trials seed shifted law summary by_class caveats"
+    keys = "source n k method ladder trials seed shifted law summary by_class caveats"
     assert " ".join(report) == f"{keys} ideal_errors real_errors"
     assert report["by_class"]["1"]["mean_error"] == expected.class_errors[:, 1].mean()
     assert report["ideal_errors"] == expected.ideal_errors.tolist()

@@ -20,7 +20,7 @@ def classified(text, classes=("cat", "dog"), training=None):
     X, at = np.transpose([COLUMNS[name] for name in names]), training and training.index("pet")
     dataset = Dataset(X, [0, 1, 0], named(*names), classes, label=Feature("pet"), label_position=at)
     result = fitted(Prepared(dataset, Preparation(("u", "v"))), Recipe(k=1))
-    return classify_table(result, read_text(text))
+    return classify_table(result.model, read_text(text))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from gemviz.analysis.work import in_thread
+from gemviz.model.work import in_thread
 from gemviz.state.jobs import Jobs
 
 

@@ -4,17 +4,23 @@ import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
+from gemviz.analysis.fit import fitted
+from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.replay import online_points
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.files.resources import SAMPLES
-from gemviz.model import fit_gem, run_tcm
+from gemviz.files.tables.roles import guessed_dataset
+from gemviz.model import run_tcm
 from gemviz.model.gem.method import Gem
 from gemviz.model.gem.program import LADDERS
 from gemviz.model.guarantee import guarantee_of
+from gemviz.model.holdout.method import HoldOut
 from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.recipe import Preparation
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.validation.trials import run_trials
 from gemviz.state.classes import name_class
-from gemviz.state.loading import MOST_CLASSES
+from gemviz.state.loading import MOST_CLASSES, ColumnChoice, table_at
 from gemviz.state.online import class_styles
 from gemviz.state.replay import Backdrop
 from gemviz.state.scene import Regions
@@ -49,6 +55,7 @@ class Shaker:
             self.name_a_class: 3,
             self.scrub: 5,
             self.load: 5,
+            self.choose_features: 1,
             self.save_or_reopen: 3,
             self.run_trials: 1,
             self.cancel: 2,
@@ -92,7 +99,10 @@ class Shaker:
         self.pick(
             (
                 lambda: self.document.change(risk=self.pick((None, 0.01, 0.3)), any_k=flag),
-                lambda: self.document.change(method=Gem(self.pick(LADDERS))),
+                lambda: self.workspace.loader.choose_method(Gem(self.pick(LADDERS))),
+                lambda: self.workspace.loader.choose_method(self.pick((Gem(), HoldOut()))),
+                lambda: self.workspace.loader.prepare("Aside", set_aside=self.pick((None, 0.4))),
+                lambda: self.workspace.rival.show(flag),
                 lambda: self.workspace.online.change(delta=self.pick((0.01, 0.2)), as_walk=flag),
                 lambda: self.workspace.online.change(
                     shuffled=flag, measure=self.pick(QUICK_MEASURES)
@@ -121,6 +131,12 @@ class Shaker:
         else:
             population = Population(self.pick(MECHANISMS.values()), self.pick((0, 0.2)))
             self.workspace.loader.generate(population, self.pick((2, 3, 12, 50)), seed=0)
+
+    def choose_features(self):
+        penguins = next(sample for sample in SAMPLES if sample.name == "penguins")
+        rows = guessed_dataset(table_at(penguins.path))
+        preparation = self.pick((Preparation(view="learned"), Preparation(set_aside=0.7)))
+        self.workspace.loader.use_choice(ColumnChoice(rows, preparation))
 
     def save_or_reopen(self):
         if self.path.exists() and self.rng.random() < 0.5:
@@ -164,28 +180,27 @@ class Shaker:
         assert not [box.text() for box in self.open_dialogs() if isinstance(box, QMessageBox)]
         assert self.user.canvas.shown is self.workspace.display.scene
         assert self.user.window.k_controls.box.value() == self.document.k
-        self.check_gem()
+        self.check_fit()
         self.check_tcm()
         self.check_runs()
 
-    def check_gem(self):
+    def check_fit(self):
         points, settings, shown = self.user.points, self.document.recipe, self.user.canvas.shown
         if self.workspace.display.presenter is None:
             assert shown.points is points
         if self.workspace.fitting.result is None:
             assert len(points) < 2 or self.workspace.display.presenter or shown.hint
             return
-        fresh = fit_gem(
-            self.document.data.X, points.y, self.document.k, ladder=settings.method.ladder
-        )
-        fit = self.workspace.fitting.result.fit
-        assert (fit.support, fit.complete) == (fresh.support, fresh.complete)
-        assert np.array_equal(
-            fit.deciding_region(points.X), fresh.deciding_region(self.document.data.X)
-        )
-        if self.workspace.display.presenter is None:
+        data = self.document.data
+        anew = Prepared(data.dataset, data.preparation).under(settings.method)
+        fresh, fit = fitted(anew, settings).fit, self.workspace.fitting.result.fit
+        assert (fit.k, fit.support, fit.complete) == (fresh.k, fresh.support, fresh.complete)
+        assert np.array_equal(fit.predict(anew.points.X), fresh.predict(anew.points.X))
+        if self.workspace.display.presenter is None and data.is_flat:
             assert shown.layer(Regions).regions == fit.regions
-        promise = guarantee_of(fresh, settings.confidence, any_k=settings.any_k).statement
+        promise = guarantee_of(
+            fresh, settings.method, settings.confidence, any_k=settings.any_k
+        ).statement
         statement = self.user.window.side.widget_of("guarantee").headline.accessibleDescription()
         assert statement.replace("most about", "most").startswith(
             promise.replace("most about", "most")
@@ -196,8 +211,9 @@ class Shaker:
         if result is None:
             assert self.workspace.tcm.obstacle
             return
-        assert sorted(result.points.X.tolist()) == sorted(self.user.points.X.tolist())
-        assert settings.shuffled or np.array_equal(result.points.X, self.user.points.X)
+        own = online_points(self.document.data).X
+        assert sorted(result.points.X.tolist()) == sorted(own.tolist())
+        assert settings.shuffled or np.array_equal(result.points.X, own)
         fresh = run_tcm(
             result.X,
             result.points.y,

@@ -152,6 +152,6 @@ def test_both_find_the_same(user, command, tmp_path):
         assert command("validate", saved, *trials, "--json") == as_json(result.fields())
         folds = workspace.cross_validator.result.fields()
         assert command("crossval", saved, "--seed", case, "--json") == as_json(folds)
-        answers = classify_table(workspace.fitting.result, table_at(table))
+        answers = classify_table(workspace.fitting.result.model, table_at(table))
         assert command("predict", saved, table, "--json") == as_json(answers.fields())
     assert seen >= {"edited", "start_chosen", "standardised", "tied", "order_not_random"}

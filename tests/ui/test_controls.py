@@ -49,7 +49,7 @@ def test_the_statement_and_its_settings(user):
     generate(user.workspace, "checkerboard", 200, k=10)
     panel = user.guarantee
     assert panel.headline.text() == "At most 7.8% wrong"
-    assert panel.qualifier.text().endswith("with 95% confidence")
+    assert panel.qualifier.text().endswith("(95% confidence, 2 features)")
     user.push(panel.options)
     user.push(panel.goal.any_k)
     user.settle()
@@ -59,7 +59,7 @@ def test_the_statement_and_its_settings(user):
     user.type_into(panel.goal.risk, "20")
     user.settle()
     assert panel.headline.text().startswith("At most 19.")
-    assert panel.qualifier.text().endswith("with 99.9% confidence")
+    assert panel.qualifier.text().endswith("(99.9% confidence, 2 features)")
     user.type_into(panel.goal.risk, "1")
     assert panel.goal.shortfall.text() == "No k gives 1%: that takes 689 points."
 

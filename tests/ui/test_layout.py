@@ -111,6 +111,7 @@ def test_a_clicker_steps_whatever_is_playing(user, qtbot):
     user.press("PgDown")
     qtbot.waitUntil(lambda: workspace.display.scene.layer(Regions).regions == user.fit.regions[:1])
     user.tab("monte_carlo")
+    workspace.monte_carlo.options = TrialOptions(trials=10)
     for key, trial in (("PgDown", 0), ("PgDown", 1), ("PgUp", 0)):
         user.press(key)
         user.settle()

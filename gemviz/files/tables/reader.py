@@ -1,7 +1,9 @@
 """The one way in for tables, shared by the window and the commands."""
 
 import gzip
+import hashlib
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -26,7 +28,16 @@ def read_table(path: Path, reading: Reading = GUESSED, *, single_column: bool = 
     Raises:
         TableError: If the file cannot be opened, holds no table or is too large.
     """
+    hashed = hashlib.sha256()
+    table = _read_file(path, reading, single_column, hashed.update)
+    return replace(table, file_hash=hashed.hexdigest(), read_with=reading.flags())
+
+
+def _read_file(
+    path: Path, reading: Reading, single_column: bool, on_bytes: Callable[[bytes], None]
+) -> Table:
     data = _read_bytes(path)
+    on_bytes(data)
     if data.startswith(b"\x1f\x8b"):
         data = gunzip(data)
     refuse_foreign(data)

@@ -33,6 +33,16 @@ class Reading:
     keep_case: bool = False
     every_row: bool = False
 
+    def flags(self) -> tuple[str, ...]:
+        """Return the words of a command that ask for this reading."""
+        values = self.described()
+        if self.header and self.header != NO_HEADER:
+            values["header"] = str(self.header)
+        if self.missing is not None:
+            values["missing"] = ",".join(self.missing)
+        switches = ["--keep-case"] * self.keep_case + ["--every-row"] * self.every_row
+        return (*(f"--{name}={value}" for name, value in values.items()), *switches)
+
     def described(self) -> dict[str, str]:
         """Put into words the choices that were made of separator, mark, header, sheet and so on."""
         words = {

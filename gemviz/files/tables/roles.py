@@ -72,6 +72,8 @@ def dataset_of(table: Table, label: int, title: str = "Untitled") -> Dataset:
         table.lines,
         label_position=label,
         notes=table.notes,
+        file_hash=table.file_hash,
+        read_with=table.read_with,
     )
 
 

@@ -124,6 +124,7 @@ class Table:
         declared_label: The column that the file's format gives as the label, if any.
         reading: The choices that were made, by the user or by guessing.
         sheets: The names of a workbook's sheets.
+        file_hash, read_with: As in `Dataset`.
     """
 
     names: tuple[str, ...]
@@ -133,6 +134,8 @@ class Table:
     declared_label: int | None = None
     reading: Reading = GUESSED
     sheets: tuple[str, ...] = ()
+    file_hash: str = ""
+    read_with: tuple[str, ...] = ()
 
     def noting(self, *notes: str) -> "Table":
         """Put those of these notes that are not empty before the table's own."""

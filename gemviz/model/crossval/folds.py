@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, as_count, as_labels, as_points, frozen_copy
+from gemviz.model.encoding import Encoding
 from gemviz.model.gem.method import Gem
 from gemviz.model.method import Method
+from gemviz.model.partition import aside_rows, n_of_law
 from gemviz.model.scaling import Scaling
 from gemviz.model.tcm.order import shuffled_order
 
@@ -20,12 +22,13 @@ USUAL_RATES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)
 
 
 class Fold(NamedTuple):
-    """Training rows, of which the first is GEM's starting point, and test rows."""
+    """Training rows and test rows, in the method's coordinates, and the rows set `aside`."""
 
     X: Floats
     y: Ints
     test_X: Floats
     test_y: Ints
+    aside: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +36,16 @@ class Protocol:
     """Each of ten folds tests ⌊n/10⌋ shuffled rows and trains on all the others.
 
     Attributes:
-        X: Coordinates, shape (n, d), with n ≥ 10.
+        X: Shape (n, d), with n ≥ 10. With rows set aside, a table as `Encoding` takes it.
         y: Labels from 0 up, shape (n,).
         ks: The values of k, each from 1 to N − 1. They are kept sorted and without repeats.
         seed: Of the shuffle.
         standardise: Whether each fold divides the features by their standard deviations over its
             training rows.
         compare: Whether to make the comparison of the paper's Table 10 too.
+        set_aside: The share of a fold's training rows to set aside, if not what the method needs.
+        words: The columns that hold categories.
+        with_view: Whether each fold learns a view.
 
     Raises:
         ValueError: If an attribute breaks one of these rules.
@@ -52,9 +58,13 @@ class Protocol:
     standardise: bool = False
     compare: bool = False
     method: Method = field(default_factory=Gem)
+    set_aside: float = 0.0
+    words: tuple[int, ...] = ()
+    with_view: bool = False
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "X", frozen_copy(as_points(self.X)))
+        X = np.asarray(self.X, np.float64) if self.share else as_points(self.X)
+        object.__setattr__(self, "X", frozen_copy(X))
         object.__setattr__(self, "y", frozen_copy(as_labels(self.y, len(self.X))))
         if self.rows < FOLDS:
             raise ValueError(f"Ten folds need at least {FOLDS} rows, got {self.rows}")
@@ -70,9 +80,13 @@ class Protocol:
         return len(self.y)
 
     @property
+    def share(self) -> float:
+        return self.set_aside or self.method.usual_share
+
+    @property
     def n(self) -> int:
-        """The paper's N: the training rows of one fold."""
-        return training_size(self.rows)
+        """The paper's N: the training rows of one fold that its guarantee rests on."""
+        return training_size(self.rows, self.share)
 
     @property
     def tested(self) -> int:
@@ -84,21 +98,26 @@ class Protocol:
         # Training starts just after the test rows, so each fold has a starting point of its own.
         order = np.roll(shuffled_order(self.rows, self.seed), -index * size)
         test, training = order[:size], order[size:]
-        X = Scaling.of(self.X[training]).apply(self.X) if self.standardise else self.X
-        return Fold(X[training], self.y[training], X[test], self.y[test])
+        X, aside = self.X, aside_rows(len(training), self.share, self.seed)
+        if len(aside):
+            learned = X[training[aside]], self.y[training[aside]]
+            X = Encoding.learned(*learned, self.words, self.with_view).apply(X)
+        if self.standardise and not self.with_view:
+            X = Scaling.of(X[training], aside).apply(X)
+        return Fold(X[training], self.y[training], X[test], self.y[test], aside)
 
 
-def training_size(rows: int) -> int:
-    return rows - rows // FOLDS
+def training_size(rows: int, share: float) -> int:
+    return n_of_law(rows - rows // FOLDS, share)
 
 
-def usual_ks(rows: int, including: int) -> tuple[int, ...]:
+def usual_ks(rows: int, including: int, share: float = 0.0) -> tuple[int, ...]:
     """Suggest values of k for a table, with `including` or the nearest k that the folds allow.
 
     >>> usual_ks(111, including=18)
     (1, 2, 5, 10, 18, 20, 30, 40)
     """
-    n = training_size(rows)
+    n = training_size(rows, share)
     wanted = (including, *(round(rate * n) for rate in USUAL_RATES))
     return tuple(sorted({max(min(k, n - 1), 1) for k in wanted}))
 

@@ -21,6 +21,7 @@ from gemviz.model.crossval.folds import (
 from gemviz.model.crossval.rivals import best_rivals, rival_errors
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.program import SolverError
+from gemviz.model.partition import Partition
 from gemviz.model.work import completed
 
 
@@ -30,7 +31,8 @@ class FoldScorer:
     def __init__(self, protocol: Protocol, index: int) -> None:
         self._index, self._fold = index, protocol.fold(index)
         self._label_count = int(protocol.y.max()) + 1
-        self._fitter = protocol.method.fitter(self._fold.X, self._fold.y)
+        X, y, aside = self._fold.X, self._fold.y, self._fold.aside
+        self._fitter = Partition.of(X, y, aside).fitter(protocol.method, X, y)
 
     def score(self, k: int) -> Score | Failure:
         try:

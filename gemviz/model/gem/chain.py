@@ -83,9 +83,9 @@ class GemChain:
         self._labels = as_labels(y, len(points))
         self._label_count = int(self._labels.max()) + 1
         self._columns: Floats = np.array(points.T, order="C")
-        self._dimension = points.shape[1]
-        self._room_for_top = self._ladder.top.freedom(self._dimension)
-        self._solve = solver or (solve_planar if self._dimension == 2 else solve_general)
+        self.dimension = points.shape[1]
+        self._room_for_top = self._ladder.top.freedom(self.dimension)
+        self._solve = solver or (solve_planar if self.dimension == 2 else solve_general)
         self._steps: list[Step] = []
         # Q in the order of joining, and its size before each step and after the last.
         self._support: dict[int, None] = {}
@@ -138,7 +138,7 @@ class GemChain:
             room = k - len(support)
             if room < 1:
                 break
-            construction = self._ladder.freest(room, self._dimension)
+            construction = self._ladder.freest(room, self.dimension)
             step, _covered = remaining.build(base, twins, construction, self._solve)
             steps.append(step)
             support.update(step.region.active)
@@ -157,7 +157,7 @@ class GemChain:
 
     def edited(self, X: ArrayLike, y: ArrayLike) -> "GemChain":
         """Return the chain for edited data, keeping the steps that the edit cannot have changed."""
-        chain = GemChain(as_points(X, self._dimension), y, self._solve, ladder=self.ladder)
+        chain = GemChain(as_points(X, self.dimension), y, self._solve, ladder=self.ladder)
         changes = compare_rows(self._columns, self._labels, chain._columns, chain._labels)
         if changes.new_row[0] != 0:
             return chain

@@ -1,13 +1,16 @@
 """Which region answers each of a fixed set of points, kept up to date from fit to fit."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import cast
 
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.gem.classifier import BLOCK_CELLS, UNKNOWN, GemFit
 from gemviz.model.gem.region import MOST_DENSE_FEATURES, Region
-from gemviz.model.method import Classifier
+from gemviz.model.method import Classifier, Scored, answers_of
+from gemviz.model.work import Once, Work
 
 # An even lattice of this size measures a share of the box to a few tenths of a percent.
 BOX_PROBES = 8192
@@ -19,21 +22,44 @@ def shared_prefix(first: Sequence[Region], second: Sequence[Region]) -> int:
     return next((i for i, (a, b) in pairs if a is not b), min(len(first), len(second)))
 
 
+class KeptScores:
+    """A scorer's scores of fixed points, which serve every k. `blocks` gives the points."""
+
+    def __init__(self, blocks: Callable[[], Iterable[Floats]]) -> None:
+        self._blocks = blocks
+        self._kept: tuple[object, Once[Floats]] | None = None
+
+    def answers(self, fit: Scored) -> Work[Ints]:
+        scorer = fit.scorer
+        if self._kept is None or self._kept[0] is not scorer:
+            self._kept = (
+                scorer,
+                Once(lambda: np.asfortranarray(np.vstack([*map(scorer, self._blocks())]))),
+            )
+        return answers_of(fit.leads((yield from self._kept[1].awaited())))
+
+
 class Coverage:
     """Follows successive fits, testing only the regions in which they differ."""
 
-    def __init__(self, X: Floats) -> None:
-        self._columns = np.array(X.T, order="C")
+    def __init__(self, X: Floats, like: "Coverage | None" = None) -> None:
+        """`like` is one of the same points, whose scores this one shares."""
+        self._X = X
+        self._scores: KeptScores = like._scores if like else KeptScores(lambda: [X])
         self._regions: list[Region] = []
         self._first: Ints = np.full(len(X), UNKNOWN, dtype=np.intp)
 
-    def follow(self, fit: Classifier) -> Generator[float, None, Ints]:
+    @cached_property
+    def _columns(self) -> Floats:
+        return np.array(self._X.T, order="C")
+
+    def follow(self, fit: Classifier) -> Work[Ints]:
         """Return the region that answers each point, or UNKNOWN, yielding the share done.
 
-        The answers of a classifier without regions count as those of region 0.
+        For a classifier without regions, it is the answer itself.
         """
         if not isinstance(fit, GemFit):
-            return np.minimum(fit.predict(self._columns.T), 0)
+            return (yield from self._scores.answers(cast(Scored, fit)))
         shared = shared_prefix(self._regions, fit.regions)
         del self._regions[shared:]
         self._first[self._first >= shared] = UNKNOWN
@@ -56,23 +82,36 @@ class BoxCoverage:
         self._X = X
         # Probes with many features are too large to keep.
         self._kept = Coverage(box_probes(X)) if X.shape[1] <= MOST_DENSE_FEATURES else None
+        self._scores = KeptScores(self._blocks)
 
-    def follow(self, fit: Classifier) -> Generator[float, None, float]:
+    def follow(self, fit: Classifier) -> Work[float]:
         """Return the share that gets no answer, yielding the share done."""
         if self._kept:
             return unknown_share((yield from self._kept.follow(fit)))
-        corners = np.array((self._X.min(axis=0), self._X.max(axis=0)))
-        answers, size = [], max(BLOCK_CELLS // corners.shape[1], 1)
-        for start in range(0, BOX_PROBES, size):
-            stop = min(start + size, BOX_PROBES)
-            answers.append(fit.predict(box_probes(corners, start, stop)))
-            yield stop / BOX_PROBES
+        if not isinstance(fit, GemFit):
+            return unknown_share((yield from self._scores.answers(cast(Scored, fit))))
+        answers: list[Ints] = []
+        for block in self._blocks():
+            answers.append(fit.predict(block))
+            yield sum(map(len, answers)) / BOX_PROBES
         return unknown_share(np.concatenate(answers))
+
+    def _blocks(self) -> Iterator[Floats]:
+        corners = np.array((self._X.min(axis=0), self._X.max(axis=0)))
+        size = max(BLOCK_CELLS // corners.shape[1], 1)
+        for start in range(0, BOX_PROBES, size):
+            yield box_probes(corners, start, min(start + size, BOX_PROBES))
+
+
+def answers_at(fit: Classifier, deciding: Ints) -> Ints:
+    """Turn what `Coverage.follow` gives into a class or UNKNOWN for each point."""
+    labels = [region.label for region in fit.regions]
+    return np.array([*labels, UNKNOWN])[deciding] if labels else deciding
 
 
 def unknown_share(answers: Ints) -> float:
     """Return the share of UNKNOWN among predictions or region indices."""
-    return np.count_nonzero(answers == UNKNOWN) / len(answers)
+    return int(np.count_nonzero(answers == UNKNOWN)) / len(answers)
 
 
 def box_probes(X: Floats, start: int = 0, stop: int = BOX_PROBES) -> Floats:

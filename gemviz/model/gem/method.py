@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -18,8 +18,18 @@ from gemviz.model.gem.program import (
     squared_lengths,
 )
 from gemviz.model.gem.region import Region, multiple_of_identity
+from gemviz.model.gem.saving import restored_gem, saved_gem
 from gemviz.model.gem.step import TWIN_DISTANCE
-from gemviz.model.method import Choice, Classifier, Fitter, IdealFit, Method, Option
+from gemviz.model.method import (
+    Choice,
+    Classifier,
+    Fitter,
+    IdealFit,
+    Method,
+    Option,
+    Predictor,
+    Rows,
+)
 from gemviz.model.scaling import Scaling
 from gemviz.model.work import Work
 
@@ -59,14 +69,35 @@ class Gem(Method):
         "GEM, the Guaranteed Error Machine, grows each region until points of another class "
         "stop it. After k such support points it ends, and the hatched rest gets no answer."
     )
+    about_law = (
+        "Real GEM stops early if it can answer everywhere with fewer than k support points. "
+        "“Ideal” GEM, for which the curve is exact, uses up the rest by erring on purpose in a "
+        "ball around the starting point. So real GEM never errs more."
+    )
+    why_inexact = "Points coincided or shared a boundary"
+    why_few_answers = (
+        "GEM answers little here: it never errs on its own points, so classes that overlap or "
+        "interlock use up its k."
+    )
+    has_ideal = heeds_scale = True
     options = (LADDER,)
 
     ladder: str = PAPERS_LADDER
 
-    def fitter(self, X: Floats, y: Ints, earlier: Fitter | None = None) -> GemChain:
-        if isinstance(earlier, GemChain) and earlier.ladder == self.ladder:
-            return earlier.edited(X, y)
+    def fitter(
+        self, X: Floats, y: Ints, earlier: Fitter | None = None, aside: Rows | None = None
+    ) -> GemChain:
+        # Only points in the plane are edited. Other chains may be growing on another thread.
+        alike = isinstance(earlier, GemChain) and earlier.ladder == self.ladder
+        if alike and cast(GemChain, earlier).dimension == X.shape[1] == 2:
+            return cast(GemChain, earlier).edited(X, y)
         return GemChain(X, y, ladder=self.ladder)
+
+    def saved(self, fit: Predictor) -> dict[str, Any]:
+        return saved_gem(cast(GemFit, fit))
+
+    def restored(self, saved: object, dimension: int, class_count: int) -> Predictor:
+        return restored_gem(saved, dimension, class_count)
 
     def is_last(self, fit: Classifier) -> bool:
         on_top_rung = fit.complete and fit.regions[-1].step == LADDERS[self.ladder].top.step

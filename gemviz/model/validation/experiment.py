@@ -13,6 +13,7 @@ from gemviz.model.gem.method import Gem
 from gemviz.model.gem.region import Region
 from gemviz.model.law import ErrorLaw, SplitLaw
 from gemviz.model.method import Classifier, IdealFit, Method
+from gemviz.model.partition import Partition, aside_rows, n_of_law
 from gemviz.model.validation.probes import before_shift, shifted
 from gemviz.model.validation.scoring import Score, score_on_density, score_on_rows, touches_boundary
 from gemviz.model.validation.sources import (
@@ -33,7 +34,8 @@ class Experiment:
         k: From 1 to N − 1.
         seed: With the source and a trial's number, it alone fixes that trial's sample.
         shifted: The control: test points come from another distribution, so the law must fail.
-        method: It changes neither the samples nor the law.
+        method: It does not change the samples.
+        set_aside: The share of each sample to set aside, if not what the method needs.
     """
 
     source: Source
@@ -41,20 +43,35 @@ class Experiment:
     seed: int = 0
     shifted: bool = False
     method: Method = field(default_factory=Gem)
+    set_aside: float = 0.0
 
     def __post_init__(self) -> None:
         as_count("seed", self.seed, least=0)
         if not isinstance(self.source, IntervalSource):
-            as_count("k", self.k, least=1, most=self.source.n - 1)
+            as_count("k", self.k, least=1, most=self.n - 1)
         elif self.shifted:
             raise ValueError("the interval example has no shifted control")
+
+    @property
+    def share(self) -> float:
+        interval = isinstance(self.source, IntervalSource)
+        return 0.0 if interval else self.set_aside or self.method.usual_share
+
+    @property
+    def n(self) -> int:
+        """The N of the law."""
+        return n_of_law(self.source.n, self.share)
+
+    @cached_property
+    def aside(self) -> Ints:
+        return aside_rows(self.source.n, self.share, seed=0)
 
     @cached_property
     def law(self) -> ErrorLaw | SplitLaw:
         """The law of ideal GEM's measured error, if the theorem's assumptions hold."""
         if isinstance(self.source, SplitSource):
-            return SplitLaw(self.source.n, self.k, self.source.test_rows)
-        return ErrorLaw(self.source.n, 2 if isinstance(self.source, IntervalSource) else self.k)
+            return SplitLaw(self.n, self.k, self.source.test_rows)
+        return ErrorLaw(self.n, 2 if isinstance(self.source, IntervalSource) else self.k)
 
     @property
     def step(self) -> float:
@@ -72,8 +89,9 @@ class TrialView:
     """Everything about one trial.
 
     Attributes:
-        X: The training points (N, d), or the interval's draws (M, 1).
+        X: The sample (rows, d), with any rows set aside, or the interval's draws (M, 1).
         y: Their labels; zeros for the interval.
+        rows: The N of them that were fitted, the starting point first.
         fit: The real classifier; None for the interval.
         ball: The ideal algorithm's ball, if it needed one.
         unknown: The probability of no answer.
@@ -85,6 +103,7 @@ class TrialView:
     experiment: Experiment
     X: Floats
     y: Ints
+    rows: Ints
     fit: Classifier | None
     ball: Region | None
     ideal_error: float
@@ -103,7 +122,7 @@ class TrialView:
     def class_counts(self) -> tuple[list[int], list[int]]:
         """Each class's rows and support points, from which its bound follows."""
         count = self.experiment.source.class_count
-        return class_counts(self.fit, self.y, count) if self.fit else ([], [])
+        return class_counts(self.fit, self.y[self.rows], count) if self.fit else ([], [])
 
 
 def inspect_trial(experiment: Experiment, index: int) -> TrialView:
@@ -127,7 +146,7 @@ def wrong_chance(view: TrialView, places: Floats) -> Floats | None:
     places = as_points(places, dimension=2)
     answers = view.fit.predict(places)
     answered = answers != UNKNOWN
-    origins = before_shift(places, view.X[0]) if view.experiment.shifted else places
+    origins = before_shift(places, view.X[view.rows[0]]) if view.experiment.shifted else places
     chances = source.label_chances(origins[answered])
     chances[answers[answered], np.arange(chances.shape[1])] = 0
     chance = np.zeros(len(places))
@@ -135,36 +154,37 @@ def wrong_chance(view: TrialView, places: Floats) -> Floats | None:
     return chance
 
 
-def _fit(experiment: Experiment, X: Floats, y: Ints) -> IdealFit:
-    method = experiment.method
-    return method.ideal(method.fitter(X, y).fit(experiment.k), X, y)
+def _fit(experiment: Experiment, X: Floats, y: Ints) -> tuple[IdealFit, Ints]:
+    method, partition = experiment.method, Partition.of(X, y, experiment.aside)
+    fit, rows = partition.fitter(method, X, y).fit(experiment.k), partition.rows
+    return method.ideal(fit, X[rows], y[rows]), rows
 
 
 def _drawn_trial(
     experiment: Experiment, source: MechanismSource | SmoothedSource, rng: np.random.Generator
 ) -> TrialView:
     X, y = source.draw(rng)
-    fit = _fit(experiment, X, y)
+    fit, fitted = _fit(experiment, X, y)
     probes = source.probes(experiment.k, rng)
     if experiment.shifted:
-        probes = (shifted(chunk, X[0]) for chunk in probes)
+        probes = (shifted(chunk, X[fitted[0]]) for chunk in probes)
     score = score_on_density(fit, probes, source.class_count)
-    return TrialView(experiment, X, y, fit.real, fit.ball, *score, fit.tied, X[:0])
+    return TrialView(experiment, X, y, fitted, fit.real, fit.ball, *score, fit.tied, X[:0])
 
 
 def _split_trial(
     experiment: Experiment, source: SplitSource, rng: np.random.Generator
 ) -> TrialView:
     X, y, rows = source.split(rng)
-    fit = _fit(experiment, X, y)
+    fit, fitted = _fit(experiment, X, y)
     if experiment.shifted:
-        rows = shifted(rows, X[0])
+        rows = shifted(rows, X[fitted[0]])
     points = rows.columns.T
     answers = fit.real.predict(points)
     wrong = (answers != UNKNOWN) & (answers != rows.labels)
     tied = fit.tied or touches_boundary(fit, rows)
     score = score_on_rows(fit, rows, source.class_count)
-    return TrialView(experiment, X, y, fit.real, fit.ball, *score, tied, points[wrong])
+    return TrialView(experiment, X, y, fitted, fit.real, fit.ball, *score, tied, points[wrong])
 
 
 def _interval_trial(
@@ -173,4 +193,6 @@ def _interval_trial(
     X = rng.standard_normal((source.draws, 1))
     outside = float(special.ndtr(X.min()) + special.ndtr(-X.max()))
     y, score = np.zeros(len(X), dtype=np.intp), Score(outside, outside, 0.0, np.empty(0))
-    return TrialView(experiment, X, y, None, None, *score, tied=False, wrong_points=X[:0])
+    return TrialView(
+        experiment, X, y, np.arange(len(y)), None, None, *score, tied=False, wrong_points=X[:0]
+    )

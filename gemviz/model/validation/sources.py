@@ -1,7 +1,7 @@
 """Where the trials' samples come from.
 
-Each source has `n`, the N of its law; `class_count`; `title`, for a legend; and `caveat`, a
-sentence or "".
+Each source has `n`, the rows that it gives to train on; `class_count`; `title`, for a legend; and
+`caveat`, a sentence or "".
 """
 
 import math

@@ -103,7 +103,7 @@ def _headline(passed: bool, p_value: float | None, count: int) -> str:
     if passed and count < FEW_TRIALS:
         return "Too few trials to tell"
     if p_value is None:
-        return "Within the bound, with ties" if passed else "Over the bound"
+        return "Within the bound" if passed else "Over the bound"
     return "Consistent with the law" if passed else "Not consistent with the law"
 
 

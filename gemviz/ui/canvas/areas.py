@@ -1,5 +1,6 @@
 """Paints the answers: convex regions over the hatching that means none, and fields of values."""
 
+import operator
 import time
 from collections.abc import Callable, Iterator
 
@@ -7,13 +8,13 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import Frame, outline
 from gemviz.model.gem.region import Region
 from gemviz.state.scene import Field
-from gemviz.ui.plots.item import SlicedItem, polygon
+from gemviz.ui.plots.item import SlicedItem, keeps_shapes, polygon
 from gemviz.ui.theme import Theme
 
 # More regions than this cannot be outlined within a frame, and are painted in slices.
@@ -130,6 +131,7 @@ Colouring = Callable[[Floats], NDArray[np.uint32]]
 
 SECONDS_PER_CALL = 0.005
 FINEST_PRINTED_CELL = 0.7
+MOST_BOLD_CORNERS = 300
 
 
 class FieldItem(SlicedItem):
@@ -192,3 +194,60 @@ class FieldItem(SlicedItem):
             values = np.concatenate(parts)
             self._sampled = values.reshape(*shape, *values.shape[1:]), frame
             self.update()
+
+
+class ContourItem(FieldItem):
+    """Outlines where each class's lead is positive. New leads cost no new samples."""
+
+    PRINTED_CELL = 2.0
+
+    def __init__(self, box: pg.ViewBox) -> None:
+        super().__init__(box, depth=-18, cell_sizes=(14, 4))
+        self._leads: Field | None = None
+        self._traced: tuple[tuple[object, ...], list[QPainterPath]] = (), []
+
+    def show_contours(self, scores: Field | None, leads: Field | None) -> None:
+        self._leads = leads
+        self.show_field(scores, None)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if not (self._sampled and self._leads):
+            return
+        scores, made_for = self._sampled
+        traced, wanted = self._traced[0], (self._sampled, self._leads, self.frame)
+        if len(traced) == 0 or any(map(operator.is_not, traced, wanted)):
+            self._traced = wanted, self._trace(scores, made_for, self._leads)
+        for label, path in enumerate(self._traced[1]):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            painter.fillPath(path, self.theme.fill(label))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for label, path in enumerate(self._traced[1]):
+            pen = self.theme.pen(self.theme.classes[label], BOLD_EDGE)
+            # Qt strokes a wide path of many corners slowly.
+            if path.elementCount() > MOST_BOLD_CORNERS and not keeps_shapes(painter):
+                pen.setWidth(0)
+            painter.strokePath(path, pen)
+
+    def print_on(self, painter: QPainter) -> Iterator[None]:
+        if self._field:
+            yield from self._sample(self._field, (self.PRINTED_CELL,))
+            self.paint(painter)
+
+    def _trace(self, scores: Floats, made_for: Frame, leads_of: Field) -> list[QPainterPath]:
+        from contourpy import contour_generator
+
+        height, width, _ = scores.shape
+        leads = leads_of(scores.reshape(height * width, -1)).T.reshape(-1, height, width)
+        # The outer samples move past the frame, so that no edge is drawn along it.
+        x, y = ((np.arange(count) + 0.5) / count for count in (width, height))
+        x[[0, -1]] = y[[0, -1]] = -0.01, 1.01
+        size, paths = (made_for.width, made_for.height), []
+        for lead in leads if min(height, width) > 1 else ():
+            contours = contour_generator(x, y, lead, fill_type="ChunkCombinedOffset")
+            (corners,), (ends,) = contours.filled(0, np.inf)[:2]
+            paths.append(path := QPainterPath())
+            if corners is not None and ends is not None:
+                pixels = self.frame.to_pixels(made_for.to_data(corners * size))
+                for ring in np.split(pixels, ends[1:-1]):
+                    path.addPolygon(polygon(ring))
+        return paths

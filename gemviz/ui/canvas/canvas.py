@@ -139,7 +139,7 @@ class Canvas(Picture):
         return Pointer(np.array((pixel.x(), pixel.y())), frame_of(self.box), label)
 
     def _shows_own_points(self) -> bool:
-        return self.shown.points is self._document.points
+        return self.shown.points is self._document.points and not self._toolbox.tool.obstacle
 
     def _is_inside(self, pointer: Pointer) -> bool:
         return bool(self.box.rect().contains(*pointer.pixel))

@@ -17,9 +17,10 @@ from gemviz.state import scene as layers
 from gemviz.state.scene import Layer, Scene
 from gemviz.ui.canvas import symbols
 from gemviz.ui.canvas.areas import paint_unknown
+from gemviz.ui.canvas.points import FADED_OPACITY, MOST_SYMBOLS
 from gemviz.ui.plots.chart import Area, Curve
 from gemviz.ui.plots.item import PlotItem, polygon
-from gemviz.ui.plots.legend import Entry, fill_swatch, line_swatch
+from gemviz.ui.plots.legend import Entry, dot_swatch, fill_swatch, line_swatch
 from gemviz.ui.theme import Theme, translucent
 
 Colours = NDArray[np.uint32]
@@ -110,25 +111,40 @@ def _regions_entries(layer: layers.Regions, theme: Theme) -> Iterator[Entry]:
     yield Entry(
         "no answer",
         lambda painter, area: paint_unknown(painter, area, theme),
-        "No region covers this area, so GEM gives no answer here. That is not an error. "
-        "The paper calls it unknown.",
+        "There is no answer here. That is not an error. The paper calls it unknown.",
     )
 
 
 @entries.register
-def _answers_entries(layer: layers.AnswerMap, theme: Theme) -> Iterator[Entry]:
-    yield Entry("no answer", fill_swatch(theme.hatch), "No answer here. That is not an error.")
+def _aside_entries(layer: layers.SetAside, theme: Theme) -> Iterator[Entry]:
+    about = (
+        "All that is learned beforehand comes from these rows. The guarantee rests on the others."
+    )
+    yield Entry("set aside", dot_swatch(translucent(theme.classes[0], FADED_OPACITY), 8), about)
 
 
-@colours.register
-def _answers_colours(layer: layers.AnswerMap, values: Floats, theme: Theme) -> Colours:
-    fills = [*map(theme.fill, range(len(theme.classes))), QColor(theme.hatch)]
-    return np.array([fill.rgba() for fill in fills], np.uint32)[values.astype(np.intp)]
+@entries.register
+def _unanswered_entries(layer: layers.Unanswered, theme: Theme) -> Iterator[Entry]:
+    about = "A row that gets no answer. That is not an error."
+    yield Entry("no answer", _unanswered_symbol(theme).swatch, about)
+
+
+@paint.register
+def _paint_unanswered(
+    layer: layers.Unanswered, painter: QPainter, frame: Frame, theme: Theme
+) -> None:
+    places = _in_view(layer.places, frame)
+    # An even share of many gives the same picture.
+    _unanswered_symbol(theme).stamp(painter, places[:: len(places) // MOST_SYMBOLS + 1])
+
+
+def _unanswered_symbol(theme: Theme) -> symbols.Symbol:
+    return symbols.Symbol("circle", 7 * theme.scale, theme.hatch, theme.muted, 0.8 * theme.scale)
 
 
 @entries.register
 def _start_entries(layer: layers.Start, theme: Theme) -> Iterator[Entry]:
-    about = "The first row of the data. The first region grows from it."
+    about = "The first region grows from it. It is the first row, or one of those set aside."
     yield Entry("starting point", symbols.start_symbol(theme).swatch, about)
 
 
@@ -229,13 +245,14 @@ def _paint_tried(layer: layers.Tried, painter: QPainter, frame: Frame, theme: Th
 
 @entries.register
 def _mistakes_entries(layer: layers.Mistakes, theme: Theme) -> Iterator[Entry]:
-    about = "A held-out row that got a wrong answer."
+    about = "A row that gets a wrong answer."
     yield Entry("wrong label", symbols.mistake_symbol(theme).swatch, about)
 
 
 @paint.register
 def _paint_mistakes(layer: layers.Mistakes, painter: QPainter, frame: Frame, theme: Theme) -> None:
-    symbols.mistake_symbol(theme).stamp(painter, _in_view(layer.places, frame))
+    places = _in_view(layer.places, frame)
+    symbols.mistake_symbol(theme).stamp(painter, places[:: len(places) // MOST_MARKS + 1])
 
 
 def _ball_pen(theme: Theme) -> QPen:

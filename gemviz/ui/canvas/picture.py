@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
 from gemviz.model.dataset import Dataset
-from gemviz.state.scene import AnswerMap, Faded, Regions, Scene, TcmMap, WrongArea
+from gemviz.state.scene import Contours, Regions, Scene, TcmMap, WrongArea
 from gemviz.state.viewport import Extent
-from gemviz.ui.canvas.areas import FieldItem, RegionsItem
+from gemviz.ui.canvas.areas import ContourItem, FieldItem, RegionsItem
 from gemviz.ui.canvas.looks import MarksItem, colours, key_of
 from gemviz.ui.canvas.points import PointsItem
 from gemviz.ui.plots.item import PlotItem, frame_of
@@ -100,6 +100,7 @@ class Picture(Plot):
         self.regions = RegionsItem(self.box)
         self.shading = FieldItem(self.box, depth=-15, cell_sizes=(6, 1))
         self.backdrop = FieldItem(self.box, depth=-25, cell_sizes=(12, 4, 2))
+        self.contours = ContourItem(self.box)
         self.points = PointsItem(self.box)
         self.marks = MarksItem(self.box)
         self.hint = HintItem(self.box)
@@ -114,27 +115,28 @@ class Picture(Plot):
     @property
     def busy(self) -> bool:
         """Whether the picture is still being refined."""
-        return self.regions.busy or self.shading.busy or self.backdrop.busy
+        return any(item.busy for item in (self.regions, self.shading, self.backdrop, self.contours))
 
     def restyle(self) -> None:
         super().restyle()
-        for layer in (self.regions, self.points, self.marks, self.hint):
+        for layer in (self.regions, self.contours, self.points, self.marks, self.hint):
             layer.restyle(self.theme)
         self.show_scene(self.shown)
 
     def show_scene(self, scene: Scene) -> None:
-        wrong, regions, faded = scene.layer(WrongArea), scene.layer(Regions), scene.layer(Faded)
+        wrong, regions, scored = scene.layer(WrongArea), scene.layer(Regions), scene.layer(Contours)
         if wrong is not self.shown.layer(WrongArea):
             self.shading.forget()
         self.shown = scene
         self.regions.show_regions(regions.regions if regions else None)
+        self.contours.show_contours(*((scored.values, scored.leads) if scored else (None, None)))
         for item, layer in (
             (self.shading, wrong),
-            (self.backdrop, scene.layer(TcmMap) or scene.layer(AnswerMap)),
+            (self.backdrop, scene.layer(TcmMap)),
         ):
             colouring = partial(colours, layer, theme=self.theme) if layer else None
             item.show_field(layer.values if layer else None, colouring)
-        self.points.show_points(scene.points, scene.styles, faded.rows if faded else None)
+        self.points.show_points(scene.points, scene.styles, scene.faded)
         self.marks.show_scene(scene)
         self.hint.show_text(scene.hint)
         self.name_axes(*scene.points.feature_names)

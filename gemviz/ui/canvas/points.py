@@ -15,7 +15,7 @@ from gemviz.ui.plots.item import PlotItem, keeps_shapes
 
 # Beyond this many in view, symbols would hide each other and the regions, so points become dots.
 MOST_SYMBOLS = 5000
-FADED_OPACITY = 0.25
+FADED_OPACITY = 0.3
 MARKS_PER_STEP = 1000
 
 

@@ -17,6 +17,9 @@ PICK_RADIUS = 10.0
 CLICK_SLIP = 4.0
 
 
+NOT_EDITABLE = "Points cannot be edited here: one place in this view stands for many rows."
+
+
 class Pointer(NamedTuple):
     """Where the mouse is, and the class that its button stands for."""
 
@@ -60,6 +63,11 @@ class Tool:
 
     def __init__(self, document: Document) -> None:
         self._document = document
+
+    @property
+    def obstacle(self) -> str:
+        """Why the tool makes no sense for the open points, if it does not."""
+        return "" if self._document.data.is_editable else NOT_EDITABLE
 
     def press(self, pointer: Pointer) -> Drag | None:
         """Begin a gesture. None means that the tool has no use for it, and the view pans."""
@@ -158,6 +166,11 @@ class FlipTool(PickingTool):
 class StartTool(PickingTool):
     title, icon, shortcut = "Start", "start", "S"
     explanation = "Click a point to make it the starting point, from which the first region grows"
+
+    @property
+    def obstacle(self) -> str:
+        learned = "With rows set aside, the starting point is learned from them."
+        return super().obstacle or learned * bool(self._document.data.share)
 
     def _pick(self, row: int, pointer: Pointer) -> Drag:
         if row:

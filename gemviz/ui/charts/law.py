@@ -122,7 +122,7 @@ class LawFigures:
             swatch = fill_swatch(tint)
         self.figures.append(Curve(self._x(places), heights, pen))
         form = "The distribution function" if self._cumulative else "The histogram"
-        about = f"{form} of {len(errors):,} trials: {run.title}, N = {run.experiment.source.n:,}."
+        about = f"{form} of {len(errors):,} trials: {run.title}, N = {run.experiment.n:,}."
         self.key.append(Entry(name, swatch, about))
 
     def brick(self, run: Run, errors: Floats, colour: QColor) -> Brick:

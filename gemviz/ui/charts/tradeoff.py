@@ -11,7 +11,7 @@ from gemviz.ui.plots.legend import Entry, line_swatch
 from gemviz.ui.plots.plot import round_up
 
 ABOUT = "A larger k buys more answers with a higher error bound. Click or drag to set k."
-ABOUT_BOUND = "The most that GEM errs, at the chosen confidence."
+ABOUT_BOUND = "The most that the classifier errs, at the chosen confidence."
 ABOUT_POINTS = "The share of these points that get no answer."
 ABOUT_AREA = "The share of the points' bounding box that gets no answer."
 

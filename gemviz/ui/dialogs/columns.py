@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QGridLayout,
@@ -15,27 +16,38 @@ from PySide6.QtWidgets import (
 )
 
 from gemviz.analysis.prepare import default_positive
-from gemviz.analysis.work import in_thread
 from gemviz.errors import TableError
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
 from gemviz.model.dataset import Dataset
+from gemviz.model.partition import USUAL_SHARE
 from gemviz.model.recipe import Preparation
 from gemviz.model.wording import counted, joined
-from gemviz.model.work import Work
+from gemviz.model.work import Work, in_thread
 from gemviz.state.jobs import Jobs
 from gemviz.state.loading import MOST_CLASSES, ColumnChoice, Origin, for_the_canvas, proposal
-from gemviz.state.scene import Scene
+from gemviz.state.scene import Scene, set_aside
 from gemviz.state.viewport import Extent
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.dialogs.basic import FormDialog
-from gemviz.ui.widgets import check_box, described, plain_label, silently
+from gemviz.ui.widgets import as_tooltip, check_box, described, plain_label, silently
 
 PREVIEW_ROWS = 5
 MOST_CLASSES_LISTED = 200
 ABOUT_STANDARDISING = (
     "Let the methods see each feature divided by its standard deviation. The axes keep their "
-    "units, and the guarantee becomes approximate."
+    "units. The guarantee becomes approximate, unless rows are set aside."
 )
+ABOUT_SETTING_ASIDE = (
+    "Learn the scaling, the filling of gaps, the coding of categories and the starting point from "
+    "a random third of the rows. The guarantee then rests on the others, and stays exact."
+)
+USES = {
+    "Two columns": "The classifier sees only these two features.",
+    "Learned view of all": "All features are mapped to a plane, which is learned from rows set "
+    "aside. The picture is exactly the classifier.",
+    "All features": "The classifier sees all features. The picture shows only the outcomes.",
+}
+TWO_COLUMNS, LEARNED_VIEW, ALL_FEATURES = range(len(USES))
 ABOUT_ALL_CLASSES = (
     f"With one class against the rest, online prediction can still keep up to {MOST_CLASSES} apart."
 )
@@ -119,6 +131,14 @@ class ColumnsDialog(FormDialog):
         self._first, self._jobs = start, jobs
         self._dataset, preparation, origin = start
         self.reading = origin and ReadingBox(origin, lambda: self._start(self._read_again()))
+        self.use = self._chooser("Features", "How many of the table's columns the classifier uses")
+        for index, (title, explanation) in enumerate(USES.items()):
+            self.use.addItem(title)
+            self.use.setItemData(index, as_tooltip(explanation), Qt.ItemDataRole.ToolTipRole)
+        many = len(preparation.features or ()) > 2
+        self.use.setCurrentIndex(LEARNED_VIEW if preparation.view else ALL_FEATURES * many)
+        self.set_aside = check_box("Set a third of the rows aside", ABOUT_SETTING_ASIDE)
+        self.set_aside.setChecked(bool(preparation.share))
         self.x_column = self._chooser("Across (x)", "The feature on the horizontal axis")
         self.y_column = self._chooser("Up (y)", "The feature on the vertical axis")
         self.label = self._chooser("Label", "The column that holds each row's class")
@@ -136,20 +156,33 @@ class ColumnsDialog(FormDialog):
         self.label.currentIndexChanged.connect(lambda: self._start(self._list_classes(None, None)))
         for box in (self.x_column, self.y_column, self.positive, self.negative):
             box.currentIndexChanged.connect(lambda: self._start(self._preview()))
+        self.use.currentIndexChanged.connect(self._choose_use)
+        self.set_aside.clicked.connect(lambda: self._start(self._preview()))
         self.finished.connect(lambda: jobs.stop(self))
         self._start(self._read_again() if unread else self._list_columns())
 
     def choice(self) -> ColumnChoice:
         apart = self.positive.currentData() == ALL_APART
+        first, use = self._first.preparation, self.use.currentIndex()
+        aside = self.set_aside.isChecked()
+        features = self._dataset.learnable if aside else self._dataset.measured
+        if use == TWO_COLUMNS:
+            features = self.x_column.currentData(), self.y_column.currentData()
         preparation = replace(
-            self._first.preparation,
-            features=(self.x_column.currentData(), self.y_column.currentData()),
+            first,
+            features=features,
+            view="learned" if use == LEARNED_VIEW else None,
+            set_aside=(first.set_aside or USUAL_SHARE) if aside else None,
             positive=None if apart else self.positive.currentData(),
             negative=None if apart else self.negative.currentData(),
             standardised=self.standardised.isChecked(),
             all_classes=apart or self.all_classes.isChecked(),
         )
         return ColumnChoice(self._dataset, preparation, self._first.origin)
+
+    def _choose_use(self, use: int) -> None:
+        self.set_aside.setChecked(use != TWO_COLUMNS)
+        self._start(self._preview())
 
     def _chooser(self, name: str, explanation: str) -> QComboBox:
         self.add(box := _combo_box(name, explanation))
@@ -161,6 +194,7 @@ class ColumnsDialog(FormDialog):
         self.rows.verticalHeader().hide()
         if self.reading:
             self.body.insertWidget(0, self.reading)
+        self.form.addRow(self.set_aside)
         self.form.addRow(self.standardised)
         self.form.addRow(self.all_classes)
         self.scatter.setMinimumSize(460, 220)
@@ -172,7 +206,7 @@ class ColumnsDialog(FormDialog):
         self.body.addWidget(self.rows)
         self.body.addLayout(middle, stretch=1)
         self.body.addWidget(self.summary)
-        self.resize(900, 620 if self.reading else 540)
+        self.resize(900, 680 if self.reading else 600)
 
     def _start(self, work: Work[None]) -> None:
         self.ok.setEnabled(False)
@@ -207,7 +241,14 @@ class ColumnsDialog(FormDialog):
         yield from self._list_columns()
 
     def _enable_columns(self, enabled: bool) -> None:
-        for box in (self.x_column, self.y_column, self.label, self.positive, self.negative):
+        for box in (
+            self.use,
+            self.x_column,
+            self.y_column,
+            self.label,
+            self.positive,
+            self.negative,
+        ):
             box.setEnabled(enabled)
 
     def _list_columns(self) -> Work[None]:
@@ -215,7 +256,8 @@ class ColumnsDialog(FormDialog):
         _show_rows(self.rows, dataset.column_names, dataset.cells(PREVIEW_ROWS))
         words = {f.name for f in (*dataset.features, dataset.label) if f.kind == "word"}
         numbers = [name for name in dataset.column_names if name not in words]
-        x, y = preparation.features or dataset.likeliest_axes
+        axes = [name for name in preparation.features or () if name in numbers]
+        x, y = axes if len(axes) == 2 else (*dataset.likeliest_axes, "", "")[:2]
         for box, names, chosen in (
             (self.x_column, numbers, x),
             (self.y_column, numbers, y),
@@ -260,6 +302,11 @@ class ColumnsDialog(FormDialog):
         if self.negative.currentData() == self.positive.currentData():
             with silently(self.negative):
                 self.negative.setCurrentIndex(0)
+        use = self.use.currentIndex()
+        for box in (self.x_column, self.y_column):
+            box.setEnabled(use == TWO_COLUMNS)
+        for tick in (self.set_aside, self.standardised):
+            tick.setEnabled(use != LEARNED_VIEW)
         self.negative.setEnabled(self.positive.currentData() != ALL_APART)
         dataset, preparation, origin = self.choice()
         preparation = replace(preparation, all_classes=True)
@@ -268,11 +315,12 @@ class ColumnsDialog(FormDialog):
         except TableError as error:
             self.summary.setText(str(error))
             return
-        points, guessed = data.points, dataset.label.name == self._first.dataset.label.name
+        points, guessed = data.shown, dataset.label.name == self._first.dataset.label.name
         rivals = origin.rivals if origin and guessed else ""
-        self.scatter.show_scene(Scene(points))
+        size = f"{counted(len(points), 'point')}, {data.features_used}"
+        self.scatter.show_scene(Scene(points, set_aside(data)))
         self.scatter.show_extent(Extent.of(points))
-        self.summary.setText(joined(f"{counted(len(points), 'point')}.", *data.notes, rivals))
+        self.summary.setText(joined(f"{size}.", USES[self.use.currentText()], *data.notes, rivals))
         self.all_classes.setEnabled(data.sets_one_against_rest and data.preparation.all_classes)
         self.ok.setEnabled(True)
 

@@ -53,7 +53,9 @@ from gemviz.ui.widgets import (
     text_button,
 )
 
-ABOUT_FEATURES = "The columns that GEM learns from. Rows that miss one of them are skipped."
+ABOUT_FEATURES = (
+    "The columns to learn from. Unless rows are set aside, those with a gap are skipped."
+)
 ABOUT_KS = "The values of k to try, between commas. Each must be less than a fold's training rows."
 ABOUT_COMPARE = (
     "Also test the nearest-neighbour classifier and two support vector machines on the same "
@@ -125,7 +127,11 @@ class FoldsForm(QWidget):
             self._check_those_on_canvas()
             self.ks.setModified(False)
         if not self.ks.isModified():
-            self.ks.setText(", ".join(map(str, usual_ks(len(points), self._document.k))))
+            self.ks.setText(
+                ", ".join(
+                    map(str, usual_ks(len(points), self._document.k, self._document.data.share))
+                )
+            )
             self.ks.setCursorPosition(0)
 
     def _items(self) -> list[QListWidgetItem]:
@@ -134,7 +140,7 @@ class FoldsForm(QWidget):
     def _check_those_on_canvas(self) -> None:
         self._check_all(False)
         for item in self._items():
-            if item.text() in self._document.points.feature_names:
+            if item.text() in self._document.data.rows.feature_names:
                 item.setCheckState(Qt.CheckState.Checked)
 
     def _check_all(self, checked: bool) -> None:
@@ -142,8 +148,8 @@ class FoldsForm(QWidget):
             item.setCheckState(Qt.CheckState.Checked if checked else Qt.CheckState.Unchecked)
 
 
-INVITATION = "Press Run to test GEM on rows that it has not seen, a tenth at a time."
-OUTDATED = "The data or the shapes have changed since this run."
+INVITATION = "Press Run to test the method on rows that it has not seen, a tenth at a time."
+OUTDATED = "The data or the method have changed since this run."
 MOST_ROWS_IN_SIGHT = 8
 
 

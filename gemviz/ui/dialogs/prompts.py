@@ -38,14 +38,14 @@ class Prompts:
         self._generate_dialog.open()
 
     def shuffle(self) -> None:
-        document = self._workspace.document
+        document, loader = self._workspace.document, self._workspace.loader
         dialog = FormDialog(self._window, "Shuffle Rows", "Shuffle", once=True)
         seed = seed_box(
             "The same seed gives the same order",
             min(document.points.shuffle_seed or 0, LARGEST_SEED),
         )
         dialog.add(seed)
-        dialog.accepted.connect(lambda: document.prepare("Shuffle", shuffle_seed=seed.value()))
+        dialog.accepted.connect(lambda: loader.prepare("Shuffle", shuffle_seed=seed.value()))
         dialog.open()
 
     def name_class(self, label: int, then: Callable[[int], object]) -> None:

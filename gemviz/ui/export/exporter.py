@@ -10,10 +10,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
-from gemviz.analysis.work import in_thread
+from gemviz.analysis.fit import FitResult
+from gemviz.analysis.report import report_of
 from gemviz.errors import FigureError, UserError
 from gemviz.files.writing import write_atomically
-from gemviz.model.work import Work
+from gemviz.model.work import Work, in_thread
 from gemviz.state import figures as subjects
 from gemviz.state.figures import CANVAS, FigureOptions, Subject
 from gemviz.state.fitting import AT_ONCE
@@ -58,6 +59,12 @@ class Exporter:
             self.copy,
             "Ctrl+Shift+C",
         )
+        self.report_command = Command(
+            "Export Repor&t…",
+            "One page with the data, recipe, bound, caveats and figure, as PDF",
+            lambda: chooser.to_write("Export Report", "report.pdf", self.report),
+            enabled=lambda: workspace.fitting.result and not workspace.fitting.pending,
+        )
         self._charts: dict[Subject, Chart] = {}
 
     def give_menus(self, panel: QWidget) -> None:
@@ -94,6 +101,16 @@ class Exporter:
             yield from in_thread(partial(write_atomically, path, data))
 
         self._start(path, f"Exporting {path.name}", work(), f"Exported {path.name}.")
+
+    def report(self, path: Path) -> None:
+        from gemviz.ui.export.report import report_pdf
+
+        def work(result: FitResult) -> Work[None]:
+            data = yield from report_pdf((yield from in_thread(partial(report_of, result))))
+            yield from in_thread(partial(write_atomically, path, data))
+
+        if result := self._workspace.fitting.result:
+            self._start(path, f"Exporting {path.name}", work(result), f"Exported {path.name}.")
 
     def _start(self, owner: object, title: str, work: Work[None], success: str) -> None:
         def reported() -> Work[None]:

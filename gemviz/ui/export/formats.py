@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
-from gemviz.analysis.work import in_thread
-from gemviz.model.work import Work
+from gemviz.model.work import Work, in_thread
 from gemviz.ui.export.page import Page
 from gemviz.version import __version__
 
@@ -70,17 +69,23 @@ def svg_of(page: Page) -> Work[bytes]:
 
 
 def pdf_of(page: Page) -> Work[bytes]:
+    pdf, file = new_pdf(page.size, page.plots[0].accessibleName())
+    yield from _print(page, pdf)
+    return bytes(file.data().data())
+
+
+def new_pdf(size: QSize, title: str) -> tuple[QPdfWriter, QBuffer]:
+    """Return a page of this size in points, and the buffer that it is written to."""
     file = QBuffer()
     file.open(QBuffer.OpenModeFlag.WriteOnly)
     pdf = QPdfWriter(file)
     pdf.setResolution(POINTS_PER_INCH)
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
-    pdf.setPageSize(QPageSize(QSizeF(page.size), QPageSize.Unit.Point, "", exactly))
+    pdf.setPageSize(QPageSize(QSizeF(size), QPageSize.Unit.Point, "", exactly))
     pdf.setPageMargins(QMarginsF())
-    pdf.setTitle(page.plots[0].accessibleName())
+    pdf.setTitle(title)
     pdf.setCreator(f"gemviz {__version__}")
-    yield from _print(page, pdf)
-    return bytes(file.data().data())
+    return pdf, file
 
 
 def _print(page: Page, device: QPaintDevice) -> Work[None]:

@@ -13,6 +13,7 @@ from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.crossvalidate import CrossValidationResult
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import ValueResult
+from gemviz.analysis.report import Report
 from gemviz.analysis.validate import TrialOptions
 from gemviz.errors import FigureError
 from gemviz.model.recipe import Recipe
@@ -37,6 +38,7 @@ from gemviz.ui.export.exporter import CHARTS
 from gemviz.ui.export.formats import STILL_FORMATS
 from gemviz.ui.export.page import Page, export_theme
 from gemviz.ui.export.renderer import FigureRenderer
+from gemviz.ui.export.report import report_pdf
 from gemviz.ui.plots.chart import Chart
 
 NO_FONTS = (
@@ -60,7 +62,9 @@ def render(
     _application = _start_qt()
     files: list[bytes] = []
     with closing(Workspace()) as workspace:
-        workspace.document.open(for_the_canvas(data.dataset, data.preparation), recipe)
+        workspace.document.open(
+            for_the_canvas(data.dataset, data.preparation, recipe.method), recipe
+        )
         _compute_only(options.subject, workspace)
         if trials:
             workspace.monte_carlo.failed.connect(_fail)
@@ -85,6 +89,11 @@ def render_cross_validation(result: CrossValidationResult, file_format: str) -> 
         FigureText(result.subject, result.setting, small_print),
         FigureOptions(Subject("crossval", "Cross-validation"), file_format, 2000, 900),
     )
+
+
+def render_report(report: Report) -> bytes:
+    _application = _start_qt()
+    return completed(report_pdf(report))
 
 
 def render_band(result: ValueResult, delta: float, file_format: str) -> bytes:

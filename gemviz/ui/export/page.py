@@ -102,9 +102,9 @@ class Page:
         """The export's pixels for each of the layout's."""
         return self.size.width() / self._area.width()
 
-    def print_on(self, painter: QPainter) -> Iterator[None]:
-        """Fill a device of the page's proportions."""
-        scale = painter.device().width() / self._area.width()
+    def print_on(self, painter: QPainter, width: int = 0) -> Iterator[None]:
+        """Fill a device of the page's proportions, or a part of this `width`."""
+        scale = (width or painter.device().width()) / self._area.width()
         painter.scale(scale, scale)
         painter.fillRect(self._area.adjusted(0, 0, 1, 1), QColor(self.theme.paper))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -11,9 +11,8 @@ from PySide6.QtGui import QImage
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
-from gemviz.analysis.work import in_thread
 from gemviz.errors import FigureError
-from gemviz.model.work import Work, reporting
+from gemviz.model.work import Work, in_thread, reporting
 from gemviz.state import figures as subjects
 from gemviz.state.animations import (
     Shot,
@@ -30,6 +29,7 @@ from gemviz.state.captions import (
     tcm_text,
     tradeoff_text,
 )
+from gemviz.state.construction import why_no_construction
 from gemviz.state.figures import FigureOptions, Subject
 from gemviz.state.scene import NewPoint, Scene
 from gemviz.state.viewport import Extent
@@ -103,7 +103,7 @@ class FigureRenderer:
             replayed = workspace.tcm.result if workspace.replay.playhead.replaying else None
             text = scene_text(scene, replayed.caveats if replayed else ())
             shared = scenes if scene.beside else []
-            return _canvas_page(scenes, [_as_asked(text, options)], extent, options, shared)
+            return canvas_page(scenes, [_as_asked(text, options)], extent, options, shared)
         text = _as_asked((yield from self._chart_text(options.subject)), options)
         chart = self._chart_of(options.subject).still(export_theme(options.dark))
         return _chart_page(chart, [text], options)
@@ -133,7 +133,7 @@ class FigureRenderer:
         texts, first = [_as_asked(shot.text, options) for shot in shots], shots[0].scene()
         # A replay's map may end before its points do, and a legend of its own would change width.
         shared = [first, shots[-1].scene()] if options.subject == subjects.REPLAY else []
-        page = _canvas_page([first], texts, extent, options, shared)
+        page = canvas_page([first], texts, extent, options, shared)
 
         def show(shot: Shot) -> None:
             page.plots[0].show_scene(_bare(shot.scene()))
@@ -167,8 +167,8 @@ class FigureRenderer:
         fitting = self._workspace.fitting.another_fitting()
         if subject == subjects.SWEEP and fitting:
             return (yield from sweep_shots(fitting, result.recipe))
-        if not result.fit.regions:
-            raise FigureError("This classifier has no regions to construct.")
+        if problem := why_no_construction(result) or NO_REGIONS * (not result.fit.regions):
+            raise FigureError(problem)
         return (yield from construction_shots(result))
 
     def _chart_text(self, subject: Subject) -> Work[FigureText]:
@@ -229,12 +229,12 @@ def _chart_page(chart: Chart, texts: Sequence[FigureText], options: FigureOption
     return Page([chart], texts, QSize(options.width, options.height), chart.theme)
 
 
-def _canvas_page(
+def canvas_page(
     scenes: Sequence[Scene],
     texts: Sequence[FigureText],
     extent: Extent,
     options: FigureOptions,
-    sharing_a_legend: Sequence[Scene],
+    sharing_a_legend: Sequence[Scene] = (),
 ) -> Page:
     theme = export_theme(options.dark)
     pictures = [Picture(with_words=options.legend and not sharing_a_legend) for _ in scenes]

@@ -19,8 +19,10 @@ from gemviz.analysis.fit import FitResult, shortfall
 from gemviz.analysis.new_points import COUNT
 from gemviz.model.wording import counted, joined
 from gemviz.state.document import Document
+from gemviz.state.rival import CHOOSING
 from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.promise import OutcomeBar, PromiseChart
+from gemviz.ui.charts.rivals import ABOUT_COMPARING, RivalsChart
 from gemviz.ui.charts.tradeoff import TradeoffChart
 from gemviz.ui.panels.by_class import ByClass
 from gemviz.ui.theme import Theme
@@ -56,16 +58,21 @@ class GuaranteePanel(QWidget):
         super().__init__()
         self._live, self._try_out = workspace.fitting, workspace.try_out
         self._document = workspace.document
-        self._presenting = False
+        self._presenting = self._comparing = False
         self.headline, self.qualifier = Text(size=2.4, bold=True), Text(size=1.1)
         self.classes = Text(explanation=ABOUT_CERTIFICATE)
         self.bar = OutcomeBar()
         self.caveats = _Caveats(lines=2)
         self.try_points = main_button(f"Try {COUNT:,} new points", ABOUT_TRYING, self._try_out.draw)
         self.clear = text_button("Remove", "Remove the new points (Esc)", self._try_out.clear)
-        self.truth = check_box("Show the truth", ABOUT_TRUTH, self._try_out.show_truth)
+        self.truth = check_box("Truth", ABOUT_TRUTH, self._try_out.show_truth)
         self.law_chart = PromiseChart(workspace)
         self.tradeoff_chart = TradeoffChart(workspace)
+        self._rival = workspace.rival
+        self.compare = check_box("Compare", ABOUT_COMPARING, self._rival.show)
+        self.rivals_chart, self.choosing = RivalsChart(workspace), Text(lines=2, muted=True)
+        self.choosing.setText(CHOOSING)
+        self.choosing.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.goal = GoalControls(workspace.document)
         self.certificate = ByClass()
         self.by_class = disclosure(
@@ -96,9 +103,11 @@ class GuaranteePanel(QWidget):
         ):
             layout.addWidget(part)
             layout.addSpacing(gap)
-        layout.addLayout(row_of(self.try_points, self.clear, None, self.truth))
+        layout.addLayout(row_of(self.try_points, self.clear, None, self.truth, self.compare))
         layout.addSpacing(8)
         layout.addWidget(self.law_chart, stretch=7)
+        layout.addWidget(self.rivals_chart, stretch=7)
+        layout.addWidget(self.choosing)
         layout.addSpacing(4)
         layout.addWidget(self._lower, stretch=5)
         layout.addWidget(self.certificate, stretch=12)
@@ -106,11 +115,16 @@ class GuaranteePanel(QWidget):
 
         self._live.changed.connect(self._show)
         self._try_out.changed.connect(self._show)
+        self._rival.changed.connect(self._follow_rival)
         self._arrange()
 
     def present(self, wanted: bool) -> None:
         self._presenting = wanted
         self._arrange()
+
+    def _follow_rival(self) -> None:
+        if self._comparing != self._rival.on:
+            self._arrange()
 
     def _unfold(self, button: QToolButton) -> None:
         """Only one of the two is open at a time."""
@@ -122,9 +136,13 @@ class GuaranteePanel(QWidget):
     def _arrange(self) -> None:
         by_class, usual = self.by_class.isChecked(), not self._presenting
         self._lower.setCurrentWidget(self.goal if self.options.isChecked() else self.tradeoff_chart)
-        wanted: dict[QWidget, bool] = {self.certificate: by_class, self.law_chart: not by_class}
-        wanted |= {self._lower: usual and not by_class}
-        wanted |= dict.fromkeys((self.options, self.details, self.truth), usual)
+        comparing = self._comparing = self._rival.on
+        self.compare.setChecked(comparing)
+        with_lower = usual and not by_class and (self.options.isChecked() or not comparing)
+        wanted: dict[QWidget, bool] = {self.certificate: by_class, self._lower: with_lower}
+        wanted |= {self.law_chart: not (by_class or comparing), self.choosing: comparing}
+        wanted |= {self.rivals_chart: comparing and not by_class}
+        wanted |= dict.fromkeys((self.options, self.details, self.truth, self.compare), usual)
         wanted |= {self.by_class: usual or by_class}
         # Hiding before showing keeps the window from growing for a moment.
         for part in sorted(wanted, key=wanted.__getitem__):
@@ -151,7 +169,7 @@ class GuaranteePanel(QWidget):
             self.bar.show_parts((), ())
             self.details.setText("")
             return
-        headline, qualifier = result.guarantee.headline
+        headline, qualifier = result.guarantee.headline(result.data.features_used)
         self.headline.setText(headline)
         self.qualifier.setText(qualifier)
         if tried:
@@ -161,7 +179,7 @@ class GuaranteePanel(QWidget):
         fit = result.fit
         regions = f"{counted(len(fit.regions), 'region')}. " * bool(fit.regions)
         self.details.setText(f"N = {fit.n:,}, {counted(len(fit.support), 'support point')}")
-        self.details.explanation = f"{regions}No answer: {result.unknown_shares}."
+        self.details.explanation = f"{result.setting}. {regions}No answer: {result.unknown_shares}."
 
     def _show_classes(self, result: FitResult | None) -> None:
         """Under the headline goes what it may hide: the class that fares worst."""
@@ -245,4 +263,4 @@ class GoalControls(QWidget):
                     box.setValue(100 * (share or 0))
             self.choose_k.setChecked(settings.risk is not None)
             self.any_k.setChecked(settings.any_k)
-        self.shortfall.setText(shortfall(settings, len(self._document.points)))
+        self.shortfall.setText(shortfall(settings, self._document.data.n))

@@ -150,7 +150,9 @@ class MonteCarloPanel(QWidget):
         ):
             box.setChecked(ticked)
             box.setEnabled(box is self.by_class or not by_class)
-            box.setVisible(of_gem and not self._presenting)
+            box.setVisible(
+                of_gem and not self._presenting and (box is self.by_class or runs[-1].has_ideal)
+            )
         self.cumulative.setChecked(style.cumulative)
         self.overlay.setEnabled(monte_carlo.comparing)
         self.keep.setEnabled(of_gem and monte_carlo.current is not None)

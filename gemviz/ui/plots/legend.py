@@ -30,7 +30,7 @@ def line_swatch(pen: QPen) -> Swatch:
     return paint
 
 
-def dot_swatch(colour: str, size: float) -> Swatch:
+def dot_swatch(colour: str | QColor, size: float) -> Swatch:
     def paint(painter: QPainter, area: QRectF) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colour))

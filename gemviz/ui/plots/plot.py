@@ -4,7 +4,8 @@ import html
 import math
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QSizePolicy
 
 from gemviz.ui.theme import Theme
@@ -25,6 +26,7 @@ class PlainAxis(pg.AxisItem):
     """One level of ticks, all labelled, with a suffix such as a percent sign."""
 
     def __init__(self, orientation: str, suffix: str = "") -> None:
+        self._name = ""
         super().__init__(orientation, maxTickLength=4)
         self._suffix = suffix
         self.whole_numbers = False
@@ -32,6 +34,22 @@ class PlainAxis(pg.AxisItem):
         self.exponents = False
         self.enableAutoSIPrefix(False)
         self.setStyle(tickAlpha=255)
+
+    def set_name(self, name: str, colour: str) -> None:
+        self._name = " ".join(name.split())
+        self.setLabel(html.escape(self._name), color=colour)
+        self.resizeEvent()
+
+    def resizeEvent(self, event: object = None) -> None:
+        """Shorten the name to the axis, and centre it."""
+        if self._name and self.label is not None:
+            # A name may reach a little past both ends.
+            room = max(self.width(), self.height()) * 1.1
+            metrics = QFontMetricsF(self.label.font())
+            text = html.escape(metrics.elidedText(self._name, Qt.TextElideMode.ElideRight, room))
+            if text != self.labelText:
+                self.setLabel(text, **self.labelStyle)
+        super().resizeEvent(event)
 
     def show_ticks(self, wanted: bool) -> None:
         if wanted != self.style["showValues"]:
@@ -149,4 +167,4 @@ class Plot(pg.GraphicsView):
 
     def _label_axes(self) -> None:
         for axis, name in zip((self.x_axis, self.y_axis), self.axis_names, strict=True):
-            axis.setLabel(html.escape(name), color=self.theme.ink)
+            axis.set_name(name, self.theme.ink)

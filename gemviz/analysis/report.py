@@ -1,0 +1,120 @@
+"""The one-page report of a fit, as headed paragraphs of plain text."""
+
+import hashlib
+import shlex
+from pathlib import PurePath
+from typing import NamedTuple
+
+from gemviz.analysis.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
+from gemviz.analysis.fit import FitResult
+from gemviz.analysis.replay import classed_points
+from gemviz.files.documents import SUFFIX
+from gemviz.files.exports import points_csv
+from gemviz.model.dataset import Dataset
+from gemviz.model.wording import counted, exact_percent, joined, listed, listed_names, quoted
+from gemviz.version import __version__
+
+ASSUMPTIONS = (
+    "The rows and new points are independent draws from one distribution. The features, method, "
+    "seed and k were fixed before seeing any result. No answer is not counted as an error."
+)
+MOST_CLASSES_LISTED = 10
+
+
+class Section(NamedTuple):
+    heading: str
+    lines: list[str]
+
+
+class Report(NamedTuple):
+    result: FitResult
+    title: str
+    sections: list[Section]
+    command: str
+
+
+def report_of(result: FitResult) -> Report:
+    data, certificate = result.data, result.certificate
+    points = data.points
+    classes = [f"{line.promise} ({line.basis})" for line in class_lines(certificate, points)]
+    if len(classes) > MOST_CLASSES_LISTED:
+        classes[MOST_CLASSES_LISTED:] = ["The command's text and JSON give the other classes."]
+    caveats = list(filter(None, (*result.small_print, result.twin_note)))
+    counts = zip(points.class_names, points.counts, strict=True)
+    sections = [
+        Section("Bound", [result.promise, f"No answer: {result.unknown_shares}."]),
+        Section("Certificate", [*classes, joined(*overall_lines(certificate), ABOUT_CERTIFICATE)]),
+        Section("Assumptions", [ASSUMPTIONS]),
+        Section("Caveats", caveats or ["None were found."]),
+        Section(
+            "Data",
+            [
+                f"{points.title}: {counted(len(points), 'row')}, of "
+                f"{listed([f'{quoted(name)} ({count:,})' for name, count in counts])}.",
+                _hash(result),
+            ],
+        ),
+        Section("Recipe", _recipe(result)),
+    ]
+    return Report(result, f"Certified classifier for {points.title}", sections, _command(result))
+
+
+def _is_as_read(dataset: Dataset) -> bool:
+    return bool(dataset.file_hash) and not dataset.hand_edits and dataset.source is None
+
+
+def _hash(result: FitResult) -> str:
+    if _is_as_read(dataset := result.data.dataset):
+        return f"SHA-256 of the table's file: {dataset.file_hash}"
+    exported = points_csv(classed_points(result.data)).encode()
+    return f"SHA-256 of the points, as exported to CSV: {hashlib.sha256(exported).hexdigest()}"
+
+
+def _recipe(result: FitResult) -> list[str]:
+    data, recipe, how = result.data, result.recipe, result.data.preparation
+    settings = [f"{name} {value}" for name, value in recipe.method.settings.items()]
+    settings += [f"k chosen for a risk of {exact_percent(recipe.risk)}"] if recipe.risk else []
+    settings += ["standardised"] * how.standardised
+    settings += [f"shuffled with seed {how.shuffle_seed}"] * (how.shuffle_seed is not None)
+    settings += [f"rows set aside with seed {how.aside_seed}"] * bool(data.share)
+    return [
+        f"{result.setting}; {'; '.join(settings)}.",
+        f"Features: {listed_names(data.rows.feature_names)}.",
+        f"Made with gemviz {__version__}.",
+    ]
+
+
+def _command(result: FitResult) -> str:
+    """Return the command that gives the same fit, and say what its FILE is if that has no name."""
+    data, recipe, how = result.data, result.recipe, result.data.preparation
+    dataset, names = data.dataset, data.rows.feature_names
+    suffix = PurePath(dataset.title).suffix.lower()
+    if suffix != SUFFIX and not _is_as_read(dataset):
+        return f"gemviz fit FILE{SUFFIX}  # this work, saved as a document"
+    words = ["gemviz", "fit", dataset.title if suffix else "FILE"]
+    words += dataset.read_with * (suffix != SUFFIX)
+    features = (str(dataset.column_names.index(n) + 1) if "," in n else n for n in names)
+    every = names == (dataset.learnable if data.share else dataset.measured)
+    flags = {
+        "label": dataset.label.name,
+        "features": "all" if every else ",".join(features),
+        "positive": how.positive,
+        "negative": how.negative,
+        "all-classes": len(data.points.class_names) > 2,
+        "method": recipe.method.name,
+        **recipe.method.settings,
+        "view": how.view,
+        "set-aside": "1/3" if how.set_aside == 1 / 3 else how.set_aside,
+        "standardise": how.standardised,
+        "shuffle": how.shuffle_seed is not None,
+        "seed": how.shuffle_seed,
+        "aside-seed": how.aside_seed if data.share else None,
+        "risk": recipe.risk,
+        "confidence": recipe.confidence,
+        "any-k": recipe.any_k,
+    }
+    given = (
+        (flag, value) for flag, value in flags.items() if value is not None and value is not False
+    )
+    words += [f"--{flag}" if value is True else f"--{flag}={value}" for flag, value in given]
+    return shlex.join(words if recipe.risk else [*words, "-k", str(result.fit.k)])

@@ -1,0 +1,187 @@
+"""The hold-out method as a scikit-learn classifier. Importing this module loads scikit-learn."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import _safe_indexing, get_tags, indexable
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+
+from gemviz.model.arrays import Floats, Ints, as_count, check_present
+from gemviz.model.certificate import certificate_of
+from gemviz.model.estimators import CertifiedClassifier, as_share
+from gemviz.model.gem.classifier import UNKNOWN
+from gemviz.model.holdout.learners import logistic, logits_of, rated
+from gemviz.model.holdout.method import HoldOut, HoldOutFit, Mistakes, fit_with
+from gemviz.model.law import ErrorLaw, largest_k, smallest_n
+from gemviz.model.method import Rows, answers_of
+from gemviz.model.partition import USUAL_SHARE, aside_rows
+
+
+class HoldOutClassifier(CertifiedClassifier):
+    """Certifies any classifier: it answers where that is surer than at its k-th surest mistake.
+
+    The classifier learns from rows set aside, and its mistakes are counted on the others. The
+    error then has the law of `GEMClassifier`'s, whose other parameters and attributes this shares.
+
+    Args:
+        estimator: By default a standardised logistic regression, which also takes gaps and words.
+            Any other gets `X` as it is, and is judged by its `decision_function` or else its
+            `predict_proba`.
+        risk: In place of `k`: the most that the error bound may be, or a mapping from some classes
+            to the most that theirs may be.
+        set_aside: The random share of the rows that trains the estimator. With 0 it must be trained
+            already, and must never have seen these rows.
+
+    Attributes:
+        estimator_: The trained `estimator`, or None for the default.
+        k_: With a risk for each class, a mapping too.
+        bound_by_class_: The bounds that meet those risks, and hold together. Else it is empty.
+
+    >>> X = np.random.default_rng(0).normal(size=(900, 2))
+    >>> model = HoldOutClassifier(risk=0.05).fit(X, np.where(X[:, 0] > X[:, 1] ** 3, "yes", "no"))
+    >>> model.k_, model.n_, model.predict([(3, 0), (0, 0)]).tolist()
+    (21, 601, ['yes', 'unknown'])
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        k: int | None = None,
+        *,
+        risk: float | Mapping[Any, float] | None = None,
+        confidence: float = 0.95,
+        set_aside: float = USUAL_SHARE,
+        random_state: int = 0,
+        unknown: object = None,
+        any_k: bool = False,
+    ) -> None:
+        self.estimator = estimator
+        self.k = k
+        self.risk = risk
+        self.confidence = confidence
+        self.set_aside = set_aside
+        self.random_state = random_state
+        self.unknown = unknown
+        self.any_k = any_k
+
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        """Train on the rows set aside, and find the threshold on the others."""
+        share = as_share(self.set_aside)
+        train = self._train_logistic if self.estimator is None else self._train_estimator
+        scorer, X, labels, aside = train(X, y, share)
+        others = np.delete(np.arange(len(labels)), aside)
+        # As GEM's starting point is, row 0 is never counted.
+        self.rows_ = rows = np.append(aside[0] if share else 0, others)
+        scores, labels = scorer(_safe_indexing(X, rows)), labels[rows]
+        mistakes = Mistakes.of(scores, labels)
+        self.bound_by_class_: dict[Any, float] = {}
+        if isinstance(self.risk, Mapping):
+            self._certify_classes(scorer, scores, labels, mistakes)
+        else:
+            fit = self._fit = fit_with(scorer, mistakes, len(rows), self._k_for(len(rows)))
+            self._certify(HoldOut(), fit, labels, answers_of(fit.leads(scores)), exact=True)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        if self.estimator is None:
+            tags.input_tags.allow_nan = True
+        else:
+            tags.input_tags = replace(get_tags(self.estimator).input_tags)
+        return tags
+
+    def _answers(self, X: Any) -> Ints:
+        check_is_fitted(self, "certificate_")
+        X = self._coordinates(X) if self.estimator_ is None else X
+        return answers_of(self._fit.leads(self._fit.scorer(X)))
+
+    def _train_logistic(self, X: Any, y: ArrayLike, share: float) -> "_Trained":
+        if not share:
+            raise ValueError("set_aside=0 needs a trained estimator, got None")
+        points, labels, aside = self._learn_coordinates(X, y, share)
+        self.estimator_: Any = None
+        balanced = isinstance(self.risk, Mapping)
+        scorer = logistic(Rows(points[aside], labels[aside]), max(len(self.classes_), 2), balanced)
+        return scorer, points, labels, aside
+
+    def _train_estimator(self, X: Any, y: ArrayLike, share: float) -> "_Trained":
+        validate_data(self, X, y, skip_check_array=True)
+        check_present("y", y, times_allowed=True)
+        X, y = indexable(X, column_or_1d(y, warn=True))
+        aside = aside_rows(as_count("the rows", np.size(y), least=2), share, self.random_state)
+        self._take_labels(y)
+        if share:
+            self.estimator_ = clone(self.estimator)
+            self.estimator_.fit(_safe_indexing(X, aside), _safe_indexing(y, aside))
+        else:
+            try:
+                check_is_fitted(self.estimator)
+            except NotFittedError:
+                raise ValueError(
+                    "set_aside=0 needs a trained estimator. To keep it trained through clone, "
+                    "wrap it in sklearn.frozen.FrozenEstimator"
+                ) from None
+            self.estimator_ = self.estimator
+        labels = self._take_labels(y, also=self.estimator_.classes_)
+        return _EstimatorScorer(self.estimator_, self.classes_), X, labels, aside
+
+    def _certify_classes(
+        self, scorer: Callable[[Any], Floats], scores: Floats, y: Ints, mistakes: Mistakes
+    ) -> None:
+        """Give each named class a threshold, which any answer but that class must pass."""
+        classes, thresholds = self.classes_.tolist(), np.full(scores.shape[1] // 2, -np.inf)
+        if self.k is not None or not self.risk or not set(self.risk) <= set(classes):
+            raise ValueError(
+                f"risk must name some of the classes {classes}, and k be None, "
+                f"got risk={self.risk!r} and k={self.k!r}"
+            )
+        level, support = 1 - (1 - self.confidence) / len(self.risk), list[int]()
+        self.k_ = {}
+        for name, risk in self.risk.items():
+            label = classes.index(name)
+            n, own = int(np.count_nonzero(y[1:] == label)) + 1, y[mistakes.rows] == label
+            goal: dict[str, Any] = {"risk": risk, "confidence": level, "any_k": self.any_k}
+            if n < 2 or not (k := largest_k(n, **goal)):
+                raise ValueError(
+                    f"a risk of {risk} for class {name!r} needs {smallest_n(1, **goal) - 1} of its "
+                    f"rows besides those set aside, got {n - 1}"
+                )
+            of_class = Mistakes(mistakes.rows[own], mistakes.sureness[own], mistakes.tied)
+            others = np.arange(len(thresholds)) != label
+            thresholds[others] = np.maximum(thresholds[others], of_class.threshold(k))
+            support += of_class.rows[:k].tolist()
+            law = ErrorLaw(n, HoldOut().law_k(k, len(of_class.rows[:k])))
+            self.k_[name], self.bound_by_class_[name] = k, law.bound(level, any_k=self.any_k)
+
+        self._fit = HoldOutFit(len(y), len(support), tuple(support), scorer, thresholds)
+        answers = answers_of(self._fit.leads(scores))
+        # No threshold guards a class that is not named, so its wrong answers count as support.
+        wrong = 1 + np.flatnonzero((answers[1:] != UNKNOWN) & (answers[1:] != y[1:]))
+        counted = replace(self._fit, support=tuple({*support, *wrong.tolist()}))
+        lines = certificate_of(
+            counted, y, answers, classes, self.confidence, any_k=self.any_k, approximate=True
+        )
+        worst = max(lines.wrong_by_class.values())
+        among = worst / (worst + lines.right)
+        self.certificate_ = replace(lines, wrong=worst, wrong_among_answers=among)
+        self.n_, self.bound_, self.risk_met_ = len(y), worst, True
+
+
+# A scorer, the rows as it takes them, their labels, and the rows set aside.
+_Trained = tuple[Callable[[Any], Floats], Any, Ints, Ints]
+
+
+@dataclass(frozen=True, eq=False)
+class _EstimatorScorer:
+    estimator: Any
+    classes: Any
+
+    def __call__(self, X: Any) -> Floats:
+        top = np.searchsorted(self.classes, self.estimator.predict(X))
+        columns = np.searchsorted(self.classes, self.estimator.classes_)
+        return rated(logits_of(self.estimator, X, columns, max(len(self.classes), 2)), top)

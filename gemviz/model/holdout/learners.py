@@ -1,0 +1,143 @@
+"""The learners on offer, and how a trained one's scores become a top class and a sureness."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Ints
+from gemviz.model.method import Rows
+
+# An SVM's training takes the square of the rows, and cannot be stopped.
+MOST_SVM_ROWS = 5000
+# The score of a class that the learner never saw.
+NEVER = -1e6
+ROWS_AT_ONCE = 8192
+
+
+def rated(logits: Floats, top: Ints | None = None) -> Floats:
+    """Turn scores (m, C) into each class's sureness and then its lead over the next, (m, 2C).
+
+    The sureness is the log of the odds, which unlike a probability is never rounded to 1.
+    The lead is positive for one class: the `top` one if given, or else the first of the best.
+    """
+    best = logits.argmax(axis=1) if top is None else top
+    rating = np.empty((len(logits), 2, logits.shape[1]))
+    for label in range(logits.shape[1]):
+        others = np.delete(logits, label, axis=1)
+        rival = others.max(axis=1)
+        lead = logits[:, label] - rival
+        rating[:, 0, label] = lead - np.log(np.exp(others - rival[:, None]).sum(axis=1))
+        rating[:, 1, label] = np.where(best == label, np.maximum(lead, 1e-300), np.minimum(lead, 0))
+    return rating.reshape(len(logits), 2 * logits.shape[1])
+
+
+def logits_of(estimator: Any, X: Any, columns: Ints, class_count: int) -> Floats:
+    """Return a trained classifier's scores (m, C). `columns` says where its classes go."""
+    if hasattr(estimator, "decision_function"):
+        scores = np.asarray(estimator.decision_function(X), np.float64)
+        scores = scores if scores.ndim == 2 else np.column_stack((np.zeros(len(scores)), scores))
+    elif hasattr(estimator, "predict_proba"):
+        scores = np.log(np.maximum(estimator.predict_proba(X), 1e-300, dtype=np.float64))
+    else:
+        scores = np.zeros((len(estimator.predict(X)), len(columns)))
+    if scores.shape[1] != len(columns) or np.isnan(scores).any():
+        raise ValueError("the estimator must give each row one score for each of its classes")
+    logits = np.full((len(scores), class_count), NEVER)
+    logits[:, columns] = scores.clip(-1e300, 1e300)
+    return logits
+
+
+@dataclass(frozen=True, eq=False)
+class LinearScorer:
+    """Scores x (d,) as ((x − centre) / scales) @ weights + offsets, with `weights` (d, C)."""
+
+    centre: Floats
+    scales: Floats
+    weights: Floats
+    offsets: Floats
+
+    def __call__(self, X: Floats) -> Floats:
+        return rated((X - self.centre) / self.scales @ self.weights + self.offsets)
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedScorer:
+    estimator: Any
+    class_count: int
+
+    def __call__(self, X: Floats) -> Floats:
+        columns, starts = self.estimator.classes_, range(0, len(X), ROWS_AT_ONCE)
+        parts = (X[start : start + ROWS_AT_ONCE] for start in starts)
+        logits = [logits_of(self.estimator, part, columns, self.class_count) for part in parts]
+        return rated(np.vstack(logits) if logits else np.empty((0, self.class_count)))
+
+
+Scorer = LinearScorer | TrainedScorer
+
+
+def logistic(rows: Rows, class_count: int, balanced: bool = False) -> LinearScorer:
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.preprocessing import StandardScaler
+
+    scaler, seen = StandardScaler().fit(rows.X), np.unique(rows.y)
+    weights, offsets = np.zeros((rows.X.shape[1], class_count)), np.full(class_count, NEVER)
+    offsets[seen] = 0
+    if len(seen) > 1:
+        learner = LogisticRegression(max_iter=1000, class_weight="balanced" if balanced else None)
+        with warnings.catch_warnings():
+            # However well it has learned, the guarantee holds.
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            learner.fit(scaler.transform(rows.X), rows.y)
+        # Of two classes, scikit-learn scores only the second.
+        scored = seen[-len(learner.coef_) :]
+        weights[:, scored], offsets[scored] = learner.coef_.T, learner.intercept_
+    return LinearScorer(scaler.mean_, scaler.scale_, weights, offsets)
+
+
+def _svm(rows: Rows, class_count: int) -> Scorer:
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+    from sklearn.svm import SVC
+
+    some = np.sort(np.random.default_rng(0).permutation(len(rows.y))[:MOST_SVM_ROWS])
+    learner = make_pipeline(StandardScaler(), SVC(C=10))
+    return _trained(learner, Rows(rows.X[some], rows.y[some]), class_count)
+
+
+def _trees(rows: Rows, class_count: int) -> Scorer:
+    from sklearn.ensemble import HistGradientBoostingClassifier
+
+    leaf = int(np.clip(len(rows.y) // 30, 1, 20))
+    learner = HistGradientBoostingClassifier(
+        min_samples_leaf=leaf, max_depth=6, early_stopping=False, random_state=0
+    )
+    return _trained(learner, rows, class_count)
+
+
+def _trained(learner: Any, rows: Rows, class_count: int) -> Scorer:
+    if rows.y.min() == rows.y.max():
+        return logistic(rows, class_count)
+    return TrainedScorer(learner.fit(*rows), class_count)
+
+
+class Learner(NamedTuple):
+    title: str
+    explanation: str
+    train: Callable[[Rows, int], Scorer]
+
+
+LEARNERS = {
+    "logistic": Learner(
+        "Logistic", "Logistic regression: straight boundaries. It can be exported.", logistic
+    ),
+    "svm": Learner(
+        "RBF SVM",
+        f"A support vector machine: smooth boundaries. It uses up to {MOST_SVM_ROWS:,} rows.",
+        _svm,
+    ),
+    "trees": Learner("Boosted trees", "Many small trees: boundaries along the axes.", _trees),
+}

@@ -1,0 +1,74 @@
+"""Compare: the other method, fitted to the same bound and shown beside the user's."""
+
+from dataclasses import replace
+
+from gemviz.analysis.fit import FitResult
+from gemviz.analysis.prepare import Prepared
+from gemviz.model.recipe import Recipe, other_method
+from gemviz.model.work import Work, in_thread
+from gemviz.state.captions import brief_promise
+from gemviz.state.display import Display
+from gemviz.state.document import Document
+from gemviz.state.every_k import Tradeoff
+from gemviz.state.fitting import LiveFit
+from gemviz.state.jobs import Jobs
+from gemviz.state.loading import ready
+from gemviz.state.scene import Scene, fitted_scene
+
+CHOOSING = "Choosing between the two methods by looking is covered by neither bound."
+
+
+class Rival(LiveFit):
+    """It has a result only while it is `on`."""
+
+    def __init__(self, document: Document, live: LiveFit, display: Display, jobs: Jobs) -> None:
+        self._live, self._display = live, display
+        self.on = False
+        super().__init__(document, jobs)
+        self.tradeoff = Tradeoff(document, self, jobs)
+        display.decorators.append(self._decorate)
+        self.changed.connect(display.refresh)
+
+    @property
+    def recipe(self) -> Recipe | None:
+        if not self.on or (own := self._live.result) is None or len(self._document.points) < 2:
+            return None
+        # Rounding must not rule out a k whose bound is the very same.
+        risk = min(own.guarantee.bound * (1 + 1e-9), 1 - 1e-12)
+        recipe = self._document.recipe
+        return replace(recipe, method=other_method(recipe.method), risk=risk)
+
+    def show(self, wanted: bool) -> None:
+        self.on = wanted
+        if wanted:
+            self._display.open_tab("guarantee")
+            self._display.dismiss()
+        else:
+            self._fitting = None
+        super()._refit()
+
+    def _listen(self) -> None:
+        self._live.changed.connect(self._refit)
+
+    def _refit(self) -> None:
+        if self.on:
+            super()._refit()
+
+    def _data(self, recipe: Recipe) -> Work[Prepared]:
+        data = self._document.data
+        if self._fitting and self._fitting.suits(data, recipe.method):
+            return data
+        return (yield from in_thread(lambda: ready(data.under(recipe.method))))
+
+    def _decorate(self, scene: Scene) -> Scene:
+        if not self.on or scene.result is None or self._display.tab != "guarantee":
+            return scene
+        beside = Scene(scene.points, hint=self.problem, caption="…")
+        if (result := self.result) and result.recipe.method.name != scene.result.recipe.method.name:
+            beside = fitted_scene(result, caption=_caption(result))
+            beside = replace(beside, small_print=(*result.small_print, CHOOSING))
+        return replace(scene, beside=beside, caption=scene.caption or _caption(scene.result))
+
+
+def _caption(result: FitResult) -> str:
+    return f"{result.recipe.method.title}, k = {result.fit.k:,}: {brief_promise(result)}"

@@ -1,0 +1,92 @@
+"""The hold-out's answers beside MAPIE's conformal sets, its slider, and its memory."""
+
+import statistics
+import time
+
+import numpy as np
+
+from tests.benchmarks.report import Result
+from tests.benchmarks.window import (
+    isolated,
+    pauses_until,
+    peak_megabytes,
+    timed_slider,
+    window_on,
+)
+
+
+def answered_shares(X, y):
+    """Both use one trained learner, and calibrate it on the same rows."""
+    from mapie.classification import SplitConformalClassifier
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
+
+    from gemviz.model import HoldOutClassifier
+    from tests.paper.real_tables import RISK, splits
+
+    for train, test, labels, _ in splits(X, y):
+        learner = make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+        ours = HoldOutClassifier(learner, risk=RISK).fit(train, labels)
+        theirs = SplitConformalClassifier(ours.estimator_, confidence_level=1 - ours.k_ / ours.n_)
+        theirs.conformalize(train[ours.rows_[1:]], labels[ours.rows_[1:]])
+        sizes = theirs.predict_set(test)[1].sum(axis=(1, 2))
+        yield np.mean(ours.predict(test) != ours.unknown_), np.mean(sizes == 1)
+
+
+def slider_steps():
+    from gemviz.model.holdout.method import HoldOut
+
+    app, window = window_on("moons", 10_000, noise=0.05)
+    window.workspace.loader.choose_method(HoldOut("svm"))
+    pauses_until(app, lambda: not window.workspace.jobs.running and not window.canvas.busy)
+    return timed_slider(app, window)
+
+
+def large_table():
+    """Choose each learner in the window, on all features of a table that is already read."""
+    from gemviz.files.tables.from_arrays import table_from_arrays
+    from gemviz.files.tables.roles import dataset_of
+    from gemviz.model.holdout.learners import LEARNERS
+    from gemviz.model.holdout.method import HoldOut
+    from gemviz.model.recipe import Preparation
+    from gemviz.state.loading import ColumnChoice
+
+    app, window = window_on("moons", 100, noise=0.0)
+    workspace, rng = window.workspace, np.random.default_rng(0)
+    X = rng.normal(size=(100_000, 50))
+    y = (X[:, :5].sum(axis=1) + rng.normal(size=len(X)) > 0).astype(int)
+    workspace.loader.choose_method(HoldOut())
+    workspace.jobs.finish()
+    dataset = dataset_of(table_from_arrays(X, y), X.shape[1])
+    workspace.loader.use_choice(ColumnChoice(dataset, Preparation(set_aside=1 / 3)))
+    pauses_until(app, lambda: len(workspace.document.points) == len(X))
+    pauses, times = [], []
+    for learner in LEARNERS:
+        start = time.perf_counter()
+        workspace.loader.choose_method(HoldOut(learner))
+        pauses.append(time.perf_counter() - start)
+        pauses += pauses_until(app, lambda: not workspace.jobs.running)
+        assert workspace.fitting.result.recipe.method.learner == learner
+        times.append(time.perf_counter() - start)
+    return peak_megabytes(), max(pauses), statistics.median(pauses), times
+
+
+def measure():
+    from tests.paper.real_tables import LOADERS
+
+    for title, load in LOADERS.items():
+        # Wine is so small that k = 1, and MAPIE refuses that level.
+        if title != "Wine" and (data := load()):
+            ours, theirs = 100 * np.mean(list(answered_shares(*data)), axis=0)
+            name, detail = f"Answers on {title}, over MAPIE's", f"{ours:.1f}% and {theirs:.1f}%"
+            yield Result(name, ours - theirs, -2, at_least=True, unit=" points", detail=detail)
+    step, bare = isolated(slider_steps)
+    name = "The hold-out's slider step at N = 10,000, against a bare repaint"
+    yield Result(name, step / bare, 3, False, detail=f"{1e3 * step:.1f} ms and {1e3 * bare:.1f} ms")
+    megabytes, longest, usual, times = isolated(large_table)
+    detail = (
+        f"the learners take {', '.join(f'{each:.1f} s' for each in times)}; "
+        f"the longest pause is {1e3 * longest:.0f} ms (median {1e3 * usual:.0f} ms)"
+    )
+    yield Result("The window on 100,000 × 50", megabytes, 1000, False, unit=" MB", detail=detail)
