@@ -7,11 +7,12 @@ from gemviz.version import __version__
 
 if TYPE_CHECKING:
     from gemviz.files.models import load_model
-    from gemviz.showing import show
+    from gemviz.plotting import plot
+    from gemviz.showing import page, show
 
-__all__ = ["__version__", "load_model", "show"]
+__all__ = ["__version__", "load_model", "page", "plot", "show"]
 
-_MODULES = {"load_model": "files.models", "show": "showing"}
+_MODULES = {"load_model": "files.models", "page": "showing", "plot": "plotting", "show": "showing"}
 
 
 def __getattr__(name: str) -> object:

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from gemviz.analysis.by_class import limit
 from gemviz.analysis.new_rows import new_rows, overlap_note
 from gemviz.errors import TableError
 from gemviz.files.exports import csv_text, name_cell, quoted_cell, text_cell
@@ -17,6 +16,7 @@ from gemviz.files.tables.cells import is_plain_number, is_word, unmarked
 from gemviz.files.tables.table import Column, Table
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Ints
+from gemviz.model.by_class import limit
 from gemviz.model.certified import NO_ANSWER, CertifiedModel, unlike
 from gemviz.model.dataset import Dataset
 from gemviz.model.wording import counted, joined, listed, number_name, quoted, three_digit_percent

@@ -5,12 +5,13 @@ from functools import cached_property
 from threading import Lock
 from typing import Any
 
-from gemviz.analysis.by_class import class_warning, despite_ties
 from gemviz.analysis.caveats import STANDARDISED, Caveat, caveat_fields, caveat_texts, of_ties
 from gemviz.analysis.failures import reporting_failure
 from gemviz.analysis.prepare import Prepared
 from gemviz.errors import UserError
+from gemviz.files.tables.reading import meanings_in
 from gemviz.model.arrays import Floats, Ints
+from gemviz.model.by_class import class_warning, despite_ties
 from gemviz.model.certificate import Certificate, certificate_of
 from gemviz.model.certified import CertifiedModel, Promise, Schema
 from gemviz.model.dataset import Dataset
@@ -314,6 +315,7 @@ def schema_of(data: Prepared) -> Schema:
         whole.label_position is not None,
         data.points.class_names,
         whole.class_names,
+        *meanings_in(whole.read_with),
     )
 
 

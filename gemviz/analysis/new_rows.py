@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemviz.analysis.prepare import (
-    REST,
     check_numbers,
     check_sizes,
     encoding_notes,
@@ -24,7 +23,7 @@ from gemviz.files.tables.roles import feature_of
 from gemviz.files.tables.table import Column, Table
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.certified import Schema
-from gemviz.model.dataset import NO_CLASS, Dataset, Feature
+from gemviz.model.dataset import NO_CLASS, REST, Dataset, Feature
 from gemviz.model.encoding import Encoding
 from gemviz.model.frames import category_codes
 from gemviz.model.wording import counted, listed_names
@@ -62,7 +61,14 @@ def table_to_classify(path: Path, schema: Schema, reading: Reading = GUESSED) ->
     from gemviz.files.tables.reader import read_table
 
     # The habits of whoever wrote the training table carry over, but not the places within it.
-    reading = replace(reading, header=None, sheet=None, every_row=True)
+    reading = replace(
+        reading,
+        header=None,
+        sheet=None,
+        every_row=True,
+        decimal=reading.decimal or schema.decimal,
+        missing=schema.missing if reading.missing is None else reading.missing,
+    )
     return read_table(path, reading, single_column=len(schema.features) == 1)
 
 

@@ -21,7 +21,7 @@ from gemviz.analysis.caveats import (
 from gemviz.errors import TableError
 from gemviz.files.tables.cells import class_key
 from gemviz.model.arrays import LARGEST_COORDINATE, Floats, Ints, Mask
-from gemviz.model.dataset import NO_CLASS, Dataset, Feature, named
+from gemviz.model.dataset import NO_CLASS, REST, Dataset, Feature, named
 from gemviz.model.encoding import Encoding, View
 from gemviz.model.method import Method
 from gemviz.model.partition import Partition, aside_rows, n_of_law
@@ -30,7 +30,6 @@ from gemviz.model.scaling import Scaling
 from gemviz.model.tcm.order import ALARM, shuffled_order
 from gemviz.model.wording import counted, listed_lines, listed_names, quoted
 
-REST = "the rest"
 # Stands for the class of which a one-class table has no rows.
 ABSENT = "other"
 

@@ -33,6 +33,8 @@ MOST_P_VALUES = 2_000_000
 # A smaller share of repeated values would not move the error rate much.
 MANY_REPEATS = 0.1
 
+QUIET_SO_FAR = "The error rate needs a random order. So far, nothing speaks against one."
+
 AnyRun = TypeVar("AnyRun", TcmRun, ValueRun)
 
 
@@ -189,6 +191,10 @@ class TcmResult(OnlineResult[TcmRun]):
             return joined("The rows were shuffled, so the error rate holds.", chance)
         quiet = "The error rate needs a random order. Nothing speaks against one, or proves it."
         return joined(*caveat_texts(self.order_caveats)) or quiet
+
+    def is_quiet(self, seen: int) -> bool:
+        """Tell whether all that speaks against a random order comes after this many steps."""
+        return not self.in_blocks and seen < (self.alarm_step or 0)
 
     def errors(self, delta: float) -> int:
         return self.totals(delta)["errors"]

@@ -5,19 +5,16 @@ import shlex
 from pathlib import PurePath
 from typing import NamedTuple
 
-from gemviz.analysis.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import classed_points
 from gemviz.files.documents import SUFFIX
 from gemviz.files.exports import points_csv
+from gemviz.model.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
 from gemviz.model.dataset import Dataset
+from gemviz.model.guarantee import ASSUMPTIONS
 from gemviz.model.wording import counted, exact_percent, joined, listed, listed_names, quoted
 from gemviz.version import __version__
 
-ASSUMPTIONS = (
-    "The rows and new points are independent draws from one distribution. The features, method, "
-    "seed and k were fixed before seeing any result. No answer is not counted as an error."
-)
 MOST_CLASSES_LISTED = 10
 
 
@@ -72,13 +69,15 @@ def _hash(result: FitResult) -> str:
 
 def _recipe(result: FitResult) -> list[str]:
     data, recipe, how = result.data, result.recipe, result.data.preparation
-    settings = [f"{name} {value}" for name, value in recipe.method.settings.items()]
+    usual = type(recipe.method)().settings.items()
+    # The setting names the others.
+    settings = [f"{name} {value}" for name, value in recipe.method.settings.items() & usual]
     settings += [f"k chosen for a risk of {exact_percent(recipe.risk)}"] if recipe.risk else []
     settings += ["standardised"] * how.standardised
     settings += [f"shuffled with seed {how.shuffle_seed}"] * (how.shuffle_seed is not None)
     settings += [f"rows set aside with seed {how.aside_seed}"] * bool(data.share)
     return [
-        f"{result.setting}; {'; '.join(settings)}.",
+        f"{'; '.join((result.setting, *settings))}.",
         f"Features: {listed_names(data.rows.feature_names)}.",
         f"Made with gemviz {__version__}.",
     ]

@@ -107,7 +107,14 @@ class Plan:
     @property
     def caveats(self) -> tuple[Caveat, ...]:
         """A trial on samples of the user's points is no more exact than they are."""
-        return self.data.caveats if self.data else ()
+        if self.data is None:
+            return ()
+        left_out = len(self.data.points) - len(self.data.fresh)
+        text = (
+            f"The trials leave out the {counted(left_out, 'row')} that the scaling, fillings, "
+            "codes or view were learned from."
+        )
+        return (*self.data.caveats, *[Caveat("left_out", "rows left out", text)] * bool(left_out))
 
     @property
     def classes(self) -> Dataset:

@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from gemviz.analysis.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
 from gemviz.analysis.fit import FitResult, fitted
 from gemviz.analysis.report import report_of
 from gemviz.cli.display import check_offscreen
@@ -14,6 +13,7 @@ from gemviz.errors import UsageError
 from gemviz.files.exports import json_pieces
 from gemviz.files.models import MODEL, model_bytes
 from gemviz.files.writing import write_atomically
+from gemviz.model.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
 from gemviz.model.recipe import other_method
 from gemviz.model.wording import counted
 

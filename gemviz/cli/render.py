@@ -1,9 +1,11 @@
-"""`gemviz render FILE -k K -o OUT`: draw a figure or an animation, with no display."""
+"""`gemviz render FILE -k K -o OUT`: draw a figure, an animation or a page, with no display."""
 
 import argparse
 import re
+from contextlib import closing
 from pathlib import Path
 
+from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import TrialOptions
 from gemviz.cli.display import check_offscreen
 from gemviz.cli.inputs import load_for_a_fit
@@ -14,10 +16,13 @@ from gemviz.cli.options import (
     refuse,
     whole_number,
 )
-from gemviz.cli.output import progress_bar
+from gemviz.cli.output import progress_bar, tell
 from gemviz.errors import FigureError, UsageError
+from gemviz.files.documents import is_document
 from gemviz.files.writing import write_atomically
+from gemviz.model.recipe import Recipe
 from gemviz.model.validation.trials import MOST_TRIALS
+from gemviz.model.work import completed
 from gemviz.state.figures import (
     ANIMATIONS,
     CLASSES,
@@ -42,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="OUT",
-        help="the file to write, ending in .png, .svg, .pdf or .gif",
+        help="the file to write, ending in .png, .svg, .pdf, .gif or, for a page, .html",
     )
     which = parser.add_mutually_exclusive_group()
     for option, subjects, formats in (
@@ -73,26 +78,60 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=whole_number,
         metavar="M",
         help="how many samples the histogram or the classes' plot has "
-        f"(default: {TrialOptions.trials})",
+        f"(default: {TrialOptions.trials}; a page has none)",
     )
     add_table_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if figure_format(arguments.output, (*FORMATS, "html")) == "html":
+        return _write_page(arguments)
     options = _options(arguments)
-    trials = _trials(arguments, options)
+    if options.subject in (HISTOGRAM, CLASSES):
+        trials = _trials(arguments) or TrialOptions()
+    else:
+        trials = None
+        refuse(arguments, ("trials",), "goes only with --animation histogram or --plot classes")
     check_offscreen()
-    data, recipe = load_for_a_fit(arguments)
-    if (count := len(data.points.features)) < 2:
-        raise UsageError(f"A figure needs at least 2 features, got {count}.")
-    if (count := len(data.points.class_names)) > MOST_CLASSES:
-        raise UsageError(f"A figure shows at most {MOST_CLASSES} classes, got {count}.")
+    data, recipe = _drawable(arguments)
+
     from gemviz.ui.export.headless import render
 
     with progress_bar() as show:
         figure = render(data, recipe, options, show, trials)
     write_atomically(arguments.output, figure)
     return 0
+
+
+def _write_page(arguments: argparse.Namespace) -> int:
+    from gemviz.state.workspace import Workspace
+    from gemviz.web.page import page_html, snapshot_of
+
+    if arguments.subject:
+        raise UsageError("--plot and --animation do not go with a page, which has them all.")
+    refuse(arguments, ("size", "dark", "no_caption", "no_legend"), "does not go with a page")
+    trials, (data, recipe) = _trials(arguments), _drawable(arguments)
+    snapshot = snapshot_of(data, recipe, trials)
+    if is_document(arguments.file):
+        with closing(Workspace()) as workspace:
+            saved = workspace.store.read(arguments.file)
+        if saved.recipe == recipe and not (trials or arguments.label):
+            snapshot = saved
+        elif saved.parts["lesson"].steps:
+            tell("Left out the document's lesson, since the options change its recipe.")
+    with progress_bar() as show:
+        write_atomically(arguments.output, completed(page_html(snapshot), show).encode())
+    tell(f"{arguments.output.name} contains the points, for anyone who gets it.")
+    return 0
+
+
+def _drawable(arguments: argparse.Namespace) -> tuple[Prepared, Recipe]:
+    data, recipe = load_for_a_fit(arguments)
+    if (count := len(data.points.features)) < 2:
+        raise UsageError(f"A figure needs at least 2 features, got {count}.")
+    if (count := len(data.points.class_names)) > MOST_CLASSES:
+        raise UsageError(f"A figure shows at most {MOST_CLASSES} classes, got {count}.")
+    return data, recipe
 
 
 def _options(arguments: argparse.Namespace) -> FigureOptions:
@@ -107,11 +146,9 @@ def _options(arguments: argparse.Namespace) -> FigureOptions:
         raise UsageError(str(error)) from None
 
 
-def _trials(arguments: argparse.Namespace, options: FigureOptions) -> TrialOptions | None:
-    if options.subject not in (HISTOGRAM, CLASSES):
-        refuse(arguments, ("trials",), "goes only with --animation histogram or --plot classes")
+def _trials(arguments: argparse.Namespace) -> TrialOptions | None:
+    if (count := arguments.trials) is None:
         return None
-    count = TrialOptions.trials if arguments.trials is None else arguments.trials
     if not 1 <= count <= MOST_TRIALS:
         raise UsageError(f"--trials must be from 1 to {MOST_TRIALS}, got {count}.")
     return TrialOptions(trials=count)

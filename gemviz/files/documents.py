@@ -150,9 +150,8 @@ class _Document(Struct):
 
 def write_document(path: Path, work: SavedWork) -> None:
     """Raises WriteError, leaving any old file as it was."""
-    recipe = {field.name: getattr(work.recipe, field.name) for field in fields(Recipe)}
     document = {
-        "recipe": recipe | {"method": saved_method(work.recipe.method)},
+        "recipe": saved_recipe(work.recipe),
         "dataset": SavedDataset.of(work.dataset),
         "window": work.window,
     }
@@ -169,8 +168,13 @@ def read_document(path: Path) -> SavedWork:
     with DOCUMENT.reporting_damage_to(path):
         if version == 1:
             data = version_1.migrated(data)
-        saved = msgspec.json.decode(data, type=_Document, dec_hook=_decoded)
+        saved = msgspec.json.decode(data, type=_Document, dec_hook=decoded_method)
         return SavedWork(saved.dataset.restored(), saved.recipe, saved.window)
+
+
+def saved_recipe(recipe: Recipe) -> dict[str, Any]:
+    values = {field.name: getattr(recipe, field.name) for field in fields(Recipe)}
+    return values | {"method": saved_method(recipe.method)}
 
 
 def saved_method(method: Method) -> dict[str, str]:
@@ -184,6 +188,6 @@ def restored_method(saved: Mapping[str, str]) -> Method:
     return kind(**{name: saved[name] for name in kind().settings if name in saved})
 
 
-def _decoded(_kind: type, saved: Any) -> Method:
+def decoded_method(_kind: type, saved: Any) -> Method:
     """Read the one type in a recipe that msgspec does not know."""
     return restored_method(msgspec.convert(saved, dict[str, str]))

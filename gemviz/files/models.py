@@ -39,6 +39,8 @@ class _Training(Struct):
     columns: tuple[str, ...]
     from_table: bool
     classes: tuple[str, ...]
+    decimal: Annotated[str, Meta(pattern=r"\A[.,]\Z")] | None = None
+    missing: tuple[str, ...] | None = None
 
 
 class _Model(Struct):
@@ -79,7 +81,14 @@ def model_bytes(model: CertifiedModel) -> bytes:
         features,
         schema.classes,
         model.promise,
-        _Training(schema.label, schema.columns, schema.from_table, schema.known_classes),
+        _Training(
+            schema.label,
+            schema.columns,
+            schema.from_table,
+            schema.known_classes,
+            schema.decimal,
+            schema.missing,
+        ),
         _View(*(part.tolist() for part in vars(view).values())) if view else None,
         saved_method(model.method),
         classifier,
@@ -107,7 +116,7 @@ def _schema(saved: _Model) -> Schema:
     training, names = saved.training, [feature.name for feature in saved.features]
     if len({*names}) < len(names) or not {*names, training.label} <= {*training.columns}:
         raise ValueError("its features and label are not among the training table's columns")
-    if tuple(saved.promise.certificate.wrong_by_class) != saved.classes:
+    if sorted(saved.promise.certificate.wrong_by_class) != sorted(saved.classes):
         raise ValueError("its certificate is of other classes")
     if not 0 < saved.promise.guarantee.get("bound", 0) <= 1:
         raise ValueError("it has no bound")
@@ -115,8 +124,8 @@ def _schema(saved: _Model) -> Schema:
         Feature(each.name, "word" if each.categories else "number", each.categories)
         for each in saved.features
     )
-    label, columns, from_table, known = msgspec.structs.astuple(training)
-    return Schema(features, label, columns, from_table, saved.classes, known)
+    label, columns, from_table, known, decimal, missing = msgspec.structs.astuple(training)
+    return Schema(features, label, columns, from_table, saved.classes, known, decimal, missing)
 
 
 def _encoding(saved: _Model, features: tuple[Feature, ...]) -> Encoding | None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from gemviz.model.recipe import Preparation
 
@@ -64,4 +65,26 @@ SAMPLES = (
         Preparation(("bill_length_mm", "bill_depth_mm")),
         "species",
     ),
+)
+
+
+class BuiltInLesson(NamedTuple):
+    """A document under assets/lessons, which the window itself can edit."""
+
+    name: str
+    title: str
+    about: str
+
+    @property
+    def path(self) -> Path:
+        return asset(f"lessons/{self.name}.gemviz")
+
+
+TOUR = BuiltInLesson("tour", "A Two-Minute Tour", "What gemviz shows, and where")
+LESSONS = (
+    TOUR,
+    BuiltInLesson("law", "Why the Law Holds", "From an interval to the paper's Figure 4"),
+    BuiltInLesson("risk", "Risk Against No Answer", "What k buys, and what it costs"),
+    BuiltInLesson("online", "Online Prediction and Drift", "TCM's sets of labels, and its alarm"),
+    BuiltInLesson("hold-out", "GEM Against the Hold-out", "Two methods on a real table"),
 )

@@ -16,6 +16,7 @@ from gemviz.model.arrays import Ints, as_count, as_probability
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.law import LARGEST_N
 from gemviz.model.method import Classifier
+from gemviz.model.wording import display_in_words
 
 # A class whose bound is over this many times the overall one is worth a warning.
 MUCH_WORSE = 3
@@ -86,6 +87,8 @@ class Certificate:
     support_by_class: dict[Any, int]
     confidence: float
     approximate: bool
+
+    _repr_pretty_ = display_in_words
 
 
 def certificate_of(

@@ -12,6 +12,7 @@ from gemviz.model.certificate import Certificate
 from gemviz.model.dataset import Feature
 from gemviz.model.encoding import Encoding
 from gemviz.model.frames import as_table
+from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.method import Method, Predictor
 from gemviz.model.wording import listed_names
 
@@ -29,6 +30,7 @@ class Schema:
         from_table: Whether there was such a table.
         classes: The classifier's.
         known_classes: The training table's, some of which may have been merged or left out.
+        decimal, missing: The decimal mark and the codes for a gap, if the user named them.
     """
 
     features: tuple[Feature, ...]
@@ -37,6 +39,8 @@ class Schema:
     from_table: bool
     classes: tuple[str, ...]
     known_classes: tuple[str, ...]
+    decimal: str | None = None
+    missing: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,7 @@ class CertifiedModel:
         """Return a class name, or `unknown`, for each row of `X`.
 
         A data frame's columns are found by name. An array's must be the `features`, in order.
+        A row with nothing but gaps gets no answer.
 
         Raises:
             ValueError: If a feature is absent, or has a gap that the model cannot fill.
@@ -99,11 +104,11 @@ class CertifiedModel:
             if absent := [name for name in self.features if name not in X.columns]:
                 raise ValueError(f"X must have the columns {listed_names(absent)}")
             X = X[list(self.features)]
+        table = as_table(X, self.schema.features, self.schema.missing or ())
         if self.encoding is None:
-            table = as_points(X, len(self.features))
-        else:
-            table = as_table(X, self.schema.features)
-        return np.array([*self.classes, self.unknown])[self.answers(table)]
+            table = as_points(table)
+        answers = np.where(np.isnan(table).all(axis=1), UNKNOWN, self.answers(table))
+        return np.array([*self.classes, self.unknown])[answers]
 
     def __repr__(self) -> str:
         return f"{self.promise.setting}. {self.statement}"

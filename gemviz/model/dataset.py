@@ -12,6 +12,8 @@ from gemviz.model.mechanisms import Population
 from gemviz.model.wording import exact_percent, number_name, printable
 
 NO_CLASS = -1
+# The name of several classes that were made one.
+REST = "the rest"
 # An axis with a value in fewer of the rows than this share hides too many of them.
 WELL_FILLED = 0.75
 # Of one column. Rarer ones are treated as never seen.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemviz.model.arrays import MISSING_TYPES, Floats, check_present
-from gemviz.model.dataset import Feature
+from gemviz.model.dataset import MOST_CATEGORIES, Feature
 from gemviz.model.wording import number_name
 
 # The code of a word that is none of a feature's categories.
@@ -22,30 +22,43 @@ def not_plain(X: Any) -> bool:
 
 
 def features_of(X: Any) -> tuple[Feature, ...]:
-    """Describe each column of a table that is `not_plain`. One with any text holds categories."""
+    """Describe each column of a table that is `not_plain`. One with text holds categories."""
 
     def feature(number: int, cells: NDArray[Any]) -> Feature:
         if not any(isinstance(cell, str) for cell in cells):
             return Feature(str(number))
         words = {_word(cell) for cell in cells if not _is_gap(cell)}
+        numbers = {word for word in words if _number(word) is not None}
+        if len(numbers) > MOST_CATEGORIES and (strays := words - numbers):
+            raise ValueError(f"column {number} of X mixes numbers with text: {min(strays)!r}")
+        if len(numbers) > MOST_CATEGORIES:
+            return Feature(str(number))
         return Feature(str(number), "word", tuple(sorted(words)))
 
     return tuple(starmap(feature, enumerate(_cells(X).T))) if not_plain(X) else ()
 
 
-def as_table(X: Any, features: Sequence[Feature]) -> Floats:
-    """Return numbers, with NaN for gaps and each word's index among its feature's categories."""
-    cells = _cells(X)
+def as_table(X: Any, features: Sequence[Feature], missing: Sequence[str] = ()) -> Floats:
+    """Return numbers, with NaN for gaps and each word's index among its feature's categories.
+
+    `missing` has further words or numbers that stand for a gap.
+    """
+    cells, codes = _cells(X), {*missing, *map(_number, missing)} - {None}
     if cells.ndim != 2 or cells.shape[1] != len(features):
         raise ValueError(f"X must have shape (rows, {len(features)}), got {cells.shape}")
     table = np.full(cells.shape, np.nan)
     for values, column, feature in zip(table.T, cells.T, features, strict=True):
-        filled = np.array([not _is_gap(cell) for cell in column], np.bool_)
+        filled = np.array(
+            [not (_is_gap(cell) or (codes and cell in codes)) for cell in column], np.bool_
+        )
         if feature.kind == "word":
             values[filled] = category_codes(map(_word, column[filled]), feature)
         else:
             check_present("X", column[filled])
-            values[filled] = column[filled]
+            try:
+                values[filled] = column[filled]
+            except ValueError as error:
+                raise ValueError(f"column {feature.name} of X must hold numbers: {error}") from None
     return table
 
 
@@ -70,6 +83,13 @@ def _cells(X: Any) -> NDArray[Any]:
 
 def _is_gap(cell: object) -> bool:
     return type(cell).__name__ in MISSING_TYPES or (isinstance(cell, float) and cell != cell)
+
+
+def _number(word: str) -> float | None:
+    try:
+        return float(word)
+    except ValueError:
+        return None
 
 
 def _word(cell: object) -> str:

@@ -6,6 +6,11 @@ from gemviz.model.law import ErrorLaw
 from gemviz.model.method import Classifier, Method
 from gemviz.model.wording import exact_percent, percent_rounded_up, rough_percent
 
+ASSUMPTIONS = (
+    "The rows and new points are independent draws from one distribution. The features, method, "
+    "seed and k were fixed before seeing any result. No answer is not counted as an error."
+)
+
 
 @dataclass(frozen=True)
 class Guarantee:

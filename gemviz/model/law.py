@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from gemviz.model.arrays import Floats, Ints, as_count, as_probability
+from gemviz.model.wording import display_in_words
 
 # Beyond this, N − k is no longer exact as a float.
 LARGEST_N = 2**53
@@ -29,6 +30,8 @@ class ErrorLaw:
 
     n: int
     k: int
+
+    _repr_pretty_ = display_in_words
 
     def __post_init__(self) -> None:
         as_count("n", self.n, least=2, most=LARGEST_N)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from decimal import ROUND_CEILING, Context, Decimal
+from typing import Any
 
 MOST_LISTED = 8
 LONGEST_QUOTE = 40
@@ -93,3 +94,10 @@ def three_digit_percent(share: float) -> str:
     """
     digits = next((d for d in range(3, 17) if float(f"{share:.{d}g}") < 1), 3)
     return f"{Decimal(f'{share:.{digits}g}').scaleb(2).normalize():f}%"
+
+
+def display_in_words(result: object, printer: Any, _cycle: bool) -> None:
+    """As a class's `_repr_pretty_`, this has IPython and Jupyter display its summary."""
+    from gemviz.model.summaries import summary
+
+    printer.text("\n".join(filter(None, summary(result))))

@@ -71,21 +71,26 @@ def construction_shots(result: FitResult) -> Work[list[Shot]]:
     return _lingering(shots)
 
 
-def sweep_shots(fitting: Fitting, recipe: Recipe) -> Work[list[Shot]]:
-    """Sweep from 1 to where the regions stop changing, but not past both its k and `FURTHEST_K`."""
-
-    def fit(k: int) -> Work[FitResult]:
-        return reporting(fitting.result(replace(recipe, k=k, risk=None)), 0.0)
-
+def last_swept_k(fitting: Fitting, recipe: Recipe) -> Work[int]:
+    """Find where the regions stop changing, but not past both the recipe's k and `FURTHEST_K`."""
     n = fitting.data.n
     low, last = 1, min(max(recipe.k_for(n), FURTHEST_K), n - 1)
     while low < last:
         middle = (low + last) // 2
-        low, last = (low, middle) if (yield from fit(middle)).is_last else (middle + 1, last)
+        is_last = (yield from _fit(fitting, recipe, middle)).is_last
+        low, last = (low, middle) if is_last else (middle + 1, last)
+    return last
+
+
+def sweep_shots(fitting: Fitting, recipe: Recipe) -> Work[list[Shot]]:
     shots = []
-    for value in swept_values(last):
-        shots.append(_sweep_shot((yield from fit(value))))
+    for k in swept_values((yield from last_swept_k(fitting, recipe))):
+        shots.append(_sweep_shot((yield from _fit(fitting, recipe, k))))
     return _lingering(shots)
+
+
+def _fit(fitting: Fitting, recipe: Recipe, k: int) -> Work[FitResult]:
+    return reporting(fitting.result(replace(recipe, k=k, risk=None)), 0.0)
 
 
 def swept_values(last: int) -> list[int]:

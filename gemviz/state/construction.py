@@ -103,6 +103,9 @@ class ConstructionPlayer:
     def rewind(self) -> None:
         self._step_to(0, grow=False)
 
+    def seek(self, count: int) -> None:
+        self._step_to(min(count, self.total), grow=False)
+
     def back(self) -> None:
         self._step_to(max((self.total if self.count is None else self.count) - 1, 0), grow=False)
 

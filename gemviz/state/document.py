@@ -8,7 +8,7 @@ from gemviz.analysis.prepare import Prepared
 from gemviz.model.arrays import as_count
 from gemviz.model.dataset import Dataset
 from gemviz.model.recipe import Recipe
-from gemviz.state.edits import Edit, Replace, Revise
+from gemviz.state.edits import Edit, OtherEdit, Replace, Revise
 from gemviz.state.signal import Signal
 
 MOST_UNDO_STEPS = 200
@@ -45,6 +45,11 @@ class History:
             inverses.append(inverse)
         self.undone.clear()
         self._gesture = gesture
+
+    def forget_other_edits(self) -> None:
+        for entries in (self.done, self.undone):
+            for entry in [entry for entry in entries if isinstance(entry.inverses[0], OtherEdit)]:
+                entries.remove(entry)
 
     def travel(self, data: Prepared, *, forward: bool) -> tuple[Prepared, list[Edit]]:
         """Undo or redo one step. Return the data, and the edits that would lead back."""
@@ -108,11 +113,11 @@ class Document:
         """Change fields of the `Preparation`, as an edit called `name`."""
         self.edit(name, Revise(self.data.changed(**changes)))
 
-    def open(self, data: Prepared, recipe: Recipe) -> None:
+    def open(self, data: Prepared, recipe: Recipe, name: str = "Open") -> None:
         """Take other data, and all of a recipe but its preparation, which is the data's."""
         # The recipe is announced last, so that nothing tries it on the old points.
         self.recipe = recipe
-        self.edit("Open", Replace(data))
+        self.edit(name, Replace(data))
         self.recipe_changed.emit()
 
     def edit(self, name: str, edit: Edit, gesture: object = None) -> None:
@@ -138,6 +143,8 @@ class Document:
         self._take(data, edits[0])
 
     def _take(self, data: Prepared, edit: Edit) -> None:
+        if isinstance(edit, OtherEdit):
+            return
         self.data = data.under(self.recipe.method)
         self.recipe = replace(self.recipe, preparation=data.preparation)
         self.points_changed.emit(isinstance(edit, Replace))

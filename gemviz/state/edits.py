@@ -1,6 +1,7 @@
 """Edits of the open data. Each is a small value that yields its own inverse."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import ClassVar, Protocol
 
@@ -28,6 +29,18 @@ class Revise:
 
 class Replace(Revise):
     """Puts other points in place of the open ones."""
+
+
+@dataclass(frozen=True, eq=False)
+class OtherEdit:
+    """Changes something besides the data, such as a lesson, and shares their history."""
+
+    do: Callable[[], None]
+    undo: Callable[[], None]
+
+    def apply(self, data: Prepared) -> tuple[Prepared, Edit]:
+        self.do()
+        return data, OtherEdit(self.undo, self.do)
 
 
 class RowEdit(ABC):

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from gemviz.model.law import ErrorLaw
-from gemviz.state.store import SavedOptions
+from gemviz.state.snapshots import SavedOptions
 
 MOST_PINNED = 5
 

@@ -1,89 +1,207 @@
-"""Ready set-ups, each of which makes one point."""
+"""Lessons: captions, each with the whole state of the window, and the way through them."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Annotated
 
-from gemviz.analysis.validate import SourceKind, TrialOptions
-from gemviz.files.resources import SAMPLES
-from gemviz.model.mechanisms import MECHANISMS, Population
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from gemviz.analysis.prepare import Prepared
+from gemviz.files.documents import SavedDataset, decoded_method, saved_recipe
+from gemviz.model.dataset import Dataset
 from gemviz.model.recipe import Recipe
-from gemviz.state.loading import Loaded
-from gemviz.state.online import OnlineOptions
-from gemviz.state.workspace import Workspace
+from gemviz.state.document import Document
+from gemviz.state.edits import OtherEdit
+from gemviz.state.loading import for_the_canvas
+from gemviz.state.signal import Signal
+from gemviz.state.snapshots import SavedPart, Snapshot, WindowState
+
+MOST_STEPS = 100
+LONGEST_CAPTION = 2000
 
 
-class Lesson(NamedTuple):
-    title: str
-    moral: str
-    set_up: Callable[[Workspace], None]
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Both texts are Markdown. An `answer` is held back until it is asked for."""
 
-    def begin(self, workspace: Workspace) -> None:
-        """Replace the open work, and say above the canvas what to look for."""
-        workspace.display.dismiss()
-        workspace.monte_carlo.clear()
-        workspace.document.use(Recipe())
-        workspace.law_view.change(ideal=True, cumulative=False, pinned=())
-        self.set_up(workspace)
-        workspace.loader.loaded.emit(Loaded(workspace.document.data, (self.moral,)))
+    caption: str
+    answer: str
+    state: Snapshot
 
 
-def _draw(workspace: Workspace, mechanism: str, n: int, k: int, noise: float = 0.0) -> None:
-    workspace.loader.generate(Population(MECHANISMS[mechanism], noise), n, seed=0)
-    workspace.document.set_k(k)
+@dataclass(frozen=True)
+class Lesson:
+    """`at` is the step on show, if any. `lineage` is shared by all edits of one lesson."""
+
+    steps: tuple[Step, ...] = ()
+    at: int | None = field(default=None, compare=False)
+    lineage: object = field(default_factory=object, compare=False)
+
+    @property
+    def step(self) -> Step | None:
+        return None if self.at is None else self.steps[self.at]
+
+    def continues(self, earlier: "Lesson") -> bool:
+        return bool(self.steps and earlier.steps) and self.lineage is earlier.lineage
 
 
-def _figure_4(workspace: Workspace) -> None:
-    _draw(workspace, "square", n=200, k=5)
-    workspace.monte_carlo.start(TrialOptions(trials=1000, seed=workspace.monte_carlo.options.seed))
+def caption_html(markdown: str) -> str:
+    """Know emphasis, code and lists. Tags, links and pictures stay the text that they are."""
+    from markdown_it import MarkdownIt
+
+    rules = ["emphasis", "backticks", "list", "escape", "newline"]
+    html: str = MarkdownIt("zero").enable(rules).render(markdown)
+    return html
 
 
-def _universality(workspace: Workspace) -> None:
-    _draw(workspace, "square", n=100, k=5)
-    workspace.monte_carlo.compare_mechanisms()
+_Words = Annotated[str, Meta(max_length=LONGEST_CAPTION)]
+_Index = Annotated[int, Meta(ge=0)]
 
 
-def _drift(workspace: Workspace) -> None:
-    workspace.online.restore(OnlineOptions())
-    workspace.loader.open_sample(next(sample for sample in SAMPLES if sample.name == "drift"))
-    workspace.display.open_tab("online")
+class _Step(Struct):
+    """`dataset` is an index into the lesson's, or null for the document's own."""
+
+    caption: _Words
+    recipe: Recipe
+    answer: _Words = ""
+    dataset: _Index | None = None
+    window: dict[str, Raw] = {}
 
 
-def interval_example(workspace: Workspace) -> None:
-    workspace.trial_viewer.run(replace(workspace.monte_carlo.options, kind=SourceKind.INTERVAL))
+class _Lesson(Struct):
+    steps: Annotated[list[_Step], Meta(max_length=MOST_STEPS)] = []
+    datasets: Annotated[list[SavedDataset], Meta(max_length=MOST_STEPS)] = []
+    at: _Index | None = None
 
 
-FIGURE_4 = Lesson("Paper's Figure 4", "", _figure_4)
+class LessonPlayer(SavedPart[Lesson]):
+    """A lesson stays while other data are opened, so that its steps can differ in theirs."""
 
-LESSONS = (
-    Lesson(
-        "The Paper's Toy Example",
-        "100 points, with class 1 in the upper right quarter, and k = 5. "
-        "Press Construction to watch each region grow until the other class stops it.",
-        lambda workspace: _draw(workspace, "square", n=100, k=5),
-    ),
-    Lesson(
-        "Risk Against Unknown",
-        "These classes overlap. Press Sweep k: each gain in answers is paid for with a higher "
-        "error bound.",
-        lambda workspace: _draw(workspace, "gaussians", n=300, k=30),
-    ),
-    Lesson(
-        "No Guarantee Without Unknown",
-        "These labels are coin flips, so any method that always answers errs half the time. "
-        "GEM keeps its bound by answering almost nowhere.",
-        lambda workspace: _draw(workspace, "square", n=300, k=10, noise=0.5),
-    ),
-    Lesson(
-        "One Law for All Data",
-        "Three unlike mechanisms are being sampled and fitted over and over. "
-        "Their errors land on one curve, which depends on N and k alone.",
-        _universality,
-    ),
-    Lesson(
-        "What Drift Does",
-        "The distribution changes half-way. Press Replay: after the change, errors outrun δ·n "
-        "and the martingale sounds its alarm.",
-        _drift,
-    ),
-)
+    key = "lesson"
+
+    def __init__(self, document: Document, state: WindowState) -> None:
+        self._document, self._state = document, state
+        self._built_in: tuple[Step, ...] = ()
+        self.lesson = Lesson()
+        self.answered = False
+        self.changed: Signal[[]] = Signal()
+
+    @property
+    def is_own(self) -> bool:
+        """Whether there are steps that the user wrote or changed."""
+        return bool(self.lesson.steps) and self.lesson.steps != self._built_in
+
+    @property
+    def holds_back(self) -> bool:
+        return bool(self.lesson.step and self.lesson.step.answer) and not self.answered
+
+    def can_move(self, by: int) -> bool:
+        return self.lesson.at is not None and 0 <= self.lesson.at + by < len(self.lesson.steps)
+
+    def go_to(self, index: int) -> None:
+        self._take(replace(self.lesson, at=index))
+        self._state.restore(self.lesson.steps[index].state, "Go to Step")
+
+    def reset(self) -> None:
+        self._turn(0)
+
+    def forward(self) -> None:
+        """Give the answer that is held back, or else go on."""
+        if self.holds_back:
+            self.answered = True
+            self.changed.emit()
+        else:
+            self._turn(1)
+
+    def back(self) -> None:
+        self._turn(-1)
+
+    def leave(self) -> None:
+        """Hide the user's own lesson, and drop one of ours. The window stays as it is."""
+        self._take(replace(self.lesson, at=None)) if self.is_own else self.restore(Lesson())
+
+    def mark_as_built_in(self) -> None:
+        self._built_in = self.lesson.steps
+        self.changed.emit()
+
+    def add(self, caption: str, answer: str = "") -> None:
+        """Put the present state after the step on show, or else at the end."""
+        steps, at = list(self.lesson.steps), self.lesson.at
+        at = len(steps) if at is None else at + 1
+        steps.insert(at, Step(caption, answer, self._state.snapshot()))
+        self._edit("Add Step", steps, at)
+
+    def rewrite(self, caption: str, answer: str, with_state: bool = False) -> None:
+        if (at := self.lesson.at) is not None:
+            steps = list(self.lesson.steps)
+            state = self._state.snapshot() if with_state else steps[at].state
+            steps[at] = Step(caption, answer, state)
+            self._edit("Edit Step", steps, at)
+
+    def move(self, by: int) -> None:
+        if (at := self.lesson.at) is not None and self.can_move(by):
+            steps = list(self.lesson.steps)
+            steps.insert(at + by, steps.pop(at))
+            self._edit("Move Step", steps, at + by)
+
+    def remove(self) -> None:
+        if (at := self.lesson.at) is not None:
+            steps = [step for step in self.lesson.steps if step is not self.lesson.step]
+            self._edit("Remove Step", steps, min(at, len(steps) - 1) if steps else None)
+
+    def snapshot(self) -> Lesson:
+        return self.lesson
+
+    def restore(self, saved: Lesson) -> None:
+        self._document.history.forget_other_edits()
+        self._take(saved)
+
+    def encoded(self, saved: Lesson, data: Prepared) -> object:
+        datasets, steps = [data.dataset], []
+        for step in saved.steps:
+            own = step.state.data.dataset
+            index = next((i for i, each in enumerate(datasets) if own.same_as(each)), len(datasets))
+            datasets[index:] = datasets[index:] or [own]
+            steps.append(
+                {
+                    "caption": step.caption,
+                    "answer": step.answer,
+                    "dataset": index - 1 if index else None,
+                    "recipe": saved_recipe(step.state.recipe),
+                    "window": self._state.encoded(step.state),
+                }
+            )
+        return {"steps": steps, "datasets": [*map(SavedDataset.of, datasets[1:])], "at": saved.at}
+
+    def decoded(self, raw: Raw | None, data: Prepared) -> Lesson:
+        saved = msgspec.json.decode(raw or b"{}", type=_Lesson, dec_hook=decoded_method)
+        datasets: dict[int | None, Dataset] = {None: data.dataset}
+        datasets |= {index: each.restored() for index, each in enumerate(saved.datasets)}
+        if saved.at is not None and saved.at >= len(saved.steps):
+            raise ValueError("its lesson stands past the last step")
+        prepared: dict[object, Prepared] = {(None, data.preparation, data.share): data}
+        steps = []
+        for step in saved.steps:
+            if step.dataset not in datasets:
+                raise ValueError("a step's dataset is missing")
+            how, method = step.recipe.preparation, step.recipe.method
+            if (key := (step.dataset, how, how.share or method.usual_share)) not in prepared:
+                prepared[key] = for_the_canvas(datasets[step.dataset], how, method)
+            state = self._state.decoded(prepared[key], step.recipe, step.window)
+            steps.append(Step(step.caption, step.answer, state))
+        return Lesson(tuple(steps), saved.at)
+
+    def _turn(self, by: int) -> None:
+        if (at := self.lesson.at) is not None and self.can_move(by):
+            self.go_to(at + by)
+
+    def _edit(self, name: str, steps: list[Step], at: int | None) -> None:
+        after = replace(self.lesson, steps=tuple(steps), at=at)
+        edit = OtherEdit(partial(self._take, after), partial(self._take, self.lesson))
+        self._document.edit(name, edit)
+        self.changed.emit()
+
+    def _take(self, lesson: Lesson) -> None:
+        self.lesson, self.answered = lesson, False
+        self.changed.emit()

@@ -29,7 +29,7 @@ from gemviz.state.jobs import Jobs
 from gemviz.state.law_view import LawStyle
 from gemviz.state.saved_runs import RunRecord, Runs, decoded_runs, encoded_runs
 from gemviz.state.signal import Signal
-from gemviz.state.store import SavedPart
+from gemviz.state.snapshots import SavedPart
 
 # Dragging the slider back to a recent k shows its trials at once.
 MOST_REMEMBERED = 20
@@ -189,6 +189,12 @@ class MonteCarlo(SavedPart[Runs]):
             self.current, self.outdated = None, False
             self._follow_recipe()
             self.changed.emit()
+
+    def go_on(self) -> None:
+        """Finish runs that were saved while they were under way."""
+        for run in self.runs:
+            run.wanted = max(run.wanted, run.plan.options.trials)
+        self._resume()
 
     def add_trial(self) -> int:
         """Ask for one more trial of the last run, and return its index."""

@@ -12,7 +12,7 @@ from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
 from gemviz.state.loading import MOST_CLASSES
 from gemviz.state.signal import Signal
-from gemviz.state.store import SavedOptions
+from gemviz.state.snapshots import SavedOptions
 
 MOST_ROWS_UNASKED = 10_000
 SECONDS_BETWEEN_UPDATES = 0.5

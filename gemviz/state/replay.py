@@ -42,7 +42,7 @@ class Playhead:
 
     def __init__(self, tcm: LiveTcm) -> None:
         self._tcm = tcm
-        self._moment: int | None = None
+        self.moment: int | None = None
         self._owed = 0.0
         self.speed = SPEEDS[1]
         self.moving = False
@@ -51,7 +51,7 @@ class Playhead:
 
     @property
     def replaying(self) -> bool:
-        return self._moment is not None
+        return self.moment is not None
 
     @property
     def steps(self) -> int:
@@ -73,29 +73,29 @@ class Playhead:
 
     def toggle_play(self) -> None:
         if self.moving or not self.steps:
-            self._go_to(self._now, moving=False)
+            self.go_to(self._now, moving=False)
         else:
             self._owed = 0.0
-            self._go_to(0 if self._now == self._last else self._now, moving=True)
+            self.go_to(0 if self._now == self._last else self._now, moving=True)
 
     def rewind(self) -> None:
-        self._go_to(0)
+        self.go_to(0)
 
     def back(self) -> None:
-        self._go_to(self._now - 1)
+        self.go_to(self._now - 1)
 
     def forward(self) -> None:
-        self._go_to(self._now + 1 if self.replaying else 0)
+        self.go_to(self._now + 1 if self.replaying else 0)
 
     def seek(self, step: int) -> None:
-        self._go_to(2 * step + 1)
+        self.go_to(2 * step + 1)
 
     def finish(self) -> None:
-        self._go_to(self._last)
+        self.go_to(self._last)
 
     def leave(self) -> None:
         if self.replaying:
-            self._moment, self.moving = None, False
+            self.moment, self.moving = None, False
             self.changed.emit()
 
     def tick(self, seconds: float) -> None:
@@ -104,7 +104,7 @@ class Playhead:
         if strides and self.moving:
             moment = self._now + stride * int(strides)
             moment += stride == 2 and moment % 2 == 0
-            self._go_to(moment, moving=moment < self._last)
+            self.go_to(moment, moving=moment < self._last)
 
     @property
     def _last(self) -> int:
@@ -112,16 +112,16 @@ class Playhead:
 
     @property
     def _now(self) -> int:
-        return self._last if self._moment is None else min(self._moment, self._last)
+        return self._last if self.moment is None else min(self.moment, self._last)
 
-    def _go_to(self, moment: int, moving: bool = False) -> None:
+    def go_to(self, moment: int, moving: bool = False) -> None:
         if self.steps:
-            self._moment, self.moving = min(max(moment, 0), self._last), moving
+            self.moment, self.moving = min(max(moment, 0), self._last), moving
             self.changed.emit()
 
     def _follow(self) -> None:
         if self._tcm.result is None:
-            self._moment, self.moving = None, False
+            self.moment, self.moving = None, False
         self.changed.emit()
 
 
@@ -230,11 +230,17 @@ class Replay:
         self._data: Prepared | None = None
         self.playhead = Playhead(tcm)
         self.backdrop = Backdrop.TCM
+        # Which of the charts of the whole run the tab shows.
+        self.chart = 0
         self.changed: Signal[[]] = Signal()
         for signal in (self.playhead.changed, choices.changed, document.recipe_changed):
             signal.connect(self._show)
         display.tab_changed.connect(self._follow_tab)
         tcm.changed.connect(self._follow_run)
+
+    def arrange(self, backdrop: Backdrop, chart: int) -> None:
+        self.backdrop, self.chart = backdrop, chart
+        self.changed.emit()
 
     def show_backdrop(self, backdrop: Backdrop) -> None:
         self.backdrop = backdrop

@@ -19,6 +19,9 @@ from gemviz.model.method import Scored, answers_of
 # Values at places of shape (m, 2).
 Field = Callable[[Floats], Floats]
 
+UNCOVERED = "no answer, because no region covers this place"
+UNSURE = "no answer: the learner is not sure enough"
+
 
 class Probe(NamedTuple):
     """What is predicted at a place, and the region that decides it."""
@@ -52,10 +55,8 @@ class Regions(Layer):
             return None
         index = int(self.fit.deciding_region([place])[0])
         if not 0 <= index < len(self.regions):
-            return Probe("no answer, because no region covers this place")
-        region = self.regions[index]
-        answer = points.class_titles[region.label]
-        return Probe(f"{answer}, decided by region {index + 1}, {a_shape(region)}", region)
+            return Probe(UNCOVERED)
+        return Probe(decided_by(self.regions[index], index, points), self.regions[index])
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,7 @@ class Contours(FieldLayer):
 
     def probe(self, place: Floats, points: Dataset) -> Probe:
         (answer,) = answers_of(self.leads(self.values(place[None])))
-        return Probe((*points.class_titles, "no answer: the learner is not sure enough")[answer])
+        return Probe((*points.class_titles, UNSURE)[answer])
 
 
 @dataclass(frozen=True, eq=False)
@@ -263,6 +264,10 @@ def set_aside(data: Prepared) -> tuple[Layer, ...]:
 def unfitted_scene(points: Dataset) -> Scene:
     """Show points that have no fit, with the legend that they will have."""
     return Scene(points, (Regions(None), Start(points), Support(points.X[:0], points.X[:0])))
+
+
+def decided_by(region: Region, index: int, points: Dataset) -> str:
+    return f"{points.class_titles[region.label]}, decided by region {index + 1}, {a_shape(region)}"
 
 
 def a_shape(region: Region) -> str:

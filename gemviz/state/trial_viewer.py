@@ -64,6 +64,10 @@ class TrialViewer:
     def moving(self) -> bool:
         return self.slow_start is not None and not self.slow_start.waiting
 
+    @property
+    def index_in_latest(self) -> int | None:
+        return self.index if [self._run] == self._monte_carlo.runs[-1:] else None
+
     def run(self, options: TrialOptions | None = None) -> None:
         """Start a run, and play its first few trials slowly."""
         earlier = self._monte_carlo.current

@@ -46,12 +46,18 @@ class TryOut:
         self._tried: tuple[Classifier, NewPoints, Outcomes] | None = None
         self._coverage: tuple[NewPoints, Coverage] | None = None
         self.points: NewPoints | None = None
+        self._drawn: NewPoints | None = None
         self._space: object = None
         self.with_truth = False
         self.changed: Signal[[]] = Signal()
         display.decorators.append(self._decorate)
         display.tab_changed.connect(display.refresh)
         document.points_changed.connect(self._follow_points)
+
+    @property
+    def seed(self) -> int | None:
+        """Of the new points on show, unless they come from a table."""
+        return self._seed if self.points and self.points is self._drawn else None
 
     @property
     def outcomes(self) -> Outcomes | None:
@@ -71,10 +77,10 @@ class TryOut:
             self._coverage = new, Coverage(new.X)
         return answers_at(fit, completed(self._coverage[1].follow(fit)))
 
-    def draw(self) -> None:
-        """Drop other new points than the last."""
+    def draw(self, seed: int | None = None) -> None:
+        """Drop new points, by default others than the last."""
         if len(self._document.points) >= 2:
-            self._seed += 1
+            self._seed = self._seed + 1 if seed is None else seed
             self._display.open_tab("guarantee")
             self._display.dismiss()
             self._draw()
@@ -112,7 +118,8 @@ class TryOut:
     def _draw(self) -> None:
         self._jobs.stop(self)
         known = self._document.points.known_population is not None
-        self._take(drawn_points(self._document.data, self._seed), known)
+        self._drawn = drawn_points(self._document.data, self._seed)
+        self._take(self._drawn, known)
 
     def _take(self, points: NewPoints | None, from_mechanism: bool = False) -> None:
         self.points, self._from_mechanism = points, from_mechanism

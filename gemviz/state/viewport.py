@@ -14,7 +14,7 @@ from gemviz.model.gem.outline import Frame
 from gemviz.state.display import Display
 from gemviz.state.document import Document
 from gemviz.state.signal import Signal
-from gemviz.state.store import SavedPart
+from gemviz.state.snapshots import SavedPart
 
 # With one range this many times the other, equal scales would squeeze the points into a line.
 FAR_APART = 8.0

@@ -1,8 +1,12 @@
 """All the state behind one window, wired together."""
 
+from dataclasses import replace
 from typing import Any, Protocol
 
+from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.analysis.workers import Workers
+from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.recipe import Recipe
 from gemviz.state.construction import ConstructionPlayer
 from gemviz.state.crossval import CrossValidator
 from gemviz.state.display import Display, Tab
@@ -11,13 +15,16 @@ from gemviz.state.every_k import KSweep, Tradeoff
 from gemviz.state.fitting import LiveFit
 from gemviz.state.jobs import Jobs
 from gemviz.state.law_view import LawView
+from gemviz.state.lessons import Lesson, LessonPlayer
 from gemviz.state.loading import Loader
 from gemviz.state.monte_carlo import MonteCarlo
 from gemviz.state.online import LiveTcm, OnlineChoices
+from gemviz.state.position import Positioner
 from gemviz.state.replay import LiveRanking, Replay
 from gemviz.state.rival import Rival
 from gemviz.state.sampler import Sampler
-from gemviz.state.store import DocumentStore, SavedPart
+from gemviz.state.snapshots import SavedPart, WindowState
+from gemviz.state.store import DocumentStore
 from gemviz.state.trial_viewer import TrialViewer
 from gemviz.state.try_out import TryOut
 from gemviz.state.viewport import Viewport
@@ -52,22 +59,46 @@ class Workspace:
         self.tcm = LiveTcm(self.document, self.online, self.jobs)
         self.replay = Replay(self.document, self.online, self.tcm, self.display, self.jobs)
         self.ranking = LiveRanking(self.tcm, self.replay.playhead, self.jobs)
-        parts: list[SavedPart[Any]] = [self.online, self.viewport, self.law_view, self.monte_carlo]
-        self.store = DocumentStore(self.document, self.display, self.jobs, parts)
-        self.loader = Loader(self.document, self.jobs, self.store.guard_from_now)
+        self.loader = Loader(self.document, self.jobs, lambda: self.store.guard_from_now())
         self.k_sweep = KSweep(self.document, self.fitting)
         self.sampler = Sampler(self.document, self.loader)
         self.try_out = TryOut(self.document, self.fitting, self.display, self.jobs, self.loader)
         self.rival = Rival(self.document, self.fitting, self.display, self.jobs)
+        self.positioner = Positioner(
+            *(self.document, self.display, self.jobs, self.fitting, self.construction, self.tcm),
+            *(self.replay, self.monte_carlo, self.trial_viewer, self.try_out, self.rival),
+        )
+        parts: list[SavedPart[Any]] = [self.online, self.viewport, self.law_view, self.monte_carlo]
+        self.state = WindowState(self.document, self.display, [*parts, self.positioner])
+        self.lessons = LessonPlayer(self.document, self.state)
+        whole = WindowState(self.document, self.display, [*self.state.parts, self.lessons])
+        self.store: DocumentStore = DocumentStore(self.document, self.jobs, whole, self.lessons)
+
+    def start_empty(self) -> None:
+        self.lessons.restore(Lesson())
+        self.loader.start_empty()
+
+    def run_figure_4(self) -> None:
+        """Redo the test that Campi's paper shows."""
+        self.display.dismiss()
+        self.monte_carlo.clear()
+        self.document.use(Recipe())
+        self.law_view.change(ideal=True, cumulative=False, pinned=())
+        self.loader.generate(Population(MECHANISMS["square"]), n=200, seed=0)
+        self.document.set_k(5)
+        self.monte_carlo.start(TrialOptions(trials=1000, seed=self.monte_carlo.options.seed))
+
+    def run_interval_example(self) -> None:
+        self.trial_viewer.run(replace(self.monte_carlo.options, kind=SourceKind.INTERVAL))
 
     def step(self, forward: bool) -> None:
-        """Take one step in whatever the open tab plays, as a clicker asks."""
+        """Step the lesson, or else whatever the open tab plays, as a clicker asks."""
         players: dict[Tab, Player] = {
             "guarantee": self.k_sweep if self.construction.count is None else self.construction,
             "monte_carlo": self.trial_viewer,
             "online": self.replay.playhead,
         }
-        player = players[self.display.tab]
+        player = self.lessons if self.lessons.lesson.step else players[self.display.tab]
         player.forward() if forward else player.back()
 
     def go_back(self) -> None:

@@ -29,6 +29,8 @@ def open_window(path: Path | None) -> MainWindow:
     window = new_window(workspace)
     if path is not None:
         window.files.open_path(path)
+    else:
+        window.offer_tour()
     window.recovery.offer_lost_work()
     return window
 

@@ -1,11 +1,13 @@
 """The bars around the canvas: the tools, the notes on the data, and the status."""
 
 import time
+from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolBar, QToolButton
 
+from gemviz.files.resources import TOUR
 from gemviz.model.wording import joined, quoted
 from gemviz.state.jobs import Job
 from gemviz.state.loading import MOST_CLASSES, Loaded
@@ -95,14 +97,19 @@ ABOUT_SHUFFLE = (
 class NoticeBar(Strip):
     def __init__(self, workspace: Workspace) -> None:
         self.shuffle = text_button("Shuffle", ABOUT_SHUFFLE, lambda: self._shuffle())
-        super().__init__(
-            self.shuffle, tool_button("close", "Dismiss", "Hide this note", lambda: self.hide())
-        )
+        self.tour = text_button("Take the Tour", TOUR.about)
+        dismiss = tool_button("close", "Dismiss", "Hide this note", lambda: self.hide())
+        super().__init__(self.shuffle, self.tour, dismiss)
         self._document = workspace.document
         self._loaded: Loaded | None = None
         self.hide()
         self._document.points_changed.connect(self._on_points_changed)
         workspace.loader.loaded.connect(self._show)
+
+    def offer_tour(self, take: Callable[[], object]) -> None:
+        self.tour.clicked.connect(lambda: take())
+        self.shuffle.hide()
+        self.say("New here? A tour takes two minutes. It is also in the Lesson menu.")
 
     def _shuffle(self) -> None:
         self._document.prepare("Shuffle", shuffle_seed=0)
@@ -111,6 +118,7 @@ class NoticeBar(Strip):
         self._loaded, sorted_by = loaded, "" if loaded.data.share else loaded.data.sorted_by
         start = f"The rows are sorted by {quoted(sorted_by)}, but GEM needs a random start."
         self.shuffle.setVisible(bool(sorted_by))
+        self.tour.hide()
         self.say(joined(*loaded.notes, start * bool(sorted_by)))
 
     def _on_points_changed(self, replaced: bool) -> None:

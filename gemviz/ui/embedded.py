@@ -6,6 +6,7 @@ import sys
 from PySide6.QtCore import QCoreApplication, QEventLoop, Qt, QThread, QTimer
 from PySide6.QtWidgets import QApplication
 
+from gemviz.model.recipe import Recipe
 from gemviz.state.loading import ColumnChoice
 from gemviz.state.workspace import Workspace
 from gemviz.ui.app import new_window
@@ -20,13 +21,14 @@ MILLISECONDS_BETWEEN_SIGNAL_CHECKS = 100
 _open_windows: dict[int, MainWindow] = {}
 
 
-def show_table(choice: ColumnChoice, *, ask: bool) -> None:
+def show_table(choice: ColumnChoice, recipe: Recipe, *, ask: bool) -> None:
     """Open a window on a table. Wait for it to close, unless the host runs Qt's events."""
     application = _application()
     window = new_window(Workspace())
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     _open_windows[key := id(window)] = window
     window.destroyed.connect(lambda: _open_windows.pop(key))
+    window.workspace.document.use(recipe)
     window.workspace.loader.open_dataset(choice, ask=ask)
     if application.property(MADE_HERE) and not _host_runs_events():
         _run_until_closed(window)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from gemviz.analysis.classify import Classified
 from gemviz.files.documents import SUFFIX, is_document
+from gemviz.files.resources import BuiltInLesson
 from gemviz.model.wording import listed, printable
 from gemviz.model.work import Work
 from gemviz.state.exports import DataExport, classify_file, write_out
@@ -34,11 +35,17 @@ class FileCommands:
         self.chooser.to_read("Open", kinds, self.open_path)
 
     def open_path(self, path: Path) -> None:
-        opener = self._store.open if is_document(path) else self._workspace.loader.open_file
-        self._store.guard(partial(opener, path))
+        if is_document(path):
+            self._store.guard(partial(self._store.open, path))
+        else:
+            self._store.guard_points(partial(self._workspace.loader.open_file, path))
+
+    def open_lesson(self, lesson: BuiltInLesson) -> None:
+        self._store.guard(partial(self._store.open_built_in, lesson.path))
 
     def paste(self) -> None:
-        self._store.guard(partial(self._workspace.loader.paste, QApplication.clipboard().text()))
+        text = QApplication.clipboard().text()
+        self._store.guard_points(partial(self._workspace.loader.paste, text))
 
     def save(self, then: Action | None = None) -> None:
         if self._store.path:

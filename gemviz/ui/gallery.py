@@ -94,7 +94,7 @@ class Gallery(QWidget):
             tile = self.tiles[source.title if isinstance(source, Sample) else name] = Tile(
                 name, about, thumbnail_points(source)
             )
-            tile.clicked.connect(lambda: workspace.store.guard(take))
+            tile.clicked.connect(lambda: workspace.store.guard_points(take))
 
         for name, mechanism in MECHANISMS.items():
             about = f"Generate points: {mechanism.title}"

@@ -9,10 +9,8 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from gemviz.files.resources import SAMPLES
 from gemviz.model.law import ErrorLaw
 from gemviz.model.partition import USUAL_SHARE
-from gemviz.state import lessons
 from gemviz.state.classes import remove_class
 from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, DataExport
-from gemviz.state.lessons import LESSONS
 from gemviz.state.loading import MOST_CLASSES
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.tools import Tool, Toolbox
@@ -48,7 +46,7 @@ def file_menu(
             enabled=partial(export.prepare, workspace),
         )
 
-    new = partial(workspace.store.guard, workspace.loader.start_empty)
+    new = partial(workspace.store.guard, workspace.start_empty)
     return Menu(
         "&File",
         [
@@ -67,6 +65,7 @@ def file_menu(
             export_command(MODEL_EXPORT, "Export &Model…"),
             figures.report_command,
             figures.export_command,
+            figures.page_command,
             Menu("Export &Data", [*map(export_command, DATA_EXPORTS)]),
             None,
             Command("&Quit", "Close gemviz", window.close, "Ctrl+Q", role=Role.QuitRole),
@@ -167,7 +166,7 @@ NEEDS_ROWS = "The view or the method that is in use needs rows set aside."
 
 
 def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
-    document, loader, guard = workspace.document, workspace.loader, workspace.store.guard
+    document, loader, guard = workspace.document, workspace.loader, workspace.store.guard_points
 
     def standardised() -> bool:
         return document.data.preparation.standardised
@@ -294,7 +293,7 @@ def view_menu(window: QMainWindow, workspace: Workspace, appearance: Appearance)
             Command("&Back to the Classifier", "End any replay", workspace.go_back, "Esc"),
             Command(
                 "Step Forwar&d",
-                "Step whatever the open tab plays, as a clicker does",
+                "Step the lesson, or else whatever the open tab plays, as a clicker does",
                 lambda: workspace.step(forward=True),
                 "PgDown",
             ),
@@ -423,7 +422,7 @@ def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -
             Command(
                 "Paper's Figure &4",
                 "Generate the square with N = 200, set k = 5 and run 1,000 trials",
-                partial(workspace.store.guard, partial(lessons.FIGURE_4.begin, workspace)),
+                partial(workspace.store.guard_points, workspace.run_figure_4),
             ),
             Command(
                 "Compare &Mechanisms",
@@ -433,21 +432,13 @@ def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -
             Command(
                 "&Interval Example",
                 "The law's simplest case: the mass between the smallest and largest of M draws",
-                partial(lessons.interval_example, workspace),
+                workspace.run_interval_example,
             ),
         ],
     )
 
 
-def help_menu(window: QWidget, workspace: Workspace, prompts: Prompts, actions: Actions) -> Menu:
-    scenes = [
-        Command(
-            lesson.title,
-            lesson.moral,
-            partial(workspace.store.guard, partial(lesson.begin, workspace)),
-        )
-        for lesson in LESSONS
-    ]
+def help_menu(window: QWidget, prompts: Prompts, actions: Actions) -> Menu:
     return Menu(
         "&Help",
         [
@@ -458,8 +449,6 @@ def help_menu(window: QWidget, workspace: Workspace, prompts: Prompts, actions: 
                 partial(show_shortcuts, window, actions.menus),
                 "Ctrl+/",
             ),
-            None,
-            *scenes,
             None,
             Command(
                 "&About gemviz", "The version and the sources", prompts.about, role=Role.AboutRole

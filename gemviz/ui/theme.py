@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cache
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
 
+from gemviz.state import palette
 from gemviz.state.signal import Signal
 
 # Sizes in the code are for text of this line height, in pixels.
@@ -15,21 +15,7 @@ USUAL_LINE_HEIGHT = 16.0
 
 
 @dataclass(frozen=True)
-class Theme:
-    """The first two classes are blue and orange, which people with colour blindness tell apart."""
-
-    paper: str
-    ink: str
-    muted: str
-    classes: tuple[str, ...]
-    unknown: str
-    hatch: str
-    uncertain: str
-    empty: str
-    error: str
-    accent: str
-    badge: str
-    series: tuple[str, ...]
+class Theme(palette.Palette):
     font: QFont
     scale: float = 1.0
 
@@ -41,7 +27,7 @@ class Theme:
 
     def fill(self, label: int) -> QColor:
         """Return the opaque tint of the areas that get this label."""
-        return QColor(_tint(self.classes[label], self.paper))
+        return QColor(self.tint(self.classes[label]))
 
     def pen(
         self, colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine
@@ -51,56 +37,14 @@ class Theme:
         return QPen(QColor(colour), width * self.scale, style, cap, join)
 
 
-@cache
-def _tint(colour: str, paper: str) -> str:
-    """Keep the hue, and bring the lightness near the paper's."""
-    hue, light = QColor(colour).hslHueF(), QColor(paper).lightnessF() > 0.5
-    saturation = QColor(colour).hslSaturationF() * (0.85 if light else 0.5)
-    return QColor.fromHslF(hue, saturation, 0.89 if light else 0.24).name()
-
-
 def translucent(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
 
 
-LIGHT = Theme(
-    paper="#ffffff",
-    ink="#1d2329",
-    muted="#5f6973",
-    classes=(
-        *("#0069aa", "#c85200", "#3d8b1f", "#9442b0", "#948200"),
-        *("#008c85", "#c62839", "#4b4fcf", "#c2479b", "#7a5c3a"),
-    ),
-    unknown="#ebecee",
-    hatch="#c9cdd2",
-    uncertain="#d3d5d8",
-    empty="#c3aee6",
-    error="#b3206f",
-    accent="#00795f",
-    badge="#fff1bf",
-    series=("#7a4fc0", "#a87b00", "#2b8fd0", "#6b8e23", "#8c564b"),
-    font=QFont(),
-)
-DARK = Theme(
-    paper="#191c20",
-    ink="#e9ecef",
-    muted="#a3acb5",
-    classes=(
-        *("#62b8f2", "#ffa14f", "#7fd65c", "#d08ff0", "#e6dc4a"),
-        *("#45d6d0", "#ff7b86", "#9a9dff", "#f79ad8", "#c2b3a3"),
-    ),
-    unknown="#26292d",
-    hatch="#444a51",
-    uncertain="#45494f",
-    empty="#65499a",
-    error="#f57dba",
-    accent="#4fd1ab",
-    badge="#54460f",
-    series=("#b79bf0", "#e6c04a", "#7cc7f5", "#a9cf5a", "#d0a095"),
-    font=QFont(),
-)
+LIGHT = Theme(**vars(palette.LIGHT), font=QFont())
+DARK = Theme(**vars(palette.DARK), font=QFont())
 
 
 PRESENTATION_SCALE = 1.35
@@ -151,13 +95,13 @@ class Appearance:
 
 def _palette(dark: bool) -> QPalette:
     theme, ground = (DARK, QColor("#2b2f34")) if dark else (LIGHT, QColor("#efefef"))
-    palette = QPalette(ground.lighter(125) if dark else ground, ground)
-    palette.setColor(Role.Base, ground.lighter(175) if dark else QColor(theme.paper))
-    palette.setColor(Role.Highlight, QColor("#2f83c0"))
-    palette.setColor(Role.HighlightedText, QColor("white"))
+    colours = QPalette(ground.lighter(125) if dark else ground, ground)
+    colours.setColor(Role.Base, ground.lighter(175) if dark else QColor(theme.paper))
+    colours.setColor(Role.Highlight, QColor("#2f83c0"))
+    colours.setColor(Role.HighlightedText, QColor("white"))
     for role in (Role.WindowText, Role.Text, Role.ButtonText):
-        palette.setColor(role, QColor(theme.ink))
-        palette.setColor(
+        colours.setColor(role, QColor(theme.ink))
+        colours.setColor(
             QPalette.ColorGroup.Disabled, role, QColor("#7c838b" if dark else "#a4a9ae")
         )
-    return palette
+    return colours

@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
-from gemviz.files.resources import asset
+from gemviz.files.resources import TOUR, asset
 from gemviz.model.wording import printable
 from gemviz.state.workspace import Workspace
 from gemviz.ui.bars import StatusBar, Toolbar
@@ -19,6 +19,7 @@ from gemviz.ui.dialogs.prompts import Prompts
 from gemviz.ui.export.exporter import Exporter
 from gemviz.ui.file_commands import FileCommands
 from gemviz.ui.gallery import Gallery
+from gemviz.ui.lessons import LessonBar, lesson_menu
 from gemviz.ui.menus import data_menu, edit_menu, file_menu, help_menu, validate_menu, view_menu
 from gemviz.ui.recovery import Recovery
 from gemviz.ui.side import SidePanel
@@ -44,6 +45,7 @@ class MainWindow(QMainWindow):
         self.gallery = Gallery(workspace)
         self.side = SidePanel(workspace)
         self.k_controls = KControls(workspace)
+        self.lesson_bar = LessonBar(workspace.lessons)
         self.status = StatusBar(workspace, self.toolbox)
         self._lay_out()
         self.appearance = Appearance(self, settings)
@@ -75,6 +77,12 @@ class MainWindow(QMainWindow):
         self._recall_place()
         self.k_controls.slider.setFocus()
 
+    def offer_tour(self) -> None:
+        """Do so on the first start alone."""
+        if not self._settings.contains("tour_offered"):
+            self._settings.setValue("tour_offered", True)
+            self.notice.offer_tour(partial(self.files.open_lesson, TOUR))
+
     def _add_menus(self) -> None:
         workspace, prompts = self.workspace, Prompts(self, self.workspace, self.files.chooser)
         for menu in (
@@ -83,12 +91,14 @@ class MainWindow(QMainWindow):
             data_menu(workspace, prompts),
             view_menu(self, workspace, self.appearance),
             validate_menu(workspace, prompts, self.files),
-            help_menu(self, workspace, prompts, self.commands),
+            lesson_menu(self, workspace.lessons, self.files),
+            help_menu(self, prompts, self.commands),
         ):
             self.menuBar().addMenu(self.commands.build(menu))
 
     def _lay_out(self) -> None:
         left = QVBoxLayout()
+        left.addWidget(self.lesson_bar)
         left.addLayout(row := row_of(self.gallery, self.stage), stretch=1)
         row.setStretch(1, 1)
         left.addWidget(self.k_controls)

@@ -163,3 +163,39 @@ def test_tcm_standardises_and_leaves_out_the_rows_that_a_view_learned_from(run):
     plain, scaled = (run("tcm", PENGUINS, *flags, *more)[0] for more in ((), ("--standardise",)))
     assert scaled["uncertain"] < plain["uncertain"] / 2
     assert run("tcm", PENGUINS, "--view", "learned", "--json")[0]["n"] == 344 - 115
+
+
+@pytest.mark.parametrize("flag", ["--missing=-999", "--decimal=comma"])
+def test_a_model_reads_new_rows_as_its_table_was_read(tmp_path, capsys, flag):
+    rng = np.random.default_rng(0)
+    X = rng.integers(1001, 9999, size=(200, 2)) / 1000
+    frame = pd.DataFrame(X, columns=["a", "b"]).assign(label=np.where(X[:, 0] > 5, "hi", "lo"))
+    table, model = str(tmp_path / "t.csv"), str(tmp_path / "m.json")
+    if "missing" in flag:
+        frame.loc[::5, "b"] = -999
+    frame.to_csv(table, index=False, sep="\t", decimal=".,"["comma" in flag], float_format="%.3f")
+    options = "-k", "5", "--method", "hold-out", flag
+    assert main(["fit", table, *options, "-o", model]) == 0
+    answers = []
+    for arguments in ((table, table, *options), (model, table)):
+        capsys.readouterr()
+        assert main(["predict", *arguments, "--json"]) == 0
+        answers.append(json.loads(capsys.readouterr().out)["predictions"])
+    assert answers[0] == answers[1] == gemviz.load_model(model).predict(frame).tolist()
+
+
+def test_the_order_of_keys_does_not_matter_and_a_row_of_gaps_gets_no_answer(tmp_path):
+    saved = json.loads((MODELS / "coded.json").read_text())
+    by_class = saved["promise"]["certificate"]["wrong_by_class"]
+    saved["promise"]["certificate"]["wrong_by_class"] = dict(reversed(by_class.items()))
+    (path := tmp_path / "sorted.json").write_text(json.dumps(saved, sort_keys=True))
+    model = gemviz.load_model(path)
+    assert model.certificate.wrong_by_class == by_class
+    assert model.predict([[None] * len(model.features)]).tolist() == [model.unknown]
+
+
+def test_a_word_among_many_numbers_does_not_make_them_categories():
+    frame = FRAME.dropna().astype({"body_mass_g": object})
+    frame.loc[0, "body_mass_g"] = "?"
+    with pytest.raises(ValueError, match=r"mixes numbers with text: '\?'"):
+        HoldOutClassifier(k=10).fit(frame.drop(columns="species"), frame.species)

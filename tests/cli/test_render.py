@@ -71,7 +71,7 @@ def test_animates_the_replay_and_the_histogram(qapp, tmp_path, options, frames):
 @pytest.mark.parametrize(
     ("name", "options", "status", "message"),
     [
-        ("a.jpg", [], 2, "must end in .png, .svg, .pdf or .gif"),
+        ("a.jpg", [], 2, "must end in .png, .svg, .pdf, .gif or .html"),
         ("a.png", ["--size", "big"], 2, "as in 1920x1080"),
         ("a.png", ["--size", "9000x6000"], 2, "from 240 to 8000"),
         ("a.png", ["--size", "4000x300"], 2, "at most 4 times"),

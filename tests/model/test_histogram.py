@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from gemviz.model.histogram import Bins, staircase
+from gemviz.model.outlines import Bins, staircase
 
 
 def test_the_outline_encloses_an_area_of_one():

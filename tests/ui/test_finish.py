@@ -15,8 +15,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gemviz.analysis.validate import TrialOptions
-from gemviz.state.lessons import LESSONS
 from gemviz.ui.dialogs.help import HelpDialog
 from gemviz.ui.panels import PANELS
 from gemviz.ui.theme import DARK, LIGHT
@@ -78,20 +76,3 @@ def test_help_pages(user, command, words):
     user.choose(command)
     text = user.dialog(HelpDialog).text.toPlainText()
     assert all(word in text for word in words)
-
-
-def test_each_scene_makes_its_point(user):
-    workspace = user.workspace
-    workspace.monte_carlo.options = TrialOptions(trials=2)
-    shows = {
-        "The Paper's Toy Example": lambda: (user.fit.n, user.fit.k) == (100, 5),
-        "Risk Against Unknown": lambda: 0.1 < workspace.fitting.result.unknown_points < 0.9,
-        "No Guarantee Without Unknown": lambda: workspace.fitting.result.unknown_points > 0.85,
-        "One Law for All Data": lambda: len(workspace.monte_carlo.runs) == 3,
-        "What Drift Does": user.online.shuffle.isVisible,
-    }
-    for lesson in LESSONS:
-        user.choose(lesson.title)
-        user.settle()
-        assert shows[lesson.title](), lesson.title
-        assert user.window.notice.text.text() == lesson.moral

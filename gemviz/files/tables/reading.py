@@ -1,5 +1,6 @@
 """The choices in reading a table, which are guessed unless the user makes them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 SPACES = " "
@@ -62,3 +63,10 @@ GUESSED = Reading()
 def missing_words(text: str) -> tuple[str, ...]:
     """Read a list such as "?, -999"."""
     return tuple(filter(None, map(str.strip, text.split(","))))
+
+
+def meanings_in(flags: Sequence[str]) -> tuple[str | None, tuple[str, ...] | None]:
+    """Return the `decimal` and `missing` of a reading's `flags`, which decide what cells mean."""
+    given = dict(flag.removeprefix("--").partition("=")[::2] for flag in flags)
+    missing = missing_words(given["missing"]) if "missing" in given else None
+    return DECIMAL_MARKS.get(given.get("decimal", "")), missing

@@ -11,6 +11,7 @@ from gemviz.model.arrays import Floats, Ints, Mask, as_points
 from gemviz.model.gem.program import squared_lengths
 from gemviz.model.gem.region import BOUNDARY_TOLERANCE, MOST_DENSE_FEATURES, Region
 from gemviz.model.gem.step import TWIN_DISTANCE
+from gemviz.model.wording import display_in_words
 
 UNKNOWN = -1
 
@@ -88,6 +89,8 @@ class GemFit:
     tied: bool
     # Bases that occur with several labels, shape (count, d). They answer unknown.
     _contested: Floats = field(repr=False)
+
+    _repr_pretty_ = display_in_words
 
     def deciding_region(self, X: ArrayLike) -> Ints:
         """Return, for each row of `X` (m, d), the index into `regions` that answers, or UNKNOWN."""

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from gemviz.model.arrays import Floats, Ints, Mask, as_count, frozen_copy
+from gemviz.model.wording import display_in_words
 
 
 class Counts(NamedTuple):
@@ -46,6 +47,8 @@ class TcmRun:
     truth: Ints = field(repr=False)
     taus: Floats = field(repr=False)
     log_martingale: Floats = field(repr=False)
+
+    _repr_pretty_ = display_in_words
 
     def __len__(self) -> int:
         return len(self.truth)

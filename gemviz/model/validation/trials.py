@@ -43,6 +43,9 @@ class Trials:
     def __len__(self) -> int:
         return len(self.ideal_errors)
 
+    def first(self, count: int) -> "Trials":
+        return Trials(*(getattr(self, field.name)[:count] for field in fields(self)))
+
     @staticmethod
     def joined(parts: Iterable["Trials"] = ()) -> "Trials":
         """Put `parts` end to end."""

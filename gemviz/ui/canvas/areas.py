@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygon
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import Frame, outline
 from gemviz.model.gem.region import Region
+from gemviz.model.outlines import rings_above_zero
 from gemviz.state.scene import Field
 from gemviz.ui.plots.item import SlicedItem, keeps_shapes, polygon
 from gemviz.ui.theme import Theme
@@ -234,20 +235,10 @@ class ContourItem(FieldItem):
             self.paint(painter)
 
     def _trace(self, scores: Floats, made_for: Frame, leads_of: Field) -> list[QPainterPath]:
-        from contourpy import contour_generator
-
         height, width, _ = scores.shape
-        leads = leads_of(scores.reshape(height * width, -1)).T.reshape(-1, height, width)
-        # The outer samples move past the frame, so that no edge is drawn along it.
-        x, y = ((np.arange(count) + 0.5) / count for count in (width, height))
-        x[[0, -1]] = y[[0, -1]] = -0.01, 1.01
         size, paths = (made_for.width, made_for.height), []
-        for lead in leads if min(height, width) > 1 else ():
-            contours = contour_generator(x, y, lead, fill_type="ChunkCombinedOffset")
-            (corners,), (ends,) = contours.filled(0, np.inf)[:2]
+        for lead in leads_of(scores.reshape(height * width, -1)).T.reshape(-1, height, width):
             paths.append(path := QPainterPath())
-            if corners is not None and ends is not None:
-                pixels = self.frame.to_pixels(made_for.to_data(corners * size))
-                for ring in np.split(pixels, ends[1:-1]):
-                    path.addPolygon(polygon(ring))
+            for ring in rings_above_zero(lead):
+                path.addPolygon(polygon(self.frame.to_pixels(made_for.to_data(ring * size))))
         return paths

@@ -8,25 +8,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from gemviz.model.arrays import Floats
+from gemviz.state.palette import CLASS_SHAPES, corners_of
 from gemviz.ui.plots.item import keeps_shapes
 from gemviz.ui.theme import Theme
-
-CLASS_SHAPES = (
-    *("circle", "triangle", "diamond", "square", "wedge"),
-    *("sparkle", "pentagon", "arrow", "asterisk", "propeller"),
-)
-# The distance of each corner from the centre, clockwise from the top.
-CORNERS = {
-    "triangle": (0.66,) * 3,
-    "diamond": (0.64,) * 4,
-    "pentagon": (0.56,) * 5,
-    "star": (0.5, 0.22) * 5,
-    "wedge": (0.33, 0.66) * 3,
-    "arrow": (0.38, 0.33, 0.38, 0.66) * 3,
-    "sparkle": (0.76, 0.3) * 4,
-    "asterisk": (0.7, 0.34) * 6,
-    "propeller": (0.78, 0.24) * 3,
-}
 
 
 @dataclass(frozen=True)
@@ -115,13 +99,8 @@ def _unit_path(shape: str) -> QPainterPath:
         for slope in (0.5, -0.5):
             path.moveTo(-0.5, -slope)
             path.lineTo(0.5, slope)
-    elif shape == "square":
-        path.addRect(-0.5, -0.5, 1, 1)
     else:
-        radii = CORNERS[shape]
-        angles = (math.tau * corner / len(radii) for corner in range(len(radii)))
-        pairs = zip(radii, angles, strict=True)
-        path.addPolygon(QPolygonF([QPointF(r * math.sin(a), -r * math.cos(a)) for r, a in pairs]))
+        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in corners_of(shape)]))
         path.closeSubpath()
     return path
 

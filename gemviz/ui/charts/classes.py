@@ -8,12 +8,12 @@ from PySide6.QtGui import QPainter
 
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import Frame
+from gemviz.model.outlines import round_up
 from gemviz.state.monte_carlo import Run
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.symbols import Symbol, class_symbol
 from gemviz.ui.plots.chart import Area, Chart, Curve, Figure
 from gemviz.ui.plots.legend import Entry, fill_swatch
-from gemviz.ui.plots.plot import round_up
 from gemviz.ui.theme import translucent
 
 ABOUT_BY_CLASS = "Plot each class's measured error against the bound that its trial gave it"

@@ -6,11 +6,12 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from gemviz.analysis.validate import UNLIKE_POPULATIONS
 from gemviz.model.mechanisms import Population
+from gemviz.model.outlines import error_range
 from gemviz.state.monte_carlo import Run
 from gemviz.state.sampler import thumbnail_points
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.thumbnail import paint_thumbnail
-from gemviz.ui.charts.law import ABOUT_LAW, LawFigures, error_range
+from gemviz.ui.charts.law import ABOUT_LAW, LawFigures
 from gemviz.ui.plots.chart import Chart
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import Text, described

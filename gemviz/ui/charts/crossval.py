@@ -8,9 +8,9 @@ from PySide6.QtGui import QPen
 
 from gemviz.analysis import crossvalidate
 from gemviz.model.crossval.folds import Score
+from gemviz.model.outlines import round_up
 from gemviz.ui.plots.chart import Chart, Curve, Dots, Figure
 from gemviz.ui.plots.legend import Entry, line_swatch
-from gemviz.ui.plots.plot import round_up
 
 # Keeps the dots at the ends of the axes whole.
 PADDING = 0.03

@@ -3,7 +3,7 @@
 Errors are shares in the code, and percent on the axis.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import cycle
 
@@ -12,15 +12,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPen
 
 from gemviz.model.arrays import Floats
-from gemviz.model.histogram import Bins, staircase
 from gemviz.model.law import ErrorLaw, SplitLaw, law_name
+from gemviz.model.outlines import BINS, Bins, error_range, law_places, staircase
 from gemviz.model.wording import percent_rounded_up, three_digit_percent
 from gemviz.state.monte_carlo import Run
 from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.bricks import Brick
 from gemviz.ui.plots.chart import Area, Chart, Curve, Figure, Upright
 from gemviz.ui.plots.legend import Entry, fill_swatch, line_swatch
-from gemviz.ui.plots.plot import round_up
 from gemviz.ui.theme import Theme, translucent
 
 ABOUT_LAW = (
@@ -29,22 +28,10 @@ ABOUT_LAW = (
 )
 ABOUT_MEAN = "The error to expect: k divided by the number of points, N."
 ABOUT_TAIL = "The unlucky samples, whose classifier errs more often than the bound says."
-BINS = 36
 # While there are few trials, this many bricks reach the top of the law.
 BRICKS_TO_TOP = 12
 
 Law = ErrorLaw | SplitLaw
-
-
-def error_range(laws: Sequence[Law], errors: Sequence[Floats], bound: float) -> tuple[float, float]:
-    """Return a range that holds the laws, the errors and the bound, and stays put for nearby k."""
-    ends = [law.mean + side * 5 * law.standard_deviation for law in laws for side in (-1, 1)]
-    ends += [end for values in errors if len(values) for end in (values.min(), values.max())]
-    low, high = max(min(ends), 0.0), max(*ends, 1.05 * bound)
-    if low < 0.6 * high:
-        return 0.0, min(round_up(high), 1.0)
-    step = round_up((high - low) / 2)
-    return float(low // step * step), min(float(high // step * step + step), 1.0)
 
 
 class LawFigures:
@@ -80,9 +67,7 @@ class LawFigures:
         return Bins.across(*self._span, BINS, run.experiment.step)
 
     def add_law(self, law: Law, pen: QPen, pinned: bool = False) -> None:
-        # A narrow law on a wide axis needs samples of its own.
-        near = law.mean + law.standard_deviation * np.linspace(-4, 6, 60)
-        errors = np.union1d(np.linspace(*self._span, 100), near.clip(*self._span))
+        errors = law_places(law, *self._span)
         heights = self._share(law.cdf(errors)) if self._cumulative else law.density(errors)
         self._law_top = max(self._law_top, float(heights.max()), float(self._cumulative))
         self.figures.append(Curve(self._x(errors), heights, pen))

@@ -7,14 +7,13 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
-from gemviz.model.histogram import Bins
+from gemviz.model.outlines import Bins, round_up
 from gemviz.model.tcm.best_possible import best_rates
 from gemviz.model.tcm.order import ALARM
 from gemviz.model.tcm.run import TcmRun, error_band
 from gemviz.state.workspace import Workspace
 from gemviz.ui.plots.chart import Area, Chart, Curve, Figure, Trace, Upright
 from gemviz.ui.plots.legend import Entry, fill_swatch, line_swatch
-from gemviz.ui.plots.plot import round_up
 from gemviz.ui.theme import Theme, translucent
 
 ABOUT_KINDS = {

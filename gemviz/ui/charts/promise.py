@@ -9,13 +9,13 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gemviz.analysis.new_points import OUTCOMES
+from gemviz.model.outlines import error_range, round_up
 from gemviz.model.wording import percent_rounded_up, rough_percent, three_digit_percent
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.areas import paint_unknown
-from gemviz.ui.charts.law import ABOUT_LAW, LawFigures, error_range
+from gemviz.ui.charts.law import ABOUT_LAW, LawFigures
 from gemviz.ui.plots.chart import Chart, Upright
 from gemviz.ui.plots.legend import Entry, line_swatch
-from gemviz.ui.plots.plot import round_up
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import described
 

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import Qt
 
+from gemviz.model.outlines import round_up
 from gemviz.state.workspace import Workspace
 from gemviz.ui.plots.chart import Chart, Curve, Dots, Figure, Upright
 from gemviz.ui.plots.legend import Entry, line_swatch
-from gemviz.ui.plots.plot import round_up
 
 ABOUT_COMPARING = "Show both methods side by side, at the same error bound"
 ABOUT = "At the same bound, the lower curve answers more of your points."

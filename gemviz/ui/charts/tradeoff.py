@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
+from gemviz.model.outlines import round_up
 from gemviz.state.every_k import k_at, position_of
 from gemviz.state.workspace import Workspace
 from gemviz.ui.plots.chart import Chart, Curve, Upright
 from gemviz.ui.plots.legend import Entry, line_swatch
-from gemviz.ui.plots.plot import round_up
 
 ABOUT = "A larger k buys more answers with a higher error bound. Click or drag to set k."
 ABOUT_BOUND = "The most that the classifier errs, at the chosen confidence."

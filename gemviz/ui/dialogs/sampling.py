@@ -43,7 +43,7 @@ class GenerateDialog(FormDialog):
 
     def _generate(self) -> None:
         wanted = self.fields.population(), self.count.value(), self.seed.value()
-        self._workspace.store.guard(partial(self._workspace.loader.generate, *wanted))
+        self._workspace.store.guard_points(partial(self._workspace.loader.generate, *wanted))
 
 
 class TrialsDialog(FormDialog):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QWidget
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.report import report_of
@@ -18,6 +18,7 @@ from gemviz.model.work import Work, in_thread
 from gemviz.state import figures as subjects
 from gemviz.state.figures import CANVAS, FigureOptions, Subject
 from gemviz.state.fitting import AT_ONCE
+from gemviz.state.snapshots import Snapshot
 from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.classes import ClassErrorsChart
 from gemviz.ui.charts.law import LawChart
@@ -25,7 +26,7 @@ from gemviz.ui.charts.online import CountsChart, MartingaleChart, PValuesChart, 
 from gemviz.ui.charts.promise import PromiseChart
 from gemviz.ui.charts.tradeoff import TradeoffChart
 from gemviz.ui.commands import Command, add_item
-from gemviz.ui.dialogs.basic import FileChooser, show_problem
+from gemviz.ui.dialogs.basic import FileChooser, ask, show_problem
 from gemviz.ui.plots.chart import Chart
 
 if TYPE_CHECKING:
@@ -33,6 +34,11 @@ if TYPE_CHECKING:
     from gemviz.ui.export.renderer import FigureRenderer
 
 MESSAGE_MILLISECONDS = 4000
+ABOUT_PAGE = (
+    "The page is one file that works offline, in any browser.\n\n"
+    "It contains your points, as the canvas shows them, with their classes and the names of their "
+    "features. Whoever gets the file can read them."
+)
 NO_MEMORY = "There is not enough memory for a figure of this size."
 
 
@@ -64,6 +70,12 @@ class Exporter:
             "One page with the data, recipe, bound, caveats and figure, as PDF",
             lambda: chooser.to_write("Export Report", "report.pdf", self.report),
             enabled=lambda: workspace.fitting.result and not workspace.fitting.pending,
+        )
+        self.page_command = Command(
+            "Export &Web Page…",
+            "One file that any browser plays offline, with the slider, or with the lesson's steps",
+            self.ask_about_page,
+            enabled=lambda: workspace.fitting.result or workspace.lessons.lesson.steps,
         )
         self._charts: dict[Subject, Chart] = {}
 
@@ -111,6 +123,22 @@ class Exporter:
 
         if result := self._workspace.fitting.result:
             self._start(path, f"Exporting {path.name}", work(result), f"Exported {path.name}.")
+
+    def ask_about_page(self) -> None:
+        choose = partial(self._chooser.to_write, "Export Web Page", "page.html", self.web_page)
+        roles = QMessageBox.ButtonRole
+        answers = [("Export…", roles.AcceptRole, choose), ("Cancel", roles.RejectRole, None)]
+        ask(self._window, "Export Web Page", ABOUT_PAGE, answers, QMessageBox.Icon.Information)
+
+    def web_page(self, path: Path) -> None:
+        from gemviz.web.page import page_html
+
+        def work(snapshot: Snapshot) -> Work[None]:
+            html = yield from page_html(snapshot)
+            yield from in_thread(partial(write_atomically, path, html.encode()))
+
+        snapshot = self._workspace.store.snapshot()
+        self._start(path, f"Exporting {path.name}", work(snapshot), f"Exported {path.name}.")
 
     def _start(self, owner: object, title: str, work: Work[None], success: str) -> None:
         def reported() -> Work[None]:

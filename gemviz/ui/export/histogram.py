@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
 from gemviz.model.arrays import Floats
-from gemviz.model.histogram import Bins
+from gemviz.model.outlines import BINS, Bins, error_range
 from gemviz.model.recipe import Recipe
 from gemviz.state.animations import ONE_BY_ONE
 from gemviz.state.law_view import LawStyle
 from gemviz.state.monte_carlo import Run
-from gemviz.ui.charts.law import BINS, LawFigures, error_range
+from gemviz.ui.charts.law import LawFigures
 from gemviz.ui.plots.chart import Area, Chart, Curve, Dots, Figure
 from gemviz.ui.plots.legend import Entry, fill_swatch, line_swatch
 from gemviz.ui.theme import Theme, translucent

@@ -4,7 +4,7 @@ import html
 from contextlib import closing
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QPainter, QTextDocument
+from PySide6.QtGui import QFont, QPainter, QTextDocument
 
 from gemviz.analysis.report import Report
 from gemviz.model.encoding import MOST_VIEWED
@@ -65,7 +65,10 @@ def _set(report: Report, width: int, height: int) -> QTextDocument:
     )
     document = QTextDocument(documentMargin=0)
     for size in TEXT_SIZES:
-        document.setDefaultFont(sized(theme.font, size))
+        font = sized(theme.font, size)
+        # A copied command must not have one letter for "fi".
+        font.setStyleStrategy(font.styleStrategy() | QFont.StyleStrategy.PreferNoShaping)
+        document.setDefaultFont(font)
         document.setHtml(
             f"<body style='color: {theme.ink}'><p style='color: {theme.muted}'>"
             f"{html.escape(report.title)}</p><p style='font-size: {5 * size // 2}px'>"

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from gemviz.analysis.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
 from gemviz.analysis.fit import FitResult
+from gemviz.model.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
 from gemviz.model.wording import joined
 from gemviz.state.loading import MOST_CLASSES
 from gemviz.ui.canvas.symbols import class_symbol

@@ -1,13 +1,10 @@
 """Many samples, one error each, piling up under the law."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
 from gemviz.analysis.caveats import caveat_texts
 from gemviz.model.validation.verdict import FALSE_ALARM
 from gemviz.model.wording import joined
-from gemviz.state.lessons import interval_example
 from gemviz.state.verdict_text import verdict_text
 from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.classes import ABOUT_BY_CLASS, ClassErrorsChart
@@ -104,7 +101,7 @@ class MonteCarloPanel(QWidget):
         )
         self.control = text_button("Run the control", ABOUT_CONTROL, monte_carlo.start_control)
         self.interval = text_button(
-            "Interval example", ABOUT_INTERVAL, partial(interval_example, workspace)
+            "Interval example", ABOUT_INTERVAL, workspace.run_interval_example
         )
         folded = QWidget()
         rows = QVBoxLayout(folded)

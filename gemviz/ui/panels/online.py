@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QSlider, QStackedWidget, QVBoxLayout, QWidget
 
+from gemviz.analysis.replay import QUIET_SO_FAR
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.state.replay import SPEEDS, Backdrop
 from gemviz.state.workspace import Workspace
@@ -222,6 +223,7 @@ class OnlinePanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._tcm, self._choices = workspace.tcm, workspace.online
+        self._replay, self._lessons = workspace.replay, workspace.lessons
         self._presenting = False
         self.transport = Transport(workspace)
         self.readout = StepReadout(workspace)
@@ -263,8 +265,11 @@ class OnlinePanel(QWidget):
         self.chooser.currentIndexChanged.connect(self._choose)
         self.transport.alarm.clicked.connect(lambda: self.show_chart(self.martingale))
         self._tcm.changed.connect(self._show)
-        self._choices.changed.connect(self._show)
+        for source in (self._choices, self._lessons, self._replay.playhead):
+            source.changed.connect(self._show)
+        self._replay.changed.connect(self._follow_chart)
         self._show()
+        self._follow_chart()
         self._arrange()
 
     def show_chart(self, chart: QWidget) -> None:
@@ -286,7 +291,12 @@ class OnlinePanel(QWidget):
             widget.setVisible(not wanted)
         self._choose()
 
+    def _follow_chart(self) -> None:
+        if self.chooser.currentIndex() % self._run_charts != self._replay.chart:
+            self.chooser.setCurrentIndex(self._replay.chart)
+
     def _choose(self) -> None:
+        self._replay.chart = self.chooser.currentIndex() % self._run_charts
         self.options.setChecked(False)
         self._arrange()
 
@@ -308,6 +318,9 @@ class OnlinePanel(QWidget):
         result = self._tcm.result
         warning = result.order_caveats if result else self._tcm.obstacle
         text = result.order_verdict if result else self._tcm.obstacle or "Predicting…"
+        # A lesson is not to give the alarm away before the replay gets there.
+        if result and self._lessons.lesson.step and result.is_quiet(self._replay.playhead.seen):
+            warning, text = "", QUIET_SO_FAR
         self.notice.say(text, urgent=bool(warning))
         self.shuffle.setVisible(bool(result and warning))
         self.run.setVisible(self._tcm.can_go_on)

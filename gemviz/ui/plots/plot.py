@@ -14,14 +14,6 @@ from gemviz.ui.widgets import described
 RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def round_up(value: float) -> float:
-    """Return the next round number, so that an axis that ends there moves only rarely."""
-    power = 10.0 ** math.floor(math.log10(value))
-    return power * next(
-        step for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10) if step * power >= value
-    )
-
-
 class PlainAxis(pg.AxisItem):
     """One level of ticks, all labelled, with a suffix such as a percent sign."""
 

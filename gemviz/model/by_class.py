@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from gemviz.analysis.prepare import REST
 from gemviz.model.certificate import MUCH_WORSE, Certificate
-from gemviz.model.dataset import Dataset
+from gemviz.model.dataset import REST, Dataset
 from gemviz.model.wording import counted, exact_percent, percent_rounded_down, percent_rounded_up
 
 ABOUT_CERTIFICATE = (
@@ -61,7 +60,8 @@ def despite_ties(certificate: Certificate) -> str:
 
 
 def _worst(certificate: Certificate, points: Dataset) -> tuple[str, float]:
-    pairs = zip(points.class_titles, certificate.wrong_by_class.values(), strict=True)
+    bounds = (certificate.wrong_by_class[name] for name in points.class_names)
+    pairs = zip(points.class_titles, bounds, strict=True)
     return max(pairs, key=lambda pair: pair[1])
 
 

@@ -1,0 +1,130 @@
+"""Where the window stands in what it plays, saved with the work and found again."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Raw
+
+from gemviz.analysis.prepare import Prepared
+from gemviz.model.validation.trials import MOST_TRIALS
+from gemviz.model.work import Work
+from gemviz.state.construction import ConstructionPlayer
+from gemviz.state.display import Display, Tab
+from gemviz.state.document import Document
+from gemviz.state.fitting import AT_ONCE, LiveFit
+from gemviz.state.jobs import Jobs
+from gemviz.state.monte_carlo import MonteCarlo
+from gemviz.state.online import LiveTcm
+from gemviz.state.replay import Backdrop, Replay
+from gemviz.state.rival import Rival
+from gemviz.state.signal import Signal
+from gemviz.state.snapshots import SavedPart
+from gemviz.state.trial_viewer import TrialViewer
+from gemviz.state.try_out import TryOut
+
+_Count = Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+@dataclass(frozen=True)
+class Position:
+    """None means that the thing is not on show.
+
+    Attributes:
+        regions: How many of the construction's are built.
+        moment: Of the replay: twice the step, and one more once its label is revealed.
+        backdrop, chart: What the replay has on the canvas, and which chart of its run.
+        trial: Which of the latest Monte-Carlo run is on the canvas.
+        running: Whether the runs go on to their full number of trials.
+        new_points: The seed of those that are tried.
+    """
+
+    tab: Tab = "guarantee"
+    regions: _Count | None = None
+    moment: _Count | None = None
+    backdrop: str = Backdrop.TCM.name.lower()
+    chart: Annotated[int, Meta(ge=0, le=3)] = 0
+    trial: Annotated[int, Meta(ge=0, le=MOST_TRIALS)] | None = None
+    running: bool = False
+    new_points: _Count | None = None
+    truth: bool = False
+    compare: bool = False
+
+    def __post_init__(self) -> None:
+        if self.backdrop.upper() not in Backdrop.__members__:
+            raise ValueError(f"there is no backdrop {self.backdrop!r}")
+
+
+@dataclass(eq=False)
+class Positioner(SavedPart[Position]):
+    """A construction and a replay must first be computed, so a job waits for them."""
+
+    key = "position"
+    is_work = False
+
+    document: Document
+    display: Display
+    jobs: Jobs
+    fitting: LiveFit
+    construction: ConstructionPlayer
+    tcm: LiveTcm
+    replay: Replay
+    monte_carlo: MonteCarlo
+    trial_viewer: TrialViewer
+    try_out: TryOut
+    rival: Rival
+
+    def __post_init__(self) -> None:
+        self._awaited = Position()
+        self.changed = Signal()
+        self.document.points_changed.connect(lambda _replaced: self.jobs.stop(self))
+        self.display.tab_changed.connect(lambda: self.jobs.stop(self))
+
+    def snapshot(self) -> Position:
+        if self.jobs.of(self):
+            return self._awaited
+        return Position(
+            self.display.tab,
+            self.construction.count,
+            self.replay.playhead.moment,
+            self.replay.backdrop.name.lower(),
+            self.replay.chart,
+            self.trial_viewer.index_in_latest,
+            self.monte_carlo.running,
+            self.try_out.seed,
+            self.try_out.with_truth,
+            self.rival.on,
+        )
+
+    def restore(self, saved: Position) -> None:
+        self.try_out.clear()
+        self.try_out.show_truth(saved.truth)
+        if saved.new_points is not None:
+            self.try_out.draw(saved.new_points)
+        if saved.compare != self.rival.on:
+            self.rival.show(saved.compare)
+        self.replay.arrange(Backdrop[saved.backdrop.upper()], saved.chart)
+        self.display.open_tab(saved.tab)
+        if saved.running:
+            self.monte_carlo.go_on()
+        if saved.tab == "monte_carlo" and saved.trial is not None and self.monte_carlo.runs:
+            self.trial_viewer.show(saved.trial)
+        if saved.tab == "online":
+            self.replay.playhead.rewind()
+        self._awaited = saved
+        self.jobs.start(self, "Finding the place", self._find(saved), head_start=AT_ONCE / 100)
+
+    def decoded(self, raw: Raw | None, data: Prepared) -> Position:
+        return msgspec.json.decode(raw or b"{}", type=Position)
+
+    def _find(self, saved: Position) -> Work[None]:
+        if saved.tab == "guarantee" and saved.regions is not None:
+            while job := self.jobs.of(self.fitting):
+                yield job.progress
+            self.construction.seek(saved.regions)
+        elif saved.tab == "online" and saved.moment:
+            if self.tcm.can_go_on:
+                self.tcm.compute()
+            while job := self.jobs.of(self.tcm):
+                yield job.progress
+            self.replay.playhead.go_to(saved.moment)

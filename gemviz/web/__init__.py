@@ -1,0 +1,1 @@
+"""The interactive page. Python computes every picture and sentence, and the page only draws."""

@@ -1,0 +1,83 @@
+"""Puts a page together: one file with its style, script and data, which asks for nothing else."""
+
+import base64
+import hashlib
+import html
+from collections.abc import Iterator
+from contextlib import closing
+from string import Template
+
+import msgspec
+
+from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.validate import TrialOptions
+from gemviz.errors import FigureError
+from gemviz.files.resources import asset
+from gemviz.model.recipe import Recipe
+from gemviz.model.work import Work, reporting
+from gemviz.state.lessons import Lesson, LessonPlayer, Step, caption_html
+from gemviz.state.loading import for_the_canvas
+from gemviz.state.monte_carlo import Run
+from gemviz.state.palette import DARK, LIGHT, Palette
+from gemviz.state.snapshots import Snapshot
+from gemviz.state.workspace import Workspace
+from gemviz.version import __version__
+from gemviz.web.drawing import Pools
+from gemviz.web.views import Views
+
+
+def snapshot_of(data: Prepared, recipe: Recipe, trials: TrialOptions | None = None) -> Snapshot:
+    """Return the state of a window that has just opened these data, and started any `trials`."""
+    with closing(Workspace()) as workspace:
+        data = for_the_canvas(data.dataset, data.preparation, recipe.method)
+        workspace.document.open(data, recipe)
+        if trials:
+            workspace.monte_carlo.show(
+                [Run(trials.plan(data), recipe.k_for(data.n), recipe.method)]
+            )
+            workspace.display.open_tab("guarantee")
+        return workspace.state.snapshot()
+
+
+def page_html(snapshot: Snapshot) -> Work[str]:
+    """Make the page of a snapshot's lesson or, without one, of the snapshot itself.
+
+    Raises:
+        UserError: If there is nothing to show, or a fit or a trial fails.
+    """
+    lesson: Lesson = snapshot.parts.get(LessonPlayer.key, Lesson())
+    wanted, pools, steps = lesson.steps or (Step("", "", snapshot),), Pools(), []
+    with closing(Workspace()) as workspace:
+        workspace.monte_carlo.failed.connect(_fail)
+        for done, step in enumerate(wanted):
+            work = Views(workspace, pools).of(step.state, in_lesson=bool(lesson.steps))
+            views, at = yield from reporting(work, done / len(wanted))
+            if not (views or step.caption):
+                _fail("There is nothing to show yet. Add or open some points.")
+            texts = {"caption": caption_html(step.caption), "answer": caption_html(step.answer)}
+            steps.append({**texts, "title": step.state.data.points.title, "views": views, "at": at})
+    content = {name: pool.items for name, pool in vars(pools).items()} | {"steps": steps}
+    script = asset("page/page.js").read_text("utf-8")
+    return Template(asset("page/page.html").read_text("utf-8")).substitute(
+        title=html.escape(wanted[0].state.data.points.title),
+        version=__version__,
+        light="".join(_colours(LIGHT)),
+        dark="".join(_colours(DARK)),
+        style=asset("page/page.css").read_text("utf-8"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        # No name can then end the element that holds it.
+        content=msgspec.json.encode(content).decode().replace("<", "\\u003c"),
+    )
+
+
+def _fail(problem: str) -> None:
+    raise FigureError(problem)
+
+
+def _colours(palette: Palette) -> Iterator[str]:
+    named = {name: value for name, value in vars(palette).items() if isinstance(value, str)}
+    named |= {f"series{index}": colour for index, colour in enumerate(palette.series)}
+    for index, colour in enumerate(palette.classes):
+        named |= {f"class{index}": colour, f"tint{index}": palette.tint(colour)}
+    return (f"--{name}:{colour};" for name, colour in named.items())
