@@ -6,13 +6,21 @@ from typing import TYPE_CHECKING
 from gemviz.version import __version__
 
 if TYPE_CHECKING:
+    from gemviz.checking import cross_validate, validate
     from gemviz.files.models import load_model
     from gemviz.plotting import plot
     from gemviz.showing import page, show
 
-__all__ = ["__version__", "load_model", "page", "plot", "show"]
+__all__ = ["__version__", "cross_validate", "load_model", "page", "plot", "show", "validate"]
 
-_MODULES = {"load_model": "files.models", "page": "showing", "plot": "plotting", "show": "showing"}
+_MODULES = {
+    "cross_validate": "checking",
+    "validate": "checking",
+    "load_model": "files.models",
+    "page": "showing",
+    "plot": "plotting",
+    "show": "showing",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -12,15 +12,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.analysis.fit import shortfall
+from gemviz.analysis.options import dataset_and_recipe
 from gemviz.analysis.prepare import Prepared
 from gemviz.cli.display import check_display
 from gemviz.errors import UserError
-from gemviz.files.tables.from_arrays import table_from_arrays
-from gemviz.files.tables.roles import dataset_of
 from gemviz.model.arrays import as_count
 from gemviz.model.dataset import Dataset
-from gemviz.model.partition import USUAL_SHARE
-from gemviz.model.recipe import METHODS, Preparation, Recipe
+from gemviz.model.recipe import Recipe
 from gemviz.model.work import completed
 from gemviz.state.loading import ColumnChoice, for_the_canvas
 
@@ -44,7 +42,7 @@ def show(X: ArrayLike, y: ArrayLike, model: Any = None, **options: Any) -> None:
         ValueError: If an argument breaks one of these rules.
         RuntimeError: If no window can be opened, as without a display.
     """
-    dataset, recipe = _dataset_and_recipe(X, y, model, options)
+    dataset, recipe = dataset_and_recipe(X, y, model, options)
     chosen = model is not None or bool({"features", "view"} & {*options})
     if not chosen:
         first_two = replace(recipe.preparation, features=dataset.feature_names[:2])
@@ -86,65 +84,9 @@ def page(X: ArrayLike, y: ArrayLike, model: Any = None, **options: Any) -> Page:
 
     if model is None and "features" not in options and np.shape(X)[1:] > (2,):
         options = {"view": "learned", **options}
-    dataset, recipe = _dataset_and_recipe(X, y, model, options)
+    dataset, recipe = dataset_and_recipe(X, y, model, options)
     data = _prepared(dataset, recipe, model, options)
     return Page(completed(page_html(snapshot_of(data, recipe))))
-
-
-def _dataset_and_recipe(
-    X: ArrayLike, y: ArrayLike, model: Any, options: dict[str, Any]
-) -> tuple[Dataset, Recipe]:
-    table = table_from_arrays(X, y)
-    dataset = dataset_of(table, len(table.columns) - 1, "From Python")
-    if model is not None and options:
-        raise ValueError(f"give either a model or options, got both a model and {[*options]}")
-    given = dict(options) if model is None else _options_of(model)
-    if given.get("k") is not None and given.get("risk") is not None:
-        raise ValueError(f"give either k or risk, got k={given['k']!r} and risk={given['risk']!r}")
-    if (name := given.pop("method", "gem")) not in METHODS:
-        raise ValueError(f"method must be one of {', '.join(METHODS)}, got {name!r}")
-    if (view := given.pop("view", None)) not in (None, "learned"):
-        raise ValueError(f"view must be None or 'learned', got {view!r}")
-    features = given.pop("features", "all")
-    preparation = Preparation(
-        dataset.feature_names if isinstance(features, str) and features == "all" else (*features,),
-        standardised=bool(given.pop("standardise", False)),
-        set_aside=given.pop("set_aside", None) or None,
-        aside_seed=given.pop("random_state", 0),
-        view=view,
-    )
-    method = METHODS[name]()
-    method = method.changed(**{key: given.pop(key) for key in method.settings if key in given})
-    if strangers := {*given} - {"k", "risk", "confidence", "any_k"}:
-        raise ValueError(f"{method.title} has no option {', '.join(sorted(strangers))}")
-    return dataset, Recipe(preparation, method, **{k: v for k, v in given.items() if v is not None})
-
-
-def _options_of(model: Any) -> dict[str, Any]:
-    from gemviz.model import GEMClassifier, HoldOutClassifier
-
-    if not (isinstance(model, GEMClassifier | HoldOutClassifier) and hasattr(model, "k_")):
-        raise ValueError(f"model must be a fitted classifier of gemviz's, got {model!r}")
-    given: dict[str, Any] = model.get_params(deep=False)
-    if given.pop("estimator", None) is not None or isinstance(model.k_, dict):
-        raise ValueError("only the default learner, with one risk for all classes, can be shown")
-    del given["unknown"]
-    if given.get("standardise") and given["set_aside"] is None:
-        given["set_aside"] = USUAL_SHARE
-    method = "gem" if isinstance(model, GEMClassifier) else "hold-out"
-    return given | {"method": method, "k": None if model.risk else model.k_}
-
-
-def _prepared(dataset: Dataset, recipe: Recipe, model: Any, options: dict[str, Any]) -> Prepared:
-    """Prepare the points now, so that what is wrong reaches the caller."""
-    data = for_the_canvas(dataset, recipe.preparation, recipe.method)
-    if model is not None and (model.n_, len(model.classes_)) != (data.n, len(data.points.counts)):
-        raise ValueError("X and y must be the rows that the model was fitted to, of ≤ 10 classes")
-    if options.get("k") is not None:
-        as_count("k", recipe.k, least=1, most=data.n - 1)
-    if missed := shortfall(recipe, data.n):
-        raise ValueError(missed)
-    return data
 
 
 def _check_that_a_window_can_open() -> None:
@@ -161,3 +103,15 @@ def _check_that_a_window_can_open() -> None:
         check_display()
     except UserError as error:
         raise RuntimeError(str(error)) from None
+
+
+def _prepared(dataset: Dataset, recipe: Recipe, model: Any, options: dict[str, Any]) -> Prepared:
+    """Prepare the points now, so that what is wrong reaches the caller."""
+    data = for_the_canvas(dataset, recipe.preparation, recipe.method)
+    if model is not None and (model.n_, len(model.classes_)) != (data.n, len(data.points.counts)):
+        raise ValueError("X and y must be the rows that the model was fitted to, of ≤ 10 classes")
+    if options.get("k") is not None:
+        as_count("k", recipe.k, least=1, most=data.n - 1)
+    if missed := shortfall(recipe, data.n):
+        raise ValueError(missed)
+    return data

@@ -2,8 +2,9 @@
 
 import time
 from concurrent.futures import Executor
+from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import product, zip_longest
 
 import numpy as np
 from msgspec import Raw
@@ -87,16 +88,38 @@ class Run:
         self.out_of_reach = k >= self.plan.n_under(method) and not self.is_interval
         if self.is_interval or self.out_of_reach or (k, method) == before:
             return self.out_of_reach != was_out_of_reach
-        self._remembered[before] = self.trials
-        self.trials = self._remembered.pop((k, method), Trials.joined([]))
+        earlier, self.trials = self.trials, self._remembered.pop((k, method), Trials.joined([]))
+        self._remember(before, earlier)
         self.experiment = replace(self.experiment, k=k, method=method)
+        return True
+
+    def compute_ahead(self, k: int, count: int, workers: Executor) -> Work[None]:
+        """Have the first `count` trials of another k ready."""
+        key = k, self.experiment.method
+        if self.is_interval or self.out_of_reach or not 1 <= k < self.experiment.n:
+            return
+        trials, experiment = (
+            self._remembered.get(key, Trials.joined([])),
+            replace(self.experiment, k=k),
+        )
+        with closing(
+            more_trials(experiment, len(trials), min(count, self.wanted), workers)
+        ) as parts:
+            for part in parts:
+                if part:
+                    self._remember(key, trials := Trials.joined([trials, part]))
+                yield None
+
+    def _remember(self, key: tuple[int, Method], trials: Trials) -> None:
+        self._remembered[key] = trials
         if len(self._remembered) > MOST_REMEMBERED:
             del self._remembered[next(iter(self._remembered))]
-        return True
 
 
 SECONDS_BETWEEN_UPDATES = 0.08
 MOST_KEPT = 5
+# After this many seconds without a change, the next values of k get up to this many trials.
+PAUSE, MOST_AHEAD = 0.5, 1000
 
 
 class MonteCarlo(SavedPart[Runs]):
@@ -113,6 +136,9 @@ class MonteCarlo(SavedPart[Runs]):
         self.kept: list[Run] = []
         self.outdated = False
         self.running = False
+        # The seconds for which finished runs have been left alone, until the pause is over.
+        self._rested: float | None = None
+        self._ahead = object()
         self.changed: Signal[[]] = Signal()
         self.started: Signal[[]] = Signal()
         self.failed: Signal[[str]] = Signal()
@@ -131,6 +157,19 @@ class MonteCarlo(SavedPart[Runs]):
         sources = [run.experiment.source for run in self.runs]
         n = self.current.experiment.source.n
         return sources == [MechanismSource(population, n) for population in UNLIKE_POPULATIONS]
+
+    @property
+    def moving(self) -> bool:
+        """Whether it wants to be told of passing time."""
+        return self._rested is not None
+
+    def tick(self, seconds: float) -> None:
+        if self._rested is not None:
+            self._rested += seconds
+            if self._rested >= PAUSE:
+                self._rested = None
+                self._jobs.start(self._ahead, "Preparing the next k", self._compute_ahead())
+                self.changed.emit()
 
     def start(self, options: TrialOptions | None = None) -> None:
         """Run on the open points, with these options in place of the usual ones."""
@@ -232,7 +271,8 @@ class MonteCarlo(SavedPart[Runs]):
             self._resume()
 
     def _follow_points(self) -> None:
-        points = self._document.points
+        points, self._rested = self._document.points, None
+        self._jobs.stop(self._ahead)
         unrelated, self._lineage = points.lineage is not self._lineage, points.lineage
         # Generated points may be the next mechanism of a comparison. Other data start afresh.
         if unrelated and points.population is None and self.runs:
@@ -253,8 +293,16 @@ class MonteCarlo(SavedPart[Runs]):
             return False
         return run.plan.data is None or np.array_equal(tested.X, data.X)
 
+    def _compute_ahead(self) -> Work[None]:
+        # If a trial fails, the slider tells of it when it gets there.
+        with suppress(UserError):
+            for count, by, run in product((MOST_AHEAD // 10, MOST_AHEAD), (1, -1), self.runs):
+                yield from run.compute_ahead(run.experiment.k + by, count, self._workers)
+
     def _resume(self) -> None:
+        self._jobs.stop(self._ahead)
         self.running = any(run.unfinished for run in self.runs)
+        self._rested = None if self.running else 0.0
         if self.running:
             self._jobs.start(self, "Running trials", self._fill(), on_cancel=self._halt)
         else:
@@ -263,8 +311,9 @@ class MonteCarlo(SavedPart[Runs]):
 
     def _halt(self) -> None:
         """End the workers. The trials so far stay."""
+        self._jobs.stop(self._ahead)
         self._workers.shutdown()
-        self.running = False
+        self.running, self._rested = False, None
         self.changed.emit()
 
     def _fill(self) -> Work[None]:
@@ -274,7 +323,7 @@ class MonteCarlo(SavedPart[Runs]):
             self._halt()
             self.failed.emit(f"{error} The trials so far are kept.")
             return
-        self.running = False
+        self.running, self._rested = False, 0.0
         self.changed.emit()
 
     def _fill_together(self, runs: list[Run]) -> Work[None]:

@@ -73,6 +73,7 @@ class MainWindow(QMainWindow):
         animate(workspace.construction, self)
         animate(workspace.k_sweep, self)
         animate(workspace.trial_viewer, self)
+        animate(workspace.monte_carlo, self)
         animate(workspace.replay.playhead, self)
         self._recall_place()
         self.k_controls.slider.setFocus()

@@ -3,7 +3,17 @@
 import importlib
 import sys
 
-NAMES = ("fitting", "validation", "window", "holdout", "tcm", "crossval", "growth", "reading")
+NAMES = (
+    "fitting",
+    "validation",
+    "trials",
+    "window",
+    "holdout",
+    "tcm",
+    "crossval",
+    "growth",
+    "reading",
+)
 
 if __name__ == "__main__":
     missed = 0

@@ -36,6 +36,10 @@ COMMANDS = (
     *("Online (TCM)", "Try New Points", "Show the Truth", "Step Forward", "Step Back"),
     *("Class 2", "Remove Class", "By Class"),
 )
+LESSON_COMMANDS = (
+    *("Next Step", "Previous Step", "Reset Step", "Leave the Lesson", "Remove Step"),
+    *("Move Step Earlier", "Move Step Later"),
+)
 SMALL_SAMPLES = ("square", "iris")
 QUICK_MEASURES = ("nearest", "p-tcm")
 
@@ -55,6 +59,8 @@ class Shaker:
             self.name_a_class: 3,
             self.scrub: 5,
             self.load: 5,
+            self.use_lesson: 6,
+            self.export_late: 0.3,
             self.choose_features: 1,
             self.save_or_reopen: 3,
             self.run_trials: 1,
@@ -138,21 +144,48 @@ class Shaker:
         preparation = self.pick((Preparation(view="learned"), Preparation(set_aside=0.7)))
         self.workspace.loader.use_choice(ColumnChoice(rows, preparation))
 
+    def use_lesson(self):
+        lessons = self.workspace.lessons
+        steps = lessons.lesson.steps
+        if len(steps) < 4 and self.rng.random() < 0.5:
+            lessons.add("A step", self.pick(("", "Its answer")))
+        elif steps and self.rng.random() < 0.5:
+            self.settle()
+            if (steps := lessons.lesson.steps) == ():
+                return
+            lessons.go_to(index := self.pick(range(len(steps))))
+            self.settle()
+            now, written = self.workspace.state.snapshot(), steps[index].state
+            assert (now.recipe, now.parts["tcm"]) == (written.recipe, written.parts["tcm"])
+            assert now.data.same_as(written.data)
+            assert now.parts["position"].tab == written.parts["position"].tab
+        else:
+            self.user.choose(self.pick(LESSON_COMMANDS))
+
+    def export_late(self):
+        """The next actions come while the page is being made."""
+        if self.workspace.fitting.result and not self.workspace.jobs.writing:
+            self.user.window.figures.web_page(self.path.with_suffix(".html"))
+
     def save_or_reopen(self):
         if self.path.exists() and self.rng.random() < 0.5:
             self.user.window.files.open_path(self.path)
             for box in self.open_dialogs():
-                self.pick([button for button in box.buttons() if button.text() != "Save"]).click()
+                self.decline_to_save(box)
         else:
             self.workspace.store.save(self.path)
+
+    def decline_to_save(self, box):
+        self.pick([button for button in box.buttons() if button.text() != "Save"]).click()
 
     def run_trials(self):
         self.workspace.monte_carlo.start(TrialOptions(self.pick(SourceKind), trials=2))
         if self.rng.random() < 0.5:
             self.user.choose("One More Trial")
         for box in self.open_dialogs():
-            assert "at least 3 points" in box.text() or "k must be from 1 to" in box.text()
-            box.accept()
+            if box.windowTitle() == "Monte Carlo":
+                assert "at least 3 points" in box.text() or "k must be from 1 to" in box.text()
+                box.accept()
 
     def cancel(self):
         if self.workspace.jobs.running:
@@ -173,11 +206,17 @@ class Shaker:
             if animation.moving:
                 animation.toggle_play()
         workspace.jobs.finish()
+        # A load that ends after an edit asks before it replaces that.
+        for box in self.open_dialogs():
+            if box.windowTitle() == "Unsaved Changes":
+                self.decline_to_save(box)
+                workspace.jobs.finish()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def check(self):
-        assert not [box.text() for box in self.open_dialogs() if isinstance(box, QMessageBox)]
+        messages = [box.text() for box in self.open_dialogs() if isinstance(box, QMessageBox)]
+        assert not messages, messages
         assert self.user.canvas.shown is self.workspace.display.scene
         assert self.user.window.k_controls.box.value() == self.document.k
         self.check_fit()

@@ -262,3 +262,16 @@ def test_a_killed_worker_loses_nothing(user, qtbot):
     user.workspace.monte_carlo.start(TrialOptions(trials=5))
     user.settle()
     assert len(user.workspace.monte_carlo.current.trials) == 5
+
+
+def test_after_a_pause_the_next_values_of_k_are_ready(user):
+    generate(user.workspace, "square", 60, k=5)
+    monte_carlo = user.workspace.monte_carlo
+    monte_carlo.start(TrialOptions(trials=12))
+    user.settle()
+    user.qtbot.waitUntil(lambda: not monte_carlo.moving)
+    user.settle()
+    for k in (6, 4):
+        user.document.set_k(k)
+        run = monte_carlo.current
+        assert np.array_equal(run.trials.real_errors, run_trials(run.experiment, 12).real_errors)

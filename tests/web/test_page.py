@@ -123,9 +123,12 @@ def test_names_stay_text_on_a_phone_and_in_a_notebook(reader):
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
-def test_a_lesson_plays_to_its_end(reader, lesson):
+def test_a_lesson_plays_to_its_end(reader, lesson, tmp_path):
+    # The window's test runs all the trials.
+    short = re.sub(r'"trials":\d{3,}', '"trials":6', lesson.path.read_text("utf-8"))
+    (path := tmp_path / "short.gemviz").write_text(short, "utf-8")
     with closing(Workspace()) as workspace:
-        snapshot = workspace.store.read(lesson.path)
+        snapshot = workspace.store.read(path)
     reader.open(completed(page_html(snapshot)))
     steps = snapshot.parts["lesson"].steps
     for number, step in enumerate(steps, 1):

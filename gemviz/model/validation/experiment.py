@@ -24,6 +24,9 @@ from gemviz.model.validation.sources import (
     SplitSource,
 )
 
+# These are scored on test points, so that the first bars need not wait for a table of lines.
+FIRST_TRIALS = 8
+
 
 @dataclass(frozen=True)
 class Experiment:
@@ -132,7 +135,7 @@ def inspect_trial(experiment: Experiment, index: int) -> TrialView:
         return _interval_trial(experiment, source, rng)
     if isinstance(source, SplitSource):
         return _split_trial(experiment, source, rng)
-    return _drawn_trial(experiment, source, rng)
+    return _drawn_trial(experiment, source, rng, index)
 
 
 def wrong_chance(view: TrialView, places: Floats) -> Floats | None:
@@ -161,14 +164,21 @@ def _fit(experiment: Experiment, X: Floats, y: Ints) -> tuple[IdealFit, Ints]:
 
 
 def _drawn_trial(
-    experiment: Experiment, source: MechanismSource | SmoothedSource, rng: np.random.Generator
+    experiment: Experiment,
+    source: MechanismSource | SmoothedSource,
+    rng: np.random.Generator,
+    index: int,
 ) -> TrialView:
     X, y = source.draw(rng)
     fit, fitted = _fit(experiment, X, y)
-    probes = source.probes(experiment.k, rng)
-    if experiment.shifted:
-        probes = (shifted(chunk, X[fitted[0]]) for chunk in probes)
-    score = score_on_density(fit, probes, source.class_count)
+    by_lines = index >= FIRST_TRIALS and fit.real.regions and not experiment.shifted
+    if by_lines and isinstance(source, MechanismSource) and (lines := source.lines(experiment.k)):
+        score = lines.score(fit)
+    else:
+        probes = source.probes(experiment.k, rng)
+        if experiment.shifted:
+            probes = (shifted(chunk, X[fitted[0]]) for chunk in probes)
+        score = score_on_density(fit, probes, source.class_count)
     return TrialView(experiment, X, y, fitted, fit.real, fit.ball, *score, fit.tied, X[:0])
 
 

@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, Ints, as_count, as_labels, as_points, frozen_copy
 from gemviz.model.mechanisms import Population
+from gemviz.model.validation.lines import MassLines, line_count, mass_lines
 from gemviz.model.validation.probes import (
     CHUNK,
     MOST_PER_ROW,
@@ -60,10 +61,20 @@ class MechanismSource:
 
     def probes(self, k: int, rng: np.random.Generator) -> Iterator[Probes]:
         """Yield enough test points to measure the error of a fit with this `k`."""
-        roughness = ROUGHNESS.get(self.population.mechanism.name, USUAL_ROUGHNESS)
-        for uniform in square_lattice(probe_count(self.n, k, roughness), rng):
+        for uniform in square_lattice(self._probe_count(k), rng):
             X = self.population.place(uniform)
             yield Probes(np.ascontiguousarray(X.T), self.population.chances(X))
+
+    def lines(self, k: int) -> MassLines | None:
+        """Return a quicker way to measure such a fit, if it is fine enough."""
+        count = line_count(self.population, self.n, k)
+        # One chunk of test points is as quick.
+        quicker = count and self._probe_count(k) > CHUNK
+        return mass_lines(self.population, count) if quicker else None
+
+    def _probe_count(self, k: int) -> int:
+        roughness = ROUGHNESS.get(self.population.mechanism.name, USUAL_ROUGHNESS)
+        return probe_count(self.n, k, roughness)
 
     def label_chances(self, places: Floats) -> Floats:
         """Return P(label | x) for `places` (m, 2), as (classes, m).

@@ -18,6 +18,8 @@ MOST_TRIALS = 100_000
 BATCH_SECONDS = 0.05
 # Enough for each worker to have a batch waiting while it computes another.
 BATCHES_PER_WORKER = 2
+# For an executor of unknown size, such as a cluster.
+MOST_IN_FLIGHT = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +92,9 @@ class TrialRun:
         count = as_count("the number of trials", count, least=0, most=MOST_TRIALS)
         self._waiting = range(as_count("start", start, least=0), count)
         self._in_flight: deque[Future[tuple[Trials, float]]] = deque()
-        self._most_in_flight = BATCHES_PER_WORKER * worker_count()
+        self._in_flight_wanted = BATCHES_PER_WORKER * worker_count()
+        # Our own pool has a `count`. It gets no more, so that a move of k waits for little.
+        self._grows = not hasattr(executor, "count")
         self._batch_size = 1
 
     @property
@@ -116,6 +120,7 @@ class TrialRun:
             trials, seconds = self._in_flight[0].result()
             self._in_flight.popleft()
             self._batch_size = max(1, int(len(trials) * BATCH_SECONDS / max(seconds, 1e-4)))
+            self._in_flight_wanted = min(self._in_flight_wanted + self._grows, MOST_IN_FLIGHT)
             parts.append(trials)
         return Trials.joined(parts)
 
@@ -126,7 +131,7 @@ class TrialRun:
             self._in_flight.pop().cancel()
 
     def _submit(self, executor: Executor) -> None:
-        while self._waiting and len(self._in_flight) < self._most_in_flight:
+        while self._waiting and len(self._in_flight) < self._in_flight_wanted:
             batch = self._waiting[: self._batch_size]
             try:
                 self._in_flight.append(executor.submit(_timed_batch, self._experiment, batch))

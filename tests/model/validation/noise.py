@@ -1,7 +1,7 @@
 """Measures the noise of a trial's error: `python -m tests.model.validation.noise [N,K …]`."""
 
 import sys
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
@@ -32,6 +32,23 @@ def relative_noise(source, k, fits, repeats=3):
     return max(ideal, real) if 2 * k <= source.n else ideal
 
 
+def gap_of_lines(source, k, fits, finer=12):
+    """Return how far the lines' scores are from those of many more probes, in the same units."""
+    rng, gaps = np.random.default_rng(0), []
+    for _ in range(fits):
+        X, y = source.draw(rng)
+        fit = ideal_fit(fit_gem(X, y, k), X, y)
+        probes = chain.from_iterable(source.probes(k, rng) for _ in range(finer))
+        exact = score_on_density(fit, probes, source.class_count)
+        gaps.append(np.subtract(source.lines(k).score(fit)[:2], exact[:2]))
+    return np.sqrt(np.square(gaps).mean(axis=0)).max() / ErrorLaw(source.n, k).standard_deviation
+
+
+def worst_noise(source, k, fits):
+    has_lines = isinstance(source, MechanismSource) and source.lines(k)
+    return max(relative_noise(source, k, fits), gap_of_lines(source, k, fits) if has_lines else 0)
+
+
 def variants(name, n):
     if name != "smoothed":
         return [MechanismSource(Population(MECHANISMS[name], *v), n) for v in NOISE_AND_SKEW]
@@ -49,5 +66,5 @@ if __name__ == "__main__":
     print("| N | k |", " | ".join(names), "|\n|" + "---|" * (len(names) + 2))
     for n, k in [map(int, size.split(",")) for size in sys.argv[1:]] or SIZES:
         fits = min(30, max(3, 6000 // n))
-        worst = (max(relative_noise(s, k, fits) for s in variants(name, n)) for name in names)
+        worst = (max(worst_noise(s, k, fits) for s in variants(name, n)) for name in names)
         print(f"| {n:,} | {k:,} |", " | ".join(f"{noise:.1%}" for noise in worst), "|", flush=True)

@@ -8,6 +8,7 @@ passing through αp + βq means α(α − 1)·pp + 2αβ·pq + β(β − 1)·qq 
 import math
 from collections.abc import Sequence
 from itertools import combinations
+from operator import mul
 
 from gemviz.model.gem.planar.conics import Conic, Point, cross
 
@@ -15,6 +16,8 @@ Triple = tuple[float, float, float]
 
 # What a few operations leave of terms that cancel.
 ROUNDING = 1e-14
+# Nearer to a tie than this, all bases are compared.
+CLEARLY = 1e-4
 
 
 class _Axes:
@@ -25,11 +28,13 @@ class _Axes:
         area = cross(p, q)
         self._alpha = (q[1] / area, -q[0] / area)
         self._beta = (-p[1] / area, p[0] / area)
+        self.places: list[Point] = []
         self.rows: list[Triple] = []
         self.targets: list[float] = []
         for point in points:
             if point is not p and point is not q:
                 alpha, beta = cross(point, q) / area, cross(p, point) / area
+                self.places.append((alpha, beta))
                 self.rows.append((alpha * (alpha - 1), 2 * alpha * beta, beta * (beta - 1)))
                 self.targets.append(1 - alpha - beta)
 
@@ -95,6 +100,26 @@ def through_five(points: Sequence[Point]) -> list[Conic]:
     """The one conic through five points, if it is convex."""
     axes = _Axes(points)
     return axes.conic(*_solve(axes.rows, axes.targets), rank_one=False)
+
+
+def plainly_optimal(conic: Conic, points: Sequence[Point]) -> bool:
+    """Tell whether an ellipse through five points is their optimum, with room to spare.
+
+    It is if positive multipliers λ give Σλz = 0 and Σλzzᵀ = I. The first makes those of the two
+    axes follow from the other three, which the second then fixes.
+    """
+    if conic.xx * conic.yy - conic.xy**2 <= CLEARLY * (conic.xx + conic.yy) ** 2:
+        return False
+    axes = _Axes(points)
+    (ax, ay), (bx, by) = axes.vector(1, 0), axes.vector(0, 1)
+    identity = ax * ax + ay * ay, 2 * (ax * bx + ay * by), bx * bx + by * by
+    try:
+        others = _solve([*zip(*axes.rows, strict=True)], identity)
+    except ZeroDivisionError:
+        return False
+    of_axes = (-sum(map(mul, others, places)) for places in zip(*axes.places, strict=True))
+    multipliers = *others, *of_axes
+    return min(multipliers) > CLEARLY * max(multipliers) > 0
 
 
 def _cross(u: Triple, v: Triple) -> Triple:

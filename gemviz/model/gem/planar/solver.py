@@ -20,7 +20,7 @@ from gemviz.model.gem.planar.conics import (
     through_three,
     through_two,
 )
-from gemviz.model.gem.planar.large_bases import through_five, through_four
+from gemviz.model.gem.planar.large_bases import plainly_optimal, through_five, through_four
 from gemviz.model.gem.program import Construction, Curvature, Solution, centred_ball, shrunk_to_fit
 
 # A dozen exchanges are typical of the hardest steps. Only rounding can lead to this many.
@@ -83,6 +83,8 @@ def _exchange(
     if (alone := facing(new)).excludes(old):
         return alone, [new]
     everyone = [*old, new]
+    if construction.curvature is Curvature.ANY and (ellipse := _plain_ellipse(old, new)):
+        return ellipse
     best: tuple[Conic, list[Point]] | None = None
     for count in range(1, construction.freedom(2)):
         for others in combinations(old, count):
@@ -95,6 +97,16 @@ def _exchange(
                     if best is None or conic.beats(best[0]):
                         best = conic, points
     return best
+
+
+def _plain_ellipse(old: list[Point], new: Point) -> tuple[Conic, list[Point]] | None:
+    """Try the commonest outcome first: five points that are beyond doubt the basis."""
+    for others in combinations(old, 4) if len(old) <= 5 else ():
+        points = sorted((new, *others))
+        for conic, _ in _candidates(points, Curvature.ANY):
+            if conic.excludes(old) and conic.excludes((new,)) and plainly_optimal(conic, points):
+                return conic, points
+    return None
 
 
 def _candidates(points: list[Point], curvature: Curvature) -> list[Candidate]:
