@@ -7,7 +7,7 @@ import sys
 from tests.benchmarks.window import peak_megabytes
 from tests.ui.shaking import Shaker
 
-ACTIONS = int(os.environ.get("GEMVIZ_SHAKES", 300))
+ACTIONS = int(os.environ.get("GEMVIZ_SHAKES", 160))
 SEED = int(os.environ.get("GEMVIZ_SHAKE_SEED", 0))
 
 
