@@ -120,6 +120,8 @@ SECONDS_BETWEEN_UPDATES = 0.08
 MOST_KEPT = 5
 # After this many seconds without a change, the next values of k get up to this many trials.
 PAUSE, MOST_AHEAD = 0.5, 1000
+# Nobody asked for that work, so a slow run must not keep the processors busy.
+MOST_SECONDS_AHEAD = 30
 
 
 class MonteCarlo(SavedPart[Runs]):
@@ -294,10 +296,16 @@ class MonteCarlo(SavedPart[Runs]):
         return run.plan.data is None or np.array_equal(tested.X, data.X)
 
     def _compute_ahead(self) -> Work[None]:
+        deadline = time.perf_counter() + MOST_SECONDS_AHEAD
         # If a trial fails, the slider tells of it when it gets there.
         with suppress(UserError):
             for count, by, run in product((MOST_AHEAD // 10, MOST_AHEAD), (1, -1), self.runs):
-                yield from run.compute_ahead(run.experiment.k + by, count, self._workers)
+                work = run.compute_ahead(run.experiment.k + by, count, self._workers)
+                with closing(work):
+                    for progress in work:
+                        if time.perf_counter() > deadline:
+                            return
+                        yield progress
 
     def _resume(self) -> None:
         self._jobs.stop(self._ahead)

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QTextCursor
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QFrame,
-    QGridLayout,
     QPlainTextEdit,
     QSizePolicy,
     QTextBrowser,
@@ -65,14 +65,21 @@ class LessonBar(QWidget):
         self.reset = text_button("Reset", ABOUT_RESET, player.reset)
         self.next = main_button("Next", ABOUT_NEXT, player.forward)
         self.leave = tool_button("close", "Leave the lesson", ABOUT_LEAVING, player.leave)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(14, 4, 8, 4)
-        grid.addWidget(self.caption, 0, 0, 2, 1)
-        grid.addLayout(row_of(self.count, None, self.leave), 0, 1)
-        grid.addLayout(row_of(self.back, self.reset, self.next), 1, 1)
-        grid.setColumnStretch(0, 1)
+        self._controls = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._controls.addLayout(row_of(self.count, None, self.leave), stretch=1)
+        self._controls.addLayout(row_of(self.back, self.reset, self.next))
+        self._halves = QBoxLayout(QBoxLayout.Direction.LeftToRight, self)
+        self._halves.setContentsMargins(14, 4, 8, 4)
+        self._halves.addWidget(self.caption, stretch=1)
+        self._halves.addLayout(self._controls)
         player.changed.connect(self._show)
         self._show()
+
+    def present(self, wanted: bool) -> None:
+        """Large text needs the whole width, so the buttons go under it."""
+        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+        self._halves.setDirection(down if wanted else across)
+        self._controls.setDirection(across if wanted else down)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = Theme.of(self)

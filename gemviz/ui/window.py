@@ -124,6 +124,7 @@ class MainWindow(QMainWindow):
         self.gallery.setVisible(not looks.presenting and not paired)
         self.side.setVisible(looks.with_side_panel)
         self.side.present(looks.presenting)
+        self.lesson_bar.present(looks.presenting)
         # Larger text takes some of the gallery's room, unless two maps need it.
         share = max(panel.share, PRESENTING_SHARE * (looks.presenting and not paired))
         self._halves.setStretch(0, 100 - share)

@@ -167,7 +167,7 @@ class Canvas(Drawing):
     """Draws scenes, and keeps what the next one may use again."""
 
     def __init__(self, pools: Pools, extent: Extent, points: Dataset) -> None:
-        shape = np.clip(extent.spans[1] / extent.spans[0], 0.6, 0.85) if extent.round else 0.75
+        shape = np.clip(extent.spans[1] / extent.spans[0], 0.6, 0.75) if extent.round else 0.75
         frame = extent.frame(WIDTH, round(WIDTH * shape))
         super().__init__(pools, frame, points.feature_names, ("", ""))
         self._regions: dict[tuple[Region, int], int] = {}

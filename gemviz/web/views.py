@@ -34,8 +34,8 @@ from gemviz.state.workspace import Workspace
 from gemviz.web.drawing import CHART_HEIGHT, MOST_POINTS, WIDTH, Canvas, Drawing, Mark, Plot, Pools
 
 MOST_REPLAYED = 400
-# With a thousand new points, or a second map, on each slide, only every third k gets one.
-CROWDED_STRIDE = 3
+# Values of k, if each slide has a thousand new points, the truth or a second map.
+MOST_CROWDED = 20
 SECONDS_PER_SLICE = 0.002
 
 
@@ -128,7 +128,9 @@ class Views:
             return None
         last = yield from last_swept_k(fitting, own.recipe)
         crowded = at.compare or at.truth or at.new_points is not None
-        ks = sorted({*swept_values(last)[:: CROWDED_STRIDE if crowded else 1], own.fit.k, last})
+        swept = swept_values(last)
+        stride = math.ceil(len(swept) / MOST_CROWDED) if crowded else 1
+        ks = sorted({*swept[::stride], own.fit.k, last})
         scenes = []
         for k in ks:
             document.use(own.recipe) if k == own.fit.k else document.set_k(k)

@@ -15,7 +15,7 @@ from tests.driving import generate
 def add_step(user, caption, answer=""):
     user.choose("Add Step")
     dialog = user.dialog(StepDialog)
-    assert not dialog.ok.isEnabled()
+    assert (dialog.ok.isEnabled(), dialog.focusWidget()) == (False, dialog.caption)
     dialog.caption.setPlainText(caption)
     dialog.answer.setPlainText(answer)
     user.push(dialog.ok)

@@ -264,7 +264,8 @@ def test_a_killed_worker_loses_nothing(user, qtbot):
     assert len(user.workspace.monte_carlo.current.trials) == 5
 
 
-def test_after_a_pause_the_next_values_of_k_are_ready(user):
+def test_after_a_pause_the_next_values_of_k_are_ready(user, monkeypatch):
+    monkeypatch.setattr("gemviz.state.monte_carlo.MOST_SECONDS_AHEAD", np.inf)
     generate(user.workspace, "square", 60, k=5)
     monte_carlo = user.workspace.monte_carlo
     monte_carlo.start(TrialOptions(trials=12))

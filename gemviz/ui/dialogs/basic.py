@@ -42,6 +42,9 @@ class FormDialog(QDialog):
         """Add rows, each labelled with its field's accessible name."""
         for field in fields:
             self.form.addRow(field.accessibleName(), field)
+            # The buttons were made first, and would get what the user types.
+            if self.form.rowCount() == 1:
+                field.setFocus()
 
 
 # A button's text, its role, and what it does.
