@@ -270,6 +270,7 @@ def test_after_a_pause_the_next_values_of_k_are_ready(user, monkeypatch):
     monte_carlo = user.workspace.monte_carlo
     monte_carlo.start(TrialOptions(trials=12))
     user.settle()
+    monkeypatch.setattr("gemviz.state.monte_carlo.PAUSE", 0.01)
     user.qtbot.waitUntil(lambda: not monte_carlo.moving)
     user.settle()
     for k in (6, 4):

@@ -128,7 +128,9 @@ def test_a_display_paints_no_answer_as_even_shares(classes):
 
     model = GEMClassifier(8, ladder="balls").fit(X, np.array(["a", "b", "c"])[Y % classes])
     options = {"class_of_interest": "b", "grid_resolution": 20, "ax": Figure().subplots()}
-    shown = DecisionBoundaryDisplay.from_estimator(model, X, **options)
+    shown = DecisionBoundaryDisplay.from_estimator(
+        model, X, response_method="predict_proba", **options
+    )
     assert shown.response[0, 0] == 1 / classes
 
 
