@@ -173,6 +173,10 @@ class MonteCarlo(SavedPart[Runs]):
                 self._jobs.start(self._ahead, "Preparing the next k", self._compute_ahead())
                 self.changed.emit()
 
+    def close(self) -> None:
+        """A pause must not end in new workers after the window has closed."""
+        self._rested = None
+
     def start(self, options: TrialOptions | None = None) -> None:
         """Run on the open points, with these options in place of the usual ones."""
         # Documents of version 1 may hold options in which the control is ticked.

@@ -111,6 +111,7 @@ class Workspace:
 
     def close(self) -> None:
         self.cross_validator.close()
+        self.monte_carlo.close()
         self.jobs.stop_all()
         self.workers.shutdown()
         self.store.close()

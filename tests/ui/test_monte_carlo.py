@@ -277,3 +277,11 @@ def test_after_a_pause_the_next_values_of_k_are_ready(user, monkeypatch):
         user.document.set_k(k)
         run = monte_carlo.current
         assert np.array_equal(run.trials.real_errors, run_trials(run.experiment, 12).real_errors)
+
+
+def test_nothing_is_computed_ahead_after_closing(user):
+    user.workspace.monte_carlo.start(TrialOptions(trials=2))
+    user.settle()
+    user.workspace.close()
+    user.workspace.monte_carlo.tick(np.inf)
+    assert not user.workspace.jobs.running
