@@ -252,14 +252,14 @@ class ValidationResult:
 
 
 def more_trials(
-    experiment: Experiment, start: int, count: int, executor: Executor
+    experiment: Experiment, start: int, count: int, executor: Executor, brief: bool = True
 ) -> Generator[Trials, None, None]:
     """Yield trials `start` to `count` − 1 as they finish, or none after a short wait.
 
     Raises:
         UserError: If a trial or a worker fails, once the trials before it have been yielded.
     """
-    run = TrialRun(experiment, count, executor, start)
+    run = TrialRun(experiment, count, executor, start, brief)
     try:
         with reporting_failure("A trial"):
             while not run.done:
@@ -272,7 +272,7 @@ def validation(plan: Plan, recipe: Recipe, k: int, executor: Executor) -> Work[V
     """Run all the trials of a plan."""
     experiment, count = plan.experiment(k, recipe.method), plan.options.trials
     parts, done = [], 0
-    for trials in filter(None, more_trials(experiment, 0, count, executor)):
+    for trials in filter(None, more_trials(experiment, 0, count, executor, brief=False)):
         parts.append(trials)
         yield (done := done + len(trials)) / count
     return ValidationResult(plan, recipe, experiment, Trials.joined(parts))

@@ -83,7 +83,7 @@ def _either(chance_of_one: Floats | Mask) -> Floats:
 
 
 def _unit_square(uniform: Floats) -> Floats:
-    return uniform.copy(order="K")
+    return np.asfortranarray(uniform)
 
 
 def _polar(radius: Floats, angle: Floats) -> Floats:

@@ -23,7 +23,7 @@ from gemviz.model.arrays import Floats
 from gemviz.model.method import Method
 from gemviz.model.recipe import Recipe
 from gemviz.model.validation.sources import IntervalSource, MechanismSource
-from gemviz.model.validation.trials import MOST_TRIALS, Trials
+from gemviz.model.validation.trials import MOST_TRIALS, NO_TRIALS, Trials
 from gemviz.model.work import Work
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
@@ -43,10 +43,11 @@ class Run:
         self.plan = plan
         self.experiment = plan.experiment(k, method)
         self.wanted = plan.options.trials if trials is None else len(trials)
-        self.trials = Trials.joined([]) if trials is None else trials
+        self.trials = NO_TRIALS if trials is None else trials
         # Whether the slider's k is too large for this run, which then is not shown.
         self.out_of_reach = False
         self._remembered: dict[tuple[int, Method], Trials] = {}
+        self._judged: ValidationResult | None = None
 
     @property
     def record(self) -> RunRecord:
@@ -70,7 +71,11 @@ class Run:
 
     def result(self, recipe: Recipe) -> ValidationResult:
         """Judge the trials so far, of which there must be some."""
-        return ValidationResult(self.plan, recipe, self.experiment, self.trials)
+        # Several views ask, and a result works out its verdict only once.
+        last, wanted = self._judged, (recipe, self.experiment, self.trials)
+        if last is None or (last.recipe, last.experiment, last.trials) != wanted:
+            last = self._judged = ValidationResult(self.plan, *wanted)
+        return last
 
     def errors(self, style: LawStyle) -> dict[str, Floats]:
         """Return the errors that this style shows, by name."""
@@ -88,23 +93,18 @@ class Run:
         self.out_of_reach = k >= self.plan.n_under(method) and not self.is_interval
         if self.is_interval or self.out_of_reach or (k, method) == before:
             return self.out_of_reach != was_out_of_reach
-        earlier, self.trials = self.trials, self._remembered.pop((k, method), Trials.joined([]))
+        earlier, self.trials = self.trials, self._remembered.pop((k, method), NO_TRIALS)
         self._remember(before, earlier)
         self.experiment = replace(self.experiment, k=k, method=method)
         return True
 
     def compute_ahead(self, k: int, count: int, workers: Executor) -> Work[None]:
         """Have the first `count` trials of another k ready."""
-        key = k, self.experiment.method
         if self.is_interval or self.out_of_reach or not 1 <= k < self.experiment.n:
             return
-        trials, experiment = (
-            self._remembered.get(key, Trials.joined([])),
-            replace(self.experiment, k=k),
-        )
-        with closing(
-            more_trials(experiment, len(trials), min(count, self.wanted), workers)
-        ) as parts:
+        key, experiment = (k, self.experiment.method), replace(self.experiment, k=k)
+        trials, count = self._remembered.get(key, NO_TRIALS), min(count, self.wanted)
+        with closing(more_trials(experiment, len(trials), count, workers)) as parts:
             for part in parts:
                 if part:
                     self._remember(key, trials := Trials.joined([trials, part]))

@@ -7,6 +7,7 @@ import sys
 import tarfile
 import tempfile
 import time
+from contextlib import ExitStack
 from io import BytesIO
 from pathlib import Path
 
@@ -14,12 +15,13 @@ from tests.benchmarks.report import Result
 from tests.benchmarks.window import frame_time, isolated, pauses_until, window_on
 
 RELEASE, CHECKOUT = "dbac908", Path(__file__).parents[2]
-# The mechanism, noise, N and k; how many trials to time; and the speed-up that is wanted.
+# The mechanism, noise, N and k; how many trials make a turn; and the speed-up that is wanted.
 CASES = {
-    "Rings, N = 400, k = 18": ("rings", 0, 400, 18, 60, 3),
-    "Moons with 10% noise, N = 10,000, k = 100": ("moons", 0.1, 10_000, 100, 3, 5),
-    "Figure 4": ("square", 0, 200, 5, 500, 1),
+    "Rings, N = 400, k = 18": ("rings", 0, 400, 18, 8, 3),
+    "Moons with 10% noise, N = 10,000, k = 100": ("moons", 0.1, 10_000, 100, 1, 5),
+    "Figure 4": ("square", 0, 200, 5, 40, 1),
 }
+TURNS = 40
 TIMING = """
 import json, sys, time
 from gemviz.model.mechanisms import MECHANISMS, Population
@@ -29,16 +31,26 @@ from gemviz.model.validation.trials import TrialRun
 
 name, noise, n, k, count = json.loads(sys.argv[1])
 experiment = Experiment(MechanismSource(Population(MECHANISMS[name], noise), n), k)
-for last in (10, 9 + count):
-    run, start = TrialRun(experiment, last, start=9), time.perf_counter()
+for first in map(int, sys.stdin):
+    run, start = TrialRun(experiment, first + count, start=first), time.perf_counter()
     run.poll(1000)
-print((time.perf_counter() - start) / count)
+    print((time.perf_counter() - start) / count, flush=True)
 """
 
 
-def trial_seconds(folder, case):
+def trial_seconds(folders, case):
+    """The folders' programs take short turns, so that a busy spell slows both alike."""
     command = [sys.executable, "-c", TIMING, json.dumps(case)]
-    return float(subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+
+    def turn(child, number):
+        print(10 + number * case[-1], file=child.stdin, flush=True)
+        return float(child.stdout.readline())
+
+    with ExitStack() as stack:
+        children = [stack.enter_context(subprocess.Popen(command, cwd=f, **pipes)) for f in folders]
+        turns = [[turn(child, number) for child in children] for number in range(TURNS + 1)]
+    return [statistics.mean(times[1:]) for times in zip(*turns, strict=True)]
 
 
 def moving_k():
@@ -49,11 +61,11 @@ def moving_k():
     runs.start()
     pauses_until(app, lambda: not (workspace.jobs.running or runs.moving))
     ready = []
-    for k in (19, 18, 17, 18, 19):
+    for k in (19, 18, 17, 18) * 10:
         ready.append(frame_time(app, lambda k=k: box.setValue(k)))
         assert len(runs.current.trials) == 1000
     waits = []
-    for k in (25, 12, 22, 8, 15):
+    for k in (25, 12, 22, 8, 15, 30, 5, 10, 20):
         start = time.perf_counter()
         box.setValue(k)
         pauses_until(app, lambda: len(runs.current.trials) >= 100)
@@ -69,8 +81,7 @@ def measure():
     with tempfile.TemporaryDirectory() as old, tarfile.open(fileobj=BytesIO(archive.stdout)) as tar:
         tar.extractall(old, filter="data")
         for name, (*case, target) in CASES.items():
-            turns = [[trial_seconds(at, case) for at in (CHECKOUT, old)] for _ in range(3)]
-            ours, theirs = map(min, zip(*turns, strict=True))
+            ours, theirs = trial_seconds((CHECKOUT, old), case)
             detail = f"{1e3 * ours:.2f} ms and {1e3 * theirs:.2f} ms"
             yield Result(f"{name}, speed-up over 0.1.0", theirs / ours, target, True, detail=detail)
     ready, wait = isolated(moving_k)

@@ -1,5 +1,6 @@
 """What a Monte-Carlo run repeats, the law that its errors should follow, and one trial in full."""
 
+from collections import OrderedDict
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,7 +13,7 @@ from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.method import Gem
 from gemviz.model.gem.region import Region
 from gemviz.model.law import ErrorLaw, SplitLaw
-from gemviz.model.method import Classifier, IdealFit, Method
+from gemviz.model.method import Classifier, Fitter, IdealFit, Method
 from gemviz.model.partition import Partition, aside_rows, n_of_law
 from gemviz.model.validation.probes import before_shift, shifted
 from gemviz.model.validation.scoring import Score, score_on_density, score_on_rows, touches_boundary
@@ -26,6 +27,10 @@ from gemviz.model.validation.sources import (
 
 # These are scored on test points, so that the first bars need not wait for a table of lines.
 FIRST_TRIALS = 8
+# The fits for all k share their work, so each process keeps that of the first trials for the next
+# k: of up to three runs, and only for small samples of a mechanism. That is at most about 60 MB.
+KEPT_TRIALS, MOST_ROWS_KEPT = 128, 500
+_kept_fitters: OrderedDict[object, Fitter] = OrderedDict()
 
 
 @dataclass(frozen=True)
@@ -134,7 +139,7 @@ def inspect_trial(experiment: Experiment, index: int) -> TrialView:
     if isinstance(source, IntervalSource):
         return _interval_trial(experiment, source, rng)
     if isinstance(source, SplitSource):
-        return _split_trial(experiment, source, rng)
+        return _split_trial(experiment, source, rng, index)
     return _drawn_trial(experiment, source, rng, index)
 
 
@@ -157,9 +162,19 @@ def wrong_chance(view: TrialView, places: Floats) -> Floats | None:
     return chance
 
 
-def _fit(experiment: Experiment, X: Floats, y: Ints) -> tuple[IdealFit, Ints]:
-    method, partition = experiment.method, Partition.of(X, y, experiment.aside)
-    fit, rows = partition.fitter(method, X, y).fit(experiment.k), partition.rows
+def _fit(experiment: Experiment, X: Floats, y: Ints, index: int) -> tuple[IdealFit, Ints]:
+    source, method = experiment.source, experiment.method
+    partition, key = Partition.of(X, y, experiment.aside), (source, experiment.seed, method, index)
+    small = isinstance(source, MechanismSource) and source.n <= MOST_ROWS_KEPT
+    keep = small and index < KEPT_TRIALS and not experiment.share
+    # Taken out while in use, since another thread may be fitting another k.
+    kept = _kept_fitters.pop(key, None) if keep else None
+    fitter = kept or partition.fitter(method, X, y)
+    fit, rows = fitter.fit(experiment.k), partition.rows
+    if keep:
+        _kept_fitters[key] = fitter
+        if len(_kept_fitters) > 3 * KEPT_TRIALS:
+            _kept_fitters.popitem(last=False)
     return method.ideal(fit, X[rows], y[rows]), rows
 
 
@@ -170,7 +185,7 @@ def _drawn_trial(
     index: int,
 ) -> TrialView:
     X, y = source.draw(rng)
-    fit, fitted = _fit(experiment, X, y)
+    fit, fitted = _fit(experiment, X, y, index)
     by_lines = index >= FIRST_TRIALS and fit.real.regions and not experiment.shifted
     if by_lines and isinstance(source, MechanismSource) and (lines := source.lines(experiment.k)):
         score = lines.score(fit)
@@ -183,10 +198,10 @@ def _drawn_trial(
 
 
 def _split_trial(
-    experiment: Experiment, source: SplitSource, rng: np.random.Generator
+    experiment: Experiment, source: SplitSource, rng: np.random.Generator, index: int
 ) -> TrialView:
     X, y, rows = source.split(rng)
-    fit, fitted = _fit(experiment, X, y)
+    fit, fitted = _fit(experiment, X, y, index)
     if experiment.shifted:
         rows = shifted(rows, X[fitted[0]])
     points = rows.columns.T

@@ -103,7 +103,7 @@ class MassLines:
         ends = (roots / self._cell).clip(0, self._count - 1e-6) + lines * self._count
         places = np.concatenate((np.minimum(*ends), np.maximum(*ends)))
         order = places.argsort(kind="stable")
-        return places[order], owners[order % len(owners)], np.where(order < len(owners), 1, -1)
+        return places[order], np.tile(owners, 2)[order], 2 * (order < len(owners)) - 1
 
 
 # A table takes up to 8 MB for each class, and 0.3 s to make.

@@ -25,6 +25,10 @@ RAGGED_FROM = 50
 # With m independent points, the noise is √(N/m) of the Beta's standard deviation: here 4.5%.
 MOST_PER_ROW = 500
 
+# glibc gives free memory back to the system once it passes twice the largest block ever freed (see
+# mallopt). Each trial would then fetch its test points' pages anew, which can double its time.
+np.empty(32 * CHUNK)
+
 
 class Probes(NamedTuple):
     """Equally likely test points `columns` (d, m), with their `labels`.
@@ -72,7 +76,7 @@ def square_lattice(count: int, rng: np.random.Generator) -> Iterator[Floats]:
     size = math.ceil(count / side**2)
     for corner in product(range(side), repeat=2):
         tile = _golden_lattice(size) + rng.random((2, 1)) * [[1 / size], [1]]
-        tile[1] -= tile[1] >= 1
+        tile[1] -= np.floor(tile[1])
         if side > 1:
             tile += np.reshape(corner, (2, 1))
             tile /= side

@@ -1,7 +1,8 @@
 """A fit's errors, averaged over test points."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from gemviz.model.arrays import Floats, Mask
 from gemviz.model.gem.classifier import UNKNOWN
-from gemviz.model.gem.program import CENTRED_BALL, squared_lengths
+from gemviz.model.gem.program import CENTRED_BALL
 from gemviz.model.gem.region import MOST_DENSE_FEATURES, Region, column_products
 from gemviz.model.method import IdealFit
 from gemviz.model.validation.probes import Probes
@@ -51,13 +52,11 @@ class _Tally:
             self._added_by_ball += max(len(rows) - counted, 0.0)
 
     def score(self) -> Score:
-        real = float(self._wrong.sum())
-        ideal = min(real + float(self._added_by_ball), self._count)
-        by_class = self._wrong / np.where(self._masses > 0, self._masses, np.nan)
-        count = self._count
-        return Score(
-            ideal / count, min(real, ideal) / count, self._unknown / count, by_class.clip(0, 1)
-        )
+        wrong, count = self._wrong.tolist(), self._count
+        ideal = min((real := sum(wrong)) + float(self._added_by_ball), count)
+        pairs = zip(wrong, self._masses.tolist(), strict=True)
+        by_class = np.array([min(part / whole, 1.0) if whole else np.nan for part, whole in pairs])
+        return Score(ideal / count, min(real, ideal) / count, self._unknown / count, by_class)
 
 
 def score_on_rows(fit: IdealFit, rows: Probes, class_count: int) -> Score:
@@ -115,7 +114,9 @@ def _inside(region: Region, columns: Floats) -> Mask:
         return region.b @ columns < 1 + region.b @ region.origin
     offsets = columns - region.origin[:, None]
     if region.step == CENTRED_BALL.step:
-        return squared_lengths(offsets) < 1 / A.item(0)
+        offsets *= offsets
+        lengths: Floats = reduce(iadd, offsets)
+        return lengths < 1 / A.item(0)
     slopes = region.A @ offsets
     slopes += region.b[:, None]
     return column_products(slopes, offsets) < 1

@@ -4,7 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, Future, wait
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
@@ -16,9 +16,10 @@ from gemviz.processors import worker_count
 # Many more would start to detect the noise with which each error is measured.
 MOST_TRIALS = 100_000
 BATCH_SECONDS = 0.05
+# A batch that has started cannot be dropped, so a run that follows the slider has shorter ones.
+BRIEF_BATCH_SECONDS = 0.012
 # Enough for each worker to have a batch waiting while it computes another.
 BATCHES_PER_WORKER = 2
-# For an executor of unknown size, such as a cluster.
 MOST_IN_FLIGHT = 2048
 
 
@@ -39,20 +40,22 @@ class Trials:
     class_support: Floats
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            getattr(self, field.name).setflags(write=False)
+        for column in vars(self).values():
+            column.setflags(write=False)
 
     def __len__(self) -> int:
         return len(self.ideal_errors)
 
     def first(self, count: int) -> "Trials":
-        return Trials(*(getattr(self, field.name)[:count] for field in fields(self)))
+        return Trials(*(column[:count] for column in vars(self).values()))
 
     @staticmethod
-    def joined(parts: Iterable["Trials"] = ()) -> "Trials":
+    def joined(parts: Iterable["Trials"]) -> "Trials":
         """Put `parts` end to end."""
-        every = [part for part in parts if len(part)] or [_tabulated([])]
-        columns = ([getattr(part, field.name) for part in every] for field in fields(Trials))
+        every = [part for part in parts if len(part)] or [NO_TRIALS]
+        if len(every) == 1:
+            return every[0]
+        columns = zip(*(vars(part).values() for part in every), strict=True)
         return Trials(*map(np.concatenate, columns))
 
 
@@ -82,10 +85,19 @@ def run_trials(
 
 
 class TrialRun:
-    """Computes trials `start` to `count` − 1, a few short batches at a time, while it is polled."""
+    """Computes trials `start` to `count` − 1, a few short batches at a time, while it is polled.
+
+    A `brief` run may be dropped at any moment, and so hands out little work ahead. Any other
+    hands out ever more, since the executor may be a cluster.
+    """
 
     def __init__(
-        self, experiment: Experiment, count: int, executor: Executor | None = None, start: int = 0
+        self,
+        experiment: Experiment,
+        count: int,
+        executor: Executor | None = None,
+        start: int = 0,
+        brief: bool = False,
     ) -> None:
         self._experiment = experiment
         self._executor = executor
@@ -93,8 +105,8 @@ class TrialRun:
         self._waiting = range(as_count("start", start, least=0), count)
         self._in_flight: deque[Future[tuple[Trials, float]]] = deque()
         self._in_flight_wanted = BATCHES_PER_WORKER * worker_count()
-        # Our own pool has a `count`. It gets no more, so that a move of k waits for little.
-        self._grows = not hasattr(executor, "count")
+        self._most_in_flight = self._in_flight_wanted if brief else MOST_IN_FLIGHT
+        self._batch_seconds = BRIEF_BATCH_SECONDS if brief else BATCH_SECONDS
         self._batch_size = 1
 
     @property
@@ -119,8 +131,8 @@ class TrialRun:
                 break
             trials, seconds = self._in_flight[0].result()
             self._in_flight.popleft()
-            self._batch_size = max(1, int(len(trials) * BATCH_SECONDS / max(seconds, 1e-4)))
-            self._in_flight_wanted = min(self._in_flight_wanted + self._grows, MOST_IN_FLIGHT)
+            self._batch_size = max(1, int(len(trials) * self._batch_seconds / max(seconds, 1e-4)))
+            self._in_flight_wanted = min(self._in_flight_wanted + 1, self._most_in_flight)
             parts.append(trials)
         return Trials.joined(parts)
 
@@ -169,3 +181,6 @@ def _tabulated(rows: list[tuple[float, ...]]) -> Trials:
     table = np.array(rows, dtype=np.float64) if rows else np.empty((0, 5))
     ideal, real, unknown, complete, tied = table[:, :5].T
     return Trials(ideal, real, unknown, complete > 0, tied > 0, *np.hsplit(table[:, 5:], 3))
+
+
+NO_TRIALS = _tabulated([])

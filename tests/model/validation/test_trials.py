@@ -1,4 +1,5 @@
 import pickle
+from collections import OrderedDict
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from dataclasses import astuple
 from itertools import chain
@@ -7,7 +8,9 @@ import numpy as np
 import pytest
 
 from gemviz.analysis.workers import Workers
+from gemviz.model.gem.method import Gem
 from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.validation import experiment as experiments
 from gemviz.model.validation.experiment import Experiment, inspect_trial
 from gemviz.model.validation.sources import (
     IntervalSource,
@@ -123,3 +126,29 @@ def test_no_parts_join_to_no_trials():
 def test_bad_arguments_are_named(make, message):
     with pytest.raises(ValueError, match=message):
         make()
+
+
+def test_work_that_is_kept_for_the_next_k_changes_no_number_and_is_bounded(monkeypatch):
+    monkeypatch.setattr(experiments, "KEPT_TRIALS", 4)
+    monkeypatch.setattr(experiments, "_kept_fitters", kept := OrderedDict())
+    source = MechanismSource(MOONS, 60)
+    every = [Experiment(source, k, seed) for seed in range(4) for k in (20, 3, 11)]
+    every += [Experiment(source, 11, 3, method=Gem("balls"))]
+    every += [Experiment(MechanismSource(MOONS, 61), 11, 3)]
+    with_kept = [table(run_trials(experiment, 6)) for experiment in every]
+    assert len(kept) == 12
+    for experiment, numbers in zip(every, with_kept, strict=True):
+        kept.clear()
+        assert table(run_trials(experiment, 6)) == numbers
+
+
+def test_a_brief_run_never_hands_out_more_than_at_first():
+    for brief in (True, False):
+        executor = Manual()
+        run = TrialRun(QUICK, 100_000, executor, brief=brief)
+        run.poll(0)
+        at_first = len(executor.futures)
+        executor.finish(0)
+        run.poll(0)
+        run.poll(0)
+        assert (len(executor.futures) - 1 == at_first) == brief
