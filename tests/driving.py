@@ -22,3 +22,9 @@ def prepared(table, **preparation):
     """Take a table's guessed label and, unless told otherwise, its first two features."""
     dataset = guessed_dataset(table)
     return Prepared(dataset, Preparation(**{"features": dataset.measured[:2]} | preparation))
+
+
+def class_counts(table, column):
+    """Count the rows of each class in a column, in sorted order."""
+    classes = table.columns[column].classes
+    return {name: int((classes.of_row == at).sum()) for at, name in enumerate(classes.names)}

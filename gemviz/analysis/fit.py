@@ -136,6 +136,11 @@ class FitResult:
         return joined(self.promise, unknown, self.twin_note)
 
     @property
+    def statement_when_finished(self) -> str:
+        """The guarantee is not about a construction that is still under way."""
+        return f"When finished, w{self.statement.removeprefix('W')}"
+
+    @property
     def assumption(self) -> str:
         return (
             f"This holds if new points come from the same source as these "

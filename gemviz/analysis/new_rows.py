@@ -16,7 +16,7 @@ from gemviz.analysis.prepare import (
     missing_value_note,
 )
 from gemviz.errors import TableError
-from gemviz.files.tables.cells import DASHES, MISSING, class_key, folded
+from gemviz.files.tables.cells import DASHES, MISSING, class_key
 from gemviz.files.tables.matching import TrainingColumns, match_features
 from gemviz.files.tables.reading import GUESSED, NO_HEADER, Reading
 from gemviz.files.tables.roles import feature_of
@@ -26,7 +26,7 @@ from gemviz.model.certified import Schema
 from gemviz.model.dataset import NO_CLASS, REST, Dataset, Feature
 from gemviz.model.encoding import Encoding
 from gemviz.model.frames import category_codes
-from gemviz.model.wording import counted, listed_names
+from gemviz.model.wording import counted, folded, listed_names
 
 
 class Truth(NamedTuple):

@@ -8,7 +8,7 @@ from gemviz.files.tables.from_arrays import table_from_arrays
 from gemviz.files.tables.roles import dataset_of
 from gemviz.model.dataset import Dataset
 from gemviz.model.partition import USUAL_SHARE
-from gemviz.model.recipe import METHODS, Preparation, Recipe
+from gemviz.model.recipe import METHODS, Preparation, Recipe, check_one_goal
 
 
 def dataset_and_recipe(
@@ -19,19 +19,16 @@ def dataset_and_recipe(
     if model is not None and options:
         raise ValueError(f"give either a model or options, got both a model and {[*options]}")
     given = dict(options) if model is None else _options_of(model)
-    if given.get("k") is not None and given.get("risk") is not None:
-        raise ValueError(f"give either k or risk, got k={given['k']!r} and risk={given['risk']!r}")
+    check_one_goal(given.get("k"), given.get("risk"))
     if (name := given.pop("method", "gem")) not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, got {name!r}")
-    if (view := given.pop("view", None)) not in (None, "learned"):
-        raise ValueError(f"view must be None or 'learned', got {view!r}")
     features = given.pop("features", "all")
     preparation = Preparation(
         dataset.feature_names if isinstance(features, str) and features == "all" else (*features,),
         standardised=bool(given.pop("standardise", False)),
         set_aside=given.pop("set_aside", None) or None,
         aside_seed=given.pop("random_state", 0),
-        view=view,
+        view=given.pop("view", None),
     )
     method = METHODS[name]()
     method = method.changed(**{key: given.pop(key) for key in method.settings if key in given})

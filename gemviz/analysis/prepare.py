@@ -138,7 +138,7 @@ class Prepared:
         with _refusing_the_view():
             return View.learned(points.X, points.y)
 
-    @property
+    @cached_property
     def features_used(self) -> str:
         used = len(self.rows.features)
         offered = len({*self.whole.learnable, *self.rows.feature_names})

@@ -33,7 +33,7 @@ class Report(NamedTuple):
 def report_of(result: FitResult) -> Report:
     data, certificate = result.data, result.certificate
     points = data.points
-    classes = [f"{line.promise} ({line.basis})" for line in class_lines(certificate, points)]
+    classes = [line.text for line in class_lines(certificate, points)]
     if len(classes) > MOST_CLASSES_LISTED:
         classes[MOST_CLASSES_LISTED:] = ["The command's text and JSON give the other classes."]
     caveats = list(filter(None, (*result.small_print, result.twin_note)))

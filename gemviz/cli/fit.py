@@ -70,15 +70,8 @@ def _text(result: FitResult) -> str:
 
 
 def _certificate(result: FitResult) -> list[str]:
-    lines = [
-        f"{line.promise} ({line.basis})" for line in class_lines(result.certificate, result.points)
-    ]
-    return wrapped(
-        "By class:",
-        *lines,
-        *overall_lines(result.certificate),
-        ABOUT_CERTIFICATE,
-    )
+    by_class = (line.text for line in class_lines(result.certificate, result.points))
+    return wrapped("By class:", *by_class, *overall_lines(result.certificate), ABOUT_CERTIFICATE)
 
 
 def _regions(result: FitResult) -> list[str]:

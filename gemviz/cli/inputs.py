@@ -11,14 +11,13 @@ from gemviz.cli.options import READING_OPTIONS, USUAL, reading_of, refuse
 from gemviz.cli.output import tell
 from gemviz.errors import DocumentError, UsageError, UserError
 from gemviz.files.documents import is_document, read_document
-from gemviz.files.tables.cells import folded
 from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.roles import dataset_of, guess_label, rivals_note, too_few_features
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import MOST_LABELS
 from gemviz.model.dataset import Dataset
 from gemviz.model.recipe import METHODS, Preparation, Recipe
-from gemviz.model.wording import counted, joined, listed_names, quoted
+from gemviz.model.wording import counted, folded, joined, listed_names, quoted
 
 ALL_FEATURES = "all"
 MOST_NAMED = 40

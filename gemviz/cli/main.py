@@ -24,7 +24,7 @@ COMMANDS = {
     "fit": "Fit a table, print the guarantee, and write a model or a report.",
     "predict": "Give each row of a new table a class, or unknown, by a model or a fresh fit.",
     "inspect": "Tell how a table is read: its rows, features, label and classes.",
-    "render": "Draw a plot as PNG, SVG or PDF, or an animation as GIF.",
+    "render": "Draw a plot as PNG, SVG or PDF, an animation as GIF, or a page as HTML.",
     "plan": "Print the largest k that meets a goal for the error.",
     "validate": "Fit many samples, and compare their errors with the Beta law.",
     "crossval": "Cross-validate on all of a table's features, in ten folds.",

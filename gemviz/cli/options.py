@@ -13,6 +13,7 @@ from pathlib import Path
 from gemviz.errors import UsageError
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
 from gemviz.model.recipe import METHODS, Recipe
+from gemviz.model.validation.trials import MOST_TRIALS
 
 USUAL = Recipe()
 TABLE_OPTIONS = ("x", "y", "features", "label", "positive", "negative", "all_classes")
@@ -227,6 +228,12 @@ def seed(text: str) -> int:
     if value < 0:
         raise argparse.ArgumentTypeError(f"must be a whole number from 0 up, got {text!r}")
     return value
+
+
+def checked_trials(count: int) -> int:
+    if not 1 <= count <= MOST_TRIALS:
+        raise UsageError(f"--trials must be from 1 to {MOST_TRIALS}, got {count}.")
+    return count
 
 
 def figure_format(path: Path, formats: Sequence[str]) -> str:

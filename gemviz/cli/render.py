@@ -2,7 +2,6 @@
 
 import argparse
 import re
-from contextlib import closing
 from pathlib import Path
 
 from gemviz.analysis.prepare import Prepared
@@ -12,6 +11,7 @@ from gemviz.cli.inputs import load_for_a_fit
 from gemviz.cli.options import (
     add_fit_options,
     add_table_options,
+    checked_trials,
     figure_format,
     refuse,
     whole_number,
@@ -21,7 +21,6 @@ from gemviz.errors import FigureError, UsageError
 from gemviz.files.documents import is_document
 from gemviz.files.writing import write_atomically
 from gemviz.model.recipe import Recipe
-from gemviz.model.validation.trials import MOST_TRIALS
 from gemviz.model.work import completed
 from gemviz.state.figures import (
     ANIMATIONS,
@@ -104,21 +103,22 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _write_page(arguments: argparse.Namespace) -> int:
-    from gemviz.state.workspace import Workspace
+    from gemviz.state.workspace import without_a_window
     from gemviz.web.page import page_html, snapshot_of
 
     if arguments.subject:
         raise UsageError("--plot and --animation do not go with a page, which has them all.")
     refuse(arguments, ("size", "dark", "no_caption", "no_legend"), "does not go with a page")
     trials, (data, recipe) = _trials(arguments), _drawable(arguments)
-    snapshot = snapshot_of(data, recipe, trials)
+    snapshot = None
     if is_document(arguments.file):
-        with closing(Workspace()) as workspace:
+        with without_a_window() as workspace:
             saved = workspace.store.read(arguments.file)
         if saved.recipe == recipe and not (trials or arguments.label):
             snapshot = saved
         elif saved.parts["lesson"].steps:
             tell("Left out the document's lesson, since the options change its recipe.")
+    snapshot = snapshot or snapshot_of(data, recipe, trials)
     with progress_bar() as show:
         write_atomically(arguments.output, completed(page_html(snapshot), show).encode())
     tell(f"{arguments.output.name} contains the points, for anyone who gets it.")
@@ -147,11 +147,8 @@ def _options(arguments: argparse.Namespace) -> FigureOptions:
 
 
 def _trials(arguments: argparse.Namespace) -> TrialOptions | None:
-    if (count := arguments.trials) is None:
-        return None
-    if not 1 <= count <= MOST_TRIALS:
-        raise UsageError(f"--trials must be from 1 to {MOST_TRIALS}, got {count}.")
-    return TrialOptions(trials=count)
+    count = arguments.trials
+    return None if count is None else TrialOptions(trials=checked_trials(count))
 
 
 def _size(text: str) -> tuple[int, int] | str:

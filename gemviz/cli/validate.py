@@ -18,6 +18,7 @@ from gemviz.cli.options import (
     add_method_options,
     add_seed_option,
     add_table_options,
+    checked_trials,
     refuse,
     whole_number,
 )
@@ -27,7 +28,6 @@ from gemviz.files.exports import json_text
 from gemviz.model.law import law_name
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Recipe
-from gemviz.model.validation.trials import MOST_TRIALS
 from gemviz.model.work import completed
 
 USUAL_N = 200
@@ -73,9 +73,8 @@ def run(arguments: argparse.Namespace) -> int:
     if (arguments.file is None) == (arguments.mechanism is None):
         raise UsageError("Give either a FILE or --mechanism NAME.")
     require_k(arguments)
-    options = TrialOptions(trials=arguments.trials, seed=arguments.seed, shifted=arguments.shifted)
-    if not 1 <= options.trials <= MOST_TRIALS:
-        raise UsageError(f"--trials must be from 1 to {MOST_TRIALS}, got {options.trials}.")
+    count = checked_trials(arguments.trials)
+    options = TrialOptions(trials=count, seed=arguments.seed, shifted=arguments.shifted)
     plan, recipe = (_from_file if arguments.file else _generated)(arguments, options)
     k = recipe.k_for(plan.data.n) if plan.data and arguments.k is None else arguments.k
     with Workers() as workers, progress_bar(options.trials, "trials") as show:

@@ -9,7 +9,7 @@ from gemviz.cli.display import check_display
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or a document")
 
 
 def run(arguments: argparse.Namespace) -> int:

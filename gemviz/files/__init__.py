@@ -1,1 +1,1 @@
-"""Tables and documents, read and written."""
+"""Tables, documents and models, read and written."""

@@ -114,10 +114,8 @@ class SavedDataset(Struct):
         if (self.label_position or 0) > len(self.features):
             raise ValueError("the label stands past the last column")
         population = self.population.restored() if self.population else None
-        if population and (len(self.features), len(self.class_names)) != (
-            2,
-            population.class_count,
-        ):
+        sizes = len(self.features), len(self.class_names)
+        if population and sizes != (2, population.class_count):
             raise ValueError(f"its mechanism draws 2 features and {population.class_count} classes")
         if len(set(self.class_names)) < len(self.class_names):
             raise ValueError("two classes have the same name")

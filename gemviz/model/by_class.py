@@ -16,6 +16,10 @@ class ClassLine(NamedTuple):
     promise: str
     basis: str
 
+    @property
+    def text(self) -> str:
+        return f"{self.promise} ({self.basis})"
+
 
 def class_lines(certificate: Certificate, points: Dataset) -> list[ClassLine]:
     lines = []

@@ -14,7 +14,7 @@ from gemviz.model.encoding import Encoding
 from gemviz.model.frames import as_table
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.method import Method, Predictor
-from gemviz.model.wording import listed_names
+from gemviz.model.wording import folded, listed_names
 
 NO_ANSWER = "unknown"
 
@@ -119,6 +119,6 @@ class CertifiedModel:
 
 def unlike(names: Sequence[str], word: str, remark: str) -> str:
     """Return `word`, with a remark added if it could be taken for one of the `names`."""
-    while word.casefold() in (" ".join(name.split()).casefold() for name in names):
+    while folded(word) in map(folded, names):
         word += f" ({remark})"
     return word

@@ -34,6 +34,7 @@ from gemviz.model.guarantee import guarantee_of
 from gemviz.model.law import largest_k, smallest_n
 from gemviz.model.method import Classifier, Method
 from gemviz.model.partition import aside_rows
+from gemviz.model.recipe import check_one_goal
 
 USUAL_ROWS_PER_SUPPORT_POINT = 10
 
@@ -80,8 +81,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.risk is None:
             usual = max(n // USUAL_ROWS_PER_SUPPORT_POINT, 1)
             return usual if self.k is None else as_count("k", self.k, least=1, most=n - 1)
-        if self.k is not None:
-            raise ValueError(f"give either k or risk, got k={self.k!r} and risk={self.risk!r}")
+        check_one_goal(self.k, self.risk)
         if k := largest_k(n, risk=self.risk, confidence=self.confidence, any_k=self.any_k):
             return k
         needed = smallest_n(1, risk=self.risk, confidence=self.confidence, any_k=self.any_k)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gemviz.model.arrays import MISSING_TYPES, Floats, check_present
 from gemviz.model.dataset import MOST_CATEGORIES, Feature
-from gemviz.model.wording import number_name
+from gemviz.model.wording import folded, number_name
 
 # The code of a word that is none of a feature's categories.
 UNSEEN = -1
@@ -43,14 +43,17 @@ def as_table(X: Any, features: Sequence[Feature], missing: Sequence[str] = ()) -
 
     `missing` has further words or numbers that stand for a gap.
     """
-    cells, codes = _cells(X), {*missing, *map(_number, missing)} - {None}
+    numbers = [number for number in map(_number, missing) if number is not None]
+    cells, codes = _cells(X), {*missing, *numbers}
     if cells.ndim != 2 or cells.shape[1] != len(features):
         raise ValueError(f"X must have shape (rows, {len(features)}), got {cells.shape}")
     table = np.full(cells.shape, np.nan)
     for values, column, feature in zip(table.T, cells.T, features, strict=True):
-        filled = np.array(
-            [not (_is_gap(cell) or (codes and cell in codes)) for cell in column], np.bool_
-        )
+        if column.dtype != object and feature.kind != "word":
+            values[:] = np.where(np.isin(column, numbers), np.nan, column)
+            continue
+        column = column.astype(object)
+        filled = np.array([not (_is_gap(c) or (codes and c in codes)) for c in column], np.bool_)
         if feature.kind == "word":
             values[filled] = category_codes(map(_word, column[filled]), feature)
         else:
@@ -64,18 +67,16 @@ def as_table(X: Any, features: Sequence[Feature], missing: Sequence[str] = ()) -
 
 def category_codes(words: Iterable[str], feature: Feature) -> list[int]:
     """Find each word among the categories: as it is, or else in any letter case and spacing."""
-
-    def key(word: str) -> str:
-        return " ".join(word.split()).casefold()
-
     codes = {word: code for code, word in enumerate(feature.categories)}
-    alike = {key(word): code for word, code in codes.items()}
-    return [codes[word] if word in codes else alike.get(key(word), UNSEEN) for word in words]
+    alike = {folded(word): code for word, code in codes.items()}
+    return [codes[word] if word in codes else alike.get(folded(word), UNSEEN) for word in words]
 
 
 def _cells(X: Any) -> NDArray[Any]:
     if np.ma.isMaskedArray(X):
         return np.where(np.ma.getmaskarray(X), np.nan, np.asarray(X, object))
+    if hasattr(X, "__array__") and (array := np.asarray(X)).dtype.kind in "biuf":
+        return array
     if isinstance(X, np.ndarray) and X.dtype.kind in "Mm":
         check_present("X", X)
     return np.asarray(X, object)

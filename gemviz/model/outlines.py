@@ -64,6 +64,11 @@ def error_range(
     return float(low // step * step), min(float(high // step * step + step), 1.0)
 
 
+def in_percent(errors: Floats, mirrored: bool) -> Floats:
+    """Place errors on a law's axis. A `mirrored` one shows what is not an error."""
+    return 100 * (1 - errors if mirrored else errors)
+
+
 def law_places(law: ErrorLaw | SplitLaw, low: float, high: float) -> Floats:
     """Return where to sample a law's curve. A narrow one on a wide axis needs places of its own."""
     near = law.mean + law.standard_deviation * np.linspace(-4, 6, 60)

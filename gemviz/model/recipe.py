@@ -13,6 +13,16 @@ from gemviz.model.partition import USUAL_SHARE
 METHODS: dict[str, type[Method]] = {method.name: method for method in (Gem, HoldOut)}
 
 
+def check_view(view: object) -> None:
+    if view not in (None, "learned"):
+        raise ValueError(f"view must be None or 'learned', got {view!r}")
+
+
+def check_one_goal(k: object, risk: object) -> None:
+    if k is not None and risk is not None:
+        raise ValueError(f"give either k or risk, got k={k!r} and risk={risk!r}")
+
+
 @dataclass(frozen=True)
 class Preparation:
     """The part of a recipe that decides which rows a method sees, and in what form.
@@ -42,6 +52,7 @@ class Preparation:
     view: Literal["learned"] | None = None
 
     def __post_init__(self) -> None:
+        check_view(self.view)
         as_count("aside_seed", self.aside_seed, least=0)
         if self.set_aside is not None:
             as_probability("set_aside", self.set_aside)

@@ -52,7 +52,7 @@ def _of_a_certificate(certificate: Certificate) -> Iterator[str]:
     }
     named = replace(certificate, **by_text)  # type: ignore[arg-type]
     for line in class_lines(named, Dataset(class_names=tuple(named.wrong_by_class))):
-        yield f"{line.promise} ({line.basis})"
+        yield line.text
     yield from (*overall_lines(certificate), ABOUT_CERTIFICATE)
 
 

@@ -1,6 +1,7 @@
 """Pieces of the sentences that gemviz says: names, lists, counts and percentages."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from decimal import ROUND_CEILING, Context, Decimal
 from typing import Any
@@ -13,6 +14,11 @@ def quoted(text: str) -> str:
     """Quote a name or a cell, on one short line."""
     text = " ".join(text.split())
     return f'"{text}"' if len(text) <= LONGEST_QUOTE else f'"{text[:LONGEST_QUOTE]}..."'
+
+
+def folded(text: str) -> str:
+    """Return what is left of a word without its case and spacing."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def counted(count: int, noun: str) -> str:

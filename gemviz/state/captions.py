@@ -42,7 +42,7 @@ def caveat_titles(caveats: Iterable[Caveat]) -> tuple[str, ...]:
 def scene_text(scene: Scene, caveats: Iterable[Caveat] = ()) -> FigureText:
     """`caveats` are those of what the scene shows besides a fit."""
     titles = caveat_titles(caveats)
-    scenes = [scene, *filter(None, [scene.beside])]
+    scenes = scene.side_by_side
     heading = ", beside ".join(each.caption for each in scenes)
     sentences = [sentence for each in scenes for sentence in each.small_print]
     if (result := scene.result) is None:
@@ -51,8 +51,7 @@ def scene_text(scene: Scene, caveats: Iterable[Caveat] = ()) -> FigureText:
     if scene.beside:
         statement = f"{result.recipe.method.title}: {statement}"
     elif regions and regions.regions != result.fit.regions:
-        # The guarantee is not about a construction that is still under way.
-        statement = f"When finished, w{statement.removeprefix('W')}"
+        statement = result.statement_when_finished
     small_print = _once_each(f"{result.setting}.", *result.small_print, *sentences)
     return FigureText(heading, statement, small_print, (*caveat_titles(result.caveats), *titles))
 

@@ -81,10 +81,8 @@ class ConstructionPlayer:
 
     @property
     def total(self) -> int:
-        result = self._live.result
-        return (
-            0 if result is None or self._live.pending or self.obstacle else len(result.fit.regions)
-        )
+        result = self._live.settled
+        return 0 if result is None or self.obstacle else len(result.fit.regions)
 
     @property
     def obstacle(self) -> str:

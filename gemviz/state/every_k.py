@@ -90,7 +90,7 @@ class Tradeoff:
         if wanted != self._swept:
             self._jobs.stop(self)
             self._swept = None
-            if recipe and self._live.result and not self._live.pending:
+            if recipe and self._live.settled:
                 if recipe.method != self._method:
                     self._method = recipe.method
                     self._publish([])

@@ -33,8 +33,7 @@ def _points(workspace: Workspace) -> Writer | None:
 
 
 def _regions(workspace: Workspace) -> Writer | None:
-    result = workspace.fitting.result
-    if result is None or workspace.fitting.pending:
+    if (result := workspace.fitting.settled) is None:
         return None
     return lambda: exports.json_text(result.fields()) + "\n"
 
@@ -52,8 +51,7 @@ def _tcm_trace(workspace: Workspace) -> Writer | None:
 
 
 def _model(workspace: Workspace) -> Writer | None:
-    result = workspace.fitting.result
-    if result is None or workspace.fitting.pending:
+    if (result := workspace.fitting.settled) is None:
         return None
     return lambda: model_bytes(result.model).decode()
 
@@ -89,13 +87,8 @@ def classify_file(workspace: Workspace, path: Path, done: Callable[[Classified],
         schema = schema_of(result.data)
         try:
             table = yield from in_thread(lambda: table_to_classify(path, schema, reading))
-            done(
-                (
-                    yield from in_thread(
-                        lambda: classify_table(result.model, table, result.data.rows)
-                    )
-                )
-            )
+            rows = result.data.rows
+            done((yield from in_thread(lambda: classify_table(result.model, table, rows))))
         except TableError as error:
             workspace.loader.failed.emit(str(error))
 

@@ -42,6 +42,11 @@ TCM_CHARTS = (COUNTS, MARTINGALE, RATES, P_VALUES)
 PLOTS = (CANVAS, LAW, TRADEOFF, CLASSES, *TCM_CHARTS)
 ANIMATIONS = (CONSTRUCTION, SWEEP, REPLAY, HISTOGRAM)
 
+# What lies along the axis of a law: over trials, for the interval example, and beside one fit.
+ERROR_AXIS = "probability of a wrong label"
+INTERVAL_AXIS = "mass between the smallest and largest draw"
+PROMISE_AXIS = "error, had you drawn another data set"
+
 # For each shape of slide, the size of a still figure and that of an animation.
 PRESETS = {"16:9": ((1920, 1080), (1280, 720)), "4:3": ((1600, 1200), (960, 720))}
 

@@ -36,6 +36,11 @@ class LiveFit:
         """What to fit, if anything."""
         return self._document.recipe if len(self._document.points) >= 2 else None
 
+    @property
+    def settled(self) -> FitResult | None:
+        """The result, unless it lags behind."""
+        return None if self.pending else self.result
+
     def _listen(self) -> None:
         self._document.recipe_changed.connect(self._refit)
 

@@ -89,7 +89,11 @@ def for_the_canvas(
     Raises:
         TableError: If the preparation does not suit the dataset, or gives under two features.
     """
-    data = Prepared(dataset, preparation)
+    return drawable(Prepared(dataset, preparation), method)
+
+
+def drawable(data: Prepared, method: Method | None = None) -> Prepared:
+    """Do as `for_the_canvas`, for data that are prepared already."""
     if (count := len(data.points.features)) < 2:
         raise TableError(f"The canvas needs at least 2 features, got {count}.")
     if max(len(each.class_names) for each in (data.points, online_points(data))) > MOST_CLASSES:

@@ -84,6 +84,12 @@ class Run:
         ideal = {"ideal GEM": self.trials.ideal_errors} if style.ideal else {}
         return ideal | ({"real GEM": self.trials.real_errors} if style.real else {})
 
+    def legend(self, kind: str, alone: bool) -> str:
+        """Name the histogram of one kind of its `errors`."""
+        if alone:
+            return "control: " * self.experiment.shifted + kind
+        return self.title + ", real" * (kind == "real GEM")
+
     def extend(self, trials: Trials) -> None:
         self.trials = Trials.joined([self.trials, trials])
 
@@ -150,6 +156,17 @@ class MonteCarlo(SavedPart[Runs]):
     @property
     def runs(self) -> list[Run]:
         return [*self.kept, *filter(None, [self.current])]
+
+    @property
+    def shown(self) -> list[Run]:
+        """The runs that a chart holds. The interval example has an axis of its own."""
+        if self.current and self.current.is_interval:
+            return [self.current]
+        return [run for run in self.runs if not run.out_of_reach]
+
+    @property
+    def with_trials(self) -> list[Run]:
+        return [run for run in self.shown if run.trials]
 
     @property
     def comparing(self) -> bool:

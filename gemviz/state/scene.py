@@ -1,7 +1,7 @@
 """What the canvas draws: points, and the layers that features put under and over them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -33,8 +33,6 @@ class Probe(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Layer:
     """Something to draw, in the data's coordinates. `ui/canvas/looks.py` says how it looks."""
-
-    in_legend: bool = field(default=True, kw_only=True)
 
     def probe(self, place: Floats, points: Dataset) -> Probe | None:
         return None
@@ -210,6 +208,11 @@ class Scene:
 
     def layer(self, kind: type[Kind]) -> Kind | None:
         return next((layer for layer in self.layers if isinstance(layer, kind)), None)
+
+    @property
+    def side_by_side(self) -> tuple["Scene", ...]:
+        """This scene, and any beside it."""
+        return (self, self.beside) if self.beside else (self,)
 
     @property
     def faded(self) -> Mask | None:

@@ -98,8 +98,7 @@ class WindowState:
         else:
             self._document.open(snapshot.data, snapshot.recipe, name)
         for part in self.parts:
-            if part.key in snapshot.parts:
-                part.restore(snapshot.parts[part.key])
+            part.restore(snapshot.parts[part.key])
 
     def same_work(self, one: Snapshot, other: Snapshot) -> bool:
         keys = (part.key for part in self.parts if part.is_work)

@@ -53,8 +53,7 @@ def verdict_text(workspace: Workspace) -> VerdictText:
         return VerdictText(headline, _setting(run, 0), background=background)
     if workspace.law_view.options.by_class and not run.is_interval:
         return _of_classes(run, recipe)
-    judged = [each for each in monte_carlo.runs if each.trials and not each.out_of_reach]
-    if len(judged) > 1 and not run.is_interval:
+    if len(judged := monte_carlo.with_trials) > 1:
         return _comparison(monte_carlo, judged, recipe)
     result = run.result(recipe)
     return VerdictText(

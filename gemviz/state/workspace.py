@@ -1,10 +1,13 @@
 """All the state behind one window, wired together."""
 
+from contextlib import closing
 from dataclasses import replace
 from typing import Any, Protocol
 
+from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.analysis.workers import Workers
+from gemviz.errors import FigureError
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Recipe
 from gemviz.state.construction import ConstructionPlayer
@@ -16,8 +19,8 @@ from gemviz.state.fitting import LiveFit
 from gemviz.state.jobs import Jobs
 from gemviz.state.law_view import LawView
 from gemviz.state.lessons import Lesson, LessonPlayer
-from gemviz.state.loading import Loader
-from gemviz.state.monte_carlo import MonteCarlo
+from gemviz.state.loading import Loader, drawable
+from gemviz.state.monte_carlo import MonteCarlo, Run
 from gemviz.state.online import LiveTcm, OnlineChoices
 from gemviz.state.position import Positioner
 from gemviz.state.replay import LiveRanking, Replay
@@ -74,6 +77,12 @@ class Workspace:
         whole = WindowState(self.document, self.display, [*self.state.parts, self.lessons])
         self.store: DocumentStore = DocumentStore(self.document, self.jobs, whole, self.lessons)
 
+    def open(self, data: Prepared, recipe: Recipe, trials: TrialOptions | None = None) -> None:
+        """Show what a command or a program has prepared, and start any `trials` on it."""
+        self.document.open(data := drawable(data, recipe.method), recipe)
+        if trials:
+            self.monte_carlo.show([Run(trials.plan(data), self.document.k, recipe.method)])
+
     def start_empty(self) -> None:
         self.lessons.restore(Lesson())
         self.loader.start_empty()
@@ -115,3 +124,14 @@ class Workspace:
         self.jobs.stop_all()
         self.workers.shutdown()
         self.store.close()
+
+
+def without_a_window() -> closing[Workspace]:
+    """Return a workspace for a figure or a page. A failed run raises FigureError."""
+
+    def fail(problem: str) -> None:
+        raise FigureError(problem)
+
+    workspace = Workspace()
+    workspace.monte_carlo.failed.connect(fail)
+    return closing(workspace)

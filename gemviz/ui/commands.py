@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from gemviz.ui.widgets import as_tooltip, icon
+from gemviz.ui.icons import icon
+from gemviz.ui.widgets import as_tooltip
 
 USUAL_KEYS = {QKeySequence.StandardKey.FullScreen: "F11"}
 # Where an action has no role, macOS guesses one from its text: it would take "Options…" for the

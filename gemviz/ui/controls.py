@@ -8,13 +8,13 @@ from gemviz.model.recipe import METHODS
 from gemviz.state.construction import ConstructionPlayer
 from gemviz.state.every_k import k_at, position_of
 from gemviz.state.workspace import Workspace
+from gemviz.ui.icons import icon
 from gemviz.ui.widgets import (
     Text,
     as_tooltip,
     count_box,
     described,
     emphasised,
-    icon,
     plain_label,
     row_of,
     silently,

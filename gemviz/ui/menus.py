@@ -24,6 +24,7 @@ from gemviz.ui.export.exporter import Exporter
 from gemviz.ui.file_commands import FileCommands
 from gemviz.ui.panels import PANELS, Panel
 from gemviz.ui.panels.guarantee import ABOUT_TRUTH
+from gemviz.ui.panels.monte_carlo import ABOUT_COMPARE, ABOUT_INTERVAL, ABOUT_RUN
 from gemviz.ui.theme import Appearance, Scheme
 
 Key = QKeySequence.StandardKey
@@ -363,7 +364,7 @@ def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -
             None,
             Command(
                 "&Run Monte Carlo",
-                "Fit many fresh samples, and compare their errors with the law",
+                ABOUT_RUN,
                 workspace.trial_viewer.run,
                 "Ctrl+R",
             ),
@@ -426,12 +427,12 @@ def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -
             ),
             Command(
                 "Compare &Mechanisms",
-                "Run three unlike mechanisms at this N and k, and see one law",
+                ABOUT_COMPARE,
                 monte_carlo.compare_mechanisms,
             ),
             Command(
                 "&Interval Example",
-                "The law's simplest case: the mass between the smallest and largest of M draws",
+                ABOUT_INTERVAL,
                 workspace.run_interval_example,
             ),
         ],

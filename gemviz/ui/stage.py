@@ -49,9 +49,7 @@ class LegendBar(pg.GraphicsView):
 
     def _show(self) -> None:
         scene = self._display.scene
-        keys = (key_of(each, self._theme) for each in (scene, scene.beside) if each)
-        entries = {entry.text: entry for key in keys for entry in key}
-        self.legend.show_entries([*entries.values()], self._theme)
+        self.legend.show_entries(key_of(scene.side_by_side, self._theme), self._theme)
         usual = round(2.9 * self.fontMetrics().height())
         many = len(scene.points.class_names) > 2
         self.setFixedHeight(max(usual, round(self.legend.minimumHeight()) * many))

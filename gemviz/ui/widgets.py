@@ -1,4 +1,4 @@
-"""Line icons that take the text colour of the current palette."""
+"""The small widgets that panels and dialogs are made of, each with a name and a tooltip."""
 
 import html
 import re
@@ -7,23 +7,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QRect, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontInfo,
     QFontMetrics,
-    QIcon,
-    QIconEngine,
     QPainter,
     QPaintEvent,
-    QPalette,
-    QPixmap,
     QValidator,
 )
-from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import (
-    QApplication,
     QCheckBox,
     QDoubleSpinBox,
     QHBoxLayout,
@@ -36,41 +30,8 @@ from PySide6.QtWidgets import (
 )
 
 from gemviz.files.documents import LARGEST_SEED
-from gemviz.files.resources import asset
+from gemviz.ui.icons import icon
 from gemviz.ui.theme import Theme
-
-
-class _InkedSvg(QIconEngine):
-    def __init__(self, svg: bytes) -> None:
-        super().__init__()
-        self._svg = svg
-        self._pixmaps: dict[tuple[int, int, int], QPixmap] = {}
-
-    def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        disabled = mode == QIcon.Mode.Disabled
-        group = QPalette.ColorGroup.Disabled if disabled else QPalette.ColorGroup.Active
-        ink = QApplication.palette().color(group, QPalette.ColorRole.ButtonText)
-        key = size.width(), size.height(), ink.rgba()
-        if key not in self._pixmaps:
-            pixmap = self._pixmaps[key] = QPixmap(size)
-            pixmap.fill(Qt.GlobalColor.transparent)
-            svg = self._svg.replace(b"currentColor", ink.name().encode())
-            with QPainter(pixmap) as painter:
-                painter.setOpacity(ink.alphaF())
-                QSvgRenderer(QByteArray(svg)).render(painter, QRectF(pixmap.rect()))
-        return self._pixmaps[key]
-
-    def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        size = rect.size() * painter.device().devicePixelRatioF()
-        painter.drawPixmap(rect, self.pixmap(size, mode, state))
-
-    def clone(self) -> QIconEngine:
-        return _InkedSvg(self._svg)
-
-
-def icon(name: str) -> QIcon:
-    return QIcon(_InkedSvg(asset(f"icons/{name}.svg").read_bytes()))
-
 
 Widget = TypeVar("Widget", bound=QWidget)
 

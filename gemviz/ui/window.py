@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QVBoxLayout, QWidget
 
@@ -65,13 +65,9 @@ class MainWindow(QMainWindow):
         self.appearance.changed.connect(self._arrange)
         self._arranged_for: object = None
         self._arrange()
-        # One gesture announces several changes.
-        self._refresh = QTimer(self, singleShot=True, interval=0)
-        self._refresh.timeout.connect(self._refresh_commands)
         workspace.store.changed.connect(self._follow_work)
         self.toolbox.changed.connect(self.commands.refresh)
         self._follow_work()
-        self._refresh_commands()
 
         drive_jobs(workspace.jobs, self)
         animate(workspace.construction, self)
@@ -149,9 +145,6 @@ class MainWindow(QMainWindow):
         # Qt puts its mark of unsaved changes at [*], and reads two in a row as the text itself.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – gemviz")
         self.setWindowModified(store.modified)
-        self._refresh.start()
-
-    def _refresh_commands(self) -> None:
         self.commands.refresh()
         self.toolbar.show_classes(self.workspace.document.points.class_names)
 

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import html
 from collections.abc import Iterator
-from contextlib import closing
 from string import Template
 
 import msgspec
@@ -16,11 +15,9 @@ from gemviz.files.resources import asset
 from gemviz.model.recipe import Recipe
 from gemviz.model.work import Work, reporting
 from gemviz.state.lessons import Lesson, LessonPlayer, Step, caption_html
-from gemviz.state.loading import for_the_canvas
-from gemviz.state.monte_carlo import Run
 from gemviz.state.palette import DARK, LIGHT, Palette
 from gemviz.state.snapshots import Snapshot
-from gemviz.state.workspace import Workspace
+from gemviz.state.workspace import without_a_window
 from gemviz.version import __version__
 from gemviz.web.drawing import Pools
 from gemviz.web.views import Views
@@ -28,14 +25,9 @@ from gemviz.web.views import Views
 
 def snapshot_of(data: Prepared, recipe: Recipe, trials: TrialOptions | None = None) -> Snapshot:
     """Return the state of a window that has just opened these data, and started any `trials`."""
-    with closing(Workspace()) as workspace:
-        data = for_the_canvas(data.dataset, data.preparation, recipe.method)
-        workspace.document.open(data, recipe)
-        if trials:
-            workspace.monte_carlo.show(
-                [Run(trials.plan(data), recipe.k_for(data.n), recipe.method)]
-            )
-            workspace.display.open_tab("guarantee")
+    with without_a_window() as workspace:
+        workspace.open(data, recipe, trials)
+        workspace.display.open_tab("guarantee")
         return workspace.state.snapshot()
 
 
@@ -47,13 +39,12 @@ def page_html(snapshot: Snapshot) -> Work[str]:
     """
     lesson: Lesson = snapshot.parts.get(LessonPlayer.key, Lesson())
     wanted, pools, steps = lesson.steps or (Step("", "", snapshot),), Pools(), []
-    with closing(Workspace()) as workspace:
-        workspace.monte_carlo.failed.connect(_fail)
+    with without_a_window() as workspace:
         for done, step in enumerate(wanted):
             work = Views(workspace, pools).of(step.state, in_lesson=bool(lesson.steps))
             views, at = yield from reporting(work, done / len(wanted))
             if not (views or step.caption):
-                _fail("There is nothing to show yet. Add or open some points.")
+                raise FigureError("There is nothing to show yet. Add or open some points.")
             texts = {"caption": caption_html(step.caption), "answer": caption_html(step.answer)}
             steps.append({**texts, "title": step.state.data.points.title, "views": views, "at": at})
     content = {name: pool.items for name, pool in vars(pools).items()} | {"steps": steps}
@@ -69,10 +60,6 @@ def page_html(snapshot: Snapshot) -> Work[str]:
         # No name can then end the element that holds it.
         content=msgspec.json.encode(content).decode().replace("<", "\\u003c"),
     )
-
-
-def _fail(problem: str) -> None:
-    raise FigureError(problem)
 
 
 def _colours(palette: Palette) -> Iterator[str]:

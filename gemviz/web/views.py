@@ -18,13 +18,14 @@ from gemviz.model.by_class import every_class
 from gemviz.model.gem.outline import Frame
 from gemviz.model.guarantee import ASSUMPTIONS, unknown_statement
 from gemviz.model.law import ErrorLaw, SplitLaw, law_name
-from gemviz.model.outlines import BINS, Bins, error_range, law_places
+from gemviz.model.outlines import BINS, Bins, error_range, in_percent, law_places
 from gemviz.model.tcm.order import ALARM
 from gemviz.model.wording import counted, joined, percent_rounded_up
 from gemviz.model.work import Work, in_thread
 from gemviz.state.animations import growing_counts, last_swept_k, swept_values
 from gemviz.state.captions import law_text, tcm_small_print
 from gemviz.state.construction import construction_scene, why_no_construction
+from gemviz.state.figures import ERROR_AXIS, INTERVAL_AXIS, PROMISE_AXIS
 from gemviz.state.online import MOST_ROWS_UNASKED, class_styles
 from gemviz.state.position import Position
 from gemviz.state.replay import ABOUT_TCM, map_at, replay_scene, why_no_map
@@ -143,7 +144,7 @@ class Views:
         span = error_range(laws, [], max(result.guarantee.bound for result, _ in scenes))
         canvases, slides = [self._canvas(workspace.display.scene) for _ in range(2)], []
         for result, scene in scenes:
-            pair = [*zip(canvases, filter(None, (scene, scene.beside)), strict=False)]
+            pair = [*zip(canvases, scene.side_by_side, strict=False)]
             plots = yield from in_thread(partial(_canvas_plots, pair))
             plots.append(self._law_plot(result, span))
             remarks = [each for _, shown in pair for each in shown.small_print]
@@ -170,7 +171,7 @@ class Views:
 
     def _law_plot(self, result: FitResult, span: tuple[float, float]) -> Plot:
         law, bound = result.guarantee.law, result.guarantee.bound
-        chart = _LawChart(self._pools, [law], span, "error, had you drawn another data set")
+        chart = _LawChart(self._pools, [law], span, PROMISE_AXIS)
         return chart.plot((*chart.tail(law, bound), *chart.laws))
 
     def _construction(self, at: Position) -> Work[View | None]:
@@ -182,8 +183,8 @@ class Views:
         canvas = self._canvas(self._workspace.display.scene)
         for count in counts:
             scene = construction_scene(result, count)
-            label, promise = f"{count:,} of {total:,}", result.statement.removeprefix("W")
-            words = counted(count, "region"), scene.caption, f"When finished, w{promise}"
+            label = f"{count:,} of {total:,}"
+            words = counted(count, "region"), scene.caption, result.statement_when_finished
             plots = yield from in_thread(partial(_canvas_plots, [(canvas, scene)]))
             slides.append(
                 self._slide(label, words, result.small_print, f"{result.setting}.", plots)
@@ -194,11 +195,9 @@ class Views:
     def _monte_carlo(self, at: Position) -> Work[View | None]:
         workspace, recipe = self._workspace, self._workspace.document.recipe
         yield from self._settled()
-        runs = [run for run in workspace.monte_carlo.runs if run.trials and not run.out_of_reach]
-        if not runs:
+        if not (runs := workspace.monte_carlo.with_trials):
             return None
         interval, pictures = runs[-1].is_interval, []
-        runs = runs[-1:] if interval else runs
         if at.trial is not None or interval:
             workspace.trial_viewer.show(at.trial or 0, runs[-1])
             yield from self._settled()
@@ -209,7 +208,7 @@ class Views:
         errors = [run.errors(workspace.law_view.options) for run in runs]
         laws, bound = [run.experiment.law for run in runs], results[-1].verdict.bound
         span = error_range(laws, [values for each in errors for values in each.values()], bound)
-        name = "mass between the smallest and largest draw" if interval else "error of a trial"
+        name = INTERVAL_AXIS if interval else ERROR_AXIS
         chart = _LawChart(self._pools, laws, span, name, mirrored=interval, for_bars=True)
         caveats = [text for result in results for text in caveat_texts(result.caveats)]
         caveats += [run.experiment.source.caveat for run in runs]
@@ -219,8 +218,7 @@ class Views:
             colours, bars = cycle(range(5)), []
             for run, kinds in zip(runs, errors, strict=True):
                 for kind, values in kinds.items():
-                    title = kind if len(runs) == 1 else run.title + ", real" * (kind == "real GEM")
-                    step = run.experiment.step
+                    title, step = run.legend(kind, len(runs) == 1), run.experiment.step
                     bars.append(chart.bars(values, count, step, f"series{next(colours)}", title))
             tail = () if interval else chart.tail(laws[-1], bound)
             plots = [*pictures, chart.plot((*bars, *tail, *chart.laws), main=not pictures)]
@@ -327,7 +325,7 @@ class _LawChart(Drawing):
         return self.along(style, self._x(x), heights * min(count / len(errors), 1))
 
     def _x(self, errors: Floats) -> Floats:
-        return 100 * (1 - errors if self._mirrored else errors)
+        return in_percent(errors, self._mirrored)
 
 
 def _run_charts(pools: Pools, result: TcmResult, delta: float) -> Iterator[Plot]:

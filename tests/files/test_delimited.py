@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from gemviz.errors import TableError
 from gemviz.files.tables import delimited
 from gemviz.files.tables.reader import read_text
+from tests.driving import class_counts
 
 BODY = "1.5,2.25,cat\n-3.5,40,dog\n0.5,6.75,cat\n7,8.5,dog\n"
 CLEAN = "u,v,pet\n" + BODY
@@ -246,7 +247,7 @@ def test_a_short_row_between_spaces_is_not_shifted(data_of):
 
 
 def test_a_total_is_not_a_class(table_of):
-    assert table_of("a,1,2\nb,3,4\nTotal,4,6\n").classes(0) == {"a": 1, "b": 1}
+    assert class_counts(table_of("a,1,2\nb,3,4\nTotal,4,6\n"), 0) == {"a": 1, "b": 1}
 
 
 @pytest.mark.parametrize(

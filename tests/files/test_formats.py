@@ -13,6 +13,7 @@ from scipy.io import savemat
 
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
+from tests.driving import class_counts
 
 POINTS = [[1.5, 2.25], [-3.5, 0], [0.1 + 0.2, 6.75], [1.234, 8.5], [9, 1e-7], [0, 4]]
 LABELS = [0, 1, 0, 1, 1, 0]
@@ -163,7 +164,7 @@ def test_arff_values_and_types_are_as_declared(table_of):
     header = "@attribute zip string\n@attribute grade {1,2,3}\n@attribute c {BB,Bb,-,null}\n@data\n"
     table = table_of(header + "10115,1,BB\n20095,2,Bb\n50667,3,-\n80331,1,null\n80331,1,?\n")
     assert table.numeric_columns == ()
-    assert table.classes(2) == {"-": 1, "BB": 1, "Bb": 1, "null": 1}
+    assert class_counts(table, 2) == {"-": 1, "BB": 1, "Bb": 1, "null": 1}
 
 
 def test_a_sheets_numbers_are_not_read_by_the_marks_of_its_text(table_of):

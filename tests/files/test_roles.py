@@ -4,7 +4,7 @@ from gemviz.analysis.prepare import Prepared
 from gemviz.errors import TableError
 from gemviz.files.tables.roles import dataset_of, guessed_dataset, is_clear
 from gemviz.model.recipe import Preparation
-from tests.driving import prepared
+from tests.driving import class_counts, prepared
 
 THREE = "x,y,label\n1,2,b\n3,4,a\n5,6,c\n7,8,B\n9,NA,c\n9,9,\n"
 
@@ -51,7 +51,7 @@ def test_guessed_columns(table_of, text, features, label, clear):
 )
 def test_classes_are_merged_and_sorted(table_of, labels, classes):
     table = table_of("x,y,label\n" + "".join(f"1.5,2.5,{label}\n" for label in labels))
-    assert list(table.classes(2).items()) == list(classes.items())
+    assert list(class_counts(table, 2).items()) == list(classes.items())
 
 
 @pytest.mark.parametrize(
@@ -100,4 +100,4 @@ def test_unsuitable_roles_are_refused(table_of, label, preparation, cause):
 
 def test_a_rare_class_is_not_taken_for_a_total(table_of):
     table = table_of("average,1,2\n" + "good,3,4\n" * 20)
-    assert table.classes(0) == {"average": 1, "good": 20}
+    assert class_counts(table, 0) == {"average": 1, "good": 20}

@@ -65,10 +65,8 @@ def assemble_table(
             continue
         marks, rows = proven[at] or table_marks, written[at]
         thousands = next((mark for mark in ".," if mark not in (marks or usual)), None)
-        texts, numbers = (
-            grid[at][rows].tolist(),
-            np.empty(len(lines)) if stored is None else stored[at].copy(),
-        )
+        texts = grid[at][rows].tolist()
+        numbers = np.empty(len(lines)) if stored is None else stored[at].copy()
         numbers[rows] = read_numbers(texts, thousands)
         column = _column(heading, grid[at], numbers, reading)
         # A decimal point needs no comment, and nor does a decimal comma that the table proves.
@@ -95,9 +93,8 @@ def number_column(heading: str, values: NDArray[Any], reading: Reading = GUESSED
     """Make a column of a format that stores numbers. NaN and infinity count as missing."""
     with np.errstate(invalid="ignore"):  # The file may hold a signalling NaN.
         values = values.astype(np.float64) + 0.0
-    values[~np.isfinite(values) | np.isin(values, read_numbers([*(reading.missing or ())]))] = (
-        np.nan
-    )
+    codes = read_numbers([*(reading.missing or ())])
+    values[~np.isfinite(values) | np.isin(values, codes)] = np.nan
     return Column(heading, None, frozen_copy(values), numeric=True)
 
 

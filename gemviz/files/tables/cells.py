@@ -2,13 +2,13 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
 
 from gemviz.model.arrays import Floats
+from gemviz.model.wording import folded
 
 # Missing in any column. The last ones are what spreadsheets write for a failed formula.
 MISSING = frozenset(
@@ -100,11 +100,6 @@ def decimal_mark(text: str) -> str | None:
     if grouped and grouped["mark"] in ".,":
         return "." if grouped["mark"] == "," else ","
     return next((mark for mark in ".," if mark in text), None)
-
-
-def folded(text: str) -> str:
-    """Return what is left of a word without its case and spacing."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _bare(text: str) -> str:

@@ -12,13 +12,13 @@ import numpy as np
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
 from gemviz.files.tables.assembly import assemble_table
-from gemviz.files.tables.cells import folded, is_number, is_word, unmarked
+from gemviz.files.tables.cells import is_number, is_word, unmarked
 from gemviz.files.tables.header import read_top
 from gemviz.files.tables.layout import Layout, Record, sampled, trimmed
 from gemviz.files.tables.reading import GAPS, SPACES, Reading
 from gemviz.files.tables.search import FOOT_LINES, SUMMARY, cut_short, search_table
 from gemviz.files.tables.table import Table, Texts
-from gemviz.model.wording import listed_lines
+from gemviz.model.wording import folded, listed_lines
 
 LONGEST_LINE = 100 * limits.MOST_COLUMNS
 # The first wins a tie: commas and spaces are the likeliest to occur inside cells.

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.errors import TableError
-from gemviz.files.tables.cells import folded
 from gemviz.files.tables.table import Column, Table
-from gemviz.model.wording import counted, listed_names, quoted
+from gemviz.model.wording import counted, folded, listed_names, quoted
 
 # The names that the reader gives to columns without a heading.
 _MADE_UP = re.compile(r"column (\d+)|[\w.]+\(:,(\d+)\)")

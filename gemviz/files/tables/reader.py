@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -28,33 +27,25 @@ def read_table(path: Path, reading: Reading = GUESSED, *, single_column: bool = 
     Raises:
         TableError: If the file cannot be opened, holds no table or is too large.
     """
-    hashed = hashlib.sha256()
-    table = _read_file(path, reading, single_column, hashed.update)
-    return replace(table, file_hash=hashed.hexdigest(), read_with=reading.flags())
-
-
-def _read_file(
-    path: Path, reading: Reading, single_column: bool, on_bytes: Callable[[bytes], None]
-) -> Table:
     data = _read_bytes(path)
-    on_bytes(data)
+    file_hash = hashlib.sha256(data).hexdigest()
     if data.startswith(b"\x1f\x8b"):
         data = gunzip(data)
     refuse_foreign(data)
     if is_workbook(data):
-        reading = replace(reading, separator=None, encoding=None)
-        return read_workbook(data, reading, single_column)
-    if reading.sheet is not None:
+        table = read_workbook(data, replace(reading, separator=None, encoding=None), single_column)
+    elif reading.sheet is not None:
         raise TableError("The file is no workbook, so it has no sheets to choose from.")
-    if is_mat(data):
-        return read_mat(data, reading)
-    text, encoding = decode(data, reading.encoding)
-    del data  # Parsing is when memory peaks.
-    table = _parse(text, replace(reading, encoding=encoding), single_column)
-    note = (
-        f"Read the letters as {encoding}. If they look wrong, name the encoding or save as UTF-8."
-    )
-    return table.noting(note * (encoding in CODE_PAGES and not reading.encoding))
+    elif is_mat(data):
+        table = read_mat(data, reading)
+    else:
+        text, encoding = decode(data, reading.encoding)
+        del data  # Parsing is when memory peaks.
+        table = _parse(text, replace(reading, encoding=encoding), single_column)
+        if encoding in CODE_PAGES and not reading.encoding:
+            advice = "If they look wrong, name the encoding or save as UTF-8."
+            table = table.noting(f"Read the letters as {encoding}. {advice}")
+    return replace(table, file_hash=file_hash, read_with=reading.flags())
 
 
 def read_text(text: str, reading: Reading = GUESSED) -> Table:

@@ -37,7 +37,7 @@ class Reading:
     def flags(self) -> tuple[str, ...]:
         """Return the words of a command that ask for this reading."""
         values = self.described()
-        if self.header and self.header != NO_HEADER:
+        if self.header:
             values["header"] = str(self.header)
         if self.missing is not None:
             values["missing"] = ",".join(self.missing)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.errors import TableError
-from gemviz.files.tables.cells import folded, is_word
+from gemviz.files.tables.cells import is_word
 from gemviz.files.tables.table import Column, Table
 from gemviz.model.arrays import Floats
 from gemviz.model.dataset import NO_CLASS, Dataset, Feature
-from gemviz.model.wording import listed_names, quoted
+from gemviz.model.wording import folded, listed_names, quoted
 
 LABEL_WORDS = frozenset(
     ("label", "labels", "class", "classes", "target", "species", "variety", "outcome", "diagnosis")

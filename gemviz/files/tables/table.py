@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gemviz.files.tables.cells import MARK, NO_NUMBER, folded, missing_labels, read_number, unmarked
+from gemviz.files.tables.cells import MARK, NO_NUMBER, missing_labels, read_number, unmarked
 from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.model.arrays import Floats, Ints, Mask, frozen_copy
 from gemviz.model.dataset import NO_CLASS
-from gemviz.model.wording import listed_names, number_name
+from gemviz.model.wording import folded, listed_names, number_name
 
 # Of dtype StringDType, which numpy's annotations cannot express as a scalar type.
 Texts = NDArray[Any]
@@ -148,12 +148,6 @@ class Table:
     @property
     def numeric_columns(self) -> tuple[int, ...]:
         return tuple(index for index, column in enumerate(self.columns) if column.numeric)
-
-    def classes(self, column: int) -> dict[str, int]:
-        """Count the rows of each class in a column, in sorted order, leaving out missing labels."""
-        classes = self.columns[column].classes
-        counts = np.bincount(classes.of_row[classes.of_row != NO_CLASS])
-        return dict(zip(classes.names, counts.tolist(), strict=True))
 
     def preview(self, rows: int) -> list[list[str]]:
         """Return the first rows as they are written."""

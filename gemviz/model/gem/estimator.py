@@ -10,6 +10,7 @@ from gemviz.model.estimators import CertifiedClassifier, as_share
 from gemviz.model.gem.method import Gem
 from gemviz.model.gem.program import PAPERS_LADDER
 from gemviz.model.partition import USUAL_SHARE, Partition
+from gemviz.model.recipe import check_view
 from gemviz.model.scaling import Scaling
 from gemviz.model.work import completed
 
@@ -74,8 +75,7 @@ class GEMClassifier(CertifiedClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Build the regions for `X` (rows, d) and `y` (rows,)."""
-        if self.view not in (None, "learned"):
-            raise ValueError(f"view must be None or 'learned', got {self.view!r}")
+        check_view(self.view)
         share = self._share
         if (self.view or self.standardise) and not share:
             raise ValueError("a view or standardising needs rows set aside, got set_aside=0")

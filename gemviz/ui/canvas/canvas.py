@@ -38,12 +38,8 @@ class Canvas(Picture):
         self.setMinimumSize(200, 200)
         # pyqtgraph's size hint follows the last size, which would keep two canvases unequal.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        self._document, self._display, self._toolbox = (
-            workspace.document,
-            workspace.display,
-            toolbox,
-        )
-        self._view = workspace.viewport
+        self._document, self._display = workspace.document, workspace.display
+        self._view, self._toolbox = workspace.viewport, toolbox
         self._drag: Drag | None = None
         self._button = Qt.MouseButton.NoButton
         self._editing = False

@@ -1,6 +1,6 @@
 """How each kind of layer in a scene looks: its marks or colours, and its entries in the legend."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import singledispatch
 
 import numpy as np
@@ -51,13 +51,16 @@ def colours(layer: layers.FieldLayer, values: Floats, theme: Theme) -> Colours:
     raise NotImplementedError
 
 
-def key_of(scene: Scene, theme: Theme) -> list[Entry]:
-    classes = sorted(zip(scene.styles, scene.points.class_titles, strict=True))
-    explained = (layer for layer in scene.layers if layer.in_legend)
-    return [
-        *(_class_entry(title, style, theme) for style, title in classes),
-        *(entry for layer in explained for entry in entries(layer, theme)),
-    ]
+def key_of(scenes: Iterable[Scene], theme: Theme) -> list[Entry]:
+    """Return one legend for all these scenes."""
+    key: list[Entry] = []
+    for scene in scenes:
+        classes = sorted(zip(scene.styles, scene.points.class_titles, strict=True))
+        own = [_class_entry(title, style, theme) for style, title in classes]
+        own += [entry for layer in scene.layers for entry in entries(layer, theme)]
+        earlier = {entry.text for entry in key}
+        key += [entry for entry in own if entry.text not in earlier]
+    return key
 
 
 class MarksItem(PlotItem):

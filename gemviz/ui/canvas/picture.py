@@ -143,7 +143,7 @@ class Picture(Plot):
         if not self._with_words:
             return
         self.caption.show_text(scene.caption, self.theme)
-        self.legend.show_entries(key_of(scene, self.theme), self.theme)
+        self.legend.show_entries(key_of([scene], self.theme), self.theme)
 
     def show_extent(self, extent: Extent) -> None:
         self._extent = extent

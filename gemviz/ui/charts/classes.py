@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from gemviz.model.arrays import Floats
 from gemviz.model.gem.outline import Frame
 from gemviz.model.outlines import round_up
+from gemviz.state.figures import CLASSES
 from gemviz.state.monte_carlo import Run
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.symbols import Symbol, class_symbol
@@ -38,7 +39,7 @@ def run_with_classes(workspace: Workspace) -> Run | None:
 
 class ClassErrorsChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("Each class's error against its bound", ABOUT_BY_CLASS, "%", "%")
+        super().__init__(CLASSES.title, ABOUT_BY_CLASS, "%", "%")
         self._workspace = workspace
         self.name_axes("the class's bound in that trial", "the class's measured error")
         workspace.monte_carlo.changed.connect(self.redraw)

@@ -13,8 +13,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPen
 
 from gemviz.model.arrays import Floats
 from gemviz.model.law import ErrorLaw, SplitLaw, law_name
-from gemviz.model.outlines import BINS, Bins, error_range, law_places, staircase
+from gemviz.model.outlines import BINS, Bins, error_range, in_percent, law_places, staircase
 from gemviz.model.wording import percent_rounded_up, three_digit_percent
+from gemviz.state.figures import ERROR_AXIS, INTERVAL_AXIS
 from gemviz.state.monte_carlo import Run
 from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.bricks import Brick
@@ -137,16 +138,15 @@ class LawFigures:
         return 1 - x / 100 if self._mirrored else x / 100
 
     def _x(self, errors: Floats) -> Floats:
-        return 100 * self._share(errors)
+        return in_percent(errors, self._mirrored)
 
     def _share(self, shares: Floats) -> Floats:
         return 1 - shares if self._mirrored else shares
 
 
 class LawChart(Chart):
-    def __init__(self, workspace: Workspace, *, with_runs: bool = True) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__("The law of the error", ABOUT_LAW, x_suffix="%")
-        self._with_runs = with_runs
         self._workspace = workspace
         self._monte_carlo, self._view = workspace.monte_carlo, workspace.law_view
         self._drawn: LawFigures | None = None
@@ -159,8 +159,8 @@ class LawChart(Chart):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Show a trial from the clicked bar."""
-        if event.button() == Qt.MouseButton.LeftButton and self._drawn and self._runs():
-            run = self._runs()[-1]
+        if event.button() == Qt.MouseButton.LeftButton and self._drawn and self._monte_carlo.shown:
+            run = self._monte_carlo.shown[-1]
             x, errors = self.place_of(event.position()).x(), self._errors(run).values()
             self._workspace.trial_viewer.show_one_of(self._drawn.trials_at(x, run, errors))
 
@@ -169,7 +169,7 @@ class LawChart(Chart):
 
     def _follow(self) -> None:
         """A move of k is announced by the fit and by the runs, and is drawn once."""
-        runs, settings = self._runs(), self._workspace.document.recipe
+        runs, settings = self._monte_carlo.shown, self._workspace.document.recipe
         state = (
             self._main_law(runs),
             [run.record for run in runs],
@@ -182,16 +182,10 @@ class LawChart(Chart):
             self.redraw()
 
     def draw(self) -> None:
-        runs, cumulative = (
-            self._runs(),
-            self._view.options.cumulative and bool(self._monte_carlo.runs),
-        )
+        runs = self._monte_carlo.shown
+        cumulative = self._view.options.cumulative and bool(self._monte_carlo.runs)
         interval = bool(runs) and runs[-1].is_interval
-        across = (
-            "mass between the smallest and largest draw"
-            if interval
-            else "probability of a wrong label"
-        )
+        across = INTERVAL_AXIS if interval else ERROR_AXIS
         self.name_axes(across, "share of trials" if cumulative else "density")
         self.y_axis.show_ticks(cumulative)
         hand = Qt.CursorShape.PointingHandCursor if runs else Qt.CursorShape.ArrowCursor
@@ -210,14 +204,12 @@ class LawChart(Chart):
         theme, settings = self.theme, self._workspace.document.recipe
         bound = law.bound(settings.confidence, any_k=settings.any_k)
         # Every histogram keeps its own law in sight, whatever the slider and the points say.
-        others = [run.experiment.law for run in runs] + (
-            [] if interval else [*self._view.options.pinned]
-        )
-        others = [other for other in dict.fromkeys(others) if other != law]
+        laws = *(run.experiment.law for run in runs), *self._view.options.pinned * (not interval)
+        others = [other for other in dict.fromkeys(laws) if other != law]
         # The brick that is on its way needs room too.
         errors = [values for run in runs for values in self._errors(run, ahead=1).values()]
         drawn = LawFigures(theme, error_range([law, *others], errors, bound), cumulative, interval)
-        drawn.room_for_bars = self._with_runs
+        drawn.room_for_bars = True
 
         colours = cycle(theme.series)
         for run in runs:
@@ -233,23 +225,15 @@ class LawChart(Chart):
     def _add_run(self, drawn: LawFigures, run: Run, colour: str, alone: bool) -> None:
         outdated = self._monte_carlo.outdated and run is self._monte_carlo.current
         for position, (kind, errors) in enumerate(self._errors(run).items()):
-            name = kind if alone else run.title + (", real" if kind == "real GEM" else "")
-            name = f"control: {name}" if alone and run.experiment.shifted else name
             shade = self.theme.accent if alone and kind == "real GEM" else colour
             style = Qt.PenStyle.DotLine if position and not alone else Qt.PenStyle.SolidLine
             pen = self.theme.pen(self.theme.hatch if outdated else shade, 1.4, style)
-            name = f"{name} (outdated)" if outdated else name
+            name = run.legend(kind, alone) + " (outdated)" * outdated
             drawn.add_trials(run, errors, pen, name, alone, growing=self._landed(run) is not None)
             slow = self._workspace.trial_viewer.slow_start
             if slow and not (slow.pouring or position) and self._in_bricks(run):
                 piles = (errors[: count + 1] for count in range(len(errors)))
                 drawn.figures += [drawn.brick(run, pile, pen.color()) for pile in piles]
-
-    def _runs(self) -> list[Run]:
-        runs = self._monte_carlo.runs if self._with_runs else []
-        if runs and runs[-1].is_interval:
-            return runs[-1:]
-        return [run for run in runs if not run.out_of_reach]
 
     def _main_law(self, runs: list[Run]) -> Law | None:
         if self._monte_carlo.current in runs and not self._monte_carlo.outdated:
@@ -274,7 +258,7 @@ class LawChart(Chart):
         self.markers.show_figures(self._marks(self._drawn) if self._drawn else [])
 
     def _marks(self, drawn: LawFigures) -> list[Figure]:
-        viewer, runs = self._workspace.trial_viewer, self._runs()
+        viewer, runs = self._workspace.trial_viewer, self._monte_carlo.shown
         view, slow = viewer.view, viewer.slow_start
         if not (view and runs) or (slow and slow.pouring):
             return []

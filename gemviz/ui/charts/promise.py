@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from gemviz.analysis.new_points import OUTCOMES
 from gemviz.model.outlines import error_range, round_up
 from gemviz.model.wording import percent_rounded_up, rough_percent, three_digit_percent
+from gemviz.state.figures import PROMISE_AXIS
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.areas import paint_unknown
 from gemviz.ui.charts.law import ABOUT_LAW, LawFigures
@@ -31,7 +32,7 @@ class PromiseChart(Chart):
         super().__init__("The law of the error", ABOUT_LAW, x_suffix="%")
         self._workspace = workspace
         self._span: tuple[float, float] | None = None
-        self.name_axes("error, had you drawn another data set", "how likely")
+        self.name_axes(PROMISE_AXIS, "how likely")
         self.y_axis.show_ticks(False)
         for source in (workspace.fitting, workspace.law_view, workspace.try_out, workspace.k_sweep):
             source.changed.connect(self.redraw)

@@ -6,6 +6,7 @@ from PySide6.QtGui import QMouseEvent
 
 from gemviz.model.outlines import round_up
 from gemviz.state.every_k import k_at, position_of
+from gemviz.state.figures import TRADEOFF
 from gemviz.state.workspace import Workspace
 from gemviz.ui.plots.chart import Chart, Curve, Upright
 from gemviz.ui.plots.legend import Entry, line_swatch
@@ -21,7 +22,7 @@ MOST_LINEAR = 300
 
 class TradeoffChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__("Error bound and no answer against k", ABOUT, y_suffix="%")
+        super().__init__(TRADEOFF.title, ABOUT, y_suffix="%")
         self._document, self._tradeoff = workspace.document, workspace.tradeoff
         self._last_k = 0
         self._drawn_for: object = None

@@ -127,11 +127,8 @@ class FoldsForm(QWidget):
             self._check_those_on_canvas()
             self.ks.setModified(False)
         if not self.ks.isModified():
-            self.ks.setText(
-                ", ".join(
-                    map(str, usual_ks(len(points), self._document.k, self._document.data.share))
-                )
-            )
+            ks = usual_ks(len(points), self._document.k, self._document.data.share)
+            self.ks.setText(", ".join(map(str, ks)))
             self.ks.setCursorPosition(0)
 
     def _items(self) -> list[QListWidgetItem]:

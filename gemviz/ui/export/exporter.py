@@ -69,7 +69,7 @@ class Exporter:
             "Export Repor&t…",
             "One page with the data, recipe, bound, caveats and figure, as PDF",
             lambda: chooser.to_write("Export Report", "report.pdf", self.report),
-            enabled=lambda: workspace.fitting.result and not workspace.fitting.pending,
+            enabled=lambda: workspace.fitting.settled,
         )
         self.page_command = Command(
             "Export &Web Page…",
@@ -108,21 +108,16 @@ class Exporter:
         self._start(self, "Copying the figure", work(), "Copied the figure.")
 
     def export(self, options: FigureOptions, path: Path) -> None:
-        def work() -> Work[None]:
-            data = yield from self._renderer.file(options)
-            yield from in_thread(partial(write_atomically, path, data))
-
-        self._start(path, f"Exporting {path.name}", work(), f"Exported {path.name}.")
+        self._write(path, self._renderer.file(options))
 
     def report(self, path: Path) -> None:
         from gemviz.ui.export.report import report_pdf
 
-        def work(result: FitResult) -> Work[None]:
-            data = yield from report_pdf((yield from in_thread(partial(report_of, result))))
-            yield from in_thread(partial(write_atomically, path, data))
+        def work(result: FitResult) -> Work[bytes]:
+            return (yield from report_pdf((yield from in_thread(partial(report_of, result)))))
 
         if result := self._workspace.fitting.result:
-            self._start(path, f"Exporting {path.name}", work(result), f"Exported {path.name}.")
+            self._write(path, work(result))
 
     def ask_about_page(self) -> None:
         choose = partial(self._chooser.to_write, "Export Web Page", "page.html", self.web_page)
@@ -133,12 +128,16 @@ class Exporter:
     def web_page(self, path: Path) -> None:
         from gemviz.web.page import page_html
 
-        def work(snapshot: Snapshot) -> Work[None]:
-            html = yield from page_html(snapshot)
-            yield from in_thread(partial(write_atomically, path, html.encode()))
+        def work(snapshot: Snapshot) -> Work[bytes]:
+            return (yield from page_html(snapshot)).encode()
 
-        snapshot = self._workspace.store.snapshot()
-        self._start(path, f"Exporting {path.name}", work(snapshot), f"Exported {path.name}.")
+        self._write(path, work(self._workspace.store.snapshot()))
+
+    def _write(self, path: Path, content: Work[bytes]) -> None:
+        def work() -> Work[None]:
+            yield from in_thread(partial(write_atomically, path, (yield from content)))
+
+        self._start(path, f"Exporting {path.name}", work(), f"Exported {path.name}.")
 
     def _start(self, owner: object, title: str, work: Work[None], success: str) -> None:
         def reported() -> Work[None]:

@@ -29,9 +29,7 @@ from gemviz.state.figures import (
     Subject,
     usual_size,
 )
-from gemviz.state.loading import for_the_canvas
-from gemviz.state.monte_carlo import Run
-from gemviz.state.workspace import Workspace
+from gemviz.state.workspace import Workspace, without_a_window
 from gemviz.ui.charts.band import BandChart
 from gemviz.ui.charts.crossval import AnswersChart, ErrorChart
 from gemviz.ui.export.exporter import CHARTS
@@ -61,15 +59,9 @@ def render(
     """
     _application = _start_qt()
     files: list[bytes] = []
-    with closing(Workspace()) as workspace:
-        workspace.document.open(
-            for_the_canvas(data.dataset, data.preparation, recipe.method), recipe
-        )
+    with without_a_window() as workspace:
+        workspace.open(data, recipe, trials)
         _compute_only(options.subject, workspace)
-        if trials:
-            workspace.monte_carlo.failed.connect(_fail)
-            plan = trials.plan(workspace.document.data)
-            workspace.monte_carlo.show([Run(plan, workspace.document.k, recipe.method)])
         renderer = FigureRenderer(workspace, lambda subject: CHARTS[subject](workspace))
 
         def work() -> Work[None]:
@@ -104,10 +96,6 @@ def render_band(result: ValueResult, delta: float, file_format: str) -> bytes:
         FigureText("", outcome, joined(setting, *expectation, result.verdict)),
         FigureOptions(BAND, file_format, *usual_size(BAND)),
     )
-
-
-def _fail(problem: str) -> None:
-    raise FigureError(problem)
 
 
 def _compute_only(subject: Subject, workspace: Workspace) -> None:

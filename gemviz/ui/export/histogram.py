@@ -8,9 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
 from gemviz.model.arrays import Floats
-from gemviz.model.outlines import BINS, Bins, error_range
+from gemviz.model.outlines import BINS, Bins, error_range, in_percent
 from gemviz.model.recipe import Recipe
 from gemviz.state.animations import ONE_BY_ONE
+from gemviz.state.figures import ERROR_AXIS, INTERVAL_AXIS
 from gemviz.state.law_view import LawStyle
 from gemviz.state.monte_carlo import Run
 from gemviz.ui.charts.law import LawFigures
@@ -41,16 +42,17 @@ class GrowingHistogram(Chart):
         self._mirrored, law = runs[-1].is_interval, runs[-1].experiment.law
         laws = [*dict.fromkeys([law, *(run.experiment.law for run in runs)])]
         bound = law.bound(recipe.confidence, any_k=recipe.any_k)
-        series = [(run, *each) for run in runs for each in _errors(run, style, len(runs) == 1)]
+        series = [(run, *each) for run in runs for each in run.errors(style).items()]
         span = error_range(laws, [errors for _, _, errors in series], bound)
 
         self._piles, key, colours = [], [], cycle(theme.series)
         crowded = len(series) > 2
-        for run, name, errors in series:
+        for run, kind, errors in series:
             colour = next(colours)
             pen, tint = theme.pen(colour, 1.4), translucent(colour, 0.15 if crowded else 0.35)
             bins = Bins.across(*span, BINS, run.experiment.step)
             self._piles.append(Pile(errors, bins, pen, tint))
+            name = run.legend(kind, alone=len(runs) == 1)
             key.append(Entry(name, line_swatch(pen) if crowded else fill_swatch(tint), ""))
         over = LawFigures(theme, span, cumulative=False, mirrored=self._mirrored)
         for other in laws[1:]:
@@ -65,8 +67,7 @@ class GrowingHistogram(Chart):
         self.markers.show_figures(over.figures)
         self.show_chart([], [*key, *over.key], over.x_range, (0, top))
         self.y_axis.show_ticks(False)
-        mass = "mass between the smallest and largest draw"
-        self.name_axes(mass if self._mirrored else "probability of a wrong label", "trials")
+        self.name_axes(INTERVAL_AXIS if self._mirrored else ERROR_AXIS, "trials")
 
     def draw(self) -> None:
         """Keep what `show_first` gave."""
@@ -75,19 +76,11 @@ class GrowingHistogram(Chart):
         figures: list[Figure] = []
         for pile in self._piles:
             places, heights = pile.outline(trials)
-            x = self._x(places)
+            x = in_percent(places, self._mirrored)
             figures += [Area(x, 0, heights, pile.tint), Curve(x, heights, pile.pen)]
             if trials <= ONE_BY_ONE and trials < len(pile.errors):
                 # One trial's share of a bar is too thin to see.
                 above = 0.06 * self.box.viewRange()[1][1]
-                newest = self._x(pile.errors[trials - 1 : trials])
+                newest = in_percent(pile.errors[trials - 1 : trials], self._mirrored)
                 figures.append(Dots(newest, above, self.theme.pen(pile.pen.color(), 3)))
         self.curves.show_figures(figures)
-
-    def _x(self, errors: Floats) -> Floats:
-        return 100 * (1 - errors if self._mirrored else errors)
-
-
-def _errors(run: Run, style: LawStyle, alone: bool) -> list[tuple[str, Floats]]:
-    whose = "" if alone and not run.experiment.shifted else f"{run.title}: "
-    return [(whose + kind, errors) for kind, errors in run.errors(style).items()]

@@ -99,10 +99,10 @@ class FigureRenderer:
             scene, extent = workspace.display.scene, workspace.viewport.extent
             if not len(scene.points) and scene.layer(NewPoint) is None:
                 raise FigureError("The canvas is empty. Add or open some points.")
-            scenes = [scene, scene.beside] if scene.beside else [scene]
+            scenes = scene.side_by_side
             replayed = workspace.tcm.result if workspace.replay.playhead.replaying else None
             text = scene_text(scene, replayed.caveats if replayed else ())
-            shared = scenes if scene.beside else []
+            shared = scenes if scene.beside else ()
             return canvas_page(scenes, [_as_asked(text, options)], extent, options, shared)
         text = _as_asked((yield from self._chart_text(options.subject)), options)
         chart = self._chart_of(options.subject).still(export_theme(options.dark))
@@ -144,11 +144,8 @@ class FigureRenderer:
     def _histogram_film(self, options: FigureOptions) -> Work[Film]:
         workspace = self._workspace
         yield from self._wait_for(workspace.monte_carlo)
-        runs = [run for run in workspace.monte_carlo.runs if run.trials and not run.out_of_reach]
-        if not runs:
+        if not (runs := workspace.monte_carlo.with_trials):
             raise FigureError(NO_TRIALS)
-        if runs[-1].is_interval:
-            runs = runs[-1:]
         recipe, theme = workspace.document.recipe, export_theme(options.dark)
         chart = GrowingHistogram(runs, recipe, workspace.law_view.options, theme)
         whole = law_text(None, recipe, runs, workspace.monte_carlo.outdated)
@@ -242,13 +239,12 @@ def canvas_page(
         picture.use_theme(theme)
         picture.show_scene(_bare(scene))
         picture.show_extent(extent)
-    entries = {entry.text: entry for scene in sharing_a_legend for entry in key_of(scene, theme)}
     return Page(
         pictures,
         texts,
         QSize(options.width, options.height),
         theme,
-        key=[*entries.values()] if options.legend else (),
+        key=key_of(sharing_a_legend, theme) if options.legend else (),
         map_cell=REPLAY_MAP_CELL if options.subject == subjects.REPLAY else None,
     )
 

@@ -17,7 +17,7 @@ ABOUT_VERDICT = (
     "p is the chance that errors which truly follow the law fit it this badly. Any value from 0 "
     f"to 1 is then equally likely, so only p < {FALSE_ALARM:g} counts as a failure."
 )
-ABOUT_RUN = "Fit many fresh samples, and compare their errors with the law (Ctrl+R)"
+ABOUT_RUN = "Fit many fresh samples, and compare their errors with the law"
 ABOUT_COMPARE = "Run three unlike mechanisms at this N and k, and see one law"
 ABOUT_IDEAL = "The paper's ideal algorithm, whose error follows the law exactly."
 ABOUT_REAL = "The algorithm that you use. Its error is never larger than the ideal one's."
@@ -37,7 +37,7 @@ class MonteCarloPanel(QWidget):
         self.badge = Badge()
         self.setting = Text(muted=True)
         self.text = Text(lines=3, explanation=ABOUT_VERDICT)
-        self.run = main_button("Run", ABOUT_RUN, viewer.run)
+        self.run = main_button("Run", f"{ABOUT_RUN} (Ctrl+R)", viewer.run)
         self.compare = text_button(
             "Compare Mechanisms", ABOUT_COMPARE, monte_carlo.compare_mechanisms
         )

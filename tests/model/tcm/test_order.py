@@ -6,8 +6,6 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import integrate, stats
 
 from gemviz.files.resources import SAMPLES
@@ -18,7 +16,6 @@ from gemviz.model.tcm.order import (
     chance_of_so_few_runs,
     labels_come_in_blocks,
     log_mixture_at,
-    log_power_martingale,
     log_simple_mixture,
     shuffled_order,
 )
@@ -51,12 +48,6 @@ def test_a_long_calm_run():
     assert found == pytest.approx(-6.682495907498, abs=1e-9)
 
 
-@given(st.lists(st.floats(1e-6, 1), max_size=20), st.floats(0.01, 0.99))
-def test_the_power_martingale_is_the_product_of_its_bets(p_values, epsilon):
-    product = np.cumprod([epsilon * p ** (epsilon - 1) for p in p_values])
-    np.testing.assert_allclose(np.exp(log_power_martingale(p_values, epsilon)), product)
-
-
 def test_the_mixture_is_a_fair_bet():
     past = [0.3, 0.01, 0.8]
     # Over p = e⁻ᵗ. The mixture's tail is too heavy to integrate to the end, but known: beyond t
@@ -64,7 +55,9 @@ def test_the_mixture_is_a_fair_bet():
     near = integrate.quad(
         lambda t: math.exp(log_simple_mixture([*past, math.exp(-t)])[-1] - t), 0, 20
     )
-    far = integrate.quad(lambda e: math.exp(log_power_martingale(past, e)[-1] - 20 * e), 0, 1)
+    far = integrate.quad(
+        lambda e: math.prod(e * p ** (e - 1) for p in past) * math.exp(-20 * e), 0, 1
+    )
     assert near[0] + far[0] == pytest.approx(math.exp(log_simple_mixture(past)[-1]))
 
 

@@ -48,9 +48,8 @@ class _Axes:
         (ax, ay), (bx, by) = self._alpha, self._beta
         x, y = self.vector(at_p, at_q)
         noise = ROUNDING * (abs(at_p) + abs(at_q))
-        return x * (abs(x) > noise * (abs(ax) + abs(bx))), y * (
-            abs(y) > noise * (abs(ay) + abs(by))
-        )
+        in_x, in_y = noise * (abs(ax) + abs(bx)), noise * (abs(ay) + abs(by))
+        return x * (abs(x) > in_x), y * (abs(y) > in_y)
 
     def conic(self, pp: float, pq: float, qq: float, rank_one: bool) -> list[Conic]:
         """Return to the data's axes, through A = vvᵀ + wwᵀ so that A stays semidefinite."""
