@@ -1,5 +1,7 @@
 """Works the window at random, and checks that what it shows equals a fresh computation."""
 
+from collections import Counter
+
 import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
@@ -20,11 +22,15 @@ from gemviz.model.recipe import Preparation
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.validation.trials import run_trials
 from gemviz.state.classes import name_class
+from gemviz.state.edits import Add
+from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, write_out
+from gemviz.state.figures import PLOTS, FigureOptions
 from gemviz.state.loading import MOST_CLASSES, ColumnChoice, table_at
 from gemviz.state.online import class_styles
 from gemviz.state.replay import Backdrop
 from gemviz.state.scene import Regions
 from gemviz.ui.charts.strangeness import MOST_ROWS
+from gemviz.ui.export.renderer import CHANGED, NO_REGIONS, NO_TRIALS
 from tests.ui.user import LEFT, RIGHT
 
 COMMANDS = (
@@ -42,6 +48,8 @@ LESSON_COMMANDS = (
 )
 SMALL_SAMPLES = ("square", "iris")
 QUICK_MEASURES = ("nearest", "p-tcm")
+# What an export may fairly say in place of a file.
+EXCUSES = (CHANGED, NO_REGIONS, NO_TRIALS, "The canvas is empty", "There is no TCM run")
 
 
 class Shaker:
@@ -50,6 +58,9 @@ class Shaker:
         self.rng = np.random.default_rng(seed)
         self.path = folder / "shaken.gemviz"
         self.workspace.monte_carlo.options = TrialOptions(trials=2)
+        # The files that are on their way, each with what it must hold or else None.
+        self.awaited = {}
+        self.done = Counter()
         self.weights = {
             self.click: 16,
             self.drag: 10,
@@ -60,7 +71,8 @@ class Shaker:
             self.scrub: 5,
             self.load: 5,
             self.use_lesson: 6,
-            self.export_late: 0.3,
+            self.export_late: 1.5,
+            self.load_late: 1.5,
             self.choose_features: 1,
             self.save_or_reopen: 3,
             self.run_trials: 1,
@@ -70,7 +82,9 @@ class Shaker:
 
     def act(self):
         weights = np.array(list(self.weights.values()))
-        self.rng.choice(list(self.weights), p=weights / weights.sum())()
+        action = self.rng.choice(list(self.weights), p=weights / weights.sum())
+        action()
+        self.done[action.__name__] += 1
         QApplication.processEvents()
         # Half of the actions arrive while the work of the last one is still going on.
         if self.rng.random() < 0.5:
@@ -163,17 +177,65 @@ class Shaker:
             self.user.choose(self.pick(LESSON_COMMANDS))
 
     def export_late(self):
-        """The next actions come while the page is being made."""
-        if self.workspace.fitting.result and not self.workspace.jobs.writing:
-            self.user.window.figures.web_page(self.path.with_suffix(".html"))
+        """The next actions come while the file is being made."""
+        workspace, figures = self.workspace, self.user.window.figures
+        if not workspace.fitting.settled or workspace.jobs.writing:
+            return
+        path, text = self.path.with_name(f"export {self.done.total()}"), None
+        if (lot := self.rng.random()) < 0.05:
+            figures.web_page(path)
+        elif lot < 0.2:
+            figures.report(path)
+        elif lot < 0.5:
+            figures.export(FigureOptions(self.pick(PLOTS), "png", 360, 240), path)
+        elif writer := self.pick((MODEL_EXPORT, *DATA_EXPORTS)).prepare(workspace):
+            write_out(workspace, path, writer)
+            text = writer()
+        else:
+            return
+        self.awaited[path] = text
+
+    def add_a_point(self):
+        """Unlike a click, this gives the background no turn first."""
+        if editable := self.document.data.is_editable:
+            self.document.edit("Add Point", Add(self.rng.random((1, 2)), np.array([0])))
+        return editable
+
+    def load_late(self):
+        """A point that is placed while a file is being read must not go without a question."""
+        self.settle()
+        table = next(sample.path for sample in SAMPLES if sample.name == "square")
+        paths = (table, self.path) if self.path.exists() else (table,)
+        self.user.window.files.open_path(self.pick(paths))
+        for box in self.open_dialogs():
+            self.decline_to_save(box)
+        if self.workspace.jobs.of(self.document) and self.add_a_point():
+            edited = self.document.data
+            self.workspace.jobs.finish()
+            assert self.document.data is edited
+            titles = [box.windowTitle() for box in self.open_dialogs()]
+            assert titles == ["Unsaved Changes"], titles
+            self.done["late loads held back"] += 1
+            self.settle()
 
     def save_or_reopen(self):
         if self.path.exists() and self.rng.random() < 0.5:
             self.user.window.files.open_path(self.path)
             for box in self.open_dialogs():
                 self.decline_to_save(box)
-        else:
+        elif self.rng.random() < 0.7:
             self.workspace.store.save(self.path)
+        else:
+            self.settle()
+            store, saved = self.workspace.store, self.workspace.store.snapshot()
+            store.save(self.path, overwrite=True)
+            edited = self.add_a_point()
+            self.settle()
+            back = store.read(self.path)
+            assert back.data.dataset.same_rows(saved.data.dataset)
+            assert back.recipe == saved.recipe
+            assert len(back.parts["lesson"].steps) == len(saved.parts["lesson"].steps)
+            assert store.modified or not edited
 
     def decline_to_save(self, box):
         self.pick([button for button in box.buttons() if button.text() != "Save"]).click()
@@ -189,7 +251,9 @@ class Shaker:
 
     def cancel(self):
         if self.workspace.jobs.running:
-            self.workspace.jobs.cancel(self.pick(self.workspace.jobs.running))
+            self.workspace.jobs.cancel(job := self.pick(self.workspace.jobs.running))
+            if job.writes:
+                self.awaited.clear()
         elif self.workspace.monte_carlo.runs and self.rng.random() < 0.3:
             self.user.choose("Clear Runs")
 
@@ -211,6 +275,11 @@ class Shaker:
             if box.windowTitle() == "Unsaved Changes":
                 self.decline_to_save(box)
                 workspace.jobs.finish()
+        for box in self.open_dialogs():
+            if box.windowTitle() == "Cannot Export":
+                assert box.text().startswith(EXCUSES), box.text()
+                self.awaited = {path: text for path, text in self.awaited.items() if text}
+                box.accept()
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -222,6 +291,14 @@ class Shaker:
         self.check_fit()
         self.check_tcm()
         self.check_runs()
+        self.check_files()
+
+    def check_files(self):
+        while self.awaited:
+            path, text = self.awaited.popitem()
+            assert path.read_bytes() == text.encode() if text else path.stat().st_size
+            path.unlink()
+            self.done["files checked"] += 1
 
     def check_fit(self):
         points, settings, shown = self.user.points, self.document.recipe, self.user.canvas.shown

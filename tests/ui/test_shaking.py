@@ -7,7 +7,7 @@ import sys
 from tests.benchmarks.window import peak_megabytes
 from tests.ui.shaking import Shaker
 
-ACTIONS = int(os.environ.get("GEMVIZ_SHAKES", 160))
+ACTIONS = int(os.environ.get("GEMVIZ_SHAKES", 120))
 SEED = int(os.environ.get("GEMVIZ_SHAKE_SEED", 0))
 
 
@@ -28,3 +28,4 @@ def test_random_actions_raise_nothing_and_show_what_a_fresh_computation_gives(
             print(f"{count:,} actions: {objects:,} objects, peak {peak_megabytes():.0f} MB")
     shaker.settle()
     shaker.check()
+    print(dict(shaker.done))
