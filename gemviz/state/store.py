@@ -1,14 +1,14 @@
 """Saves and reopens the work, and knows whether it is saved."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
 
 from gemviz.analysis.prepare import Prepared
 from gemviz.errors import DocumentError, WriteError
 from gemviz.files.documents import DOCUMENT, SavedWork, read_document, write_document
-from gemviz.model.work import Work, in_thread, outcome
+from gemviz.model.work import PATIENCE, Work, in_thread, outcome
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs
 from gemviz.state.lessons import LessonPlayer
@@ -30,6 +30,7 @@ class DocumentStore:
         # One thread, so that writes land in order. Python waits for it on quitting.
         self._writer = ThreadPoolExecutor(1)
         self._saved: tuple[Path, Snapshot] | None = None
+        self._last_save: Future[bool] | None = None
         self._recovered: object = None
         # What each file was like when it was last read or written here.
         self._stamps: dict[Path, Stamp] = {}
@@ -160,7 +161,8 @@ class DocumentStore:
             self._stamps[path] = _stamp(path)
             return True
 
-        saving = self._saving(self._writer.submit(write), path, snapshot, then)
+        self._last_save = self._writer.submit(write)
+        saving = self._saving(self._last_save, path, snapshot, then)
         self._jobs.start(object(), f"Saving {path.name}", saving, writes=True)
 
     def save_copy(self, path: Path) -> Future[None]:
@@ -193,7 +195,7 @@ class DocumentStore:
 
         def work() -> Work[None]:
             try:
-                stamp, snapshot = yield from in_thread(lambda: (_stamp(path), self.read(path)))
+                stamp, snapshot = yield from self._reading(path)
             except DocumentError as error:
                 self.failed.emit(str(error))
                 return
@@ -205,6 +207,16 @@ class DocumentStore:
             guard(take)
 
         self._jobs.start(self._document, title, work())
+
+    def _reading(self, path: Path) -> Work[tuple[Stamp, Snapshot]]:
+        """Read the file as the user's saves leave it, even those that come meanwhile."""
+        while True:
+            save = self._last_save
+            while save and not wait([save], PATIENCE).done:
+                yield None
+            found = yield from in_thread(lambda: (_stamp(path), self.read(path)))
+            if save is self._last_save:
+                return found
 
     def _write(self, path: Path, snapshot: Snapshot) -> None:
         """Raises WriteError, whatever the cause."""

@@ -1,5 +1,7 @@
 import json
+from contextlib import closing
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 import pytest
@@ -90,3 +92,38 @@ def test_a_document_is_known_under_any_name(workspace, tmp_path):
     assert is_document(tmp_path / "renamed.json")
     assert len(workspace.store.read(tmp_path / "renamed.json").data.points) == 12
     assert not is_document(Path(__file__))
+
+
+@pytest.mark.parametrize("save_first", [True, False])
+def test_opening_a_file_that_is_being_saved_gives_what_was_saved(tmp_path, monkeypatch, save_first):
+    path, conflicts, may_write = tmp_path / "work.gemviz", [], Event()
+    with closing(Workspace()) as workspace:
+        store, jobs = workspace.store, workspace.jobs
+        store.conflict.connect(lambda *asked: conflicts.append(asked))
+        workspace.loader.open_first_sample()
+        store.save(path)
+        jobs.finish()
+        write, read, has_read = store._write, store.read, Event()
+
+        def slow_read(path):
+            found = read(path)
+            has_read.set()
+            may_write.wait()
+            return found
+
+        monkeypatch.setattr(store, "_write", lambda *what: may_write.wait() and write(*what))
+        monkeypatch.setattr(store, "read", slow_read)
+        workspace.document.set_k(7)
+        if save_first:
+            store.save(path)
+        store.open(path)
+        if not save_first:
+            next(jobs.of(workspace.document).work)
+            has_read.wait()
+            store.save(path)
+        jobs.advance(0.2)
+        may_write.set()
+        jobs.finish()
+        store.save(path)
+        jobs.finish()
+        assert (workspace.document.k, conflicts) == (7, [])
