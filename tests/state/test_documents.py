@@ -18,6 +18,8 @@ from tests.release.comparing import differences, plain
 from tests.release.opening import opened
 
 VERSION_1 = Path(__file__).parent / "version_1.gemviz"
+# Saved by gemviz 0.2.0, and never again.
+VERSION_2 = VERSION_1.with_name("version_2.gemviz")
 reusing_fixtures = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
@@ -44,6 +46,17 @@ def test_a_document_of_version_1_opens_whole(workspace, tmp_path):
     assert monte_carlo.outdated
     old, kept = json.loads(VERSION_1.read_bytes()), plain(opened(VERSION_1)["saved"])
     assert differences(old, kept | {"format": "gemviz", "version": 1}) == []
+
+
+def test_a_document_of_version_2_opens_whole(workspace, tmp_path):
+    workspace.store.open(VERSION_2)
+    workspace.jobs.finish()
+    result = workspace.fitting.result
+    assert (result.fit.support, result.guarantee.bound) == ((2, 16, 21), pytest.approx(0.36132481))
+    old = json.loads(VERSION_2.read_bytes())
+    again = json.loads(saved_again(workspace, tmp_path / "again.gemviz").read_bytes())
+    assert len(old["window"]["lesson"]["steps"]) == 3
+    assert differences({"saved": old}, {"saved": again | {"version": 2}}, {"saved": 0}) == []
 
 
 coordinates = st.floats(-1e50, 1e50)

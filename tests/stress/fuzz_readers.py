@@ -6,24 +6,31 @@ import tempfile
 import time
 import traceback
 import warnings
+from collections import Counter
 from itertools import count
 from pathlib import Path
 
 import numpy as np
 
+from gemviz import load_model
+from gemviz.analysis.classify import classify_table
+from gemviz.analysis.new_rows import table_to_classify
 from gemviz.errors import DocumentError, TableError
+from gemviz.files.exports import json_text
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.roles import guessed_dataset
 from gemviz.state.loading import ColumnChoice, for_the_canvas
 from gemviz.state.workspace import Workspace
+from tests.cli.test_models import MODELS
 from tests.files.test_cases import CASES
 from tests.files.test_formats import SAME_POINTS
-from tests.state.test_documents import VERSION_1
+from tests.state.test_documents import VERSION_1, VERSION_2
 
 WORDS = (
     b'0 1 -1 2 1e999 1e-320 1e50 99999999999999999999 0.5 nan null true "" [] {} " , ; \\'.split()
 )
+PENGUINS = next(sample.path for sample in SAMPLES if sample.name == "penguins")
 TOKEN = re.compile(rb'-?[\d.e-]+|"[^"]*"|true|false|null')
 
 
@@ -54,10 +61,22 @@ def open_document(path):
     workspace = Workspace()
     try:
         workspace.store.restore(workspace.store.read(path))
-        workspace.jobs.stop(workspace.monte_carlo)
-        workspace.jobs.finish()
+        for index in (None, *range(len(workspace.lessons.lesson.steps))):
+            if index is not None:
+                workspace.lessons.go_to(index)
+            workspace.jobs.stop(workspace.monte_carlo)
+            workspace.trial_viewer.leave()
+            workspace.jobs.finish()
     finally:
         workspace.close()
+
+
+def open_model(path):
+    """Also classify with it, and put all that is said of the answers into words."""
+    model = load_model(path)
+    classified = classify_table(model, table_to_classify(PENGUINS, model.schema))
+    json_text(classified.fields())
+    return classified.summary, classified.csv_text(), classified.score and classified.score.cells()
 
 
 def main(seconds):
@@ -65,24 +84,28 @@ def main(seconds):
     tables = [data.encode() if isinstance(data, str) else data for data in SAME_POINTS.values()]
     tables += [sample.path.read_bytes()[:1500] for sample in SAMPLES]
     tables += [path.read_bytes() for path in sorted(CASES.glob("[!.]*"))]
-    refused = failed = 0
+    models = [path.read_bytes() for path in sorted(MODELS.glob("[!a]*.json"))]
+    documents = [VERSION_1.read_bytes(), VERSION_2.read_bytes()]
+    kinds = (open_table, tables), (open_document, documents), (open_model, models)
+    outcomes = Counter()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "fuzzed")
         for seed in count():
             if time.process_time() > seconds:
                 break
-            rng, as_table = np.random.default_rng(seed), seed % 2
-            original = tables[rng.integers(len(tables))] if as_table else VERSION_1.read_bytes()
-            path.write_bytes(damaged(original, rng))
+            rng, (use, originals) = np.random.default_rng(seed), kinds[seed % len(kinds)]
+            path.write_bytes(damaged(originals[rng.integers(len(originals))], rng))
             try:
-                (open_table if as_table else open_document)(path)
+                use(path)
+                outcomes[use.__name__, "opened"] += 1
             except (TableError, DocumentError):
-                refused += 1
+                outcomes[use.__name__, "refused with a message"] += 1
             except Exception:
-                failed += 1
-                print(f"Seed {seed}:", traceback.format_exc(limit=-2))
-    print(f"{seed:,} files: {refused:,} refused with a message, {failed} failed.")
-    return min(failed, 1)
+                outcomes[use.__name__, "FAILED"] += 1
+                print(f"Seed {seed}:", traceback.format_exc(limit=-3), flush=True)
+    for (name, outcome), files in sorted(outcomes.items()):
+        print(f"{name}: {files:,} {outcome}")
+    return any(outcome == "FAILED" for _, outcome in outcomes)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@ It has no `__main__` guard, like many users' scripts: the workers must not run i
 import os
 import sys
 import tempfile
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from io import StringIO
 from pathlib import Path
 
 home = tempfile.TemporaryDirectory()
@@ -14,7 +16,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import gemviz  # noqa: E402
 from gemviz.analysis.validate import TrialOptions  # noqa: E402
-from gemviz.files.resources import SAMPLES  # noqa: E402
+from gemviz.cli.main import main  # noqa: E402
+from gemviz.files.resources import LESSONS, SAMPLES  # noqa: E402
 from gemviz.ui.app import QApplication, open_window  # noqa: E402
 
 assert Path(gemviz.__file__).is_relative_to(sys.prefix), gemviz.__file__
@@ -32,5 +35,25 @@ workspace.monte_carlo.start(TrialOptions(trials=10))
 workspace.jobs.finish()
 application.processEvents()
 assert len(workspace.monte_carlo.current.trials) == 10
+for lesson in LESSONS:
+    assert workspace.store.read(lesson.path).parts["lesson"].steps, lesson.name
 window.close()
+
+table = next(sample.path for sample in SAMPLES if sample.name == "penguins")
+with chdir(home.name):
+    Path("t.csv").write_bytes(table.read_bytes())
+    for line in (
+        "fit t.csv --method hold-out --all-classes --features all --risk 0.05 -o model.json "
+        "--report report.pdf",
+        "predict model.json t.csv -o answers.csv",
+        "render t.csv -k 10 -o figure.png",
+        "render t.csv -k 10 -o page.html",
+        "validate t.csv -k 10 --trials 5",
+        "crossval t.csv -k 10",
+        "tcm t.csv",
+    ):
+        with redirect_stdout(StringIO()), redirect_stderr(notes := StringIO()):
+            assert main(line.split()) == 0, (line, notes.getvalue())
+    assert all(Path(name).stat().st_size for name in ("report.pdf", "figure.png", "page.html"))
+    assert gemviz.load_model("model.json").bound <= 0.05
 print(f"gemviz {gemviz.__version__} works as installed, with {len(SAMPLES)} samples.")
