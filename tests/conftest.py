@@ -6,6 +6,7 @@ On Linux, `GEMVIZ_TEST_FONT=Carlito pytest tests/ui` runs the window's tests in 
 import os
 import signal
 import sys
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 from xml.sax.saxutils import escape
 
@@ -16,6 +17,8 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # The tests run side by side, where each library's own threads would only wait for one another.
 for library in ("OMP", "OPENBLAS"):
     os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+# Without cached bytecode, each program that a test starts would compile gemviz anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 if sys.platform == "win32":
     # There the offscreen platform has no fonts unless it is told where they are.
     os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["WINDIR"], "Fonts")))
@@ -48,3 +51,26 @@ def chosen_font(request, tmp_path_factory):
         used = QFontInfo(request.getfixturevalue("qapp").font()).family()
         if used != family:
             pytest.exit(f"GEMVIZ_TEST_FONT names {family}, but Qt uses {used}. Is it installed?")
+
+
+class OneThread(Executor):
+    """Like `Workers`, it starts on first use and again after `shutdown`."""
+
+    _pool = None
+
+    def submit(self, function, *arguments):
+        self._pool = self._pool or ThreadPoolExecutor(1)
+        return self._pool.submit(function, *arguments)
+
+    def shutdown(self):
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+        self._pool = None
+
+
+@pytest.fixture(autouse=True)
+def _few_processes(request, monkeypatch):
+    """Starting a window's workers takes longer than most tests, so only marked ones do."""
+    if not request.node.get_closest_marker("processes"):
+        for module in ("workspace", "crossval"):
+            monkeypatch.setattr(f"gemviz.state.{module}.Workers", OneThread)

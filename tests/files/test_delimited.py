@@ -256,7 +256,7 @@ def test_a_total_is_not_a_class(table_of):
         ("", "empty"),
         (" \n\n", "empty"),
         ("# nothing\n", "only comments"),
-        ("x,y,label\n", "no rows of numbers"),
+        ("x,y,label\n", "nothing follows the header"),
         ("1.5\n2.5\n", "no rows of numbers"),
         (bytes(range(256)), "binary"),
         (CLEAN.encode("utf-16")[:-1], "damaged"),

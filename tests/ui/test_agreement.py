@@ -19,7 +19,6 @@ from gemviz.model.work import completed
 from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
 from gemviz.state.figures import CANVAS, FigureOptions
 from gemviz.state.loading import ColumnChoice, table_at
-from tests.ui.test_crossval import Threads
 from tests.ui.test_export import renderer_of, text_in
 
 FEATURES = ("a", "b", "c", "d")
@@ -122,7 +121,6 @@ def check_tcm(user, report):
 def test_both_find_the_same(user, command, tmp_path):
     workspace, document, seen = user.workspace, user.document, set()
     table, saved = tmp_path / "table.csv", tmp_path / "work.gemviz"
-    workspace.monte_carlo._workers = workspace.cross_validator._workers = Threads(1)
     for case in range(CASES):
         rng = np.random.default_rng(case)
         recipe, columns, flags = random_choices(rng, classes=random_table(rng, table))

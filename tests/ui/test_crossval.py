@@ -1,6 +1,5 @@
 import csv
 import multiprocessing
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -19,13 +18,6 @@ from gemviz.state.loading import ColumnChoice
 from gemviz.ui.dialogs.crossval import CrossValidationDialog
 
 
-class Threads(ThreadPoolExecutor):
-    """Spares the tests that are not about processes the cost of starting them."""
-
-    def shutdown(self, *_args, **_options):
-        pass
-
-
 @pytest.fixture
 def dialog(user):
     user.choose("Cross-validate")
@@ -35,10 +27,7 @@ def dialog(user):
 @pytest.fixture
 def validator(user, monkeypatch):
     monkeypatch.setattr(rivals, "GAMMAS", (16.0,))
-    validator = user.workspace.cross_validator
-    validator._workers = Threads(1)
-    yield validator
-    ThreadPoolExecutor.shutdown(validator._workers)
+    return user.workspace.cross_validator
 
 
 def open_iris(user, **options):
@@ -128,6 +117,7 @@ def test_bad_settings_are_explained(user, dialog, validator):
     assert not dialog.save.isEnabled()
 
 
+@pytest.mark.processes
 def test_cancel_and_closing_end_its_own_workers_only(user, dialog):
     def start():
         user.push(dialog.run)

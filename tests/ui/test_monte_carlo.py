@@ -38,6 +38,7 @@ def start_a_long_run(user, qtbot):
     return run
 
 
+@pytest.mark.processes
 def test_figure_4_is_one_click_and_equals_a_serial_run(user):
     user.choose("Paper's Figure 4")
     user.settle()
@@ -236,6 +237,7 @@ def test_too_few_points_get_a_message(user):
     assert "at least 3 points" in user.dialog(QMessageBox).text()
 
 
+@pytest.mark.processes
 def test_cancel_keeps_the_trials_and_ends_the_workers(user, qtbot):
     run = start_a_long_run(user, qtbot)
     qtbot.waitUntil(user.window.status.cancel.isVisible)
@@ -244,12 +246,14 @@ def test_cancel_keeps_the_trials_and_ends_the_workers(user, qtbot):
     assert f"{len(run.trials):,} of 100,000" in user.monte_carlo.setting.text()
 
 
+@pytest.mark.processes
 def test_closing_mid_run_ends_the_workers(user, qtbot):
     start_a_long_run(user, qtbot)
     user.window.close()
     assert multiprocessing.active_children() == []
 
 
+@pytest.mark.processes
 def test_a_killed_worker_loses_nothing(user, qtbot):
     run = start_a_long_run(user, qtbot)
     before = len(run.trials)
@@ -279,6 +283,7 @@ def test_after_a_pause_the_next_values_of_k_are_ready(user, monkeypatch):
         assert np.array_equal(run.trials.real_errors, run_trials(run.experiment, 12).real_errors)
 
 
+@pytest.mark.processes
 def test_nothing_is_computed_ahead_after_closing(user):
     user.workspace.monte_carlo.start(TrialOptions(trials=2))
     user.settle()

@@ -4,6 +4,8 @@ import gc
 import os
 import sys
 
+import pytest
+
 from tests.benchmarks.window import peak_megabytes
 from tests.ui.shaking import Shaker
 
@@ -11,6 +13,7 @@ ACTIONS = int(os.environ.get("GEMVIZ_SHAKES", 120))
 SEED = int(os.environ.get("GEMVIZ_SHAKE_SEED", 0))
 
 
+@pytest.mark.processes
 def test_random_actions_raise_nothing_and_show_what_a_fresh_computation_gives(
     user, tmp_path, monkeypatch
 ):

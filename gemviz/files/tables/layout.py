@@ -89,6 +89,8 @@ def _usual(lengths: list[int]) -> int:
 
 
 def _cause(sample: list[list[str]], separator: str) -> str:
+    if len(sample) == 1 and len(trimmed(sample[0])) > 1:
+        return ": nothing follows the header"
     if (width := _usual([len(trimmed(row)) for row in sample])) > 1:
         return f": all {width} columns hold only words, and features must be numbers"
     if separator or not any(mark in sample[-1][0] for mark in ",;|\t "):
