@@ -142,7 +142,7 @@ class StatusBar(QStatusBar):
         self._readout = ""
         self.message = Text(muted=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignVCenter)
-        self.setContentsMargins(8, 0, 0, 0)
+        self.setContentsMargins(8, 0, 4, 0)
         self.task = plain_label()
         self.progress = QProgressBar(textVisible=False)
         self.progress.setMaximumSize(140, 12)

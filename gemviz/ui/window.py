@@ -121,6 +121,8 @@ class MainWindow(QMainWindow):
         self._arranged_for = state
         for part in (self.toolbar, self.k_controls.method):
             part.setVisible(not looks.presenting)
+        # The histogram follows the slider, which needs that room beside the wider panel.
+        self.k_controls.construct.setVisible(panel.tab != "monte_carlo")
         self.gallery.setVisible(not looks.presenting and not paired)
         self.side.setVisible(looks.with_side_panel)
         self.side.present(looks.presenting)
