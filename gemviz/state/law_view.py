@@ -13,6 +13,8 @@ MOST_PINNED = 5
 
 @dataclass(frozen=True)
 class LawStyle:
+    """Whether `ideal` and `real` GEM's errors are drawn, in what form, and under which laws."""
+
     ideal: bool = True
     real: bool = False
     cumulative: bool = False

@@ -49,6 +49,8 @@ class Runs(NamedTuple):
 
 
 class _Options(Struct):
+    """`TrialOptions`, with its kind as `source`."""
+
     source: _SourceName
     population: SavedPopulation
     draws: Count
@@ -70,7 +72,10 @@ class _Options(Struct):
 
 
 class _Run(Struct):
-    """`dataset` and `preparation` are those that the run drew from, if not the document's own."""
+    """The lists are those of `Trials`, with null where a class was not measured.
+
+    `dataset` and `preparation` are those that the run drew from, if not the document's own.
+    """
 
     options: _Options
     n: Count

@@ -61,6 +61,8 @@ _Span = Annotated[float, Meta(gt=0, le=10 * LARGEST_COORDINATE)]
 
 
 class _SavedExtent(Struct):
+    """An `Extent` as plain numbers."""
+
     centre: tuple[_Coordinate, _Coordinate]
     spans: tuple[_Span, _Span]
     round: bool
