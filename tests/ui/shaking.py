@@ -110,6 +110,8 @@ class Shaker:
 
     def command(self):
         self.user.choose(self.pick(COMMANDS))
+        # A step forward on the Monte Carlo tab starts a run.
+        self.accept_refused_runs()
 
     def set_k(self):
         self.user.window.k_controls.slider.setValue(int(self.rng.integers(10_001)))
@@ -244,6 +246,9 @@ class Shaker:
         self.workspace.monte_carlo.start(TrialOptions(self.pick(SourceKind), trials=2))
         if self.rng.random() < 0.5:
             self.user.choose("One More Trial")
+        self.accept_refused_runs()
+
+    def accept_refused_runs(self):
         for box in self.open_dialogs():
             if box.windowTitle() == "Monte Carlo":
                 assert "at least 3 points" in box.text() or "k must be from 1 to" in box.text()
