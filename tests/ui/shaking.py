@@ -209,8 +209,7 @@ class Shaker:
         table = next(sample.path for sample in SAMPLES if sample.name == "square")
         paths = (table, self.path) if self.path.exists() else (table,)
         self.user.window.files.open_path(self.pick(paths))
-        for box in self.open_dialogs():
-            self.decline_to_save(box)
+        self.decline_to_save()
         if self.workspace.jobs.of(self.document) and self.add_a_point():
             edited = self.document.data
             self.workspace.jobs.finish()
@@ -223,8 +222,7 @@ class Shaker:
     def save_or_reopen(self):
         if self.path.exists() and self.rng.random() < 0.5:
             self.user.window.files.open_path(self.path)
-            for box in self.open_dialogs():
-                self.decline_to_save(box)
+            self.decline_to_save()
         elif self.rng.random() < 0.7:
             self.workspace.store.save(self.path)
         else:
@@ -239,8 +237,12 @@ class Shaker:
             assert len(back.parts["lesson"].steps) == len(saved.parts["lesson"].steps)
             assert store.modified or not edited
 
-    def decline_to_save(self, box):
-        self.pick([button for button in box.buttons() if button.text() != "Save"]).click()
+    def decline_to_save(self):
+        """Answer the question about unsaved changes, and say whether it was asked."""
+        boxes = [box for box in self.open_dialogs() if box.windowTitle() == "Unsaved Changes"]
+        for box in boxes:
+            self.pick([button for button in box.buttons() if button.text() != "Save"]).click()
+        return bool(boxes)
 
     def run_trials(self):
         self.workspace.monte_carlo.start(TrialOptions(self.pick(SourceKind), trials=2))
@@ -276,10 +278,8 @@ class Shaker:
                 animation.toggle_play()
         workspace.jobs.finish()
         # A load that ends after an edit asks before it replaces that.
-        for box in self.open_dialogs():
-            if box.windowTitle() == "Unsaved Changes":
-                self.decline_to_save(box)
-                workspace.jobs.finish()
+        if self.decline_to_save():
+            workspace.jobs.finish()
         for box in self.open_dialogs():
             if box.windowTitle() == "Cannot Export":
                 assert box.text().startswith(EXCUSES), box.text()
