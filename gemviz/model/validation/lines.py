@@ -4,12 +4,12 @@ A convex region meets a line in an interval, whose mass is the difference of two
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from gemviz.model.arrays import Floats, Ints
+from gemviz.model.arrays import Floats
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.region import Region
 from gemviz.model.mechanisms import Population
@@ -25,6 +25,9 @@ AXES = np.array(((math.cos(TILT), -math.sin(TILT)), (math.sin(TILT), math.cos(TI
 BITS = 52
 # With N = 10,000 the other mechanisms were off by 4% to 17% of the law's standard deviation.
 FINE_WHEN_LARGE = {"rings", "moons", "gaussians"}
+
+# Given weights for the regions from some number on, adds up those of the regions around each place.
+RunningSum = Callable[[int, Floats], Floats]
 
 
 def line_count(population: Population, n: int, k: int) -> int:
@@ -53,6 +56,7 @@ class MassLines:
         self._levels = np.bincount(line, across) / np.bincount(line)
         self._count, self._start = count, along.min()
         self._cell = (along.max() - self._start) / (count - 1)
+        self._first_cells = np.arange(0.0, count**2, count)
         cells = line * count + ((along - self._start) / self._cell).astype(np.intp)
         # The lines lie end to end, so that one running sum serves all.
         masses = [np.bincount(cells + 1, chance, count**2 + 2) for chance in chances]
@@ -60,50 +64,68 @@ class MassLines:
 
     def score(self, fit: IdealFit) -> Score:
         regions = fit.real.regions
-        places, owners, steps = self._crossings((*regions, fit.ball) if fit.ball else regions)
-        cells = places.astype(np.intp)
-        before, after = (self._sums.take(at, axis=0).T.copy() for at in (cells, cells + 1))
-        # Of each class, between one crossing and the next.
-        masses = np.diff(before + (places - cells) * (after - before))
-        owners, steps = owners[:-1], steps[:-1]
-        answers = np.full(len(owners), UNKNOWN)
+        places, running_sum = self._crossings((*regions, fit.ball) if fit.ball else regions)
+        # From each crossing to the next.
+        answers = np.full(len(places), UNKNOWN, np.int16)
         for start in reversed(range(0, len(regions), BITS)):
             labels = [region.label for region in regions[start : start + BITS]][::-1]
             # The first region has the highest bit, so the exponent names the one that answers.
-            bits = np.zeros(len(regions) + 1)
-            bits[start : start + len(labels)] = 2.0 ** np.arange(len(labels))[::-1]
-            highest = np.frexp((steps * bits[owners]).cumsum())[1]
-            answers = np.where(highest > 0, np.array([UNKNOWN, *labels])[highest], answers)
+            highest = np.frexp(running_sum(start, np.ldexp(1.0, np.arange(len(labels))[::-1])))[1]
+            np.copyto(answers, np.array([0, *labels], np.int16).take(highest), where=highest > 0)
+        in_ball = np.zeros(len(places), np.bool_)
+        if fit.ball:
+            in_ball = running_sum(len(regions), np.ones(1)) > 0
+
+        # A crossing within an earlier region changes nothing, and looking up its mass is slow.
+        changes = np.ones(len(places), np.bool_)
+        changes[1:] = (answers[1:] != answers[:-1]) | (in_ball[1:] != in_ball[:-1])
+        kept = changes.nonzero()[0]
+        masses, answers = self._masses_between(places[kept]), answers[kept[:-1]]
 
         answered, totals = answers != UNKNOWN, self._sums[-1]
         wrong = answered & (answers != np.arange(len(totals))[:, None])
         by_class = (masses * wrong).sum(axis=1).clip(0)
         real = ideal = min(float(by_class.sum()), 1.0)
         if fit.ball:
-            in_ball = (steps * (owners == len(regions))).cumsum() > 0
-            ideal = min(real + max(float((masses * (in_ball & ~wrong)).sum()), 0.0), 1.0)
+            added = float((masses * (in_ball[kept[:-1]] & ~wrong)).sum())
+            ideal = min(real + max(added, 0.0), 1.0)
         unknown = 0.0 if fit.real.complete else 1 - float((masses @ answered).sum())
         return Score(ideal, real, min(max(unknown, 0.0), 1.0), (by_class / totals).clip(max=1))
 
-    def _crossings(self, regions: Sequence[Region]) -> tuple[Floats, Ints, Ints]:
-        """Return in order where the lines meet a boundary, whose it is, and 1 to enter or −1."""
-        A = AXES.T @ np.array([region.A for region in regions]) @ AXES
-        b = np.array([region.b for region in regions]) @ AXES
+    def _masses_between(self, places: Floats) -> Floats:
+        """Return each class's mass from one of the sorted `places` to the next."""
+        cells = places.astype(np.intp)
+        before, after = (self._sums.take(at, axis=0).T.copy() for at in (cells, cells + 1))
+        return np.diff(before + (places - cells) * (after - before))
+
+    def _crossings(self, regions: Sequence[Region]) -> tuple[Floats, RunningSum]:
+        """Return in order where the lines meet a boundary, and sums for just past each."""
+        # A cell is the unit of length along the lines.
+        axes = AXES * (self._cell, 1)
+        A = axes.T @ np.array([region.A for region in regions]) @ axes
+        b = np.array([region.b for region in regions]) @ axes / 2
         origins = np.array([region.origin for region in regions]) @ AXES
-        # On a line, a region is a·t² + slope·t + rest < 0. A tiny a stands in for none.
-        a, up = np.maximum(A[:, 0, :1], 1e-200), self._levels - origins[:, 1:]
-        slope, rest = 2 * A[:, 0, 1:] * up + b[:, :1], (A[:, 1, 1:] * up + b[:, 1:]) * up - 1
-        discriminant = slope * slope - 4 * a * rest
+        # On a line, a region is a·t² + 2·slope·t + rest < 0. A tiny a stands in for none.
+        a, up = np.maximum(A[:, 0, 0], 1e-200), self._levels - origins[:, 1:]
+        slope, rest = A[:, 0, 1:] * up + b[:, :1], (A[:, 1, 1:] * up + 2 * b[:, 1:]) * up - 1
+        discriminant = slope * slope - a[:, None] * rest
         met = discriminant > 0
-        owners, lines = met.nonzero()
-        slope = slope[met]
-        far = -(slope + np.copysign(np.sqrt(discriminant[met]), slope)) / 2
-        roots = np.array((far / a[owners, 0], rest[met] / far)) + (origins[owners, 0] - self._start)
+        slope, counts = slope[met], met.sum(axis=1)
+        far = -slope - np.copysign(np.sqrt(discriminant[met]), slope)
+        one, other = far / a.repeat(counts), rest[met] / far
+        ends = np.array((np.minimum(one, other), np.maximum(one, other)))
+        ends += ((origins[:, 0] - self._start) / self._cell).repeat(counts)
         # A region leaves one line before it enters the next.
-        ends = (roots / self._cell).clip(0, self._count - 1e-6) + lines * self._count
-        places = np.concatenate((np.minimum(*ends), np.maximum(*ends)))
-        order = places.argsort(kind="stable")
-        return places[order], np.tile(owners, 2)[order], 2 * (order < len(owners)) - 1
+        ends.clip(0, self._count - 1e-6, out=ends)
+        ends += np.broadcast_to(self._first_cells, met.shape)[met]
+        order = ends.argsort(axis=None, kind="stable")
+
+        def running_sum(first: int, weights: Floats) -> Floats:
+            steps = np.zeros((2, len(regions)))
+            steps[:, first : first + len(weights)] = weights, -weights
+            return steps.repeat(counts, axis=1).take(order).cumsum()
+
+        return ends.take(order), running_sum
 
 
 # A table takes up to 8 MB for each class, and 0.3 s to make.
