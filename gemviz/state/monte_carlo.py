@@ -122,7 +122,8 @@ class Run:
             del self._remembered[next(iter(self._remembered))]
 
 
-SECONDS_BETWEEN_UPDATES = 0.08
+# The first bars wait for the frame that shows the new k, which would else be drawn twice.
+SECONDS_TO_FIRST_UPDATE, SECONDS_BETWEEN_UPDATES = 0.02, 0.08
 MOST_KEPT = 5
 # After this many seconds without a change, the next values of k get up to this many trials.
 PAUSE, MOST_AHEAD = 0.5, 1000
@@ -357,15 +358,15 @@ class MonteCarlo(SavedPart[Runs]):
 
     def _fill_together(self, runs: list[Run]) -> Work[None]:
         streams = [more_trials(r.experiment, len(r.trials), r.wanted, self._workers) for r in runs]
-        shown = 0.0
+        due = time.perf_counter() + SECONDS_TO_FIRST_UPDATE
         try:
             for batches in zip_longest(*streams):
                 for run, trials in zip(runs, batches, strict=True):
                     if trials:
                         run.extend(trials)
-                if any(batches) and time.perf_counter() - shown > SECONDS_BETWEEN_UPDATES:
+                if any(batches) and time.perf_counter() > due:
                     self.changed.emit()
-                    shown = time.perf_counter()
+                    due = time.perf_counter() + SECONDS_BETWEEN_UPDATES
                 yield sum(len(r.trials) for r in runs) / sum(r.wanted for r in runs)
         finally:
             for stream in streams:
