@@ -148,24 +148,29 @@ def slider_during_a_run():
     workspace, box = window.workspace, window.k_controls.box
     workspace.jobs.finish()
     workspace.display.open_tab("monte_carlo")
-    idle = [frame_time(app, lambda k=k: box.setValue(k)) for k in range(1, 41)]
-    workspace.monte_carlo.start(TrialOptions(trials=50))
-    workspace.jobs.finish()
-    first_bars = seconds(lambda: workspace.monte_carlo.start(TrialOptions(trials=100_000, seed=1)))
-    first_bars += sum(pauses_until(app, lambda: len(workspace.monte_carlo.current.trials)))
-    busy = []
-    for k in range(1, 41):
-        busy.append(frame_time(app, lambda k=k: box.setValue(k)))
-        pauses_until(app, lambda: len(workspace.monte_carlo.current.trials))
+    runs, idle, busy, first_bars = workspace.monte_carlo, [], [], []
+    # In turns, so that a busy spell of the machine slows both alike.
+    for seed in range(5):
+        runs.clear()
+        idle += [frame_time(app, partial(box.setValue, k)) for k in range(1, 41, 2)]
+        runs.start(TrialOptions(trials=500))
+        workspace.jobs.finish()
+        started = seconds(partial(runs.start, TrialOptions(trials=100_000, seed=seed)))
+        first_bars.append(started + sum(pauses_until(app, lambda: len(runs.current.trials))))
+        for k in range(1, 41, 2):
+            busy.append(frame_time(app, partial(box.setValue, k)))
+            pauses_until(app, lambda: len(runs.current.trials))
     window.close()
-    return statistics.median(busy), statistics.median(idle), first_bars
+    return [*map(statistics.median, (busy, idle, first_bars))]
 
 
 def peak_megabytes():
+    if sys.platform == "linux":
+        # There, getrusage would count the peak of the process that started this one.
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 2**10
     import resource
 
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
 
 def pauses_until(app, done):
