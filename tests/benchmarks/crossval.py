@@ -4,11 +4,11 @@ import sys
 import time
 
 from gemviz.model.crossval.folds import FOLDS, Protocol
-from gemviz.model.crossval.run import cross_validate
 from gemviz.model.gem.chain import GemChain
 from tests.benchmarks.report import Result
 from tests.paper.campi import NEEDS_DATA, PIMA
 from tests.reference_gem import reference_gem
+from tests.running import cross_validate
 
 FOLDS_REFITTED = 2
 

@@ -15,9 +15,9 @@ from gemviz.model.dataset import Dataset
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource
-from gemviz.model.validation.trials import run_trials
 from gemviz.state.workspace import Workspace
 from tests.benchmarks.report import Result, best_time
+from tests.running import run_trials
 
 BOARD = Population(MECHANISMS["checkerboard"], noise=0.1)
 # Linear growth is 10×. Larger arrays leave the processor's caches, which the targets allow for.

@@ -9,9 +9,10 @@ from gemviz.analysis.workers import Workers
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource
-from gemviz.model.validation.trials import TrialRun, run_trials
+from gemviz.model.validation.trials import TrialRun
 from tests.benchmarks.report import Result, seconds
 from tests.reference_gem import reference_gem
+from tests.running import run_trials
 
 FIGURE_4 = Experiment(MechanismSource(Population(MECHANISMS["square"]), n=200), k=5)
 TRIALS = 1000

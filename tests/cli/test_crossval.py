@@ -14,8 +14,8 @@ from gemviz.cli.main import main
 from gemviz.model import SolverError
 from gemviz.model.crossval import rivals
 from gemviz.model.crossval.folds import Protocol
-from gemviz.model.crossval.run import cross_validate
 from gemviz.model.gem.chain import GemChain
+from tests.running import cross_validate
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
 IRIS = str(SAMPLES / "iris.csv")

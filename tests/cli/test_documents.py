@@ -12,14 +12,13 @@ from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.roles import guessed_dataset
 from gemviz.model.crossval.folds import Protocol
-from gemviz.model.crossval.run import cross_validate
 from gemviz.model.gem.method import Gem
 from gemviz.model.law import ErrorLaw, largest_k
 from gemviz.model.recipe import Preparation, Recipe
 from gemviz.model.tcm.online import run_tcm
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import SplitSource
-from gemviz.model.validation.trials import run_trials
+from tests.running import cross_validate, run_trials
 
 DOCUMENT = str(Path(__file__).parents[1] / "state" / "version_1.gemviz")
 PATHS = {sample.name: sample.path for sample in SAMPLES}

@@ -10,8 +10,8 @@ from gemviz.model.gem.program import LADDERS, PAPERS_LADDER
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource
-from gemviz.model.validation.trials import run_trials
 from tests.cli.test_fit import RINGS
+from tests.running import run_trials
 
 
 def test_the_option_offers_the_models_ladders():

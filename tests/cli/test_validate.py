@@ -13,7 +13,7 @@ from gemviz.files.resources import SAMPLES
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource
-from gemviz.model.validation.trials import run_trials
+from tests.running import run_trials
 
 PATHS = {sample.name.upper(): str(sample.path) for sample in SAMPLES}
 

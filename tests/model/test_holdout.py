@@ -25,10 +25,10 @@ from gemviz.model.method import Rows
 from gemviz.model.partition import aside_rows
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource
-from gemviz.model.validation.trials import run_trials
 from gemviz.model.validation.verdict import verdict_of
 from tests.model import holdout_survey as survey
 from tests.model.gem.test_estimator import failed_checks
+from tests.running import run_trials
 
 X, Y = Population(MECHANISMS["trio"], 0.05).draw(600, np.random.default_rng(0))
 NEW = np.random.default_rng(1).normal(size=(500, 2)) * 2

@@ -6,8 +6,8 @@ from statistics import mean
 
 from gemviz.analysis.workers import Workers
 from gemviz.model.crossval.folds import Protocol
-from gemviz.model.crossval.run import cross_validate
 from tests.paper.campi import METHODS, NEEDS_DATA, TABLES
+from tests.running import cross_validate
 
 PAGE = Path(__file__).parents[2] / "docs" / "results.md"
 MARK = "<!-- Everything below is written by `python -m tests.paper`. -->\n"

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
-from gemviz.model.validation.trials import run_trials
 from gemviz.state.scene import Interval, WrongArea
 from gemviz.state.verdict_text import verdict_text
 from tests.driving import generate
+from tests.running import run_trials
 
 OPTIONS = TrialOptions(trials=40)
 

@@ -20,7 +20,6 @@ from gemviz.model.holdout.method import HoldOut
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Preparation
 from gemviz.model.tcm.measures import MEASURES
-from gemviz.model.validation.trials import run_trials
 from gemviz.state.classes import name_class
 from gemviz.state.edits import Add
 from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, write_out
@@ -31,6 +30,7 @@ from gemviz.state.replay import Backdrop
 from gemviz.state.scene import Regions
 from gemviz.ui.charts.strangeness import MOST_ROWS
 from gemviz.ui.export.renderer import CHANGED, NO_REGIONS, NO_TRIALS
+from tests.running import run_trials
 from tests.ui.user import LEFT, RIGHT
 
 COMMANDS = (

@@ -26,7 +26,6 @@ from gemviz.model.validation.sources import (
     SmoothedSource,
     SplitSource,
 )
-from gemviz.model.validation.trials import run_trials
 from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.band import BandChart
 from gemviz.ui.charts.crossval import AnswersChart, ErrorChart
@@ -36,6 +35,7 @@ from gemviz.ui.charts.tradeoff import TradeoffChart
 from gemviz.ui.dialogs.crossval import CrossValidationDialog
 from gemviz.ui.plots.chart import Area, Curve, Dots, Trace, Upright
 from tests.driving import generate, open_points
+from tests.running import run_trials
 from tests.ui.user import pixels_of
 
 N, K, NOISE = 90, 8, 0.1

@@ -11,11 +11,11 @@ from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.roles import guessed_dataset
 from gemviz.model.crossval import rivals
 from gemviz.model.crossval.folds import Protocol
-from gemviz.model.crossval.run import cross_validate
 from gemviz.model.recipe import Preparation
 from gemviz.state.edits import Flip
 from gemviz.state.loading import ColumnChoice
 from gemviz.ui.dialogs.crossval import CrossValidationDialog
+from tests.running import cross_validate
 
 
 @pytest.fixture

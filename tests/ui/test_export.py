@@ -18,7 +18,6 @@ from gemviz.model.dataset import named
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Preparation
-from gemviz.model.validation.trials import run_trials
 from gemviz.model.work import completed
 from gemviz.state import animations
 from gemviz.state.edits import Replace
@@ -38,6 +37,7 @@ from gemviz.ui.export.dialog import ExportDialog
 from gemviz.ui.export.formats import for_pillow, picture_of
 from gemviz.ui.plots.item import frame_of
 from gemviz.ui.theme import DARK, LIGHT
+from tests.running import run_trials
 from tests.ui.user import pixels_of
 
 

@@ -3,9 +3,9 @@ from PySide6.QtCore import Qt
 
 from gemviz.analysis.validate import TrialOptions
 from gemviz.model import fit_gem
-from gemviz.model.validation.trials import run_trials
 from gemviz.state.replay import Backdrop
 from tests.model.gem.comparing import assert_same_fit
+from tests.running import run_trials
 
 
 def press(user, qtbot, key):

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QMessageBox
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.model import UNKNOWN
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource
-from gemviz.model.validation.trials import run_trials
 from gemviz.state.scene import Interval
 from gemviz.ui.charts.bricks import Brick
 from gemviz.ui.dialogs.sampling import TrialsDialog
 from gemviz.ui.plots.chart import Area
 from tests.driving import generate
+from tests.running import run_trials
 from tests.ui.user import pixels_of
 
 

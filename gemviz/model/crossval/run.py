@@ -22,7 +22,6 @@ from gemviz.model.crossval.rivals import best_rivals, rival_errors
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.program import SolverError
 from gemviz.model.partition import Partition
-from gemviz.model.work import completed
 
 
 class FoldScorer:
@@ -91,26 +90,17 @@ def without_unknowns(protocol: Protocol) -> Entrant:
 Task = Callable[[], Any]
 
 
-def cross_validate(
-    protocol: Protocol,
-    executor: Executor | None = None,
-    on_progress: Callable[[float], object] = lambda _share: None,
-) -> CrossValidation:
-    """Run `protocol`, telling `on_progress` the share that is done.
-
-    >>> import numpy as np
-    >>> X = np.random.default_rng(0).random((105, 2))
-    >>> result = cross_validate(Protocol(X, X[:, 0] > X[:, 1], ks=(1, 19)))
-    >>> [(score.k, score.tested, round(score.expected_rate, 2)) for score in result.scores]
-    [(1, 100, 0.01), (19, 100, 0.2)]
-    """
-    return completed(cross_validating(protocol, executor, patience=1.0), on_progress)
-
-
 def cross_validating(
     protocol: Protocol, executor: Executor | None, patience: float
 ) -> Generator[float, None, CrossValidation]:
-    """Yield the share done: every `patience` seconds, or without an executor after each fold."""
+    """Yield the share done: every `patience` seconds, or without an executor after each fold.
+
+    >>> from gemviz.model.work import completed
+    >>> X = np.random.default_rng(0).random((105, 2))
+    >>> result = completed(cross_validating(Protocol(X, X[:, 0] > X[:, 1], ks=(1, 19)), None, 1))
+    >>> [(score.k, score.tested, round(score.expected_rate, 2)) for score in result.scores]
+    [(1, 100, 0.01), (19, 100, 0.2)]
+    """
     tasks: list[Task] = [partial(score_fold, protocol, index) for index in range(FOLDS)]
     if protocol.compare:
         # The longest task goes before the rivals', so that it does not end up running alone.

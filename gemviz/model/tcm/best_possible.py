@@ -1,4 +1,4 @@
-"""The best that any valid predictor can do on a known population, and the one that does it."""
+"""The best that any valid predictor can do on a known population."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gemviz.model.arrays import Floats, Ints, Mask, as_points, frozen_copy
+from gemviz.model.arrays import Floats, Ints, frozen_copy
 from gemviz.model.mechanisms import Population
-from gemviz.model.tcm.order import Purpose, stream
-from gemviz.model.tcm.run import as_level, as_levels
+from gemviz.model.tcm.run import as_levels
 
 # Neighbouring Fibonacci numbers give the most even lattice on a square.
 LATTICE_STRIDE, LATTICE_SIZE = 28_657, 46_368
@@ -46,24 +45,6 @@ def best_rates(population: Population, deltas: ArrayLike) -> BestRates:
         uncertain=np.interp(levels, error, share),
         empty=np.interp(levels, (share + error)[::-1], share[::-1]),
     )
-
-
-def bayesian_regions(population: Population, X: ArrayLike, delta: float, *, seed: int = 0) -> Mask:
-    """Mark the labels that the Bayesian predictor gives to each row of `X` (n, 2): (n, labels).
-
-    It gives all labels on the least predictable share S(δ) of objects, none on the least
-    predictable share C(δ), and the likeliest label elsewhere. `seed` splits ties.
-    """
-    uncertain, empty = best_rates(population, as_level(delta))
-    likelier, predictability = best_guess(population, as_points(X, dimension=2))
-    ordered = _predictabilities(population)
-    below = ordered.searchsorted(predictability, "left")
-    equal = ordered.searchsorted(predictability, "right") - below
-    quantile = (below + stream(Purpose.TAU, seed).random(len(below)) * equal) / LATTICE_SIZE
-    regions: Mask = likelier[:, None] == np.arange(population.class_count)
-    regions[quantile < uncertain] = True
-    regions[quantile < empty] = False
-    return regions
 
 
 @lru_cache(maxsize=8)

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import Executor, Future, wait
 from dataclasses import dataclass
 from itertools import chain
@@ -59,36 +59,16 @@ class Trials:
         return Trials(*map(np.concatenate, columns))
 
 
-def run_trials(
-    experiment: Experiment,
-    count: int,
-    executor: Executor | None = None,
-    on_progress: Callable[[int], None] = lambda _finished: None,
-) -> Trials:
-    """Run trials 0 to `count` − 1, telling `on_progress` how many have finished.
-
-    >>> from gemviz.model.validation.sources import IntervalSource
-    >>> trials = run_trials(Experiment(IntervalSource(draws=19), k=2), 1000)
-    >>> len(trials), round(float(trials.ideal_errors.mean()), 2)
-    (1000, 0.1)
-    """
-    run = TrialRun(experiment, count, executor)
-    parts, finished = [], 0
-    try:
-        while not run.done:
-            parts.append(run.poll(timeout=1.0))
-            finished += len(parts[-1])
-            on_progress(finished)
-    finally:
-        run.cancel()
-    return Trials.joined(parts)
-
-
 class TrialRun:
     """Computes trials `start` to `count` − 1, a few short batches at a time, while it is polled.
 
     A `brief` run may be dropped at any moment, and so hands out little work ahead. Any other
     hands out ever more, since the executor may be a cluster.
+
+    >>> from gemviz.model.validation.sources import IntervalSource
+    >>> trials = TrialRun(Experiment(IntervalSource(draws=19), k=2), 1000).poll(timeout=600)
+    >>> len(trials), round(float(trials.ideal_errors.mean()), 2)
+    (1000, 0.1)
     """
 
     def __init__(

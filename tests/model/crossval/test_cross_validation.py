@@ -7,11 +7,12 @@ from sklearn.svm import SVC
 from gemviz.model import UNKNOWN, SolverError, fit_gem
 from gemviz.model.crossval import rivals
 from gemviz.model.crossval.folds import Protocol
-from gemviz.model.crossval.run import cross_validate, without_unknowns
+from gemviz.model.crossval.run import without_unknowns
 from gemviz.model.gem.chain import GemChain
 from gemviz.model.gem.method import Gem
 from tests.paper.campi import NEEDS_DATA, TABLES
 from tests.reference_gem import reference_gem
+from tests.running import cross_validate
 
 
 def noisy(rows, dimension, seed=0):

@@ -11,11 +11,11 @@ from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.scaling import Scaling
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource
-from gemviz.model.validation.trials import run_trials
 from tests.model.gem import samples
 from tests.model.gem.comparing import assert_same_fit
 from tests.model.validation.survey import LEVEL, p_value
 from tests.reference_gem import reference_gem
+from tests.running import run_trials
 
 STEPS = {"axis-aligned": ("axis", "2b", "2c"), "spheres": ("2b", "2c"), "balls": ("2c",)}
 

@@ -17,10 +17,10 @@ from gemviz.model.gem.program import LADDERS
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment, inspect_trial
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource, SplitSource
-from gemviz.model.validation.trials import run_trials
 from tests.model.gem import samples
 from tests.model.gem.comparing import assert_same_fit, outline
 from tests.reference_gem import reference_gem
+from tests.running import run_trials
 
 TRIO, FLOWER = Population(MECHANISMS["trio"]), Population(MECHANISMS["flower"], 0.05)
 X, Y = TRIO.draw(300, np.random.default_rng(0))

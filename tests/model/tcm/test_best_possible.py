@@ -4,8 +4,9 @@ from scipy import integrate, optimize, special, stats
 
 from gemviz.model import UniversalMeasure, run_tcm
 from gemviz.model.mechanisms import GAUSSIAN_CENTRE, MECHANISMS, Mechanism, Population
-from gemviz.model.tcm.best_possible import bayesian_regions, best_rates
+from gemviz.model.tcm.best_possible import _predictabilities, best_guess, best_rates
 from gemviz.model.tcm.measures import KnownDistribution
+from gemviz.model.tcm.order import Purpose, stream
 
 NOISY = Population(MECHANISMS["square"], noise=0.1)
 RAMP = Population(
@@ -48,6 +49,20 @@ def test_two_gaussians_against_the_integrals_that_define_the_curves(delta):
         expected = 0, optimize.brentq(lambda B: B + area(B) - delta, 0, 1)
     found = best_rates(Population(MECHANISMS["gaussians"]), delta)
     assert found == pytest.approx(expected, abs=CURVE_TOLERANCE)
+
+
+def bayesian_regions(population, X, delta):
+    """All labels on the least predictable share S(δ), none on the share C(δ), or else the best."""
+    uncertain, empty = best_rates(population, delta)
+    likeliest, predictability = best_guess(population, X)
+    ordered = _predictabilities(population)
+    below = ordered.searchsorted(predictability, "left")
+    equal = ordered.searchsorted(predictability, "right") - below
+    quantile = (below + stream(Purpose.TAU, 0).random(len(X)) * equal) / len(ordered)
+    regions = likeliest[:, None] == np.arange(population.class_count)
+    regions[quantile < uncertain] = True
+    regions[quantile < empty] = False
+    return regions
 
 
 @pytest.mark.parametrize("name", MECHANISMS)

@@ -12,7 +12,7 @@ from gemviz.analysis.workers import Workers
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource
-from gemviz.model.validation.trials import run_trials
+from tests.running import run_trials
 
 SIZES = ((200, 5), (200, 20), (50, 3))
 LEVEL = 1e-4

@@ -12,9 +12,9 @@ from gemviz.model.validation.sources import (
     SmoothedSource,
     SplitSource,
 )
-from gemviz.model.validation.trials import run_trials
 from gemviz.model.validation.verdict import verdict_of
 from tests.model.validation.survey import LEVEL, p_value
+from tests.running import run_trials
 
 X, Y = Population(MECHANISMS["moons"], 0.05).draw(90, np.random.default_rng(0))
 FAR_APART = X + 100 * Y[:, None]

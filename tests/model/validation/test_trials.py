@@ -18,7 +18,8 @@ from gemviz.model.validation.sources import (
     SmoothedSource,
     SplitSource,
 )
-from gemviz.model.validation.trials import TrialRun, Trials, run_trials
+from gemviz.model.validation.trials import TrialRun, Trials
+from tests.running import run_trials
 
 MOONS = Population(MECHANISMS["moons"], 0.1, skewed=True)
 X, Y = MOONS.draw(60, np.random.default_rng(0))
