@@ -1,11 +1,14 @@
 """One idea at a time: the tabs, their shares of the window, and presentation mode."""
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QAbstractButton, QLabel
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.state.scene import Regions
+from gemviz.state.viewport import Extent
+from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.panels import PANELS
 from gemviz.ui.plots.chart import Chart
 from gemviz.ui.widgets import Text
@@ -64,6 +67,27 @@ def test_nothing_moves_when_words_come_and_go(user):
         happen()
         user.settle()
         assert places(user) == before
+
+
+def test_the_canvas_comes_to_rest_at_every_zoom(qtbot):
+    """Where the ticks gain a digit, the room for it makes the scale too small for those ticks."""
+    qtbot.addWidget(picture := Picture(with_words=False))
+    picture.resize(330, 400)
+    picture.show()
+
+    def width_after_a_frame():
+        picture.grab()
+        QApplication.processEvents()
+        return picture.box.width()
+
+    at_rest = []
+    for span in (1e-5, *np.geomspace(0.2, 2, 100)):
+        picture.show_extent(Extent(np.full(2, 0.5), np.array((span, span / 2)), round=True))
+        *_, before, last = (width_after_a_frame() for _ in range(4))
+        assert before == last, span
+        at_rest.append(last)
+    # The room of the first, long labels was given back.
+    assert at_rest[0] < at_rest[-1]
 
 
 def test_a_long_text_is_cut_to_its_lines(qtbot):

@@ -97,6 +97,7 @@ class Picture(Plot):
         self.setToolTip("")
         self.shown = Scene(Dataset())
         self._extent = Extent.of(self.shown.points)
+        self._framed_for: object = None
         self.regions = RegionsItem(self.box)
         self.shading = FieldItem(self.box, depth=-15, cell_sizes=(6, 1))
         self.backdrop = FieldItem(self.box, depth=-25, cell_sizes=(12, 4, 2))
@@ -147,6 +148,11 @@ class Picture(Plot):
 
     def show_extent(self, extent: Extent) -> None:
         self._extent = extent
+        # The y axis's width moves the range and so its own labels, which could swing for ever.
+        view = *extent.centre, *extent.spans, extent.round, self.size(), self.theme
+        if view != self._framed_for:
+            self._framed_for = view
+            self.y_axis.fit_then_only_grow()
         size = frame_of(self.box)
         frame = extent.frame(size.width, size.height)
         self.box.setRange(xRange=frame[0:2], yRange=frame[2:4], padding=0)

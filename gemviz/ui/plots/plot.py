@@ -19,6 +19,7 @@ class PlainAxis(pg.AxisItem):
 
     def __init__(self, orientation: str, suffix: str = "") -> None:
         self._name = ""
+        self._least_room: int | None = None
         super().__init__(orientation, maxTickLength=4)
         self._suffix = suffix
         self.whole_numbers = False
@@ -54,10 +55,17 @@ class PlainAxis(pg.AxisItem):
         self.setTicks(other._tickLevels)
         self.show_ticks(other.style["showValues"])
 
+    def fit_then_only_grow(self) -> None:
+        """Take the room that the next labels need, and give none back until called again."""
+        self._least_room = 0
+
     def _updateMaxTextSize(self, size: float) -> None:
         """pyqtgraph ignores shrinking by up to 10 pixels, so a picture would depend on the last."""
         step = 11 if self.orientation == "left" else 1
-        super()._updateMaxTextSize(math.ceil(size / step) * step)
+        room = math.ceil(size / step) * step
+        if self._least_room is not None:
+            room = self._least_room = max(room, self._least_room)
+        super()._updateMaxTextSize(room)
 
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         line = self.style["tickFont"].pointSizeF() if self.style["tickFont"] else 9
