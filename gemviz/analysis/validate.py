@@ -70,9 +70,10 @@ class TrialOptions:
             options = replace(self, kind=kind, population=known or self.population)
         if self.kind is SourceKind.INTERVAL:
             return Plan(replace(self, shifted=False), self.draws + 1, None)
-        if len(points) < 3:
-            raise UsageError("A Monte-Carlo run needs at least 3 points.")
         own = None if options.kind is SourceKind.MECHANISM else data
+        if (usable := len(own.fresh if own else points)) < 3:
+            besides = ", besides those set aside" * (usable < len(points))
+            raise UsageError(f"A Monte-Carlo run needs at least 3 points{besides}.")
         return Plan(options, len(points), own, data.preparation.share)
 
 

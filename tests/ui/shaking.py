@@ -50,6 +50,7 @@ SMALL_SAMPLES = ("square", "iris")
 QUICK_MEASURES = ("nearest", "p-tcm")
 # What an export may fairly say in place of a file.
 EXCUSES = (CHANGED, NO_REGIONS, NO_TRIALS, "The canvas is empty", "There is no TCM run")
+REFUSALS = ("A Monte-Carlo run needs at least 3 points", "k must be from 1 to")
 
 
 class Shaker:
@@ -253,7 +254,7 @@ class Shaker:
     def accept_refused_runs(self):
         for box in self.open_dialogs():
             if box.windowTitle() == "Monte Carlo":
-                assert "at least 3 points" in box.text() or "k must be from 1 to" in box.text()
+                assert box.text().startswith(REFUSALS), box.text()
                 box.accept()
 
     def cancel(self):

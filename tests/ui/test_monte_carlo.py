@@ -6,8 +6,12 @@ import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMessageBox
 
+from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import SourceKind, TrialOptions
+from gemviz.errors import UsageError
 from gemviz.model import UNKNOWN
+from gemviz.model.dataset import Dataset
+from gemviz.model.recipe import Preparation
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource
 from gemviz.state.scene import Interval
 from gemviz.ui.charts.bricks import Brick
@@ -235,6 +239,14 @@ def test_too_few_points_get_a_message(user):
     user.choose("Clear")
     user.press("Ctrl+R")
     assert "at least 3 points" in user.dialog(QMessageBox).text()
+
+
+@pytest.mark.parametrize("kind", [SourceKind.SMOOTHED, SourceKind.SPLITS])
+def test_the_message_says_why_five_points_are_too_few(kind):
+    points = Dataset(np.random.default_rng(0).random((5, 2)), np.arange(5) % 2)
+    data = Prepared(points, Preparation(standardised=True, set_aside=0.7))
+    with pytest.raises(UsageError, match="at least 3 points, besides those set aside"):
+        TrialOptions(kind).plan(data)
 
 
 @pytest.mark.processes
