@@ -358,15 +358,16 @@ class MonteCarlo(SavedPart[Runs]):
 
     def _fill_together(self, runs: list[Run]) -> Work[None]:
         streams = [more_trials(r.experiment, len(r.trials), r.wanted, self._workers) for r in runs]
-        due = time.perf_counter() + SECONDS_TO_FIRST_UPDATE
+        due, unshown = time.perf_counter() + SECONDS_TO_FIRST_UPDATE, False
         try:
             for batches in zip_longest(*streams):
                 for run, trials in zip(runs, batches, strict=True):
                     if trials:
                         run.extend(trials)
-                if any(batches) and time.perf_counter() > due:
+                        unshown = True
+                if unshown and time.perf_counter() > due:
                     self.changed.emit()
-                    due = time.perf_counter() + SECONDS_BETWEEN_UPDATES
+                    due, unshown = time.perf_counter() + SECONDS_BETWEEN_UPDATES, False
                 yield sum(len(r.trials) for r in runs) / sum(r.wanted for r in runs)
         finally:
             for stream in streams:

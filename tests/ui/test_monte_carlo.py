@@ -1,4 +1,5 @@
 import multiprocessing
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +14,8 @@ from gemviz.model import UNKNOWN
 from gemviz.model.dataset import Dataset
 from gemviz.model.recipe import Preparation
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource
+from gemviz.model.validation.trials import NO_TRIALS
+from gemviz.state.monte_carlo import SECONDS_TO_FIRST_UPDATE
 from gemviz.state.scene import Interval
 from gemviz.ui.charts.bricks import Brick
 from gemviz.ui.dialogs.sampling import TrialsDialog
@@ -233,6 +236,22 @@ def test_the_trials_of_edited_points_carry_their_caveat(user):
     run_a_few(user, trials=5)
     assert user.monte_carlo.badge.text() == "Placed or edited points"
     assert "smoothed distribution" in user.monte_carlo.text.text()
+
+
+def test_early_trials_do_not_wait_for_a_slow_batch(user, monkeypatch):
+    runs, announced = user.workspace.monte_carlo, []
+
+    def one_quick_batch(*_):
+        yield from (first, NO_TRIALS)
+        time.sleep(2 * SECONDS_TO_FIRST_UPDATE)
+        yield NO_TRIALS
+
+    monkeypatch.setattr("gemviz.state.monte_carlo.more_trials", one_quick_batch)
+    runs.start(TrialOptions(trials=50))
+    first = run_trials(runs.current.experiment, 2)
+    runs.changed.connect(lambda: announced.append((runs.running, len(runs.current.trials))))
+    user.workspace.jobs.finish()
+    assert announced == [(True, 2), (False, 2)]
 
 
 def test_too_few_points_get_a_message(user):
