@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import as_points
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.state.palette import CLASS_SHAPES, LIGHT, corners_of
 from gemviz.state.viewport import Extent
 

@@ -17,7 +17,7 @@ from gemviz.analysis.prepare import Prepared
 from gemviz.cli.display import check_display
 from gemviz.errors import UserError
 from gemviz.model.arrays import as_count
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.recipe import Recipe
 from gemviz.model.work import completed
 from gemviz.state.loading import ColumnChoice, for_the_canvas

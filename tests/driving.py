@@ -2,7 +2,7 @@
 
 from gemviz.analysis.prepare import Prepared
 from gemviz.files.tables.roles import guessed_dataset
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Preparation
 from gemviz.state.edits import Replace

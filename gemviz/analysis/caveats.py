@@ -9,7 +9,7 @@ from scipy import special
 
 from gemviz.files.tables.roles import MOST_CLASSES
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.tcm.online import run_tcm
 from gemviz.model.tcm.order import FALSE_BLOCKS_RATE, alarm_step, labels_come_in_blocks
 

@@ -12,13 +12,13 @@ import numpy as np
 from gemviz.analysis.new_rows import new_rows, overlap_note
 from gemviz.errors import TableError
 from gemviz.files.exports import csv_text, name_cell, quoted_cell, text_cell
-from gemviz.files.tables.cells import is_plain_number, is_word, unmarked
 from gemviz.files.tables.table import Column, Table
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Ints
 from gemviz.model.by_class import limit
 from gemviz.model.certified import NO_ANSWER, CertifiedModel, unlike
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.cells import is_plain_number, is_word, unmarked
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.wording import counted, joined, listed, number_name, quoted, three_digit_percent
 
 NOT_CLASSIFIED = "missing value"

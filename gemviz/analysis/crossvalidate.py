@@ -13,7 +13,7 @@ from gemviz.errors import UsageError, UserError
 from gemviz.files.exports import csv_text, text_cell
 from gemviz.model.crossval.folds import FOLDS, Counts, CrossValidation, Protocol, Score
 from gemviz.model.crossval.run import cross_validating
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.recipe import Recipe
 from gemviz.model.wording import listed, quoted
 from gemviz.model.work import PATIENCE, Work, in_thread

@@ -14,7 +14,7 @@ from gemviz.model.arrays import Floats, Ints
 from gemviz.model.by_class import class_warning, despite_ties
 from gemviz.model.certificate import Certificate, certificate_of
 from gemviz.model.certified import CertifiedModel, Promise, Schema
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.coverage import BoxCoverage, Coverage, answers_at, unknown_share
 from gemviz.model.gem.region import Region

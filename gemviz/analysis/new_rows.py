@@ -16,16 +16,16 @@ from gemviz.analysis.prepare import (
     missing_value_note,
 )
 from gemviz.errors import TableError
-from gemviz.files.tables.cells import DASHES, MISSING, class_key
 from gemviz.files.tables.matching import TrainingColumns, match_features
 from gemviz.files.tables.reading import GUESSED, NO_HEADER, Reading
 from gemviz.files.tables.roles import feature_of
 from gemviz.files.tables.table import Column, Table
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.certified import Schema
-from gemviz.model.dataset import NO_CLASS, REST, Dataset, Feature
-from gemviz.model.encoding import Encoding
-from gemviz.model.frames import category_codes
+from gemviz.model.data.cells import DASHES, MISSING, class_key
+from gemviz.model.data.dataset import NO_CLASS, REST, Dataset, Feature
+from gemviz.model.data.encoding import Encoding
+from gemviz.model.data.frames import category_codes
 from gemviz.model.wording import counted, folded, listed_names
 
 

@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 
 from gemviz.files.tables.from_arrays import table_from_arrays
 from gemviz.files.tables.roles import dataset_of
-from gemviz.model.dataset import Dataset
-from gemviz.model.partition import USUAL_SHARE
+from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.partition import USUAL_SHARE
 from gemviz.model.recipe import METHODS, Preparation, Recipe, check_one_goal
 
 

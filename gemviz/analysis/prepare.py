@@ -19,12 +19,12 @@ from gemviz.analysis.caveats import (
     sorting_column,
 )
 from gemviz.errors import TableError
-from gemviz.files.tables.cells import class_key
 from gemviz.model.arrays import LARGEST_COORDINATE, Floats, Ints, Mask
-from gemviz.model.dataset import NO_CLASS, REST, Dataset, Feature, named
-from gemviz.model.encoding import Encoding, View
+from gemviz.model.data.cells import class_key
+from gemviz.model.data.dataset import NO_CLASS, REST, Dataset, Feature, named
+from gemviz.model.data.encoding import Encoding, View
+from gemviz.model.data.partition import Partition, aside_rows, n_of_law
 from gemviz.model.method import Method
-from gemviz.model.partition import Partition, aside_rows, n_of_law
 from gemviz.model.recipe import Preparation
 from gemviz.model.scaling import Scaling
 from gemviz.model.tcm.order import ALARM, shuffled_order

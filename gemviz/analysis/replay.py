@@ -16,7 +16,7 @@ from gemviz.errors import UserError
 from gemviz.files.tables.roles import feature_of
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import MOST_LABELS, Floats, Ints, Mask, as_count
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.tcm.measures import MEASURES, Measure, MeasureInfo
 from gemviz.model.tcm.online import OnlineTcm, run_tcm
 from gemviz.model.tcm.order import ALARM, alarm_step, labels_come_in_blocks, shuffled_order

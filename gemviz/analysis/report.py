@@ -10,7 +10,7 @@ from gemviz.analysis.replay import classed_points
 from gemviz.files.documents import SUFFIX
 from gemviz.files.exports import points_csv
 from gemviz.model.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.guarantee import ASSUMPTIONS
 from gemviz.model.wording import counted, exact_percent, joined, listed, listed_names, quoted
 from gemviz.version import __version__

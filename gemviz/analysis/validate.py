@@ -15,11 +15,11 @@ from gemviz.analysis.prepare import Prepared
 from gemviz.errors import UsageError
 from gemviz.model.arrays import Floats
 from gemviz.model.certificate import class_bounds
-from gemviz.model.dataset import Dataset, numbered
+from gemviz.model.data.dataset import Dataset, numbered
+from gemviz.model.data.partition import n_of_law
 from gemviz.model.law import law_name
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.method import Method
-from gemviz.model.partition import n_of_law
 from gemviz.model.recipe import Recipe
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import (

@@ -15,7 +15,7 @@ from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.roles import dataset_of, guess_label, rivals_note, too_few_features
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import MOST_LABELS
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.recipe import METHODS, Preparation, Recipe
 from gemviz.model.wording import counted, folded, joined, listed_names, quoted
 

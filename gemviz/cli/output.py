@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.wording import counted, listed
 
 TEXT_WIDTH = 100

@@ -17,7 +17,7 @@ from gemviz.files import version_1
 from gemviz.files.tables.limits import MOST_ROWS
 from gemviz.files.versioned import Format
 from gemviz.files.writing import write_atomically
-from gemviz.model.dataset import Dataset, Feature, HandEdit
+from gemviz.model.data.dataset import Dataset, Feature, HandEdit
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.method import Method
 from gemviz.model.recipe import METHODS, Recipe

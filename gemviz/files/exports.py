@@ -8,10 +8,10 @@ from itertools import compress, islice
 
 import numpy as np
 
-from gemviz.files.tables.cells import is_plain_number, marked
 from gemviz.model import TcmRun
 from gemviz.model.arrays import Mask
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.cells import is_plain_number, marked
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.validation.trials import Trials
 
 # Without it, Excel takes UTF-8 for the local code page.

@@ -12,9 +12,9 @@ from gemviz.files.documents import is_document, restored_method, saved_method
 from gemviz.files.versioned import Format
 from gemviz.model.arrays import MOST_LABELS, as_numbers
 from gemviz.model.certified import CertifiedModel, Promise, Schema
-from gemviz.model.dataset import Feature
-from gemviz.model.encoding import Encoding, View
-from gemviz.model.frames import category_codes
+from gemviz.model.data.dataset import Feature
+from gemviz.model.data.encoding import Encoding, View
+from gemviz.model.data.frames import category_codes
 from gemviz.version import __version__
 
 MODEL = Format("gemviz-model", 1, "model", ".json")

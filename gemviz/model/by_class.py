@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gemviz.model.certificate import MUCH_WORSE, Certificate
-from gemviz.model.dataset import REST, Dataset
+from gemviz.model.data.dataset import REST, Dataset
 from gemviz.model.wording import counted, exact_percent, percent_rounded_down, percent_rounded_up
 
 ABOUT_CERTIFICATE = (

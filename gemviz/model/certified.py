@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from gemviz.model.arrays import Floats, Ints, as_points
 from gemviz.model.certificate import Certificate
-from gemviz.model.dataset import Feature
-from gemviz.model.encoding import Encoding
-from gemviz.model.frames import as_table
+from gemviz.model.data.dataset import Feature
+from gemviz.model.data.encoding import Encoding
+from gemviz.model.data.frames import as_table
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.method import Method, Predictor
 from gemviz.model.wording import folded, listed_names

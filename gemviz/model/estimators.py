@@ -26,14 +26,14 @@ from gemviz.model.arrays import (
     check_present,
 )
 from gemviz.model.certificate import certificate_of
-from gemviz.model.dataset import Feature, named
-from gemviz.model.encoding import Encoding
-from gemviz.model.frames import as_table, features_of, not_plain
+from gemviz.model.data.dataset import Feature, named
+from gemviz.model.data.encoding import Encoding
+from gemviz.model.data.frames import as_table, features_of, not_plain
+from gemviz.model.data.partition import aside_rows
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.guarantee import guarantee_of
 from gemviz.model.law import largest_k, smallest_n
 from gemviz.model.method import Classifier, Method
-from gemviz.model.partition import aside_rows
 from gemviz.model.recipe import check_one_goal
 
 USUAL_ROWS_PER_SUPPORT_POINT = 10

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from gemviz.model.arrays import as_count, as_probability
+from gemviz.model.data.partition import USUAL_SHARE
 from gemviz.model.gem.method import Gem
 from gemviz.model.holdout.method import HoldOut
 from gemviz.model.law import largest_k
 from gemviz.model.method import Method
-from gemviz.model.partition import USUAL_SHARE
 
 METHODS: dict[str, type[Method]] = {method.name: method for method in (Gem, HoldOut)}
 

@@ -6,7 +6,7 @@ from functools import singledispatch
 
 from gemviz.model.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
 from gemviz.model.certificate import Certificate
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.method import Gem
 from gemviz.model.guarantee import ASSUMPTIONS, guarantee_of

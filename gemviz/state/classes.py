@@ -7,8 +7,8 @@ import numpy as np
 
 from gemviz.analysis.prepare import Prepared
 from gemviz.errors import UserError
-from gemviz.files.tables.cells import class_key, missing_labels
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.cells import class_key, missing_labels
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.wording import quoted
 from gemviz.state.document import Document
 from gemviz.state.edits import Revise

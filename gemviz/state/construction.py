@@ -5,7 +5,7 @@ from typing import ClassVar, cast
 import numpy as np
 
 from gemviz.analysis.fit import FitResult
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.outline import growing
 from gemviz.model.gem.program import LADDERS

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import ClassVar, Literal, Protocol
 
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.state.document import Document
 from gemviz.state.fitting import LiveFit
 from gemviz.state.scene import Scene, fitted_scene, unfitted_scene

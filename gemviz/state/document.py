@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gemviz.analysis.prepare import Prepared
 from gemviz.model.arrays import as_count
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.recipe import Recipe
 from gemviz.state.edits import Edit, OtherEdit, Replace, Revise
 from gemviz.state.signal import Signal

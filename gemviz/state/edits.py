@@ -9,7 +9,7 @@ import numpy as np
 
 from gemviz.analysis.prepare import Prepared
 from gemviz.model.arrays import Floats, Ints, as_points
-from gemviz.model.dataset import Dataset, HandEdit
+from gemviz.model.data.dataset import Dataset, HandEdit
 
 
 class Edit(Protocol):

@@ -9,7 +9,7 @@ from msgspec import Meta, Raw, Struct
 
 from gemviz.analysis.prepare import Prepared
 from gemviz.files.documents import SavedDataset, decoded_method, saved_recipe
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.recipe import Recipe
 from gemviz.state.document import Document
 from gemviz.state.edits import OtherEdit

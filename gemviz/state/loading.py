@@ -13,7 +13,7 @@ from gemviz.files.resources import Sample
 from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.roles import guessed_dataset, is_clear, rivals_note
 from gemviz.files.tables.table import Table
-from gemviz.model.dataset import Dataset, generated
+from gemviz.model.data.dataset import Dataset, generated
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.method import Method
 from gemviz.model.recipe import Preparation

@@ -8,7 +8,7 @@ import numpy as np
 from gemviz.analysis.prepare import Prepared
 from gemviz.files.documents import LARGEST_SEED
 from gemviz.files.resources import Sample
-from gemviz.model.dataset import Dataset, generated
+from gemviz.model.data.dataset import Dataset, generated
 from gemviz.model.mechanisms import Mechanism, Population
 from gemviz.state.document import Document
 from gemviz.state.edits import Revise

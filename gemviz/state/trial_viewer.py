@@ -10,7 +10,7 @@ from gemviz.analysis.fit import Fitting
 from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import TrialOptions
 from gemviz.model.arrays import Floats
-from gemviz.model.dataset import Dataset, named
+from gemviz.model.data.dataset import Dataset, named
 from gemviz.model.recipe import Preparation, Recipe
 from gemviz.model.validation.experiment import Experiment, TrialView, inspect_trial, wrong_chance
 from gemviz.model.validation.sources import SplitSource

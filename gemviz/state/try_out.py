@@ -19,7 +19,7 @@ from gemviz.analysis.prepare import Prepared
 from gemviz.errors import TableError
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.dataset import Dataset, Feature
+from gemviz.model.data.dataset import Dataset, Feature
 from gemviz.model.gem.coverage import Coverage, answers_at
 from gemviz.model.mechanisms import Population
 from gemviz.model.method import Classifier

@@ -9,7 +9,7 @@ from msgspec import Meta, Raw, Struct
 
 from gemviz.analysis.prepare import Prepared
 from gemviz.model.arrays import LARGEST_COORDINATE, Floats
-from gemviz.model.dataset import Dataset, generated
+from gemviz.model.data.dataset import Dataset, generated
 from gemviz.model.gem.outline import Frame
 from gemviz.state.display import Display
 from gemviz.state.document import Document

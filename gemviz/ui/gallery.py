@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from gemviz.files.resources import SAMPLES, Sample
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.wording import counted, exact_percent
 from gemviz.state.sampler import FEWEST_POINTS, MOST_POINTS, thumbnail_points

@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from gemviz.files.resources import SAMPLES
+from gemviz.model.data.partition import USUAL_SHARE
 from gemviz.model.law import ErrorLaw
-from gemviz.model.partition import USUAL_SHARE
 from gemviz.state.classes import remove_class
 from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, DataExport
 from gemviz.state.loading import MOST_CLASSES

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from gemviz.analysis.new_points import OUTCOMES
 from gemviz.model.arrays import Floats, Ints, Mask
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.gem.outline import Frame, outline
 from gemviz.model.gem.region import Region
 from gemviz.model.outlines import rings_above_zero

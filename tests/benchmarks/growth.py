@@ -11,7 +11,7 @@ from gemviz.files.documents import SavedWork, write_document
 from gemviz.files.exports import points_csv
 from gemviz.files.tables.reader import read_table
 from gemviz.model import fit_gem, run_tcm
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource

@@ -6,7 +6,7 @@ from gemviz.analysis.fit import fitted
 from gemviz.analysis.prepare import Prepared
 from gemviz.errors import TableError
 from gemviz.files.tables.reader import read_text
-from gemviz.model.dataset import Dataset, Feature, named
+from gemviz.model.data.dataset import Dataset, Feature, named
 from gemviz.model.recipe import Preparation, Recipe
 
 # One disc of radius 3 around (0, 10) answers 0, and the rest is unknown.

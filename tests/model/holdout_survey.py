@@ -10,11 +10,11 @@ from scipy import special, stats
 from sklearn.linear_model import LogisticRegression
 
 from gemviz.model import HoldOutClassifier, fit_gem
-from gemviz.model.encoding import View
+from gemviz.model.data.encoding import View
+from gemviz.model.data.partition import Partition, aside_rows
 from gemviz.model.gem.method import ideal_fit
 from gemviz.model.holdout.method import HoldOut
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.partition import Partition, aside_rows
 from gemviz.model.validation.experiment import Experiment, inspect_trial
 from gemviz.model.validation.probes import Probes, normal_lattices
 from gemviz.model.validation.scoring import score_on_density

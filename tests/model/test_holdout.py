@@ -17,12 +17,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from gemviz.model import UNKNOWN, GEMClassifier, HoldOutClassifier, compression_bound
-from gemviz.model.encoding import Encoding, View
+from gemviz.model.data.encoding import Encoding, View
+from gemviz.model.data.partition import aside_rows
 from gemviz.model.holdout.learners import LEARNERS
 from gemviz.model.holdout.method import HoldOut
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.method import Rows
-from gemviz.model.partition import aside_rows
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import MechanismSource
 from gemviz.model.validation.verdict import verdict_of

@@ -6,7 +6,7 @@ from scipy import stats
 from scipy.spatial import KDTree
 
 from gemviz.analysis.prepare import Prepared
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Preparation, Recipe
 from gemviz.state.edits import Flip

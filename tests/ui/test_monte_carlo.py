@@ -11,7 +11,7 @@ from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.errors import UsageError
 from gemviz.model import UNKNOWN
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.recipe import Preparation
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource
 from gemviz.model.validation.trials import NO_TRIALS

@@ -10,7 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemviz.files.tables import limits
-from gemviz.files.tables.cells import (
+from gemviz.files.tables.reading import GUESSED, Reading
+from gemviz.files.tables.table import Column, Table, Texts
+from gemviz.model.arrays import Floats, Ints, frozen_copy
+from gemviz.model.data.cells import (
     NO_NUMBER,
     decimal_mark,
     is_number,
@@ -19,9 +22,6 @@ from gemviz.files.tables.cells import (
     reads_two_ways,
     unmarked,
 )
-from gemviz.files.tables.reading import GUESSED, Reading
-from gemviz.files.tables.table import Column, Table, Texts
-from gemviz.model.arrays import Floats, Ints, frozen_copy
 from gemviz.model.wording import quoted
 
 # Rows are packed into arrays this many at a time, since Python strings take far more room.

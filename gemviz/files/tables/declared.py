@@ -10,11 +10,11 @@ import numpy as np
 
 from gemviz.errors import TableError
 from gemviz.files.tables.assembly import TEXT, assemble_table, packed
-from gemviz.files.tables.cells import class_key
 from gemviz.files.tables.delimited import split_lines
 from gemviz.files.tables.reading import Reading
 from gemviz.files.tables.table import Column, Table, Texts
 from gemviz.model.arrays import frozen_copy
+from gemviz.model.data.cells import class_key
 from gemviz.model.wording import listed_lines, listed_names, quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

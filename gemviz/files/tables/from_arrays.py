@@ -10,7 +10,7 @@ from gemviz.files.tables import limits
 from gemviz.files.tables.assembly import TEXT, assemble_columns, number_column
 from gemviz.files.tables.table import Column, Table
 from gemviz.model.arrays import Floats, as_points
-from gemviz.model.dataset import NO_CLASS
+from gemviz.model.data.dataset import NO_CLASS
 
 
 def table_from_arrays(X: ArrayLike, y: ArrayLike) -> Table:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from gemviz.errors import TableError
-from gemviz.files.tables.cells import is_number, is_word
 from gemviz.files.tables.reading import GAPS, SPACES
+from gemviz.model.data.cells import is_number, is_word
 
 SAMPLED_ROWS = 200
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.errors import TableError
-from gemviz.files.tables.cells import is_word
 from gemviz.files.tables.table import Column, Table
 from gemviz.model.arrays import Floats
-from gemviz.model.dataset import NO_CLASS, Dataset, Feature
+from gemviz.model.data.cells import is_word
+from gemviz.model.data.dataset import NO_CLASS, Dataset, Feature
 from gemviz.model.wording import folded, listed_names, quoted
 
 LABEL_WORDS = frozenset(

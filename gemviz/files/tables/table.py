@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gemviz.files.tables.cells import MARK, NO_NUMBER, missing_labels, read_number, unmarked
 from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.model.arrays import Floats, Ints, Mask, frozen_copy
-from gemviz.model.dataset import NO_CLASS
+from gemviz.model.data.cells import MARK, NO_NUMBER, missing_labels, read_number, unmarked
+from gemviz.model.data.dataset import NO_CLASS
 from gemviz.model.wording import folded, listed_names, number_name
 
 # Of dtype StringDType, which numpy's annotations cannot express as a scalar type.

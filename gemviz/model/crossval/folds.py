@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, as_count, as_labels, as_points, frozen_copy
-from gemviz.model.encoding import Encoding
+from gemviz.model.data.encoding import Encoding
+from gemviz.model.data.partition import aside_rows, n_of_law
 from gemviz.model.gem.method import Gem
 from gemviz.model.method import Method
-from gemviz.model.partition import aside_rows, n_of_law
 from gemviz.model.scaling import Scaling
 from gemviz.model.tcm.order import shuffled_order
 

@@ -19,9 +19,9 @@ from gemviz.model.crossval.folds import (
     Score,
 )
 from gemviz.model.crossval.rivals import best_rivals, rival_errors
+from gemviz.model.data.partition import Partition
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.program import SolverError
-from gemviz.model.partition import Partition
 
 
 class FoldScorer:

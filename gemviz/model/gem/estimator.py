@@ -6,10 +6,10 @@ from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
 from gemviz.model.arrays import Ints
+from gemviz.model.data.partition import USUAL_SHARE, Partition
 from gemviz.model.estimators import CertifiedClassifier, as_share
 from gemviz.model.gem.method import Gem
 from gemviz.model.gem.program import PAPERS_LADDER
-from gemviz.model.partition import USUAL_SHARE, Partition
 from gemviz.model.recipe import check_view
 from gemviz.model.scaling import Scaling
 from gemviz.model.work import completed

@@ -13,13 +13,13 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from gemviz.model.arrays import Floats, Ints, as_count, check_present
 from gemviz.model.certificate import certificate_of
+from gemviz.model.data.partition import USUAL_SHARE, aside_rows
 from gemviz.model.estimators import CertifiedClassifier, as_share
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.holdout.learners import logistic, logits_of, rated
 from gemviz.model.holdout.method import HoldOut, HoldOutFit, Mistakes, fit_with
 from gemviz.model.law import ErrorLaw, largest_k, smallest_n
 from gemviz.model.method import Rows, answers_of
-from gemviz.model.partition import USUAL_SHARE, aside_rows
 
 
 class HoldOutClassifier(CertifiedClassifier):

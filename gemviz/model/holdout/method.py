@@ -13,6 +13,7 @@ from msgspec import Struct
 from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, Ints, as_count, as_numbers, as_points
+from gemviz.model.data.partition import USUAL_SHARE
 from gemviz.model.gem.region import Region
 from gemviz.model.holdout.learners import LEARNERS, LinearScorer
 from gemviz.model.method import (
@@ -26,7 +27,6 @@ from gemviz.model.method import (
     Rows,
     answers_of,
 )
-from gemviz.model.partition import USUAL_SHARE
 from gemviz.model.work import Once
 
 # A row's score may differ in its last digits with the rows beside it. Raising a threshold is safe.

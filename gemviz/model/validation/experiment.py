@@ -9,12 +9,12 @@ from scipy import special
 
 from gemviz.model.arrays import Floats, Ints, as_count, as_points
 from gemviz.model.certificate import class_counts
+from gemviz.model.data.partition import Partition, aside_rows, n_of_law
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.method import Gem
 from gemviz.model.gem.region import Region
 from gemviz.model.law import ErrorLaw, SplitLaw
 from gemviz.model.method import Classifier, Fitter, IdealFit, Method
-from gemviz.model.partition import Partition, aside_rows, n_of_law
 from gemviz.model.validation.probes import before_shift, shifted
 from gemviz.model.validation.scoring import Score, score_on_density, score_on_rows, touches_boundary
 from gemviz.model.validation.sources import (

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from gemviz.model.arrays import Floats
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.state.scene import Scene
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.picture import Picture

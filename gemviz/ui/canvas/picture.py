@@ -6,7 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.state.scene import Contours, Regions, Scene, TcmMap, WrongArea
 from gemviz.state.viewport import Extent
 from gemviz.ui.canvas.areas import ContourItem, FieldItem, RegionsItem

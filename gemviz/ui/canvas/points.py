@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from gemviz.model.arrays import Floats, Ints, Mask
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.ui.canvas.symbols import class_symbol
 from gemviz.ui.plots.item import PlotItem, keeps_shapes
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from gemviz.model.dataset import Dataset
+from gemviz.model.data.dataset import Dataset
 from gemviz.state.viewport import Extent
 from gemviz.ui.canvas.symbols import class_symbol
 from gemviz.ui.theme import Theme

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 from gemviz.analysis.prepare import default_positive
 from gemviz.errors import TableError
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
-from gemviz.model.dataset import Dataset
-from gemviz.model.partition import USUAL_SHARE
+from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.partition import USUAL_SHARE
 from gemviz.model.recipe import Preparation
 from gemviz.model.wording import counted, joined
 from gemviz.model.work import Work, in_thread

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QFont, QPainter, QTextDocument
 
 from gemviz.analysis.report import Report
-from gemviz.model.encoding import MOST_VIEWED
+from gemviz.model.data.encoding import MOST_VIEWED
 from gemviz.model.work import Work
 from gemviz.state.captions import FigureText
 from gemviz.state.figures import CANVAS, FigureOptions

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemviz.model.arrays import MISSING_TYPES, Floats, check_present
-from gemviz.model.dataset import MOST_CATEGORIES, Feature
+from gemviz.model.data.dataset import MOST_CATEGORIES, Feature
 from gemviz.model.wording import folded, number_name
 
 # The code of a word that is none of a feature's categories.

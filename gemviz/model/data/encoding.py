@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, Mask
-from gemviz.model.dataset import MOST_CATEGORIES, Feature
+from gemviz.model.data.dataset import MOST_CATEGORIES, Feature
 
 # Learning a view takes the cube of this.
 MOST_VIEWED = 2000
