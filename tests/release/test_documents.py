@@ -1,14 +1,19 @@
-"""Documents that release 0.1.0 saved still open whole, and lead to the same results."""
+"""Documents that release 0.1.0 saved still open whole, and lead to the same results.
+
+The release saved the documents and gave the recorded results. Never write either from later code.
+"""
 
 import json
 from functools import cache
+from pathlib import Path
 
 import pytest
 
-from tests.release.comparing import HERE, differences, measuring_noise, plain, recorded
+from tests.release.comparing import differences, measuring_noise, plain
 from tests.release.opening import opened
 
-OLD = recorded("documents")
+HERE = Path(__file__).parent
+OLD = json.loads((HERE / "recorded" / "documents.json").read_bytes())
 every_document = pytest.mark.parametrize("name", OLD)
 
 
