@@ -75,8 +75,10 @@ def as_points(X: ArrayLike, dimension: int | None = None) -> Floats:
         raise ValueError(f"X must have shape (rows, features), got {points.shape}")
     if dimension is not None and points.shape[1] != dimension:
         raise ValueError(f"X must have {dimension} features, got {points.shape[1]}")
-    usable = np.abs(points) <= LARGEST_COORDINATE
-    if not usable.all():
+    # Unlike `abs`, the extremes need no copy of a large table. A NaN makes both NaN.
+    largest = max(points.max(initial=0), -points.min(initial=0))
+    if not largest <= LARGEST_COORDINATE:
+        usable = np.abs(points) <= LARGEST_COORDINATE
         row, column = np.argwhere(~usable)[0]
         raise ValueError(
             f"X must be finite and at most {LARGEST_COORDINATE:g} in size, "

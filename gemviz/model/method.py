@@ -1,15 +1,14 @@
 """What a way of fitting must offer, for the window and the commands to work with it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.region import Region
+from gemviz.model.rating import Rating, Scorer
 from gemviz.model.scaling import Scaling
 from gemviz.model.work import Work
 
@@ -47,18 +46,14 @@ class Scored(Protocol):
     """A classifier that answers by thresholds on scores. It is drawn as their contours."""
 
     @property
-    def scorer(self) -> Callable[[Floats], Floats]:
-        """The slow part of `predict`, from (m, d) to (m, ·). It is one object for every k."""
+    def scorer(self) -> Scorer:
+        """The slow part of `predict`. It is one object for every k."""
 
-    def leads(self, scores: Floats) -> Floats:
-        """Return, as (m, classes), what is positive just where a class is the answer."""
+    def answers(self, rating: Rating) -> Ints:
+        """Return a class, or UNKNOWN, for each row that the `scorer` rated."""
 
-
-def answers_of(leads: Floats) -> Ints:
-    answers = np.full(len(leads), UNKNOWN)
-    for label, lead in enumerate(leads.T):
-        answers[lead > 0] = label
-    return answers
+    def leads(self, class_scores: Floats) -> Floats:
+        """Turn the scorer's `class_scores` into (m, C), positive just where a class is answered."""
 
 
 class Predictor(Protocol):

@@ -14,7 +14,7 @@ from gemviz.model.arrays import Floats, Mask
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.region import Region
-from gemviz.model.method import Scored, answers_of
+from gemviz.model.method import Scored
 
 # Values at places of shape (m, 2).
 Field = Callable[[Floats], Floats]
@@ -71,8 +71,8 @@ class Contours(FieldLayer):
     leads: Field
 
     def probe(self, place: Floats, points: Dataset) -> Probe:
-        (answer,) = answers_of(self.leads(self.values(place[None])))
-        return Probe((*points.class_titles, UNSURE)[answer])
+        (leads,) = self.leads(self.values(place[None]))
+        return Probe(points.class_titles[leads.argmax()] if leads.max() > 0 else UNSURE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -249,7 +249,8 @@ def fitted_scene(result: FitResult, data: Prepared | None = None, caption: str =
         layers = Regions(fit.regions, fit), Start(data.fitted_points), Support(support, bases)
     else:
         scored = cast(Scored, fit)
-        layers = Regions(()), Contours(scored.scorer, scored.leads), Support(support)
+        contours = Contours(scored.scorer.class_scores, scored.leads)
+        layers = Regions(()), contours, Support(support)
     why = f"No regions are drawn: a flat view cannot show a classifier of {own.features_used}."
     small_print = () if own.is_flat else (why,)
     return Scene(data.shown, (*layers, *set_aside(data)), result, caption, small_print)

@@ -288,7 +288,7 @@ class Canvas(Drawing):
 
     def _sample(self, field: Field, across: int) -> Floats:
         """Return values of shape (rows, columns, ·)."""
-        if self._sampled is None or self._sampled[0] is not field:
+        if self._sampled is None or self._sampled[0] != field:
             shape = round(across * self.frame.height / self.frame.width), across
             rows, columns = np.indices(shape).reshape(2, -1) + 0.5
             pixels = np.column_stack((columns, rows)) * self._size / shape[::-1]

@@ -9,7 +9,8 @@ import numpy as np
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.gem.classifier import BLOCK_CELLS, UNKNOWN, GemFit
 from gemviz.model.gem.region import MOST_DENSE_FEATURES, Region
-from gemviz.model.method import Classifier, Scored, answers_of
+from gemviz.model.method import Classifier, Scored
+from gemviz.model.rating import Rating, Scorer
 from gemviz.model.work import Once, Work
 
 # An even lattice of this size measures a share of the box to a few tenths of a percent.
@@ -22,30 +23,32 @@ def shared_prefix(first: Sequence[Region], second: Sequence[Region]) -> int:
     return next((i for i, (a, b) in pairs if a is not b), min(len(first), len(second)))
 
 
-class KeptScores:
-    """A scorer's scores of fixed points, which serve every k. `blocks` gives the points."""
+class KeptRating:
+    """A scorer's rating of fixed points, which serves every k. `blocks` gives the points."""
 
     def __init__(self, blocks: Callable[[], Iterable[Floats]]) -> None:
         self._blocks = blocks
-        self._kept: tuple[object, Once[Floats]] | None = None
+        self._kept: tuple[Scorer, Once[Rating]] | None = None
 
     def answers(self, fit: Scored) -> Work[Ints]:
         scorer = fit.scorer
+
+        def rate() -> Rating:
+            return Rating.joined([scorer.rate(block) for block in self._blocks()])
+
         if self._kept is None or self._kept[0] is not scorer:
-            self._kept = (
-                scorer,
-                Once(lambda: np.asfortranarray(np.vstack([*map(scorer, self._blocks())]))),
-            )
-        return answers_of(fit.leads((yield from self._kept[1].awaited())))
+            self._kept = scorer, Once(rate)
+        rating = yield from self._kept[1].awaited()
+        return fit.answers(rating)
 
 
 class Coverage:
     """Follows successive fits, testing only the regions in which they differ."""
 
     def __init__(self, X: Floats, like: "Coverage | None" = None) -> None:
-        """`like` is one of the same points, whose scores this one shares."""
+        """`like` is one of the same points, whose rating this one shares."""
         self._X = X
-        self._scores: KeptScores = like._scores if like else KeptScores(lambda: [X])
+        self._rating: KeptRating = like._rating if like else KeptRating(lambda: [X])
         self._regions: list[Region] = []
         self._first: Ints = np.full(len(X), UNKNOWN, dtype=np.intp)
 
@@ -59,7 +62,7 @@ class Coverage:
         For a classifier without regions, it is the answer itself.
         """
         if not isinstance(fit, GemFit):
-            return (yield from self._scores.answers(cast(Scored, fit)))
+            return (yield from self._rating.answers(cast(Scored, fit)))
         shared = shared_prefix(self._regions, fit.regions)
         del self._regions[shared:]
         self._first[self._first >= shared] = UNKNOWN
@@ -82,14 +85,14 @@ class BoxCoverage:
         self._X = X
         # Probes with many features are too large to keep.
         self._kept = Coverage(box_probes(X)) if X.shape[1] <= MOST_DENSE_FEATURES else None
-        self._scores = KeptScores(self._blocks)
+        self._rating = KeptRating(self._blocks)
 
     def follow(self, fit: Classifier) -> Work[float]:
         """Return the share that gets no answer, yielding the share done."""
         if self._kept:
             return unknown_share((yield from self._kept.follow(fit)))
         if not isinstance(fit, GemFit):
-            return unknown_share((yield from self._scores.answers(cast(Scored, fit))))
+            return unknown_share((yield from self._rating.answers(cast(Scored, fit))))
         answers: list[Ints] = []
         for block in self._blocks():
             answers.append(fit.predict(block))

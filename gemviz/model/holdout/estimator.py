@@ -1,6 +1,6 @@
 """The hold-out method as a scikit-learn classifier. Importing this module loads scikit-learn."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -16,10 +16,11 @@ from gemviz.model.certificate import certificate_of
 from gemviz.model.data.partition import USUAL_SHARE, aside_rows
 from gemviz.model.estimators import CertifiedClassifier, as_share
 from gemviz.model.gem.classifier import UNKNOWN
-from gemviz.model.holdout.learners import logistic, logits_of, rated
+from gemviz.model.holdout.learners import logistic, logits_of
 from gemviz.model.holdout.method import HoldOut, HoldOutFit, Mistakes, fit_with
 from gemviz.model.law import ErrorLaw, largest_k, smallest_n
-from gemviz.model.method import Rows, answers_of
+from gemviz.model.method import Rows
+from gemviz.model.rating import Rating, Scorer
 
 
 class HoldOutClassifier(CertifiedClassifier):
@@ -77,14 +78,14 @@ class HoldOutClassifier(CertifiedClassifier):
         others = np.delete(np.arange(len(labels)), aside)
         # As GEM's starting point is, row 0 is never counted.
         self.rows_ = rows = np.append(aside[0] if share else 0, others)
-        scores, labels = scorer(_safe_indexing(X, rows)), labels[rows]
-        mistakes = Mistakes.of(scores, labels)
+        rating, labels = scorer.rate(_safe_indexing(X, rows)), labels[rows]
+        mistakes = Mistakes.of(rating, labels)
         self.bound_by_class_: dict[Any, float] = {}
         if isinstance(self.risk, Mapping):
-            self._certify_classes(scorer, scores, labels, mistakes)
+            self._certify_classes(scorer, rating, labels, mistakes)
         else:
             fit = self._fit = fit_with(scorer, mistakes, len(rows), self._k_for(len(rows)))
-            self._certify(HoldOut(), fit, labels, answers_of(fit.leads(scores)), exact=True)
+            self._certify(HoldOut(), fit, labels, fit.answers(rating), exact=True)
         return self
 
     def __sklearn_tags__(self) -> Any:
@@ -98,7 +99,7 @@ class HoldOutClassifier(CertifiedClassifier):
     def _answers(self, X: Any) -> Ints:
         check_is_fitted(self, "certificate_")
         X = self._coordinates(X) if self.estimator_ is None else X
-        return answers_of(self._fit.leads(self._fit.scorer(X)))
+        return self._fit.answers(self._fit.scorer.rate(X))
 
     def _train_logistic(self, X: Any, y: ArrayLike, share: float) -> "_Trained":
         if not share:
@@ -130,11 +131,9 @@ class HoldOutClassifier(CertifiedClassifier):
         labels = self._take_labels(y, also=self.estimator_.classes_)
         return _EstimatorScorer(self.estimator_, self.classes_), X, labels, aside
 
-    def _certify_classes(
-        self, scorer: Callable[[Any], Floats], scores: Floats, y: Ints, mistakes: Mistakes
-    ) -> None:
+    def _certify_classes(self, scorer: Scorer, rating: Rating, y: Ints, mistakes: Mistakes) -> None:
         """Give each named class a threshold, which any answer but that class must pass."""
-        classes, thresholds = self.classes_.tolist(), np.full(scores.shape[1] // 2, -np.inf)
+        classes, thresholds = self.classes_.tolist(), np.full(scorer.class_count, -np.inf)
         if self.k is not None or not self.risk or not set(self.risk) <= set(classes):
             raise ValueError(
                 f"risk must name some of the classes {classes}, and k be None, "
@@ -159,7 +158,7 @@ class HoldOutClassifier(CertifiedClassifier):
             self.k_[name], self.bound_by_class_[name] = k, law.bound(level, any_k=self.any_k)
 
         self._fit = HoldOutFit(len(y), len(support), tuple(support), scorer, thresholds)
-        answers = answers_of(self._fit.leads(scores))
+        answers = self._fit.answers(rating)
         # No threshold guards a class that is not named, so its wrong answers count as support.
         wrong = 1 + np.flatnonzero((answers[1:] != UNKNOWN) & (answers[1:] != y[1:]))
         counted = replace(self._fit, support=tuple({*support, *wrong.tolist()}))
@@ -173,15 +172,23 @@ class HoldOutClassifier(CertifiedClassifier):
 
 
 # A scorer, the rows as it takes them, their labels, and the rows set aside.
-_Trained = tuple[Callable[[Any], Floats], Any, Ints, Ints]
+_Trained = tuple[Scorer, Any, Ints, Ints]
 
 
 @dataclass(frozen=True, eq=False)
-class _EstimatorScorer:
+class _EstimatorScorer(Scorer):
     estimator: Any
     classes: Any
 
-    def __call__(self, X: Any) -> Floats:
-        top = np.searchsorted(self.classes, self.estimator.predict(X))
+    @property
+    def class_count(self) -> int:
+        return max(len(self.classes), 2)
+
+    def logits(self, X: Any) -> Floats:
         columns = np.searchsorted(self.classes, self.estimator.classes_)
-        return rated(logits_of(self.estimator, X, columns, max(len(self.classes), 2)), top)
+        return logits_of(self.estimator, X, columns, self.class_count)
+
+    def rate(self, X: Any) -> Rating:
+        """The estimator gets `X` whole, and its own prediction is the top class."""
+        top = np.searchsorted(self.classes, self.estimator.predict(X))
+        return Rating.of(self.logits(X), top)

@@ -1,4 +1,4 @@
-"""The learners on offer, and how a trained one's scores become a top class and a sureness."""
+"""The learners on offer, and the scores that each gives once it is trained."""
 
 import warnings
 from collections.abc import Callable
@@ -9,29 +9,12 @@ import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.method import Rows
+from gemviz.model.rating import Scorer
 
 # An SVM's training takes the square of the rows, and cannot be stopped.
 MOST_SVM_ROWS = 5000
 # The score of a class that the learner never saw.
 NEVER = -1e6
-ROWS_AT_ONCE = 8192
-
-
-def rated(logits: Floats, top: Ints | None = None) -> Floats:
-    """Turn scores (m, C) into each class's sureness and then its lead over the next, (m, 2C).
-
-    The sureness is the log of the odds, which unlike a probability is never rounded to 1.
-    The lead is positive for one class: the `top` one if given, or else the first of the best.
-    """
-    best = logits.argmax(axis=1) if top is None else top
-    rating = np.empty((len(logits), 2, logits.shape[1]))
-    for label in range(logits.shape[1]):
-        others = np.delete(logits, label, axis=1)
-        rival = others.max(axis=1)
-        lead = logits[:, label] - rival
-        rating[:, 0, label] = lead - np.log(np.exp(others - rival[:, None]).sum(axis=1))
-        rating[:, 1, label] = np.where(best == label, np.maximum(lead, 1e-300), np.minimum(lead, 0))
-    return rating.reshape(len(logits), 2 * logits.shape[1])
 
 
 def logits_of(estimator: Any, X: Any, columns: Ints, class_count: int) -> Floats:
@@ -51,7 +34,7 @@ def logits_of(estimator: Any, X: Any, columns: Ints, class_count: int) -> Floats
 
 
 @dataclass(frozen=True, eq=False)
-class LinearScorer:
+class LinearScorer(Scorer):
     """Scores x (d,) as ((x − centre) / scales) @ weights + offsets, with `weights` (d, C)."""
 
     centre: Floats
@@ -59,23 +42,27 @@ class LinearScorer:
     weights: Floats
     offsets: Floats
 
-    def __call__(self, X: Floats) -> Floats:
-        return rated((X - self.centre) / self.scales @ self.weights + self.offsets)
+    @property
+    def class_count(self) -> int:
+        return len(self.offsets)
+
+    def logits(self, X: Floats) -> Floats:
+        return (X - self.centre) / self.scales @ self.weights + self.offsets
 
 
 @dataclass(frozen=True, eq=False)
-class TrainedScorer:
+class TrainedScorer(Scorer):
+    """A scikit-learn classifier, which may have seen only some of the classes."""
+
     estimator: Any
-    class_count: int
+    scored_classes: int
 
-    def __call__(self, X: Floats) -> Floats:
-        columns, starts = self.estimator.classes_, range(0, len(X), ROWS_AT_ONCE)
-        parts = (X[start : start + ROWS_AT_ONCE] for start in starts)
-        logits = [logits_of(self.estimator, part, columns, self.class_count) for part in parts]
-        return rated(np.vstack(logits) if logits else np.empty((0, self.class_count)))
+    @property
+    def class_count(self) -> int:
+        return self.scored_classes
 
-
-Scorer = LinearScorer | TrainedScorer
+    def logits(self, X: Floats) -> Floats:
+        return logits_of(self.estimator, X, self.estimator.classes_, self.class_count)
 
 
 def logistic(rows: Rows, class_count: int, balanced: bool = False) -> LinearScorer:

@@ -3,7 +3,7 @@
 This is the order-statistic argument of Campi's Theorem 2, akin to inductive conformal prediction.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, cast
 
@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, Ints, as_count, as_numbers, as_points
 from gemviz.model.data.partition import USUAL_SHARE
+from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.region import Region
 from gemviz.model.holdout.learners import LEARNERS, LinearScorer
 from gemviz.model.method import (
@@ -25,8 +26,8 @@ from gemviz.model.method import (
     Option,
     Predictor,
     Rows,
-    answers_of,
 )
+from gemviz.model.rating import Rating, Scorer
 from gemviz.model.work import Once
 
 # A row's score may differ in its last digits with the rows beside it. Raising a threshold is safe.
@@ -41,14 +42,13 @@ class Mistakes(NamedTuple):
     tied: bool
 
     @staticmethod
-    def of(scores: Floats, y: Ints) -> "Mistakes":
-        """Go through all rows but row 0, given their `rated` scores."""
-        sureness, leads = np.hsplit(scores, 2)
-        top = leads.argmax(axis=1)
-        own = sureness[np.arange(len(top)), top]
+    def of(rating: Rating, y: Ints) -> "Mistakes":
+        """Go through all rows but row 0."""
+        top, sureness = rating
         wrong = 1 + np.flatnonzero(top[1:] != y[1:])
-        wrong = wrong[np.argsort(-own[wrong], kind="stable")]
-        return Mistakes(wrong, own[wrong], len(np.unique(own[1:])) < len(own) - 1)
+        wrong = wrong[np.argsort(-sureness[wrong], kind="stable")]
+        tied = len(np.unique(sureness[1:])) < len(sureness) - 1
+        return Mistakes(wrong, sureness[wrong], tied)
 
     def threshold(self, k: int) -> float:
         if k > len(self.rows):
@@ -69,7 +69,7 @@ class HoldOutFit:
     n: int
     k: int
     support: tuple[int, ...]
-    scorer: Callable[[Any], Floats] = field(repr=False)
+    scorer: Scorer = field(repr=False)
     threshold: float | Floats
     equally_sure: bool = False
     tied: bool = False
@@ -79,15 +79,21 @@ class HoldOutFit:
     def complete(self) -> bool:
         return bool(np.isneginf(self.threshold).all())
 
-    def leads(self, scores: Floats) -> Floats:
-        sureness, leads = np.hsplit(scores, 2)
+    def answers(self, rating: Rating) -> Ints:
+        threshold = self.threshold
+        if isinstance(threshold, np.ndarray):
+            threshold = threshold[rating.top]
+        return np.where(rating.sureness > threshold, rating.top, UNKNOWN)
+
+    def leads(self, class_scores: Floats) -> Floats:
+        sureness, leads = np.hsplit(class_scores, 2)
         return np.minimum(sureness - self.threshold, leads)
 
     def predict(self, X: ArrayLike) -> Ints:
-        return answers_of(self.leads(self.scorer(as_points(X))))
+        return self.answers(self.scorer.rate(as_points(X)))
 
 
-def fit_with(scorer: Callable[[Any], Floats], mistakes: Mistakes, n: int, k: int) -> HoldOutFit:
+def fit_with(scorer: Scorer, mistakes: Mistakes, n: int, k: int) -> HoldOutFit:
     support = tuple(sorted(mistakes.rows[: as_count("k", k, least=1)].tolist()))
     return HoldOutFit(n, k, support, scorer, mistakes.threshold(k), mistakes.tied)
 
@@ -96,11 +102,13 @@ class HoldOutFitter:
     """Trains once, for every k."""
 
     def __init__(self, learner: str, rows: Rows, aside: Rows) -> None:
-        def train() -> tuple[Callable[[Any], Floats], Mistakes]:
-            scorer = LEARNERS[learner].train(aside, int(max(rows.y.max(), aside.y.max(), 1)) + 1)
-            return scorer, Mistakes.of(scorer(rows.X), rows.y)
+        def train() -> tuple[Scorer, Mistakes]:
+            class_count = int(max(rows.y.max(), aside.y.max(), 1)) + 1
+            scorer = LEARNERS[learner].train(aside, class_count)
+            return scorer, Mistakes.of(scorer.rate(rows.X), rows.y)
 
-        self._n, self._trained = len(rows.y), Once(train)
+        self._n = len(rows.y)
+        self._trained = Once(train)
 
     def grow(self, k: int) -> Iterator[float | None]:
         yield from self._trained.awaited()

@@ -146,7 +146,8 @@ class FieldItem(SlicedItem):
     def show_field(self, field: Field | None, colouring: Colouring | None) -> None:
         """A new colouring of the same field costs no new values."""
         self._colouring = colouring
-        if field is not self._field:
+        # An object's method is equal each time that it is looked up, but never identical.
+        if field != self._field:
             self._field = field
             self.invalidate()
         elif field:
