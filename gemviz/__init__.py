@@ -6,20 +6,29 @@ from typing import TYPE_CHECKING
 from gemviz.version import __version__
 
 if TYPE_CHECKING:
-    from gemviz.checking import cross_validate, validate
+    from gemviz.api import certify, cross_validate, page, show, validate
     from gemviz.files.models import load_model
     from gemviz.plotting import plot
-    from gemviz.showing import page, show
 
-__all__ = ["__version__", "cross_validate", "load_model", "page", "plot", "show", "validate"]
+__all__ = [
+    "__version__",
+    "certify",
+    "cross_validate",
+    "load_model",
+    "page",
+    "plot",
+    "show",
+    "validate",
+]
 
 _MODULES = {
-    "cross_validate": "checking",
-    "validate": "checking",
+    "certify": "api",
+    "cross_validate": "api",
+    "validate": "api",
     "load_model": "files.models",
-    "page": "showing",
+    "page": "api",
     "plot": "plotting",
-    "show": "showing",
+    "show": "api",
 }
 
 

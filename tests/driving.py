@@ -1,10 +1,10 @@
 """Helpers for driving the state without an event loop."""
 
-from gemviz.analysis.prepare import Prepared
-from gemviz.files.tables.roles import guessed_dataset
+from gemviz.files.tables.labels import guessed_dataset
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.recipe import Preparation
 from gemviz.state.edits import Replace
 
 

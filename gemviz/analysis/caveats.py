@@ -1,20 +1,12 @@
 """The reasons why a guarantee is less than it seems, in the words that are used everywhere."""
 
-import math
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-import numpy as np
-from scipy import special
-
-from gemviz.files.tables.roles import MOST_CLASSES
-from gemviz.model.arrays import Floats, Ints
 from gemviz.model.data.dataset import Dataset
-from gemviz.model.tcm.online import run_tcm
-from gemviz.model.tcm.order import FALSE_BLOCKS_RATE, alarm_step, labels_come_in_blocks
-
-# The martingale compares every pair of rows, so it is given at most this many, evenly spaced.
-MOST_ROWS_TESTED_FOR_DRIFT = 1000
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.tcm.order import ALARM
+from gemviz.model.wording import quoted
 
 # What a caveat makes of the guarantee. Without an effect it may hold, but need not.
 Effect = Literal["", "approximate", "illustrative"]
@@ -52,6 +44,21 @@ STANDARDISED = Caveat(
 ORDER = "order_not_random"
 
 
+def caveats_of(data: Prepared) -> tuple[Caveat, ...]:
+    """Return what the data take from any guarantee."""
+    scaled = (STANDARDISED,) if data.scaled_by_itself else ()
+    return (*of_hand_edits(data.points), *of_order(_sign_of_order(data)), *scaled)
+
+
+def _sign_of_order(data: Prepared) -> str:
+    # With rows set aside at random, the start is not the first row.
+    if data.sorted_by and not (data.order_is_mended or data.share):
+        return f"the rows are sorted or grouped by {quoted(data.sorted_by)}"
+    if data.drifts:
+        return f"the rows seem to drift, since TCM's martingale passes {ALARM}"
+    return ""
+
+
 def of_hand_edits(points: Dataset) -> tuple[Caveat, ...]:
     return tuple(caveat for caveat in (EDITED, START_CHOSEN) if caveat.name in points.hand_edits)
 
@@ -73,31 +80,3 @@ def caveat_texts(caveats: Iterable[Caveat]) -> list[str]:
 
 def caveat_fields(caveats: Iterable[Caveat]) -> list[dict[str, str]]:
     return [{"name": caveat.name, "text": caveat.text} for caveat in caveats]
-
-
-def sorting_column(label: str, y: Ints, columns: dict[str, Floats]) -> str:
-    """Name the `label` if it groups the rows, or else a column that sorts them, if any does."""
-    # The test for blocks takes a pass for each class.
-    if labels_come_in_blocks(np.minimum(y, MOST_CLASSES)):
-        return label
-    rate = FALSE_BLOCKS_RATE / len(columns)
-    return next((name for name, values in columns.items() if _is_sorted(values, rate)), "")
-
-
-def drifts(X: Floats, y: Ints) -> bool:
-    """Tell whether TCM's martingale sounds its alarm, as it does in 1% of random orders at most."""
-    step = math.ceil(len(y) / MOST_ROWS_TESTED_FOR_DRIFT)
-    return (
-        alarm_step(run_tcm(X[::step], np.minimum(y[::step], MOST_CLASSES)).log_martingale)
-        is not None
-    )
-
-
-def _is_sorted(numbers: Floats, false_alarm_rate: float) -> bool:
-    values = numbers[np.isfinite(numbers)]
-    if (values[1:] < values[:-1]).any() and (values[1:] > values[:-1]).any():
-        return False
-    # Of the n! orders, those that only exchange equal values are sorted too, either way up.
-    repeats = np.unique(values, return_counts=True)[1]
-    log_chance = math.log(2) + special.gammaln(repeats + 1).sum() - math.lgamma(len(values) + 1)
-    return bool(log_chance <= math.log(false_alarm_rate))

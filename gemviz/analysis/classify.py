@@ -12,13 +12,15 @@ import numpy as np
 from gemviz.analysis.new_rows import new_rows, overlap_note
 from gemviz.errors import TableError
 from gemviz.files.exports import csv_text, name_cell, quoted_cell, text_cell
-from gemviz.files.tables.table import Column, Table
+from gemviz.files.tables.table import Table
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Ints
 from gemviz.model.by_class import limit
 from gemviz.model.certified import NO_ANSWER, CertifiedModel, unlike
-from gemviz.model.data.cells import is_plain_number, is_word, unmarked
+from gemviz.model.data.cells import is_number, is_plain_number, is_word, unmarked
+from gemviz.model.data.columns import Column
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.schema import feature_of
 from gemviz.model.wording import counted, joined, listed, number_name, quoted, three_digit_percent
 
 NOT_CLASSIFIED = "missing value"
@@ -53,7 +55,7 @@ class Score:
 
     def cells(self) -> list[list[str]]:
         """Return the headings, and then each true class's answers beside its bound."""
-        names, certificate = self.model.classes, self.model.certificate
+        names, certificate = self.model.schema.classes, self.model.certificate
         table = [["true class", *(f"as {name}" for name in names), "no answer", "wrong", "bound"]]
         for name, counts, wrong in zip(names, self.confusion.tolist(), self.wrong, strict=True):
             share = f"{wrong / sum(counts):.1%}" if any(counts) else "-"
@@ -62,7 +64,7 @@ class Score:
         return table
 
     def fields(self, unknown: str) -> dict[str, Any]:
-        names, rows = self.model.classes, int(self.confusion.sum())
+        names, rows = self.model.schema.classes, int(self.confusion.sum())
         table = dict(zip(names, self.confusion.tolist(), strict=True))
         return {
             "rows": rows,
@@ -84,6 +86,7 @@ class Classified:
     """A table, and an answer for each of its rows.
 
     Attributes:
+        columns: The table's, with each feature's read as the model reads it.
         answers: A class name, `unknown` or `missing` for each row.
         counts: The rows by answer: each class, `unknown`, and `missing` if it occurs.
         unknown: The answer where the classifier gives none, unlike any class name.
@@ -94,6 +97,7 @@ class Classified:
 
     model: CertifiedModel = field(repr=False)
     table: Table = field(repr=False)
+    columns: tuple[Column, ...] = field(repr=False)
     answers: tuple[str, ...] = field(repr=False)
     counts: dict[str, int]
     unknown: str
@@ -117,7 +121,7 @@ class Classified:
     def fields(self) -> dict[str, Any]:
         return {
             "features": self.model.features,
-            "classes": self.model.classes,
+            "classes": self.model.schema.classes,
             "guarantee": self.model.promise.guarantee,
             "certificate": asdict(self.model.certificate),
             "caveats": self.model.promise.caveats,
@@ -138,7 +142,10 @@ class Classified:
                 *self.table.names,
                 unlike(self.table.names, HEADING, self.model.method.title),
             ],
-            [*map(_cells, self.table.columns), (cells[answer] for answer in self.answers)],
+            [
+                *(_cells(column, self.table.lines) for column in self.columns),
+                (cells[answer] for answer in self.answers),
+            ],
         )
 
 
@@ -150,7 +157,7 @@ def classify_table(
     Raises:
         TableError: If the features cannot be found, or no row has them all.
     """
-    class_names = model.classes
+    class_names = model.schema.classes
     new = new_rows(table, model.schema, model.encoding)
     usable, notes = new.usable, [*new.notes]
     unknown = model.unknown
@@ -178,14 +185,16 @@ def classify_table(
         score = Score(model, confusion, tuple(filter(None, remarks)))
     elif new.truth and new.truth.strangers:
         notes.append("Its labels are none of the classifier's classes, so it was not scored.")
-    return Classified(model, table, answers, counts, unknown, missing, tuple(notes), score)
+    return Classified(
+        model, table, new.columns, answers, counts, unknown, missing, tuple(notes), score
+    )
 
 
-def _cells(column: Column) -> Iterable[str]:
+def _cells(column: Column, lines: Ints) -> Iterable[str]:
     """Keep cells as written, but give numbers the decimal point that goes with commas."""
-    trusted = column.numeric and not column.doubt
+    trusted = column.numeric and not feature_of("", column, lines).doubt
     for text, value in zip(column.texts, column.numbers.tolist(), strict=True):
-        if math.isnan(value):
+        if math.isnan(value) or not is_number(text):
             # A missing value such as NA stays one.
             yield text_cell(unmarked(text)) if is_word(text) or text.startswith("-") else text
         elif not trusted or _UNIT_SIGN.search(text):

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from gemviz.analysis.caveats import EDITED, STANDARDISED, Caveat, caveat_fields, of_ties
 from gemviz.analysis.failures import reporting_failure
-from gemviz.analysis.prepare import Prepared
 from gemviz.errors import UsageError, UserError
 from gemviz.files.exports import csv_text, text_cell
 from gemviz.model.crossval.folds import FOLDS, Counts, CrossValidation, Protocol, Score
 from gemviz.model.crossval.run import cross_validating
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe
 from gemviz.model.wording import listed, quoted
 from gemviz.model.work import PATIENCE, Work, in_thread
@@ -218,12 +218,12 @@ def cross_validation(
     Raises:
         UserError: If the data or the `ks` do not suit ten folds, or a worker fails.
     """
-    preparation = replace(recipe.preparation, shuffle_seed=None)
+    preparation = replace(recipe.preparation, shuffle_seed=None, keep_order=True)
     data = yield from in_thread(
         lambda: Prepared(rows_to_fold(dataset), preparation, recipe.method.usual_share)
     )
     rows, scaled, view = data.labelled, preparation.standardised, bool(preparation.view)
-    learning = preparation.share, rows.word_columns, view
+    learning = data.own_share, rows.features, view
     try:
         protocol = Protocol(
             rows.X, rows.y, tuple(ks), seed, scaled, compare, recipe.method, *learning

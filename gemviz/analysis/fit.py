@@ -5,20 +5,27 @@ from functools import cached_property
 from threading import Lock
 from typing import Any
 
-from gemviz.analysis.caveats import STANDARDISED, Caveat, caveat_fields, caveat_texts, of_ties
+from gemviz.analysis.caveats import (
+    STANDARDISED,
+    Caveat,
+    caveat_fields,
+    caveat_texts,
+    caveats_of,
+    of_ties,
+)
 from gemviz.analysis.failures import reporting_failure
-from gemviz.analysis.prepare import Prepared
 from gemviz.errors import UserError
-from gemviz.files.tables.reading import meanings_in
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.by_class import class_warning, despite_ties
+from gemviz.model.by_class import class_warning, despite_ties, worst_class
 from gemviz.model.certificate import Certificate, certificate_of
-from gemviz.model.certified import CertifiedModel, Promise, Schema
+from gemviz.model.certified import CertifiedModel, Promise
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.partition import rows_for_n
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.coverage import BoxCoverage, Coverage, answers_at, unknown_share
 from gemviz.model.gem.region import Region
-from gemviz.model.guarantee import Guarantee, guarantee_of, unknown_statement
+from gemviz.model.guarantee import Guarantee, answered_statement, guarantee_of, unknown_statement
 from gemviz.model.law import LARGEST_N, smallest_n
 from gemviz.model.method import Classifier, Fitter, Method
 from gemviz.model.recipe import Recipe
@@ -82,6 +89,14 @@ class FitResult:
         return joined(self.guarantee.statement, self.class_warning, self.despite_ties)
 
     @property
+    def summary(self) -> list[str]:
+        """What to say first: the bound, the share answered and the worst class, then caveats."""
+        answered = answered_statement(1 - self.unknown_points)
+        worst = worst_class(self.certificate, self.points)
+        lines = (self.guarantee.statement, answered, worst, self.despite_ties, self.twin_note)
+        return [*filter(None, lines), *self.small_print]
+
+    @property
     def points(self) -> Dataset:
         return self.data.fitted_points
 
@@ -101,7 +116,7 @@ class FitResult:
             self.promise,
             tuple(self.small_print),
         )
-        return CertifiedModel(schema_of(data), data.encoding, self.recipe.method, self.fit, promise)
+        return CertifiedModel(data.schema, data.encoding, self.recipe.method, self.fit, promise)
 
     @property
     def why_few_answers(self) -> str:
@@ -218,8 +233,11 @@ class FitResult:
                 "rows": len(self.data.aside),
                 "fitted_lines": self.points.lines.tolist(),
             }
-        if (seed := self.recipe.preparation.shuffle_seed) is not None:
-            fields["shuffle"] = {"seed": seed, "lines": self.points.lines.tolist()}
+        if self.data.shuffle_seed is not None:
+            fields["shuffle"] = {
+                "seed": self.data.shuffle_seed,
+                "lines": self.points.lines.tolist(),
+            }
         return fields
 
 
@@ -287,7 +305,7 @@ class Fitting:
         """Make the result of a fit of these points, wherever it was made."""
         deciding = yield from self._of_points.follow(fit)
         in_box = yield from self._of_box.follow(fit)
-        of_data = self.data.caveats if self._caveats is None else self._caveats
+        of_data = caveats_of(self.data) if self._caveats is None else self._caveats
         guarantee = guarantee_of(
             fit,
             self.method,
@@ -296,7 +314,7 @@ class Fitting:
             standardised=STANDARDISED in of_data,
         )
         caveats = (*of_data, *of_ties(guarantee.tie_note, guarantee.overshot))
-        if missed := shortfall(recipe, fit.n) or guarantee.risk_note(recipe.risk):
+        if missed := shortfall(recipe, self.data) or guarantee.risk_note(recipe.risk):
             caveats += (Caveat("risk_not_met", "risk not met", missed),)
         return FitResult(self.data, recipe, fit, guarantee, caveats, deciding, in_box)
 
@@ -311,34 +329,26 @@ def fitted(data: Prepared, recipe: Recipe) -> FitResult:
     return completed(Fitting(data, recipe.method).result(recipe))
 
 
-def schema_of(data: Prepared) -> Schema:
-    whole = data.whole
-    return Schema(
-        data.rows.features,
-        whole.label.name,
-        whole.column_names,
-        whole.label_position is not None,
-        data.points.class_names,
-        whole.class_names,
-        *meanings_in(whole.read_with),
-    )
-
-
 def check_rows(data: Prepared) -> None:
     if (n := len(data.points)) < 2:
         raise UserError(f"A fit needs at least 2 usable rows, but the table has {n}.")
 
 
-def shortfall(recipe: Recipe, n: int) -> str:
-    """Say so if no k meets the recipe's risk with `n` rows."""
-    if recipe.risk is None or recipe.k_for_risk(n) != 0:
+def shortfall(recipe: Recipe, data: Prepared) -> str:
+    """Say so if there are too few rows for any k to meet the recipe's risk."""
+    if recipe.risk is None or recipe.k_for_risk(data.n) != 0:
         return ""
     start = f"No k gives {exact_percent(recipe.risk)}: that takes"
     try:
         needed = smallest_n(1, risk=recipe.risk, confidence=recipe.confidence, any_k=recipe.any_k)
     except ValueError:
-        return f"{start} more than {LARGEST_N:.0e} points."
-    return f"{start} {needed:,} points."
+        return f"{start} more than {LARGEST_N:.0e} rows."
+    if not data.share:
+        return f"{start} {needed:,} rows, and there are {data.n:,}."
+    return (
+        f"{start} {rows_for_n(needed, data.share):,} rows with those set aside (N = {needed:,}), "
+        f"and there are {len(data.points):,}."
+    )
 
 
 def _region_fields(region: Region, in_full: bool) -> dict[str, object]:

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gemviz.analysis.fit import schema_of
 from gemviz.analysis.new_rows import new_rows, overlap_note
-from gemviz.analysis.prepare import Prepared
 from gemviz.errors import TableError
 from gemviz.files.tables.table import Table
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Floats, Ints
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.validation.sources import SmoothedPoints
 from gemviz.model.wording import counted, joined, listed_names, quoted, three_digit_percent
 
@@ -74,7 +73,7 @@ def drawn_points(data: Prepared, seed: int) -> NewPoints:
     points = data.points
     if population := points.known_population:
         return NewPoints(*population.draw(COUNT, rng), "from the same mechanism")
-    points = points.taken(np.delete(np.arange(len(points)), data.aside))
+    points = points.taken(data.file_order[~np.isin(data.file_order, data.aside)])
     X, y = SmoothedPoints(points.X, points.y, len(points.class_names)).draw(COUNT, rng)
     return NewPoints(X, y, "near yours", (SMOOTHED,))
 
@@ -85,7 +84,7 @@ def table_points(data: Prepared, table: Table, name: str) -> NewPoints:
     Raises:
         TableError: If its features or labels cannot be matched with those of `data`.
     """
-    new = new_rows(table, schema_of(data), data.encoding)
+    new = new_rows(table, data.schema, data.encoding)
     if new.truth is None:
         raise TableError(
             f"The new table needs one column {quoted(data.whole.label.name)}, with the true "

@@ -8,24 +8,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gemviz.analysis.prepare import (
-    check_numbers,
-    check_sizes,
-    encoding_notes,
-    has_gaps,
-    missing_value_note,
-)
+from gemviz.analysis.notes import encoding_notes, missing_value_note
 from gemviz.errors import TableError
 from gemviz.files.tables.matching import TrainingColumns, match_features
 from gemviz.files.tables.reading import GUESSED, NO_HEADER, Reading
-from gemviz.files.tables.roles import feature_of
-from gemviz.files.tables.table import Column, Table
+from gemviz.files.tables.table import Table
 from gemviz.model.arrays import Floats, Ints, Mask
-from gemviz.model.certified import Schema
-from gemviz.model.data.cells import DASHES, MISSING, class_key
-from gemviz.model.data.dataset import NO_CLASS, REST, Dataset, Feature
+from gemviz.model.certified import usable_rows
+from gemviz.model.data.columns import NO_CLASS, Column
+from gemviz.model.data.dataset import REST, Dataset
 from gemviz.model.data.encoding import Encoding
-from gemviz.model.data.frames import category_codes
+from gemviz.model.data.schema import (
+    UNSEEN,
+    Schema,
+    codes_among,
+    spelled_as,
+)
 from gemviz.model.wording import counted, folded, listed_names
 
 
@@ -37,11 +35,18 @@ class Truth(NamedTuple):
 
 
 class NewRows(NamedTuple):
-    """`X` is as `Encoding` takes it. `usable` marks the rows that can be classified."""
+    """A new table in a classifier's terms.
+
+    Attributes:
+        X: As `Schema.read` gives it.
+        usable: Marks the rows that can be classified.
+        columns: All the table's, with each feature's spelled as in the training table.
+    """
 
     X: Floats
     usable: Mask
     truth: Truth | None
+    columns: tuple[Column, ...]
     notes: tuple[str, ...]
 
     @property
@@ -60,51 +65,30 @@ def table_to_classify(path: Path, schema: Schema, reading: Reading = GUESSED) ->
     # Imported on first use, since the window's first view needs no reader.
     from gemviz.files.tables.reader import read_table
 
-    # The habits of whoever wrote the training table carry over, but not the places within it.
-    reading = replace(
-        reading,
-        header=None,
-        sheet=None,
-        every_row=True,
-        decimal=reading.decimal or schema.decimal,
-        missing=schema.missing if reading.missing is None else reading.missing,
-    )
+    # The places within the training table do not carry over. What its cells meant is in the schema.
+    reading = replace(reading, header=None, sheet=None, every_row=True)
     return read_table(path, reading, single_column=len(schema.features) == 1)
 
 
 def new_rows(table: Table, schema: Schema, encoding: Encoding | None) -> NewRows:
     """Raises TableError if the features cannot be found, or no row has enough of them."""
-    names = [feature.name for feature in schema.features]
+    names = schema.feature_names
     # With the training table's layout, more tables without a header can be matched.
-    training = TrainingColumns(schema.columns, schema.label) if schema.from_table else None
+    training = TrainingColumns(schema.columns, schema.label.name) if schema.from_table else None
     columns, matching_note = match_features(table, names, schema.classes, training)
-    found = [feature_of(table, index) for index in columns]
-    pairs = zip(columns, schema.features, strict=True)
-    X = np.column_stack([_values(table.columns[index], feature) for index, feature in pairs])
-    empty = np.isnan(X)
-    usable = ~np.asarray(empty.all(axis=1)) if encoding else ~has_gaps(X)
+    X, found = schema.read([table.columns[index] for index in columns], table.lines)
+    usable = usable_rows(X, encoding)
     if not usable.any():
-        raise TableError(f"No row of the new table has a number in each of {listed_names(names)}.")
-    numbers = zip(found, schema.features, (not column.all() for column in empty.T), strict=True)
-    check_numbers(
-        [new for new, own, filled in numbers if not own.categories and (filled or new.categories)]
-    )
-    check_sizes(found, X[usable], table.lines[usable])
+        raise TableError(f"No row of the new table has a value in each of {listed_names(names)}.")
     notes = [*table.notes, matching_note, *(feature.note for feature in found)]
     notes.append(missing_value_note("Could not classify", found, table.lines[~usable].tolist()))
     notes += encoding_notes(encoding, found, X[usable], table.lines[usable])
     label = _label_column(table, schema, columns)
     truth = None if label is None else _truth(table.columns[label], schema)
-    return NewRows(X, usable, truth, tuple(filter(None, notes)))
-
-
-def _values(column: Column, feature: Feature) -> Floats:
-    if not feature.categories:
-        return column.numbers
-    # Alone in a new table, a category such as "none" would pass for a missing value.
-    kept = {word.casefold() for word in feature.categories}
-    classes = replace(column, missing=(column.missing or MISSING | DASHES) - kept).classes
-    return np.array([*category_codes(classes.names, feature), np.nan])[classes.of_row]
+    spelled = list(table.columns)
+    for index, feature in zip(columns, schema.features, strict=True):
+        spelled[index] = spelled_as(feature, spelled[index])
+    return NewRows(X, usable, truth, tuple(spelled), tuple(filter(None, notes)))
 
 
 def overlap_note(X: Floats, points: Dataset) -> str:
@@ -124,7 +108,8 @@ def _label_column(table: Table, schema: Schema, features: Sequence[int]) -> int 
     # A name such as "column 3" means the same only in the same layout.
     if table.reading.header == NO_HEADER and not same_layout:
         return None
-    named = [index for index in others if folded(table.names[index]) == folded(schema.label)]
+    wanted = folded(schema.label.name)
+    named = [index for index in others if folded(table.names[index]) == wanted]
     # Points that came from no table have no heading to go by.
     found = named or (others if not schema.from_table and same_layout else [])
     return found[0] if len(found) == 1 else None
@@ -134,9 +119,8 @@ def _truth(column: Column, schema: Schema) -> Truth:
     own, known = schema.classes, schema.known_classes
     rest = own.index(REST) if REST in own and REST not in known else NO_CLASS
     by_name = dict.fromkeys(known, rest) | {name: label for label, name in enumerate(own)}
-    by_key = {class_key(name): by_name[name] for name in reversed((*own, *known))}
-    names = column.classes.names
-    labels = [by_name.get(name, by_key.get(class_key(name))) for name in names]
-    strangers = tuple(name for name, label in zip(names, labels, strict=True) if label is None)
-    table = np.array([NO_CLASS if label is None else label for label in (*labels, None)])
-    return Truth(table[column.classes.of_row], strangers)
+    codes = codes_among(list(by_name), schema.label, column)
+    strangers = tuple(sorted({*column.texts_at(codes == UNSEEN)}))
+    # UNSEEN is −1, which is the last of these.
+    labels = np.array([*by_name.values(), NO_CLASS])
+    return Truth(labels[np.nan_to_num(codes, nan=UNSEEN).astype(np.intp)], strangers)

@@ -11,12 +11,14 @@ import numpy as np
 
 from gemviz.analysis.caveats import Caveat, caveat_fields, caveat_texts, of_hand_edits, of_order
 from gemviz.analysis.failures import reporting_failure
-from gemviz.analysis.prepare import Prepared, check_numbers, missing_value_note
+from gemviz.analysis.notes import missing_value_note
 from gemviz.errors import UserError
-from gemviz.files.tables.roles import feature_of
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import MOST_LABELS, Floats, Ints, Mask, as_count
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.schema import check_numbers, feature_of
+from gemviz.model.scaling import Scaling
 from gemviz.model.tcm.measures import MEASURES, Measure, MeasureInfo
 from gemviz.model.tcm.online import OnlineTcm, run_tcm
 from gemviz.model.tcm.order import ALARM, alarm_step, labels_come_in_blocks, shuffled_order
@@ -257,16 +259,37 @@ def prediction_in_words(region: Mask, points: Dataset) -> str:
 def classed_points(data: Prepared) -> Dataset:
     """Return the points in the classes that TCM tells apart."""
     points, rows = data.points, data.rows
-    if data.sets_one_against_rest and data.preparation.all_classes:
+    if data.single_class and data.preparation.all_classes:
         return replace(points, y=rows.y, class_names=rows.class_names).without_empty_classes()
     # A table shows all its classes. Drawn or generated points may yet get the others.
     return points if points.hand_edits or points.population else points.without_empty_classes()
 
 
+def online_rows(data: Prepared) -> Ints:
+    """Return the rows that TCM replays, in the file's order, which is its subject.
+
+    It leaves out any that the coordinates were learned from, since they are unlike the others.
+    """
+    return data.file_order if _may_scale_all_rows(data) else data.fresh
+
+
 def online_points(data: Prepared) -> Dataset:
-    """Leave out any rows that the coordinates were learned from, which are unlike the others."""
-    points = classed_points(data)
-    return points if len(data.fresh) == len(points) else points.taken(data.fresh)
+    points, rows = classed_points(data), online_rows(data)
+    is_unchanged = len(rows) == len(points) and not data.order_is_mended
+    return points if is_unchanged else points.taken(rows)
+
+
+def _may_scale_all_rows(data: Prepared) -> bool:
+    """Standardising treats all rows alike, so TCM sets none aside for that alone."""
+    return data.preparation.set_aside is None and data.points is data.labelled
+
+
+def _online_scales(data: Prepared) -> Floats:
+    if data.scaling is None:
+        return np.ones(len(data.points.features))
+    if _may_scale_all_rows(data):
+        return Scaling.of(data.points.X[data.file_order]).scales
+    return data.scaling.scales
 
 
 def obstacle(data: Prepared, settings: TcmSettings) -> str:
@@ -335,8 +358,7 @@ def _started(data: Prepared, settings: TcmSettings) -> tuple[TcmResult, OnlineTc
     if settings.shuffled:
         points = points.taken(settings.order(len(points)))
     # A mechanism knows its points in their own units.
-    scaling = None if info.needs_population else data.scaling
-    scales = scaling.scales if scaling else np.ones(len(points.features))
+    scales = np.ones(len(points.features)) if info.needs_population else _online_scales(data)
     measure, labels = info.make(points.population), range(len(points.class_names))
     tcm = OnlineTcm(labels, measure=measure, randomised=settings.randomised, seed=settings.seed)
     lines = None if data.dataset.label_position is None else points.lines
@@ -394,7 +416,8 @@ def replayed_values(table: Table, index: int, model: str, settings: TcmSettings)
     Raises:
         UserError: If the `model` rules out one of them.
     """
-    feature, column, rules = feature_of(table, index), table.columns[index], MODELS[model]
+    column, rules = table.columns[index], MODELS[model]
+    feature = feature_of(table.names[index], column, table.lines)
     check_numbers([feature])
     missing = np.isnan(column.numbers)
     if len(ruled_out := np.flatnonzero(~missing & ~rules.allows(column.numbers))):

@@ -11,8 +11,17 @@ from gemviz.files.documents import SUFFIX
 from gemviz.files.exports import points_csv
 from gemviz.model.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.guarantee import ASSUMPTIONS
-from gemviz.model.wording import counted, exact_percent, joined, listed, listed_names, quoted
+from gemviz.model.wording import (
+    counted,
+    exact_percent,
+    joined,
+    listed,
+    listed_names,
+    number_name,
+    quoted,
+)
 from gemviz.version import __version__
 
 MOST_CLASSES_LISTED = 10
@@ -74,7 +83,8 @@ def _recipe(result: FitResult) -> list[str]:
     settings = [f"{name} {value}" for name, value in recipe.method.settings.items() & usual]
     settings += [f"k chosen for a risk of {exact_percent(recipe.risk)}"] if recipe.risk else []
     settings += ["standardised"] * how.standardised
-    settings += [f"shuffled with seed {how.shuffle_seed}"] * (how.shuffle_seed is not None)
+    if data.shuffle_seed is not None:
+        settings.append(f"shuffled with seed {data.shuffle_seed}")
     settings += [f"rows set aside with seed {how.aside_seed}"] * bool(data.share)
     return [
         f"{'; '.join((result.setting, *settings))}.",
@@ -88,27 +98,29 @@ def _command(result: FitResult) -> str:
     data, recipe, how = result.data, result.recipe, result.data.preparation
     dataset, names = data.dataset, data.rows.feature_names
     suffix = PurePath(dataset.title).suffix.lower()
-    if suffix != SUFFIX and not _is_as_read(dataset):
+    # No flag keeps sorted rows in their order, as an old document may.
+    stays_sorted = bool(data.sorted_by) and not data.order_is_mended
+    if suffix != SUFFIX and (stays_sorted or not _is_as_read(dataset)):
         return f"gemviz fit FILE{SUFFIX}  # this work, saved as a document"
     words = ["gemviz", "fit", dataset.title if suffix else "FILE"]
     words += dataset.read_with * (suffix != SUFFIX)
     features = (str(dataset.column_names.index(n) + 1) if "," in n else n for n in names)
     every = names == (dataset.learnable if data.share else dataset.measured)
+    meets_risk = bool(recipe.k_for_risk(data.n))
     flags = {
         "label": dataset.label.name,
         "features": "all" if every else ",".join(features),
-        "positive": how.positive,
+        "positive": how.positive if how.negative else data.single_class or how.positive,
         "negative": how.negative,
-        "all-classes": len(data.points.class_names) > 2,
         "method": recipe.method.name,
         **recipe.method.settings,
         "view": how.view,
-        "set-aside": "1/3" if how.set_aside == 1 / 3 else how.set_aside,
+        "set-aside": _share_flag(data),
         "standardise": how.standardised,
         "shuffle": how.shuffle_seed is not None,
-        "seed": how.shuffle_seed,
+        "seed": data.shuffle_seed,
         "aside-seed": how.aside_seed if data.share else None,
-        "risk": recipe.risk,
+        "risk": recipe.risk if meets_risk else None,
         "confidence": recipe.confidence,
         "any-k": recipe.any_k,
     }
@@ -116,4 +128,11 @@ def _command(result: FitResult) -> str:
         (flag, value) for flag, value in flags.items() if value is not None and value is not False
     )
     words += [f"--{flag}" if value is True else f"--{flag}={value}" for flag, value in given]
-    return shlex.join(words if recipe.risk else [*words, "-k", str(result.fit.k)])
+    return shlex.join(words if meets_risk else [*words, "-k", str(result.fit.k)])
+
+
+def _share_flag(data: Prepared) -> str | None:
+    share = data.preparation.set_aside
+    if share is None or (data.share and not share):
+        return None
+    return "1/3" if share == 1 / 3 else number_name(share)

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from gemviz.analysis.caveats import Caveat, caveat_fields, of_ties
+from gemviz.analysis.caveats import Caveat, caveat_fields, caveats_of, of_ties
 from gemviz.analysis.failures import reporting_failure
-from gemviz.analysis.prepare import Prepared
 from gemviz.errors import UsageError
 from gemviz.model.arrays import Floats
 from gemviz.model.certificate import class_bounds
 from gemviz.model.data.dataset import Dataset, numbered
 from gemviz.model.data.partition import n_of_law
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.law import law_name
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.method import Method
@@ -74,7 +74,7 @@ class TrialOptions:
         if (usable := len(own.fresh if own else points)) < 3:
             besides = ", besides those set aside" * (usable < len(points))
             raise UsageError(f"A Monte-Carlo run needs at least 3 points{besides}.")
-        return Plan(options, len(points), own, data.preparation.share)
+        return Plan(options, len(points), own, data.own_share)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +115,10 @@ class Plan:
             f"The trials leave out the {counted(left_out, 'row')} that the scaling, fillings, "
             "codes or view were learned from."
         )
-        return (*self.data.caveats, *[Caveat("left_out", "rows left out", text)] * bool(left_out))
+        return (
+            *caveats_of(self.data),
+            *[Caveat("left_out", "rows left out", text)] * bool(left_out),
+        )
 
     @property
     def classes(self) -> Dataset:

@@ -2,9 +2,11 @@
 
 import argparse
 from collections.abc import Container, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from gemviz.analysis.caveats import caveat_texts
+from gemviz.analysis.choices import check_class_count
 from gemviz.analysis.crossvalidate import (
     CLASS_COLUMN,
     CLASS_HEADINGS,
@@ -18,7 +20,7 @@ from gemviz.analysis.crossvalidate import (
 )
 from gemviz.analysis.workers import Workers
 from gemviz.cli.display import check_offscreen
-from gemviz.cli.inputs import load, require_k
+from gemviz.cli.inputs import choices_of, load
 from gemviz.cli.options import (
     add_json_option,
     add_learning_options,
@@ -28,10 +30,12 @@ from gemviz.cli.options import (
     figure_format,
     whole_number,
 )
-from gemviz.cli.output import aligned, paragraphs, progress_bar, wrapped
+from gemviz.cli.output import aligned, paragraphs, progress_bar, tell, wrapped
 from gemviz.errors import UserError
 from gemviz.files.exports import json_text
 from gemviz.files.writing import write_atomically
+from gemviz.model.crossval.folds import training_size
+from gemviz.model.gem.method import Gem
 from gemviz.model.wording import listed_names
 from gemviz.model.work import completed
 from gemviz.state.figures import CANVAS
@@ -40,11 +44,13 @@ from gemviz.state.figures import CANVAS
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-k",
+        dest="ks",
+        metavar="K",
         type=whole_number,
         nargs="+",
         action="extend",
         help="the numbers of support points to try, each less than a fold's training rows "
-        "(default for a document: its whole recipe)",
+        "(default: the one for a risk of 5%%, or as in the document)",
     )
     add_seed_option(parser, of="the shuffle")
     parser.add_argument(
@@ -52,8 +58,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="also test the nearest neighbour and two SVMs, as in the paper's Table 10",
     )
-    add_learning_options(parser, "in each fold, on its training rows")
-    add_method_options(parser)
+    add_learning_options(parser, "in each fold, on the rows that it sets aside")
+    add_method_options(parser, default=Gem.name)
     add_json_option(parser)
     parser.add_argument(
         "-o", "--output", type=Path, metavar="OUT", help="also plot to a .png, .svg or .pdf file"
@@ -62,12 +68,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    require_k(arguments)
     if plot_format := arguments.output and figure_format(arguments.output, CANVAS.formats):
         # Before a long run, and not after it.
         check_offscreen()
-    data, recipe = load(arguments, all_features=True)
-    ks = arguments.k or [recipe.k_for(data.n)]
+    data, recipe, notes, _ = load(arguments, replace(choices_of(arguments), keep_order=True), Gem())
+    tell(*notes)
+    check_class_count(data)
+    ks = arguments.ks or [recipe.k_for(training_size(len(data.points), data.share))]
     with Workers() as workers, progress_bar() as show:
         work = cross_validation(
             data.dataset, recipe, ks, arguments.seed, arguments.compare, workers

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from gemviz.errors import UserError
 
-WITHOUT_DISPLAY = "The command 'gemviz fit FILE -k K' needs no display."
+WITHOUT_DISPLAY = "The command 'gemviz fit FILE' needs no display."
 
 
 def check_display() -> None:

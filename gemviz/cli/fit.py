@@ -1,4 +1,4 @@
-"""`gemviz fit FILE -k K`: print a fit and its guarantee, and write its model or report."""
+"""`gemviz fit FILE`: print a fit and its guarantee, and write its model or report."""
 
 import argparse
 from pathlib import Path
@@ -8,7 +8,7 @@ from gemviz.analysis.report import report_of
 from gemviz.cli.display import check_offscreen
 from gemviz.cli.inputs import load_for_a_fit
 from gemviz.cli.options import add_fit_options, add_json_option, add_table_options
-from gemviz.cli.output import aligned, classes_with_counts, paragraphs, wrapped
+from gemviz.cli.output import aligned, classes_with_counts, paragraphs, tell, wrapped
 from gemviz.errors import UsageError
 from gemviz.files.exports import json_pieces
 from gemviz.files.models import MODEL, model_bytes
@@ -20,6 +20,11 @@ from gemviz.model.wording import counted
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_fit_options(parser)
+    parser.add_argument(
+        "--details",
+        action="store_true",
+        help="also print the regions, the support points and the bounds for each class",
+    )
     add_json_option(parser)
     parser.add_argument(
         "-o", "--output", type=Path, metavar="MODEL.json", help="also write a model, for predict"
@@ -34,7 +39,16 @@ def run(arguments: argparse.Namespace) -> int:
             raise UsageError(f"The name {path} must end in {suffix}.")
     if arguments.report:
         check_offscreen()
-    result = fitted(*load_for_a_fit(arguments))
+    data, recipe, notes, _ = load_for_a_fit(arguments)
+    try:
+        _write_and_print(fitted(data, recipe), arguments)
+    finally:
+        # After the result, so that the bound comes first.
+        tell(*notes)
+    return 0
+
+
+def _write_and_print(result: FitResult, arguments: argparse.Namespace) -> None:
     if arguments.output:
         write_atomically(arguments.output, model_bytes(result.model))
     if arguments.report:
@@ -45,28 +59,28 @@ def run(arguments: argparse.Namespace) -> int:
         # The matrices of a wide table come to hundreds of megabytes of text.
         for piece in json_pieces(result.fields()):
             print(piece, end="")
-        print()
+        print(flush=True)
     else:
-        print(_text(result))
-    return 0
+        print(_text(result, arguments.details), flush=True)
 
 
-def _text(result: FitResult) -> str:
+def _text(result: FitResult, with_details: bool) -> str:
     """Write for a reader with the file at hand: points are named by their lines in it."""
-    points, seed = result.points, result.recipe.preparation.shuffle_seed
-    data = [
+    seed = result.data.shuffle_seed
+    promise = result.summary
+    if result.why_few_answers:
+        other = other_method(result.recipe.method)
+        promise.append(f"{result.why_few_answers} Try --method {other.name}.")
+    data = wrapped(
         result.setting + ("" if seed is None else f", shuffled with seed {seed}"),
         f"Features: {', '.join(result.data.rows.feature_names)}",
-        f"Classes: {classes_with_counts(points, 'point')}",
-    ]
-    few = result.why_few_answers
-    promise = [
-        *wrapped(result.guarantee.statement, result.class_warning, result.despite_ties),
-        f"No answer, which is not an error: {result.unknown_shares}.",
-        *wrapped(result.twin_note, *result.small_print),
-        *wrapped(few and f"{few} Try --method {other_method(result.recipe.method).name}."),
-    ]
-    return paragraphs(data, _regions(result), _support(result), promise, _certificate(result))
+        f"Classes: {classes_with_counts(result.data.points, 'row')}",
+    )
+    parts = [wrapped(*promise), data]
+    if with_details:
+        no_answer = [f"No answer: {result.unknown_shares}."]
+        parts += [_regions(result), [*_support(result), *no_answer], _certificate(result)]
+    return paragraphs(*parts)
 
 
 def _certificate(result: FitResult) -> list[str]:

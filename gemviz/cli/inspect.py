@@ -1,14 +1,17 @@
 """`gemviz inspect FILE`: tell how a table was read."""
 
 import argparse
+import math
 
-from gemviz.analysis.prepare import Prepared
-from gemviz.cli.inputs import load
+from gemviz.analysis.choices import Settled, settle_table
+from gemviz.cli.inputs import choices_of, load
 from gemviz.cli.options import add_json_option, add_table_options, reading_of
-from gemviz.cli.output import classes_with_counts
+from gemviz.cli.output import classes_with_counts, tell
 from gemviz.files.documents import is_document
 from gemviz.files.exports import json_text
 from gemviz.files.tables.reader import read_table
+from gemviz.model.data.dataset import Dataset
+from gemviz.model.gem.method import Gem
 from gemviz.model.wording import listed, listed_lines, number_name
 
 
@@ -18,42 +21,75 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    file = arguments.file
-    table = None if is_document(file) else read_table(file, reading_of(arguments))
-    data, _ = load(arguments, all_classes=True, table=table)
-    reading = table.reading.described() if table else {}
-    fields = _fields(data) | {"reading": reading}
-    print(json_text(fields) if arguments.json else _text(data, reading))
+    file, choices = arguments.file, choices_of(arguments)
+    reading: dict[str, str] = {}
+    if is_document(file):
+        settled = load(arguments, choices)
+    else:
+        table = read_table(file, reading_of(arguments))
+        reading = table.reading.described()
+        settled = settle_table(table, file.name, choices, Gem(), may_guess=True)
+    tell(*settled.notes)
+    print(json_text(_fields(settled, reading)) if arguments.json else _text(settled, reading))
     return 0
 
 
-def _fields(data: Prepared) -> dict[str, object]:
-    rows = data.rows.without_empty_classes()
+def _rows(settled: Settled) -> Dataset:
+    """Return the usable rows in the file's order."""
+    return settled.data.rows.taken(settled.data.file_order).without_empty_classes()
+
+
+def _first_row(rows: Dataset) -> list[float | str | None]:
+    """Give each feature's number or category, or None for a gap."""
+    cells: list[float | str | None] = []
+    for feature, value in zip(rows.features, rows.X[0].tolist(), strict=True):
+        if math.isnan(value):
+            cells.append(None)
+        else:
+            cells.append(value if feature.kind == "number" else feature.categories[int(value)])
+    return cells
+
+
+def _types(dataset: Dataset) -> dict[str, str]:
+    """Name the type of each column but the label, or its role if that rules it out."""
+    return {f.name: f.kind if f.role == "feature" else f.role for f in dataset.features}
+
+
+def _fields(settled: Settled, reading: dict[str, str]) -> dict[str, object]:
+    data, rows = settled.data, _rows(settled)
     return {
         "rows": len(rows),
         "skipped": len(data.skipped_lines),
         "features": rows.feature_names,
         "label": rows.label.name,
+        "label_candidates": settled.label_candidates or [rows.label.name],
+        "types": _types(data.dataset),
         "classes": dict(zip(rows.class_names, rows.counts, strict=True)),
-        "first_row": rows.X[0].tolist(),
+        "first_row": _first_row(rows),
         "skipped_lines": data.skipped_lines,
         "sorted_by": data.sorted_by or None,
+        "reading": reading,
     }
 
 
-def _text(data: Prepared, reading: dict[str, str]) -> str:
-    rows, skipped = data.rows.without_empty_classes(), data.skipped_lines
-    first_row = ", ".join(map(number_name, rows.X[0].tolist()))
+def _text(settled: Settled, reading: dict[str, str]) -> str:
+    data, rows = settled.data, _rows(settled)
+    skipped = data.skipped_lines
+    cells = (number_name(x) if isinstance(x, float) else x or "a gap" for x in _first_row(rows))
     first_class = rows.class_names[rows.y[0]]
+    label = rows.label.name
+    if len(settled.label_candidates) > 1:
+        label = f"in doubt between {listed(settled.label_candidates)}; name it with --label"
     facts = {
         "Read with": ", ".join(f"{name} {value}" for name, value in reading.items()),
         "Rows": f"{len(rows):,}",
         "Skipped": f"{len(skipped):,}, on {listed_lines(skipped)}" if skipped else "none",
         "Columns": listed(data.dataset.column_names),
-        "Features": listed(rows.feature_names),
-        "Label": rows.label.name,
+        "Numbers": listed([f.name for f in rows.features if f.kind == "number"]),
+        "Categories": listed([f.name for f in rows.features if f.kind != "number"]),
+        "Label": label,
         "Classes": classes_with_counts(rows, "row"),
-        "First row": f"{first_row}, of class {first_class}, on line {rows.lines[0]}",
+        "First row": f"{', '.join(cells)}, of class {first_class}, on line {rows.lines[0]}",
         "Sorted by": data.sorted_by,
     }
-    return "\n".join(f"{name + ':':<11}{value}" for name, value in facts.items() if value)
+    return "\n".join(f"{name + ':':<12}{value}" for name, value in facts.items() if value)

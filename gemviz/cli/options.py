@@ -5,17 +5,20 @@ An option that sets a field of the recipe has the field's name as its `dest`, an
 
 import argparse
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from fractions import Fraction
 from pathlib import Path
 
+from gemviz.analysis.choices import USUAL_RISK
 from gemviz.errors import UsageError
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
 from gemviz.model.recipe import METHODS, Recipe
 from gemviz.model.validation.trials import MOST_TRIALS
 
 USUAL = Recipe()
+USUAL_METHOD = "gem for two features of numbers, or with --view or --ladder; else hold-out"
 TABLE_OPTIONS = ("x", "y", "features", "label", "positive", "negative", "all_classes")
 LEARNING_OPTIONS = ("set_aside", "aside_seed", "view", "standardised")
 READING_OPTIONS = tuple(field.name for field in fields(Reading))
@@ -35,11 +38,15 @@ def add_table_options(
         "columns and classes", "A COLUMN is a name, or a position counted from 1."
     )
     for option, value, meaning in (
-        ("--x", "COLUMN", "the first feature"),
-        ("--y", "COLUMN", "the second feature"),
-        ("--features", "COLUMN,...", "any number of features, or 'all', instead of --x and --y"),
+        ("--x", "COLUMN", "the first of only two features"),
+        ("--y", "COLUMN", "the second of them"),
+        (
+            "--features",
+            "COLUMN,...",
+            "any number of features, instead of --x and --y (default: all)",
+        ),
         ("--label", "COLUMN", "the column of class labels"),
-        ("--positive", "CLASS", "the class that becomes 1"),
+        ("--positive", "CLASS", "the class that becomes 1, of only two"),
         ("--negative", "CLASS", "the class that becomes 0 (default: all the rest)"),
     ):
         group.add_argument(option, metavar=value, help=meaning)
@@ -47,7 +54,7 @@ def add_table_options(
         "--all-classes",
         action="store_true",
         default=None,
-        help="tell all classes apart, instead of one against the rest",
+        help="tell all classes apart, which is the default for a table",
     )
     _add_reading_options(parser)
 
@@ -103,7 +110,8 @@ def add_fit_options(parser: argparse.ArgumentParser) -> None:
         "--risk",
         type=probability(0.05),
         metavar="R",
-        help="in place of -k: take the largest k whose error bound is at most this",
+        help="in place of -k: take the largest k whose error bound is at most this "
+        f"(default: {USUAL_RISK})",
     )
     parser.add_argument(
         "--any-k",
@@ -116,12 +124,12 @@ def add_fit_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--shuffle",
         action="store_true",
-        help="take the rows in a random order, so that GEM starts from a random one",
+        help="take the rows in a random order, even if they are not plainly sorted",
     )
     add_seed_option(parser, of="the shuffle or, without one, of the rows set aside")
-    # A seed without either is refused, so it has to be told from none.
+    # Without one, a document keeps its own.
     parser.set_defaults(seed=None)
-    add_learning_options(parser, "the guarantee is then approximate, unless rows are set aside")
+    add_learning_options(parser, "with --set-aside 0, the guarantee is then approximate")
 
 
 def add_k_option(parser: argparse._ActionsContainer) -> None:
@@ -129,12 +137,12 @@ def add_k_option(parser: argparse._ActionsContainer) -> None:
         "-k",
         type=whole_number,
         help="the number of support points, from 1 to N - 1; a larger k answers and errs more "
-        "(default for a document: its whole recipe)",
+        "(default: by the risk, or as in the document)",
     )
 
 
-def add_method_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--method", choices=list(METHODS), help=f"(default: {USUAL.method.name})")
+def add_method_options(parser: argparse.ArgumentParser, default: str = USUAL_METHOD) -> None:
+    parser.add_argument("--method", choices=list(METHODS), help=f"(default: {default})")
     for method in METHODS.values():
         for option in method.options:
             parser.add_argument(
@@ -160,10 +168,11 @@ def add_learning_options(parser: argparse.ArgumentParser, remark: str) -> None:
     group = parser.add_argument_group("learning from rows set aside")
     group.add_argument(
         "--set-aside",
-        type=probability(0.3),
+        type=_share,
         metavar="SHARE",
         help="learn the scaling, the filling of gaps, the coding of categories and the start from "
-        "this random share of the rows (default: none, or 1/3 for a view or the hold-out)",
+        "this random share of the rows (default: 1/3 if there is any of that to learn, or "
+        "for a view or the hold-out; with 0, rows with gaps are skipped and words are left out)",
     )
     group.add_argument("--aside-seed", type=seed, metavar="S", help="of those rows (default: 0)")
     group.add_argument(
@@ -201,6 +210,10 @@ def whole_number(text: str) -> int:
         return int(text)
     except ValueError:
         raise argparse.ArgumentTypeError(f"must be a whole number, got {text!r}") from None
+
+
+def _share(text: str) -> float:
+    return 0.0 if re.fullmatch(r"0\.?0*", text) else probability(0.3)(text)
 
 
 def probability(example: float) -> Callable[[str], float]:

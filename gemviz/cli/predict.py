@@ -1,4 +1,4 @@
-"""`gemviz predict TRAIN NEW -k K`: label a table with a model, or a fit of another."""
+"""`gemviz predict TRAIN NEW`: label a table with a model, or a fit of another."""
 
 import argparse
 import io
@@ -49,7 +49,9 @@ def run(arguments: argparse.Namespace) -> int:
         refuse(arguments, of_a_fit, "does not go with a model, which is fitted already")
         model, training = load_model(arguments.file), None
     else:
-        result = fitted(*load_for_a_fit(arguments))
+        data, recipe, notes, _ = load_for_a_fit(arguments)
+        tell(*notes)
+        result = fitted(data, recipe)
         model, training = result.model, result.data.rows
     try:
         table = table_to_classify(arguments.new, model.schema, reading_of(arguments))

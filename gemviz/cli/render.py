@@ -1,10 +1,9 @@
-"""`gemviz render FILE -k K -o OUT`: draw a figure, an animation or a page, with no display."""
+"""`gemviz render FILE -o OUT`: draw a figure, an animation or a page, with no display."""
 
 import argparse
 import re
 from pathlib import Path
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import TrialOptions
 from gemviz.cli.display import check_offscreen
 from gemviz.cli.inputs import load_for_a_fit
@@ -20,6 +19,7 @@ from gemviz.cli.output import progress_bar, tell
 from gemviz.errors import FigureError, UsageError
 from gemviz.files.documents import is_document
 from gemviz.files.writing import write_atomically
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe
 from gemviz.model.work import completed
 from gemviz.state.figures import (
@@ -126,11 +126,15 @@ def _write_page(arguments: argparse.Namespace) -> int:
 
 
 def _drawable(arguments: argparse.Namespace) -> tuple[Prepared, Recipe]:
-    data, recipe = load_for_a_fit(arguments)
+    data, recipe, notes, _ = load_for_a_fit(arguments)
+    tell(*notes)
     if (count := len(data.points.features)) < 2:
         raise UsageError(f"A figure needs at least 2 features, got {count}.")
     if (count := len(data.points.class_names)) > MOST_CLASSES:
-        raise UsageError(f"A figure shows at most {MOST_CLASSES} classes, got {count}.")
+        raise UsageError(
+            f"A figure shows at most {MOST_CLASSES} classes, got {count}. "
+            "Set one against the rest with --positive."
+        )
     return data, recipe
 
 

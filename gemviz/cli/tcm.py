@@ -1,12 +1,14 @@
 """`gemviz tcm FILE --significance D`: predict each row from those before it, and keep count."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 from gemviz.analysis.caveats import caveat_texts
+from gemviz.analysis.choices import find_column
 from gemviz.analysis.replay import TcmResult, TcmSettings, ValueResult, replayed, replayed_values
 from gemviz.cli.display import check_offscreen
-from gemviz.cli.inputs import find_column, load
+from gemviz.cli.inputs import choices_of, load
 from gemviz.cli.options import (
     LEARNING_OPTIONS,
     TABLE_OPTIONS,
@@ -24,6 +26,7 @@ from gemviz.errors import UsageError
 from gemviz.files.exports import json_text
 from gemviz.files.tables.reader import read_table
 from gemviz.files.writing import write_atomically
+from gemviz.model.gem.method import Gem
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.tcm.value_models import MODELS
 from gemviz.model.wording import joined, listed, listed_names, quoted
@@ -59,7 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="count ties in full, so that the error rate is at most D instead of exactly D",
     )
-    add_learning_options(parser, "over all rows, or over those set aside")
+    add_learning_options(parser, "over all rows, unless some are set aside anyway")
     add_json_option(parser)
     add_table_options(parser)
     numbers = parser.add_argument_group("predicting numbers instead of classes")
@@ -85,7 +88,11 @@ def run(arguments: argparse.Namespace) -> int:
         print(json_text(values.fields(delta)) if arguments.json else _values_text(values, delta))
     else:
         refuse(arguments, ("column", "output"), "needs --model")
-        result = replayed(load(arguments, all_classes=True)[0], settings)
+        # TCM needs no rows set aside for itself, as GEM needs none, and the order is its subject.
+        choices = replace(choices_of(arguments), keep_order=True)
+        data, _, notes, _ = load(arguments, choices, Gem())
+        tell(*notes)
+        result = replayed(data, settings)
         print(json_text(result.fields(delta)) if arguments.json else _classes_text(result, delta))
     return 0
 

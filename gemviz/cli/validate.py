@@ -4,10 +4,11 @@ import argparse
 from dataclasses import replace
 
 from gemviz.analysis.caveats import caveat_texts
+from gemviz.analysis.choices import USUAL_RISK, check_class_count, method_of
 from gemviz.analysis.fit import ANY_K_NOTE
 from gemviz.analysis.validate import Plan, SourceKind, TrialOptions, ValidationResult, validation
 from gemviz.analysis.workers import Workers
-from gemviz.cli.inputs import load, recipe_of, require_k
+from gemviz.cli.inputs import choices_of, load
 from gemviz.cli.options import (
     READING_OPTIONS,
     TABLE_OPTIONS,
@@ -22,9 +23,10 @@ from gemviz.cli.options import (
     refuse,
     whole_number,
 )
-from gemviz.cli.output import paragraphs, progress_bar, wrapped
+from gemviz.cli.output import paragraphs, progress_bar, tell, wrapped
 from gemviz.errors import UsageError
 from gemviz.files.exports import json_text
+from gemviz.model.gem.method import Gem
 from gemviz.model.law import law_name
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Recipe
@@ -72,11 +74,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if (arguments.file is None) == (arguments.mechanism is None):
         raise UsageError("Give either a FILE or --mechanism NAME.")
-    require_k(arguments)
     count = checked_trials(arguments.trials)
     options = TrialOptions(trials=count, seed=arguments.seed, shifted=arguments.shifted)
     plan, recipe = (_from_file if arguments.file else _generated)(arguments, options)
-    k = recipe.k_for(plan.data.n) if plan.data and arguments.k is None else arguments.k
+    k = recipe.k_for(plan.n_under(recipe.method)) if arguments.k is None else arguments.k
     with Workers() as workers, progress_bar(options.trials, "trials") as show:
         result = completed(validation(plan, recipe, k, workers), show)
     print(json_text(result.fields()) if arguments.json else _text(result))
@@ -98,15 +99,19 @@ def _generated(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Pl
     plan = Plan(
         options, USUAL_N if arguments.n is None else arguments.n, None, arguments.set_aside or 0.0
     )
-    return plan, recipe_of(arguments, Recipe())
+    choices = choices_of(arguments)
+    method = method_of(choices, Gem(), is_default=True)
+    return plan, Recipe(method=method, risk=USUAL_RISK, **choices.given("confidence"))
 
 
 def _from_file(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Plan, Recipe]:
     refuse(arguments, ("noise", "non_uniform"), "goes only with --mechanism")
-    data, recipe = load(arguments)
+    data, recipe, notes, _ = load(arguments, choices_of(arguments))
+    tell(*notes)
+    check_class_count(data)
     kind = SourceKind.SPLITS if arguments.source == "splits" else SourceKind.SMOOTHED
     n = len(data.points) if arguments.n is None else arguments.n
-    plan = Plan(replace(options, kind=kind), n, data, data.preparation.share)
+    plan = Plan(replace(options, kind=kind), n, data, data.own_share)
     if arguments.n not in (None, plan.source.n):
         raise UsageError(
             f"Splits train on two thirds of the rows, so N is {plan.source.n}. Leave out -n."

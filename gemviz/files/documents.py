@@ -13,17 +13,18 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Raw, Struct
 
-from gemviz.files import version_1
+from gemviz.files import migrations
 from gemviz.files.tables.limits import MOST_ROWS
 from gemviz.files.versioned import Format
 from gemviz.files.writing import write_atomically
-from gemviz.model.data.dataset import Dataset, Feature, HandEdit
+from gemviz.model.data.dataset import Dataset, HandEdit
+from gemviz.model.data.schema import Feature
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.method import Method
 from gemviz.model.recipe import METHODS, Recipe
 
 SUFFIX = ".gemviz"
-DOCUMENT = Format("gemviz", 2, "document", SUFFIX)
+DOCUMENT = Format("gemviz", 3, "document", SUFFIX)
 LARGEST_SEED = 2**31 - 1
 # Twice the limit on tables, which leaves room for points added by hand.
 MOST_POINTS = 2 * MOST_ROWS
@@ -109,7 +110,10 @@ class SavedDataset(Struct):
                 raise ValueError(f"the labels and {feature.name!r} differ in length")
             values[:] = column
             codes = values[~np.isnan(values)]
-            if feature.kind == "word" and not np.isin(codes, range(len(feature.categories))).all():
+            if (
+                feature.kind != "number"
+                and not np.isin(codes, range(len(feature.categories))).all()
+            ):
                 raise ValueError(f"a value of {feature.name!r} is none of its categories")
         if (self.label_position or 0) > len(self.features):
             raise ValueError("the label stands past the last column")
@@ -164,8 +168,7 @@ def read_document(path: Path) -> SavedWork:
     """Raises DocumentError with the cause."""
     data, version = DOCUMENT.read(path)
     with DOCUMENT.reporting_damage_to(path):
-        if version == 1:
-            data = version_1.migrated(data)
+        data = migrations.current_document(data, version)
         saved = msgspec.json.decode(data, type=_Document, dec_hook=decoded_method)
         return SavedWork(saved.dataset.restored(), saved.recipe, saved.window)
 

@@ -1,6 +1,7 @@
 """The model file: a classifier with its preparation, classes and guarantee, as versioned JSON."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,24 +9,31 @@ import msgspec
 from msgspec import Meta, Struct
 
 from gemviz.errors import UserError
+from gemviz.files import migrations
 from gemviz.files.documents import is_document, restored_method, saved_method
 from gemviz.files.versioned import Format
 from gemviz.model.arrays import MOST_LABELS, as_numbers
-from gemviz.model.certified import CertifiedModel, Promise, Schema
-from gemviz.model.data.dataset import Feature
+from gemviz.model.certified import CertifiedModel, Promise
+from gemviz.model.data.columns import Spelling, ValueType
 from gemviz.model.data.encoding import Encoding, View
-from gemviz.model.data.frames import category_codes
+from gemviz.model.data.schema import Feature, Schema
 from gemviz.version import __version__
 
-MODEL = Format("gemviz-model", 1, "model", ".json")
+MODEL = Format("gemviz-model", 2, "model", ".json")
 
 
 class _Feature(Struct, omit_defaults=True):
-    """`fill` stands in for a gap. Each of the `categories` becomes a column of 0 and 1."""
+    """`fill` stands in for a gap. Each of the `categories` becomes a column of 0 and 1.
+
+    With `has_rare`, any other category shares the code of zeros with the rare ones.
+    """
 
     name: str
+    spelling: Spelling
+    is_flag: bool = False
     fill: float | str | None = None
     categories: tuple[str, ...] = ()
+    has_rare: bool = False
 
 
 class _View(Struct):
@@ -39,8 +47,8 @@ class _Training(Struct):
     columns: tuple[str, ...]
     from_table: bool
     classes: tuple[str, ...]
-    decimal: Annotated[str, Meta(pattern=r"\A[.,]\Z")] | None = None
-    missing: tuple[str, ...] | None = None
+    label_spelling: Spelling
+    label_type: ValueType
 
 
 class _Model(Struct):
@@ -68,13 +76,14 @@ def model_bytes(model: CertifiedModel) -> bytes:
             f"No model can be written: {error}. Save a document instead, from which gemviz predict "
             "trains it again, or choose the logistic learner."
         ) from None
-    features = [_Feature(feature.name) for feature in schema.features]
+    features = [_Feature(each.name, each.spelling, each.is_flag) for each in schema.features]
     if encoding:
         for column, (saved, feature) in enumerate(zip(features, schema.features, strict=True)):
             saved.fill = fill = float(encoding.fills[column])
             if codes := encoding.categories.get(column):
                 saved.categories = tuple(feature.categories[code] for code in codes)
                 saved.fill = feature.categories[int(fill)]
+                saved.has_rare = column in encoding.with_rare
     view = encoding and encoding.view
     content = _Model(
         f"gemviz {__version__}",
@@ -82,12 +91,12 @@ def model_bytes(model: CertifiedModel) -> bytes:
         schema.classes,
         model.promise,
         _Training(
-            schema.label,
+            schema.label.name,
             schema.columns,
             schema.from_table,
             schema.known_classes,
-            schema.decimal,
-            schema.missing,
+            schema.label.spelling,
+            schema.label_type,
         ),
         _View(*(part.tolist() for part in vars(view).values())) if view else None,
         saved_method(model.method),
@@ -102,9 +111,9 @@ def load_model(path: str | os.PathLike[str]) -> CertifiedModel:
     Raises:
         ValueError: If the file cannot be read, is damaged or is from a newer gemviz.
     """
-    data, _version = MODEL.read(file := Path(path))
+    data, version = MODEL.read(file := Path(path))
     with MODEL.reporting_damage_to(file):
-        saved = msgspec.json.decode(data, type=_Model)
+        saved = msgspec.json.decode(migrations.current_model(data, version), type=_Model)
         schema, method = _schema(saved), restored_method(saved.method)
         encoding = _encoding(saved, schema.features)
         dimension = len(encoding.names(schema.features) if encoding else schema.features)
@@ -121,22 +130,34 @@ def _schema(saved: _Model) -> Schema:
     if not 0 < saved.promise.guarantee.get("bound", 0) <= 1:
         raise ValueError("it has no bound")
     features = tuple(
-        Feature(each.name, "word" if each.categories else "number", each.categories)
+        Feature(
+            each.name,
+            "category" if each.categories else "number",
+            each.categories,
+            spelling=each.spelling,
+            is_flag=each.is_flag,
+        )
         for each in saved.features
     )
-    label, columns, from_table, known, decimal, missing = msgspec.structs.astuple(training)
-    return Schema(features, label, columns, from_table, saved.classes, known, decimal, missing)
+    label = Feature(
+        training.label, spelling=training.label_spelling, value_type=training.label_type
+    )
+    return Schema(
+        features, label, training.columns, training.from_table, saved.classes, training.classes
+    )
 
 
 def _encoding(saved: _Model, features: tuple[Feature, ...]) -> Encoding | None:
-    if saved.view is None and all(each == _Feature(each.name) for each in saved.features):
+    is_plain = all(each.fill is None and not each.categories for each in saved.features)
+    if saved.view is None and is_plain:
         return None
     fills = [
-        category_codes([str(each.fill)], feature)[0] if each.categories else each.fill
-        for each, feature in zip(saved.features, features, strict=True)
+        each.categories.index(each.fill) if each.fill in each.categories else each.fill
+        for each in saved.features
     ]
     codes = {i: tuple(range(len(f.categories))) for i, f in enumerate(features) if f.categories}
-    plain = Encoding(as_numbers("the fills", fills, (len(features),)), codes)
+    with_rare = frozenset(i for i, each in enumerate(saved.features) if each.has_rare)
+    plain = Encoding(as_numbers("the fills", fills, (len(features),)), codes, with_rare)
     if saved.view is None:
         return plain
     line = (len(plain.names(features)),)
@@ -145,4 +166,4 @@ def _encoding(saved: _Model, features: tuple[Feature, ...]) -> Encoding | None:
         as_numbers("the view's scales", saved.view.scales, line, positive=True),
         as_numbers("the view's axes", saved.view.axes, (*line, 2)),
     )
-    return Encoding(plain.fills, codes, view)
+    return replace(plain, view=view)

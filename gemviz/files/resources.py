@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from gemviz.model.recipe import Preparation
+from gemviz.model.data.preparation import Preparation
 
 _PACKAGE = Path(__file__).parents[1]
 # The two folders are inside the package in a wheel, and beside it in a checkout.

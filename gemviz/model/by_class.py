@@ -55,6 +55,16 @@ def class_warning(certificate: Certificate, points: Dataset) -> str:
     return f"But up to {limit(certificate, bound)} of {_cases(title)} may get a wrong label."
 
 
+def worst_class(certificate: Certificate, points: Dataset) -> str:
+    title, bound = _worst(certificate, points)
+    if bound >= 1:
+        return f"In the worst class, nothing is promised of {_cases(title)}."
+    return (
+        f"In the worst class, at most {limit(certificate, bound)} of {_cases(title)} get a wrong "
+        "label."
+    )
+
+
 def every_class(certificate: Certificate, points: Dataset) -> str:
     return f"In each class, at most {limit(certificate, _worst(certificate, points)[1])} wrong."
 

@@ -7,40 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gemviz.model.arrays import Floats, Ints, as_points
+from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.certificate import Certificate
-from gemviz.model.data.dataset import Feature
 from gemviz.model.data.encoding import Encoding
-from gemviz.model.data.frames import as_table
+from gemviz.model.data.frames import columns_of
+from gemviz.model.data.schema import Schema, find_by_name
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.method import Method, Predictor
-from gemviz.model.wording import folded, listed_names
+from gemviz.model.wording import folded
 
 NO_ANSWER = "unknown"
-
-
-@dataclass(frozen=True)
-class Schema:
-    """What a new table is matched with.
-
-    Attributes:
-        features: The columns that the classifier reads.
-        label: The heading of the true classes.
-        columns: All the training table's headings, in order.
-        from_table: Whether there was such a table.
-        classes: The classifier's.
-        known_classes: The training table's, some of which may have been merged or left out.
-        decimal, missing: The decimal mark and the codes for a gap, if the user named them.
-    """
-
-    features: tuple[Feature, ...]
-    label: str
-    columns: tuple[str, ...]
-    from_table: bool
-    classes: tuple[str, ...]
-    known_classes: tuple[str, ...]
-    decimal: str | None = None
-    missing: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -67,16 +43,17 @@ class CertifiedModel:
 
     @property
     def features(self) -> tuple[str, ...]:
-        return tuple(feature.name for feature in self.schema.features)
+        return self.schema.feature_names
 
     @property
-    def classes(self) -> tuple[str, ...]:
-        return self.schema.classes
+    def classes(self) -> tuple[str | int | float | bool, ...]:
+        """The labels, of the type that they had in the training table."""
+        return self.schema.typed_classes
 
     @property
     def unknown(self) -> str:
         """The word for no answer: "unknown", unless a class has that name."""
-        return unlike(self.classes, NO_ANSWER, "no answer")
+        return unlike(self.schema.classes, NO_ANSWER, "no answer")
 
     @property
     def bound(self) -> float:
@@ -84,6 +61,7 @@ class CertifiedModel:
 
     @property
     def certificate(self) -> Certificate:
+        """Its classes are given by name, as in the JSON."""
         return self.promise.certificate
 
     @property
@@ -91,30 +69,50 @@ class CertifiedModel:
         """The guarantee in words, with every caveat."""
         return " ".join((self.promise.statement, *self.promise.small_print))
 
-    def predict(self, X: Any) -> NDArray[np.str_]:
-        """Return a class name, or `unknown`, for each row of `X`.
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Return one of `classes`, or `unknown`, for each row of `X`.
 
-        A data frame's columns are found by name. An array's must be the `features`, in order.
-        A row with nothing but gaps gets no answer.
+        The cells are read as the training table's were, so the answers are `gemviz predict`'s.
+
+        Args:
+            X: A data frame, whose columns are found by name, or rows of the `features` in order.
 
         Raises:
-            ValueError: If a feature is absent, or has a gap that the model cannot fill.
+            ValueError: If a feature is absent, or a feature of numbers gets words.
         """
+        columns = columns_of(X)
         if hasattr(X, "columns"):
-            if absent := [name for name in self.features if name not in X.columns]:
-                raise ValueError(f"X must have the columns {listed_names(absent)}")
-            X = X[list(self.features)]
-        table = as_table(X, self.schema.features, self.schema.missing or ())
-        if self.encoding is None:
-            table = as_points(table)
-        answers = np.where(np.isnan(table).all(axis=1), UNKNOWN, self.answers(table))
-        return np.array([*self.classes, self.unknown])[answers]
+            columns = [columns[index] for index in find_by_name(self.features, columns)]
+        elif len(columns) != len(self.features):
+            raise ValueError(f"X must have {len(self.features)} features, got {len(columns)}")
+        rows = self.schema.read(columns, np.arange(len(columns[0])) + 1).X
+        answers = (*self.classes, self.unknown)
+        all_text = all(isinstance(answer, str) for answer in answers)
+        # UNKNOWN is −1, which is the last answer.
+        return np.array(answers, None if all_text else object)[self.answers(rows)]
+
+    def answers(self, rows: Floats) -> Ints:
+        """Return an index into `classes`, or UNKNOWN, for each row that the schema has read."""
+        return answers_for(rows, self.encoding, self.predictor)
 
     def __repr__(self) -> str:
         return f"{self.promise.setting}. {self.statement}"
 
-    def answers(self, table: Floats) -> Ints:
-        return self.predictor.predict(self.encoding.apply(table) if self.encoding else table)
+
+def usable_rows(rows: Floats, encoding: Encoding | None) -> Mask:
+    """Mark the rows that have enough values: one if gaps can be filled, and else all."""
+    known = ~np.isnan(rows)
+    return np.asarray(known.any(axis=1) if encoding else known.all(axis=1))
+
+
+def answers_for(rows: Floats, encoding: Encoding | None, predictor: Predictor) -> Ints:
+    """Classify rows that a schema has read. Those without enough values get no answer."""
+    answers = np.full(len(rows), UNKNOWN)
+    usable = usable_rows(rows, encoding)
+    if usable.any():
+        blocks = map(encoding.apply, encoding.blocks(rows[usable])) if encoding else [rows[usable]]
+        answers[usable] = np.concatenate([predictor.predict(block) for block in blocks])
+    return answers
 
 
 def unlike(names: Sequence[str], word: str, remark: str) -> str:

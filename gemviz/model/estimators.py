@@ -1,7 +1,7 @@
 """What our scikit-learn classifiers share. Importing this module loads scikit-learn."""
 
 import warnings
-from numbers import Real
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,29 +11,23 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import (
     check_array,
     check_consistent_length,
-    check_X_y,
     column_or_1d,
     validate_data,
 )
 
-from gemviz.model.arrays import (
-    MOST_LABELS,
-    Floats,
-    Ints,
-    as_count,
-    as_points,
-    as_probability,
-    check_present,
-)
+from gemviz.model.arrays import MOST_LABELS, Floats, Ints, as_count, as_probability, check_present
 from gemviz.model.certificate import certificate_of
-from gemviz.model.data.dataset import Feature, named
-from gemviz.model.data.encoding import Encoding
-from gemviz.model.data.frames import as_table, features_of, not_plain
-from gemviz.model.data.partition import aside_rows
+from gemviz.model.certified import answers_for
+from gemviz.model.data.columns import Column
+from gemviz.model.data.dataset import numbered
+from gemviz.model.data.frames import column_of_values, columns_of
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.roles import dataset_of_columns
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.guarantee import guarantee_of
 from gemviz.model.law import largest_k, smallest_n
-from gemviz.model.method import Classifier, Method
+from gemviz.model.method import Classifier, Method, Predictor
 from gemviz.model.recipe import check_one_goal
 
 USUAL_ROWS_PER_SUPPORT_POINT = 10
@@ -47,6 +41,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     confidence: float
     unknown: object
     any_k: bool
+    set_aside: float | None
     random_state: int
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -76,6 +71,12 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_consistent_length(answers, truth, sample_weight)
         weights = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64)
         return float(np.average(answers == truth, weights=weights))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.set_aside != 0
+        tags.input_tags.string = True
+        return tags
 
     def _k_for(self, n: int) -> int:
         if self.risk is None:
@@ -117,40 +118,48 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_, self.unknown_ = classes, self._unknown_beside(classes.tolist())
         return np.searchsorted(classes, y)
 
-    def _learn_coordinates(
-        self, X: ArrayLike, y: ArrayLike, share: float, with_view: bool = False
-    ) -> tuple[Floats, Ints, Ints]:
-        """Return the rows' coordinates, their labels as indices, and the rows set aside."""
+    def _prepare(self, X: ArrayLike, y: ArrayLike, preparation: Preparation) -> Prepared:
+        """Type and prepare the columns as `gemviz fit` does, and keep what reads new rows."""
+        columns = self._columns(X, reset=True)
+        if y is None:
+            raise ValueError("fit requires y to be passed, but the target y is None")
         check_present("y", y, times_allowed=True)
-        self._encoding: Encoding | None = None
-        self._features: tuple[Feature, ...] = ()
-        if share:
-            features = features_of(X)
-            self._features = features * any(feature.kind == "word" for feature in features)
-        else:
-            check_present("X", X)
-        table, labels = self._checked(X, y, with_gaps=bool(share), ensure_min_samples=2)
-        indices, aside = self._take_labels(labels), aside_rows(len(table), share, self.random_state)
-        if not share:
-            return table, indices, aside
-        words = [i for i, feature in enumerate(self._features) if feature.kind == "word"]
-        self._encoding = Encoding.learned(table[aside], indices[aside], words, with_view)
-        return as_points(self._encoding.apply(table)), indices, aside
+        y = check_array(column_or_1d(y, warn=True), dtype=None, ensure_2d=False, input_name="y")
+        check_consistent_length(columns[0], y)
+        labels = column_of_values("label", self._take_labels(y))
+        dataset = dataset_of_columns([*columns, labels], label=len(columns))
+        data = Prepared(replace(dataset, class_names=numbered(len(self.classes_))), preparation)
 
-    def _coordinates(self, X: ArrayLike) -> Floats:
-        if self._encoding is None:
-            check_present("X", X)
-        table = self._checked(X, "no_validation", with_gaps=bool(self._encoding), reset=False)
-        return as_points(self._encoding.apply(table) if self._encoding else table)
+        self.columns_ = np.array([*map(dataset.feature_names.index, data.rows.feature_names)])
+        self.rows_ = data.fitted_points.lines - 1
+        self._schema, self._encoding = data.schema, data.encoding
+        return data
 
-    def _checked(self, X: Any, y: Any, with_gaps: bool, reset: bool = True, **rules: int) -> Any:
-        finite = "allow-nan" if with_gaps else True
-        options = {"dtype": np.float64, "ensure_all_finite": finite, **rules}
-        if not (with_gaps and (self._features or not_plain(X))):
-            return validate_data(self, X, y, reset=reset, **options)
-        validate_data(self, X, reset=reset, skip_check_array=True)
-        table = as_table(X, self._features or named(*map(str, range(self.n_features_in_))))
-        return check_X_y(table, y, **options) if reset else check_array(table, **options)
+    def _answers_by(self, predictor: Predictor, X: ArrayLike) -> Ints:
+        """Read new rows as the training rows were read, and answer for them."""
+        columns = self._columns(X, reset=False)
+        used = [columns[position] for position in self.columns_]
+        rows = self._schema.read(used, np.arange(len(columns[0])) + 1).X
+        return answers_for(rows, self._encoding, predictor)
+
+    def _columns(self, X: Any, reset: bool) -> list[Column]:
+        """Check `X` by scikit-learn's rules, which also hold it to the columns of `fit`."""
+        takes_gaps = self.set_aside != 0
+        if not takes_gaps:
+            check_present("X", X, times_allowed=True)
+        cells = np.asarray(X)
+        if cells.ndim == 2 and (cells.dtype.kind not in "biufc" or np.ma.isMaskedArray(X)):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            as_count("the rows of X", len(cells), least=2 if reset else 0)
+            return columns_of(X)
+        numbers = validate_data(
+            self,
+            X,
+            reset=reset,
+            ensure_all_finite="allow-nan" if takes_gaps else True,
+            ensure_min_samples=2 if reset else 1,
+        )
+        return columns_of(X if hasattr(X, "columns") else numbers)
 
     def _certify(
         self, method: Method, fit: Classifier, y: Ints, answers: Ints, exact: bool
@@ -171,12 +180,6 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.n_, self.bound_, self.risk_met_ = fit.n, guarantee.bound, not missed
         if missed:
             warnings.warn(missed, UserWarning, stacklevel=3)
-
-
-def as_share(value: object) -> float:
-    if isinstance(value, Real) and not isinstance(value, bool) and 0 <= float(value) < 1:
-        return float(value)
-    raise ValueError(f"set_aside must lie from 0 to below 1, got {value!r}")
 
 
 def _usual_unknown(classes: list[Any]) -> object:

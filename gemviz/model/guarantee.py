@@ -88,6 +88,20 @@ def unknown_statement(share: float) -> str:
     """Say how many points get no answer."""
     if share == 0:
         return "Every point gets an answer."
+    return f"{_roughly(share)} get no answer, which is not an error."
+
+
+def answered_statement(share: float) -> str:
+    """Say how many of the fitted rows get an answer."""
+    if share == 1:
+        return "Every row gets an answer."
+    if share == 0:
+        return "No row gets an answer."
+    return (
+        f"{_roughly(share)} of the rows get an answer. The others get none, which is not an error."
+    )
+
+
+def _roughly(share: float) -> str:
     amount = rough_percent(share)
-    amount = f"About {amount}" if amount[0].isdigit() else amount.capitalize()
-    return f"{amount} get no answer, which is not an error."
+    return f"About {amount}" if amount[0].isdigit() else amount.capitalize()

@@ -30,6 +30,10 @@ class Scaling:
         self._points = frozen_copy(points)
         self._restored = WeakKeyDictionary[Region, Region]()
 
+    def __reduce__(self) -> tuple[type["Scaling"], tuple[Floats, Floats]]:
+        """Leave the cache out of a pickle, which cannot hold weak references."""
+        return Scaling, (self.scales, self._points)
+
     @classmethod
     def of(cls, X: ArrayLike, aside: Ints | None = None) -> Self:
         """Measure `X` (n, d), or its rows set `aside`. A constant column is left alone."""

@@ -5,10 +5,10 @@ from itertools import count
 
 import numpy as np
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.errors import UserError
 from gemviz.model.data.cells import class_key, missing_labels
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.wording import quoted
 from gemviz.state.document import Document
 from gemviz.state.edits import Revise
@@ -72,6 +72,6 @@ def _in_canvas_classes(data: Prepared) -> Dataset:
 def _revise(document: Document, name: str, dataset: Dataset) -> None:
     data = document.data
     # Rows taken from the canvas are already in their shuffled order.
-    preparation = data.preparation if dataset.X is data.dataset.X else data.preparation.remaining
+    preparation = data.preparation if dataset.X is data.dataset.X else data.remaining
     preparation = replace(preparation, positive=None, negative=None, all_classes=True)
     document.edit(name, Revise(Prepared(dataset, preparation)))

@@ -4,9 +4,9 @@ from collections import deque
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.model.arrays import as_count
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe
 from gemviz.state.edits import Edit, OtherEdit, Replace, Revise
 from gemviz.state.signal import Signal

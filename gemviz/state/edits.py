@@ -7,9 +7,9 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.model.arrays import Floats, Ints, as_points
 from gemviz.model.data.dataset import Dataset, HandEdit
+from gemviz.model.data.prepared import Prepared
 
 
 class Edit(Protocol):
@@ -63,10 +63,10 @@ class RowEdit(ABC):
             rows = replace(rows, X=data.points.X)  # Its gaps stay filled.
         edited, inverse = self.on_rows(rows)
         # Only a table has other columns or classes to go back to.
-        is_table = dataset.label_position is not None or data.sets_one_against_rest
+        is_table = dataset.label_position is not None or bool(data.single_class)
         source = dataset if is_table and dataset.source is None else dataset.source
         edited = replace(edited, hand_edits=rows.hand_edits | {self.mark}, source=source)
-        after = Prepared(edited, data.preparation.remaining)
+        after = Prepared(edited, data.remaining)
         return after, _Undo(inverse, rows.hand_edits) if rows is dataset else Revise(data)
 
 

@@ -5,8 +5,8 @@ import time
 from dataclasses import replace
 from typing import NamedTuple
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.errors import UserError
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.law import ErrorLaw
 from gemviz.model.method import Method
 from gemviz.model.recipe import Recipe

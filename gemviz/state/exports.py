@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gemviz.analysis.classify import Classified, classify_table
-from gemviz.analysis.fit import FitResult, schema_of
+from gemviz.analysis.fit import FitResult
 from gemviz.analysis.new_rows import table_to_classify
 from gemviz.analysis.replay import classed_points
 from gemviz.errors import TableError, UserError
@@ -84,7 +84,7 @@ def classify_file(workspace: Workspace, path: Path, done: Callable[[Classified],
     """Label a table's rows with the fit on show, in the background, and pass them to `done`."""
 
     def work(result: FitResult) -> Work[None]:
-        schema = schema_of(result.data)
+        schema = result.data.schema
         try:
             table = yield from in_thread(lambda: table_to_classify(path, schema, reading))
             rows = result.data.rows

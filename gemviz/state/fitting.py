@@ -1,8 +1,8 @@
 """Keeps the fit and its guarantee in step with the document."""
 
 from gemviz.analysis.fit import FitResult, Fitting
-from gemviz.analysis.prepare import Prepared
 from gemviz.errors import UserError
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe
 from gemviz.model.work import Work
 from gemviz.state.document import Document

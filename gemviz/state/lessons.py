@@ -7,13 +7,13 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.files.documents import SavedDataset, decoded_method, saved_recipe
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe
 from gemviz.state.document import Document
 from gemviz.state.edits import OtherEdit
-from gemviz.state.loading import for_the_canvas
+from gemviz.state.loading import drawable, for_the_canvas
 from gemviz.state.signal import Signal
 from gemviz.state.snapshots import SavedPart, Snapshot, WindowState
 
@@ -180,15 +180,16 @@ class LessonPlayer(SavedPart[Lesson]):
         datasets |= {index: each.restored() for index, each in enumerate(saved.datasets)}
         if saved.at is not None and saved.at >= len(saved.steps):
             raise ValueError("its lesson stands past the last step")
-        prepared: dict[object, Prepared] = {(None, data.preparation, data.share): data}
+        prepared: dict[object, Prepared] = {(None, data.preparation): data}
         steps = []
         for step in saved.steps:
             if step.dataset not in datasets:
                 raise ValueError("a step's dataset is missing")
             how, method = step.recipe.preparation, step.recipe.method
-            if (key := (step.dataset, how, how.share or method.usual_share)) not in prepared:
-                prepared[key] = for_the_canvas(datasets[step.dataset], how, method)
-            state = self._state.decoded(prepared[key], step.recipe, step.window)
+            key = step.dataset, how
+            if key not in prepared:
+                prepared[key] = for_the_canvas(datasets[step.dataset], how)
+            state = self._state.decoded(drawable(prepared[key], method), step.recipe, step.window)
             steps.append(Step(step.caption, step.answer, state))
         return Lesson(tuple(steps), saved.at)
 

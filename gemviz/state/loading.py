@@ -6,17 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gemviz.analysis.prepare import Prepared
+from gemviz.analysis.notes import notes_of
 from gemviz.analysis.replay import online_points
 from gemviz.errors import TableError, UnreadableError
 from gemviz.files.resources import Sample
+from gemviz.files.tables.labels import guessed_dataset, label_candidates
 from gemviz.files.tables.reading import GUESSED, Reading
-from gemviz.files.tables.roles import guessed_dataset, is_clear, rivals_note
-from gemviz.files.tables.table import Table
+from gemviz.files.tables.table import Table, dataset_of
 from gemviz.model.data.dataset import Dataset, generated
+from gemviz.model.data.encoding import MOST_VIEWED
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.method import Method
-from gemviz.model.recipe import Preparation
 from gemviz.model.work import Work, in_thread
 from gemviz.state.document import Document, History
 from gemviz.state.edits import Replace, Revise
@@ -43,7 +45,7 @@ class Origin(NamedTuple):
     Attributes:
         asked: What the user has overruled.
         used: The same with the guesses filled in, once it has been read.
-        rivals: A note on the other columns that could be the label, for the first look.
+        labels: The columns that could be the label, while the user has yet to say which is.
     """
 
     title: str
@@ -51,27 +53,55 @@ class Origin(NamedTuple):
     asked: Reading = GUESSED
     used: Reading = GUESSED
     sheets: tuple[str, ...] = ()
-    rivals: str = ""
+    labels: tuple[str, ...] = ()
 
 
 class ColumnChoice(NamedTuple):
-    """A dataset, and how it is proposed to put it on the canvas."""
+    """A dataset, and how it is proposed to put it on the canvas. `table` is what it was made of."""
 
     dataset: Dataset
     preparation: Preparation
     origin: Origin | None = None
+    table: Table | None = None
 
     @staticmethod
-    def usual(dataset: Dataset, origin: Origin | None = None) -> "ColumnChoice":
-        return ColumnChoice(dataset, Preparation(dataset.likeliest_axes), origin)
+    def usual(dataset: Dataset) -> "ColumnChoice":
+        """Propose all classes and all features, which need the learned view unless they are two."""
+        features = dataset.learnable
+        if _is_plane(dataset) or len(features) > MOST_VIEWED:
+            return ColumnChoice(dataset, Preparation(dataset.likeliest_axes))
+        return ColumnChoice(dataset, Preparation(view="learned"))
+
+    def with_label(self, name: str) -> Dataset:
+        """Return the dataset with another column as its label, spelled as in the table."""
+        if self.table is None or name == self.dataset.label.name:
+            return self.dataset.relabelled(name)
+        return dataset_of(self.table, self.table.names.index(name), self.dataset.title)
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether there is nothing to ask."""
+        in_doubt = self.origin is not None and len(self.origin.labels) > 1
+        return not (in_doubt or needs_a_look(self.dataset))
+
+
+def needs_a_look(dataset: Dataset) -> bool:
+    """Tell whether a dataset is more than two classes of points in a plane."""
+    has_doubts = any(feature.doubt for feature in dataset.features)
+    return has_doubts or not _is_plane(dataset) or len(dataset.class_names) > 2
+
+
+def _is_plane(dataset: Dataset) -> bool:
+    return len(dataset.learnable) == len(dataset.measured) == 2
 
 
 def proposal(origin: Origin, table: Table) -> ColumnChoice:
     """Guess the columns of a table that was read from `origin`, or raise TableError."""
-    dataset = guessed_dataset(table, origin.title)
-    rivals = rivals_note(table, table.names.index(dataset.label.name), dataset.likeliest_axes)
-    origin = origin._replace(used=table.reading, sheets=table.sheets, rivals=rivals)
-    return ColumnChoice.usual(dataset, origin)
+    candidates = label_candidates(table)
+    labels = tuple(table.names[index] for index in candidates)
+    origin = origin._replace(used=table.reading, sheets=table.sheets, labels=labels)
+    dataset = dataset_of(table, candidates[0], origin.title)
+    return ColumnChoice.usual(dataset)._replace(origin=origin, table=table)
 
 
 class Loaded(NamedTuple):
@@ -103,7 +133,7 @@ def drawable(data: Prepared, method: Method | None = None) -> Prepared:
 
 def ready(data: Prepared, with_caveats: bool = True) -> Prepared:
     """Work out all that is slow and that the window will ask for."""
-    _ = data.shown, data.fitted_points, with_caveats and data.caveats
+    _ = data.shown, data.fitted_points, with_caveats and data.drifts
     return data
 
 
@@ -228,12 +258,8 @@ class Loader:
         return self._reading(origin, then, self._guard_from_now())
 
     def _reading(self, origin: Origin, then: Callable[[], None], guard: Guard) -> Work[None]:
-        def read_and_guess() -> tuple[ColumnChoice, bool]:
-            table = origin.read(origin.asked)
-            return proposal(origin, table), is_clear(table)
-
         try:
-            choice, clear = yield from in_thread(read_and_guess)
+            choice = yield from in_thread(lambda: proposal(origin, origin.read(origin.asked)))
         except UnreadableError as error:
             self.failed.emit(str(error))
             return
@@ -241,7 +267,7 @@ class Loader:
             self.refused.emit(str(error), origin)
             return
         then()
-        if clear:
+        if choice.is_clear:
             yield from self._select(choice, guard)
         else:
             guard(lambda: self.needs_choice.emit(choice))
@@ -256,9 +282,9 @@ class Loader:
             self.failed.emit(str(error))
             return
         if choice.origin:
-            self._origins[choice.dataset.lineage] = choice.origin._replace(rivals="")
+            self._origins[choice.dataset.lineage] = choice.origin._replace(labels=())
         guard(lambda: self._use("Open", data))
 
     def _use(self, name: str, data: Prepared) -> None:
         self._document.edit(name, Replace(data))
-        self.loaded.emit(Loaded(data, data.notes))
+        self.loaded.emit(Loaded(data, notes_of(data)))

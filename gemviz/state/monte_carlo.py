@@ -9,7 +9,6 @@ from itertools import product, zip_longest
 import numpy as np
 from msgspec import Raw
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import (
     UNLIKE_POPULATIONS,
     Plan,
@@ -20,6 +19,7 @@ from gemviz.analysis.validate import (
 )
 from gemviz.errors import UsageError, UserError
 from gemviz.model.arrays import Floats
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.method import Method
 from gemviz.model.recipe import Recipe
 from gemviz.model.validation.sources import IntervalSource, MechanismSource
@@ -313,7 +313,7 @@ class MonteCarlo(SavedPart[Runs]):
         tested, data = self._tested, self._document.data
         if tested is None or not tested.points.same_rows(data.points):
             return False
-        if run.plan.set_aside != data.preparation.share:
+        if run.plan.set_aside != data.own_share:
             return False
         return run.plan.data is None or np.array_equal(tested.X, data.X)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Raw
 
-from gemviz.analysis.prepare import Prepared
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.validation.trials import MOST_TRIALS
 from gemviz.model.work import Work
 from gemviz.state.construction import ConstructionPlayer

@@ -7,13 +7,13 @@ from typing import ClassVar, cast
 
 import numpy as np
 
-from gemviz.analysis.caveats import ORDER, STANDARDISED
+from gemviz.analysis.caveats import ORDER, STANDARDISED, caveats_of
 from gemviz.analysis.fit import Fitting
-from gemviz.analysis.prepare import Prepared
-from gemviz.analysis.replay import TcmResult
+from gemviz.analysis.replay import TcmResult, online_rows
 from gemviz.errors import UserError
 from gemviz.model.arrays import Floats
-from gemviz.model.recipe import Preparation
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.tcm.examples import nearest_of_each_label
 from gemviz.model.tcm.online import p_value_field
 from gemviz.model.tcm.ranking import Ranking
@@ -306,10 +306,11 @@ class Replay:
         if step < 2:
             self._display.present(self, replace(scene, caption=f"{method.title} needs two points"))
             return
-        order = data.fresh[result.settings.order(len(data.fresh))]
-        scaled = Preparation(standardised=data.scaling is not None)
-        # A shuffled replay mends the order.
-        caveats = tuple(c for c in data.caveats if c.name != ORDER or not result.settings.shuffled)
+        rows = online_rows(data)
+        order = rows[result.settings.order(len(rows))]
+        scaled = Preparation(standardised=data.scaling is not None, set_aside=0, keep_order=True)
+        # Here the method gets the rows in the replay's order.
+        caveats = (*(c for c in caveats_of(data) if c.name != ORDER), *result.order_caveats)
         seen = Prepared(data.points.taken(order[:step]), scaled, method.usual_share)
         if seen.scaling and not seen.share and STANDARDISED not in caveats:
             caveats += (STANDARDISED,)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gemviz.analysis.fit import FitResult
-from gemviz.analysis.prepare import Prepared
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe, other_method
 from gemviz.model.work import Work, in_thread
 from gemviz.state.captions import brief_promise

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.files.documents import LARGEST_SEED
 from gemviz.files.resources import Sample
 from gemviz.model.data.dataset import Dataset, generated
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.mechanisms import Mechanism, Population
 from gemviz.state.document import Document
 from gemviz.state.edits import Revise

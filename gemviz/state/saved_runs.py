@@ -7,7 +7,6 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Raw, Struct
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import Plan, SourceKind, TrialOptions
 from gemviz.files.documents import (
     MOST_POINTS,
@@ -19,8 +18,9 @@ from gemviz.files.documents import (
     restored_method,
     saved_method,
 )
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.method import Method
-from gemviz.model.recipe import Preparation
 from gemviz.model.validation.trials import MOST_TRIALS, Trials
 from gemviz.state.loading import for_the_canvas
 
@@ -100,8 +100,9 @@ class _Run(Struct):
         saved = _Run(_Options.of(plan.options), plan.n, run.k, saved_method(run.method), **columns)
         saved.set_aside = plan.set_aside
         if plan.data and not plan.data.same_as(own):
-            saved.dataset = SavedDataset.of(replace(plan.data.rows, source=None))
-            saved.preparation = plan.data.preparation.remaining
+            rows = plan.data.rows.taken(plan.data.file_order)
+            saved.dataset = SavedDataset.of(replace(rows, source=None))
+            saved.preparation = plan.data.remaining
         return saved
 
     def restored(self, own: Prepared) -> RunRecord:

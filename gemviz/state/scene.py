@@ -8,10 +8,10 @@ import numpy as np
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.new_points import Outcomes, outcomes
-from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import prediction_in_words
 from gemviz.model.arrays import Floats, Mask
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.region import Region
 from gemviz.model.method import Scored

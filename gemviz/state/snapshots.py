@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 import msgspec
 from msgspec import Raw
 
-from gemviz.analysis.prepare import Prepared
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe
 from gemviz.state.display import Display
 from gemviz.state.document import Document

@@ -5,9 +5,9 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.errors import DocumentError, WriteError
 from gemviz.files.documents import DOCUMENT, SavedWork, read_document, write_document
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.work import PATIENCE, Work, in_thread, outcome
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs

@@ -7,11 +7,13 @@ from typing import ClassVar
 import numpy as np
 
 from gemviz.analysis.fit import Fitting
-from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import TrialOptions
 from gemviz.model.arrays import Floats
-from gemviz.model.data.dataset import Dataset, named
-from gemviz.model.recipe import Preparation, Recipe
+from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.schema import named
+from gemviz.model.recipe import Recipe
 from gemviz.model.validation.experiment import Experiment, TrialView, inspect_trial, wrong_chance
 from gemviz.model.validation.sources import SplitSource
 from gemviz.model.wording import three_digit_percent
@@ -211,7 +213,7 @@ def _trial_scene(run: Run, index: int, view: TrialView, recipe: Recipe) -> Work[
     features = named(*(name + unit for name in names.feature_names))
     points = Dataset(view.X, view.y, features, names.class_names)
     # The trial set the same rows aside.
-    preparation = Preparation(set_aside=run.experiment.share or None)
+    preparation = Preparation(set_aside=run.experiment.share, keep_order=True)
     data = yield from in_thread(lambda: ready(Prepared(points, preparation), with_caveats=False))
     fitting = Fitting(data, method, caveats=run.plan.caveats)
     recipe = replace(recipe, preparation=preparation, method=method, k=view.fit.k, risk=None)

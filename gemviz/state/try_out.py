@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from gemviz.analysis.fit import schema_of
 from gemviz.analysis.new_points import (
     NewPoints,
     Outcomes,
@@ -15,11 +14,12 @@ from gemviz.analysis.new_points import (
     table_points,
 )
 from gemviz.analysis.new_rows import table_to_classify
-from gemviz.analysis.prepare import Prepared
 from gemviz.errors import TableError
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.data.dataset import Dataset, Feature
+from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.schema import Feature
 from gemviz.model.gem.coverage import Coverage, answers_at
 from gemviz.model.mechanisms import Population
 from gemviz.model.method import Classifier
@@ -91,7 +91,7 @@ class TryOut:
         reading = self._loader.reading_of(data.dataset)
 
         def points() -> NewPoints:
-            table = table_to_classify(path, schema_of(data), reading)
+            table = table_to_classify(path, data.schema, reading)
             return table_points(data, table, printable(path.name))
 
         def work() -> Work[None]:

@@ -7,9 +7,9 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Raw, Struct
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.model.arrays import LARGEST_COORDINATE, Floats
 from gemviz.model.data.dataset import Dataset, generated
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.gem.outline import Frame
 from gemviz.state.display import Display
 from gemviz.state.document import Document

@@ -4,10 +4,10 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any, Protocol
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.analysis.workers import Workers
 from gemviz.errors import FigureError
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Recipe
 from gemviz.state.construction import ConstructionPlayer

@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolBar, QToolButton
 
 from gemviz.files.resources import TOUR
-from gemviz.model.wording import joined, quoted
+from gemviz.model.wording import joined
 from gemviz.state.jobs import Job
 from gemviz.state.loading import MOST_CLASSES, Loaded
 from gemviz.state.workspace import Workspace
@@ -89,44 +89,26 @@ class Toolbar(QToolBar):
         self._fit_texts()
 
 
-ABOUT_SHUFFLE = (
-    "Put the rows in a random order, with seed 0. Data > Shuffle Rows takes another seed."
-)
-
-
 class NoticeBar(Strip):
     def __init__(self, workspace: Workspace) -> None:
-        self.shuffle = text_button("Shuffle", ABOUT_SHUFFLE, lambda: self._shuffle())
         self.tour = text_button("Take the Tour", TOUR.about)
         dismiss = tool_button("close", "Dismiss", "Hide this note", lambda: self.hide())
-        super().__init__(self.shuffle, self.tour, dismiss)
-        self._document = workspace.document
-        self._loaded: Loaded | None = None
+        super().__init__(self.tour, dismiss)
         self.hide()
-        self._document.points_changed.connect(self._on_points_changed)
+        workspace.document.points_changed.connect(self._on_points_changed)
         workspace.loader.loaded.connect(self._show)
 
     def offer_tour(self, take: Callable[[], object]) -> None:
         self.tour.clicked.connect(lambda: take())
-        self.shuffle.hide()
         self.say("New here? A tour takes two minutes. It is also in the Lesson menu.")
 
-    def _shuffle(self) -> None:
-        self._document.prepare("Shuffle", shuffle_seed=0)
-
     def _show(self, loaded: Loaded) -> None:
-        self._loaded, sorted_by = loaded, "" if loaded.data.share else loaded.data.sorted_by
-        start = f"The rows are sorted by {quoted(sorted_by)}, but GEM needs a random start."
-        self.shuffle.setVisible(bool(sorted_by))
         self.tour.hide()
-        self.say(joined(*loaded.notes, start * bool(sorted_by)))
+        self.say(joined(*loaded.notes))
 
     def _on_points_changed(self, replaced: bool) -> None:
         if replaced:
-            self._loaded = None
             self.hide()
-        elif self._loaded and self._loaded.data.sorted_by and self._document.data.shuffled:
-            self._show(self._loaded._replace(data=self._document.data))
 
 
 # Shorter jobs would only make the bar flicker.

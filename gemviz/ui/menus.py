@@ -1,5 +1,6 @@
 """Every command of the window, as one table of records for each menu."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -137,7 +138,7 @@ def edit_menu(
                 lambda: prompts.name_class(class_count(), then=toolbox.choose_class),
                 icon="plus",
                 enabled=lambda: class_count() < MOST_CLASSES,
-                obstacle=lambda: toolbox.tools[0].obstacle,
+                obstacle=lambda: toolbox.adding.obstacle,
             ),
             Command(
                 "Rename Class…",
@@ -172,6 +173,11 @@ def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
     def standardised() -> bool:
         return document.data.preparation.standardised
 
+    def toggle_standardising() -> None:
+        before = document.data.preparation
+        after = replace(before, standardised=False) if standardised() else before.standardising()
+        loader.prepare("Standardise", standardised=after.standardised, set_aside=after.set_aside)
+
     def has_view() -> bool:
         return bool(document.data.preparation.view)
 
@@ -204,7 +210,7 @@ def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
             Command(
                 "S&tandardise Features",
                 ABOUT_STANDARDISING,
-                lambda: loader.prepare("Standardise", standardised=not standardised()),
+                toggle_standardising,
                 checked=standardised,
                 obstacle=lambda: "The view standardises by itself." * has_view(),
             ),
@@ -212,7 +218,7 @@ def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
                 "Set a Third &Aside",
                 ABOUT_SETTING_ASIDE,
                 lambda: loader.prepare(
-                    "Set Aside", set_aside=None if document.data.share else USUAL_SHARE
+                    "Set Aside", set_aside=0 if document.data.share else USUAL_SHARE
                 ),
                 checked=lambda: bool(document.data.share),
                 obstacle=lambda: (

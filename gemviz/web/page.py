@@ -8,10 +8,10 @@ from string import Template
 
 import msgspec
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import TrialOptions
 from gemviz.errors import FigureError
 from gemviz.files.resources import asset
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe
 from gemviz.model.work import Work, reporting
 from gemviz.state.lessons import Lesson, LessonPlayer, Step, caption_html

@@ -46,10 +46,11 @@ def slider_steps():
 def large_table():
     """Choose each learner in the window, on all features of a table that is already read."""
     from gemviz.files.tables.from_arrays import table_from_arrays
-    from gemviz.files.tables.roles import dataset_of
+
+    from gemviz.files.tables.table import dataset_of
+    from gemviz.model.data.preparation import Preparation
     from gemviz.model.holdout.learners import LEARNERS
     from gemviz.model.holdout.method import HoldOut
-    from gemviz.model.recipe import Preparation
     from gemviz.state.loading import ColumnChoice
 
     app, window = window_on("moons", 100, noise=0.0)

@@ -5,16 +5,17 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.cli.main import main
 from gemviz.files.documents import SavedWork, read_document, write_document
 from gemviz.files.resources import SAMPLES
+from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
-from gemviz.files.tables.roles import guessed_dataset
 from gemviz.model.crossval.folds import Protocol
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.gem.method import Gem
 from gemviz.model.law import ErrorLaw, largest_k
-from gemviz.model.recipe import Preparation, Recipe
+from gemviz.model.recipe import Recipe
 from gemviz.model.tcm.online import run_tcm
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import SplitSource

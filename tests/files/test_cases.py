@@ -9,8 +9,8 @@ import pytest
 
 from gemviz.cli.main import main
 from gemviz.files.resources import SAMPLES
+from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
-from gemviz.files.tables.roles import guessed_dataset
 from gemviz.state.loading import ColumnChoice
 
 CASES = Path(__file__).parent / "cases"

@@ -13,7 +13,8 @@ from gemviz.errors import WriteError
 from gemviz.files.exports import points_csv, tcm_csv, trials_csv
 from gemviz.files.writing import write_atomically
 from gemviz.model import TcmRun
-from gemviz.model.data.dataset import Dataset, Feature, named
+from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.schema import Feature, named
 from gemviz.model.validation.trials import Trials
 
 NAMES = ["=1+1", "+", "-", "@x", "-1", "2019", "NA", "#1", "a # b", "% fat", "'q'", 'a,"b"', "猫;"]

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-
 from gemviz.files.tables.from_arrays import table_from_arrays
-from gemviz.model.data.dataset import NO_CLASS
+
+from gemviz.model.data.columns import NO_CLASS
 
 X = np.ma.masked_equal([[1, 2], [-999, 4], [5, 6], [7, 8]], -999)
 Y = np.ma.masked_equal([0, 1, -999, 1], -999)

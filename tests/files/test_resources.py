@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from gemviz.analysis.fit import fitted
-from gemviz.analysis.prepare import Prepared
 from gemviz.files.resources import SAMPLES, asset
+from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
-from gemviz.files.tables.roles import guessed_dataset
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.recipe import Recipe
 

@@ -1,9 +1,10 @@
 import pytest
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.errors import TableError
-from gemviz.files.tables.roles import dataset_of, guessed_dataset, is_clear
-from gemviz.model.recipe import Preparation
+from gemviz.files.tables.labels import guessed_dataset, is_clear
+from gemviz.files.tables.table import dataset_of
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
 from tests.driving import class_counts, prepared
 
 THREE = "x,y,label\n1,2,b\n3,4,a\n5,6,c\n7,8,B\n9,NA,c\n9,9,\n"

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gemviz.files.tables.reader import read_text
-from gemviz.files.tables.roles import dataset_of
+from gemviz.files.tables.table import dataset_of
 from gemviz.model.data.dataset import Dataset
 
 cells = st.sampled_from(["1", "2.5", "-3", "", "cat", "Dog"])

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gemviz.files.resources import SAMPLES
+from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_text
-from gemviz.files.tables.roles import guessed_dataset
 from gemviz.model import ErrorLaw, fit_gem
 from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
 from gemviz.state.loading import ColumnChoice

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from gemviz.analysis.validate import SourceKind
 from gemviz.errors import DocumentError
 from gemviz.files.documents import is_document
-from gemviz.model.data.dataset import named
+from gemviz.model.data.schema import named
 from gemviz.state.workspace import Workspace
 from tests.driving import open_points
 from tests.release.comparing import differences, plain

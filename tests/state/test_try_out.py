@@ -5,10 +5,11 @@ import pytest
 from scipy import stats
 from scipy.spatial import KDTree
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.recipe import Preparation, Recipe
+from gemviz.model.recipe import Recipe
 from gemviz.state.edits import Flip
 from gemviz.state.scene import Truth
 from tests.driving import generate

@@ -18,8 +18,8 @@ from gemviz.analysis.new_rows import table_to_classify
 from gemviz.errors import DocumentError, TableError
 from gemviz.files.exports import json_text
 from gemviz.files.resources import SAMPLES
+from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
-from gemviz.files.tables.roles import guessed_dataset
 from gemviz.state.loading import ColumnChoice, for_the_canvas
 from gemviz.state.workspace import Workspace
 from tests.cli.test_models import MODELS

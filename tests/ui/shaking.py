@@ -7,18 +7,18 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
 from gemviz.analysis.fit import fitted
-from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import online_points
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.files.resources import SAMPLES
-from gemviz.files.tables.roles import guessed_dataset
+from gemviz.files.tables.labels import guessed_dataset
 from gemviz.model import run_tcm
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.gem.method import Gem
 from gemviz.model.gem.program import LADDERS
 from gemviz.model.guarantee import guarantee_of
 from gemviz.model.holdout.method import HoldOut
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.recipe import Preparation
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.state.classes import name_class
 from gemviz.state.edits import Add

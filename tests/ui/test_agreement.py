@@ -11,10 +11,11 @@ from gemviz.analysis.classify import classify_table
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.cli.main import main
 from gemviz.files.exports import json_text
-from gemviz.files.tables.roles import guessed_dataset
+from gemviz.files.tables.labels import guessed_dataset
+from gemviz.model.data.preparation import Preparation
 from gemviz.model.gem.method import Gem
 from gemviz.model.gem.program import LADDERS
-from gemviz.model.recipe import Preparation, Recipe
+from gemviz.model.recipe import Recipe
 from gemviz.model.work import completed
 from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
 from gemviz.state.figures import CANVAS, FigureOptions

@@ -11,13 +11,13 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import TrialOptions
 from gemviz.errors import FigureError
-from gemviz.model.data.dataset import named
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.schema import named
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.recipe import Preparation
 from gemviz.model.work import completed
 from gemviz.state import animations
 from gemviz.state.edits import Replace

@@ -7,12 +7,12 @@ import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMessageBox
 
-from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.errors import UsageError
 from gemviz.model import UNKNOWN
 from gemviz.model.data.dataset import Dataset
-from gemviz.model.recipe import Preparation
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource
 from gemviz.model.validation.trials import NO_TRIALS
 from gemviz.state.monte_carlo import SECONDS_TO_FIRST_UPDATE

@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.errors import TableError
-from gemviz.files.tables.assembly import TEXT, assemble_table, packed
+from gemviz.files.tables.assembly import assemble_table, packed
 from gemviz.files.tables.delimited import split_lines
 from gemviz.files.tables.reading import Reading
-from gemviz.files.tables.table import Column, Table, Texts
+from gemviz.files.tables.table import Table
 from gemviz.model.arrays import frozen_copy
 from gemviz.model.data.cells import class_key
+from gemviz.model.data.columns import TEXT, Column, Texts
 from gemviz.model.wording import listed_lines, listed_names, quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -171,4 +172,9 @@ def _as_declared(column: Column, attribute: _Attribute, lines: list[int]) -> Col
     # Only for 0 and 1 is there no difference between categories and numbers.
     numeric = {*attribute.values} == {"0", "1"}
     cells = frozen_copy(np.array(texts, TEXT))
-    return replace(column, written=cells, numeric=numeric, exact=True, note="", doubt="")
+    if numeric:
+        return replace(column, written=cells, declared="number", exact=True)
+    column = replace(column, written=cells, exact=True)
+    if column.is_flag:
+        return column
+    return replace(column, declared="category" if attribute.values or column.numeric else None)

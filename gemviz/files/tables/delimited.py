@@ -16,8 +16,9 @@ from gemviz.files.tables.header import read_top
 from gemviz.files.tables.layout import Layout, Record, sampled, trimmed
 from gemviz.files.tables.reading import GAPS, SPACES, Reading
 from gemviz.files.tables.search import FOOT_LINES, SUMMARY, cut_short, search_table
-from gemviz.files.tables.table import Table, Texts
+from gemviz.files.tables.table import Table
 from gemviz.model.data.cells import is_number, is_word, unmarked
+from gemviz.model.data.columns import Texts
 from gemviz.model.wording import folded, listed_lines
 
 LONGEST_LINE = 100 * limits.MOST_COLUMNS

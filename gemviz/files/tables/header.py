@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gemviz.errors import TableError
+from gemviz.files.tables.labels import label_strength
 from gemviz.files.tables.layout import Layout, Record, trimmed
 from gemviz.files.tables.reading import NO_HEADER, Reading
-from gemviz.files.tables.roles import label_strength
 from gemviz.model.data.cells import is_number, is_word, read_number
 from gemviz.model.wording import folded, quoted
 

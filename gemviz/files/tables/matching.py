@@ -1,15 +1,16 @@
 """Finding a classifier's features among the columns of another table."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from gemviz.errors import TableError
-from gemviz.files.tables.table import Column, Table
-from gemviz.model.wording import counted, folded, listed_names, quoted
+from gemviz.files.tables.table import Table
+from gemviz.model.data.columns import Column
+from gemviz.model.data.schema import find_by_name
+from gemviz.model.wording import counted, listed_names
 
 # The names that the reader gives to columns without a heading.
 _MADE_UP = re.compile(r"column (\d+)|[\w.]+\(:,(\d+)\)")
@@ -34,7 +35,7 @@ def match_features(
         TableError: If a feature is absent, or could be in more than one column.
     """
     if not all(map(_MADE_UP.fullmatch, features)) and _has_header(table):
-        return _by_name(table, features), ""
+        return find_by_name(features, table.columns), ""
     columns = _as_in_training(table, features, training) if training else None
     columns = columns or _in_order(table, features, class_names, training)
     if columns is None:
@@ -50,38 +51,6 @@ def _has_header(table: Table) -> bool:
     return any(not _MADE_UP.fullmatch(table.names[index]) for index in table.numeric_columns) or (
         not any(map(_MADE_UP.fullmatch, table.names))
     )
-
-
-def _by_name(table: Table, features: Sequence[str]) -> tuple[int, ...]:
-    found = _columns_named(table, features)
-    if absent := [feature for feature, columns in found.items() if not columns]:
-        raise TableError(
-            f"The new table lacks {listed_names(absent)}: it has {listed_names(table.names)}."
-        )
-    for feature, columns in found.items():
-        if len(columns) > 1:
-            raise TableError(f"The new table has {len(columns)} columns named {quoted(feature)}.")
-    return tuple(columns[0] for columns in found.values())
-
-
-def _columns_named(table: Table, features: Sequence[str]) -> dict[str, list[int]]:
-    """Ignore letter case, unless it is what tells two columns apart."""
-    by_heading, by_name, by_folded = (defaultdict[str, list[int]](list) for _ in range(3))
-    for index, (name, column) in enumerate(zip(table.names, table.columns, strict=True)):
-        by_heading[column.heading or name].append(index)
-        by_name[name].append(index)
-        by_folded[folded(name)].append(index)
-    taken = set(features)
-
-    def free(columns: list[int], feature: str) -> list[int]:
-        return [i for i in columns if table.names[i] == feature or table.names[i] not in taken]
-
-    return {
-        feature: free(by_heading[feature], feature)
-        or by_name[feature]
-        or free(by_folded[folded(feature)], feature)
-        for feature in features
-    }
 
 
 def _as_in_training(

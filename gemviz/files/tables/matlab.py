@@ -18,10 +18,12 @@ from numpy.typing import NDArray
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
 from gemviz.files.tables.assembly import assemble_columns, assemble_table, number_column
+from gemviz.files.tables.labels import label_strength
 from gemviz.files.tables.limits import damaged, reporting_damage
 from gemviz.files.tables.reading import Reading
-from gemviz.files.tables.roles import MOST_CLASSES, label_strength
-from gemviz.files.tables.table import Column, Table
+from gemviz.files.tables.table import Table
+from gemviz.model.data.columns import Column
+from gemviz.model.data.premises import MOST_CLASSES
 from gemviz.model.wording import listed_names, quoted
 
 KIND = "MATLAB file"

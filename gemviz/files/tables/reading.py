@@ -1,7 +1,9 @@
 """The choices in reading a table, which are guessed unless the user makes them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+
+from gemviz.model.data.cells import marks_among
+from gemviz.model.data.columns import Spelling
 
 SPACES = " "
 # Two or more spaces, for aligned columns whose cells hold single spaces.
@@ -34,6 +36,11 @@ class Reading:
     keep_case: bool = False
     every_row: bool = False
 
+    @property
+    def spelling(self) -> Spelling:
+        """The choices that decide what a cell means."""
+        return Spelling(marks_among([self.decimal or ""]), self.missing, self.keep_case)
+
     def flags(self) -> tuple[str, ...]:
         """Return the words of a command that ask for this reading."""
         values = self.described()
@@ -63,10 +70,3 @@ GUESSED = Reading()
 def missing_words(text: str) -> tuple[str, ...]:
     """Read a list such as "?, -999"."""
     return tuple(filter(None, map(str.strip, text.split(","))))
-
-
-def meanings_in(flags: Sequence[str]) -> tuple[str | None, tuple[str, ...] | None]:
-    """Return the `decimal` and `missing` of a reading's `flags`, which decide what cells mean."""
-    given = dict(flag.removeprefix("--").partition("=")[::2] for flag in flags)
-    missing = missing_words(given["missing"]) if "missing" in given else None
-    return DECIMAL_MARKS.get(given.get("decimal", "")), missing

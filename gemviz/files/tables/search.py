@@ -13,9 +13,10 @@ from gemviz.files.tables.assembly import assemble_table, packed
 from gemviz.files.tables.header import read_top
 from gemviz.files.tables.layout import Layout, Record, trimmed
 from gemviz.files.tables.reading import Reading
-from gemviz.files.tables.table import Table, Texts
+from gemviz.files.tables.table import Table
 from gemviz.model.arrays import Floats
 from gemviz.model.data.cells import is_number, is_word, read_number, read_numbers
+from gemviz.model.data.columns import Texts
 from gemviz.model.wording import listed_lines
 
 FOOT_LINES = 8

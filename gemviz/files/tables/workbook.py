@@ -10,9 +10,9 @@ import numpy as np
 
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
+from gemviz.files.tables.labels import has_points
 from gemviz.files.tables.layout import Layout, Record, sampled
 from gemviz.files.tables.reading import Reading
-from gemviz.files.tables.roles import has_points
 from gemviz.files.tables.search import search_table
 from gemviz.files.tables.table import Table
 from gemviz.model.wording import listed, listed_names, number_name, quoted

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, as_count, as_labels, as_points, frozen_copy
-from gemviz.model.data.encoding import Encoding
-from gemviz.model.data.partition import aside_rows, n_of_law
+from gemviz.model.data.dataset import Dataset, numbered
+from gemviz.model.data.partition import Partition, n_of_law
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.schema import Feature, named
 from gemviz.model.gem.method import Gem
 from gemviz.model.method import Method
-from gemviz.model.scaling import Scaling
 from gemviz.model.tcm.order import shuffled_order
 
 FOLDS = 10
@@ -22,13 +24,13 @@ USUAL_RATES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)
 
 
 class Fold(NamedTuple):
-    """Training rows and test rows, in the method's coordinates, and the rows set `aside`."""
+    """Training rows and test rows, in the method's coordinates."""
 
     X: Floats
     y: Ints
     test_X: Floats
     test_y: Ints
-    aside: Ints
+    partition: Partition
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,15 +38,15 @@ class Protocol:
     """Each of ten folds tests ⌊n/10⌋ shuffled rows and trains on all the others.
 
     Attributes:
-        X: Shape (n, d), with n ≥ 10. With rows set aside, a table as `Encoding` takes it.
+        X: Shape (n, d), with n ≥ 10. With rows set aside, it may have gaps and categories.
         y: Labels from 0 up, shape (n,).
         ks: The values of k, each from 1 to N − 1. They are kept sorted and without repeats.
         seed: Of the shuffle.
         standardise: Whether each fold divides the features by their standard deviations over its
-            training rows.
+            rows set aside or, without any, over its training rows.
         compare: Whether to make the comparison of the paper's Table 10 too.
         set_aside: The share of a fold's training rows to set aside, if not what the method needs.
-        words: The columns that hold categories.
+        features: The columns of `X`, unless they are all plain numbers.
         with_view: Whether each fold learns a view.
 
     Raises:
@@ -59,7 +61,7 @@ class Protocol:
     compare: bool = False
     method: Method = field(default_factory=Gem)
     set_aside: float = 0.0
-    words: tuple[int, ...] = ()
+    features: tuple[Feature, ...] = ()
     with_view: bool = False
 
     def __post_init__(self) -> None:
@@ -98,13 +100,20 @@ class Protocol:
         # Training starts just after the test rows, so each fold has a starting point of its own.
         order = np.roll(shuffled_order(self.rows, self.seed), -index * size)
         test, training = order[:size], order[size:]
-        X, aside = self.X, aside_rows(len(training), self.share, self.seed)
-        if len(aside):
-            learned = X[training[aside]], self.y[training[aside]]
-            X = Encoding.learned(*learned, self.words, self.with_view).apply(X)
-        if self.standardise and not self.with_view:
-            X = Scaling.of(X[training], aside).apply(X)
-        return Fold(X[training], self.y[training], X[test], self.y[test], aside)
+        features = self.features or named(*numbered(self.X.shape[1]))
+        classes = numbered(max(int(self.y.max()) + 1, 2))
+        dataset = Dataset(self.X[training], self.y[training], features, classes)
+        preparation = Preparation(
+            dataset.feature_names,
+            standardised=self.standardise,
+            set_aside=self.share,
+            aside_seed=self.seed,
+            view="learned" if self.with_view else None,
+            keep_order=True,
+        )
+        data = Prepared(dataset, preparation)
+        test_points = data.coordinates_of(self.X[test])
+        return Fold(data.X, data.points.y, test_points, self.y[test], data.partition)
 
 
 def training_size(rows: int, share: float) -> int:

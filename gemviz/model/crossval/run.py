@@ -19,7 +19,6 @@ from gemviz.model.crossval.folds import (
     Score,
 )
 from gemviz.model.crossval.rivals import best_rivals, rival_errors
-from gemviz.model.data.partition import Partition
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.gem.program import SolverError
 
@@ -30,8 +29,7 @@ class FoldScorer:
     def __init__(self, protocol: Protocol, index: int) -> None:
         self._index, self._fold = index, protocol.fold(index)
         self._label_count = int(protocol.y.max()) + 1
-        X, y, aside = self._fold.X, self._fold.y, self._fold.aside
-        self._fitter = Partition.of(X, y, aside).fitter(protocol.method, X, y)
+        self._fitter = self._fold.partition.fitter(protocol.method, self._fold.X, self._fold.y)
 
     def score(self, k: int) -> Score | Failure:
         try:

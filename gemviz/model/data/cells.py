@@ -1,9 +1,11 @@
-"""What the text of one cell means: a number, a missing value or a word."""
+"""What the text of one cell means: a number, a limit, true or false, a date, a gap or a word."""
 
 import math
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
+from typing import Literal
 
 import numpy as np
 
@@ -19,6 +21,12 @@ DASHES = frozenset(("-", "--", "–", "—", "."))
 NO_NUMBER = MISSING | DASHES | {"none", "missing", "unknown"}
 NO_NUMBER |= {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")}
 
+DecimalMarks = Literal["", ".", ",", ".,"]
+# A column that starts with so many words is not searched for a decimal mark.
+CELLS_TO_TELL_WORDS = 10
+# A cell can prove a decimal mark only by holding it, or the other mark twice.
+_OTHER_TWICE = {".": re.compile(r",\d+,"), ",": re.compile(r"\.\d\d\d\.")}
+
 _PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
 _GROUPED = re.compile(
     r"(?P<whole>[+-]?[1-9]\d{0,2}(?P<mark>[.,'’\s])(?:\d{2,3}(?P=mark))*\d{3})"
@@ -27,6 +35,24 @@ _GROUPED = re.compile(
 _THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _TYPOGRAPHIC = str.maketrans("−–－＋．，％", "---+.,%")
 _UNIT_SIGN = re.compile(r"\s?[$€£¥₹%]$|(?:^|(?<=^[+-]))[$€£¥₹]\s?")
+_LIMIT = re.compile(r"(?P<side>[<>]=?|[≤≥⩽⩾])\s*(?P<bound>.+)|(?P<least>.+?)\s*\+")
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?\s?(?:[ap]m|z|utc|[+-]\d\d:?\d\d)?"
+_DAYS = (
+    r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}",
+    r"\d{1,2}[-/.]\d{1,2}[-/.]\d{4}",
+    r"\d{1,2}/\d{1,2}/\d\d|\d\d[-.]\d\d[-.]\d\d",
+    r"(?:19|20)\d\d-(?:0[1-9]|1[0-2])",
+    rf"\d{{1,2}}\.?[ -]{_MONTH}[ -]\d{{2,4}}",
+    rf"{_MONTH} (?:\d{{1,2}},? )?\d{{4}}",
+)
+_DATE = re.compile(rf"(?:{'|'.join(_DAYS)})(?:,?[ t]{_TIME})?|{_TIME}", re.IGNORECASE)
+
+# As programs and spreadsheets write them, also in German, French, Spanish and Italian.
+_TRUE = ("true", "t", "yes", "y", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "si", "vero")
+_FALSE = ("false", "f", "no", "n", "falsch", "nein", "faux", "non", "falso")
+_TRUTH = dict.fromkeys(_TRUE, 1.0) | dict.fromkeys(_FALSE, 0.0)
 
 
 def read_number(text: str, thousands: str | None = None) -> float:
@@ -61,8 +87,36 @@ def read_numbers(texts: list[str], thousands: str | None = None) -> Floats:
     return np.fromiter(map(values.__getitem__, texts), np.float64, len(texts))
 
 
+def read_limit(text: str, thousands: str | None = None) -> float:
+    """Return the number in a cell such as ">60", "<0.1" or "3+", or NaN."""
+    limit = _LIMIT.fullmatch(text)
+    if limit is None:
+        return math.nan
+    return read_number(limit["bound"] or limit["least"], thousands)
+
+
+def without_limit(text: str) -> str:
+    """Return "60" for ">60", and any other text as it is."""
+    limit = _LIMIT.fullmatch(text)
+    return text if limit is None else limit["bound"] or limit["least"]
+
+
+def read_truth(text: str) -> float:
+    """Return 1 or 0 for true or false in any usual spelling, which includes 1 and 0, or NaN."""
+    word = text.casefold()
+    if word in _TRUTH:
+        return _TRUTH[word]
+    number = float(text) if _PLAIN.fullmatch(text) else math.nan
+    return number if number in (0, 1) else math.nan
+
+
+def is_date(text: str) -> bool:
+    """Tell a date, a time of day, or both."""
+    return _DATE.fullmatch(text) is not None
+
+
 def class_key(text: str) -> tuple[float, str]:
-    """Return what all spellings of a class share. Numbers sort first, by value."""
+    """Return what is left of a class's name without its case, spacing or way of writing digits."""
     value = read_number(text.strip())
     return (math.inf, folded(text)) if math.isnan(value) else (value, "")
 
@@ -100,6 +154,29 @@ def decimal_mark(text: str) -> str | None:
     if grouped and grouped["mark"] in ".,":
         return "." if grouped["mark"] == "," else ","
     return next((mark for mark in ".," if mark in text), None)
+
+
+def decimal_marks(texts: list[str]) -> DecimalMarks:
+    """Return the decimal marks that some cell of a column of numbers proves to be in use."""
+    filled = (without_limit(text) for text in texts if text.casefold() not in NO_NUMBER)
+    if not any(map(is_number, islice(filled, CELLS_TO_TELL_WORDS))):
+        return ""
+    joined = "\n".join(texts)
+
+    def is_proven(mark: str) -> bool:
+        if mark not in joined and not _OTHER_TWICE[mark].search(joined):
+            return False
+        return any(decimal_mark(without_limit(text)) == mark for text in texts)
+
+    return marks_among(filter(is_proven, ".,"))
+
+
+def marks_among(texts: Iterable[str]) -> DecimalMarks:
+    """Return the marks that occur in any of these texts."""
+    marks = "".join(texts)
+    if "." in marks:
+        return ".," if "," in marks else "."
+    return "," if "," in marks else ""
 
 
 def _bare(text: str) -> str:

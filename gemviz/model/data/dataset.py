@@ -8,45 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gemviz.model.arrays import Floats, Ints, frozen_copy
+from gemviz.model.data.columns import NO_CLASS, TEXT, Column
+from gemviz.model.data.schema import Feature, class_note, feature_of, named, values_of
 from gemviz.model.mechanisms import Population
 from gemviz.model.wording import exact_percent, number_name, printable
 
-NO_CLASS = -1
 # The name of several classes that were made one.
 REST = "the rest"
 # An axis with a value in fewer of the rows than this share hides too many of them.
 WELL_FILLED = 0.75
-# Of one column. Rarer ones are treated as never seen.
-MOST_CATEGORIES = 50
 
 # What a hand did to the rows, after which they are no independent draws.
 HandEdit = Literal["edited", "start_chosen"]
-
-
-@dataclass(frozen=True)
-class Feature:
-    """What is known of a column besides its values.
-
-    Attributes:
-        kind: Measured numbers, numbers that only identify the rows, or words.
-        categories: For words, what the values 0, 1, … stand for.
-        words: For numbers, the words that stood among them, by line. Their values are missing.
-        note: What was assumed in reading the column, if anything.
-        doubt: Why its numbers cannot be trusted, if they cannot.
-        class_note: What was merged or left out in reading it as labels.
-    """
-
-    name: str
-    kind: Literal["number", "id", "word"] = "number"
-    categories: tuple[str, ...] = ()
-    words: dict[int, str] = field(default_factory=dict)
-    note: str = ""
-    doubt: str = ""
-    class_note: str = ""
-
-
-def named(*names: str) -> tuple[Feature, ...]:
-    return tuple(map(Feature, names))
 
 
 def numbered(class_count: int) -> tuple[str, ...]:
@@ -108,30 +81,31 @@ class Dataset:
         return tuple(feature.name for feature in self.features)
 
     @property
-    def measured(self) -> tuple[str, ...]:
-        """The names of the features that are worth learning from."""
-        return tuple(feature.name for feature in self.features if feature.kind == "number")
+    def learnable(self) -> tuple[str, ...]:
+        """The names of the features that are worth learning from: numbers and categories."""
+        return tuple(
+            feature.name
+            for feature in self.features
+            if feature.role == "feature" and feature.kind in ("number", "category")
+        )
 
     @property
-    def learnable(self) -> tuple[str, ...]:
-        """The same with the columns of categories. Words that hardly repeat are names or text."""
-
-        def suits(feature: Feature) -> bool:
-            few = 0 < len(feature.categories) <= min(MOST_CATEGORIES, len(self) / 2)
-            return feature.kind == "number" or few
-
-        return tuple(feature.name for feature in self.features if suits(feature))
+    def measured(self) -> tuple[str, ...]:
+        """Those of them that hold numbers."""
+        return tuple(f.name for f in self.features if f.role == "feature" and f.kind == "number")
 
     @property
     def word_columns(self) -> tuple[int, ...]:
-        return tuple(i for i, feature in enumerate(self.features) if feature.kind == "word")
+        """The positions of the features whose values are indices into their categories."""
+        return tuple(i for i, feature in enumerate(self.features) if feature.kind != "number")
 
     @property
     def likeliest_axes(self) -> tuple[str, ...]:
         """The first two measured features, passing over those of two values or with many gaps."""
         good, poor = list[str](), list[str]()
+        measured = set(self.measured)
         for feature, column in zip(self.features, self.X.T, strict=True):
-            if feature.kind == "number" and len(good) < 2:
+            if feature.name in measured and len(good) < 2:
                 values = column[~np.isnan(column)]
                 suits = len(values) >= WELL_FILLED * len(self) and len(np.unique(values)) > 2
                 (good if suits else poor).append(feature.name)
@@ -141,7 +115,7 @@ class Dataset:
     @property
     def column_names(self) -> tuple[str, ...]:
         """The features' names, with the label's in its place."""
-        names, at = self.feature_names, self._label_column
+        names, at = self.feature_names, self._label_position
         return (*names[:at], self.label.name, *names[at:])
 
     @property
@@ -192,46 +166,45 @@ class Dataset:
         """Make another column the label, and the present label a feature."""
         if name == self.label.name:
             return self
-        label, values = self._label_as_feature()
-        features, at = list(self.features), self._label_column
-        features.insert(at, label)
-        columns = np.insert(self.X, at, values, axis=1)
+        old_label = self._label_as_column()
+        features = list(self.features)
+        features.insert(self._label_position, feature_of(self.label.name, old_label, self.lines))
+        columns = np.insert(self.X, self._label_position, values_of(old_label), axis=1)
         position = self.column_names.index(name)
         chosen = features.pop(position)
-        class_names, y = _as_classes(chosen, columns[:, position], self.lines)
+        new_label = _column_of(chosen, _cells(chosen, columns[:, position], self.lines))
         return replace(
             self,
             X=np.delete(columns, position, axis=1),
-            y=y,
+            y=new_label.classes.of_row,
             features=tuple(features),
-            class_names=class_names,
-            label=replace(chosen, categories=(), words={}),
+            class_names=new_label.classes.names,
+            label=label_of(name, new_label, self.lines),
             label_position=position,
             population=None,
         )
 
     def cells(self, rows: int) -> list[list[str]]:
         """Return the first rows as text, under `column_names`."""
-        table = []
-        for row, line in enumerate(self.lines[:rows].tolist()):
-            pairs = zip(self.features, self.X[row].tolist(), strict=True)
-            cells = [_cell(feature, value, line) for feature, value in pairs]
-            cells.insert(self._label_column, (*self.class_names, "")[self.y[row]])
-            table.append(cells)
-        return table
+        pairs = zip(self.features, self.X.T, strict=True)
+        columns = [_cells(feature, values, self.lines[:rows]) for feature, values in pairs]
+        labels = [(*self.class_names, "")[label] for label in self.y[:rows].tolist()]
+        columns.insert(self._label_position, labels)
+        return [list(row) for row in zip(*columns, strict=True)]
 
     @property
-    def _label_column(self) -> int:
+    def _label_position(self) -> int:
         return len(self.features) if self.label_position is None else self.label_position
 
-    def _label_as_feature(self) -> tuple[Feature, Floats]:
-        if self.label.kind == "word":
-            codes = np.where(self.y == NO_CLASS, np.nan, self.y)
-            return replace(self.label, categories=self.class_names), codes
-        values = np.array([*map(_number, self.class_names), np.nan])[self.y]
-        worded = np.flatnonzero(np.isnan(values) & (self.y != NO_CLASS))
-        words = {int(self.lines[row]): self.class_names[self.y[row]] for row in worded}
-        return replace(self.label, words=words), values
+    def _label_as_column(self) -> Column:
+        names = (*self.class_names, "")
+        return _column_of(self.label, [names[label] for label in self.y.tolist()])
+
+
+def label_of(name: str, column: Column, lines: Ints) -> Feature:
+    """Describe a column as the label. Its classes are kept by the dataset."""
+    feature = feature_of(name, column, lines)
+    return replace(feature, categories=(), words={}, class_note=class_note(name, column))
 
 
 def generated(population: Population, n: int, seed: int) -> Dataset:
@@ -247,30 +220,31 @@ def _read_only(values: ArrayLike, dtype: type[Any]) -> NDArray[Any]:
     return frozen_copy(array) if array.flags.writeable else array
 
 
-def _as_classes(feature: Feature, values: Floats, lines: Ints) -> tuple[tuple[str, ...], Ints]:
-    """Read a column as labels: numbers by value, then words."""
-    known, y = ~np.isnan(values), np.full(len(values), NO_CLASS)
-    if feature.kind == "word":
-        y[known] = values[known]
-        return feature.categories, y
-    numbers, y[known] = np.unique(values[known], return_inverse=True)
-    words = sorted(set(feature.words.values()), key=str.casefold)
-    index = {word: position for position, word in enumerate(words, start=len(numbers))}
-    for row in np.flatnonzero(~known):
-        if word := feature.words.get(int(lines[row])):
-            y[row] = index[word]
-    return (*map(number_name, numbers.tolist()), *words), y
+def _cells(feature: Feature, values: Floats, lines: Ints) -> list[str]:
+    """Write a column's `values` as text, as far as `lines` go."""
+    names = dict[float, str](enumerate(feature.categories))
+    if feature.spellings:
+        distinct = np.unique(values[~np.isnan(values)]).tolist()
+        if len(distinct) == len(feature.spellings):
+            names = dict(zip(distinct, feature.spellings, strict=True))
+
+    def cell(value: float, line: int) -> str:
+        if math.isnan(value):
+            return feature.words.get(line, "")
+        return names[value] if value in names else number_name(value)
+
+    return list(map(cell, values[: len(lines)].tolist(), lines.tolist()))
 
 
-def _number(name: str) -> float:
-    """Undo `number_name`, or return NaN."""
-    try:
-        return float(name) if number_name(float(name)) == name else math.nan
-    except ValueError:
-        return math.nan
-
-
-def _cell(feature: Feature, value: float, line: int) -> str:
-    if math.isnan(value):
-        return feature.words.get(line, "")
-    return feature.categories[int(value)] if feature.kind == "word" else number_name(value)
+def _column_of(feature: Feature, cells: list[str]) -> Column:
+    """Return cells that were typed before, as a column that keeps that type."""
+    return Column(
+        feature.name,
+        np.array(cells, TEXT),
+        spelling=feature.spelling if feature.spellings else replace(feature.spelling, decimal="."),
+        declared=feature.kind,
+        value_type=feature.value_type,
+        mark_is_named=True,
+        marks_gaps=True,
+        exact=True,
+    )

@@ -1,20 +1,31 @@
 """From a table's columns to a method's coordinates: filling gaps, coding categories, and the view.
 
-scikit-learn learns each step. Only plain numbers are kept, so a saved model repeats it exactly.
+Only plain numbers are kept, so a saved model repeats it exactly.
 """
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, Mask
-from gemviz.model.data.dataset import MOST_CATEGORIES, Feature
+from gemviz.model.data.schema import Feature
 
 # Learning a view takes the cube of this.
 MOST_VIEWED = 2000
 NAMED_ON_AN_AXIS = 2
+
+# In a column of at most so many categories, each gets a code of its own, however rare it is.
+FEW_CATEGORIES = 50
+# In any other column, a category needs this many of the rows set aside to get one.
+FEWEST_ROWS_FOR_A_CODE = 2
+# Beyond FEW_CATEGORIES, the commonest get codes while the rows set aside come to this many numbers.
+ROOM_FOR_CODES = 20_000_000
+MOST_CODES = 1000
+# The coded table is 8 bytes for each, and a fit needs about three times that.
+MOST_CODED_NUMBERS = 250_000_000
+NUMBERS_AT_ONCE = 2**22
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,48 +100,75 @@ class Encoding:
     Attributes:
         fills: For each column, what stands in for a gap: the median, or the commonest category.
         categories: For each column of words, by position, those that get a column of 0 and 1.
+            Any other category gets zeros only.
+        with_rare: The columns in which those zeros are the shared code of the rare categories.
     """
 
     fills: Floats
     categories: dict[int, tuple[int, ...]]
+    with_rare: frozenset[int] = frozenset()
     view: View | None = None
 
     @staticmethod
     def learned(X: Floats, y: Ints, words: Sequence[int], with_view: bool) -> "Encoding":
         """Learn from rows set aside. `words` are the positions of the columns of words."""
-        from sklearn.impute import SimpleImputer
-        from sklearn.preprocessing import OneHotEncoder
+        fills = np.zeros(X.shape[1])
+        for column in {*range(X.shape[1])} - {*words}:
+            values = X[~np.isnan(X[:, column]), column]
+            fills[column] = np.median(values) if len(values) else 0
 
-        fills, categories = np.zeros(X.shape[1]), {}
-        numbers = np.delete(np.arange(X.shape[1]), list(words))
-        for columns, strategy in ((numbers, "median"), (list(words), "most_frequent")):
-            if len(columns):
-                imputer = SimpleImputer(strategy=strategy, keep_empty_features=True)
-                fills[columns] = np.nan_to_num(imputer.fit(X[:, columns]).statistics_)
+        room = ROOM_FOR_CODES // max(len(X) * len(words), 1)
+        most_codes = min(max(room, FEW_CATEGORIES), MOST_CODES)
+        categories, with_rare = {}, set()
         for column in words:
-            values = np.nan_to_num(X[:, [column]], nan=fills[column])
-            coder = OneHotEncoder(max_categories=MOST_CATEGORIES + 1).fit(values)
-            (seen,), (rare,) = coder.categories_, coder.infrequent_categories_
-            kept = seen if rare is None else np.setdiff1d(seen, rare)
-            categories[column] = tuple(kept.astype(int).tolist())
-        plain = Encoding(fills, categories)
-        return Encoding(fills, categories, View.learned(plain.apply(X), y)) if with_view else plain
+            codes = X[~np.isnan(X[:, column]), column].astype(np.intp)
+            counts = np.bincount(codes if len(codes) else [0])
+            fills[column] = counts.argmax()
+            categories[column] = _own_codes(counts, most_codes)
+            if len(categories[column]) < np.count_nonzero(counts):
+                with_rare.add(column)
+        plain = Encoding(fills, categories, frozenset(with_rare))
+        return replace(plain, view=View.learned(plain.apply(X), y)) if with_view else plain
 
     def apply(self, X: Floats) -> Floats:
-        """Return the coordinates of rows (m, d). A category never seen gets zeros only."""
-        filled = np.where(np.isnan(X), self.fills, X)
-        if self.categories:
-            columns = enumerate(filled.T[:, :, None])
-            parts = (x == self.categories[i] if i in self.categories else x for i, x in columns)
-            filled = np.hstack(list(parts), dtype=np.float64)
-        return self.view.apply(filled) if self.view else filled
+        """Return the coordinates of rows (m, d), or raise ValueError if they would not fit."""
+        if self.view is None:
+            return self._coded(X)
+        return np.vstack([self.view.apply(self._coded(block)) for block in self.blocks(X)])
+
+    def blocks(self, X: Floats) -> list[Floats]:
+        """Cut rows into blocks whose coordinates take little memory."""
+        size = max(NUMBERS_AT_ONCE // self._width, 1)
+        return [X[start : start + size] for start in range(0, max(len(X), 1), size)]
 
     def unseen(self, X: Floats) -> Mask:
-        """Mark the rows that have a category which was not learned."""
+        """Mark the rows that have a category for which nothing was learned."""
         marks = np.zeros(len(X), np.bool_)
         for column, known in self.categories.items():
-            marks |= ~np.isnan(X[:, column]) & ~np.isin(X[:, column], known)
+            if column not in self.with_rare:
+                marks |= ~np.isnan(X[:, column]) & ~np.isin(X[:, column], known)
         return marks
+
+    @property
+    def _width(self) -> int:
+        """The number of coordinates before any view."""
+        return len(self.fills) + sum(len(codes) - 1 for codes in self.categories.values())
+
+    def _coded(self, X: Floats) -> Floats:
+        filled = np.where(np.isnan(X), self.fills, X)
+        if not self.categories:
+            return filled
+        if len(X) * self._width > MOST_CODED_NUMBERS:
+            raise ValueError(
+                f"with a column for each category, {len(X):,} rows come to {self._width:,} "
+                f"columns, which is over the limit of {MOST_CODED_NUMBERS:,} numbers"
+            )
+        coded, start = np.empty((len(X), self._width)), 0
+        for column, values in enumerate(filled.T[:, :, None]):
+            part = values == self.categories[column] if column in self.categories else values
+            coded[:, start : start + part.shape[1]] = part
+            start += part.shape[1]
+        return coded
 
     def names(self, features: Sequence[Feature]) -> tuple[str, ...]:
         """Name the coordinates that `apply` gives."""
@@ -140,3 +178,13 @@ class Encoding:
             coded = [f"{feature.name} = {feature.categories[code]}" for code in codes or ()]
             names += coded or [feature.name]
         return self.view.names(names) if self.view else tuple(names)
+
+
+def _own_codes(counts: Ints, most: int) -> tuple[int, ...]:
+    """Return the categories that get a code of their own, given each one's count of rows."""
+    seen = np.flatnonzero(counts)
+    if len(seen) > FEW_CATEGORIES:
+        commonest = np.argsort(-counts, kind="stable")[:most]
+        enough = np.count_nonzero(counts[commonest] >= FEWEST_ROWS_FOR_A_CODE)
+        seen = np.sort(commonest[: max(enough, 1)])
+    return tuple(seen.tolist())

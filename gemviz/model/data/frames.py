@@ -1,97 +1,200 @@
-"""Data frames and arrays with gaps and words, as the tables that `Encoding` takes."""
+"""Columns from values that have types: data frames, arrays, lists and formats such as Parquet."""
 
-from collections.abc import Iterable, Sequence
-from itertools import starmap
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, time, timedelta
+from decimal import Decimal
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gemviz.model.arrays import MISSING_TYPES, Floats, check_present
-from gemviz.model.data.dataset import MOST_CATEGORIES, Feature
-from gemviz.model.wording import folded, number_name
+from gemviz.model.arrays import MISSING_TYPES, Floats
+from gemviz.model.data.cells import decimal_marks
+from gemviz.model.data.columns import TEXT, Column, Kind, Spelling, ValueType
+from gemviz.model.wording import number_name, printable
 
-# The code of a word that is none of a feature's categories.
-UNSEEN = -1
-
-
-def not_plain(X: Any) -> bool:
-    """Tell whether a table may hold something other than numbers and NaN."""
-    array = np.asarray(X)
-    return array.ndim == 2 and (array.dtype.kind not in "biufc" or np.ma.isMaskedArray(X))
+USUAL_SPELLING = Spelling()
+_VALUE_TYPES: dict[str, ValueType] = {"b": "boolean", "i": "integer", "u": "integer", "f": "float"}
 
 
-def features_of(X: Any) -> tuple[Feature, ...]:
-    """Describe each column of a table that is `not_plain`. One with text holds categories."""
+def columns_of(X: Any, spelling: Spelling = USUAL_SPELLING) -> list[Column]:
+    """Return the columns of a data frame, or of an array or nested lists of shape (rows, d).
 
-    def feature(number: int, cells: NDArray[Any]) -> Feature:
-        if not any(isinstance(cell, str) for cell in cells):
-            return Feature(str(number))
-        words = {_word(cell) for cell in cells if not _is_gap(cell)}
-        numbers = {word for word in words if _number(word) is not None}
-        if len(numbers) > MOST_CATEGORIES and (strays := words - numbers):
-            raise ValueError(f"column {number} of X mixes numbers with text: {min(strays)!r}")
-        if len(numbers) > MOST_CATEGORIES:
-            return Feature(str(number))
-        return Feature(str(number), "word", tuple(sorted(words)))
+    Without names of their own, they are headed x1, x2 and so on.
 
-    return tuple(starmap(feature, enumerate(_cells(X).T))) if not_plain(X) else ()
-
-
-def as_table(X: Any, features: Sequence[Feature], missing: Sequence[str] = ()) -> Floats:
-    """Return numbers, with NaN for gaps and each word's index among its feature's categories.
-
-    `missing` has further words or numbers that stand for a gap.
+    Raises:
+        ValueError: If `X` is no such table.
     """
-    numbers = [number for number in map(_number, missing) if number is not None]
-    cells, codes = _cells(X), {*missing, *numbers}
-    if cells.ndim != 2 or cells.shape[1] != len(features):
-        raise ValueError(f"X must have shape (rows, {len(features)}), got {cells.shape}")
-    table = np.full(cells.shape, np.nan)
-    for values, column, feature in zip(table.T, cells.T, features, strict=True):
-        if column.dtype != object and feature.kind != "word":
-            values[:] = np.where(np.isin(column, numbers), np.nan, column)
-            continue
-        column = column.astype(object)
-        filled = np.array([not (_is_gap(c) or (codes and c in codes)) for c in column], np.bool_)
-        if feature.kind == "word":
-            values[filled] = category_codes(map(_word, column[filled]), feature)
-        else:
-            check_present("X", column[filled])
-            try:
-                values[filled] = column[filled]
-            except ValueError as error:
-                raise ValueError(f"column {feature.name} of X must hold numbers: {error}") from None
-    return table
+    if hasattr(X, "columns"):
+        return [
+            _of_series(str(name), _series(X, at), spelling) for at, name in enumerate(X.columns)
+        ]
+    cells = _cells(X)
+    if cells.ndim != 2 or cells.shape[1] == 0:
+        raise ValueError(f"X must have shape (rows, features), got {cells.shape}")
+    return [column_of_values(f"x{at + 1}", values, spelling) for at, values in enumerate(cells.T)]
 
 
-def category_codes(words: Iterable[str], feature: Feature) -> list[int]:
-    """Find each word among the categories: as it is, or else in any letter case and spacing."""
-    codes = {word: code for code, word in enumerate(feature.categories)}
-    alike = {folded(word): code for word, code in codes.items()}
-    return [codes[word] if word in codes else alike.get(folded(word), UNSEEN) for word in words]
+def label_column(y: Any, rows: int) -> Column:
+    """Return labels that are given apart from their table. They are exact: "a" is not "A"."""
+    cells = _cells(y)
+    if cells.shape not in ((rows,), (rows, 1)):
+        raise ValueError(f"y must have shape ({rows},), one label per row, got {cells.shape}")
+    name = next(iter(getattr(y, "columns", ())), getattr(y, "name", None))
+    column = column_of_values("label" if name is None else str(name), cells.ravel())
+    return replace(column, exact=True)
 
 
-def _cells(X: Any) -> NDArray[Any]:
-    if np.ma.isMaskedArray(X):
-        return np.where(np.ma.getmaskarray(X), np.nan, np.asarray(X, object))
-    if hasattr(X, "__array__") and (array := np.asarray(X)).dtype.kind in "biuf":
-        return array
-    if isinstance(X, np.ndarray) and X.dtype.kind in "Mm":
-        check_present("X", X)
-    return np.asarray(X, object)
+def column_of_values(
+    heading: str,
+    values: NDArray[Any] | Sequence[object],
+    spelling: Spelling = USUAL_SPELLING,
+    declared: Kind | None = None,
+) -> Column:
+    """Make a column of numbers, text, dates or a mixture. None, NaN and the like are gaps.
+
+    Text is typed as the cells of a file are, but NA is a word, since these sources mark gaps.
+
+    Raises:
+        ValueError: If the numbers are complex.
+    """
+    heading = printable(heading)
+    if isinstance(values, np.ndarray) and values.dtype.kind in _VALUE_TYPES:
+        value_type = _VALUE_TYPES[values.dtype.kind]
+        if value_type != "boolean" and _fit_floats(values):
+            stored = _finite(values)
+            return Column(heading, None, stored, spelling, declared or "number", value_type)
+    if isinstance(values, np.ndarray) and values.dtype.kind in "Mm":
+        texts = np.where(np.isnat(values), "", values.astype(str)).astype(TEXT)
+        return Column(heading, texts, None, spelling, declared or "date", "text", marks_gaps=True)
+    cells = values.tolist() if isinstance(values, np.ndarray) else values
+    return _of_objects(heading, cells, spelling, declared)
 
 
-def _is_gap(cell: object) -> bool:
-    return type(cell).__name__ in MISSING_TYPES or (isinstance(cell, float) and cell != cell)
+def _of_objects(
+    heading: str, cells: Sequence[Any], spelling: Spelling, declared: Kind | None
+) -> Column:
+    if any(issubclass(kind, np.generic | np.ndarray) for kind in set(map(type, cells))):
+        cells = list(map(_unwrapped, cells))
+    types = {kind for kind in set(map(type, cells)) if kind.__name__ not in MISSING_TYPES}
+    if any(issubclass(kind, complex) for kind in types):
+        raise ValueError(f"X must be a table of real numbers, but {heading!r} holds complex ones")
+    texts = [cell.strip() if type(cell) is str else _text(cell) for cell in cells]
+    # A NaN is a gap, and says nothing of the column's type.
+    if float in types and not any(type(cell) is float and cell == cell for cell in cells):
+        types.remove(float)
 
-
-def _number(word: str) -> float | None:
+    stored = None
+    if any(_is_number_type(kind) for kind in types):
+        stored = _finite([_number(cell) for cell in cells])
+    if not spelling.decimal and any(issubclass(kind, str) for kind in types):
+        spelling = replace(spelling, decimal=decimal_marks(texts))
     try:
-        return float(word)
-    except ValueError:
+        written = np.array(texts, TEXT)
+    except UnicodeError:
+        written = np.array(list(map(printable, texts)), TEXT)
+    kind, value_type = _types_of(types)
+    return Column(heading, written, stored, spelling, declared or kind, value_type, marks_gaps=True)
+
+
+def _types_of(types: set[type]) -> tuple[Kind | None, ValueType]:
+    """Return what the cells' types declare of a column. Text leaves its kind open."""
+
+    def all_are(*kinds: type) -> bool:
+        return bool(types) and all(issubclass(kind, kinds) for kind in types)
+
+    if all_are(bool):
+        return "number", "boolean"
+    if all_are(Integral):
+        return "number", "integer"
+    if all_are(Real, Decimal):
+        return "number", "float"
+    if all_are(date, time, timedelta):
+        return "date", "text"
+    if any(issubclass(kind, list | tuple | dict | set) for kind in types):
+        return "text", "text"
+    return None, "text"
+
+
+def _series(frame: Any, position: int) -> Any:
+    """Take a column by its position, since pandas allows one name for several."""
+    return frame.iloc[:, position] if hasattr(frame, "iloc") else frame[frame.columns[position]]
+
+
+def _of_series(heading: str, series: Any, spelling: Spelling) -> Column:
+    dtype = getattr(series, "dtype", None)
+    if isinstance(dtype, np.dtype) or not hasattr(series, "to_list"):
+        return column_of_values(heading, np.asarray(series), spelling)
+    # Through numpy, whole numbers with a gap among them would become floats.
+    values = series.to_list()
+    # pandas says "category", and Polars "Categorical" or "Enum".
+    if str(dtype).casefold().startswith(("categor", "enum")):
+        return replace(column_of_values(heading, values, spelling, "category"), exact=True)
+    is_period = str(dtype).startswith("period")
+    return column_of_values(heading, values, spelling, "date" if is_period else None)
+
+
+def _cells(table: Any) -> NDArray[Any]:
+    """Return an array in which each cell keeps its type, and a masked one is None."""
+    if hasattr(table, "toarray"):
+        raise ValueError("X must be a dense table, got a sparse one")
+    if np.ma.isMaskedArray(table):
+        return np.where(np.ma.getmaskarray(table), np.array(None), np.asarray(table, object))
+    if hasattr(table, "to_list"):
+        return np.fromiter(table.to_list(), object)
+    if hasattr(table, "__array__"):
+        return np.asarray(table)
+    if isinstance(table, list | tuple):
+        table = [row.tolist() if np.ma.isMaskedArray(row) else row for row in table]
+    return np.array(table, object)
+
+
+def _unwrapped(cell: Any) -> object:
+    """Turn one of numpy's scalars into Python's."""
+    if cell is np.ma.masked:
         return None
+    if isinstance(cell, np.datetime64 | np.timedelta64):
+        unit = "datetime64[us]" if isinstance(cell, np.datetime64) else "timedelta64[us]"
+        return cell.astype(unit).item()
+    return cell.tolist() if isinstance(cell, np.generic | np.ndarray) else cell
 
 
-def _word(cell: object) -> str:
-    return number_name(cell) if isinstance(cell, float) else str(cell)
+def _fit_floats(values: NDArray[Any]) -> bool:
+    """Tell whether floats can tell all these numbers apart, as they cannot very long ids."""
+    if values.dtype.kind == "f" or not len(values):
+        return True
+    return bool(max(int(values.max()), -int(values.min())) <= 2**53)
+
+
+def _is_number_type(kind: type) -> bool:
+    return issubclass(kind, Real | Decimal) and not issubclass(kind, bool)
+
+
+def _number(cell: Any) -> float:
+    if not _is_number_type(type(cell)):
+        return math.nan
+    try:
+        return float(cell)
+    except (OverflowError, ValueError):
+        return math.nan
+
+
+def _finite(values: NDArray[Any] | list[float]) -> Floats:
+    """Return floats in which infinity is a gap, as it is in a file."""
+    with np.errstate(invalid="ignore"):  # A file may hold a signalling NaN.
+        numbers: Floats = np.asarray(values).astype(np.float64) + 0.0
+    numbers[np.isinf(numbers)] = np.nan
+    return numbers
+
+
+def _text(cell: object) -> str:
+    if type(cell).__name__ in MISSING_TYPES:
+        return ""
+    if isinstance(cell, float):
+        return number_name(cell) if math.isfinite(cell) else ""
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace").strip()
+    return str(cell).strip()

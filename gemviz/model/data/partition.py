@@ -1,6 +1,9 @@
 """Rows set aside. What is learned from them is fixed beforehand for the others, and so costs the
 guarantee on those others nothing. This is our extension of the paper."""
 
+import math
+from bisect import bisect_left
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +24,13 @@ def aside_count(rows: int, share: float) -> int:
 def n_of_law(rows: int, share: float) -> int:
     """Return the paper's N: the rows that are not set aside, and a starting point."""
     return rows - max(aside_count(rows, share) - 1, 0)
+
+
+def rows_for_n(n: int, share: float) -> int:
+    """Return the fewest rows that leave an N of `n` when a share of them is set aside."""
+    return bisect_left(
+        range(math.ceil((n + 1) / (1 - share))), n, key=partial(n_of_law, share=share)
+    )
 
 
 def aside_rows(rows: int, share: float, seed: int) -> Ints:

@@ -1,22 +1,22 @@
 """GEM as a scikit-learn classifier. Importing this module loads scikit-learn."""
 
-from typing import Any, Self
+from typing import Literal, Self
 
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted
 
-from gemviz.model.arrays import Ints
-from gemviz.model.data.partition import USUAL_SHARE, Partition
-from gemviz.model.estimators import CertifiedClassifier, as_share
+from gemviz.model.arrays import Ints, as_count
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.estimators import CertifiedClassifier
 from gemviz.model.gem.method import Gem
 from gemviz.model.gem.program import PAPERS_LADDER
-from gemviz.model.recipe import check_view
-from gemviz.model.scaling import Scaling
 from gemviz.model.work import completed
 
 
 class GEMClassifier(CertifiedClassifier):
-    """The Guaranteed Error Machine, for any labels. It starts from the first row.
+    """The Guaranteed Error Machine, for any labels, and for tables with words and gaps.
+
+    It starts from the first row, unless rows are set aside. Sorted rows are shuffled first.
 
     Args:
         k: The number of support points, from 1 to N − 1. With neither `k` nor `risk` it is N/10,
@@ -28,16 +28,18 @@ class GEMClassifier(CertifiedClassifier):
             text and −1 for numbers, or a value like it if that is a class.
         any_k: Whether the bound must also cover a k that was picked after looking at the fits.
         set_aside: A random share of the rows, from which the start is learned, and how to fill
-            gaps and code words. By default none, or a third for `view` or `standardise`.
+            gaps and code words. By default a third if there are gaps or words, or for `view`
+            or `standardise`, and otherwise none.
         view: "learned" maps all features to a plane first.
         standardise: Whether to divide each feature by its standard deviation.
-        random_state: The seed of the rows set aside.
+        random_state: The seed of the rows set aside, and of any shuffle.
 
     Attributes:
         classes_: The labels, sorted.
         unknown_: The value that stands for no answer.
         k_, n_: The k that was used, and the N that the guarantee rests on.
         rows_: Which of the rows those N are, the starting point first.
+        columns_: The positions of the columns in use. Ids, dates and free text are left out.
         bound_: With `confidence`, the probability of a wrong answer is at most this.
         certificate_: Bounds for each class, and on the right answers, that allow for ties.
         risk_met_: False if ties pushed `bound_` past `risk`, which `fit` also warns of.
@@ -58,7 +60,7 @@ class GEMClassifier(CertifiedClassifier):
         unknown: object = None,
         any_k: bool = False,
         set_aside: float | None = None,
-        view: str | None = None,
+        view: Literal["learned"] | None = None,
         standardise: bool = False,
         random_state: int = 0,
     ) -> None:
@@ -75,31 +77,21 @@ class GEMClassifier(CertifiedClassifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Build the regions for `X` (rows, d) and `y` (rows,)."""
-        check_view(self.view)
-        share = self._share
-        if (self.view or self.standardise) and not share:
-            raise ValueError("a view or standardising needs rows set aside, got set_aside=0")
-        points, labels, aside = self._learn_coordinates(X, y, share, bool(self.view))
-        scaling = Scaling.of(points, aside) if self.standardise and not self.view else None
-        scaled = scaling.apply(points) if scaling else points
-        self.rows_ = rows = Partition.of(scaled, labels, aside).rows
-        method, k = Gem(self.ladder), self._k_for(len(rows))
-        fit = method.fitter(scaled[rows], labels[rows]).fit(k)
-        exact = completed(method.rests_on_support(fit, scaled[rows], labels[rows]))
-        self.gem_ = scaling.for_rows(rows).restore(fit) if scaling else fit
-        self._certify(method, fit, labels[rows], fit.predict(scaled[rows]), exact)
+        preparation = Preparation(
+            standardised=bool(self.standardise),
+            set_aside=self.set_aside,
+            aside_seed=as_count("random_state", self.random_state, least=0),
+            view=self.view,
+        )
+        data = self._prepare(X, y, preparation)
+        rows, method = data.partition.rows, Gem(self.ladder)
+        points, labels = data.X[rows], data.points.y[rows]
+        fit = method.fitter(points, labels).fit(self._k_for(data.n))
+        exact = completed(method.rests_on_support(fit, points, labels))
+        self.gem_ = data.scaling.for_rows(rows).restore(fit) if data.scaling else fit
+        self._certify(method, fit, labels, fit.predict(points), exact and not data.scaled_by_itself)
         return self
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = bool(self.set_aside or self.view or self.standardise)
-        return tags
-
-    @property
-    def _share(self) -> float:
-        usual = USUAL_SHARE if self.view or self.standardise else 0.0
-        return usual if self.set_aside is None else as_share(self.set_aside)
 
     def _answers(self, X: ArrayLike) -> Ints:
         check_is_fitted(self, "gem_")
-        return self.gem_.predict(self._coordinates(X))
+        return self._answers_by(self.gem_, X)

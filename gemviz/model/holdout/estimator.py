@@ -14,7 +14,8 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from gemviz.model.arrays import Floats, Ints, as_count, check_present
 from gemviz.model.certificate import certificate_of
 from gemviz.model.data.partition import USUAL_SHARE, aside_rows
-from gemviz.model.estimators import CertifiedClassifier, as_share
+from gemviz.model.data.preparation import Preparation, as_share
+from gemviz.model.estimators import CertifiedClassifier
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.holdout.learners import logistic, logits_of
 from gemviz.model.holdout.method import HoldOut, HoldOutFit, Mistakes, fit_with
@@ -74,41 +75,38 @@ class HoldOutClassifier(CertifiedClassifier):
         """Train on the rows set aside, and find the threshold on the others."""
         share = as_share(self.set_aside)
         train = self._train_logistic if self.estimator is None else self._train_estimator
-        scorer, X, labels, aside = train(X, y, share)
-        others = np.delete(np.arange(len(labels)), aside)
-        # As GEM's starting point is, row 0 is never counted.
-        self.rows_ = rows = np.append(aside[0] if share else 0, others)
-        rating, labels = scorer.rate(_safe_indexing(X, rows)), labels[rows]
+        scorer, rows, labels = train(X, y, share)
+        rating = scorer.rate(rows)
         mistakes = Mistakes.of(rating, labels)
         self.bound_by_class_: dict[Any, float] = {}
         if isinstance(self.risk, Mapping):
             self._certify_classes(scorer, rating, labels, mistakes)
         else:
-            fit = self._fit = fit_with(scorer, mistakes, len(rows), self._k_for(len(rows)))
+            fit = self._fit = fit_with(scorer, mistakes, len(labels), self._k_for(len(labels)))
             self._certify(HoldOut(), fit, labels, fit.answers(rating), exact=True)
         return self
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        if self.estimator is None:
-            tags.input_tags.allow_nan = True
-        else:
+        if self.estimator is not None:
             tags.input_tags = replace(get_tags(self.estimator).input_tags)
         return tags
 
     def _answers(self, X: Any) -> Ints:
         check_is_fitted(self, "certificate_")
-        X = self._coordinates(X) if self.estimator_ is None else X
+        if self.estimator_ is None:
+            return self._answers_by(self._fit, X)
         return self._fit.answers(self._fit.scorer.rate(X))
 
     def _train_logistic(self, X: Any, y: ArrayLike, share: float) -> "_Trained":
         if not share:
             raise ValueError("set_aside=0 needs a trained estimator, got None")
-        points, labels, aside = self._learn_coordinates(X, y, share)
+        seed = as_count("random_state", self.random_state, least=0)
+        data = self._prepare(X, y, Preparation(set_aside=share, aside_seed=seed))
         self.estimator_: Any = None
-        balanced = isinstance(self.risk, Mapping)
-        scorer = logistic(Rows(points[aside], labels[aside]), max(len(self.classes_), 2), balanced)
-        return scorer, points, labels, aside
+        aside = Rows(data.X[data.aside], data.points.y[data.aside])
+        scorer = logistic(aside, max(len(self.classes_), 2), isinstance(self.risk, Mapping))
+        return scorer, data.fitted_points.X, data.fitted_points.y
 
     def _train_estimator(self, X: Any, y: ArrayLike, share: float) -> "_Trained":
         validate_data(self, X, y, skip_check_array=True)
@@ -129,7 +127,10 @@ class HoldOutClassifier(CertifiedClassifier):
                 ) from None
             self.estimator_ = self.estimator
         labels = self._take_labels(y, also=self.estimator_.classes_)
-        return _EstimatorScorer(self.estimator_, self.classes_), X, labels, aside
+        # As GEM's starting point is, row 0 is never counted.
+        self.rows_ = np.append(aside[0] if share else 0, np.delete(np.arange(len(labels)), aside))
+        scorer = _EstimatorScorer(self.estimator_, self.classes_)
+        return scorer, _safe_indexing(X, self.rows_), labels[self.rows_]
 
     def _certify_classes(self, scorer: Scorer, rating: Rating, y: Ints, mistakes: Mistakes) -> None:
         """Give each named class a threshold, which any answer but that class must pass."""
@@ -171,8 +172,8 @@ class HoldOutClassifier(CertifiedClassifier):
         self.n_, self.bound_, self.risk_met_ = len(y), worst, True
 
 
-# A scorer, the rows as it takes them, their labels, and the rows set aside.
-_Trained = tuple[Scorer, Any, Ints, Ints]
+# A scorer, the N rows as it takes them, and their labels.
+_Trained = tuple[Scorer, Any, Ints]
 
 
 @dataclass(frozen=True, eq=False)

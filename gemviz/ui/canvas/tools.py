@@ -78,6 +78,19 @@ class Tool:
         return None
 
 
+class PointTool(Tool):
+    title, icon, shortcut = "Point", "point", "P"
+    explanation = "Point at a place to read its answer, or drag to pan. It changes nothing"
+    cursor = Qt.CursorShape.ArrowCursor
+
+    @property
+    def obstacle(self) -> str:
+        return ""
+
+    def press(self, pointer: Pointer) -> None:
+        return None
+
+
 class AddTool(Tool):
     title, icon, shortcut = "Add", "add", "A"
     explanation = "Left-click adds a point of the chosen class, right-click one of the next"
@@ -188,7 +201,7 @@ def _carry(document: Document, row: int, grabbed: Pointer, name: str, gesture: o
         pointer = yield
 
 
-TOOLS = (AddTool, BrushTool, MoveTool, EraseTool, FlipTool, StartTool)
+TOOLS = (PointTool, AddTool, BrushTool, MoveTool, EraseTool, FlipTool, StartTool)
 
 
 class Toolbox:
@@ -196,11 +209,13 @@ class Toolbox:
 
     def __init__(self, document: Document) -> None:
         self.tools: list[Tool] = [tool(document) for tool in TOOLS]
-        self.tool = self.tools[0]
+        self.pointing, self.adding = self.tools[:2]
+        self.tool = self.adding
         self._document, self._chosen = document, 0
         self.changed: Signal[[]] = Signal()
         # What is predicted under the mouse; empty when the mouse has left.
         self.hovered: Signal[[str]] = Signal()
+        document.points_changed.connect(self._follow_points)
 
     @property
     def left_label(self) -> int:
@@ -214,3 +229,13 @@ class Toolbox:
     def choose_class(self, label: int) -> None:
         self._chosen = label
         self.changed.emit()
+
+    def _follow_points(self, replaced: bool) -> None:
+        """Only point on a newly loaded table, where a stray click would invent a row."""
+        if not replaced:
+            return
+        dataset = self._document.data.whole
+        if dataset.label_position is not None and dataset.population is None:
+            self.take(self.pointing)
+        elif self.tool is self.pointing:
+            self.take(self.adding)

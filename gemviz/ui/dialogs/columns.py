@@ -15,13 +15,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gemviz.analysis.prepare import default_positive
+from gemviz.analysis.notes import notes_of
 from gemviz.errors import TableError
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.partition import USUAL_SHARE
-from gemviz.model.recipe import Preparation
-from gemviz.model.wording import counted, joined
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import default_positive
+from gemviz.model.wording import counted, joined, listed_names
 from gemviz.model.work import Work, in_thread
 from gemviz.state.jobs import Jobs
 from gemviz.state.loading import MOST_CLASSES, ColumnChoice, Origin, for_the_canvas, proposal
@@ -35,7 +36,7 @@ PREVIEW_ROWS = 5
 MOST_CLASSES_LISTED = 200
 ABOUT_STANDARDISING = (
     "Let the methods see each feature divided by its standard deviation. The axes keep their "
-    "units. The guarantee becomes approximate, unless rows are set aside."
+    "units. The deviations are learned from rows set aside, so the guarantee stays exact."
 )
 ABOUT_SETTING_ASIDE = (
     "Learn the scaling, the filling of gaps, the coding of categories and the starting point from "
@@ -129,19 +130,20 @@ class ColumnsDialog(FormDialog):
             start = ColumnChoice(Dataset(title=start.title), Preparation(), start)
         super().__init__(parent, f"Columns of {start.dataset.title}", "Use These", once=True)
         self._first, self._jobs = start, jobs
-        self._dataset, preparation, origin = start
+        self._dataset, preparation, origin, _ = start
+        # While this is None, gaps, words and standardising set rows aside by themselves.
+        self._share = preparation.set_aside
         self.reading = origin and ReadingBox(origin, lambda: self._start(self._read_again()))
         self.use = self._chooser("Features", "How many of the table's columns the classifier uses")
         for index, (title, explanation) in enumerate(USES.items()):
             self.use.addItem(title)
             self.use.setItemData(index, as_tooltip(explanation), Qt.ItemDataRole.ToolTipRole)
-        many = len(preparation.features or ()) > 2
-        self.use.setCurrentIndex(LEARNED_VIEW if preparation.view else ALL_FEATURES * many)
+        self.use.setCurrentIndex(_use_of(start))
         self.set_aside = check_box("Set a third of the rows aside", ABOUT_SETTING_ASIDE)
-        self.set_aside.setChecked(bool(preparation.share))
         self.x_column = self._chooser("Across (x)", "The feature on the horizontal axis")
         self.y_column = self._chooser("Up (y)", "The feature on the vertical axis")
         self.label = self._chooser("Label", "The column that holds each row's class")
+        self.label.setPlaceholderText("Choose…")
         self.positive = self._chooser(
             "Class", f"All classes, up to {MOST_CLASSES}, or the one to set against others"
         )
@@ -157,22 +159,20 @@ class ColumnsDialog(FormDialog):
         for box in (self.x_column, self.y_column, self.positive, self.negative):
             box.currentIndexChanged.connect(lambda: self._start(self._preview()))
         self.use.currentIndexChanged.connect(self._choose_use)
-        self.set_aside.clicked.connect(lambda: self._start(self._preview()))
+        self.set_aside.clicked.connect(self._choose_share)
+        self.standardised.clicked.connect(self._choose_standardising)
         self.finished.connect(lambda: jobs.stop(self))
         self._start(self._read_again() if unread else self._list_columns())
 
     def choice(self) -> ColumnChoice:
         apart = self.positive.currentData() == ALL_APART
         first, use = self._first.preparation, self.use.currentIndex()
-        aside = self.set_aside.isChecked()
-        features = self._dataset.learnable if aside else self._dataset.measured
-        if use == TWO_COLUMNS:
-            features = self.x_column.currentData(), self.y_column.currentData()
+        axes = self.x_column.currentData(), self.y_column.currentData()
         preparation = replace(
             first,
-            features=features,
+            features=axes if use == TWO_COLUMNS else None,
             view="learned" if use == LEARNED_VIEW else None,
-            set_aside=(first.set_aside or USUAL_SHARE) if aside else None,
+            set_aside=self._share,
             positive=None if apart else self.positive.currentData(),
             negative=None if apart else self.negative.currentData(),
             standardised=self.standardised.isChecked(),
@@ -180,8 +180,17 @@ class ColumnsDialog(FormDialog):
         )
         return ColumnChoice(self._dataset, preparation, self._first.origin)
 
-    def _choose_use(self, use: int) -> None:
-        self.set_aside.setChecked(use != TWO_COLUMNS)
+    def _choose_use(self) -> None:
+        self._share = self._first.preparation.set_aside or None
+        self._start(self._preview())
+
+    def _choose_share(self, wanted: bool) -> None:
+        self._share = (self._first.preparation.set_aside or USUAL_SHARE) if wanted else 0
+        self._start(self._preview())
+
+    def _choose_standardising(self, wanted: bool) -> None:
+        if wanted:
+            self._share = self._share or None
         self._start(self._preview())
 
     def _chooser(self, name: str, explanation: str) -> QComboBox:
@@ -229,16 +238,28 @@ class ColumnsDialog(FormDialog):
             self.scatter.show_scene(Scene(Dataset()))
             return
         before, label = self.choice().preparation, self.label.currentData()
-        dataset = guessed.dataset
-        features = guessed.preparation.features
         # The user's columns stay chosen as long as the table has them.
-        if label in dataset.column_names and {*(before.features or ())} <= {*dataset.measured}:
-            dataset, features = dataset.relabelled(label), before.features
-        preparation = replace(before, features=features)
-        if dataset.class_names != self._dataset.class_names:
-            preparation = replace(preparation, positive=None, negative=None)
-        self._first = ColumnChoice(dataset, preparation, guessed.origin)
+        if label in table.names and {*(before.features or ())} <= {*guessed.dataset.measured}:
+            assert guessed.origin
+            dataset = yield from in_thread(lambda: guessed.with_label(label))
+            origin = guessed.origin._replace(labels=())
+            guessed = ColumnChoice(dataset, before, origin, table)
+        else:
+            usual = guessed.preparation
+            preparation = replace(before, features=usual.features, view=usual.view)
+            guessed = guessed._replace(preparation=preparation)
+            with silently(self.use):
+                self.use.setCurrentIndex(_use_of(guessed))
+        if guessed.dataset.class_names != self._dataset.class_names:
+            preparation = replace(guessed.preparation, positive=None, negative=None)
+            guessed = guessed._replace(preparation=preparation)
+        self._first = guessed
         yield from self._list_columns()
+
+    @property
+    def _labels_in_doubt(self) -> tuple[str, ...]:
+        origin = self._first.origin
+        return origin.labels if origin and len(origin.labels) > 1 else ()
 
     def _enable_columns(self, enabled: bool) -> None:
         for box in (
@@ -252,16 +273,16 @@ class ColumnsDialog(FormDialog):
             box.setEnabled(enabled)
 
     def _list_columns(self) -> Work[None]:
-        dataset, preparation, _ = self._first
+        dataset, preparation, *_ = self._first
         _show_rows(self.rows, dataset.column_names, dataset.cells(PREVIEW_ROWS))
-        words = {f.name for f in (*dataset.features, dataset.label) if f.kind == "word"}
+        words = {f.name for f in (*dataset.features, dataset.label) if f.kind != "number"}
         numbers = [name for name in dataset.column_names if name not in words]
         axes = [name for name in preparation.features or () if name in numbers]
         x, y = axes if len(axes) == 2 else (*dataset.likeliest_axes, "", "")[:2]
         for box, names, chosen in (
             (self.x_column, numbers, x),
             (self.y_column, numbers, y),
-            (self.label, dataset.column_names, dataset.label.name),
+            (self.label, dataset.column_names, "" if self._labels_in_doubt else dataset.label.name),
         ):
             with silently(box):
                 box.clear()
@@ -276,7 +297,13 @@ class ColumnsDialog(FormDialog):
             with silently(box):
                 box.clear()
         label = self.label.currentData()
-        self._dataset = yield from in_thread(lambda: self._first.dataset.relabelled(label))
+        if label is None:
+            candidates = listed_names(self._labels_in_doubt)
+            self.summary.setText(f"Which column is the label? Each of {candidates} could be.")
+            self.scatter.show_scene(Scene(Dataset(), hint="Choose the label to see the points."))
+            self.label.setFocus()
+            return
+        self._dataset = yield from in_thread(lambda: self._first.with_label(label))
         names = self._dataset.class_names
         counts = dict(zip(names, self._dataset.counts, strict=True))
         with silently(self.positive, self.negative):
@@ -308,21 +335,31 @@ class ColumnsDialog(FormDialog):
         for tick in (self.set_aside, self.standardised):
             tick.setEnabled(use != LEARNED_VIEW)
         self.negative.setEnabled(self.positive.currentData() != ALL_APART)
-        dataset, preparation, origin = self.choice()
+        dataset, preparation, *_ = self.choice()
         preparation = replace(preparation, all_classes=True)
         try:
             data = yield from in_thread(lambda: for_the_canvas(dataset, preparation))
         except TableError as error:
             self.summary.setText(str(error))
             return
-        points, guessed = data.shown, dataset.label.name == self._first.dataset.label.name
-        rivals = origin.rivals if origin and guessed else ""
+        points = data.shown
+        self.set_aside.setChecked(bool(data.own_share))
         size = f"{counted(len(points), 'point')}, {data.features_used}"
         self.scatter.show_scene(Scene(points, set_aside(data)))
         self.scatter.show_extent(Extent.of(points))
-        self.summary.setText(joined(f"{size}.", USES[self.use.currentText()], *data.notes, rivals))
-        self.all_classes.setEnabled(data.sets_one_against_rest and data.preparation.all_classes)
+        self.summary.setText(joined(f"{size}.", USES[self.use.currentText()], *notes_of(data)))
+        self.all_classes.setEnabled(bool(data.single_class) and data.preparation.all_classes)
         self.ok.setEnabled(True)
+
+
+def _use_of(choice: ColumnChoice) -> int:
+    """Return the place in USES of a choice's features."""
+    dataset, preparation, *_ = choice
+    if preparation.view:
+        return LEARNED_VIEW
+    features = preparation.features or dataset.learnable
+    is_pair = len(features) == 2 and {*features} <= {*dataset.measured}
+    return TWO_COLUMNS if is_pair else ALL_FEATURES
 
 
 def _combo_box(name: str, explanation: str) -> QComboBox:

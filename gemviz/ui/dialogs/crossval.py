@@ -33,6 +33,7 @@ from gemviz.analysis.crossvalidate import (
     CrossValidationResult,
     Heading,
 )
+from gemviz.analysis.notes import notes_of
 from gemviz.model.crossval.folds import MOST_ROWS_COMPARED, usual_ks
 from gemviz.model.wording import joined
 from gemviz.state.crossval import CrossValidator
@@ -251,7 +252,7 @@ class ResultsView(QWidget):
         for chart in self.charts:
             chart.show_scores(result.outcome.scores)
         compared = COMPARISON_NOTE * result.outcome.protocol.compare
-        notes = *result.data.notes, *caveat_texts(result.caveats)
+        notes = *notes_of(result.data), *caveat_texts(result.caveats)
         self.notes.setText(joined(result.failure_note, result.setting, *notes, compared))
 
 

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QApplication
 
 from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.crossvalidate import CrossValidationResult
-from gemviz.analysis.prepare import Prepared
 from gemviz.analysis.replay import ValueResult
 from gemviz.analysis.report import Report
 from gemviz.analysis.validate import TrialOptions
 from gemviz.errors import FigureError
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe
 from gemviz.model.wording import joined
 from gemviz.model.work import Work, completed

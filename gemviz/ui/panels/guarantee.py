@@ -263,4 +263,4 @@ class GoalControls(QWidget):
                     box.setValue(100 * (share or 0))
             self.choose_k.setChecked(settings.risk is not None)
             self.any_k.setChecked(settings.any_k)
-        self.shortfall.setText(shortfall(settings, self._document.data.n))
+        self.shortfall.setText(shortfall(settings, self._document.data))

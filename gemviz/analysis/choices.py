@@ -1,0 +1,252 @@
+"""From what a user chose, or left open, to prepared data and a recipe.
+
+The commands and Python both come through here, so they have the same defaults.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
+
+from gemviz.analysis.fit import check_rows, shortfall
+from gemviz.analysis.notes import notes_of
+from gemviz.errors import DocumentError, TableError, UsageError, UserError
+from gemviz.files.documents import SavedWork
+from gemviz.files.tables.labels import label_candidates
+from gemviz.files.tables.table import Table, dataset_of
+from gemviz.model.arrays import MOST_LABELS
+from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared, no_such_column
+from gemviz.model.method import Method
+from gemviz.model.recipe import METHODS, Recipe, usual_method
+from gemviz.model.wording import folded, joined, listed_names, quoted
+
+USUAL_RISK = 0.05
+ALL_FEATURES = "all"
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has said. None leaves a choice to the document, or else to the default.
+
+    Most are fields of `Preparation` or `Recipe`. A column is a name, or a position from 1.
+
+    Attributes:
+        features: Columns, or one text that lists them between commas, or ALL_FEATURES.
+        x, y: In place of `features`, one or both of two columns.
+        method_options: Such as the ladder. Without a `method`, they choose the one that has them.
+    """
+
+    label: str | None = None
+    features: Sequence[str] | None = None
+    x: str | None = None
+    y: str | None = None
+    positive: str | None = None
+    negative: str | None = None
+    all_classes: bool | None = None
+    shuffle_seed: int | None = None
+    standardised: bool | None = None
+    set_aside: float | None = None
+    aside_seed: int | None = None
+    view: Literal["learned"] | None = None
+    keep_order: bool | None = None
+    method: str | None = None
+    method_options: Mapping[str, str] = field(default_factory=dict)
+    k: int | None = None
+    risk: float | None = None
+    confidence: float | None = None
+    any_k: bool | None = None
+
+    def given(self, *names: str) -> dict[str, Any]:
+        """Return those of these choices that were made."""
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+
+    def seeded(self, seed: int | None, shuffle: bool) -> "Choices":
+        """Give a seed to the shuffle or, without one, to the rows set aside."""
+        if shuffle:
+            return replace(self, shuffle_seed=seed or 0)
+        return self if self.aside_seed is not None else replace(self, aside_seed=seed)
+
+
+class Settled(NamedTuple):
+    """Data and a recipe with nothing left open, and `notes` on what was assumed.
+
+    `label_candidates` are the columns that could be the label, if that had to be guessed.
+    """
+
+    data: Prepared
+    recipe: Recipe
+    notes: tuple[str, ...]
+    label_candidates: tuple[str, ...] = ()
+
+
+def settle_table(
+    table: Table,
+    title: str,
+    choices: Choices,
+    method: Method | None = None,
+    *,
+    may_guess: bool = False,
+) -> Settled:
+    """Fill in what a careful person would choose for this table.
+
+    Args:
+        method: The default, if it is not to follow from the table's columns.
+        may_guess: Whether to take the likeliest of several labels, and not to stop.
+
+    Raises:
+        UserError: If the choices do not suit the table, or its label is in doubt.
+    """
+    asked = _asked_features(choices, table.names)
+    if choices.label is None:
+        taken = [table.names.index(name) for name in asked or () if name]
+        candidates = tuple(table.names[index] for index in label_candidates(table, taken))
+        if len(candidates) > 1 and not may_guess:
+            raise UsageError(
+                f"Each of {listed_names(candidates)} could be the label. "
+                "Name the right one with --label, or with label= in Python."
+            )
+        label, notes = candidates[0], [f"Took {quoted(candidates[0])} as the label."]
+    else:
+        label, candidates, notes = find_column(table.names, choices.label), (), []
+    dataset = dataset_of(table, table.names.index(label), title)
+    features = _features(dataset, asked, usual=())
+    if features and asked and None in asked:
+        notes.append(f"Took {listed_names(features)} as the features.")
+
+    preparation = _preparation(choices, Preparation(features))
+    if method is None:
+        used = {*(features or dataset.learnable)}
+        columns = [feature for feature in dataset.features if feature.name in used]
+        method = usual_method(columns, bool(choices.view))
+    recipe = Recipe(preparation, method_of(choices, method, is_default=True), risk=USUAL_RISK)
+    return _settled(dataset, recipe, choices, notes)._replace(label_candidates=candidates)
+
+
+def settle_document(saved: SavedWork, title: str, choices: Choices) -> Settled:
+    """Put the choices over a document's own settings. Raises UserError if they do not suit it."""
+    dataset, preparation = replace(saved.dataset, title=title), saved.recipe.preparation
+    if not len(dataset):
+        raise DocumentError(f"{title} has no points.")
+    try:
+        asked = _asked_features(choices, dataset.column_names)
+        label = choices.label and find_column(dataset.column_names, choices.label)
+    except UsageError as error:
+        edited = "The points were edited, so the table's other columns no longer go with them."
+        raise UsageError(joined(str(error), "" if dataset.source is None else edited)) from None
+    if label:
+        dataset = dataset.relabelled(label)
+        preparation = replace(preparation, positive=None, negative=None)
+
+    own = preparation.features
+    if asked or choices.features or (choices.view and not preparation.view):
+        preparation = replace(preparation, features=_features(dataset, asked, own or ()))
+    elif own and label in own:
+        others = tuple(name for name in own if name != label)
+        wanted = [None, None] if len(own) == 2 else [*others]
+        preparation = replace(preparation, features=_features(dataset, wanted, others))
+    method = method_of(choices, saved.recipe.method)
+    recipe = replace(saved.recipe, preparation=_preparation(choices, preparation), method=method)
+    return _settled(dataset, recipe, choices, ["Took the document's settings."])
+
+
+def method_of(choices: Choices, base: Method, *, is_default: bool = False) -> Method:
+    """Put the chosen method and options over `base`. An option overrules a mere default."""
+    name = choices.method
+    if name is None and is_default and choices.method_options:
+        options = choices.method_options.keys()
+        name = next(each.name for each in METHODS.values() if options & each().settings.keys())
+    if name is not None and name not in METHODS:
+        raise ValueError(f"method must be one of {', '.join(METHODS)}, got {name!r}")
+    method = base if name in (None, base.name) else METHODS[name or ""]()
+    for option in choices.method_options:
+        if option not in method.settings:
+            raise UsageError(f"--{option} does not go with --method {method.name}.")
+    return method.changed(**choices.method_options)
+
+
+def check_goal(settled: Settled, choices: Choices) -> None:
+    """Refuse a k or a risk that the user named, and that the rows do not allow."""
+    data = settled.data
+    check_rows(data)
+    if choices.k is not None and not 1 <= choices.k < data.n:
+        raise UsageError(
+            f"k must be from 1 to {data.n - 1} for {data.n} usable rows, got {choices.k}."
+        )
+    missed = shortfall(settled.recipe, data)
+    if choices.risk is not None and missed:
+        raise TableError(missed)
+
+
+def find_column(names: Sequence[str], wanted: str) -> str:
+    """Find a column by its exact name, or else its name in any case, or else its position."""
+    if wanted in names:
+        return wanted
+    for keys in (list(map(folded, names)), [str(place + 1) for place in range(len(names))]):
+        if folded(wanted) in keys:
+            return names[keys.index(folded(wanted))]
+    raise UsageError(str(no_such_column(wanted, names)))
+
+
+def _settled(dataset: Dataset, recipe: Recipe, choices: Choices, notes: list[str]) -> Settled:
+    if choices.k is not None:
+        # `check_goal` refuses a k that is out of range, once it can say what the range is.
+        recipe = replace(recipe, k=max(choices.k, 1), risk=None)
+    recipe = replace(recipe, **choices.given("risk", "confidence", "any_k"))
+    if choices.set_aside == 0 and (recipe.preparation.view or recipe.method.usual_share):
+        learner = "A learned view" if recipe.preparation.view else f"--method {recipe.method.name}"
+        advice = "" if recipe.preparation.view else " GEM does without: add --method gem."
+        raise UsageError(f"{learner} needs rows set aside, so their share cannot be 0.{advice}")
+    data = Prepared(dataset, recipe.preparation, recipe.method.usual_share)
+    return Settled(data, recipe, (*notes, *notes_of(data)))
+
+
+def check_class_count(data: Prepared) -> None:
+    count = len(data.points.class_names)
+    if count > MOST_LABELS:
+        label = quoted(data.dataset.label.name)
+        raise UserError(f"Column {label} has {count:,} classes, and the limit is {MOST_LABELS:,}.")
+
+
+def _preparation(choices: Choices, base: Preparation) -> Preparation:
+    classes = choices.given("positive", "negative")
+    if classes and choices.all_classes:
+        raise UsageError(f"--{next(iter(classes))} does not go with --all-classes.")
+    if classes or choices.all_classes:
+        base = replace(base, positive=None, negative=None, all_classes=not classes)
+    if choices.standardised:
+        base = base.standardising()
+    learning = choices.given("shuffle_seed", "set_aside", "aside_seed", "view", "keep_order")
+    return replace(base, **classes, **learning)
+
+
+def _asked_features(choices: Choices, names: Sequence[str]) -> list[str | None] | None:
+    """Return the names, with None for an axis that is left open; or None for all features."""
+    wanted: Sequence[str | None] | None = choices.features
+    if wanted is not None and choices.given("x", "y"):
+        raise UsageError("Give either --features, or --x and --y.")
+    if choices.given("x", "y"):
+        wanted = [choices.x, choices.y]
+    if wanted is None or (isinstance(wanted, str) and wanted == ALL_FEATURES):
+        return None
+    if isinstance(wanted, str):
+        wanted = [wanted] if wanted in names else wanted.split(",")
+    return [None if name is None else find_column(names, name) for name in wanted]
+
+
+def _features(
+    dataset: Dataset, asked: Sequence[str | None] | None, usual: Sequence[str]
+) -> tuple[str, ...] | None:
+    """Fill each open axis with its `usual` feature, or else with the first that is free."""
+    if asked is None:
+        return None
+    kept = [name for name, axis in zip(usual, asked, strict=False) if axis is None]
+    free = (name for name in (*kept, *dataset.measured) if name in dataset.feature_names)
+    spare = [name for name in dict.fromkeys(free) if name not in asked]
+    if len(spare) < asked.count(None):
+        measured = f"only {listed_names(dataset.measured)}" if dataset.measured else "none"
+        raise TableError(
+            f"Two columns of numbers are needed besides the label {quoted(dataset.label.name)}, "
+            f"but there is {measured}."
+        )
+    return tuple(spare.pop(0) if name is None else name for name in asked)

@@ -1,0 +1,98 @@
+"""From Python's arguments to what the commands get from theirs: a table, and choices."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import Any
+
+from gemviz.analysis.choices import Choices
+from gemviz.files.tables.assembly import assemble_columns
+from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
+from gemviz.files.tables.table import Table
+from gemviz.model.arrays import as_count, as_probability
+from gemviz.model.data.frames import columns_of, label_column
+from gemviz.model.recipe import METHOD_OPTIONS, check_one_goal
+
+READING_KEYWORDS = tuple(field.name for field in fields(Reading))
+_AS_IN_CHOICES = ("method", "k", "risk", "confidence", "any_k", "set_aside", "view")
+_NAMES = ("label", "positive", "negative")
+_OTHERS = ("features", "standardise", "shuffle", "seed", "random_state")
+
+
+def table_of_frame(frame: Any, reading: Reading) -> Table:
+    """Return a data frame as a table, whose lines are its rows counted from 1."""
+    if not hasattr(frame, "columns") or not len(frame.columns) or not len(frame):
+        raise ValueError("table must be a file's path, or a data frame with rows and columns")
+    return assemble_columns(columns_of(frame, reading.spelling), range(1, len(frame) + 1))
+
+
+def table_of_arrays(X: Any, y: Any) -> Table:
+    """Return the columns of `X` (n, d), and then `y` (n,) as the label."""
+    columns = columns_of(X)
+    rows = len(columns[0])
+    labels = label_column(y, rows)
+    if not labels.classes.names:
+        raise ValueError(f"X and y must have a row with a label, got none of {rows}")
+    return assemble_columns([*columns, labels], range(1, rows + 1), declared_label=len(columns))
+
+
+def choices_of_keywords(keywords: Mapping[str, Any]) -> Choices:
+    """Read keywords that are named as the commands' options, or as the classifiers' parameters.
+
+    Raises:
+        ValueError: If one is unknown or out of range.
+    """
+    strangers = keywords.keys() - {*_AS_IN_CHOICES, *_NAMES, *_OTHERS, *METHOD_OPTIONS}
+    if strangers:
+        raise ValueError(f"there is no option {', '.join(sorted(strangers))}")
+    given = {name: value for name, value in keywords.items() if value is not None}
+    check_one_goal(given.get("k"), given.get("risk"))
+    if "k" in given:
+        as_count("k", given["k"], least=1)
+    if "risk" in given:
+        as_probability("risk", given["risk"])
+    features = given.get("features")
+    plain: dict[str, Any] = {name: given[name] for name in _AS_IN_CHOICES if name in given}
+    plain |= {name: str(given[name]) for name in _NAMES if name in given}
+    choices = Choices(
+        features=features if isinstance(features, str | None) else [*map(str, features)],
+        standardised=bool(given.get("standardise")),
+        aside_seed=given.get("random_state"),
+        method_options={name: given[name] for name in METHOD_OPTIONS if name in given},
+        **plain,
+    )
+    return choices.seeded(given.get("seed"), bool(given.get("shuffle")))
+
+
+def reading_of_keywords(keywords: Mapping[str, Any]) -> Reading:
+    """Read those keywords that overrule the reader's guesses, by the names that the flags take."""
+    given = {name: keywords[name] for name in READING_KEYWORDS if keywords.get(name) is not None}
+    if "separator" in given:
+        given["separator"] = SEPARATORS.get(given["separator"], given["separator"])
+    if "decimal" in given:
+        given["decimal"] = DECIMAL_MARKS.get(given["decimal"], given["decimal"])
+        if given["decimal"] not in DECIMAL_MARKS.values():
+            raise ValueError(f"decimal must be 'point' or 'comma', got {given['decimal']!r}")
+    if "header" in given:
+        line = given["header"]
+        given["header"] = NO_HEADER if line == "none" else as_count("header", line, least=1)
+    if "sheet" in given:
+        given["sheet"] = str(given["sheet"])
+    if "missing" in given:
+        words = given["missing"]
+        is_list = isinstance(words, list | tuple | set)
+        given["missing"] = tuple(map(str, words)) if is_list else missing_words(str(words))
+    return Reading(**given)
+
+
+def keywords_of_estimator(model: Any) -> dict[str, Any]:
+    """Return the keywords that give the same fit as one of our fitted classifiers."""
+    from gemviz.model import GEMClassifier, HoldOutClassifier
+
+    if not (isinstance(model, GEMClassifier | HoldOutClassifier) and hasattr(model, "k_")):
+        raise ValueError(f"model must be a fitted classifier of gemviz's, got {model!r}")
+    given: dict[str, Any] = model.get_params(deep=False)
+    if given.pop("estimator", None) is not None or isinstance(model.k_, dict):
+        raise ValueError("only the default learner, with one risk for all classes, can be shown")
+    del given["unknown"]
+    method = "gem" if isinstance(model, GEMClassifier) else "hold-out"
+    return given | {"method": method, "k": None if model.risk else model.k_}

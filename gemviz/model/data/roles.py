@@ -1,0 +1,104 @@
+"""Which columns are features and which only identify the rows, and the dataset that they make."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gemviz.model.arrays import Floats, Ints
+from gemviz.model.data.columns import Column
+from gemviz.model.data.dataset import Dataset, label_of
+from gemviz.model.data.schema import Feature, distinct_names, feature_of, values_of
+from gemviz.model.wording import folded
+
+_IDENTIFIER = re.compile(
+    r"(?:.* )?id|id .*|idx|index|rowid|rownames?|obs|no|nr|#|unnamed 0"
+    r"|(?:row|sample|case|serial|record)(?: (?:no|nr|num|number|code number|names?))?|s[lr]? no"
+)
+# Unnamed whole numbers from here up that hardly repeat are serial numbers.
+SMALLEST_SERIAL = 10_000
+# Past the first column, a shorter run of 1, 2, 3, … may well be measured.
+SHORTEST_INNER_COUNT = 10
+
+
+def dataset_of_columns(columns: Sequence[Column], label: int, lines: Ints | None = None) -> Dataset:
+    """Return all the rows and columns of a table, with the column at `label` as the label."""
+    names = distinct_names([column.heading for column in columns])
+    lines = np.arange(len(columns[label])) + 1 if lines is None else lines
+    others = [index for index in range(len(columns)) if index != label]
+    X = np.empty((len(lines), len(others)), order="F")
+    for values, index in zip(X.T, others, strict=True):
+        values[:] = values_of(columns[index])
+    X.flags.writeable = False
+    ids = identifiers(columns, label)
+
+    def feature(index: int) -> Feature:
+        described = feature_of(names[index], columns[index], lines)
+        return replace(described, role="id") if index in ids else described
+
+    classes = columns[label].classes
+    return Dataset(
+        X,
+        classes.of_row,
+        tuple(map(feature, others)),
+        classes.names,
+        label=label_of(names[label], columns[label], lines),
+        lines=lines,
+        label_position=label,
+    )
+
+
+def identifiers(columns: Sequence[Column], label: int) -> set[int]:
+    """Return the positions of the row numbers and ids."""
+    others = [index for index in range(len(columns)) if index != label]
+    ids = {index for index in others if is_named_identifier(columns[index])}
+    usable = [
+        index
+        for index in others
+        if index not in ids and columns[index].kind in ("number", "category")
+    ]
+    # Without a telling heading, 1, 2, 3, … is a feature if the table cannot spare it.
+    spare = len(usable) - 2
+    has_header = any(column.heading for column in columns)
+    for index in usable:
+        if spare > 0 and _looks_like_identifier(columns[index], index, has_header):
+            ids.add(index)
+            spare -= 1
+    return ids
+
+
+def is_named_identifier(column: Column) -> bool:
+    """Tell a column without fractions that is headed like "id", "PassengerId" or "Row no."."""
+    if not _IDENTIFIER.fullmatch(" ".join(heading_words(column.heading))):
+        return False
+    return is_whole(finite_numbers(column)) and not column.is_flag
+
+
+def heading_words(heading: str) -> list[str]:
+    """Split a heading such as "PassengerId" or "wine_class" into words in lower case."""
+    return re.findall(r"[^\W_]+|#", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)))
+
+
+def finite_numbers(column: Column) -> Floats:
+    return column.numbers[np.isfinite(column.numbers)]
+
+
+def is_whole(values: Floats) -> bool:
+    return bool((values == np.floor(values)).all())
+
+
+def _looks_like_identifier(column: Column, position: int, has_header: bool) -> bool:
+    values = finite_numbers(column)
+    if not column.numeric or len(values) < 3 or not is_whole(values):
+        return False
+    if values[0] in (0, 1) and (np.diff(values) == 1).all():
+        return position == 0 or len(values) >= SHORTEST_INNER_COUNT
+    if position > 0 or column.heading:
+        return False
+    distinct = len(np.unique(values))
+    if has_header:
+        return distinct == len(values) or bool(values[0] == 0)
+    # Row numbers stay dense when rows are shuffled or some are removed.
+    dense = distinct == len(values) and np.ptp(values) < 2 * len(values)
+    return bool(dense or min((values >= SMALLEST_SERIAL).mean(), distinct / len(values)) >= 0.9)
