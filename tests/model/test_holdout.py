@@ -155,6 +155,37 @@ def test_a_learner_that_saw_one_class_or_missed_one(learner):
         assert set(fit.predict(NEW)) == set(seen)
 
 
+def blank_rows(rows, features, classes):
+    """Make rows of any size that take no memory."""
+    return Rows(np.broadcast_to(0.0, (rows, features)), np.arange(rows) % classes)
+
+
+@pytest.mark.parametrize(
+    ("learner", "size", "message"),
+    [
+        ("svm", (1000, 2, 500), "at most 100 classes, but .* have 500: use the logistic learner"),
+        ("trees", (1000, 2, 101), "at most 100 classes, but .* have 101: use the logistic"),
+        ("trees", (100, 2001, 10), "20,000 features × classes, .* 2,001 × 10: use the logistic"),
+        ("trees", (200_001, 100, 100), "2,000,000,000 rows × features × classes, .* the logistic"),
+        ("logistic", (200_001, 2, 1000), "200,000,000 rows × classes, .* set fewer rows aside"),
+        ("logistic", (1000, 10_001, 1000), "10,000,000 features × classes, .* fewer features"),
+        ("svm", (200_001, 2, 1000), "no learner takes more"),
+    ],
+)
+def test_a_learner_refuses_a_size_that_it_cannot_cope_with(learner, size, message):
+    rows = blank_rows(*size)
+    with pytest.raises(ValueError, match=message):
+        HoldOut(learner).fitter(*rows, aside=rows).fit(1)
+
+
+@pytest.mark.parametrize(("learner", "classes"), [("svm", 100), ("logistic", 200)])
+def test_a_learner_tells_many_classes_apart(learner, classes):
+    y = np.arange(2 * classes) % classes
+    rows = Rows(np.eye(classes)[y], y)
+    fit = HoldOut(learner).fitter(*rows, aside=rows).fit(1)
+    assert fit.predict(np.eye(classes)).tolist() == list(range(classes))
+
+
 def test_a_run_with_too_few_mistakes_is_one_sided_and_the_shifted_control_fails():
     easy = Experiment(
         MechanismSource(Population(MECHANISMS["gaussians"]), 60), 20, method=HoldOut()

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -15,6 +15,17 @@ from gemviz.model.rating import Scorer
 MOST_SVM_ROWS = 5000
 # The score of a class that the learner never saw.
 NEVER = -1e6
+
+# Past these sizes a learner would need many gigabytes or hours. They count the rows set aside.
+# Logistic regression holds 16 bytes for each score of a row, and about 200 for each weight.
+MAX_LOGISTIC_SCORES = 200_000_000
+MAX_LOGISTIC_WEIGHTS = 10_000_000
+# An SVM is trained and asked for every pair of classes.
+MAX_SVM_CLASSES = 100
+# Each class gets 100 trees, and each tree goes through every feature of every row.
+MAX_TREE_CLASSES = 100
+MAX_TREE_FEATURES_BY_CLASSES = 20_000
+MAX_TREE_CELLS_BY_CLASSES = 2_000_000_000
 
 
 def logits_of(estimator: Any, X: Any, columns: Ints, class_count: int) -> Floats:
@@ -66,6 +77,8 @@ class TrainedScorer(Scorer):
 
 
 def logistic(rows: Rows, class_count: int, balanced: bool = False) -> LinearScorer:
+    _check_logistic_size(rows)
+
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
     from sklearn.preprocessing import StandardScaler
@@ -86,6 +99,8 @@ def logistic(rows: Rows, class_count: int, balanced: bool = False) -> LinearScor
 
 
 def _svm(rows: Rows, class_count: int) -> Scorer:
+    _check_svm_size(rows)
+
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import StandardScaler
     from sklearn.svm import SVC
@@ -96,6 +111,8 @@ def _svm(rows: Rows, class_count: int) -> Scorer:
 
 
 def _trees(rows: Rows, class_count: int) -> Scorer:
+    _check_tree_size(rows)
+
     from sklearn.ensemble import HistGradientBoostingClassifier
 
     leaf = int(np.clip(len(rows.y) // 30, 1, 20))
@@ -109,6 +126,49 @@ def _trained(learner: Any, rows: Rows, class_count: int) -> Scorer:
     if rows.y.min() == rows.y.max():
         return logistic(rows, class_count)
     return TrainedScorer(learner.fit(*rows), class_count)
+
+
+def _check_logistic_size(rows: Rows) -> None:
+    count, features = rows.X.shape
+    classes = len(np.unique(rows.y))
+    if count * classes > MAX_LOGISTIC_SCORES:
+        raise ValueError(
+            f"the logistic learner takes at most {MAX_LOGISTIC_SCORES:,} rows × classes, but "
+            f"{count:,} × {classes:,} are set aside: no learner takes more, so set fewer rows aside"
+        )
+    if features * classes > MAX_LOGISTIC_WEIGHTS:
+        raise ValueError(
+            f"the logistic learner takes at most {MAX_LOGISTIC_WEIGHTS:,} features × classes, but "
+            f"there are {features:,} × {classes:,}: no learner takes more, so choose fewer features"
+        )
+
+
+def _check_svm_size(rows: Rows) -> None:
+    classes = len(np.unique(rows.y))
+    if classes > MAX_SVM_CLASSES:
+        _refuse("svm", f"{MAX_SVM_CLASSES} classes", f"{classes:,}", rows)
+
+
+def _check_tree_size(rows: Rows) -> None:
+    count, features = rows.X.shape
+    classes = len(np.unique(rows.y))
+    if classes > MAX_TREE_CLASSES:
+        _refuse("trees", f"{MAX_TREE_CLASSES} classes", f"{classes:,}", rows)
+    if features * classes > MAX_TREE_FEATURES_BY_CLASSES:
+        limit = f"{MAX_TREE_FEATURES_BY_CLASSES:,} features × classes"
+        _refuse("trees", limit, f"{features:,} × {classes}", rows)
+    if count * features * classes > MAX_TREE_CELLS_BY_CLASSES:
+        limit = f"{MAX_TREE_CELLS_BY_CLASSES:,} rows × features × classes"
+        _refuse("trees", limit, f"{count:,} × {features:,} × {classes}", rows)
+
+
+def _refuse(learner: str, limit: str, size: str, rows: Rows) -> NoReturn:
+    """Point to the logistic learner, unless the rows are too much for that one as well."""
+    _check_logistic_size(rows)
+    raise ValueError(
+        f"the {learner} learner takes at most {limit}, but the rows set aside have {size}: "
+        "use the logistic learner"
+    )
 
 
 class Learner(NamedTuple):
