@@ -1,7 +1,11 @@
 """The hold-out's answers beside MAPIE's conformal sets, its slider, and its memory."""
 
 import statistics
+import tempfile
 import time
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
+from pathlib import Path
 
 import numpy as np
 
@@ -73,6 +77,41 @@ def large_table():
     return peak_megabytes(), max(pauses), statistics.median(pauses), times
 
 
+def peak_of_commands(features, labels):
+    """Fit a table and classify it with the saved model. Return the peak in megabytes."""
+    import pandas as pd
+
+    from gemviz.cli.main import main
+
+    options = ["--method", "hold-out", "--all-classes", "--features", "all", "--risk", "0.05"]
+    with tempfile.TemporaryDirectory() as folder:
+        table = str(Path(folder, "table.csv"))
+        model = str(Path(folder, "model.json"))
+        pd.DataFrame(features).add_prefix("x").assign(label=labels).to_csv(table, index=False)
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()) as messages:
+            assert main(["fit", table, *options, "-o", model]) == 0, messages.getvalue()
+            assert main(["predict", model, table]) == 0, messages.getvalue()
+    return peak_megabytes()
+
+
+def many_classes():
+    rng = np.random.default_rng(0)
+    centres = 3 * rng.normal(size=(1000, 10))
+    y = rng.integers(1000, size=100_000)
+    X = centres[y] + rng.normal(size=(len(y), 10))
+    return peak_of_commands(X, [f"class {label}" for label in y])
+
+
+def many_categories():
+    rng = np.random.default_rng(0)
+    codes = rng.integers(50, size=(10_000, 100))
+    words = np.array([f"kind {code}" for code in range(50)])
+    numbers = rng.normal(size=(len(codes), 2))
+    return peak_of_commands(
+        np.hstack((numbers, words[codes])), np.where(codes[:, 0] < 25, "yes", "no")
+    )
+
+
 def measure():
     from tests.paper.real_tables import LOADERS
 
@@ -91,3 +130,8 @@ def measure():
         f"the longest pause is {1e3 * longest:.0f} ms (median {1e3 * usual:.0f} ms)"
     )
     yield Result("The window on 100,000 × 50", megabytes, 1000, False, unit=" MB", detail=detail)
+    for name, peak in (
+        ("Fit and predict, 1,000 classes in 100,000 rows", many_classes),
+        ("Fit and predict, 100 columns of 50 categories in 10,000 rows", many_categories),
+    ):
+        yield Result(name, isolated(peak), 2000, at_least=False, unit=" MB")
