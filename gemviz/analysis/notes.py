@@ -34,8 +34,8 @@ def encoding_notes(
     """Count the rows that had a gap filled, and those with a category that was not learned."""
     if encoding is None:
         return
-    yield missing_value_note("Filled in", features, lines[has_gaps(X)].tolist())
-    unseen = lines[encoding.unseen(X)].tolist()
+    yield missing_value_note("Filled in", features, sorted(lines[has_gaps(X)].tolist()))
+    unseen = sorted(lines[encoding.unseen(X)].tolist())
     if unseen:
         yield (
             f"Coded a category that the rows set aside lack as none, in "

@@ -145,7 +145,10 @@ class Dataset:
 
     def taken(self, rows: Ints) -> Self:
         """Return these rows, in this order."""
-        return replace(self, X=self.X.take(rows, axis=0), y=self.y[rows], lines=self.lines[rows])
+        X = self.X.take(rows, axis=0)
+        # A table that can be written to would be copied once more.
+        X.flags.writeable = False
+        return replace(self, X=X, y=self.y[rows], lines=self.lines[rows])
 
     def without_empty_classes(self) -> Self:
         """Drop the classes that have no row. Every row must have a class."""
