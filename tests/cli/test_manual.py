@@ -19,7 +19,7 @@ EXAMPLE = re.compile(r"^\$ gemviz (.*)\n((?:(?!\$ ).*\n)*)|^gemviz (.*)", re.MUL
 
 
 def examples():
-    for page in sorted(ROOT.glob("docs/*.md")):
+    for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))):
         for block in BLOCK.findall(page.read_text("utf-8")):
             for prompted, shown, bare in EXAMPLE.findall(block):
                 words = shlex.split(prompted or bare, comments=True)
@@ -45,7 +45,9 @@ def test_an_example(words, shown, tmp_path, monkeypatch):
         monkeypatch.setattr(f"gemviz.cli.{run}.Workers", lambda: ThreadPoolExecutor(1))
     with redirect_stdout(terminal := StringIO()), redirect_stderr(terminal):
         assert main(words) == 0
-    if shown:
+    if shown.endswith("...\n"):
+        assert terminal.getvalue().startswith(shown.removesuffix("...\n"))
+    elif shown:
         assert terminal.getvalue() == shown
     if "-o" in words:
         assert Path(words[words.index("-o") + 1]).stat().st_size > 0
