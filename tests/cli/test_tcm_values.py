@@ -76,7 +76,7 @@ def test_a_wrong_model_raises_the_alarm(tcm):
         ("a,b\n1,x\n2,y\n", "--model gaussian --column b", 1, "does not hold numbers"),
         ("a,b\n1,3\n2,4\n", "--model gaussian", 2, "with --column"),
         ("a\n1\n", "--model gaussian --column b", 2, 'no column "b"'),
-        ("a\n", "--model gaussian", 1, "no rows of numbers"),
+        ("a\n", "--model gaussian", 1, "single cell"),
         (LINES, "--model normal", 2, "invalid choice"),
         (LINES, "--model poisson --measure nearest", 2, "--measure does not go with --model"),
         (LINES, "--column 1", 2, "--column needs --model"),

@@ -72,7 +72,6 @@ def test_a_case_is_read_rightly(run, line, facts, note):
         ("tab_three_decimals.tsv", "--decimal"),
         ("plain.sav", "an SPSS file"),
         ("all_in_column_a.xlsx", "whole rows stand in one column"),
-        ("words_only.csv", "only words"),
         ("plain.xls --sheet other", 'no sheet "other", only "s"'),
         ("na_region.csv --sheet 1", "no workbook"),
         ("na_region.csv --header 99", "Line 99"),

@@ -257,7 +257,7 @@ def test_a_total_is_not_a_class(table_of):
         (" \n\n", "empty"),
         ("# nothing\n", "only comments"),
         ("x,y,label\n", "nothing follows the header"),
-        ("1.5\n2.5\n", "no rows of numbers"),
+        ("1.5\n2.5\n", "single cell"),
         (bytes(range(256)), "binary"),
         (CLEAN.encode("utf-16")[:-1], "damaged"),
         (b"PK\x03\x04abc", "Excel"),

@@ -187,7 +187,7 @@ REFUSED = [
     (gzip.compress(b""), "empty"),
     (SAME_POINTS["xlsx"][:-30], "workbook .* cut short"),
     (xlsx([]), "workbook is empty"),
-    (xlsx([["only", "words"]]), 'Sheet "S1" .* no rows of numbers'),
+    (xlsx([["only", "words"]]), 'Sheet "S1" .* nothing follows the header'),
     (xlsx([SHEET[0], ["=1+1", 2, 0], ["=1+2", 3, 1]]), "never computed"),
     (xlsx(SHEET, change=('r="C7"', 'r="XFD1048576"')), "20,000,000 cells"),
     (b"\xd0\xcf\x11\xe0" + bytes(600), "password, damaged"),

@@ -37,5 +37,5 @@ def test_a_sheet_of_one_column_is_read_only_when_asked_for(tmp_path):
         book.active.append([cell])
     book.save(tmp_path / "values.xlsx")
     assert columns_of(tmp_path / "values.xlsx") == {"mass": [1.234, -2, 3.5]}
-    with pytest.raises(TableError, match="no rows of numbers"):
+    with pytest.raises(TableError, match="single cell"):
         read_table(tmp_path / "values.xlsx")

@@ -13,33 +13,31 @@ from gemviz.errors import TableError
 from gemviz.files.tables import limits
 from gemviz.files.tables.assembly import assemble_table
 from gemviz.files.tables.header import read_top
-from gemviz.files.tables.layout import Layout, Record, sampled, trimmed
-from gemviz.files.tables.reading import GAPS, SPACES, Reading
+from gemviz.files.tables.layout import SAMPLED_ROWS, Layout, Record, sampled, trimmed
+from gemviz.files.tables.reading import GAPS, Reading
 from gemviz.files.tables.search import FOOT_LINES, SUMMARY, cut_short, search_table
+from gemviz.files.tables.separators import (
+    are_wrapped,
+    guess_separator,
+    is_one_column,
+    split_cells,
+    unwrapped,
+)
 from gemviz.files.tables.table import Table
-from gemviz.model.data.cells import is_number, is_word, unmarked
+from gemviz.model.data.cells import is_number, is_word
 from gemviz.model.data.columns import Texts
 from gemviz.model.wording import folded, listed_lines
 
 LONGEST_LINE = 100 * limits.MOST_COLUMNS
-# The first wins a tie: commas and spaces are the likeliest to occur inside cells.
-GUESSED_SEPARATORS = ("\t", ";", "|", ",", SPACES, GAPS)
 # From this many rows on, the library reads the numbers too.
 LONG = 1000
-# Enough of a wide row to judge a separator by.
-SAMPLED_CELLS = 40
 
-_SPACED_CELL = {
-    SPACES: re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t]+)'),
-    GAPS: re.compile(r'"((?:[^"]|"")*)"(?!\S)|([^ \t]+(?: [^ \t]+)*)'),
-}
 # A spreadsheet's "#N/A" and a colour such as "#ff0000" are cells, and so is "%fat".
 _COMMENT = re.compile(r"\s*(?:#(?!N/A|[A-Z/0]+[!?]|[\da-fA-F]{6}\b)|%+(?![a-zA-Z])|//)#*")
 _HASHED_ID = re.compile(r"\s*#\w")
 _REMARK = re.compile(r'(?<=\S)[ \t]+# [^"]*$')
 _RULE = re.compile(r"[-=_+|:\s]*")
 _ONE_QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"')
-_OTHER_QUOTES = re.compile(r"'[^']*'|“.*”|‘.*’")
 
 
 def split_lines(text: str) -> list[str]:
@@ -64,27 +62,30 @@ def parse_delimited(text: str, reading: Reading, single_column: bool) -> Table:
     """Read a table whose cells are separated by commas, semicolons, tabs, bars or spaces."""
     lines, notes = split_lines(text), list[str]()
     sample = _sample(lines)
-    if lone := single_column and not reading.separator and _is_one_column(lines, reading):
+    lone = False
+    if single_column and not reading.separator:
+        lone = is_one_column(filter(_holds_cells, lines), sample, reading)
+    if lone:
         lines = [line.rstrip("\t;|, ") for line in lines]
         sample = _sample(lines)
         if commas := [n for n, line in enumerate(lines, 1) if "," in line and is_number(line)]:
             notes.append(f"Took the commas on {listed_lines(commas)} for decimal marks.")
-    separator = reading.separator or (
-        "\t" if lone else max(GUESSED_SEPARATORS, key=lambda mark: _merit(sample, mark))
-    )
-    rows = [_split(line, separator) for line in sample]
+    separator = reading.separator or ("\t" if lone else guess_separator(sample))
+    rows = [split_cells(line, separator) for line in sample]
     columns = zip(*(row for row in rows if len(row) == len(rows[-1])), strict=True)
-    wrapped = any(_are_wrapped(cells[1:] or cells) for cells in columns)
-    layout = Layout.of(list(map(_unwrapped, rows)) if wrapped else rows, separator, lone)
+    wrapped = any(are_wrapped(cells[1:] or cells) for cells in columns)
+    if wrapped:
+        rows = list(map(unwrapped, rows))
+    layout = Layout.of(rows, separator, lone, reading.every_row)
     reading = replace(reading, separator=None if lone else separator)
 
     table = None if wrapped or layout.spaced else _as_it_stands(text, lines, layout, reading)
     if table is None:
         records = _records(lines, layout, reading.every_row, notes)
         if wrapped:
-            records = (record._replace(cells=_unwrapped(record.cells)) for record in records)
+            records = (record._replace(cells=unwrapped(record.cells)) for record in records)
         table = search_table(records, layout, reading, len(lines))
-    if table.lines[-1] == len(lines) and _ends_in_half_a_word(table):
+    if table.lines[-1] == len(lines) and _ends_in_half_a_word(table, layout):
         raise cut_short(len(lines))
     return table.noting(*notes)
 
@@ -100,11 +101,13 @@ def _as_it_stands(text: str, lines: list[str], layout: Layout, reading: Reading)
         return None
     unbroken = all(lines[: len(filled)])
     numbers = 1 + (np.arange(len(filled)) if unbroken else np.flatnonzero(list(map(len, lines))))
-    records = (Record(int(n), _split(lines[n - 1], layout.separator)) for n in numbers)
+    records = (Record(int(n), split_cells(lines[n - 1], layout.separator)) for n in numbers)
     top = read_top(records, layout, reading)
     body = filled[(start := int(bool(top.headings))) :]
     summed = any(SUMMARY.match(line.lstrip('" ')) for line in body[-FOOT_LINES:])
     if top.titles or summed or not body or len(top.headings) > layout.width:
+        return None
+    if top.headings and filled[0] in body:
         return None
     # Only classifying writes cells out again, so a long table's numbers need not keep their text.
     plain = len(body) > LONG and layout.separator != ";" and reading.decimal != ","
@@ -118,9 +121,24 @@ def _as_it_stands(text: str, lines: list[str], layout: Layout, reading: Reading)
         columns = [strip(cells) if cells.dtype == object else cells for cells in columns]
     headings = top.headings + [""] * (layout.width - len(top.headings))
     table = assemble_table(headings, columns, numbers[start:], replace(reading, header=top.line))
-    # A title, a line of units or a repeated header has no number at all.
-    gaps = [np.isnan(column.numbers) for column in table.columns if column.numeric]
-    return table.noting(top.note) if gaps and not np.all(gaps, axis=0).any() else None
+    return None if _may_hold_text(table, layout) else table.noting(top.note)
+
+
+def _may_hold_text(table: Table, layout: Layout) -> bool:
+    """Look for a row such as a title or a line of units, with no number and no usual word."""
+    suspects = np.arange(table.row_count)
+    for index in layout.numeric:
+        suspects = suspects[np.isnan(table.columns[index].numbers[suspects])]
+    for index in layout.numeric:
+        cells = set(table.columns[index].texts_at(suspects))
+        if any(is_word(cell) and not layout.recurs(index, cell) for cell in cells):
+            return True
+    # The first cell proves nothing, since the title of a section may be a usual word.
+    for index, column in enumerate(table.columns[1:], start=1):
+        texts = column.texts_at(suspects)
+        new = {text for text in set(texts) if not layout.recurs(index, text)}
+        suspects = suspects[[row for row, text in enumerate(texts) if text in new] if new else []]
+    return len(suspects) > 0
 
 
 def _loaded(lines: list[str], layout: Layout, floats: tuple[int, ...]) -> list[Texts] | None:
@@ -144,23 +162,24 @@ def _records(
     # A row that was commented out starts as the others do: with a number, or a word that recurs.
     named = 0 not in layout.numeric and len(set(firsts)) == len(firsts)
     for number, line in numbered:
-        sign, cells = _COMMENT.match(line), _split(line, separator)
+        sign, cells = _COMMENT.match(line), split_cells(line, separator)
         if sign and _HASHED_ID.match(line) and len(trimmed(cells)) <= layout.width <= len(cells):
             is_id = every_row or all_hashed or (named and cells[0][1:] not in firsts)
             if is_id and not any(map(is_word, layout.numeric_cells(["", *cells[1:]]))):
                 sign = None
-                ids += [number] * (not all_hashed)
+                if not all_hashed:
+                    ids.append(number)
         if sign:
-            yield Record(number, _split(line[sign.end() :], separator), comment=line.strip())
+            yield Record(number, split_cells(line[sign.end() :], separator), comment=line.strip())
             continue
         if not layout.spaced and line.count('"') % 2:
-            cells = _split_across_lines(line, (later for _, later in numbered), separator, number)
+            cells = _split_across_lines(line, (later for _, later in numbered), layout, number)
         elif "# " in line and not layout.fits(cells):
-            if layout.fits(bare := _split(_REMARK.sub("", line), separator)):
+            if layout.fits(bare := split_cells(_REMARK.sub("", line), separator)):
                 cells = bare
                 remarks.append(number)
         elif layout.spaced and len(cells) > layout.width:
-            aligned = _split(line, GAPS)
+            aligned = split_cells(line, GAPS)
             cells = aligned if len(aligned) in (layout.width - 1, layout.width) else cells
         blank_row = every_row and len(cells) == layout.width and bool(line.strip(" "))
         if (any(cells) and not _RULE.fullmatch(line)) or (blank_row and "--" not in line):
@@ -171,39 +190,26 @@ def _records(
         notes.append(f"Ignored the remarks after # on {listed_lines(remarks)}.")
 
 
-def _split(line: str, separator: str) -> list[str]:
-    """Split one line, even if it leaves a quote open."""
-    if separator in _SPACED_CELL and (separator == GAPS or '"' in line or not line.isascii()):
-        found = _SPACED_CELL[separator].findall(line)
-        cells = [bare or inner.replace('""', '"') for inner, bare in found]
-    elif '"' in line and len(line) <= csv.field_size_limit():
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    else:
-        cells = line.split(None if separator == SPACES else separator)
-    return list(map(str.strip, cells))
-
-
-def _split_across_lines(line: str, later: Iterator[str], separator: str, number: int) -> list[str]:
+def _split_across_lines(line: str, later: Iterator[str], layout: Layout, number: int) -> list[str]:
+    separator = layout.separator
     ended = (each + "\n" for each in chain([line], later))
     try:
         cells = next(csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=True))
     except csv.Error:
         cells = []
     swallowed = (inner for cell in cells for inner in cell.split("\n")[1:])
-    if not cells or any(sum(map(is_number, _split(row, separator))) > 1 for row in swallowed):
+    if not cells or any(_is_row(split_cells(row, separator), layout) for row in swallowed):
         raise TableError(
             f'A quote (") on line {number} is not closed. It is stray, or the file is cut short.'
         )
     return list(map(str.strip, cells))
 
 
-def _are_wrapped(cells: tuple[str, ...]) -> bool:
-    """Quotes other than " count as such only if a whole column has them."""
-    return all(map(_OTHER_QUOTES.fullmatch, cells)) and any(unmarked(c) == c for c in cells)
-
-
-def _unwrapped(cells: list[str]) -> list[str]:
-    return [cell[1:-1].strip() if _OTHER_QUOTES.fullmatch(cell) else cell for cell in cells]
+def _is_row(cells: list[str], layout: Layout) -> bool:
+    """Tell a row that a stray quote swallowed from the second line of a cell."""
+    if layout.numeric:
+        return sum(map(is_number, cells)) > 1
+    return len(cells) == layout.width and layout.recurs(0, cells[0])
 
 
 def _holds_cells(line: str) -> bool:
@@ -214,7 +220,8 @@ def _sample(lines: list[str]) -> list[str]:
     """Return lines that are likely to be rows, from all over the file."""
     for some in (sampled(lines), lines):
         plain = list(filter(_holds_cells, some))
-        if sum(any(map(str.isdigit, line)) for line in sampled(plain)) > 1:
+        with_digits = sum(any(map(str.isdigit, line)) for line in sampled(plain))
+        if with_digits > 1 or len(plain) > SAMPLED_ROWS / 2:
             return sampled(plain)
     # With hardly another row, those that start like "#12" are not commented out.
     hashed = list(filter(_HASHED_ID.match, lines))
@@ -226,42 +233,9 @@ def _sample(lines: list[str]) -> list[str]:
     return sampled(plain)
 
 
-def _merit(sample: list[str], separator: str) -> tuple[bool, bool, int, int]:
-    """Rank a separator: it should set numbers free, and then give rows of one length."""
-    rows = [_split(line, separator) for line in sample]
-    heads = [_unwrapped(row[:SAMPLED_CELLS]) for row in rows if len(row) > 1]
-    counts = [sum(map(is_number, head)) for head in heads]
-    clean = sum(
-        count > 1 and not any(map(_holds_several_numbers, head))
-        for count, head in zip(counts, heads, strict=True)
-    )
-    with_digits = sum(any(map(str.isdigit, line)) for line in sample)
-    if 2 * clean < with_digits or not clean:
-        return False, 2 * sum(map(bool, counts)) >= with_digits, sum(counts), len(heads)
-    lengths = Counter(map(len, rows)) | Counter(len(trimmed(row)) for row in rows)
-    return True, True, max(lengths.values()), 0
-
-
-def _holds_several_numbers(cell: str) -> bool:
-    return not is_number(cell) and all(map(is_number, re.split(r"[\s;|]+", cell)))
-
-
-def _is_one_column(lines: list[str], reading: Reading) -> bool:
-    """Only a lone heading, or the user, tells the number 1,5 from the two cells 1 and 5."""
-    cells = filter(None, (line.strip("\t;|, ") for line in lines if _holds_cells(line)))
-    first = next(cells, "")
-    commas = reading.decimal == "," or (is_word(first) and "," not in first)
-    return not any(
-        any(map(is_number, cell.split(mark))) or mark == "\t"
-        for cell in chain([] if commas and is_word(first) and "\t" not in first else [first], cells)
-        for mark in "\t;|, "
-        if mark in cell and not (commas and re.fullmatch(r"[+-]?\d+,\d+(?:[eE][+-]?\d+)?", cell))
-    )
-
-
-def _ends_in_half_a_word(table: Table) -> bool:
+def _ends_in_half_a_word(table: Table, layout: Layout) -> bool:
     """Tell whether the last cell is new to its column, and the start of a word that recurs."""
-    if table.columns[-1].numeric:
+    if len(table.columns) - 1 in layout.numeric:
         return False
     texts = table.columns[-1].texts
     last = folded(texts[-1])

@@ -47,11 +47,10 @@ def read_top(records: Iterator[Record], layout: Layout, reading: Reading) -> Top
         and (not record.comment or index == len(above) - 1)
     }
     if candidates:
-        at = max(candidates, key=lambda index: (_merit(above[index], candidates[index]), index))
-        line, cells, comment = above[at]
-        note = f"Took line {line} for the header, without the comment sign before "
-        note = f"{note}{quoted(cells[0])}." if comment and cells[0] else ""
-        return Top(line, candidates[at], [r.line for r in above[:at]], above[at + 1 :] + row, note)
+        at = max(candidates, key=lambda index: _merit(above[index], candidates[index], layout))
+        titles = [record.line for record in above[:at]]
+        note = _header_note(above[at], layout)
+        return Top(above[at].line, candidates[at], titles, above[at + 1 :] + row, note)
     if above:
         _refuse_misfit_header(above[-1], layout)
     rows = (
@@ -63,12 +62,26 @@ def read_top(records: Iterator[Record], layout: Layout, reading: Reading) -> Top
     return Top(NO_HEADER, [], [record.line for record in above[:start]], above[start:] + row, note)
 
 
+def _header_note(header: Record, layout: Layout) -> str:
+    line, cells, comment = header
+    if comment and cells[0]:
+        first = quoted(cells[0])
+        return f"Took line {line} for the header, without the comment sign before {first}."
+    familiar, strange = layout.likeness(cells)
+    if not layout.numeric and (familiar or not strange):
+        return f"Took line {line} for the header, but it may be a row."
+    return ""
+
+
 def _is_gap(record: Record, every_row: bool) -> bool:
     return every_row and not record.comment and not any(map(is_word, record.cells))
 
 
 def _is_unlike_the_rest(cells: list[str], layout: Layout) -> bool:
-    """Tell a row of whole numbers above a column that has almost none."""
+    """Tell a row of whole numbers above a column that has almost none, or of several new words."""
+    if not layout.numeric:
+        familiar, strange = layout.likeness(cells)
+        return familiar <= 2 * strange
     columns = (layout.column(index)[1:] for index in layout.numeric)
     return all(map(str.isdigit, filter(is_number, cells))) and any(
         sum(read_number(cell) % 1 > 0 for cell in below) > max(0.9 * len(below), 3)
@@ -80,10 +93,16 @@ def _is_complete_row(cells: list[str], layout: Layout) -> bool:
     expected = layout.numeric_cells(cells)
     return (
         len(trimmed(cells)) >= layout.width
-        and any(map(is_number, expected))
+        and (any(map(is_number, expected)) or _is_row_of_words(cells, layout))
         and not any(map(is_word, expected))
         and not _has_numbers_as_headings(cells, layout)
     )
+
+
+def _is_row_of_words(cells: list[str], layout: Layout) -> bool:
+    """A row's words recur in their columns, and a header's do not."""
+    familiar, strange = layout.likeness(cells)
+    return familiar > strange
 
 
 def _may_be_row(record: Record, layout: Layout) -> bool:
@@ -92,8 +111,11 @@ def _may_be_row(record: Record, layout: Layout) -> bool:
     expected = layout.numeric_cells(cells)
     if record.comment or len(cells) < 2 or _has_numbers_as_headings(cells, layout):
         return False
+    if not layout.numeric:
+        return _is_row_of_words(cells, layout) or not any(map(is_word, cells))
     if not any(map(is_word, expected)):
-        return any(map(is_number, expected)) or _repeats_a_word(cells, layout)
+        has_number = any(map(is_number, expected))
+        return has_number or _repeats_a_word(cells, layout) or _is_row_of_words(cells, layout)
     numbers = [read_number(cell) for cell in expected if is_number(cell)]
     return bool(numbers) and (
         any(not number.is_integer() for number in numbers)
@@ -119,6 +141,8 @@ def _has_numbers_as_headings(cells: list[str], layout: Layout) -> bool:
         return True
     if len(numbers) < 2 or numbers != [str(count) for count in range(len(numbers))]:
         return False
+    if not layout.numeric:
+        return True
     below = [cell for row in layout.rows[1:] for cell in row[:3] if is_number(cell)]
     return any(not read_number(cell).is_integer() for cell in below)
 
@@ -151,13 +175,17 @@ def _has_row_names(layout: Layout) -> bool:
     )
 
 
-def _merit(record: Record, headings: list[str]) -> tuple[bool, int, bool, bool]:
-    """Rank a possible header above a title, and above a line of units such as "(cm)"."""
+def _merit(record: Record, headings: list[str], layout: Layout) -> tuple[int, ...]:
+    """Rank a possible header above a title, a line of units such as "(cm)" and a rare row."""
+    strengths = set(map(label_strength, headings))
+    # Titles come before the header, and rows after it. Words alone may not prove a line no row.
+    is_no_row = layout.numeric or (layout.width > 1 and layout.likeness(record.cells).strange)
     return (
         not record.comment,
         len({heading for heading in headings if heading and not is_number(heading)}),
-        any(label_strength(heading) in (1, 3) for heading in headings),
         not any(heading.startswith(("(", "[")) for heading in headings),
+        3 in strengths or (1 in strengths and bool(is_no_row)),
+        record.line if is_no_row else -record.line,
     )
 
 

@@ -67,7 +67,7 @@ def search_table(
         ignored.append(lines.pop(row))
         grid = np.delete(grid, row, axis=0)
     if not lines:
-        raise TableError("There are no rows of numbers below the header.")
+        raise TableError("There are no rows below the header.")
     headings = top.headings + [""] * (width - len(top.headings))
     while len(headings) > 1 and not headings[-1] and (grid[:, len(headings) - 1] == "").all():
         headings.pop()
@@ -75,9 +75,12 @@ def search_table(
     table = assemble_table(
         headings, grid.T[: len(headings)], lines, replace(reading, header=top.line), stored
     )
-    left_out = f"Ignored titles, comments or other text on {listed_lines(sorted(ignored))}."
-    too_few = f"There are too few cells on {listed_lines(short)}."
-    return table.noting(top.note, left_out * bool(ignored), too_few * bool(short))
+    if short:
+        table = table.noting(f"There are too few cells on {listed_lines(short)}.")
+    if ignored:
+        places = listed_lines(sorted(ignored))
+        table = table.noting(f"Ignored titles, comments or other text on {places}.")
+    return table.noting(top.note)
 
 
 def cut_short(line: int) -> TableError:
@@ -92,8 +95,24 @@ def _is_text(cells: list[str], headings: list[str], layout: Layout, every_row: b
     if layout.width == 1 or any(map(is_number, expected)):
         return False
     if every_row and len(cells) >= min(layout.width, 2):
-        return bool(expected) and all(cell.startswith(("(", "[")) for cell in expected)
-    return any(map(is_word, expected)) or (sum(map(bool, cells)) == 1 and is_word(cells[0]))
+        return _are_units(expected if layout.numeric else cells, layout)
+    if sum(map(bool, cells)) == 1 and is_word(cells[0]):
+        return True
+    if layout.numeric:
+        if not any(map(is_word, expected)):
+            return False
+        familiar, strange = layout.likeness(cells)
+        return familiar < strange
+    if any(layout.recurs(index, cell) for index, cell in enumerate(cells)):
+        return False
+    return _are_units(cells, layout) or (len(trimmed(cells)) < layout.width and is_word(cells[0]))
+
+
+def _are_units(cells: list[str], layout: Layout) -> bool:
+    """Tell "(cm)" and "[kg]" from categories that are written so, such as "(0, 5]"."""
+    if not cells or not all(cell.startswith(("(", "[")) for cell in cells):
+        return False
+    return bool(layout.numeric) or not layout.likeness(cells).familiar
 
 
 def _totals(grid: Texts, layout: Layout) -> list[int]:
@@ -113,5 +132,6 @@ def _totals(grid: Texts, layout: Layout) -> list[int]:
         for row in named
         if 0 in layout.numeric
         or "" in grid[row, : layout.width].tolist()
+        or (not layout.numeric and any(map(is_number, grid[row].tolist())))
         or any(adds_up(row, column) for column in layout.numeric)
     ]

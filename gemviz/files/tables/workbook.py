@@ -1,6 +1,7 @@
 """Workbooks in xlsx, xls and ods. Cells keep their types, and a sheet's rows count as lines."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
 from typing import Any
@@ -47,19 +48,31 @@ def read_workbook(data: bytes, reading: Reading, single_column: bool) -> Table:
             tables[title] = _table(cells, replace(reading, sheet=title), single_column)
         except TableError as error:
             faults.append(f"Sheet {quoted(title)} cannot be read. {error}")
-    uncomputed = bool(formulas) * (
-        f"The formulas in {listed(formulas)} were never computed, and so read as empty. "
-        "Recalculate the workbook in a spreadsheet program and save it again."
-    )
+    uncomputed = ""
+    if formulas:
+        uncomputed = (
+            f"The formulas in {listed(formulas)} were never computed, and so read as empty. "
+            "Recalculate the workbook in a spreadsheet program and save it again."
+        )
     likely = [title for title, table in tables.items() if has_points(table)]
     if not tables or (uncomputed and not (likely or reading.every_row or single_column)):
         empty = "The sheet is empty." if reading.sheet else "The workbook is empty."
         raise TableError(uncomputed or (*faults, empty)[0])
-    enough = LEAST_SHARE_OF_ROWS * max(tables[title].row_count for title in likely or tables)
-    title = next(title for title in likely or tables if tables[title].row_count >= enough)
-    others = [other for other in sheets if other != title]
-    note = f"Read sheet {quoted(title)}, and not {listed_names(others)}." * bool(others)
-    return replace(tables[title], sheets=titles).noting(note, uncomputed)
+    title = _first_with_data({title: tables[title] for title in likely or tables})
+    table = replace(tables[title], sheets=titles).noting(uncomputed)
+    if others := [other for other in sheets if other != title]:
+        return table.noting(f"Read sheet {quoted(title)}, and not {listed_names(others)}.")
+    return table
+
+
+def _first_with_data(tables: dict[str, Table]) -> str:
+    """Pass over a short sheet. One of words, unless it is the longest, explains another."""
+    most_rows = max(table.row_count for table in tables.values())
+    return next(
+        title
+        for title, table in tables.items()
+        if table.row_count >= most_rows * (LEAST_SHARE_OF_ROWS if table.numeric_columns else 1)
+    )
 
 
 def _checked_archive(data: bytes) -> tuple[bytes, list[str]]:
@@ -117,18 +130,26 @@ def _sheets(data: bytes, wanted: str | None) -> tuple[tuple[str, ...], dict[str,
         if sheet.end is not None:
             limits.check_cells((sheet.end[0] + 1) * (sheet.end[1] + 1))
             cells = sheets[sheet.name] = sheet.to_python(skip_empty_area=False)
-            # A merged cell counts for each row that it spans. One that spans columns is a title.
-            for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
-                for row in cells[top + 1 : bottom + 1] if left < len(cells[0]) else ():
-                    row[left] = cells[top][left]
+            # The library cannot tell which cells of an ods file are merged.
+            with suppress(calamine.CalamineError):
+                _fill_merged(cells, sheet.merged_cell_ranges or [])
     return titles, sheets
+
+
+def _fill_merged(cells: Cells, ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A merged cell counts for each row that it spans. One that spans columns is a title."""
+    for (top, left), (bottom, _) in ranges:
+        if left < len(cells[0]):
+            for row in cells[top + 1 : bottom + 1]:
+                row[left] = cells[top][left]
 
 
 def _table(cells: Cells, reading: Reading, single_column: bool) -> Table:
     stored = np.array([[x if type(x) in (int, float) else np.nan for x in row] for row in cells])
     records = [Record(line, list(map(_shown, row))) for line, row in enumerate(cells, start=1)]
     records = [record for record in records if any(record.cells)]
-    layout = Layout.of([record.cells for record in sampled(records)] or [[""]], "", single_column)
+    sample = [record.cells for record in sampled(records)] or [[""]]
+    layout = Layout.of(sample, "", single_column, reading.every_row)
     return search_table(iter(records), layout, reading, 0, stored.astype(np.float64))
 
 
