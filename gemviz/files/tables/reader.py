@@ -88,6 +88,7 @@ UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # rare code page allowed, "café" comes out as Thai.
 CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949")
 
+_WORD = re.compile(rb"[A-Za-z\x80-\xff][^\s,;]*")
 _CONTROL_CHARACTERS = tuple(map(chr, (*range(9), *range(14, 26), 27)))
 
 
@@ -96,12 +97,11 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     import chardet
 
     known = ("ascii", *UNICODE, *CODE_PAGES)
-    encoding = (
-        encoding
-        or chardet.detect(
-            data, max_bytes=len(data) + 1, include_encodings=known, compat_names=False
+    if not encoding:
+        words = _distinct_words(data)
+        encoding = chardet.detect(
+            words, max_bytes=len(words) + 1, include_encodings=known, compat_names=False
         )["encoding"]
-    )
     if encoding is None:
         raise TableError("The file is binary or damaged. If it is text, save it as UTF-8.")
     try:
@@ -115,6 +115,14 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         line = text.count("\n", 0, text.index(control)) + 1
         raise TableError(f"The file is binary or damaged: line {line} holds a control character.")
     return text, encoding
+
+
+def _distinct_words(data: bytes) -> bytes:
+    """Leave out the digits and repeats, which would drown the few letters that tell code pages."""
+    # ASCII has no letters to judge, and UTF-16 and UTF-32 cannot be cut at single bytes.
+    if data.isascii() or b"\0" in data:
+        return data
+    return b"\n".join(dict.fromkeys(word[0] for word in _WORD.finditer(data))) + b"\n"
 
 
 def gunzip(data: bytes) -> bytes:
