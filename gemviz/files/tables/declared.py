@@ -1,4 +1,4 @@
-"""Text that declares its columns, and so leaves nothing to guess: Weka's ARFF and Orange's tab."""
+"""Text that declares its columns, so that nothing is guessed: Weka's ARFF and Orange's files."""
 
 import csv
 import re
@@ -10,34 +10,46 @@ import numpy as np
 
 from gemviz.errors import TableError
 from gemviz.files.tables.assembly import assemble_table, packed
-from gemviz.files.tables.delimited import split_lines
+from gemviz.files.tables.delimited import LONGEST_LINE, split_lines
+from gemviz.files.tables.layout import trimmed
 from gemviz.files.tables.reading import Reading
+from gemviz.files.tables.separators import split_cells
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import frozen_copy
 from gemviz.model.data.cells import class_key
-from gemviz.model.data.columns import TEXT, Column, Texts
-from gemviz.model.wording import listed_lines, listed_names, quoted
+from gemviz.model.data.columns import TEXT, Column, Kind, Texts
+from gemviz.model.wording import listed_lines, quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _DECLARATION = re.compile(r"^\ufeff?[ \t]*@attribute\s+\S+\s*[\s{]\S", re.IGNORECASE | re.MULTILINE)
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\S.*)", re.IGNORECASE)
 _VALUE = re.compile(rf"{_QUOTED}|[^\s,]+")
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
-_WEIGHT = re.compile(r",\s*\{[\d.\s]+\}$")
+_WEIGHT = re.compile(r"[,\s]\{\s*[\d.]+(?:[eE][+-]?\d+)?\s*\}$")
+_ESCAPE = re.compile(r"\\(u00[0-9a-fA-F]{2}|.)")
+_ESCAPED = {"t": "\t", "n": "\n", "r": "\r"}
 
-_ORANGE_TYPE = r"(?:[cdst]|continuous|discrete|string|text|time|\S+(?: \S+)+|)"
-_ORANGE_FLAGS = r"(?:(?:class|meta|ignore|weight|[cmiw]|[^\s=]+=\S*) ?)*+"
-_ORANGE_TOP = re.compile(
-    rf"[^\n\t]*+\t[^\n]*+\n(?=(?:[^\n]*\t)?(?:[cd]|continuous|discrete)\s)"
-    rf"(?:{_ORANGE_TYPE}\t)++{_ORANGE_TYPE}\r?\n{_ORANGE_FLAGS}(?:\t{_ORANGE_FLAGS})*+\r?\n"
-)
+_ORANGE_TOP = re.compile(r"\ufeff?([^\r\n]*+)\r?\n([^\r\n]*+)\r?\n([^\r\n]*+)\r?\n")
+_ORANGE_FLAGS = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|[^\s=]+=\S*)(?: +|$))*+")
+_ORANGE_KINDS: dict[str, Kind | None] = {
+    "": None,
+    "c": "number",
+    "continuous": "number",
+    "d": "category",
+    "discrete": "category",
+    "s": "text",
+    "string": "text",
+    "text": "text",
+    "t": "date",
+    "time": "date",
+}
 
 
 class _Attribute(NamedTuple):
-    """A column. Only a nominal one has `values`."""
+    """A column. Only a nominal one in ARFF has `values`."""
 
     name: str
-    numeric: bool
+    kind: Kind | None
     values: list[str]
 
 
@@ -60,10 +72,12 @@ def read_arff(text: str, reading: Reading) -> Table:
     if not (rows := dict(content)):
         raise TableError("The ARFF file has no rows below @data.")
     grid = packed((_cells(*row, attributes) for row in rows.items()), len(attributes))
-    table = _assembled(attributes, grid, list(rows), reading, missing=("?",))
-    # Weka takes the last attribute for the class.
-    table = replace(table, declared_label=len(attributes) - 1) if attributes[-1].values else table
-    return table.noting(f"Ignored the text on {listed_lines(prose)}." * bool(prose))
+    in_arff = Reading(decimal=reading.decimal or ".", missing=("?",))
+    table = _assembled(attributes, grid, list(rows), reading, in_arff)
+    if attributes[-1].values:
+        # Weka takes the last attribute for the class.
+        table = replace(table, declared_label=len(attributes) - 1)
+    return table.noting(f"Ignored the text on {listed_lines(prose)}.") if prose else table
 
 
 def _content(text: str) -> Iterator[tuple[int, str]]:
@@ -82,20 +96,31 @@ def _attribute(number: int, line: str) -> _Attribute:
     name, kind = match.groups()
     if kind.lower() == "relational":
         raise TableError(f"The attribute on line {number} is relational, which gemviz cannot read.")
-    values = _values(kind[1:-1]) if kind.startswith("{") else []
-    numeric = not values and not kind.lower().startswith(("string", "date"))
-    return _Attribute(_values(name)[0] if name[0] in "'\"" else name, numeric, values)
+    if name[0] in "'\"":
+        name = _values(name)[0]
+    if kind.startswith("{"):
+        return _Attribute(name, "category", _values(kind[1:-1]))
+    if kind.lower().startswith("string"):
+        return _Attribute(name, "text", [])
+    return _Attribute(name, "date" if kind.lower().startswith("date") else "number", [])
 
 
 def _values(text: str) -> list[str]:
     return [
-        re.sub(r"\\(.)", r"\1", word[1:-1]) if word[0] in "'\"" and word[0] == word[-1] else word
+        _ESCAPE.sub(_unescaped, word[1:-1]) if word[0] in "'\"" and word[0] == word[-1] else word
         for word in _VALUE.findall(text)
     ]
 
 
+def _unescaped(escape: re.Match[str]) -> str:
+    code = escape[1]
+    return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPED.get(code, code)
+
+
 def _cells(number: int, line: str, attributes: list[_Attribute]) -> list[str]:
-    cells = _values((line := _WEIGHT.sub("", line)).strip("{}"))
+    if line.endswith("}"):
+        line = _WEIGHT.sub("", line).rstrip(", \t")
+    cells = _values(line.strip("{}"))
     if line.startswith("{"):
         given = dict(zip(cells[::2], cells[1::2], strict=False))
         whole = line.endswith("}") and 2 * len(given) == len(cells)
@@ -110,71 +135,100 @@ def _cells(number: int, line: str, attributes: list[_Attribute]) -> list[str]:
     return cells
 
 
-def is_orange(text: str) -> bool:
-    return _ORANGE_TOP.match(text) is not None
+def orange_separator(text: str) -> str | None:
+    """Return the separator of a text that starts with Orange's names, types and flags."""
+    top = _ORANGE_TOP.match(text)
+    if top is None or len(top[0]) > LONGEST_LINE:
+        return None
+    for separator in "\t;,":
+        names, types, flags = (split_cells(line, separator) for line in top.groups())
+        if len(names) > 1 and len(types) > 1 and _are_types_and_flags(types, flags):
+            return separator
+    return None
 
 
-def read_orange(text: str, reading: Reading) -> Table:
+def _are_types_and_flags(types: list[str], flags: list[str]) -> bool:
+    # In place of "discrete", a type may list the values.
+    if not all(kind in _ORANGE_KINDS or " " in kind for kind in types):
+        return False
+    if not all(map(_ORANGE_FLAGS.fullmatch, flags)):
+        return False
+    if "class" in flags or {"continuous", "discrete"} & {*types}:
+        return True
+    # Single letters could also be two rows of a table of words, but those have few gaps.
+    return bool({"c", "d"} & {*types}) and "" in flags
+
+
+def read_orange(text: str, separator: str, reading: Reading) -> Table:
     """Read a row of names, one of types and one of flags, and then the cells."""
     try:
-        names, types, flags, *rows = csv.reader(split_lines(text), delimiter="\t")
-        body = {line: row for line, row in enumerate(rows, start=4) if any(row)}
-        padded = (row + [""] * (len(names) - len(row)) for row in body.values())
-        grid = np.strings.strip(packed(padded, len(names)))
+        records = csv.reader(split_lines(text), delimiter=separator, skipinitialspace=True)
+        names, types, flags, *rows = (trimmed(list(map(str.strip, row))) for row in records)
+        width = max(len(names), len(types))
+        body = {line: row for line, row in enumerate(rows, start=4) if row}
+        grid = packed((_padded(row, width) for row in body.values()), width)
+    except TableError:
+        raise
     except (csv.Error, ValueError):
         raise TableError("A row of the Orange file has too many cells or a stray quote.") from None
     if not body:
         raise TableError("The Orange file has no rows below its types and flags.")
-    blank = [""] * len(names)
-    roles = [{flag[0] for flag in cell.split() if "=" not in flag} for cell in flags + blank]
-    aside = [name for name, role in zip(names, roles, strict=False) if role - {"c"}]
     attributes = [
-        _Attribute(name, kind in ("", "c", "continuous") and name not in aside, [])
-        for name, kind in zip(names, types + blank, strict=False)
+        _Attribute(name, _ORANGE_KINDS.get(kind, "category"), [])
+        for name, kind in zip(_padded(names, width), _padded(types, width), strict=True)
     ]
-    table = _assembled(attributes, grid, list(body), reading, missing=("?", "~", "nan"))
-    label = next((i for i in range(len(names)) if "c" in roles[i]), None)
-    columns = tuple(replace(each, is_label=i == label) for i, each in enumerate(table.columns))
-    note = f"The file flags {listed_names(aside)} as no features." * bool(aside)
-    return replace(table, columns=columns, declared_label=label).noting(note)
+    # Orange writes decimal points, but a spreadsheet may have saved the file since.
+    in_orange = Reading(separator, reading.decimal, missing=("?", "~", "nan"))
+    table = _assembled(attributes, grid, list(body), reading, in_orange)
+
+    # Each flag is known by its first letter, and "c" marks the class.
+    roles = [
+        {flag[0] for flag in cell.split() if "=" not in flag} for cell in _padded(flags, width)
+    ]
+    label = next((index for index in range(width) if "c" in roles[index]), None)
+    columns = tuple(
+        replace(column, is_label=index == label, ignored=bool(roles[index]) and index != label)
+        for index, column in enumerate(table.columns)
+    )
+    return replace(table, columns=columns, declared_label=label)
+
+
+def _padded(cells: list[str], width: int) -> list[str]:
+    return cells + [""] * (width - len(cells))
 
 
 def _assembled(
-    attributes: list[_Attribute],
-    grid: Texts,
-    lines: list[int],
-    asked: Reading,
-    missing: tuple[str, ...],
+    attributes: list[_Attribute], grid: Texts, lines: list[int], asked: Reading, in_format: Reading
 ) -> Table:
-    missing += asked.missing or ()
-    reading = Reading(decimal=asked.decimal or ".", encoding=asked.encoding, missing=missing)
+    """Read the cells as the format has them, with any further gaps that the user names."""
+    missing = (*(in_format.missing or ()), *(asked.missing or ()))
+    reading = replace(in_format, encoding=asked.encoding, missing=missing)
     table = assemble_table([attribute.name for attribute in attributes], grid.T, lines, reading)
     pairs = zip(table.columns, attributes, strict=True)
     return replace(table, columns=tuple(_as_declared(*pair, lines) for pair in pairs))
 
 
 def _as_declared(column: Column, attribute: _Attribute, lines: list[int]) -> Column:
-    if attribute.numeric:
-        return column
-    texts = column.texts
+    if attribute.kind in (None, "number"):
+        return replace(column, declared=attribute.kind)
     if attribute.values:
-        # A value that is not declared may still be another spelling of one, as 1.0 is of 1.
-        spelt = {class_key(value): value for value in (*attribute.values, "?")}
-        meant = {value: value for value in attribute.values}
-        for text in dict.fromkeys(texts):
-            if text not in meant and class_key(text) not in spelt:
-                raise TableError(
-                    f"Line {lines[texts.index(text)]} is cut short or damaged: "
-                    f"{quoted(text)} is not a declared value of {quoted(attribute.name)}."
-                )
-            meant.setdefault(text, spelt[class_key(text)])
-        texts = [meant[text] for text in texts]
-    # Only for 0 and 1 is there no difference between categories and numbers.
-    numeric = {*attribute.values} == {"0", "1"}
-    cells = frozen_copy(np.array(texts, TEXT))
-    if numeric:
-        return replace(column, written=cells, declared="number", exact=True)
-    column = replace(column, written=cells, exact=True)
-    if column.is_flag:
-        return column
-    return replace(column, declared="category" if attribute.values or column.numeric else None)
+        column = replace(column, written=_declared_values(column.texts, attribute, lines))
+    column = replace(column, exact=True)
+    # Only for true and false is there no difference between categories and numbers.
+    if attribute.kind == "category" and (column.is_flag or {*attribute.values} == {"0", "1"}):
+        return replace(column, declared="number")
+    return replace(column, declared=attribute.kind)
+
+
+def _declared_values(texts: list[str], attribute: _Attribute, lines: list[int]) -> Texts:
+    """A value that is not declared may still be another spelling of one, as 1.0 is of 1."""
+    spelt = {class_key(value): value for value in (*attribute.values, "?")}
+    meant = {value: value for value in attribute.values}
+    for text in dict.fromkeys(texts):
+        if text not in meant and class_key(text) not in spelt:
+            raise TableError(
+                f"Line {lines[texts.index(text)]} is cut short or damaged: "
+                f"{quoted(text)} is not a declared value of {quoted(attribute.name)}."
+            )
+        meant.setdefault(text, spelt[class_key(text)])
+    return frozen_copy(np.array([meant[text] for text in texts], TEXT))

@@ -9,6 +9,7 @@ import re
 import struct
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from io import BytesIO
 from typing import Any, cast
 
@@ -17,40 +18,69 @@ from numpy.typing import NDArray
 
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
-from gemviz.files.tables.assembly import assemble_columns, assemble_table, number_column
-from gemviz.files.tables.labels import label_strength
+from gemviz.files.tables.assembly import assemble_table, number_column
 from gemviz.files.tables.limits import damaged, reporting_damage
 from gemviz.files.tables.reading import Reading
 from gemviz.files.tables.table import Table
-from gemviz.model.data.columns import Column
-from gemviz.model.data.premises import MOST_CLASSES
-from gemviz.model.wording import listed_names, quoted
+from gemviz.files.tables.variables import Array, Variables, table_of_variables
+from gemviz.model.data.columns import TEXT, Column
+from gemviz.model.wording import joined, listed, quoted
 
 KIND = "MATLAB file"
 HEADER_BYTES = 128
+LONGEST_NAME = 63
 
 # The types of data elements.
 MATRIX, COMPRESSED = 14, 15
 PLAIN_TYPES = frozenset((1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18))
 # The classes of arrays, and a flag stored beside them.
 CELL, STRUCT, CHAR, SPARSE = 1, 2, 4, 5
+OBJECT, FUNCTION, OPAQUE = 3, 16, 17
 NUMERIC = range(6, 16)
 COMPLEX = 0x800
 
 
-def load_variables(data: bytes) -> dict[str, NDArray[Any]]:
-    """Return the arrays of numbers or text, squeezed. A struct's field is named like "data.X"."""
+def is_mat(data: bytes) -> bool:
+    return data.startswith(b"MATLAB 5.0 MAT-file") or data[124:128] in (b"\0\1IM", b"\1\0MI")
+
+
+def read_mat(data: bytes, reading: Reading, single_column: bool) -> Table:
+    """Read the plain arrays, and name the variables that are objects, such as tables."""
+    variables, objects = _load(data)
+    advice = "Save a table or a categorical as a matrix, or write it as CSV."
+    unread = f"gemviz cannot read MATLAB's objects, here {listed(objects)}." if objects else ""
+    if not variables:
+        raise TableError(joined("The MATLAB file holds no plain array.", unread, advice))
+    table = table_of_variables(variables, partial(_column, reading=reading), single_column)
+    return table.noting(f"{unread} {advice}") if objects else table
+
+
+def _column(heading: str, values: Array, reading: Reading) -> Column:
+    if values.dtype.kind in "biuf":
+        return number_column(heading, values, reading)
+    # The rows of a character array are padded with spaces.
+    texts = np.strings.strip(values.astype(TEXT))
+    return assemble_table([heading], [texts], range(1, len(texts) + 1), reading).columns[0]
+
+
+def _load(data: bytes) -> tuple[Variables, list[str]]:
+    """Return the arrays of numbers or text, squeezed, and describe the objects.
+
+    A struct's field is named like "data.X".
+    """
     from scipy.io import loadmat
 
     with reporting_damage(KIND):
         order = {b"IM": "<", b"MI": ">"}[data[HEADER_BYTES - 2 : HEADER_BYTES]]
-        checked = BytesIO()
+        checked, objects = BytesIO(), []
         checked.write(data[:HEADER_BYTES])
         for body in _top_matrices(memoryview(data)[HEADER_BYTES:], order):
-            if _is_readable(body, order):
+            if object_class := _object_class(body, order):
+                objects.append(f"{quoted(_name(body, order))} ({object_class})")
+            else:
                 checked.writelines((struct.pack(f"{order}II", MATRIX, len(body)), body))
         # scipy takes an open file, which its stubs do not know.
-        return dict(_arrays(loadmat(cast(Any, checked), simplify_cells=True)))
+        return dict(_arrays(loadmat(cast(Any, checked), simplify_cells=True))), objects
 
 
 def _top_matrices(data: memoryview, order: str) -> Iterator[memoryview]:
@@ -82,15 +112,28 @@ def _elements(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
         data = data[end:]
 
 
-def _is_readable(matrix: memoryview, order: str) -> bool:
-    """Tell arrays, cells and structs from objects such as tables. Raise if the tags are wrong."""
+def _name(matrix: memoryview, order: str) -> str:
+    (_, flag_bytes), *parts = _elements(matrix, order)
+    flags, _ = struct.unpack(f"{order}II", flag_bytes)
+    # An opaque object has no shape before its name.
+    return _text(parts[0 if flags & 0xFF == OPAQUE else 1][1])
+
+
+def _text(element: memoryview) -> str:
+    return re.sub(r"[^\w.]", "", bytes(element[:LONGEST_NAME]).decode("ascii", "ignore"))
+
+
+def _object_class(matrix: memoryview, order: str) -> str:
+    """Name the object, such as a table, that a variable is or holds. Raise if tags are wrong."""
     if not matrix:
-        return True
+        return ""
     (_, flag_bytes), *parts = _elements(matrix, order)
     flags, _ = struct.unpack(f"{order}II", flag_bytes)
     array_class = flags & 0xFF
+    if array_class in (OBJECT, OPAQUE):
+        return _text(parts[2][1]) or "object"
     if array_class not in (CELL, STRUCT, CHAR, SPARSE, *NUMERIC):
-        return False
+        return "function" if array_class == FUNCTION else "object"
     size = math.prod(np.frombuffer(parts[0][1], f"{order}u4").tolist())
     limits.check_cells(size)
     # The shape and the name come first.
@@ -104,7 +147,8 @@ def _is_readable(matrix: memoryview, order: str) -> bool:
     kinds = [kind for kind, _ in parts]
     if len(kinds) != plain + inner or {*kinds[:plain]} - PLAIN_TYPES or {*kinds[plain:]} - {MATRIX}:
         raise damaged(KIND)
-    return all(_is_readable(body, order) for _, body in parts[plain:])
+    held = next(filter(None, (_object_class(body, order) for _, body in parts[plain:])), "")
+    return f"{'cell' if array_class == CELL else 'struct'} with {held}" if held else ""
 
 
 def _arrays(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
@@ -128,110 +172,3 @@ def _as_array(value: Any) -> NDArray[Any] | None:
         if all(isinstance(cell, str | int | float) for cell in cells):
             return np.array(list(map(str, cells)), np.dtypes.StringDType()).reshape(value.shape)
     return value if value.dtype.kind in "biufU" else None
-
-
-Array = NDArray[Any]
-Variables = dict[str, Array]
-
-_LABEL_NAME = re.compile(r"(?:^|[._])(?:y|t$|gnd)|y$|label|class|target", re.IGNORECASE)
-_HELD_OUT_NAME = re.compile(r"test|tst|val(?!ue)", re.IGNORECASE)
-
-
-def is_mat(data: bytes) -> bool:
-    return data.startswith(b"MATLAB 5.0 MAT-file") or data[124:128] in (b"\0\1IM", b"\1\0MI")
-
-
-def read_mat(data: bytes, reading: Reading) -> Table:
-    """Read a matrix and its labels, or else vectors of one length, or a matrix. Rows are lines."""
-    variables = load_variables(data)
-    if not variables:
-        raise TableError(
-            "The MATLAB file holds no plain array. Save a table or a categorical as a matrix, "
-            "or write it as CSV."
-        )
-    # Training data come before test data, and otherwise the file's order decides.
-    variables = dict(sorted(variables.items(), key=lambda v: bool(_HELD_OUT_NAME.search(v[0]))))
-    labelled = _matrix_and_labels(variables)
-    chosen = labelled or _without_separate_labels(variables)
-    rows = len(next(iter(chosen.values())))
-    limits.check_size(rows, sum(array.size for array in chosen.values()) // rows)
-    columns = [each for name, array in chosen.items() for each in _columns(name, array, reading)]
-    table = assemble_columns(columns, range(1, rows + 1), len(columns) - 1 if labelled else None)
-    if others := [name for name in variables if name not in chosen]:
-        return table.noting(f"Read {listed_names(list(chosen))}, and not {listed_names(others)}.")
-    return table
-
-
-def _matrix_and_labels(variables: Variables) -> Variables:
-    """Find labels, and a matrix with a row or a column for each of them."""
-    labels = {name: _as_labels(name, array) for name, array in variables.items()}
-    candidates = {name: y for name, y in labels.items() if y is not None}
-    for label in sorted(candidates, key=lambda name: not _names_labels(name)):
-        y = candidates[label]
-        matrices = [
-            name
-            for name, X in variables.items()
-            if name != label and X.ndim == 2 and X.dtype.kind in "biuf" and len(y) in X.shape
-        ]
-        if matrices:
-            # "y2" belongs to "X2".
-            name = max(matrices, key=lambda name: name[1:] == label[1:])
-            X = variables[name]
-            return {name: X if len(X) == len(y) else X.T, label: y}
-    return {}
-
-
-def _as_labels(name: str, array: Array) -> Array | None:
-    if array.ndim == 1:
-        named = _names_labels(name) and (array.dtype.kind != "f" or _has_few_values(array))
-        return array if named or _repeats_few_values(array) else None
-    if array.dtype.kind in "biuf" and _names_labels(name):
-        # One column for each class, as the neural network toolbox has its targets.
-        marks = array if len(array) >= array.shape[1] else array.T
-        if np.isin(marks, (0, 1)).all() and (marks.sum(axis=1) == 1).all():
-            return np.asarray(marks.argmax(axis=1) + 1)
-    return None
-
-
-def _without_separate_labels(variables: Variables) -> Variables:
-    name = max(variables, key=lambda name: variables[name].size)
-    largest = variables[name]
-    alike = {other: array for other, array in variables.items() if array.shape == (len(largest),)}
-    if largest.ndim == 1:
-        return alike if len(alike) > 1 else {name: largest[None, :]}
-    for label, array in variables.items():
-        if array.ndim == 1 and label not in alike and label.lower() in ("y", "label", "labels"):
-            raise TableError(
-                f"The {len(array):,} values of {quoted(label)} are no labels for {quoted(name)}, "
-                f"which is {largest.shape[0]:,} by {largest.shape[1]:,}."
-            )
-    rows, columns = largest.shape
-    if rows < columns and _has_labels_at_edge(largest.T) and not _has_labels_at_edge(largest):
-        return {name: largest.T}
-    return {name: largest} | alike
-
-
-def _names_labels(name: str) -> bool:
-    return bool(label_strength(name) or _LABEL_NAME.search(name))
-
-
-def _has_few_values(vector: Array) -> bool:
-    return len(np.unique(vector)) <= MOST_CLASSES
-
-
-def _repeats_few_values(vector: Array) -> bool:
-    return 1 < len(np.unique(vector)) <= min(MOST_CLASSES, len(vector) // 2)
-
-
-def _has_labels_at_edge(matrix: Array) -> bool:
-    return _repeats_few_values(matrix[:, 0]) or _repeats_few_values(matrix[:, -1])
-
-
-def _columns(name: str, array: Array, reading: Reading) -> list[Column]:
-    matrix = array.reshape(len(array), -1)
-    names = [name] if array.ndim == 1 else [f"{name}(:,{i + 1})" for i in range(matrix.shape[1])]
-    if matrix.dtype.kind in "biuf":
-        return [number_column(*pair, reading) for pair in zip(names, matrix.T, strict=True)]
-    # The rows of a character array are padded with spaces.
-    texts = np.strings.strip(matrix.astype(np.dtypes.StringDType()))
-    return list(assemble_table(names, texts.T, range(1, len(texts) + 1), reading).columns)

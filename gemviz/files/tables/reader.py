@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gemviz.errors import TableError, UnreadableError, reading_denied
 from gemviz.files.tables import limits
-from gemviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange
+from gemviz.files.tables.declared import is_arff, orange_separator, read_arff, read_orange
 from gemviz.files.tables.delimited import parse_delimited
 from gemviz.files.tables.libsvm import is_libsvm, read_libsvm
 from gemviz.files.tables.limits import reporting_damage
@@ -37,7 +37,7 @@ def read_table(path: Path, reading: Reading = GUESSED, *, single_column: bool = 
     elif reading.sheet is not None:
         raise TableError("The file is no workbook, so it has no sheets to choose from.")
     elif is_mat(data):
-        table = read_mat(data, reading)
+        table = read_mat(data, reading, single_column)
     else:
         text, encoding = decode(data, reading.encoding)
         del data  # Parsing is when memory peaks.
@@ -58,8 +58,9 @@ def read_text(text: str, reading: Reading = GUESSED) -> Table:
 def _parse(text: str, reading: Reading, single_column: bool) -> Table:
     if is_arff(text):
         return read_arff(text, reading)
-    if is_orange(text) and reading.header is None:
-        return read_orange(text, reading)
+    separator = orange_separator(text)
+    if separator and reading.header is None and reading.separator in (None, separator):
+        return read_orange(text, separator, reading)
     if is_libsvm(text) and not reading.separator:
         return read_libsvm(text, reading)
     return parse_delimited(text, reading, single_column)
