@@ -195,7 +195,7 @@ REFUSED = [
     (b"\x72\x02\x01\x00\x03\x00", "Stata"),
     (gzip.compress(b"X\n\0\0\0\3\0\4"), "an R data file"),
     (gzip.compress(b"RDX3\nX\n"), "write.csv"),
-    (b"PAR1\x15\x04", "a Parquet file"),
+    (b"PAR1\x15\x04", "Parquet file is cut short"),
     (ARFF[:40], "cut short"),
     (ARFF, "no rows"),
     (ARFF + "1,2,0\n3,4", "Line 9 is cut short"),

@@ -21,7 +21,11 @@ def check_bytes(count: int) -> None:
 
 def check_unpacked_bytes(count: int) -> None:
     if count > MOST_BYTES:
-        raise TableError(f"The file unpacks to more than the limit of {MOST_BYTES // 10**6} MB.")
+        raise unpacks_too_large()
+
+
+def unpacks_too_large() -> TableError:
+    return TableError(f"The file unpacks to more than the limit of {MOST_BYTES // 10**6} MB.")
 
 
 def check_size(rows: int, columns: int) -> None:

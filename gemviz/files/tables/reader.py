@@ -14,7 +14,10 @@ from gemviz.files.tables.delimited import parse_delimited
 from gemviz.files.tables.libsvm import is_libsvm, read_libsvm
 from gemviz.files.tables.limits import reporting_damage
 from gemviz.files.tables.matlab import is_mat, read_mat
+from gemviz.files.tables.numpy_files import is_numpy, read_numpy
+from gemviz.files.tables.parquet import is_parquet, read_parquet
 from gemviz.files.tables.reading import GUESSED, Reading
+from gemviz.files.tables.records import is_json, read_json
 from gemviz.files.tables.table import Table
 from gemviz.files.tables.workbook import is_workbook, read_workbook
 
@@ -22,7 +25,7 @@ from gemviz.files.tables.workbook import is_workbook, read_workbook
 def read_table(path: Path, reading: Reading = GUESSED, *, single_column: bool = False) -> Table:
     """Read a table. The file's content decides how, never its name.
 
-    Text or a sheet with one number a line counts as a table only if `single_column` allows it.
+    Text or a sheet with one cell a line counts as a table only if `single_column` allows it.
 
     Raises:
         TableError: If the file cannot be opened, holds no table or is too large.
@@ -32,12 +35,16 @@ def read_table(path: Path, reading: Reading = GUESSED, *, single_column: bool = 
     if data.startswith(b"\x1f\x8b"):
         data = gunzip(data)
     refuse_foreign(data)
-    if is_workbook(data):
+    if is_workbook(data) and not is_numpy(data):
         table = read_workbook(data, replace(reading, separator=None, encoding=None), single_column)
     elif reading.sheet is not None:
         raise TableError("The file is no workbook, so it has no sheets to choose from.")
     elif is_mat(data):
         table = read_mat(data, reading, single_column)
+    elif is_numpy(data):
+        table = read_numpy(data, reading, single_column)
+    elif is_parquet(data):
+        table = read_parquet(data, reading)
     else:
         text, encoding = decode(data, reading.encoding)
         del data  # Parsing is when memory peaks.
@@ -56,6 +63,8 @@ def read_text(text: str, reading: Reading = GUESSED) -> Table:
 
 
 def _parse(text: str, reading: Reading, single_column: bool) -> Table:
+    if is_json(text):
+        return read_json(text, reading)
     if is_arff(text):
         return read_arff(text, reading)
     separator = orange_separator(text)
@@ -144,14 +153,12 @@ SIGNATURES = (
     ("a MATLAB 7.3 file", rb"MATLAB 7\.3 MAT-file", _SAVE_AS_V7),
     ("in Octave's text format", rb"# Created by Octave(?s:.*\n# name: ){2}", _SAVE_AS_V7),
     ("an HDF5 file", rb"\x89HDF", _SAVE_AS_CSV),
-    ("a Parquet file", rb"PAR1\x15", _SAVE_AS_CSV),
-    ("a NumPy array", rb"\x93NUMPY", _SAVE_AS_CSV),
+    ("an Arrow or Feather file", rb"ARROW1\0|FEA1\0", "Save the table as Parquet or CSV."),
     ("a tar archive", rb"(?s).{257}ustar[\x00 ][0 ][0\x00]", _UNPACK),
     ("a compressed archive", rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd", _UNPACK),
     ("a PDF document", rb"%PDF-", _SAVE_AS_CSV),
     ("a picture", rb"\x89PNG|\xff\xd8\xff|GIF8[79]a", _SAVE_AS_CSV),
     ("a web page or an XML file", rb"(?i)\s*<(?:!doctype|html|\?xml)", _SAVE_AS_CSV),
-    ("a JSON file", rb'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\[', _SAVE_AS_CSV),
 )
 
 

@@ -76,7 +76,8 @@ def ask(
 
 
 TABLE_PATTERNS = (
-    "*.csv *.tsv *.txt *.dat *.data *.tab *.xlsx *.xls *.ods *.arff *.libsvm *.svm *.mat *.gz"
+    "*.csv *.tsv *.txt *.dat *.data *.tab *.xlsx *.xls *.ods *.arff *.libsvm *.svm *.mat "
+    "*.parquet *.npz *.npy *.json *.jsonl *.ndjson *.gz"
 )
 
 
