@@ -313,3 +313,24 @@ def test_any_content_gives_points_or_a_sentence(points_of, content):
     except TableError as error:
         outcome = str(error)[0].isupper() and str(error).endswith(".")
     assert outcome
+
+
+@pytest.mark.parametrize("header", ["", "u,v,code\n"])
+def test_a_long_table_keeps_the_spelling_of_its_codes(table_of, header):
+    codes = ["1.1", "1.10", "007"] * delimited.LONG
+    rows = (f"{row}.5,{row}.25,{code}\n" for row, code in enumerate(codes))
+    assert table_of(header + "".join(rows)).columns[2].texts == codes
+
+
+@pytest.mark.parametrize("every", [3, 1500])
+@pytest.mark.parametrize("cell", ["", "NA", "?", "nan", "inf", "1e999", "1_0", ">60", '"1,5"', "x"])
+def test_a_long_column_of_measurements_reads_as_it_does_line_by_line(
+    table_of, monkeypatch, cell, every
+):
+    rows = (f"{row}.125,{cell if row % every == 2 else row / 8},cat\n" for row in range(1500))
+    text = "u,v,pet\n" + "".join(rows)
+    quick = table_of(text)
+    monkeypatch.setattr(delimited, "_as_it_stands", lambda *_: None)
+    for one, other in zip(quick.columns, table_of(text).columns, strict=True):
+        np.testing.assert_array_equal(one.numbers, other.numbers)
+        assert one.kind == other.kind

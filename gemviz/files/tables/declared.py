@@ -137,8 +137,8 @@ def _cells(number: int, line: str, attributes: list[_Attribute]) -> list[str]:
 
 def orange_separator(text: str) -> str | None:
     """Return the separator of a text that starts with Orange's names, types and flags."""
-    top = _ORANGE_TOP.match(text)
-    if top is None or len(top[0]) > LONGEST_LINE:
+    top = _ORANGE_TOP.match(text, 0, LONGEST_LINE)
+    if top is None:
         return None
     for separator in "\t;,":
         names, types, flags = (split_cells(line, separator) for line in top.groups())

@@ -15,6 +15,7 @@ from gemviz.files.tables.assembly import assemble_table
 from gemviz.files.tables.header import read_top
 from gemviz.files.tables.layout import SAMPLED_ROWS, Layout, Record, sampled, trimmed
 from gemviz.files.tables.reading import GAPS, Reading
+from gemviz.files.tables.rectangle import load_numbers, load_texts
 from gemviz.files.tables.search import FOOT_LINES, SUMMARY, cut_short, search_table
 from gemviz.files.tables.separators import (
     are_wrapped,
@@ -47,9 +48,11 @@ def split_lines(text: str) -> list[str]:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # Some programs put an empty line after each row.
-    limits.check_size(text.count("\n") // 2 - limits.SPARE_LINES, 1)
-    lines = text.split("\n")
-    limits.check_size(len(lines) - lines.count("") - limits.SPARE_LINES, 1)
+    most_lines = 2 * (limits.MOST_ROWS + limits.SPARE_LINES + 1)
+    lines = text.split("\n", most_lines)
+    limits.check_size(len(lines) // 2 - limits.SPARE_LINES, 1)
+    if len(lines) > limits.MOST_ROWS:
+        limits.check_size(len(lines) - lines.count("") - limits.SPARE_LINES, 1)
     if max(map(len, lines)) > LONGEST_LINE:
         raise TableError(f"A line is longer than the limit of {LONGEST_LINE:,} characters.")
     # A spreadsheet that took each line for one cell saves it in quotes.
@@ -95,36 +98,37 @@ def _as_it_stands(text: str, lines: list[str], layout: Layout, reading: Reading)
     filled = list(filter(None, lines))
     limits.check_size(len(filled) - limits.SPARE_LINES, layout.width)
     # Line breaks in cells, spaces before quotes and comments are left to the slower way.
-    if ' "' in text or ('"' in text and any(line.count('"') % 2 for line in filled)):
+    if '"' in text and (' "' in text or any(line.count('"') % 2 for line in filled)):
         return None
     if any(sign in text for sign in "#%/") and any(map(_COMMENT.match, filled)):
         return None
-    unbroken = all(lines[: len(filled)])
+    unbroken = not any(lines[len(filled) :])
     numbers = 1 + (np.arange(len(filled)) if unbroken else np.flatnonzero(list(map(len, lines))))
     records = (Record(int(n), split_cells(lines[n - 1], layout.separator)) for n in numbers)
     top = read_top(records, layout, reading)
-    body = filled[(start := int(bool(top.headings))) :]
+    start = 1 if top.headings else 0
+    body = filled[start:]
     summed = any(SUMMARY.match(line.lstrip('" ')) for line in body[-FOOT_LINES:])
     if top.titles or summed or not body or len(top.headings) > layout.width:
         return None
-    if top.headings and filled[0] in body:
-        return None
+    headings = top.headings + [""] * (layout.width - len(top.headings))
     # Only classifying writes cells out again, so a long table's numbers need not keep their text.
     plain = len(body) > LONG and layout.separator != ";" and reading.decimal != ","
-    columns = _loaded(body, layout, layout.numeric) if plain and not reading.every_row else None
+    columns = (
+        load_numbers(text, body, layout, headings) if plain and not reading.every_row else None
+    )
     if columns:
         reading = replace(reading, decimal=".")
-    elif not (columns := _loaded(body, layout, ())):
+    elif (top.headings and filled[0] in body) or not (columns := load_texts(body, layout)):
         return None
     if not text.isascii() or any(space in text for space in " \t" if space != layout.separator):
         strip = np.vectorize(str.strip, [object])
         columns = [strip(cells) if cells.dtype == object else cells for cells in columns]
-    headings = top.headings + [""] * (layout.width - len(top.headings))
     table = assemble_table(headings, columns, numbers[start:], replace(reading, header=top.line))
-    return None if _may_hold_text(table, layout) else table.noting(top.note)
+    return None if _may_hold_text(table, columns, layout) else table.noting(top.note)
 
 
-def _may_hold_text(table: Table, layout: Layout) -> bool:
+def _may_hold_text(table: Table, columns: list[Texts], layout: Layout) -> bool:
     """Look for a row such as a title or a line of units, with no number and no usual word."""
     suspects = np.arange(table.row_count)
     for index in layout.numeric:
@@ -134,22 +138,13 @@ def _may_hold_text(table: Table, layout: Layout) -> bool:
         if any(is_word(cell) and not layout.recurs(index, cell) for cell in cells):
             return True
     # The first cell proves nothing, since the title of a section may be a usual word.
-    for index, column in enumerate(table.columns[1:], start=1):
-        texts = column.texts_at(suspects)
+    for index in range(1, layout.width):
+        if columns[index].dtype == float:
+            continue
+        texts = columns[index][suspects].tolist()
         new = {text for text in set(texts) if not layout.recurs(index, text)}
-        suspects = suspects[[row for row, text in enumerate(texts) if text in new] if new else []]
+        suspects = suspects[[text in new for text in texts]] if new else suspects[:0]
     return len(suspects) > 0
-
-
-def _loaded(lines: list[str], layout: Layout, floats: tuple[int, ...]) -> list[Texts] | None:
-    """Return the columns if all rows are whole, and the `floats` hold plain numbers only."""
-    kinds = [(str(at), float if at in floats else object) for at in range(layout.width)]
-    try:
-        rows = np.loadtxt(lines, kinds, None, layout.separator, quotechar='"', ndmin=1)
-    except ValueError:
-        return None
-    finite = all(np.isfinite(rows[str(at)]).all() for at in floats)
-    return [rows[name] for name, _ in kinds] if finite and len(rows) == len(lines) else None
 
 
 def _records(

@@ -17,7 +17,10 @@ _LABEL_AND_PAIR = re.compile(r"[\w.+-]+(?:\s+qid:\d+)?\s+\d+:[-+.\deE]+(?:\s+\d+
 
 def is_libsvm(text: str) -> bool:
     """Judge by the first lines. A row of zeros is a bare label, and so is no evidence."""
-    rows = _without_comments(text[:SAMPLED_CHARACTERS].lstrip("\ufeff").splitlines())
+    start = text[:SAMPLED_CHARACTERS].lstrip("\ufeff")
+    if ":" not in start:
+        return False
+    rows = _without_comments(start.splitlines())
     telling = [row for row in rows if len(row.split(maxsplit=1)) > 1]
     return 2 * sum(bool(_LABEL_AND_PAIR.fullmatch(row)) for row in telling) > len(telling)
 
