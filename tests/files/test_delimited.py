@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gemviz.analysis.notes import notes_of
 from gemviz.errors import TableError
 from gemviz.files.tables import delimited
 from gemviz.files.tables.reader import read_text
-from tests.driving import class_counts
+from tests.driving import class_counts, prepared
 
 BODY = "1.5,2.25,cat\n-3.5,40,dog\n0.5,6.75,cat\n7,8.5,dog\n"
 CLEAN = "u,v,pet\n" + BODY
@@ -95,8 +96,8 @@ def test_a_first_row_that_counts_is_data_among_whole_numbers(points_of):
 
 
 @pytest.mark.parametrize("row", ["NA,3,cat", "oops,3,cat", "?,?,dog", "1.2.3,4.5,cat", "1,2,"])
-def test_a_faulty_first_row_is_not_a_header(data_of, row):
-    data = data_of(f"{row}\n{BODY}")
+def test_a_faulty_first_row_is_not_a_header(table_of, row):
+    data = prepared(table_of(f"{row}\n{BODY}"), set_aside=0)
     assert (data.points.feature_names, data.skipped_lines) == (("column 1", "column 2"), [1])
 
 
@@ -137,7 +138,7 @@ def test_code_pages_keep_their_letters(data_of, encoding, header, name):
     data = data_of(f"{header}\n{BODY.replace('dog', name)}".encode(encoding))
     assert (data.points.X.tolist(), data.points.y.tolist()) == (POINTS, LABELS)
     assert (",".join(data.dataset.column_names), data.points.class_names[1]) == (header, name)
-    assert "UTF-8" in data.notes[0]
+    assert "UTF-8" in notes_of(data)[0]
 
 
 def test_a_letter_far_down_the_file_decides_its_encoding(data_of):
@@ -177,7 +178,8 @@ def test_a_long_table_reads_like_a_short_one(table_of, cell):
     short, long = (table_of(CLEAN.replace("1.5", cell) + BODY * n) for n in (1, delimited.LONG))
     for few, many in zip(short.columns, long.columns, strict=True):
         np.testing.assert_array_equal(many.numbers[:8], few.numbers)
-        assert many.classes.names == few.classes.names
+        assert many.texts[:8] == few.texts
+        np.testing.assert_array_equal(many.classes.of_row[:8], few.classes.of_row)
 
 
 @pytest.mark.parametrize("top", ["", "A title\n"])
@@ -224,17 +226,17 @@ def test_other_cells_settle_what_a_mark_means(points_of, text, values):
 
 
 def test_an_assumed_mark_is_reported(data_of):
-    assert "as 1234" in data_of("1.234;1,5;a\n987;2,5;b\n").notes[0]
+    assert "as 1234" in notes_of(data_of("1.234;1,5;a\n987;2,5;b\n"))[0]
 
 
 @pytest.mark.parametrize(
     "gap", ["", "NA", "?", "NaN", "n/a", "inf", "-Infinity", "-", "#N/A", "#DIV/0!", "null", "1_0"]
 )
-def test_a_row_without_a_needed_value_is_skipped_with_its_line(data_of, gap):
-    data = data_of("# pets\n\n" + CLEAN.replace("-3.5", gap))
+def test_a_row_without_a_needed_value_is_skipped_with_its_line(table_of, gap):
+    data = prepared(table_of("# pets\n\n" + CLEAN.replace("-3.5", gap)), set_aside=0)
     assert data.points.X.tolist() == [POINTS[0], *POINTS[2:]]
     assert (data.skipped_lines, data.points.lines.tolist()) == ([5], [4, 6, 7])
-    assert any("1 row" in note and "line 5" in note for note in data.notes)
+    assert any("1 row" in note and "line 5" in note for note in notes_of(data))
 
 
 def test_a_gap_in_an_unused_column_skips_nothing(points_of):
@@ -244,6 +246,10 @@ def test_a_gap_in_an_unused_column_skips_nothing(points_of):
 def test_a_short_row_between_spaces_is_not_shifted(data_of):
     data = data_of("a 1.5 2.5 3.5\nb 5.5 6.5\nb 7.5 8.5 9.5\na 0.5 0.5 0.5\n")
     assert data.skipped_lines == [2]
+
+
+def test_one_feature_is_enough(points_of):
+    assert points_of("x,label\n1.5,a\n2.5,b\n").X.tolist() == [[1.5], [2.5]]
 
 
 def test_a_total_is_not_a_class(table_of):
@@ -274,13 +280,12 @@ def test_a_total_is_not_a_class(table_of):
         (CLEAN.replace("40", "-1e999"), "too large"),
         ("x,y,label\n1,NA,a\nNA,2,b\n", "No row has a value"),
         ("x,y,label\n1.5,2,\n3.5,4,\n", "label column .* is empty"),
-        ("x,label\n1.5,a\n2.5,b\n", "Two columns of numbers"),
         ("1.5,2.5,3.5\n4.5,5.5,6.5\n7.5,8.5,9.5\n", "class labels"),
     ],
 )
-def test_a_refusal_names_its_cause(points_of, content, cause):
+def test_a_refusal_names_its_cause(table_of, content, cause):
     with pytest.raises(TableError, match=cause):
-        points_of(content)
+        _ = prepared(table_of(content), set_aside=0).points
 
 
 quick = settings(derandomize=True, deadline=None, max_examples=150)

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.io import savemat
 
+from gemviz.analysis.notes import notes_of
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
-from tests.driving import class_counts
+from tests.driving import class_counts, prepared
 
 POINTS = [[1.5, 2.25], [-3.5, 0], [0.1 + 0.2, 6.75], [1.234, 8.5], [9, 1e-7], [0, 4]]
 LABELS = [0, 1, 0, 1, 1, 0]
@@ -138,8 +139,8 @@ def test_the_format_makes_no_difference(data_of, name):
     ],
     ids=["xlsx", "arff", "libsvm", "mat"],
 )
-def test_columns_are_named_and_gaps_are_placed(data_of, content, names, skipped):
-    data = data_of(content)
+def test_columns_are_named_and_gaps_are_placed(table_of, content, names, skipped):
+    data = prepared(table_of(content), set_aside=0)
     assert (data.dataset.column_names, data.skipped_lines) == (names, list(skipped))
 
 
@@ -151,13 +152,13 @@ def test_columns_are_named_and_gaps_are_placed(data_of, content, names, skipped)
     ],
 )
 def test_what_was_passed_over_is_named(data_of, name, note):
-    assert note in data_of(SAME_POINTS[name]).notes
+    assert note in notes_of(data_of(SAME_POINTS[name]))
 
 
-def test_an_uncomputed_formula_is_a_gap_and_is_explained(data_of):
-    data = data_of(xlsx(FORMULA))
+def test_an_uncomputed_formula_is_a_gap_and_is_explained(table_of):
+    data = prepared(table_of(xlsx(FORMULA)), set_aside=0)
     assert data.skipped_lines == [2]
-    assert "never computed" in data.notes[0]
+    assert "never computed" in notes_of(data)[0]
 
 
 def test_arff_values_and_types_are_as_declared(table_of):
