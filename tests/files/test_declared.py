@@ -27,6 +27,14 @@ def test_oranges_header_declares_types_and_roles_with_any_separator(table_of, se
     assert table.columns[0].numbers.tolist() == [1.5, 2.25, 3]
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_title_or_an_empty_row_does_not_hide_oranges_header(table_of, end):
+    rows = [["Metals"], *ORANGE[:2], [""] * 7, *ORANGE[2:]]
+    table = table_of("".join(",".join(row) + end for row in rows))
+    assert (table.declared_label, table.lines.tolist()) == (6, [6, 7, 8])
+    assert table.notes == ("Ignored the text on line 1.",)
+
+
 def test_rows_of_single_letters_are_not_oranges_types_and_flags(table_of):
     assert table_of("cap,gill,kind\n" + "c,d,s\nc,m,w\nd,m,s\n" * 2).row_count == 6
 

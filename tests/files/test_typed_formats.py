@@ -61,6 +61,7 @@ TYPED_FILES = {
     "json indented": json.dumps(RECORDS, indent=2).encode("utf-8-sig"),
     "json in utf-16": json.dumps(RECORDS).encode("utf-16"),
     "json lines": json_lines(RECORDS),
+    "json lines with a comment": b"# pets\r" + json_lines(RECORDS).replace(b"\n", b"\r"),
     "json lines from windows": json_lines(RECORDS).replace(b"\n", b"\r\n\r\n"),
 }
 
@@ -162,6 +163,7 @@ REFUSED = [
     (TYPED_FILES["npy"].replace(b"(12, 4), }" + b" " * 9, b"(12000000000, 4), }"), "damaged"),
     (saved(np.save, np.array([Unpickled()] * 2)), r"the array \(pickled objects\)"),
     (npz(images=np.zeros((4, 3, 3))), r'"images" \(3 dimensions\)'),
+    (TYPED_FILES["npy structured"].replace(b"c\0\0\0", b"c\0\0\x7f"), "NumPy .* damaged"),
     (npz(z=X * 1j), "complex"),
     (npz(X=X[:0]), "no plain vector or matrix"),
     (npz(X=X, y=Y[:5]), '5 values of "y"'),

@@ -138,6 +138,7 @@ in the morning.
     ("text", "cause"),
     [
         (PROSE, "prose"),
+        (PROSE.replace("the morning", "2 days"), "prose"),
         ("Dear Ann, hello\nThank you, Bob\nYours, Cy\n", "prose"),
         ("colour\nred\nblue\nred\n", "single cell"),
         (text_of([HEADER]), "nothing follows the header"),

@@ -24,7 +24,10 @@ from gemviz.state.loading import ColumnChoice, for_the_canvas
 from gemviz.state.workspace import Workspace
 from tests.cli.test_models import MODELS
 from tests.files.test_cases import CASES
+from tests.files.test_declared import ORANGE
 from tests.files.test_formats import SAME_POINTS
+from tests.files.test_typed_formats import TYPED_FILES
+from tests.files.test_words import AROUND, text_of
 from tests.state.test_documents import VERSION_1, VERSION_2
 
 WORDS = (
@@ -45,6 +48,9 @@ def damaged(data, rng):
                 patch = rng.bytes(end - start)
             case 2:
                 patch = data[rng.integers(len(data) + 1) :][:40]
+            case 3:
+                # In a binary format, a change of length spoils everything after it.
+                end, patch = start + 1, rng.bytes(1)
             case _ if token := TOKEN.search(data, start):
                 start, end = token.span()
         data = data[:start] + patch + data[end:]
@@ -82,6 +88,8 @@ def open_model(path):
 def main(seconds):
     warnings.simplefilter("error", RuntimeWarning)
     tables = [data.encode() if isinstance(data, str) else data for data in SAME_POINTS.values()]
+    tables += TYPED_FILES.values()
+    tables += [text_of(rows).encode() for rows in (ORANGE, *AROUND.values())]
     tables += [sample.path.read_bytes()[:1500] for sample in SAMPLES]
     tables += [path.read_bytes() for path in sorted(CASES.glob("[!.]*"))]
     models = [path.read_bytes() for path in sorted(MODELS.glob("[!a]*.json"))]

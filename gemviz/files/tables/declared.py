@@ -29,7 +29,9 @@ _WEIGHT = re.compile(r"[,\s]\{\s*[\d.]+(?:[eE][+-]?\d+)?\s*\}$")
 _ESCAPE = re.compile(r"\\(u00[0-9a-fA-F]{2}|.)")
 _ESCAPED = {"t": "\t", "n": "\n", "r": "\r"}
 
-_ORANGE_TOP = re.compile(r"\ufeff?([^\r\n]*+)\r?\n([^\r\n]*+)\r?\n([^\r\n]*+)\r?\n")
+# Orange's header is looked for among so many lines, in case a title was put above it.
+TOP_LINES = 10
+_LINE_END = re.compile(r"\r{0,2}\n|\r")
 _ORANGE_FLAGS = re.compile(r"(?:(?:class|meta|ignore|weight|[cmiw]|[^\s=]+=\S*)(?: +|$))*+")
 _ORANGE_KINDS: dict[str, Kind | None] = {
     "": None,
@@ -51,6 +53,17 @@ class _Attribute(NamedTuple):
     name: str
     kind: Kind | None
     values: list[str]
+
+
+class OrangeHeader(NamedTuple):
+    """Orange's three rows. `names_line` and `flags_line` are the first and last of their lines."""
+
+    separator: str
+    names_line: int
+    flags_line: int
+    names: list[str]
+    types: list[str]
+    flags: list[str]
 
 
 def is_arff(text: str) -> bool:
@@ -135,37 +148,47 @@ def _cells(number: int, line: str, attributes: list[_Attribute]) -> list[str]:
     return cells
 
 
-def orange_separator(text: str) -> str | None:
-    """Return the separator of a text that starts with Orange's names, types and flags."""
-    top = _ORANGE_TOP.match(text, 0, LONGEST_LINE)
-    if top is None:
-        return None
+def orange_header(text: str) -> OrangeHeader | None:
+    """Find a row of names, one of types and one of flags at the top of a text."""
+    top = _LINE_END.split(text[:LONGEST_LINE].lstrip("\ufeff"), maxsplit=TOP_LINES)[:-1]
     for separator in "\t;,":
-        names, types, flags = (split_cells(line, separator) for line in top.groups())
-        if len(names) > 1 and len(types) > 1 and _are_types_and_flags(types, flags):
-            return separator
+        rows = [split_cells(line, separator) for line in top]
+        for at in range(len(rows) - 2):
+            names, types = rows[at : at + 2]
+            if len(names) < 2 or len(types) < 2:
+                continue
+            # The flags may all be empty. Otherwise an empty line may stand before them.
+            filled = next((i for i in range(at + 2, len(rows)) if any(rows[i])), at + 2)
+            for last in (filled, at + 2):
+                if _are_types_and_flags(types, rows[last], on_top=at == 0):
+                    cells = map(trimmed, (names, types, rows[last]))
+                    return OrangeHeader(separator, at + 1, last + 1, *cells)
     return None
 
 
-def _are_types_and_flags(types: list[str], flags: list[str]) -> bool:
+def _are_types_and_flags(types: list[str], flags: list[str], on_top: bool) -> bool:
     # In place of "discrete", a type may list the values.
-    if not all(kind in _ORANGE_KINDS or " " in kind for kind in types):
+    if not all(kind in _ORANGE_KINDS or len(kind.split()) > 1 for kind in types):
         return False
     if not all(map(_ORANGE_FLAGS.fullmatch, flags)):
         return False
-    if "class" in flags or {"continuous", "discrete"} & {*types}:
+    if "class" in flags and any(types):
         return True
-    # Single letters could also be two rows of a table of words, but those have few gaps.
-    return bool({"c", "d"} & {*types}) and "" in flags
+    if {"continuous", "discrete"} & {*types}:
+        return True
+    # Single letters could also be two rows of a table of words. Those have few gaps or titles.
+    return on_top and bool({"c", "d"} & {*types}) and "" in flags
 
 
-def read_orange(text: str, separator: str, reading: Reading) -> Table:
-    """Read a row of names, one of types and one of flags, and then the cells."""
+def read_orange(text: str, header: OrangeHeader, reading: Reading) -> Table:
+    """Read the cells below the header, with the types and roles that it gives them."""
+    separator, names_line, flags_line, names, types, flags = header
+    width = max(len(names), len(types))
+    lines = split_lines(text)
     try:
-        records = csv.reader(split_lines(text), delimiter=separator, skipinitialspace=True)
-        names, types, flags, *rows = (trimmed(list(map(str.strip, row))) for row in records)
-        width = max(len(names), len(types))
-        body = {line: row for line, row in enumerate(rows, start=4) if row}
+        records = csv.reader(lines[flags_line:], delimiter=separator, skipinitialspace=True)
+        rows = (trimmed(list(map(str.strip, row))) for row in records)
+        body = {line: row for line, row in enumerate(rows, start=flags_line + 1) if row}
         grid = packed((_padded(row, width) for row in body.values()), width)
     except TableError:
         raise
@@ -190,7 +213,9 @@ def read_orange(text: str, separator: str, reading: Reading) -> Table:
         replace(column, is_label=index == label, ignored=bool(roles[index]) and index != label)
         for index, column in enumerate(table.columns)
     )
-    return replace(table, columns=columns, declared_label=label)
+    table = replace(table, columns=columns, declared_label=label)
+    titles = [number for number in range(1, names_line) if lines[number - 1].strip(separator)]
+    return table.noting(f"Ignored the text on {listed_lines(titles)}.") if titles else table
 
 
 def _padded(cells: list[str], width: int) -> list[str]:

@@ -66,7 +66,7 @@ class Layout:
         alike = _of_usual_length([row for row in split if len(trimmed(row)) >= least_width])
         recurring = _recurring(alike)
         rows = [row for row in split if _is_likely_row(row, recurring)]
-        if not any(map(_has_number, rows)):
+        if not _are_rows_of_numbers(rows, sample, separator):
             is_regular = len(alike) > max(len(sample) / 2, 1)
             if not (is_regular and (every_row or single_column or _has_categories(alike))):
                 raise TableError(f"There is no table: {_cause(sample, separator)}.")
@@ -157,6 +157,12 @@ def _of_usual_length(rows: list[list[str]]) -> list[list[str]]:
 
 def _has_number(row: list[str]) -> bool:
     return any(map(is_quantity, row))
+
+
+def _are_rows_of_numbers(rows: list[list[str]], sample: list[list[str]], separator: str) -> bool:
+    """Between spaces, a number in one line of several is no sign of a table."""
+    is_prose_like = separator in (SPACES, GAPS) and len(sample) > 3
+    return sum(map(_has_number, rows)) > (1 if is_prose_like else 0)
 
 
 def _is_gap(cell: str) -> bool:

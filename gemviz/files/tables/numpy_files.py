@@ -1,6 +1,7 @@
 """numpy's npy and npz. Pickled objects can run any code, and so are never loaded."""
 
 import math
+import sys
 from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
@@ -50,7 +51,6 @@ def read_numpy(data: bytes, reading: Reading, single_column: bool) -> Table:
             note = f"gemviz cannot read {listed(unread)}. {advice}"
         if not variables:
             raise TableError(joined("The NumPy file holds no plain vector or matrix.", note))
-        # Text with a faulty character fails only when it is used.
         column_of = partial(column_of_values, spelling=reading.spelling)
         return table_of_variables(variables, column_of, single_column).noting(note)
 
@@ -93,4 +93,14 @@ def _parts(name: str, array: Array) -> Variables:
     if array.ndim == 0 or array.size == 0:
         return {}
     parts = {field: array[field] for field in array.dtype.names or ()} or {name: array}
+    if any(map(_has_faulty_character, parts.values())):
+        raise damaged(KIND)
     return {name: np.atleast_1d(part.squeeze()) for name, part in parts.items() if part.size}
+
+
+def _has_faulty_character(array: Array) -> bool:
+    """numpy takes any four bytes for a character, and fails only when the text is used."""
+    if array.dtype.kind != "U":
+        return False
+    codes = np.frombuffer(array.tobytes(), f"{array.dtype.byteorder}u4")
+    return bool((codes > sys.maxunicode).any())

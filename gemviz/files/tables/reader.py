@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gemviz.errors import TableError, UnreadableError, reading_denied
 from gemviz.files.tables import limits
-from gemviz.files.tables.declared import is_arff, orange_separator, read_arff, read_orange
+from gemviz.files.tables.declared import is_arff, orange_header, read_arff, read_orange
 from gemviz.files.tables.delimited import parse_delimited
 from gemviz.files.tables.libsvm import is_libsvm, read_libsvm
 from gemviz.files.tables.limits import reporting_damage
@@ -67,9 +67,9 @@ def _parse(text: str, reading: Reading, single_column: bool) -> Table:
         return read_json(text, reading)
     if is_arff(text):
         return read_arff(text, reading)
-    separator = orange_separator(text)
-    if separator and reading.header is None and reading.separator in (None, separator):
-        return read_orange(text, separator, reading)
+    header = orange_header(text) if reading.header is None else None
+    if header and reading.separator in (None, header.separator):
+        return read_orange(text, header, reading)
     if is_libsvm(text) and not reading.separator:
         return read_libsvm(text, reading)
     return parse_delimited(text, reading, single_column)

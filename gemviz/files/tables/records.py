@@ -2,18 +2,24 @@
 
 import re
 from itertools import chain
+from types import NoneType
 from typing import Any
 
 import msgspec
+import numpy as np
 
 from gemviz.errors import TableError, UnreadableError
 from gemviz.files.tables import limits
 from gemviz.files.tables.assembly import assemble_columns
 from gemviz.files.tables.reading import Reading
 from gemviz.files.tables.table import Table
+from gemviz.model.data.columns import Column
 from gemviz.model.data.frames import column_of_values
 
-_OPENING = re.compile(r'\ufeff?\s*+(?:(?:\[\s*+)?\{\s*+["}]|\[\s*+[\[\]])')
+# A comment, or the fence of a block of code. No text in JSON spans lines, so none starts so.
+_REMARK = r"(?:#|//|```)[^\r\n]*+"
+_REMARK_LINE = re.compile(rf"^{_REMARK}", re.MULTILINE)
+_OPENING = re.compile(rf'\ufeff?(?:\s++|{_REMARK})*+(?:(?:\[\s*+)?\{{\s*+["}}]|\[\s*+[\[\]])')
 _OWN_FORMAT = re.compile(r'\{\s*"format"\s*:\s*"gemviz(-model)?"')
 # Python's json module writes these words for gaps, though JSON has no such numbers.
 _TEXT_OR_GAP = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|NaN|-?Infinity')
@@ -29,7 +35,9 @@ def read_json(text: str, reading: Reading) -> Table:
 
     The rows of an array are numbered from 1, and those of JSON Lines by their lines.
     """
-    text = text.removeprefix("\ufeff")
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if any(sign in text for sign in ("#", "//", "```")):
+        text = _REMARK_LINE.sub("", text)
     if own := _OWN_FORMAT.match(text.lstrip()):
         noun = "model" if own[1] else "document"
         raise UnreadableError(f"The file is a gemviz {noun}, where a table is needed.")
@@ -43,11 +51,15 @@ def read_json(text: str, reading: Reading) -> Table:
         raise TableError("The JSON file has no rows, or they are all empty.")
     limits.check_size(len(rows), len(keys))
     with limits.reporting_damage("JSON file"):
-        columns = [
-            column_of_values(key, [row.get(key) for row in rows.values()], reading.spelling)
-            for key in keys
-        ]
+        columns = [_column(key, [row.get(key) for row in rows.values()], reading) for key in keys]
     return assemble_columns(columns, list(rows))
+
+
+def _column(key: str, values: list[Any], reading: Reading) -> Column:
+    # An array of floats needs no text, which saves most of the time.
+    if set(map(type, values)) - {NoneType} == {float}:
+        return column_of_values(key, np.array(values, np.float64), reading.spelling)
+    return column_of_values(key, values, reading.spelling)
 
 
 def _rows(text: str) -> dict[int, dict[str, Any]]:
