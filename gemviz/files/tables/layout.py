@@ -129,6 +129,8 @@ class Layout:
 
 def is_quantity(cell: str) -> bool:
     """Tell a number, or a limit such as ">60"."""
+    if not any(map(str.isdigit, cell)):
+        return False
     return is_number(cell) or is_number(without_limit(cell))
 
 
