@@ -70,7 +70,7 @@ class Classes:
     """A column read as labels or categories.
 
     Attributes:
-        names: In sorted order: numbers by value, then words.
+        names: In sorted order: numbers by value, then words as in a dictionary.
         of_row: For each row an index into `names`, or NO_CLASS for a gap.
         merged: Each group of spellings that were taken for one word.
         gaps: The words that were taken for gaps, other than "" and "?".
@@ -193,7 +193,7 @@ class Column:
         for text, _ in counts.most_common():
             if text.casefold() not in gaps:
                 spellings.setdefault(self._key(text), []).append(text)
-        keys = sorted(spellings)
+        keys = sorted(spellings, key=lambda key: (key[0], folded(key[1]), key[1]))
         index = dict.fromkeys(counts, NO_CLASS)
         index |= {text: at for at, key in enumerate(keys) for text in spellings[key]}
         of_row = np.fromiter(map(index.__getitem__, texts), np.intp, len(texts))
