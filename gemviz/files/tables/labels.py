@@ -163,7 +163,7 @@ def _may_be_label(column: Column) -> bool:
 def _is_usable(column: Column) -> bool:
     """Tell whether a column could serve as a feature."""
     if not column.numeric:
-        return column.kind == "category"
+        return column.kind == "category" and len(column.classes.names) > 1
     values = finite_numbers(column)
     return bool((values != values[:1]).any())
 
