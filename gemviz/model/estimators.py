@@ -148,7 +148,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not takes_gaps:
             check_present("X", X, times_allowed=True)
         cells = np.asarray(X)
-        if cells.ndim == 2 and (cells.dtype.kind not in "biufc" or np.ma.isMaskedArray(X)):
+        if cells.ndim == 2 and (cells.dtype.kind not in "biufc" or _has_mask(X)):
             validate_data(self, X, reset=reset, skip_check_array=True)
             as_count("the rows of X", len(cells), least=2 if reset else 0)
             return columns_of(X)
@@ -180,6 +180,12 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.n_, self.bound_, self.risk_met_ = fit.n, guarantee.bound, not missed
         if missed:
             warnings.warn(missed, UserWarning, stacklevel=3)
+
+
+def _has_mask(X: Any) -> bool:
+    """Tell a masked array, or a list of masked rows. numpy would use what lies under the mask."""
+    parts = X if isinstance(X, list | tuple) else [X]
+    return any(map(np.ma.isMaskedArray, parts))
 
 
 def _usual_unknown(classes: list[Any]) -> object:

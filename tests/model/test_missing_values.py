@@ -1,4 +1,4 @@
-"""Missing values and times are refused wherever arrays come in, and never taken for numbers."""
+"""Missing values and times are never taken for numbers, wherever arrays come in."""
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from gemviz.model import GEMClassifier, OnlineTcm, fit_gem, run_tcm, run_value_t
 
 X = np.array([(0, 0), (1, 0), (0, 1), (2, 2)])
 Y = np.array([0, 1, 1, 0])
-MASKED = np.ma.masked_equal(X, 2)
+MASKED = np.ma.array(X, mask=[(0, 0), (0, 0), (0, 0), (0, 1)])
 DAYS = X.astype("datetime64[D]")
 
 
@@ -18,21 +18,24 @@ def with_last(array, value, dtype=object):
     return changed
 
 
-BAD_POINTS = {
+WITH_A_GAP = {
     "masked": MASKED,
     "masked rows": list(MASKED),
     "masked cell": [*X[:3].tolist(), [2, np.ma.masked]],
-    "dates": DAYS,
-    "durations": X.astype("timedelta64[s]"),
-    "NaT": with_last(X, "NaT", "datetime64[D]"),
     "NaT in a list": [*X[:3].tolist(), [2.0, np.timedelta64("NaT")]],
     "NaT among objects": with_last(X, pd.NaT),
     "NA": with_last(X, pd.NA),
     "None": with_last(X, None),
     "nullable frame": pd.DataFrame(with_last(X, pd.NA)).astype("Int64"),
-    "frame with dates": pd.DataFrame({"a": X[:, 0], "b": DAYS[:, 1]}),
+}
+ONLY_TIMES = {
+    "dates": DAYS,
+    "durations": X.astype("timedelta64[s]"),
+    "NaT": with_last(X, "NaT", "datetime64[D]"),
     "frame with zones": pd.DataFrame({c: pd.to_datetime(X[:, 0], utc=True) for c in "ab"}),
 }
+WITH_DATES = pd.DataFrame({"a": X[:, 0], "b": DAYS[:, 1]})
+BAD_POINTS = WITH_A_GAP | ONLY_TIMES | {"frame with dates": WITH_DATES}
 BAD_LABELS = {
     "masked": np.ma.array(Y, mask=[0, 0, 0, 1]),
     "masked text": np.ma.array(list("abba"), mask=[0, 0, 0, 1]),
@@ -46,13 +49,44 @@ FITS = [lambda X, y: fit_gem(X, y, 1), GEMClassifier().fit, run_tcm]
 
 
 @pytest.mark.parametrize("points", BAD_POINTS.values(), ids=BAD_POINTS)
-def test_points(points):
-    for fit in FITS:
+def test_the_functions_refuse_such_points(points):
+    for call in (lambda X: fit_gem(X, Y, 1), lambda X: run_tcm(X, Y), fit_gem(X, Y, 1).predict):
+        with pytest.raises(ValueError, match=r"^X must"):
+            call(points)
+
+
+@pytest.mark.filterwarnings("ignore:.*converting a masked element to nan")
+@pytest.mark.parametrize("points", WITH_A_GAP.values(), ids=WITH_A_GAP)
+def test_an_estimator_takes_each_gap_as_it_takes_nan(points):
+    with_nan = with_last(X, np.nan, float)
+    model, expected = GEMClassifier().fit(points, Y), GEMClassifier().fit(with_nan, Y)
+    assert model.rows_.tolist() == expected.rows_.tolist()
+    assert model.predict(points).tolist() == expected.predict(with_nan).tolist()
+    # Without rows set aside, it has nothing to fill a gap with.
+    plain = GEMClassifier(3, ladder="balls").fit(X, [0, 1, 1, 1])
+    assert plain.predict(X)[-1] != plain.unknown_
+    assert plain.predict(points)[-1] == plain.unknown_
+
+
+@pytest.mark.parametrize("points", WITH_A_GAP.values(), ids=WITH_A_GAP)
+def test_an_estimator_that_may_set_no_rows_aside_refuses_a_gap(points):
+    model = GEMClassifier(set_aside=0)
+    for call in (model.fit(X, Y).predict, lambda X: model.fit(X, Y)):
         with pytest.raises(ValueError, match=r"^X must|X contains NaN"):
-            fit(points, Y)
-    for fitted in (fit_gem(X, Y, 1), GEMClassifier().fit(X, Y)):
-        with pytest.raises(ValueError, match=r"^X must|X contains NaN"):
-            fitted.predict(points)
+            call(points)
+
+
+@pytest.mark.filterwarnings("ignore:X has feature names")
+@pytest.mark.parametrize("points", ONLY_TIMES.values(), ids=ONLY_TIMES)
+def test_an_estimator_neither_learns_from_times_nor_takes_them_for_its_numbers(points):
+    with pytest.raises(ValueError, match="only ids, dates"):
+        GEMClassifier().fit(points, Y)
+    with pytest.raises(ValueError, match="does not hold numbers"):
+        GEMClassifier().fit(X, Y).predict(points)
+
+
+def test_an_estimator_leaves_out_a_column_of_dates():
+    assert GEMClassifier().fit(WITH_DATES, Y).columns_.tolist() == [0]
 
 
 @pytest.mark.parametrize("labels", BAD_LABELS.values(), ids=BAD_LABELS)
