@@ -19,10 +19,13 @@ def written(path, X, labels, header="x,y,label"):
     return path
 
 
-def test_the_default_stays_and_its_note_names_the_flag(run):
+def test_all_classes_stay_apart_unless_one_is_set_against_the_rest(run):
     report, err = run("fit", IRIS, "-k", 5, "--json")
+    assert report["classes"] == NAMES
+    assert "the rest" not in err
+    report, err = run("fit", IRIS, "-k", 5, "--positive", "setosa", "--json")
     assert report["classes"] == ["the rest", "setosa"]
-    assert "against the rest. --all-classes tells them all apart." in err
+    assert '"setosa" is set against the rest.' in err
     _, err = run("fit", IRIS, "-k", 5, "--all-classes", "--positive", "setosa", status=2)
     assert "--positive does not go with --all-classes" in err
 
@@ -33,9 +36,10 @@ def test_the_certificate_is_that_of_the_estimator(run):
     report, err = run("fit", IRIS, *PETALS, "-k", 9, "--all-classes", "--json")
     assert (report["classes"], report["certificate"]) == (NAMES, vars(own))
     assert "the rest" not in err
-    text, _ = run("fit", IRIS, *PETALS, "-k", 9, "--all-classes")
+    text, _ = run("fit", IRIS, *PETALS, "-k", 9, "--details")
     assert f"Allowing for ties, at most {np.ceil(1000 * own.wrong) / 10}% wrong." in text
-    assert "of setosa cases get a wrong label. (49 rows, " in text
+    assert f"of setosa cases get a wrong label. ({own.rows_by_class['setosa']} rows, " in text
+    assert sorted(own.rows_by_class.values()) == [49, 50, 50]
 
 
 def test_a_rare_class_is_named_beside_the_bound(run, tmp_path):
@@ -44,9 +48,10 @@ def test_a_rare_class_is_named_beside_the_bound(run, tmp_path):
     X = rng.normal(size=(1500, 2)) + 2 * sick[:, None]
     table = written(tmp_path / "rare.csv", X, np.where(sick, "malignant", "benign"))
     lines = run("fit", table, "--risk", 0.05)[0].splitlines()
-    after = lines[next(i for i, line in enumerate(lines) if line.startswith("With 95%")) + 1]
-    assert after.startswith("But up to ")
-    assert after.endswith("of malignant cases may get a wrong label.")
+    bound, _answered, worst = lines[:3]
+    assert bound.startswith("With 95%")
+    assert worst.startswith("In the worst class, at most ")
+    assert worst.endswith("of malignant cases get a wrong label.")
 
 
 def test_predict_scores_labels_however_they_are_spelled(run, tmp_path):

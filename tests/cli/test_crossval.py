@@ -44,6 +44,7 @@ def test_workers_give_the_models_numbers_for_all_features(capsys):
 def test_text_comparison_and_plot(capsys, tmp_path):
     plot = tmp_path / "plot.svg"
     options = "--features", "3,4", "--compare", "--standardise", "--ladder", "spheres"
+    options += "--set-aside", "0"
     assert main(["crossval", IRIS, "-k", "9", "-o", str(plot), *options, *PAIR]) == 0
     text = capsys.readouterr().out
     for part in ("100 rows, 2 of 4 f", "10.00%", "standardised", "spheres", "SVM, hard margin"):

@@ -54,7 +54,8 @@ def test_problems_with_documents_are_named(tmp_path, capsys, content, options, m
 @pytest.fixture
 def penguins(tmp_path):
     """A document on two of the penguins' columns, which differ greatly in scale."""
-    preparation = Preparation(("bill_depth_mm", "body_mass_g"), "Gentoo", standardised=True)
+    features = "bill_depth_mm", "body_mass_g"
+    preparation = Preparation(features, "Gentoo", standardised=True, set_aside=0, keep_order=True)
     recipe = Recipe(preparation, Gem("spheres"), risk=0.2, confidence=0.99, any_k=True)
     write_document(path := tmp_path / "p.gemviz", SavedWork(PENGUINS, recipe, {}))
     return path
@@ -72,21 +73,21 @@ def report(capsys, monkeypatch):
     return run
 
 
-def test_without_k_a_document_gives_its_whole_recipe(report, penguins):
+def test_a_document_gives_every_setting_that_is_not_overruled(report, penguins):
     whole, part = report("fit", penguins), report("fit", penguins, "-k", 5)
     k = largest_k(342, risk=0.2, confidence=0.99, any_k=True)
     assert (whole["k"], whole["ladder"], whole["guarantee"]["any_k"]) == (k, "spheres", True)
     assert whole["guarantee"]["bound"] == ErrorLaw(342, k).bound(0.99, any_k=True)
     assert (part["ladder"], part["guarantee"]["bound"]) == (
-        "ellipsoids",
-        ErrorLaw(342, 5).bound(0.95),
+        "spheres",
+        ErrorLaw(342, 5).bound(0.99, any_k=True),
     )
     assert part["guarantee"]["approximate"]
     assert report("fit", penguins, "--ladder", "balls")["k"] == k
 
 
 def test_a_documents_other_columns_are_within_reach(report, penguins):
-    assert len(report("inspect", penguins, "--features", "all")["features"]) == 5
+    assert report("inspect", penguins, "--features", "all")["features"] == [*PENGUINS.measured]
     assert list(report("inspect", penguins, "--label", "sex")["classes"]) == ["female", "male"]
     for flag, column, features in (
         ("--x", "year", ["year", "body_mass_g"]),
@@ -113,17 +114,27 @@ def test_every_command_follows_a_documents_standardising(report, penguins):
 
 @pytest.mark.parametrize(
     ("sample", "flags", "flagged"),
-    [("iris", [], True), ("iris", ["--shuffle"], False), ("drift", [], True), ("moons", [], False)],
+    [("drift", [], True), ("drift", ["--shuffle"], False), ("moons", [], False)],
 )
 def test_an_order_that_is_not_random_is_flagged(report, sample, flags, flagged):
     caveats = report("fit", PATHS[sample], "-k", 5, *flags)["caveats"]
     assert ("order_not_random" in [caveat["name"] for caveat in caveats]) == flagged
 
 
-def test_a_table_needs_k_or_a_risk_that_it_can_meet(capsys):
+def test_sorted_rows_are_shuffled_in_a_table_and_flagged_if_a_document_keeps_them(report, penguins):
+    for file, is_kept in ((PATHS["iris"], False), (penguins, True)):
+        fit = report("fit", file, "-k", 5)
+        assert ("order_not_random" in [caveat["name"] for caveat in fit["caveats"]]) == is_kept
+        assert ("shuffle" in fit) != is_kept
+
+
+def test_the_usual_risk_is_five_percent(report):
+    assert report("fit", PATHS["moons"])["k"] == largest_k(300, risk=0.05, confidence=0.95)
+
+
+def test_a_risk_must_be_one_that_the_table_can_meet_and_come_without_k(capsys):
     for flags, status, message in (
-        ([], 2, "-k or --risk is required"),
-        (["--risk", "0.001"], 1, "that takes 2,996 points. There are 300."),
+        (["--risk", "0.001"], 1, "that takes 2,996 rows, and there are 300."),
         (["--risk", "0.1", "-k", "3"], 2, "not allowed with"),
     ):
         assert main(["fit", str(PATHS["moons"]), *flags]) == status

@@ -49,13 +49,14 @@ def test_json_is_enough_to_rebuild_the_classifier(fit):
 def test_text_names_points_by_their_lines_and_puts_unknown_beside_the_bound(fit, tmp_path):
     path = tmp_path / "line.csv"
     path.write_text("x,y,label\n0,0,a\nNA,1,b\n2,0,b\n5,1,a\n-1,0.5,a\n")
-    _, out, err = fit(path, "-k", 1)
+    _, out, err = fit(path, "-k", 1, "--set-aside", 0, "--details")
     lines = out.splitlines()
-    assert lines[5].split() == ["1", "2c", "disc", "a", "2", "4"]
+    assert lines[9].split() == ["1", "2c", "disc", "a", "2", "4"]
     assert "Support: 1 point, on line 4." in lines
-    assert "at most 63.2%" in lines[9]
-    assert lines[10] == "But nothing is promised of class b cases."
-    assert "50% of the points" in lines[11]
+    assert "at most 63.2%" in lines[0]
+    assert "50% of the rows get an answer" in lines[1]
+    assert lines[2] == "In the worst class, nothing is promised of class b cases."
+    assert "No answer: 50% of the points" in out
     assert "Skipped 1 row with a missing value: line 3." in err
 
 
@@ -68,7 +69,7 @@ def test_ties_are_reported(fit, tmp_path):
 @pytest.mark.parametrize(
     ("options", "features"),
     [
-        ([], ["sepal_length", "sepal_width"]),
+        ([], ["sepal_length", "sepal_width", "petal_length", "petal_width"]),
         (["--x", "Petal_Width_cm", "--y", "1"], ["petal_width", "sepal_length"]),
         (["--y", "1"], ["sepal_width", "sepal_length"]),
         (["--features", "4, 2,3"], ["petal_width", "sepal_width", "petal_length"]),
@@ -78,11 +79,12 @@ def test_ties_are_reported(fit, tmp_path):
 def test_choosing_features(fit, options, features):
     _, out, err = fit(IRIS, "-k", 1, "--json", *options)
     assert json.loads(out)["features"] == [f"{name}_cm" for name in features]
-    assert ("as the features" in err) == (options in ([], ["--y", "1"]))
+    assert ("as the features" in err) == (options == ["--y", "1"])
 
 
 def test_choosing_the_label_and_classes(fit):
     options = ["--label", "island", "--positive", "dream", "--negative", "Biscoe"]
+    options += ["--x", "bill_length_mm", "--y", "bill_depth_mm", "--set-aside", 0]
     report = json.loads(fit(PENGUINS, "-k", 3, "--json", *options)[1])
     assert (report["classes"], report["n"]) == (["Biscoe", "Dream"], 291)
 
@@ -93,7 +95,7 @@ def test_choosing_the_label_and_classes(fit):
         ([RINGS, "-k", 0], 2, "from 1 to 399"),
         ([RINGS, "-k", 400], 2, "from 1 to 399"),
         ([RINGS, "-k", 2.5], 2, "whole number"),
-        ([RINGS], 2, "-k"),
+        ([RINGS, "-k"], 2, "-k"),
         ([RINGS, "-k", 3, "--confidence", 95], 2, "between 0 and 1"),
         ([RINGS, "-k", 3, "--confidence", "nan"], 2, "between 0 and 1"),
         ([RINGS, "-k", 3, "--x", "z"], 2, 'no column "z"'),
@@ -126,7 +128,7 @@ def table_of(tmp_path, X, y):
     path = tmp_path / "table.csv"
     header = ",".join([*(f"f{index}" for index in range(X.shape[1])), "label"])
     np.savetxt(path, np.column_stack((X, y)), "%g", ",", header=header, comments="")
-    return path, "--features", "all"
+    return path, "--method", "gem"
 
 
 def test_ties_that_push_the_bound_past_the_risk_are_a_caveat(fit, tmp_path):
@@ -141,7 +143,7 @@ def test_ties_that_push_the_bound_past_the_risk_are_a_caveat(fit, tmp_path):
 def test_a_complete_fit_of_twins_says_why_it_gives_no_answer(fit, tmp_path):
     # Each of two places holds both classes.
     table = table_of(tmp_path, np.array([(0, 0), (0, 0), (1, 1), (1, 1)] * 3), [0, 1] * 6)
-    text = " ".join(fit(*table, "-k", 8, "--ladder", "balls")[1].split())
+    text = " ".join(fit(*table, "-k", 8, "--ladder", "balls", "--details")[1].split())
     assert "complete: it answers everywhere except where classes coincide" in text
     assert "100% of the points" in text
     assert "No answer is given in 2 places where classes coincide" in text

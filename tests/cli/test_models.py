@@ -21,9 +21,10 @@ PENGUINS = Path(__file__).parents[2] / "sample_data" / "penguins.csv"
 MODELS = Path(__file__).with_name("models")
 FRAME = pd.read_csv(PENGUINS)
 ALL = "--all-classes", "--label", "species", "-k", 6
+BILLS = "--x", "bill_length_mm", "--y", "bill_depth_mm", "--set-aside", 0
 RECIPES = {
-    "columns": (),
-    "scaled": ("--standardise", "--features", "all", "--ladder", "spheres", "--shuffle"),
+    "columns": BILLS,
+    "scaled": ("--standardise", "--set-aside", 0, "--ladder", "spheres", "--shuffle"),
     "coded": ("--features", "all", "--set-aside", "0.4", "--standardise", "--ladder", "balls"),
     "view": ("--view", "learned", "--seed", 3),
     "hold-out": ("--method", "hold-out", "--features", "bill_depth_mm,sex,body_mass_g"),
@@ -79,9 +80,10 @@ def test_the_estimators_agree_with_the_commands(run, new, flags, estimator):
 
 
 def test_rows_set_aside_leave_no_caveat_of_scaling_or_order(run):
-    usual, _ = run("fit", PENGUINS, *ALL, "--standardise", "--json")
-    report, err = run("fit", PENGUINS, *ALL, "--standardise", "--set-aside", "1/4", "--json")
-    assert {"standardised", "order_not_random"} <= {caveat["name"] for caveat in usual["caveats"]}
+    words = "fit", PENGUINS, *ALL, "--features", "3,4", "--standardise", "--json"
+    without, _ = run(*words, "--set-aside", 0)
+    report, err = run(*words, "--set-aside", "1/4")
+    assert "standardised" in {caveat["name"] for caveat in without["caveats"]}
     assert {caveat["name"] for caveat in report["caveats"]} <= {"tied"}
     assert (report["n"], report["set_aside"]["rows"], "--shuffle" in err) == (259, 86, False)
 
@@ -96,7 +98,8 @@ def test_options_that_cannot_act_are_refused(run):
     model = MODELS / "view.json"
     assert "-k does not go with a model" in run("predict", model, PENGUINS, "-k", 3, status=2)[1]
     assert "must end in .json" in run("fit", PENGUINS, *ALL, "-o", "m.pickle", status=2)[1]
-    assert "only with rows set aside" in run("fit", PENGUINS, *ALL, "--aside-seed", 1, status=2)[1]
+    _, err = run("fit", PENGUINS, *ALL, *BILLS, "--aside-seed", 1, status=2)
+    assert "only with rows set aside" in err
     _, err = run("fit", PENGUINS, *ALL, "--method", "hold-out", "--ladder", "balls", status=2)
     assert "--ladder does not go with --method hold-out" in err
 
@@ -127,7 +130,7 @@ def test_a_damaged_model_gets_a_clear_error_or_still_answers(capsys, tmp_path, n
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"format": "gemviz-model", "version": 2}', "newer gemviz"),
+        ('{"format": "gemviz-model", "version": 3}', "newer gemviz"),
         ('{"format": "gemviz-model", "version": 1, "feat', "is damaged or is not a gemviz model"),
         ('{"weights": []}', "is not a gemviz model"),
     ],
@@ -194,8 +197,13 @@ def test_the_order_of_keys_does_not_matter_and_a_row_of_gaps_gets_no_answer(tmp_
     assert model.predict([[None] * len(model.features)]).tolist() == [model.unknown]
 
 
-def test_a_word_among_many_numbers_does_not_make_them_categories():
-    frame = FRAME.dropna().astype({"body_mass_g": object})
-    frame.loc[0, "body_mass_g"] = "?"
-    with pytest.raises(ValueError, match=r"mixes numbers with text: '\?'"):
-        HoldOutClassifier(k=10).fit(frame.drop(columns="species"), frame.species)
+@pytest.mark.parametrize("word", ["?", "heavy"])
+def test_a_word_among_many_numbers_does_not_make_them_categories(word):
+    frame = FRAME.drop(columns="species")
+    worded = frame.astype({"body_mass_g": object}).fillna({"body_mass_g": word})
+    plain, other = (HoldOutClassifier(k=1).fit(each, FRAME.species) for each in (frame, worded))
+    assert other.certificate_ == plain.certificate_
+    # As categories, these masses would all be unknown to it.
+    new = frame.assign(body_mass_g=frame.body_mass_g - 1500.5)
+    assert other.predict(new).tolist() == plain.predict(new).tolist()
+    assert other.predict(new).tolist() != other.predict(frame).tolist()

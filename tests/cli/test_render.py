@@ -52,7 +52,7 @@ def test_presets_fill_a_slide(qapp, tmp_path, preset, size):
 
 @pytest.mark.parametrize("flag", ["--no-caption", "--no-legend"])
 def test_leaves_out_caption_or_legend_but_no_caveat(qapp, tmp_path, flag):
-    assert render(tmp_path / "bare.svg", "--standardise", flag) == 0
+    assert render(tmp_path / "bare.svg", "--standardise", "--set-aside", "0", flag) == 0
     svg = (tmp_path / "bare.svg").read_text("utf-8")
     assert ("confidence" in svg) == (flag != "--no-caption")
     assert ("starting point" in svg) == (flag != "--no-legend")

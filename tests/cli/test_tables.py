@@ -26,15 +26,18 @@ def saved(path, rows):
 
 def test_inspect_counts_the_usable_rows_of_every_class(run, tmp_path):
     path = tmp_path / "pets"
-    path.write_text("pet;u;v;w\ncat;1,5;2;3\nCat;NA;2;3\ndog;4;5;\neel;6;7;8\ncat;8;9;1\n")
-    assert json.loads(run("inspect", path, "--json")[1]) == {
-        "rows": 4,
+    path.write_text("pet;u;v;w\ncat;1,5;2;3\nCat;NA;2;3\ndog;4;5;\neel;6;7;8\ncat;8;9;1\n;2;3;4\n")
+    _, out, err = run("inspect", path, "--json")
+    assert json.loads(out) == {
+        "rows": 5,
         "skipped": 1,
-        "features": ["u", "v"],
+        "features": ["u", "v", "w"],
         "label": "pet",
-        "classes": {"cat": 2, "dog": 1, "eel": 1},
-        "first_row": [1.5, 2],
-        "skipped_lines": [3],
+        "label_candidates": ["pet", "w"],
+        "types": {"u": "number", "v": "number", "w": "number"},
+        "classes": {"cat": 3, "dog": 1, "eel": 1},
+        "first_row": [1.5, 2, 3],
+        "skipped_lines": [7],
         "sorted_by": None,
         "reading": {
             "separator": "semicolon",
@@ -43,12 +46,15 @@ def test_inspect_counts_the_usable_rows_of_every_class(run, tmp_path):
             "encoding": "ascii",
         },
     }
-    assert "Skipped:   1, on line 3\n" in run("inspect", path)[1]
+    assert "Filled in 2 rows with a missing value: lines 3 and 4." in err
+    assert "Skipped:    1, on line 7\n" in run("inspect", path)[1]
 
 
 def test_predict_never_contradicts_the_training_rows(run, tmp_path):
     output = tmp_path / "out.csv"
-    status, out, err = run("predict", PENGUINS, PENGUINS, "-k", 9, "--standardise", "-o", output)
+    options = "--x", "bill_length_mm", "--y", "bill_depth_mm", "--positive", "Adelie", "-k", 9
+    options += "--standardise", "--set-aside", 0
+    status, out, err = run("predict", PENGUINS, PENGUINS, *options, "-o", output)
     rows = list(csv.DictReader(output.read_text().splitlines()))
     pairs = {(row["species"] == "Adelie", row["prediction"]) for row in rows}
     assert (status, out, len(rows)) == (0, "", 344)
@@ -71,20 +77,21 @@ def test_predict_explains_its_failures(run, tmp_path):
         ([PENGUINS], 1, 'lacks "x" and "y"'),
         ([new, "-o", new], 2, "would replace"),
         ([new, "-o", tmp_path / "no" / "out.csv"], 1, "folder does not exist"),
-        ([new, "--seed", 1], 2, "only with --shuffle"),
+        ([new, "--aside-seed", 1], 2, "only with rows set aside"),
     ):
         result = run("predict", RINGS, *rest, "-k", 5)
         assert result[:2] == (status, "")
         assert cause in result[2]
 
 
-def test_a_shuffle_is_offered_seeded_and_traceable(run, tmp_path):
+@pytest.mark.parametrize("flags", [(), ("--shuffle",)])
+def test_a_shuffle_is_told_seeded_and_traceable(run, tmp_path, flags):
     rows = ROWS[ROWS[:, 2].argsort()]
     path = saved(tmp_path / "sorted", rows)
-    assert "--shuffle" in run("fit", path, "-k", 9)[2]
-    assert "--shuffle" not in run("fit", RINGS, "-k", 9)[2]
+    assert "Shuffled the rows" in run("fit", path, "-k", 9)[2]
+    assert "Shuffled the rows" not in run("fit", RINGS, "-k", 9)[2]
     first, again, other = (
-        run("fit", path, "-k", 9, "--json", "--shuffle", "--seed", seed) for seed in (1, 1, 2)
+        run("fit", path, "-k", 9, "--json", *flags, "--seed", seed) for seed in (1, 1, 2)
     )
     assert first == again != other
     report = json.loads(first[1])
@@ -92,23 +99,26 @@ def test_a_shuffle_is_offered_seeded_and_traceable(run, tmp_path):
         assert rows[report["shuffle"]["lines"][region["base"]] - 1, :2].tolist() == region["origin"]
 
 
-def test_standardising_ignores_units_and_reports_in_them(run, tmp_path):
+@pytest.mark.parametrize(("flags", "approximate"), [((), False), (("--set-aside", 0), True)])
+def test_standardising_ignores_units_and_reports_in_them(run, tmp_path, flags, approximate):
+    options = "-k", 18, "--standardise", *flags
     plain, stretched = (
-        json.loads(run("fit", path, "-k", 18, "--standardise", "--json")[1])
+        json.loads(run("fit", path, *options, "--json")[1])
         for path in (RINGS, saved(tmp_path / "stretched", ROWS * (1000, 1, 1)))
     )
     assert plain["support"] == stretched["support"]
     first_b = stretched["regions"][0]["b"]
     np.testing.assert_allclose(np.multiply(first_b, (1000, 1)), plain["regions"][0]["b"])
-    assert (plain["guarantee"]["approximate"], plain["guarantee"]["illustrative"]) == (True, False)
-    assert "at most about" in run("fit", RINGS, "-k", 18, "--standardise")[1]
+    assert plain["guarantee"]["approximate"] == approximate
+    assert not plain["guarantee"]["illustrative"]
+    assert ("at most about" in run("fit", RINGS, *options)[1]) == approximate
 
 
 @pytest.mark.parametrize("heading", ["mass\n", ""])
 def test_one_feature_is_predicted_from_one_column(run, tmp_path, heading):
     (tmp_path / "train").write_text("mass,pet\n1,cat\n9,dog\n2,cat\n8,dog\n3,cat\n")
     (tmp_path / "new").write_text(f"{heading}8.5\nNA\n1.5\n")
-    words = "predict", tmp_path / "train", tmp_path / "new", "-k", 4, "--features", "mass"
+    words = "predict", tmp_path / "train", tmp_path / "new", "-k", 4, "--method", "gem"
     assert json.loads(run(*words, "--json")[1])["predictions"] == ["dog", None, "cat"]
 
 

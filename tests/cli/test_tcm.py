@@ -72,10 +72,10 @@ def test_json_keys(tcm):
     ],
 )
 def test_all_classes_take_part_unless_two_are_chosen(tcm, options, classes, n):
-    _, report, err = tcm(PENGUINS, "--json", *options)
+    _, report, err = tcm(PENGUINS, "--json", "--set-aside", 0, *options)
     assert (report["classes"], report["n"]) == (classes, n)
     assert ("against the rest" in err) == ("the rest" in classes)
-    assert 'Took "bill_length_mm" and "bill_depth_mm" as the features' in err
+    assert 'Left out "island", "sex": categories, which need rows set aside.' in err
 
 
 def test_a_wide_table_with_its_label_first(tcm, tmp_path):
@@ -89,7 +89,7 @@ def test_a_wide_table_with_its_label_first(tcm, tmp_path):
 def test_skipped_rows_keep_labels_with_their_points(tcm, tmp_path):
     path = tmp_path / "gaps.csv"
     path.write_text("x,y,label\n0,0,c\nNA,1,b\n2,0,a\n5,1,\n-1,0.5,d\n3,3,a\n")
-    report = tcm(path, "--json")[1]
+    report = tcm(path, "--json", "--set-aside", 0)[1]
     assert report["classes"] == ["a", "c", "d"]
     assert_reports(report, run_tcm([[0, 0], [2, 0], [-1, 0.5], [3, 3]], list("cada")))
 
@@ -101,13 +101,14 @@ def test_one_row(tcm, tmp_path):
 
 
 def test_sorted_penguins_raise_the_alarm_and_shuffled_ones_do_not(tcm):
-    report, out = tcm(PENGUINS, "--json")[1], tcm(PENGUINS)[1]
+    bills = PENGUINS, "--x", "bill_length_mm", "--y", "bill_depth_mm", "--set-aside", 0
+    report, out = tcm(*bills, "--json")[1], tcm(*bills)[1]
     assert report["labels_in_blocks"]
     # The header and one skipped row come before it.
     assert f"passed 100 at step {report['alarm_step']} (line {report['alarm_step'] + 2})" in out
     assert f"Errors {report['errors']} " in out
     assert "try --shuffle" in out
-    shuffled = tcm(PENGUINS, "--shuffle", "--json")[1]
+    shuffled = tcm(*bills, "--shuffle", "--json")[1]
     assert (shuffled["alarm_step"], shuffled["labels_in_blocks"]) == (None, False)
 
 

@@ -56,7 +56,8 @@ def test_json_has_the_models_numbers_and_no_worker_is_left(validate):
     [
         ("SQUARE", ["N = 100", "Beta(5, 95)", "smoothed distribution", "Consistent with the law"]),
         ("SQUARE -n 30", ["Beta(5, 25)", "Consistent with the law"]),
-        ("IRIS --source splits", ["Beta-binomial(50, 5, 95)", "Within the bound"]),
+        ("IRIS --source splits --x 1 --y 2", ["Beta-binomial(50, 5, 95)", "Within the bound"]),
+        ("IRIS --source splits", ["Beta-binomial(50, 5, 63)", "Hold-out", "Within the bound"]),
         ("--mechanism square --shifted", ["N = 200", "control", "The control fails, as it should"]),
     ],
 )
