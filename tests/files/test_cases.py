@@ -11,7 +11,6 @@ from gemviz.cli.main import main
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
-from gemviz.state.loading import ColumnChoice
 
 CASES = Path(__file__).parent / "cases"
 RINGS = next(sample.path for sample in SAMPLES if sample.name == "rings")
@@ -29,32 +28,32 @@ def run(capsys):
         ("hash_in_label.csv", {"classes": {"lot # 1": 2, "lot # 2": 2}}, ""),
         ("hash_in_heading.csv", {"rows": 4}, 'comment sign before "visits"'),
         ("hash_in_heading.csv --header 1", {"features": ["# visits", "size"]}, ""),
-        ("case_classes.csv", {"classes": {"BB": 24}}, '"BB", "Bb" and "bb" for one class'),
+        ("case_classes.csv", {"classes": {"BB": 24}}, '"BB", "Bb" and "bb" in "genotype" for one'),
         ("case_classes.csv --keep-case", {"classes": {"BB": 8, "Bb": 8, "bb": 8}}, ""),
         ("pandas_concat_header.csv", {"rows": 25}, "line 1 for a row, but it may be a header"),
         ("pandas_concat_header.csv --header 1", {"rows": 24, "first_row": [6.05, 14.72]}, ""),
         ("count_names_line.csv", {"rows": 24, "features": UNNAMED}, "on line 1."),
-        ("id_one_short.data", {"features": ["column 3", "column 4"]}, '"column 1" for row numbers'),
+        ("id_one_short.data", {"first_row": [6.05, 14.72, 9.9]}, '"column 1": row numbers'),
         ("orange_class_flag.tab", {"label": "metal", "rows": 24, "skipped": 0}, ""),
         ("prose_before_relation.arff", {"features": ["len", "wid"], "rows": 24}, "line 2"),
         ("declared_na.arff", {"classes": {"EU": 21, "NA": 19}}, ""),
-        ("na_region.csv", {"rows": 12}, '"NA" for a missing label'),
+        ("na_region.csv", {"rows": 12}, '"NA" in "region" for a missing value'),
         ("na_region.csv --missing ?", {"classes": {"EU": 12, "NA": 12}}, ""),
-        ("na_region.csv --missing 6.050", {"skipped_lines": [2]}, ""),
+        ("na_region.csv --missing 6.050", {"first_row": [None, 14.72]}, "missing value: line 2."),
         ("merged_labels.xlsx", {"classes": {"control": 12, "treated": 12}}, ""),
         ("mixed_decimal_marks.csv", {"first_row": [1512, 14.72]}, "--decimal"),
         ("mixed_decimal_marks.csv --decimal point", {"first_row": [1.512, 14.72]}, ""),
         ("tab_three_decimals.tsv --decimal comma", {"first_row": [6.051, 14.722]}, ""),
         ("tab_three_decimals.tsv --decimal .", {"first_row": [6051, 14722]}, ""),
-        ("status_label.csv", {}, 'candidates for the label: "Status"'),
-        ("outcome_first.csv", {}, 'candidates for the label: "spam"'),
-        ("binary_axis.csv", {"features": ["age", "sex"]}, '"age" and "pressure" may make better'),
-        ("sparse_axis.csv", {"features": ["a", "b"]}, '"b" and "c" may make better'),
+        ("status_label.csv", {"label_candidates": ["Type", "Status", "Ward"]}, ""),
+        ("outcome_first.csv", {"label_candidates": ["font", "spam", "cc"]}, ""),
+        ("binary_axis.csv", {"features": ["age", "sex", "pressure", "pulse"]}, ""),
+        ("sparse_axis.csv", {"features": ["a", "b", "c"], "skipped": 0}, "Filled in"),
         ("plain.xls", {"classes": {"tin": 12, "zinc": 12}, "first_row": [6.05, 14.72]}, ""),
         ("plain.xls --sheet 1", {"reading": {"sheet": "s", "header": "line 1"}}, ""),
         ("strict_open_xml.xlsx", {"rows": 40, "first_row": [0.13, -0.13]}, ""),
-        ("ids_to_classify.csv --label note --every-row", {"rows": 5}, ""),
-        ("id_one_short.data --features all --label 1", {}, 'or text: "column 2".'),
+        ("ids_to_classify.csv --label note --features x,y --every-row", {"rows": 6}, ""),
+        ("id_one_short.data --label 1", {"first_row": ["P", 6.05, 14.72, 9.9]}, ""),
     ],
 )
 def test_a_case_is_read_rightly(run, line, facts, note):
@@ -91,8 +90,10 @@ def test_every_guess_can_be_overruled_at_once(run, tmp_path):
     text = "0:1:2\n1,234:5:ναι\n2,345:-999:όχι\n3,456:7:NA\n"
     (tmp_path / "t").write_bytes(text.encode("cp1253"))
     flags = "--separator : --decimal comma --header none --encoding cp1253 --missing=-999"
-    facts = json.loads(run("inspect", tmp_path / "t", "--json", "--label", 3, *flags.split())[1])
-    assert (facts["classes"], facts["skipped_lines"]) == ({"2": 1, "NA": 1, "ναι": 1}, [3])
+    _, out, err = run("inspect", tmp_path / "t", "--json", "--label", 3, *flags.split())
+    facts = json.loads(out)
+    assert facts["classes"] == {"2": 1, "NA": 1, "ναι": 1, "όχι": 1}
+    assert "Filled in 1 row with a missing value: line 3." in err
     assert facts["reading"] == {
         "separator": "colon",
         "decimal": "comma",
@@ -106,7 +107,7 @@ def test_every_guess_can_be_overruled_at_once(run, tmp_path):
 )
 def test_the_window_offers_measured_and_filled_axes(name, axes):
     dataset = guessed_dataset(read_table(CASES / name))
-    assert ColumnChoice.usual(dataset).preparation.features == axes
+    assert dataset.likeliest_axes == axes
 
 
 def test_predict_answers_for_ids_that_look_like_comments_or_totals(run):

@@ -19,9 +19,9 @@ pytestmark = pytest.mark.skipif(
 
 
 def opened(path):
-    """Return the table, the positions of its two features and its label, and the data."""
+    """Return the table, the positions of its two features and its label, and the data as it is."""
     table = read_table(path)
-    data = prepared(table)
+    data = prepared(table, set_aside=0, keep_order=True)
     names = (*data.points.feature_names, data.points.label.name)
     return table, tuple(map(table.names.index, names)), data
 
@@ -93,7 +93,11 @@ def test_the_papers_tables_agree_with_numpy():
         np.testing.assert_array_equal(points.y, expected[:, -1])
 
 
-def test_all_features_names_the_columns_of_categories_left_out(capsys):
-    assert main(["inspect", str(FOLDER / "uci" / "crx.data"), "--features", "all"]) == 0
-    names = ", ".join(f'"column {n}"' for n in (1, 4, 5, 6, 7, 9, 10, 12, 13))
-    assert f"Left out 9 columns of categories or text: {names}." in capsys.readouterr().err
+def test_categories_are_used_or_else_named_as_left_out(capsys):
+    words = ["fit", str(FOLDER / "uci" / "crx.data"), "--label", "16", "-k", "1", "--json"]
+    assert main(words) == 0
+    assert len(json.loads(capsys.readouterr().out)["features"]) == 15
+    assert main([*words, "--method", "gem", "--set-aside", "0"]) == 0
+    # Columns 9, 10 and 12 hold true and false, which are numbers.
+    names = ", ".join(f'"column {n}"' for n in (1, 4, 5, 6, 7, 13))
+    assert f"Left out {names}: categories, which need" in capsys.readouterr().err

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,8 @@ BY_NAME = {sample.name: sample for sample in SAMPLES}
 
 def points_of_sample(name):
     table = read_table(BY_NAME[name].path)
-    return Prepared(guessed_dataset(table), BY_NAME[name].preparation).points
+    as_written = replace(BY_NAME[name].preparation, set_aside=0, keep_order=True)
+    return Prepared(guessed_dataset(table), as_written).points
 
 
 @pytest.mark.parametrize("name", [sample.name for sample in SAMPLES if sample.mechanism])

@@ -1,10 +1,11 @@
 import pytest
 
+from gemviz.analysis.notes import notes_of
 from gemviz.errors import TableError
-from gemviz.files.tables.labels import guessed_dataset, is_clear
 from gemviz.files.tables.table import dataset_of
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
+from gemviz.state.loading import Origin, proposal
 from tests.driving import class_counts, prepared
 
 THREE = "x,y,label\n1,2,b\n3,4,a\n5,6,c\n7,8,B\n9,NA,c\n9,9,\n"
@@ -16,7 +17,7 @@ THREE = "x,y,label\n1,2,b\n3,4,a\n5,6,c\n7,8,B\n9,NA,c\n9,9,\n"
         ("1.5,2.5,0\n3.5,4.5,1\n5.5,6.5,0\n", (0, 1), 2, True),
         ("0,1.5,2.5\n1,3.5,4.5\n0,5.5,6.5\n", (1, 2), 0, True),
         ("1.5,a,2.5\n3.5,b,4.5\n5.5,a,6.5\n", (0, 2), 1, True),
-        ("0,0,0\n0,1,1\n1,0,1\n1,1,0\n", (0, 1), 2, True),
+        ("0,0,0\n0,1,1\n1,0,1\n1,1,0\n", (0, 1), 2, False),
         ("0,0,1\n0,1,1\n1,0,1\n1,1,1\n", (0, 1), 2, True),
         ("1,5,a\n2,3,b\n3,8,a\n", (0, 1), 2, True),
         ("1,5,7,a\n2,3,7.5,b\n3,8,2,a\n", (1, 2), 3, True),
@@ -33,9 +34,10 @@ THREE = "x,y,label\n1,2,b\n3,4,a\n5,6,c\n7,8,B\n9,NA,c\n9,9,\n"
 )
 def test_guessed_columns(table_of, text, features, label, clear):
     table = table_of(text)
-    dataset = guessed_dataset(table)
+    choice = proposal(Origin("table", lambda _reading: table), table)
+    dataset = choice.dataset
     found = tuple(map(table.names.index, dataset.measured[:2]))
-    assert (found, dataset.label_position, is_clear(table)) == (features, label, clear)
+    assert (found, dataset.label_position, choice.is_clear) == (features, label, clear)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +67,8 @@ def test_classes_are_merged_and_sorted(table_of, labels, classes):
     ],
 )
 def test_one_class_against_the_rest_or_a_pair(table_of, positive, negative, names, y, skipped):
-    data = prepared(table_of(THREE), positive=positive, negative=negative, all_classes=False)
+    classes = {"positive": positive, "negative": negative, "all_classes": False}
+    data = prepared(table_of(THREE), set_aside=0, **classes)
     assert (data.points.class_names, data.points.y.tolist()) == (names, y)
     assert data.skipped_lines == list(skipped)
 
@@ -78,9 +81,9 @@ def test_a_table_of_one_class_opens(points_of, label, names, y):
     assert (points.class_names, points.y.tolist()) == (names, [y, y])
 
 
-def test_a_column_passed_over_for_its_text_is_reported(data_of):
-    data = data_of("w,x,y,label\n1,2.5,3,a\n2 cm,4.5,5,b\n3 cm,6.5,7,a\n")
-    assert data.notes == ('Column "w" is not a feature: it holds "2 cm" and the like.',)
+def test_a_column_passed_over_for_its_text_is_reported(table_of):
+    table = table_of("w,x,y,label\n1,2.5,3,a\n2 cm,4.5,5,b\n3 cm,6.5,7,a\n")
+    assert notes_of(prepared(table, features=None)) == ('Left out "w": text that hardly repeats.',)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +92,7 @@ def test_a_column_passed_over_for_its_text_is_reported(data_of):
         (2, Preparation(()), "At least one"),
         (2, Preparation(("x", "x")), "twice"),
         (2, Preparation(("x", "z")), 'no column "z"'),
-        (1, Preparation(("x", "label")), "does not hold numbers"),
+        (1, Preparation(("x", "label"), set_aside=0), "does not hold numbers"),
         (2, Preparation(positive="z"), 'no class "z": it has "a", "b" and "c"'),
         (2, Preparation(positive="a", negative="A"), "against itself"),
     ],

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from tests.driving import prepared
+
 ROWS = [(n * 7 % 40 + 0.5, n * 11 % 40 + 0.5, n // 2 + 0.5, "abc"[n % 3]) for n in range(40)]
 SHUFFLED = [ROWS[row] for row in np.random.default_rng(0).permutation(40)]
 
@@ -23,8 +25,8 @@ def test_ids_few_rows_and_constants_are_no_sign_of_sorting(data_of, rows):
     assert data_of(text_of(rows)).sorted_by == ""
 
 
-def test_classes_are_renumbered_over_the_kept_rows(data_of):
-    data = data_of("x,y,label\n1,2,c\nNA,2,b\n3,4,a\n5,6,c\n")
+def test_classes_are_renumbered_over_the_kept_rows(table_of):
+    data = prepared(table_of("x,y,label\n1,2,c\nNA,2,b\n3,4,a\n5,6,c\n"), set_aside=0)
     assert (
         data.rows.without_empty_classes().class_names,
         data.rows.without_empty_classes().y.tolist(),

@@ -18,6 +18,7 @@ from sklearn.preprocessing import StandardScaler
 
 from gemviz.model import UNKNOWN, GEMClassifier, HoldOutClassifier, compression_bound
 from gemviz.model.data.encoding import Encoding, View
+from gemviz.model.data.frames import columns_of
 from gemviz.model.data.partition import aside_rows
 from gemviz.model.holdout.learners import LEARNERS
 from gemviz.model.holdout.method import HoldOut
@@ -203,6 +204,12 @@ def messy_frame(rows):
     return frame
 
 
+def coordinates(model, frame):
+    """Return what a fitted estimator makes of rows before it classifies them."""
+    rows = model._schema.read(columns_of(frame), np.arange(len(frame)) + 1)
+    return model._encoding.apply(rows.X)
+
+
 @pytest.mark.parametrize(
     "model",
     [
@@ -217,7 +224,7 @@ def test_all_is_learned_from_the_rows_set_aside_alone(model):
     spoiled.loc[OTHERS, "u"] += 50
     spoiled.loc[OTHERS, "colour"] = "pink"
     first, second = (clone(model).fit(each, Y) for each in (frame, spoiled))
-    assert np.array_equal(first._coordinates(frame), second._coordinates(frame))
+    assert np.array_equal(coordinates(first, frame), coordinates(second, frame))
     assert first.rows_[0] == second.rows_[0] in ASIDE
     assert not first.certificate_.approximate
     assert first.score(frame, Y) > 0.2

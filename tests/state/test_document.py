@@ -30,14 +30,14 @@ def snapshot(document):
 
 
 @settings(max_examples=30)
-@given(st.integers(0, 1000), st.booleans())
-def test_undo_and_redo_retrace_any_edits_and_the_fit_follows(seed, from_a_table):
+@given(st.integers(0, 1000), st.booleans(), st.booleans())
+def test_undo_and_redo_retrace_any_edits_and_the_fit_follows(seed, from_a_table, shuffled):
     rng, workspace = np.random.default_rng(seed), Workspace()
     document = workspace.document
     generate(workspace, "square", 40, k=12, noise=0.1, seed=seed)
     if from_a_table:
         workspace.loader.open_sample(SAMPLES[-1])
-        document.prepare("Shuffle", shuffle_seed=seed)
+        document.prepare("Prepare", set_aside=0, shuffle_seed=seed if shuffled else None)
     states = [snapshot(document)]
     for _ in range(4):
         gesture = object()
@@ -100,7 +100,7 @@ def open_text(workspace, text):
 def test_an_edit_brings_back_no_class_whose_rows_were_all_skipped(workspace):
     rows = "".join(f"{n}.5,{n % 5}.5,{'bcdefg'[n % 6]}\n" for n in range(18))
     open_text(workspace, f"x,y,label\n1.5,NA,a\n{rows}")
-    workspace.document.prepare("Classes", positive="b")
+    workspace.document.prepare("Classes", positive="b", set_aside=0)
     workspace.document.edit("Move", Move(1, np.array([3.0, 3.0])))
     workspace.jobs.finish()
     workspace.replay.playhead.seek(9)
