@@ -1,4 +1,4 @@
-"""How today's results may differ from those that release 0.1.0 gave.
+"""How today's results may differ from those that earlier releases gave.
 
 Keys may be added. Every other key, type and value must stay.
 """
@@ -26,6 +26,31 @@ def differences(old, new, tolerances=None, path=""):
     `tolerances` gives an absolute tolerance for a key, at any depth, and all below it.
     """
     return list(_differences(old, new, tolerances or {}, None, path))
+
+
+def lost_since_version_2(old, again):
+    """List what a document of version 2 no longer says once it is saved again."""
+    expected = json.loads(json.dumps(old), object_hook=_in_todays_words) | {"version": 3}
+    found = json.loads(json.dumps(again), object_hook=_with_one_kind_of_word)
+    return differences({"saved": expected}, {"saved": found}, {"saved": 0})
+
+
+def _in_todays_words(part):
+    if part.get("kind") == "id":
+        return part | {"kind": "number", "role": "id"}
+    if part.get("kind") == "word":
+        # Its note said that it is no feature.
+        return part | {"note": ""}
+    if "ideal_errors" in part and part["dataset"] is None:
+        # Only a run with a dataset of its own makes use of its preparation.
+        return {key: value for key, value in part.items() if key != "preparation"}
+    if "standardised" in part:
+        return part | {"set_aside": part["set_aside"] or 0.0, "keep_order": True}
+    return part
+
+
+def _with_one_kind_of_word(part):
+    return part | {"kind": "word"} if part.get("kind") in ("category", "text") else part
 
 
 def _differences(old, new, tolerances, tolerance, path):

@@ -54,6 +54,46 @@ def opened(path):
         }
 
 
+def results(path):
+    """Return the results of a document as it opens, and then at each step of its lesson."""
+    with closing(Workspace()) as workspace:
+        workspace.store.restore(workspace.store.read(path))
+        found = [results_on_show(workspace)]
+        for index in range(len(workspace.lessons.lesson.steps)):
+            workspace.lessons.go_to(index)
+            found.append(results_on_show(workspace))
+        return found
+
+
+def save_again(path, again):
+    with closing(Workspace()) as workspace:
+        workspace.store.restore(workspace.store.read(path))
+        workspace.store.save(again)
+        workspace.jobs.finish()
+
+
+def results_on_show(workspace):
+    """`runs` has the errors of each run's saved trials, computed afresh."""
+    workspace.jobs.finish()
+    result = workspace.fitting.result
+    counts = workspace.tcm.result.run.counts(workspace.online.options.delta)
+    return {
+        "features": result.data.rows.feature_names,
+        "classes": result.points.class_names,
+        "lines": result.points.lines,
+        "k": result.fit.k,
+        "support": result.fit.support,
+        "bound": result.guarantee.bound,
+        "caveats": [caveat["name"] for caveat in result.fields()["caveats"]],
+        "answers": result.answers,
+        "tcm": {name: totals[-1] for name, totals in counts._asdict().items()},
+        "runs": [
+            [inspect_trial(run.experiment, index).real_error for index in range(len(run.trials))]
+            for run in workspace.monte_carlo.runs
+        ],
+    }
+
+
 def as_version_1(workspace):
     data, recipe = workspace.document.data, workspace.document.recipe
     runs, law, view = workspace.monte_carlo, workspace.law_view.options, workspace.viewport.home
@@ -103,7 +143,7 @@ def points_of(data):
         "population": population_of(points.population),
         "seed": points.seed,
         "shuffle_seed": points.shuffle_seed,
-        "all_classes": classes if data.sets_one_against_rest else None,
+        "all_classes": classes if data.single_class else None,
     }
 
 

@@ -14,7 +14,7 @@ from gemviz.files.documents import is_document
 from gemviz.model.data.schema import named
 from gemviz.state.workspace import Workspace
 from tests.driving import open_points
-from tests.release.comparing import differences, plain
+from tests.release.comparing import differences, lost_since_version_2, plain
 from tests.release.opening import opened
 
 VERSION_1 = Path(__file__).parent / "version_1.gemviz"
@@ -56,7 +56,7 @@ def test_a_document_of_version_2_opens_whole(workspace, tmp_path):
     old = json.loads(VERSION_2.read_bytes())
     again = json.loads(saved_again(workspace, tmp_path / "again.gemviz").read_bytes())
     assert len(old["window"]["lesson"]["steps"]) == 3
-    assert differences({"saved": old}, {"saved": again | {"version": 2}}, {"saved": 0}) == []
+    assert lost_since_version_2(old, again) == []
 
 
 coordinates = st.floats(-1e50, 1e50)
@@ -84,7 +84,7 @@ def test_coordinates_and_names_come_back_exactly(tmp_path, rows, name, other):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda text: text.replace('"version":1', '"version":3'), "saved by a newer gemviz"),
+        (lambda text: text.replace('"version":1', '"version":4'), "saved by a newer gemviz"),
         (lambda text: text[: len(text) // 2], "truncated"),
         (lambda text: "", "is empty"),
         (lambda text: '{"a": 1}', "not a gemviz document"),

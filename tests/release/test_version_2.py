@@ -1,0 +1,30 @@
+"""Documents that release 0.2.0 saved keep their settings and results, though the defaults changed.
+
+The release saved the documents and gave the recorded results. Never write either from later code.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.release.comparing import differences, lost_since_version_2, plain
+from tests.release.opening import results, save_again
+
+HERE = Path(__file__).parent
+DOCUMENTS = HERE / "documents" / "version_2"
+OLD = json.loads((HERE / "recorded" / "version_2.json").read_bytes())
+every_document = pytest.mark.parametrize("name", OLD)
+
+
+@every_document
+def test_the_results_are_those_that_the_release_gave(name):
+    assert differences(OLD[name], plain(results(DOCUMENTS / name))) == []
+
+
+@every_document
+def test_saving_it_again_changes_no_setting_and_no_result(name, tmp_path):
+    path, again = DOCUMENTS / name, tmp_path / name
+    save_again(path, again)
+    assert lost_since_version_2(json.loads(path.read_bytes()), json.loads(again.read_bytes())) == []
+    assert differences(OLD[name], plain(results(again))) == []
