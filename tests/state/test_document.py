@@ -53,6 +53,19 @@ def test_undo_and_redo_retrace_any_edits_and_the_fit_follows(seed, from_a_table,
     assert workspace.fitting.result.fit.support == fresh.support
 
 
+def test_moving_a_point_of_a_sorted_table_keeps_its_orders_and_the_rows_set_aside(workspace):
+    workspace.loader.open_sample(SAMPLES[-1])
+    before = workspace.document.data
+    assert before.order_is_mended
+    assert len(before.aside)
+    for step in (1, 2):
+        workspace.document.edit("Move", Move(5, before.points.X[5] + step))
+        after = workspace.document.data
+        assert after.rows.lines.tolist() == before.rows.lines.tolist()
+        assert after.file_order.tolist() == before.file_order.tolist()
+        assert after.aside.tolist() == before.aside.tolist()
+
+
 def test_edits_leave_their_caveats(workspace):
     generate(workspace, "square", 20, k=3)
     document = workspace.document

@@ -261,7 +261,9 @@ class Prepared:
     def _ordered(self, rows: Dataset) -> tuple[Dataset, Ints]:
         """Return the rows after any shuffle, and their `file_order`."""
         if self.shuffle_seed is None:
-            return rows, np.arange(len(rows))
+            # An edit keeps the rows in their mended order, so only their lines tell the file's.
+            may_be_mended = rows.hand_edits == {"edited"} and rows.shuffle_seed is None
+            return rows, np.argsort(rows.lines) if may_be_mended else np.arange(len(rows))
         order = shuffled_order(len(rows), self.shuffle_seed)
         rows = rows.taken(order)
         if self.order_is_mended:
