@@ -49,8 +49,7 @@ def slider_steps():
 
 def large_table():
     """Choose each learner in the window, on all features of a table that is already read."""
-    from gemviz.files.tables.from_arrays import table_from_arrays
-
+    from gemviz.analysis.keywords import table_of_arrays
     from gemviz.files.tables.table import dataset_of
     from gemviz.model.data.preparation import Preparation
     from gemviz.model.holdout.learners import LEARNERS
@@ -63,7 +62,7 @@ def large_table():
     y = (X[:, :5].sum(axis=1) + rng.normal(size=len(X)) > 0).astype(int)
     workspace.loader.choose_method(HoldOut())
     workspace.jobs.finish()
-    dataset = dataset_of(table_from_arrays(X, y), X.shape[1])
+    dataset = dataset_of(table_of_arrays(X, y), X.shape[1])
     workspace.loader.use_choice(ColumnChoice(dataset, Preparation(set_aside=1 / 3)))
     pauses_until(app, lambda: len(workspace.document.points) == len(X))
     pauses, times = [], []
@@ -83,13 +82,12 @@ def peak_of_commands(features, labels):
 
     from gemviz.cli.main import main
 
-    options = ["--method", "hold-out", "--all-classes", "--features", "all", "--risk", "0.05"]
     with tempfile.TemporaryDirectory() as folder:
         table = str(Path(folder, "table.csv"))
         model = str(Path(folder, "model.json"))
         pd.DataFrame(features).add_prefix("x").assign(label=labels).to_csv(table, index=False)
         with redirect_stdout(StringIO()), redirect_stderr(StringIO()) as messages:
-            assert main(["fit", table, *options, "-o", model]) == 0, messages.getvalue()
+            assert main(["fit", table, "-o", model]) == 0, messages.getvalue()
             assert main(["predict", model, table]) == 0, messages.getvalue()
     return peak_megabytes()
 

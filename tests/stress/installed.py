@@ -43,8 +43,7 @@ table = next(sample.path for sample in SAMPLES if sample.name == "penguins")
 with chdir(home.name):
     Path("t.csv").write_bytes(table.read_bytes())
     for line in (
-        "fit t.csv --method hold-out --all-classes --features all --risk 0.05 -o model.json "
-        "--report report.pdf",
+        "fit t.csv -o model.json --report report.pdf",
         "predict model.json t.csv -o answers.csv",
         "render t.csv -k 10 -o figure.png",
         "render t.csv -k 10 -o page.html",
