@@ -275,7 +275,7 @@ def online_rows(data: Prepared) -> Ints:
 
 def online_points(data: Prepared) -> Dataset:
     points, rows = classed_points(data), online_rows(data)
-    is_unchanged = len(rows) == len(points) and not data.order_is_mended
+    is_unchanged = np.array_equal(rows, np.arange(len(points)))
     return points if is_unchanged else points.taken(rows)
 
 
