@@ -207,7 +207,8 @@ class Dataset:
 def label_of(name: str, column: Column, lines: Ints) -> Feature:
     """Describe a column as the label. Its classes are kept by the dataset."""
     feature = feature_of(name, column, lines)
-    return replace(feature, categories=(), words={}, class_note=class_note(name, column))
+    note = class_note(name, column)
+    return replace(feature, categories=(), words={}, namesakes={}, class_note=note)
 
 
 def generated(population: Population, n: int, seed: int) -> Dataset:
@@ -234,6 +235,8 @@ def _cells(feature: Feature, values: Floats, lines: Ints) -> list[str]:
     def cell(value: float, line: int) -> str:
         if math.isnan(value):
             return feature.words.get(line, "")
+        if line in feature.namesakes:
+            return feature.namesakes[line]
         return names[value] if value in names else number_name(value)
 
     return list(map(cell, values[: len(lines)].tolist(), lines.tolist()))

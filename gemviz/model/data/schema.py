@@ -49,6 +49,8 @@ class Feature:
         class_note: Which spellings were merged, and which words were taken for gaps.
         is_flag: Whether its numbers are 1 and 0, which true and false stand for too.
         spellings: For a few numbers, how the table writes them in rising order, if not plainly.
+        namesakes: For a few numbers, the cells that would be other classes than those of the same
+            value, by line: 1.10 beside 1.1.
         value_type: The type of its values in Python, if its source has such types.
     """
 
@@ -63,6 +65,7 @@ class Feature:
     spelling: Spelling = field(default_factory=Spelling)
     is_flag: bool = False
     spellings: tuple[str, ...] = ()
+    namesakes: dict[int, str] = field(default_factory=dict)
     value_type: ValueType | None = None
 
     @property
@@ -95,7 +98,8 @@ def feature_of(name: str, column: Column, lines: Ints) -> Feature:
     cells = zip(lines[gaps].tolist(), column.texts_at(gaps), strict=True)
     words = {line: text for line, text in cells if text and is_word(text)}
     note, doubt = _remarks_on_numbers(name, column, lines)
-    return replace(feature, words=words, note=note, doubt=doubt, spellings=_spellings(column))
+    feature = replace(feature, words=words, note=note, doubt=doubt)
+    return replace(feature, spellings=_spellings(column), namesakes=_namesakes(column, lines))
 
 
 def values_of(column: Column) -> Floats:
@@ -124,8 +128,22 @@ def class_note(name: str, column: Column) -> str:
     return " ".join(notes[:MOST_CLASS_NOTES])
 
 
+def _starts_with_many_values(column: Column) -> bool:
+    return len(np.unique(column.numbers[: 100 * MOST_SPELLINGS])) > MOST_SPELLINGS
+
+
+def _namesakes(column: Column, lines: Ints) -> dict[int, str]:
+    if _starts_with_many_values(column) or len(column.classes.names) > MOST_SPELLINGS:
+        return {}
+    names, codes = column.classes.names, column.classes.of_row
+    _, first_rows, value_of_row = np.unique(column.numbers, return_index=True, return_inverse=True)
+    known = ~np.isnan(column.numbers) & (codes >= 0)
+    rows = np.flatnonzero(known & (codes != codes[first_rows][value_of_row]))
+    return {int(lines[row]): names[codes[row]] for row in rows}
+
+
 def _spellings(column: Column) -> tuple[str, ...]:
-    if len(np.unique(column.numbers[: 100 * MOST_SPELLINGS])) > MOST_SPELLINGS:
+    if _starts_with_many_values(column):
         return ()
     values, first_rows = np.unique(column.numbers, return_index=True)
     known = ~np.isnan(values)
