@@ -79,8 +79,8 @@ class Tool:
 
 
 class PointTool(Tool):
-    title, icon, shortcut = "Point", "point", "P"
-    explanation = "Point at a place to read its answer, or drag to pan. It changes nothing"
+    title, icon, shortcut = "Point", "point", "O"
+    explanation = "Point at a place to read its answer. A click changes nothing"
     cursor = Qt.CursorShape.ArrowCursor
 
     @property
@@ -216,6 +216,7 @@ class Toolbox:
         # What is predicted under the mouse; empty when the mouse has left.
         self.hovered: Signal[[str]] = Signal()
         document.points_changed.connect(self._follow_points)
+        self._follow_points(replaced=True)
 
     @property
     def left_label(self) -> int:
