@@ -19,6 +19,7 @@ from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.method import Method
+from gemviz.model.wording import quoted
 from gemviz.model.work import Work, in_thread
 from gemviz.state.document import Document, History
 from gemviz.state.edits import Replace, Revise
@@ -68,7 +69,8 @@ class ColumnChoice(NamedTuple):
     def usual(dataset: Dataset) -> "ColumnChoice":
         """Propose all classes and all features, which need the learned view unless they are two."""
         features = dataset.learnable
-        if _is_plane(dataset) or len(features) > MOST_VIEWED:
+        is_few_numbers = len(features) == len(dataset.measured) <= 2
+        if is_few_numbers or len(features) > MOST_VIEWED:
             return ColumnChoice(dataset, Preparation(dataset.likeliest_axes))
         return ColumnChoice(dataset, Preparation(view="learned"))
 
@@ -101,6 +103,10 @@ def proposal(origin: Origin, table: Table) -> ColumnChoice:
     labels = tuple(table.names[index] for index in candidates)
     origin = origin._replace(used=table.reading, sheets=table.sheets, labels=labels)
     dataset = dataset_of(table, candidates[0], origin.title)
+    kinds = [feature.kind for feature in dataset.features]
+    if len(candidates) == 1 and kinds.count("number") < 2 and "category" not in kinds:
+        label = quoted(dataset.label.name)
+        raise TableError(f"The canvas needs at least 2 features besides the label {label}.")
     return ColumnChoice.usual(dataset)._replace(origin=origin, table=table)
 
 
@@ -211,7 +217,7 @@ class Loader:
 
         def work() -> Work[None]:
             try:
-                data = yield from in_thread(lambda: ready(make()))
+                data = yield from in_thread(lambda: drawable(make()))
             except TableError as error:
                 self.failed.emit(str(error))
                 return
