@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QGroupBox,
     QHBoxLayout,
     QLineEdit,
+    QStackedWidget,
     QTableWidget,
     QTableWidgetItem,
     QWidget,
@@ -22,7 +23,7 @@ from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.partition import USUAL_SHARE
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import default_positive
-from gemviz.model.wording import counted, joined, listed_names
+from gemviz.model.wording import counted, joined
 from gemviz.model.work import Work, in_thread
 from gemviz.state.jobs import Jobs
 from gemviz.state.loading import MOST_CLASSES, ColumnChoice, Origin, for_the_canvas, proposal
@@ -30,6 +31,7 @@ from gemviz.state.scene import Scene, set_aside
 from gemviz.state.viewport import Extent
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.dialogs.basic import FormDialog
+from gemviz.ui.dialogs.label_question import LabelQuestion
 from gemviz.ui.widgets import as_tooltip, check_box, described, plain_label, silently
 
 PREVIEW_ROWS = 5
@@ -134,6 +136,12 @@ class ColumnsDialog(FormDialog):
         # While this is None, gaps, words and standardising set rows aside by themselves.
         self._share = preparation.set_aside
         self.reading = origin and ReadingBox(origin, lambda: self._start(self._read_again()))
+        self.label = self._chooser("Label", "The column that holds each row's class")
+        self.label.setPlaceholderText("Choose…")
+        self.positive = self._chooser(
+            "Class", f"All classes, up to {MOST_CLASSES}, or the one to set against others"
+        )
+        self.negative = self._chooser("Against", "The class or classes that are drawn as circles")
         self.use = self._chooser("Features", "How many of the table's columns the classifier uses")
         for index, (title, explanation) in enumerate(USES.items()):
             self.use.addItem(title)
@@ -142,20 +150,17 @@ class ColumnsDialog(FormDialog):
         self.set_aside = check_box("Set a third of the rows aside", ABOUT_SETTING_ASIDE)
         self.x_column = self._chooser("Across (x)", "The feature on the horizontal axis")
         self.y_column = self._chooser("Up (y)", "The feature on the vertical axis")
-        self.label = self._chooser("Label", "The column that holds each row's class")
-        self.label.setPlaceholderText("Choose…")
-        self.positive = self._chooser(
-            "Class", f"All classes, up to {MOST_CLASSES}, or the one to set against others"
-        )
-        self.negative = self._chooser("Against", "The class or classes that are drawn as circles")
         self.standardised = check_box("Standardise the features", ABOUT_STANDARDISING)
         self.standardised.setChecked(preparation.standardised)
         self.all_classes = check_box("Keep all classes for TCM", ABOUT_ALL_CLASSES)
         self.all_classes.setChecked(preparation.all_classes)
         self.scatter, self.summary = Picture(), plain_label(wrap=True)
+        self.question = LabelQuestion(lambda name: self.label.setCurrentText(name))
+        self._no_picture = QWidget()
+        self._pictures = QStackedWidget()
         self.rows = described(QTableWidget(), "Preview", "The first rows, as they were read")
         self._lay_out()
-        self.label.currentIndexChanged.connect(lambda: self._start(self._list_classes(None, None)))
+        self.label.currentIndexChanged.connect(lambda: self._start(self._take_label()))
         for box in (self.x_column, self.y_column, self.positive, self.negative):
             box.currentIndexChanged.connect(lambda: self._start(self._preview()))
         self.use.currentIndexChanged.connect(self._choose_use)
@@ -211,7 +216,9 @@ class ColumnsDialog(FormDialog):
         self.form.setParent(None)
         middle = QHBoxLayout()
         middle.addLayout(self.form)
-        middle.addWidget(self.scatter, stretch=1)
+        for page in (self._no_picture, self.scatter, self.question):
+            self._pictures.addWidget(page)
+        middle.addWidget(self._pictures, stretch=1)
         self.body.addWidget(self.rows)
         self.body.addLayout(middle, stretch=1)
         self.body.addWidget(self.summary)
@@ -235,7 +242,7 @@ class ColumnsDialog(FormDialog):
             guessed = yield from in_thread(lambda: proposal(origin, table))
         except TableError as error:
             self.summary.setText(str(error))
-            self.scatter.show_scene(Scene(Dataset()))
+            self._pictures.setCurrentWidget(self._no_picture)
             return
         before, label = self.choice().preparation, self.label.currentData()
         # The user's columns stay chosen as long as the table has them.
@@ -269,6 +276,9 @@ class ColumnsDialog(FormDialog):
             self.label,
             self.positive,
             self.negative,
+            self.set_aside,
+            self.standardised,
+            self.all_classes,
         ):
             box.setEnabled(enabled)
 
@@ -289,20 +299,46 @@ class ColumnsDialog(FormDialog):
                 for name in names:
                     box.addItem(name, name)
                 box.setCurrentIndex(box.findData(chosen))
+        if self._labels_in_doubt:
+            self._ask_for_label()
+            return
         self._enable_columns(True)
-        return self._list_classes(preparation.positive, preparation.negative)
+        if self._pictures.currentWidget() is not self.scatter:
+            self._pictures.setCurrentWidget(self._no_picture)
+            self.summary.setText("Preparing the picture…")
+        yield from self._list_classes(preparation.positive, preparation.negative)
+
+    def _ask_for_label(self) -> None:
+        """Every other choice depends on the label, so it waits for the answer."""
+        for box in (self.positive, self.negative):
+            with silently(box):
+                box.clear()
+        self._enable_columns(False)
+        self.label.setEnabled(True)
+        self.label.setFocus()
+        self.summary.clear()
+        in_doubt = self._labels_in_doubt
+        self.question.offer([name for name in self._first.dataset.column_names if name in in_doubt])
+        self._pictures.setCurrentWidget(self.question)
+
+    def _take_label(self) -> Work[None]:
+        if not self._labels_in_doubt:
+            yield from self._list_classes(None, None)
+            return
+        first, label = self._first, self.label.currentData()
+        assert first.origin
+        dataset = yield from in_thread(lambda: first.with_label(label))
+        origin = first.origin._replace(labels=())
+        self._first = ColumnChoice.usual(dataset)._replace(origin=origin, table=first.table)
+        with silently(self.use):
+            self.use.setCurrentIndex(_use_of(self._first))
+        yield from self._list_columns()
 
     def _list_classes(self, positive: str | None, negative: str | None) -> Work[None]:
         for box in (self.positive, self.negative):
             with silently(box):
                 box.clear()
         label = self.label.currentData()
-        if label is None:
-            candidates = listed_names(self._labels_in_doubt)
-            self.summary.setText(f"Which column is the label? Each of {candidates} could be.")
-            self.scatter.show_scene(Scene(Dataset(), hint="Choose the label to see the points."))
-            self.label.setFocus()
-            return
         self._dataset = yield from in_thread(lambda: self._first.with_label(label))
         names = self._dataset.class_names
         counts = dict(zip(names, self._dataset.counts, strict=True))
@@ -345,9 +381,11 @@ class ColumnsDialog(FormDialog):
         points = data.shown
         self.set_aside.setChecked(bool(data.own_share))
         size = f"{counted(len(points), 'point')}, {data.features_used}"
+        self._pictures.setCurrentWidget(self.scatter)
         self.scatter.show_scene(Scene(points, set_aside(data)))
         self.scatter.show_extent(Extent.of(points))
-        self.summary.setText(joined(f"{size}.", USES[self.use.currentText()], *notes_of(data)))
+        lines = f"{size}. {USES[self.use.currentText()]}", joined(*notes_of(data))
+        self.summary.setText("\n".join(lines).strip())
         self.all_classes.setEnabled(bool(data.single_class) and data.preparation.all_classes)
         self.ok.setEnabled(True)
 
