@@ -5,16 +5,17 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolBar, QToolButton
+from PySide6.QtWidgets import QMessageBox, QProgressBar, QStatusBar, QToolBar, QToolButton
 
 from gemviz.files.resources import TOUR
-from gemviz.model.wording import joined
+from gemviz.model.wording import counted
 from gemviz.state.jobs import Job
 from gemviz.state.loading import MOST_CLASSES, Loaded
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.symbols import class_symbol
 from gemviz.ui.canvas.tools import TOOLS, Toolbox
 from gemviz.ui.commands import Actions
+from gemviz.ui.dialogs.basic import ask
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import Strip, Text, described, plain_label, text_button, tool_button
 
@@ -89,22 +90,39 @@ class Toolbar(QToolBar):
         self._fit_texts()
 
 
+ABOUT_NOTES = "Show all that was assumed, mended or left out in opening the table"
+
+
 class NoticeBar(Strip):
+    """Shows the last note on a table, since those on its rows come last. A button has them all."""
+
     def __init__(self, workspace: Workspace) -> None:
+        self.more = text_button("More Notes", ABOUT_NOTES, lambda: self._show_all())
         self.tour = text_button("Take the Tour", TOUR.about)
         dismiss = tool_button("close", "Dismiss", "Hide this note", lambda: self.hide())
-        super().__init__(self.tour, dismiss)
+        super().__init__(self.more, self.tour, dismiss)
+        self._notes: tuple[str, ...] = ()
         self.hide()
         workspace.document.points_changed.connect(self._on_points_changed)
         workspace.loader.loaded.connect(self._show)
 
     def offer_tour(self, take: Callable[[], object]) -> None:
         self.tour.clicked.connect(lambda: take())
+        self.more.hide()
         self.say("New here? A tour takes two minutes. It is also in the Lesson menu.")
 
     def _show(self, loaded: Loaded) -> None:
+        self._notes = loaded.notes
+        others = loaded.notes[:-1]
         self.tour.hide()
-        self.say(joined(*loaded.notes))
+        self.more.setText(counted(len(others), "More Note"))
+        self.more.setVisible(bool(others))
+        self.say(loaded.notes[-1] if loaded.notes else "")
+
+    def _show_all(self) -> None:
+        answers = [("Close", QMessageBox.ButtonRole.RejectRole, None)]
+        text = "\n\n".join(self._notes)
+        ask(self.window(), "Notes on the Table", text, answers, QMessageBox.Icon.NoIcon)
 
     def _on_points_changed(self, replaced: bool) -> None:
         if replaced:

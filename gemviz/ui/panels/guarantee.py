@@ -41,8 +41,8 @@ from gemviz.ui.widgets import (
 )
 
 WHY_ORDER_MATTERS = (
-    "If the rows are merely sorted, Data > Shuffle Rows mends that. If the distribution drifts, "
-    "no guarantee holds for new points."
+    "If the order of the rows means nothing, Data > Shuffle Rows mends it. If the distribution "
+    "drifts, no guarantee holds for new points."
 )
 ABOUT_TRYING = (
     "Drop fresh points on this very classifier, and count its mistakes. They come from the "
