@@ -31,6 +31,7 @@ from gemviz.state.scene import Regions
 from gemviz.ui.charts.strangeness import MOST_ROWS
 from gemviz.ui.export.renderer import CHANGED, NO_REGIONS, NO_TRIALS
 from tests.running import run_trials
+from tests.ui.tables import passengers, shop, sorted_plane, written
 from tests.ui.user import LEFT, RIGHT
 
 COMMANDS = (
@@ -40,7 +41,7 @@ COMMANDS = (
     *("Previous Point", "Replay Online", "Back to the Classifier", "Back to the Classifier"),
     *("Keep This Run", "Pin This Curve", "Unpin Curves", "Guarantee", "Monte Carlo"),
     *("Online (TCM)", "Try New Points", "Show the Truth", "Step Forward", "Step Back"),
-    *("Class 2", "Remove Class", "By Class"),
+    *("Class 2", "Remove Class", "By Class", "Point"),
 )
 LESSON_COMMANDS = (
     *("Next Step", "Previous Step", "Reset Step", "Leave the Lesson", "Remove Step"),
@@ -75,6 +76,7 @@ class Shaker:
             self.export_late: 1.5,
             self.load_late: 1.5,
             self.choose_features: 1,
+            self.open_table: 3,
             self.save_or_reopen: 3,
             self.run_trials: 1,
             self.cancel: 2,
@@ -102,6 +104,8 @@ class Shaker:
         return frame.to_data(self.rng.random(2) * (frame.width, frame.height))
 
     def click(self):
+        if self.user.window.commands["Point"].isChecked() and self.rng.random() < 0.5:
+            self.user.choose(self.pick(("Add", "Move", "Erase", "Flip")))
         self.user.click(self.place(), self.pick((LEFT, RIGHT)))
 
     def drag(self):
@@ -160,6 +164,26 @@ class Shaker:
         rows = guessed_dataset(table_at(penguins.path))
         preparation = self.pick((Preparation(view="learned"), Preparation(set_aside=0.7)))
         self.workspace.loader.use_choice(ColumnChoice(rows, preparation))
+
+    def open_table(self):
+        """Take what the dialog proposes, and then click with the tool that a table opens with."""
+        self.settle()
+        grouped = shop(60).sort_values("class")
+        tables = sorted_plane(40), grouped, grouped.drop(columns="plan"), passengers(60)
+        before = self.document.data
+        self.workspace.loader.open_file(written(self.pick(tables), self.path.with_name("t.csv")))
+        self.settle()
+        for dialog in self.open_dialogs():
+            if dialog.question.isVisible():
+                assert not dialog.ok.isEnabled()
+                self.pick(dialog.question.buttons[:2]).click()
+                self.settle()
+            assert dialog.ok.isEnabled(), dialog.summary.text()
+            dialog.ok.click()
+            self.settle()
+        opened = self.document.data
+        self.user.click(self.place())
+        assert self.document.data is opened is not before
 
     def use_lesson(self):
         lessons = self.workspace.lessons

@@ -11,6 +11,7 @@ from gemviz.analysis.classify import classify_table
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.cli.main import main
 from gemviz.files.exports import json_text
+from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.gem.method import Gem
@@ -64,13 +65,14 @@ def random_choices(rng, classes):
     positive, negative = map(maybe, rng.permutation(CLASSES[:classes])[:2].tolist())
     seed, scaled, any_k = maybe(int(rng.integers(9))), *map(bool, rng.integers(2, size=2))
     whole = (positive, negative) == (None, None)
-    preparation = Preparation(features, positive, negative, whole, seed, scaled)
+    share = maybe(0)
+    preparation = Preparation(features, positive, negative, whole, seed, scaled, share)
     ladder, confidence = str(rng.choice(list(LADDERS))), float(rng.choice([0.9, 0.99]))
     k, risk = int(rng.integers(1, 12)), maybe(0.6)
     recipe = Recipe(preparation, Gem(ladder), k, risk, confidence, any_k)
     columns = ["--features", ",".join(features)]
     columns += ["--positive", positive] * bool(positive) + ["--negative", negative] * bool(negative)
-    columns += ["--all-classes"] * whole
+    columns += ["--all-classes"] * whole + ["--set-aside", 0] * (share == 0)
     flags = ["--risk", risk] if risk else ["-k", k]
     flags += ["--ladder", ladder, "--confidence", confidence, *["--any-k"] * any_k]
     flags += ["--shuffle", "--seed", seed] * (seed is not None) + ["--standardise"] * scaled
@@ -138,7 +140,8 @@ def test_both_find_the_same(user, command, tmp_path):
             document.edit("Edit", random_edit(rng, document.points))
         splits = bool(rng.integers(2))
         kind = SourceKind.SPLITS if splits else SourceKind.SMOOTHED
-        document.set_k(min(document.k, len(document.points) // 2))
+        # A split fits half of the rows that are not set aside, and sets some of those aside.
+        document.set_k(min(document.k, document.data.n // 4))
         workspace.monte_carlo.start(TrialOptions(kind, trials=3, seed=case))
         workspace.cross_validator.start(recipe.preparation.features, str(document.k), case, False)
         workspace.store.save(saved)
@@ -153,4 +156,14 @@ def test_both_find_the_same(user, command, tmp_path):
         assert command("crossval", saved, "--seed", case, "--json") == as_json(folds)
         answers = classify_table(workspace.fitting.result.model, table_at(table))
         assert command("predict", saved, table, "--json") == as_json(answers.fields())
-    assert seen >= {"edited", "start_chosen", "standardised", "tied", "order_not_random"}
+    assert seen >= {"edited", "start_chosen", "standardised", "tied"}
+
+
+def test_both_say_that_a_drifting_order_is_not_random(user, command):
+    """Sorted rows are shuffled, so only drift brings this caveat."""
+    path = next(sample.path for sample in SAMPLES if sample.name == "drift")
+    user.window.files.open_path(path)
+    user.settle()
+    fit = "fit", path, "-k", user.document.k
+    assert "order_not_random" in check_fit(user, command(*fit, "--json"), command(*fit))
+    check_tcm(user, command("tcm", path, "--json"))

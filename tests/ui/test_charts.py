@@ -270,7 +270,7 @@ def test_monte_carlo_on_standardised_points_tests_the_scaled_ones(user, kind, so
     X, y = POPULATION.draw(N, np.random.default_rng(0))
     X = X * (1, 1000)
     open_points(user.workspace, X, y)
-    user.document.prepare("Standardise", standardised=True)
+    user.document.prepare("Standardise", standardised=True, set_aside=0)
     user.document.set_k(K)
     user.workspace.monte_carlo.options = TrialOptions(kind, trials=10)
     user.choose("Run Monte Carlo")

@@ -61,7 +61,7 @@ def test_the_statement_and_its_settings(user):
     assert panel.headline.text().startswith("At most 19.")
     assert panel.qualifier.text().endswith("(99.9% confidence, 2 features)")
     user.type_into(panel.goal.risk, "1")
-    assert panel.goal.shortfall.text() == "No k gives 1%: that takes 689 points."
+    assert panel.goal.shortfall.text() == "No k gives 1%: that takes 689 rows, and there are 200."
 
 
 def test_the_law_is_drawn_from_the_start(user):
@@ -82,7 +82,8 @@ def test_ties_get_a_note(user):
     user.choose("Iris: three species")
     assert user.fit.tied
     assert caveats.urgent
-    assert "tied points" in caveats.text()
+    assert [caveat.name for caveat in user.workspace.fitting.result.caveats] == ["tied"]
+    assert "Some points coincide or share a boundary" in caveats.text()
 
 
 def test_the_sweep_button_plays_and_a_key_takes_over(user, qtbot):

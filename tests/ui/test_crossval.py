@@ -62,7 +62,7 @@ def test_the_suggested_ks_follow_the_slider_until_the_user_types(user, dialog):
 
 
 def test_it_uses_the_chosen_features_classes_and_scaling(user, dialog, validator, tmp_path):
-    open_iris(user, standardised=True, shuffle_seed=1)
+    open_iris(user, standardised=True, set_aside=0, shuffle_seed=1)
     assert dialog.form.chosen_features == ["petal_length_cm", "petal_width_cm"]
     user.push(dialog.form.all)
     assert "standardised" in dialog.form.statement.text()

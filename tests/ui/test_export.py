@@ -188,7 +188,8 @@ def test_names_stay_text_and_reservations_are_stated(user):
     assert not re.search("illustrative|approximate", text_in(exported(user, CANVAS, "svg")))
     names = {"features": named("<b>x</b>", "a & b"), "class_names": ("<i>in\x01", "R&D")}
     points = replace(user.points, hand_edits=frozenset({"edited"}), **names)
-    user.document.edit("Rename", Replace(Prepared(points, Preparation(standardised=True))))
+    scaled_by_itself = Preparation(standardised=True, set_aside=0)
+    user.document.edit("Rename", Replace(Prepared(points, scaled_by_itself)))
     user.settle()
     text = text_in(exported(user, CANVAS, "svg"))
     for words in (

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
 from gemviz.files.resources import SAMPLES
+from gemviz.model.data.prepared import has_gaps
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.state.sampler import thumbnail_points
 from tests.ui.test_controls import handle_of
@@ -58,7 +59,9 @@ def test_a_picture_keeps_the_sliders_and_draw_again_takes_the_next_seed(user):
 def test_a_tables_picture_shows_what_it_opens(user, sample):
     gallery, shown = user.window.gallery, thumbnail_points(sample)
     user.push(gallery.tiles[sample.title])
-    assert user.points.taken(np.arange(len(shown))).same_rows(shown)
+    data = user.document.data
+    complete = data.file_order[~has_gaps(data.rows.X)[data.file_order]]
+    assert user.points.taken(complete[: len(shown)]).same_rows(shown)
     assert gallery.tiles[sample.title].is_open
     assert not gallery.count.isEnabled()
 

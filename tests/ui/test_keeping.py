@@ -187,12 +187,13 @@ def test_classifying_a_file(user, tmp_path):
 
 def test_a_document_keeps_the_whole_table(user, tmp_path):
     user.choose("Palmer penguins: three species")
+    user.choose("Add")
     user.click((45, 17))
     save_as(user, tmp_path / "penguins.gemviz")
     user.choose("Rings")
     user.window.files.open_path(tmp_path / "penguins.gemviz")
     user.settle()
-    assert len(user.points) == 343
+    assert len(user.points) == 345
     user.choose("Columns")
     dialog = user.dialog(ColumnsDialog)
     dialog.y_column.setCurrentText("body_mass_g")
@@ -204,5 +205,6 @@ def test_a_document_keeps_the_whole_table(user, tmp_path):
         "female": 165,
         "male": 168,
     }
-    assert user.points.X[0].tolist() == [39.1, 3750]
-    assert len(user.workspace.cross_validator.feature_names) == 5
+    assert user.points.X[user.points.lines == 2].tolist() == [[39.1, 3750]]
+    # Five columns of numbers, and two of words.
+    assert len(user.workspace.cross_validator.feature_names) == 7

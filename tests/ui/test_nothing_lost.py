@@ -142,6 +142,7 @@ def test_a_name_that_is_not_text_is_opened_copied_and_saved(user, tmp_path):
     (path := tmp_path / os.fsdecode(b"caf\xe9.csv")).write_text(PETS)
     user.window.files.open_path(path)
     user.settle()
+    user.choose("Add")
     user.click((3, 3))
     user.window.recovery.update_copy()
     user.qtbot.waitUntil(lambda: bool(list((tmp_path / "recovery").glob("*.gemviz"))))

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gemviz.files.resources import SAMPLES
 from gemviz.model import fit_gem
-from gemviz.ui.dialogs.columns import ColumnsDialog
+from gemviz.ui.dialogs.columns import TWO_COLUMNS, ColumnsDialog
 from gemviz.ui.dialogs.sampling import GenerateDialog
 from tests.driving import open_points
 from tests.ui.user import LEFT, NO_KEYS
@@ -35,14 +35,17 @@ def test_a_dropped_file_opens_with_its_names_as_text(user, tmp_path):
     assert len(user.points) == 400
 
 
-def test_file_open_reports_skipped_rows(user, tmp_path):
-    (tmp_path / "pets.csv").write_text(PETS + "NaN,3,cat\n")
+@pytest.mark.parametrize(
+    ("row", "count", "verb"), [("2,3,\n", 3, "Skipped"), ("NaN,3,cat\n", 4, "Filled in")]
+)
+def test_file_open_reports_rows_with_gaps(user, tmp_path, row, count, verb):
+    (tmp_path / "pets.csv").write_text(PETS + row)
     user.press("Ctrl+O")
     user.pick_file(tmp_path / "pets.csv")
     user.settle()
-    assert len(user.points) == 3
+    assert len(user.points) == count
     assert user.window.notice.isVisible()
-    assert "line 5" in user.window.notice.text.text()
+    assert f"{verb} 1 row with a missing value: line 5" in user.window.notice.text.text()
 
 
 @pytest.mark.parametrize("content", [None, b"", bytes(range(256)), b"x,y,c\nnan,nan,a\nnan,1,b\n"])
@@ -59,14 +62,15 @@ def test_a_wide_table_asks_for_columns_and_classes(user):
     drop(user, next(sample.path for sample in SAMPLES if sample.name == "penguins"))
     dialog = user.dialog(ColumnsDialog)
     user.settle()
-    assert len(dialog.scatter.shown.points) == 342
+    assert len(dialog.scatter.shown.points) == 344
+    dialog.use.setCurrentIndex(TWO_COLUMNS)
     dialog.y_column.setCurrentText("bill_length_mm")
     user.settle()
     assert not dialog.ok.isEnabled()
     assert "chosen twice" in dialog.summary.text()
     dialog.y_column.setCurrentText("body_mass_g")
     user.settle()
-    assert dialog.scatter.shown.points.counts == (151, 68, 123)
+    assert dialog.scatter.shown.points.counts == (152, 68, 124)
     assert not dialog.negative.isEnabled()
     dialog.positive.setCurrentIndex(dialog.positive.findData("Adelie"))
     dialog.negative.setCurrentIndex(dialog.negative.findData("Gentoo"))
@@ -75,8 +79,8 @@ def test_a_wide_table_asks_for_columns_and_classes(user):
     user.settle()
     assert user.points.feature_names == ("bill_length_mm", "body_mass_g")
     assert dict(zip(user.points.class_names, user.points.counts, strict=True)) == {
-        "Gentoo": 123,
-        "Adelie": 151,
+        "Gentoo": 124,
+        "Adelie": 152,
     }
 
 
@@ -122,26 +126,42 @@ def test_columns_can_be_changed_later_and_standardised(user):
     user.settle()
     dialog.y_column.setCurrentText("body_mass_g")
     user.push(dialog.standardised)
+    user.push(dialog.set_aside)
     user.push(dialog.all_classes)
     user.settle()
     user.push(dialog.ok)
     user.settle()
     X, y = user.points.X, user.points.y
-    assert X[0].tolist() == [39.1, 3750]
+    assert X[user.points.lines == 2].tolist() == [[39.1, 3750]]
     assert user.fit.support == fit_gem((X - X.mean(axis=0)) / X.std(axis=0), y, 18).support
     assert user.fit.support != fit_gem(X, y, 18).support
     assert "Approximate: standardised" in user.guarantee.caveats.text()
     assert len(user.online.strangeness.rows) == 2
 
 
-def test_sorted_rows_get_an_offer_to_shuffle(user):
+@pytest.mark.parametrize("by_dialog", [False, True])
+def test_standardising_sets_rows_aside_and_keeps_the_bound_exact(user, by_dialog):
+    user.document.prepare("Set Aside", set_aside=0)
+    if by_dialog:
+        user.choose("Columns")
+        user.push((dialog := user.dialog(ColumnsDialog)).standardised)
+        user.settle()
+        user.push(dialog.ok)
+    else:
+        user.choose("Standardise Features")
+    assert user.fit.n == 268
+    assert user.document.data.scaling is not None
+    assert not user.guarantee.caveats.urgent
+
+
+def test_sorted_rows_are_shuffled_with_a_note(user):
     assert not user.window.notice.isVisible()
-    user.choose("Iris: three species")
     before = user.points
-    user.push(user.window.notice.shuffle)
-    assert not user.window.notice.shuffle.isVisible()
+    user.choose("Iris: three species")
+    assert user.window.notice.text.text().startswith("Shuffled the rows")
     assert np.count_nonzero(np.diff(user.points.y)) > 30
-    assert sorted(user.points.X.tolist()) == sorted(before.X.tolist())
+    petals = user.document.data.dataset.X[:, 2:]
+    assert sorted(user.points.X.tolist()) == sorted(petals.tolist())
     assert not user.points.hand_edits
     user.press("Ctrl+Z")
     assert user.points is before

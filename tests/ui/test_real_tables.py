@@ -33,13 +33,18 @@ def open_cancer(user, tmp_path, use):
     user.workspace.loader.open_file(path)
     dialog = user.dialog(ColumnsDialog)
     user.settle()
-    assert "2 of 30 features" in dialog.summary.text()
+    assert "a view of 30 features" in dialog.summary.text()
     dialog.use.setCurrentIndex(use)
     user.settle()
     user.push(dialog.ok)
     user.settle()
     user.document.set_k(12)
     user.settle()
+
+
+def rows_on_canvas(user):
+    """The table comes in runs of one class, so the window has shuffled it."""
+    return X.iloc[user.points.lines - 2]
 
 
 def choose_hold_out(user):
@@ -50,7 +55,7 @@ def choose_hold_out(user):
 def test_the_learned_view_shows_the_classifier_itself(user, tmp_path):
     open_cancer(user, tmp_path, LEARNED_VIEW)
     model = GEMClassifier(12, view="learned").fit(X, Y)
-    assert user.fit.predict(user.points.X).tolist() == model.predict(X).tolist()
+    assert user.fit.predict(user.points.X).tolist() == model.predict(rows_on_canvas(user)).tolist()
     assert user.canvas.shown.layer(Regions).regions == user.fit.regions
     assert user.canvas.shown.layer(SetAside).rows.sum() == 190
     assert "a view of 30 features" in user.guarantee.qualifier.text()
@@ -72,7 +77,7 @@ def test_all_features_show_outcomes_and_say_why_there_are_no_regions(user, tmp_p
     choose_hold_out(user)
     user.document.set_k(3)
     user.settle()
-    answers = HoldOutClassifier(k=3).fit(X, Y).predict(X)
+    answers = HoldOutClassifier(k=3).fit(X, Y).predict(rows_on_canvas(user))
     unanswered = user.canvas.shown.layer(Unanswered).places
     assert np.array_equal(unanswered, user.points.X[answers == UNKNOWN])
     assert len(unanswered) > 0
@@ -169,8 +174,9 @@ def test_a_model_and_a_report_are_exported(user, tmp_path):
         user.choose(command)
         user.pick_file(tmp_path / name)
         user.settle()
-    answers = np.array(["0", "1", "unknown"])[user.workspace.fitting.result.answers]
-    assert gemviz.load_model(tmp_path / "view.json").predict(X).tolist() == answers.tolist()
+    answers = [(0, 1, "unknown")[label] for label in user.workspace.fitting.result.answers]
+    model = gemviz.load_model(tmp_path / "view.json")
+    assert model.predict(rows_on_canvas(user)).tolist() == answers
     saved = json.loads((tmp_path / "view.json").read_text("utf-8"))
     assert len(saved["classifier"]["regions"]) == len(user.fit.regions)
     assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")

@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -10,9 +11,11 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 import gemviz
+from gemviz.files.exports import json_text
 from gemviz.ui import embedded
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.window import MainWindow
+from tests.ui.tables import shop
 from tests.ui.user import User
 
 X = np.random.default_rng(0).normal(size=(30, 3))
@@ -118,19 +121,44 @@ def test_a_host_application_gets_two_windows_and_keeps_its_hooks(shown):
     second = shown(X[:, :2].tolist(), (2 * Y - 1).tolist())
     assert first.points.feature_names == ("mass", "length")
     assert first.points.class_names == ("NA", "na")
-    assert np.array_equal(first.points.X, np.delete(X[:, :2], 4, axis=0))
+    filled = X[:, :2].copy()
+    filled[4, 0] = np.nanmedian(frame["mass"].astype(float)[first.document.data.aside])
+    assert np.array_equal(first.points.X, filled)
     assert (second.points.class_names, second.points.y.tolist()) == (("-1", "1"), Y.tolist())
     assert {first.window, second.window} <= set(QApplication.topLevelWidgets())
     assert (sys.excepthook, signal.getsignal(signal.SIGINT)) == hooks
 
 
-@pytest.mark.parametrize(("X", "y"), [(X, Y), (X[:, :2], np.arange(30) % 3)])
-def test_more_features_or_classes_lead_to_the_column_dialog(shown, X, y):
+@pytest.mark.parametrize(
+    ("X", "y", "view"), [(X, Y, "learned"), (X[:, :2], np.arange(30) % 3, None)]
+)
+def test_more_features_or_classes_lead_to_the_column_dialog(shown, X, y, view):
     user = shown(X, y)
     assert len(user.points) == 0
     user.dialog(ColumnsDialog).accept()
     user.settle()
-    assert np.array_equal(user.points.X, X[:, :2])
+    data = user.document.data
+    assert np.array_equal(data.rows.X, X)
+    assert (data.points.y.tolist(), data.preparation.view) == (y.tolist(), view)
+
+
+def test_a_frame_may_have_words_gaps_and_categories(shown):
+    frame = shop(300).assign(zone=pd.Categorical(np.arange(300) % 3 * 10))
+    user = shown(frame.drop(columns="class"), frame["class"])
+    user.dialog(ColumnsDialog).accept()
+    user.settle()
+    kinds = [feature.kind for feature in user.document.data.rows.features]
+    assert (len(user.points), kinds) == (300, ["number", "number", "category", "category"])
+    fields = json.loads(json_text(user.workspace.fitting.result.fields()))
+    assert fields == gemviz.certify(frame, "class", view="learned").to_dict()
+    assert user.document.recipe.risk == 0.05
+    assert user.window.commands["Point"].isChecked()
+
+
+def test_infinity_is_a_gap_as_in_a_file(shown):
+    user = shown(np.vstack((X[:, :2], [1, np.inf])), [*Y, 0])
+    assert np.isfinite(user.points.X).all()
+    assert user.window.notice.text.text() == "Filled in 1 row with a missing value: line 31."
 
 
 @pytest.mark.parametrize(
@@ -139,10 +167,10 @@ def test_more_features_or_classes_lead_to_the_column_dialog(shown, X, y):
         (X[:, :1], Y, "at least 2 features, got 1"),
         (X[:, 0], Y, r"shape \(rows, features\)"),
         (X, Y[1:], r"y must have shape \(30,\)"),
-        ([["a", "b"]], [0], "real numbers"),
-        ([[1, 2], [3]], [0, 1], "real numbers"),
-        ([[1, np.inf]], [0], "finite"),
-        ([[1, None], [1, 2]], [0, None], "a row with 2 features and a label"),
+        ([["a", "b"]], [0], "words that hardly repeat"),
+        ([[1j, 2]], [0], "real numbers"),
+        ([[1, 2], [3]], [0, 1], r"shape \(rows, features\)"),
+        ([[1, 3], [1, 2]], [None, None], "a row with a label"),
     ],
 )
 def test_unusable_arrays_are_refused(shown, X, y, message):

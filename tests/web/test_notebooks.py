@@ -7,6 +7,7 @@ from pathlib import Path
 
 import nbformat
 import numpy as np
+import pandas as pd
 import pytest
 from IPython.lib.pretty import pretty
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -18,6 +19,7 @@ from sklearn.svm import SVC
 import gemviz
 from gemviz.model import UNKNOWN, ErrorLaw, GEMClassifier, HoldOutClassifier, fit_gem, run_tcm
 from gemviz.state.palette import LIGHT
+from tests.ui.tables import shop
 
 X, Y = load_iris(return_X_y=True, as_frame=True)
 PETALS = X.iloc[:, 2:]
@@ -68,14 +70,24 @@ def test_many_features_get_the_learned_view():
     assert "a view of 4 features" in gemviz.page(X, Y, risk=0.1).html
 
 
+def test_a_page_takes_words_gaps_and_categories_at_a_risk_of_5_percent():
+    frame = shop(300).assign(zone=pd.Categorical(np.arange(300) % 3 * 10))
+    rows, labels = frame.drop(columns="class"), frame["class"]
+    html = gemviz.page(rows, labels).html
+    assert "a view of 4 features" in html
+    assert html == gemviz.page(rows, labels, risk=0.05, view="learned").html
+    assert html != gemviz.page(rows.astype({"zone": int}), labels).html
+    assert html != gemviz.page(rows, labels, risk=0.1).html
+
+
 @pytest.mark.parametrize("function", ["page", "show"])
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"k": 150}, "k must be a whole number from 1 to"),
+        ({"k": 150}, "k must be from 1 to 149"),
         ({"k": 3, "risk": 0.1}, "either k or risk"),
         ({"risk": 0.001}, "No k gives 0.1%"),
-        ({"learner": "svm"}, "GEM has no option learner"),
+        ({"method": "gem", "learner": "svm"}, "learner does not go with"),
         ({"features": ["leaf"]}, 'no column "leaf"'),
         ({"model": GEMClassifier()}, "must be a fitted classifier"),
         ({"model": GEMClassifier(k=3).fit(PETALS[:90], Y[:90])}, "the rows that the model"),

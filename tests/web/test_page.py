@@ -83,7 +83,7 @@ def test_the_colours_are_the_answers(reader, kind, classes, dark):
 
 def test_the_construction_the_replay_and_the_read_out(reader):
     X, y = sample(2, n=60)
-    reader.open(gemviz.page(X, y, k=8, standardise=True).html)
+    reader.open(gemviz.page(X, y, k=8, standardise=True, set_aside=0).html)
     assert "standardised" in reader["#caveats"].text
     canvas = reader["#maps figure > canvas"]
     ActionChains(reader.browser).move_to_element(canvas).perform()
