@@ -69,9 +69,12 @@ class View:
     def names(self, features: Sequence[str]) -> tuple[str, ...]:
         """Name each axis by its heaviest features, with a minus for those that count against it."""
 
+        def term(feature: str) -> str:
+            return f"({feature})" if " = " in feature else feature
+
         def name(number: int, axis: Floats) -> str:
             heaviest = np.argsort(-np.abs(axis), kind="stable")[:NAMED_ON_AN_AXIS]
-            terms = (f"{'−' if axis[i] < 0 else '+'} {features[i]}" for i in heaviest)
+            terms = (f"{'−' if axis[i] < 0 else '+'} {term(features[i])}" for i in heaviest)
             return f"axis {number}: {' '.join(terms).removeprefix('+ ')}{' …' * (len(axis) > 2)}"
 
         return tuple(name(number, axis) for number, axis in enumerate(self.axes.T, start=1))

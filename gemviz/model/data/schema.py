@@ -123,7 +123,7 @@ def class_note(name: str, column: Column) -> str:
         notes.insert(
             0,
             f"Took {listed_names(classes.gaps)} in {quoted(name)} for a missing value. "
-            "If it is a real one, name what is missing with --missing.",
+            "If it is real, name the missing ones with --missing or in the Columns dialog.",
         )
     return " ".join(notes[:MOST_CLASS_NOTES])
 
