@@ -4,10 +4,11 @@ import json
 import os
 import sys
 import threading
+import warnings
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,6 @@ from typing import Any
 from numpy.typing import ArrayLike, NDArray
 
 from gemviz.analysis.choices import (
-    Choices,
     Settled,
     check_class_count,
     check_goal,
@@ -31,6 +31,7 @@ from gemviz.analysis.keywords import (
     reading_of_keywords,
     table_of_arrays,
     table_of_frame,
+    with_groups,
 )
 from gemviz.analysis.report import Report, report_of
 from gemviz.analysis.validate import SourceKind, TrialOptions, validation
@@ -43,8 +44,7 @@ from gemviz.files.models import model_bytes
 from gemviz.files.tables.reader import read_table
 from gemviz.files.writing import write_atomically
 from gemviz.model.arrays import as_count
-from gemviz.model.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
-from gemviz.model.certificate import Certificate
+from gemviz.model.certified import Checked
 from gemviz.model.gem.method import Gem
 from gemviz.model.method import Method
 from gemviz.model.validation.trials import MOST_TRIALS
@@ -61,6 +61,7 @@ class Certified:
 
     Attributes:
         bound: With the chosen confidence, at most this share of new rows gets a wrong label.
+            It is None if there is no guarantee, which `certify` then warns of.
         certificate: Bounds for each class, and on the right answers.
         statement: The guarantee in words, with every caveat.
         features: The columns that it reads.
@@ -74,7 +75,7 @@ class Certified:
         self._source = source
         model = result.model
         self.bound = model.bound
-        self.certificate: Certificate = model.certificate
+        self.certificate = model.certificate
         self.statement = model.statement
         self.features = model.features
         self.classes = model.classes
@@ -84,6 +85,10 @@ class Certified:
     def predict(self, X: Any) -> NDArray[Any]:
         """Return one of `classes`, or `unknown`, for each row of a data frame or an array."""
         return self._result.model.predict(X)
+
+    def check(self, X: Any) -> Checked:
+        """Say which rows of `X` are declined and why, and whether they refute the guarantee."""
+        return self._result.model.check(X)
 
     def save(self, path: FilePath) -> None:
         """Write the model as JSON, for `load_model` and `gemviz predict`."""
@@ -108,16 +113,17 @@ class Certified:
     def _repr_html_(self) -> str:
         result = self._result
         bound, *rest = map(escape, result.summary)
-        by_class = [line.text for line in class_lines(result.certificate, result.points)]
+        by_class = [line.text for line in result.class_lines]
         details = {
-            "By class": (*by_class, *overall_lines(result.certificate), ABOUT_CERTIFICATE),
+            "By class": (*by_class, *result.overall_lines),
             "How the table was used": (f"Features: {', '.join(self.features)}.", *self.notes),
         }
         parts = [f'<p style="font-size:1.25em"><b>{bound}</b></p>', f"<p>{'<br>'.join(rest)}</p>"]
         parts.append(f'<p style="opacity:0.7">{escape(result.setting)}.</p>')
         for title, lines in details.items():
             items = "".join(f"<li>{escape(line)}</li>" for line in lines)
-            parts.append(f"<details><summary>{title}</summary><ul>{items}</ul></details>")
+            if items:
+                parts.append(f"<details><summary>{title}</summary><ul>{items}</ul></details>")
         # These classes keep Jupyter from setting a name between dollar signs as a formula.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
@@ -138,7 +144,8 @@ def certify(
         label: The column of the classes. It is guessed, unless two columns could be it.
         risk: The most that the bound may be. By default it is 5% or, on a table that is too small
             for that, the least that its rows allow.
-        options: The command's other options: `features`, `positive`, `negative`, `method`,
+        options: The command's other options: `features`, `exclude`, `positive`, `negative`,
+            `groups` (a column's name, or a value for each row), `method`,
             `ladder`, `learner`, `k`, `confidence`, `any_k`, `set_aside`, `view`, `standardise`,
             `shuffle` and `seed`; and for reading, `separator`, `decimal`, `header`, `sheet`,
             `encoding`, `missing`, `keep_case` and `every_row`.
@@ -153,18 +160,22 @@ def certify(
     """
     reading = reading_of_keywords(options)
     keywords = {name: value for name, value in options.items() if name not in READING_KEYWORDS}
-    choices = choices_of_keywords({**keywords, "label": label, "risk": risk})
+    keywords |= {"label": label, "risk": risk}
     path = Path(table) if isinstance(table, str | os.PathLike) else None
     with _usual_errors():
-        if path is None:
-            settled = settle_table(table_of_frame(table, reading), FROM_PYTHON, choices)
-        elif is_document(path):
-            settled = settle_document(read_document(path), path.name, choices)
+        if path and is_document(path):
+            settled = settle_document(read_document(path), path.name, choices_of_keywords(keywords))
         else:
-            settled = settle_table(read_table(path, reading), path.name, choices)
+            rows = read_table(path, reading) if path else table_of_frame(table, reading)
+            rows, keywords = with_groups(rows, keywords)
+            title = path.name if path else FROM_PYTHON
+            settled = settle_table(rows, title, choices_of_keywords(keywords))
         check_class_count(settled.data)
-        check_goal(settled, choices)
-        return Certified(fitted(settled.data, settled.recipe), settled.notes, path)
+        check_goal(settled)
+        result = fitted(settled.data, settled.recipe)
+    if result.guarantee.withheld:
+        warnings.warn(result.model.statement, UserWarning, stacklevel=2)
+    return Certified(result, settled.notes, path)
 
 
 def show(X: ArrayLike, y: ArrayLike, model: Any = None, **options: Any) -> None:
@@ -252,7 +263,7 @@ def validate(
         raise ValueError(f"source must be one of {', '.join(SOURCES)}, got {source!r}")
     count, seed = as_count("trials", trials, 1, MOST_TRIALS), as_count("seed", seed, least=0)
     with _usual_errors(), Workers() as workers:
-        data, recipe, *_ = _of_arrays(X, y, choices_of_keywords({**options, "k": k}))
+        data, recipe, *_ = _of_arrays(X, y, {**options, "k": k})
         plan = TrialOptions(SOURCES[source], trials=count, seed=seed).plan(data)
         return _plain(completed(validation(plan, recipe, k, executor or workers)).fields())
 
@@ -275,32 +286,33 @@ def cross_validate(
     if {"k", "risk"} & {*options}:
         raise ValueError("the values of k go in ks, got k or risk as well")
     with _usual_errors(), Workers() as workers:
-        data, recipe, *_ = _of_arrays(X, y, choices_of_keywords(options), Gem())
+        data, recipe, *_ = _of_arrays(X, y, options, Gem())
         work = cross_validation(data.dataset, recipe, ks, seed, compare, executor or workers)
         return _plain(completed(work).fields())
 
 
 def _of_arrays(
-    X: ArrayLike, y: ArrayLike, choices: Choices, method: Method | None = None
+    X: ArrayLike, y: ArrayLike, keywords: dict[str, Any], method: Method | None = None
 ) -> Settled:
     table = table_of_arrays(X, y)
-    return settle_table(table, FROM_PYTHON, replace(choices, label=table.names[-1]), method)
+    table, keywords = with_groups(table, keywords | {"label": table.names[-1]})
+    return settle_table(table, FROM_PYTHON, choices_of_keywords(keywords), method)
 
 
 def _for_a_picture(X: ArrayLike, y: ArrayLike, model: Any, options: dict[str, Any]) -> Settled:
     """Prepare the points now, so that what is wrong reaches the caller."""
     if model is not None and options:
         raise ValueError(f"give either a model or options, got both a model and {[*options]}")
-    choices = choices_of_keywords(options if model is None else keywords_of_estimator(model))
+    keywords = options if model is None else keywords_of_estimator(model)
     with _usual_errors():
-        if model is None and not choices.given("features", "view"):
-            dataset = _of_arrays(X, y, Choices(), Gem()).data.dataset
-            usual = ColumnChoice.usual(dataset).preparation
-            choices = replace(choices, features=usual.features, view=usual.view)
-        settled = _of_arrays(X, y, choices)
+        if model is None and keywords.get("features") is None and keywords.get("view") is None:
+            plain = {"groups": keywords.get("groups"), "exclude": keywords.get("exclude")}
+            usual = ColumnChoice.usual(_of_arrays(X, y, plain, Gem()).data.dataset).preparation
+            keywords = keywords | {"features": usual.features, "view": usual.view}
+        settled = _of_arrays(X, y, keywords)
         data = drawable(settled.data, settled.recipe.method)
-        if model is None and choices.given("k", "risk"):
-            check_goal(settled, choices)
+        if model is None and settled.choices.given("k", "risk"):
+            check_goal(settled)
     if model is not None and (model.n_, len(model.classes_)) != (data.n, len(data.points.counts)):
         raise ValueError("X and y must be the rows that the model was fitted to, of ≤ 10 classes")
     return settled._replace(data=data)

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
+from gemviz.analysis.caveats import group_question, one_class_problem
 from gemviz.analysis.fit import check_rows, shortfall
 from gemviz.analysis.notes import notes_of
 from gemviz.errors import DocumentError, TableError, UsageError, UserError
@@ -14,9 +15,9 @@ from gemviz.files.documents import SavedWork
 from gemviz.files.tables.labels import label_candidates
 from gemviz.files.tables.table import Table, dataset_of
 from gemviz.model.arrays import MOST_LABELS
-from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.dataset import Dataset, no_such_column
 from gemviz.model.data.preparation import Preparation
-from gemviz.model.data.prepared import Prepared, no_such_column
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.method import Method
 from gemviz.model.recipe import METHODS, Recipe, usual_method
 from gemviz.model.wording import folded, joined, listed_names, quoted
@@ -33,12 +34,15 @@ class Choices:
 
     Attributes:
         features: Columns, or one text that lists them between commas, or ALL_FEATURES.
+        exclude: Columns, likewise.
         x, y: In place of `features`, one or both of two columns.
         method_options: Such as the ladder. Without a `method`, they choose the one that has them.
     """
 
     label: str | None = None
     features: Sequence[str] | None = None
+    exclude: Sequence[str] | None = None
+    group: str | None = None
     x: str | None = None
     y: str | None = None
     positive: str | None = None
@@ -77,6 +81,7 @@ class Settled(NamedTuple):
     data: Prepared
     recipe: Recipe
     notes: tuple[str, ...]
+    choices: Choices
     label_candidates: tuple[str, ...] = ()
 
 
@@ -92,14 +97,16 @@ def settle_table(
 
     Args:
         method: The default, if it is not to follow from the table's columns.
-        may_guess: Whether to take the likeliest of several labels, and not to stop.
+        may_guess: Whether to go on where the label, or a column that may make groups, is in doubt.
 
     Raises:
         UserError: If the choices do not suit the table, or its label is in doubt.
     """
     asked = _asked_features(choices, table.names)
+    ruled_out = _with_columns_ruled_out(choices, table.names, Preparation())
     if choices.label is None:
-        taken = [table.names.index(name) for name in asked or () if name]
+        named = (*(asked or ()), *ruled_out.exclude, ruled_out.group)
+        taken = [table.names.index(name) for name in named if name]
         candidates = tuple(table.names[index] for index in label_candidates(table, taken))
         if len(candidates) > 1 and not may_guess:
             raise UsageError(
@@ -110,17 +117,20 @@ def settle_table(
     else:
         label, candidates, notes = find_column(table.names, choices.label), (), []
     dataset = dataset_of(table, table.names.index(label), title)
-    features = _features(dataset, asked, usual=())
+    features = _features(dataset, asked, ruled_out)
     if features and asked and None in asked:
         notes.append(f"Took {listed_names(features)} as the features.")
 
-    preparation = _preparation(choices, Preparation(features))
+    preparation = _preparation(choices, replace(ruled_out, features=features))
     if method is None:
-        used = {*(features or dataset.learnable)}
+        used = {*(features or dataset.learnable)} - {*ruled_out.exclude, ruled_out.group}
         columns = [feature for feature in dataset.features if feature.name in used]
         method = usual_method(columns, bool(choices.view))
     recipe = Recipe(preparation, method_of(choices, method, is_default=True), risk=USUAL_RISK)
-    return _settled(dataset, recipe, choices, notes)._replace(label_candidates=candidates)
+    settled = _settled(dataset, recipe, choices, notes)
+    if not may_guess:
+        _ask_about_groups(settled.data)
+    return settled._replace(label_candidates=candidates)
 
 
 def settle_document(saved: SavedWork, title: str, choices: Choices) -> Settled:
@@ -138,13 +148,19 @@ def settle_document(saved: SavedWork, title: str, choices: Choices) -> Settled:
         dataset = dataset.relabelled(label)
         preparation = replace(preparation, positive=None, negative=None)
 
+    preparation = _with_columns_ruled_out(choices, dataset.column_names, preparation)
     own = preparation.features
     if asked or choices.features or (choices.view and not preparation.view):
-        preparation = replace(preparation, features=_features(dataset, asked, own or ()))
+        preparation = replace(
+            preparation, features=_features(dataset, asked, preparation, own or ())
+        )
     elif own and label in own:
         others = tuple(name for name in own if name != label)
         wanted = [None, None] if len(own) == 2 else [*others]
-        preparation = replace(preparation, features=_features(dataset, wanted, others))
+        preparation = replace(preparation, features=_features(dataset, wanted, preparation, others))
+    elif own:
+        ruled_out = {*preparation.exclude, preparation.group}
+        preparation = replace(preparation, features=(*(n for n in own if n not in ruled_out),))
     method = method_of(choices, saved.recipe.method)
     recipe = replace(saved.recipe, preparation=_preparation(choices, preparation), method=method)
     return _settled(dataset, recipe, choices, ["Took the document's settings."])
@@ -165,10 +181,12 @@ def method_of(choices: Choices, base: Method, *, is_default: bool = False) -> Me
     return method.changed(**choices.method_options)
 
 
-def check_goal(settled: Settled, choices: Choices) -> None:
-    """Refuse a k or a risk that the user named, and that the rows do not allow."""
-    data = settled.data
+def check_goal(settled: Settled) -> None:
+    """Refuse rows that allow no fit, or not the k or the risk that the user named."""
+    data, choices = settled.data, settled.choices
     check_rows(data)
+    if problem := one_class_problem(data):
+        raise TableError(problem)
     if choices.k is not None and not 1 <= choices.k < data.n:
         raise UsageError(
             f"k must be from 1 to {data.n - 1} for {data.n} usable rows, got {choices.k}."
@@ -198,7 +216,30 @@ def _settled(dataset: Dataset, recipe: Recipe, choices: Choices, notes: list[str
         advice = "" if recipe.preparation.view else " GEM does without: add --method gem."
         raise UsageError(f"{learner} needs rows set aside, so their share cannot be 0.{advice}")
     data = Prepared(dataset, recipe.preparation, recipe.method.usual_share)
-    return Settled(data, recipe, (*notes, *notes_of(data)))
+    return Settled(data, recipe, (*notes, *notes_of(data)), choices)
+
+
+def _ask_about_groups(data: Prepared) -> None:
+    if question := group_question(data):
+        raise UsageError(f"{question} Say which with --group, --exclude or --features.")
+
+
+def _with_columns_ruled_out(
+    choices: Choices, names: Sequence[str], base: Preparation
+) -> Preparation:
+    """Put the columns to leave out, and the one that makes groups, over `base`."""
+    if choices.exclude is not None:
+        left_out = (find_column(names, name) for name in _listed_columns(choices.exclude, names))
+        base = replace(base, exclude=tuple(dict.fromkeys((*base.exclude, *left_out))))
+    if choices.group is not None:
+        base = replace(base, group=find_column(names, choices.group))
+    return base
+
+
+def _listed_columns(columns: Sequence[str], names: Sequence[str]) -> list[str]:
+    """Split any text that lists several columns between commas."""
+    texts = [columns] if isinstance(columns, str) else columns
+    return [part for text in texts for part in ([text] if text in names else text.split(","))]
 
 
 def check_class_count(data: Prepared) -> None:
@@ -230,19 +271,25 @@ def _asked_features(choices: Choices, names: Sequence[str]) -> list[str | None] 
     if wanted is None or (isinstance(wanted, str) and wanted == ALL_FEATURES):
         return None
     if isinstance(wanted, str):
-        wanted = [wanted] if wanted in names else wanted.split(",")
+        wanted = _listed_columns(wanted, names)
     return [None if name is None else find_column(names, name) for name in wanted]
 
 
 def _features(
-    dataset: Dataset, asked: Sequence[str | None] | None, usual: Sequence[str]
+    dataset: Dataset,
+    asked: Sequence[str | None] | None,
+    preparation: Preparation,
+    usual: Sequence[str] = (),
 ) -> tuple[str, ...] | None:
     """Fill each open axis with its `usual` feature, or else with the first that is free."""
     if asked is None:
         return None
+    ruled_out = {*preparation.exclude, preparation.group}
+    if both := [name for name in asked if name and name in ruled_out]:
+        raise UsageError(f"Column {quoted(both[0])} is a feature, and also left out or the group.")
     kept = [name for name, axis in zip(usual, asked, strict=False) if axis is None]
     free = (name for name in (*kept, *dataset.measured) if name in dataset.feature_names)
-    spare = [name for name in dict.fromkeys(free) if name not in asked]
+    spare = [name for name in dict.fromkeys(free) if name not in {*asked, *ruled_out}]
     if len(spare) < asked.count(None):
         measured = f"only {listed_names(dataset.measured)}" if dataset.measured else "none"
         raise TableError(

@@ -9,38 +9,60 @@ from typing import Any
 
 import numpy as np
 
-from gemviz.analysis.new_rows import new_rows, overlap_note
-from gemviz.errors import TableError
+from gemviz.analysis.new_rows import NewRows, new_rows, overlap_note
 from gemviz.files.exports import csv_text, name_cell, quoted_cell, text_cell
 from gemviz.files.tables.table import Table
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Ints
 from gemviz.model.by_class import limit
-from gemviz.model.certified import NO_ANSWER, CertifiedModel, unlike
+from gemviz.model.certified import NO_ANSWER, CertifiedModel, Checked, unlike
 from gemviz.model.data.cells import is_number, is_plain_number, is_word, unmarked
 from gemviz.model.data.columns import Column
-from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import feature_of
-from gemviz.model.wording import counted, joined, listed, number_name, quoted, three_digit_percent
+from gemviz.model.wording import (
+    counted,
+    joined,
+    listed,
+    listed_names,
+    number_name,
+    quoted,
+    three_digit_percent,
+)
 
 NOT_CLASSIFIED = "missing value"
 HEADING = "prediction"
+BY_CHANCE = "The bounds below are our certificate's, and a count can pass them a little by chance."
+# The score has a line for each of so many new classes, and one for all others.
+MOST_NEW_CLASSES = 10
 
 _UNIT_SIGN = re.compile("[$€£¥₹%]")
 
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    """`confusion` has a row for each true class, and a column for each answer and then for none."""
+    """How the answers compare with a table's own labels.
+
+    Attributes:
+        names: The true classes: the model's, and then any that it does not know.
+        confusion: A row for each of those, and a column for each answer and then for none.
+    """
 
     model: CertifiedModel = field(repr=False)
+    names: tuple[str, ...]
     confusion: Ints
     notes: tuple[str, ...]
 
     @property
+    def right(self) -> Ints:
+        """The right answers in each class."""
+        right = self.confusion[:, :-1].diagonal()
+        return np.pad(right, (0, len(self.names) - len(right)))
+
+    @property
     def wrong(self) -> Ints:
         """The wrong answers in each class."""
-        wrong: Ints = self.confusion[:, :-1].sum(axis=1) - self.confusion.diagonal()
+        wrong: Ints = self.confusion[:, :-1].sum(axis=1) - self.right
         return wrong
 
     @property
@@ -48,28 +70,30 @@ class Score:
         rows, wrong = int(self.confusion.sum()), int(self.wrong.sum())
         found = (
             f"Of {counted(rows, 'labelled row')}, {wrong:,} got a wrong label "
-            f"({three_digit_percent(wrong / rows)}), and {self.confusion.trace():,} the right one."
+            f"({three_digit_percent(wrong / rows)}), and {self.right.sum():,} the right one."
         )
-        bounds = "The bounds are our certificate's, and a count can pass them by chance."
-        return joined(found, *self.notes, bounds)
+        return joined(found, *self.notes)
 
     def cells(self) -> list[list[str]]:
         """Return the headings, and then each true class's answers beside its bound."""
         names, certificate = self.model.schema.classes, self.model.certificate
         table = [["true class", *(f"as {name}" for name in names), "no answer", "wrong", "bound"]]
-        for name, counts, wrong in zip(names, self.confusion.tolist(), self.wrong, strict=True):
+        bounds = certificate.wrong_by_class if certificate else {}
+        for name, counts, wrong in zip(
+            self.names, self.confusion.tolist(), self.wrong, strict=True
+        ):
             share = f"{wrong / sum(counts):.1%}" if any(counts) else "-"
-            bound = limit(certificate, certificate.wrong_by_class[name])
+            bound = limit(certificate, bounds[name]) if certificate and name in bounds else "none"
             table.append([name, *(f"{count:,}" for count in counts), share, bound])
         return table
 
     def fields(self, unknown: str) -> dict[str, Any]:
         names, rows = self.model.schema.classes, int(self.confusion.sum())
-        table = dict(zip(names, self.confusion.tolist(), strict=True))
+        table = dict(zip(self.names, self.confusion.tolist(), strict=True))
         return {
             "rows": rows,
             "wrong": int(self.wrong.sum()) / rows,
-            "right": int(self.confusion.trace()) / rows,
+            "right": int(self.right.sum()) / rows,
             "wrong_by_class": {
                 name: wrong / sum(counts) if any(counts) else None
                 for (name, counts), wrong in zip(table.items(), self.wrong.tolist(), strict=True)
@@ -93,6 +117,7 @@ class Classified:
         missing: The answer for a row that lacks a feature, unlike any class name.
         notes: Short sentences on what was assumed.
         score: How the answers compare with the table's own labels, if it has any.
+        checked: The rows that were declined, and whether the table refutes the guarantee.
     """
 
     model: CertifiedModel = field(repr=False)
@@ -104,31 +129,44 @@ class Classified:
     missing: str
     notes: tuple[str, ...]
     score: Score | None
+    checked: Checked = field(repr=False)
+
+    @property
+    def is_covered(self) -> bool:
+        """Whether there is a guarantee, and nothing shows that it fails for these rows."""
+        return self.model.bound is not None and not self.checked.refuted
 
     @property
     def summary(self) -> list[str]:
         """The counts, and what is promised of them."""
         counts = [f"{answer} ({count:,})" for answer, count in self.counts.items()]
-        return [
-            *(f"New table: {note}" for note in self.notes),
-            f"Answers for {counted(len(self.answers), 'row')}: {listed(counts)}.",
-            self.model.promise.statement,
-            "That is for rows from the same source.",
-            *self.model.promise.small_print,
-            *([self.score.summary] if self.score else []),
-        ]
+        lines = [f"New table: {note}" for note in self.notes]
+        lines.append(f"Answers for {counted(len(self.answers), 'row')}: {listed(counts)}.")
+        promise = self.model.promise
+        if self.checked.refuted:
+            lines += ["There is no guarantee for these answers.", *self.checked.refuted]
+        elif self.is_covered:
+            lines += [promise.statement, "That is for rows from the same source."]
+            lines += promise.small_print
+        else:
+            lines += [promise.statement, *promise.small_print]
+        if self.score:
+            lines.append(joined(self.score.summary, BY_CHANCE if self.is_covered else ""))
+        return lines
 
     def fields(self) -> dict[str, Any]:
         return {
             "features": self.model.features,
             "classes": self.model.schema.classes,
             "guarantee": self.model.promise.guarantee,
-            "certificate": asdict(self.model.certificate),
+            "certificate": self.model.certificate and asdict(self.model.certificate),
             "caveats": self.model.promise.caveats,
             "unknown": self.unknown,
             "predictions": [None if answer == self.missing else answer for answer in self.answers],
             "lines": self.table.lines.tolist(),
             "counts": self.counts,
+            "declined": [row._asdict() for row in self.checked.declined],
+            "refuted": self.checked.refuted,
             "score": self.score and self.score.fields(self.unknown),
         }
 
@@ -150,7 +188,7 @@ class Classified:
 
 
 def classify_table(
-    model: CertifiedModel, table: Table, training: Dataset | None = None
+    model: CertifiedModel, table: Table, training: Prepared | None = None
 ) -> Classified:
     """Answer for every row. Any that are among the `training` rows are said not to be new.
 
@@ -158,36 +196,40 @@ def classify_table(
         TableError: If the features cannot be found, or no row has them all.
     """
     class_names = model.schema.classes
-    new = new_rows(table, model.schema, model.encoding)
-    usable, notes = new.usable, [*new.notes]
+    new = new_rows(table, model)
+    checked, notes = new.checked, [*new.notes]
     unknown = model.unknown
     missing = unlike(class_names, NOT_CLASSIFIED, "not classified")
     words = {**dict(enumerate(class_names)), UNKNOWN: unknown}
-    try:
-        labels = model.answers(new.X[usable])
-    except ValueError as error:
-        raise TableError(f"Its values are out of the classifier's range: {error}.") from None
-    predictions = iter(labels.tolist())
-    answers = tuple(words[next(predictions)] if filled else missing for filled in usable.tolist())
-
+    rows = zip(checked.answers.tolist(), checked.batch.usable.tolist(), strict=True)
+    answers = tuple(words[answer] if usable else missing for answer, usable in rows)
     if unknown != NO_ANSWER:
         notes.append(f"A class is named {quoted(NO_ANSWER)}, so no answer is {quoted(unknown)}.")
     counts = dict.fromkeys(words.values(), 0) | Counter(answers)
-    score = None
-    if new.truth and (scored := new.scored).any():
-        confusion = np.zeros((len(class_names), len(class_names) + 1), np.intp)
-        # UNKNOWN is −1, which is the last column.
-        np.add.at(confusion, (new.truth.y[scored], labels[scored[usable]]), 1)
-        remarks = (
-            "" if training is None else overlap_note(new.X[scored], training),
-            new.left_out_note,
-        )
-        score = Score(model, confusion, tuple(filter(None, remarks)))
-    elif new.truth and new.truth.strangers:
-        notes.append("Its labels are none of the classifier's classes, so it was not scored.")
+    score = _score(model, new, training)
     return Classified(
-        model, table, new.columns, answers, counts, unknown, missing, tuple(notes), score
+        model, table, new.columns, answers, counts, unknown, missing, tuple(notes), score, checked
     )
+
+
+def _score(model: CertifiedModel, new: NewRows, training: Prepared | None) -> Score | None:
+    checked, scored = new.checked, new.scored
+    if checked.truth is None or not scored.any():
+        return None
+    strangers, classes = checked.truth.strangers, model.schema.classes
+    names = (*classes, *strangers[:MOST_NEW_CLASSES])
+    if len(strangers) > MOST_NEW_CLASSES:
+        names += (unlike(names, "other new classes", "together"),)
+    y = np.minimum(checked.truth.y[scored], len(names) - 1)
+    confusion = np.zeros((len(names), len(classes) + 1), np.intp)
+    # UNKNOWN is −1, which is the last column.
+    np.add.at(confusion, (y, checked.answers[scored]), 1)
+
+    notes = [overlap_note(checked.batch, scored, training) if training else "", new.left_out_note]
+    if strangers:
+        unknown = listed_names(strangers)
+        notes.append(f"The model does not know {unknown}, so any answer to such a row is wrong.")
+    return Score(model, names, confusion, tuple(filter(None, notes)))
 
 
 def _cells(column: Column, lines: Ints) -> Iterable[str]:

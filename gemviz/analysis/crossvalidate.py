@@ -222,7 +222,9 @@ def cross_validation(
     data = yield from in_thread(
         lambda: Prepared(rows_to_fold(dataset), preparation, recipe.method.usual_share)
     )
-    rows, scaled, view = data.labelled, preparation.standardised, bool(preparation.view)
+    # The rows of one group must not be on both sides of a fold.
+    rows = data.labelled.taken(data.file_order)
+    scaled, view = preparation.standardised, bool(preparation.view)
     learning = data.own_share, rows.features, view
     try:
         protocol = Protocol(

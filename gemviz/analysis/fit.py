@@ -16,13 +16,22 @@ from gemviz.analysis.caveats import (
 from gemviz.analysis.failures import reporting_failure
 from gemviz.errors import UserError
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.by_class import class_warning, despite_ties, worst_class
+from gemviz.model.by_class import (
+    ABOUT_CERTIFICATE,
+    ClassLine,
+    class_lines,
+    class_warning,
+    despite_ties,
+    overall_lines,
+    worst_class,
+)
 from gemviz.model.certificate import Certificate, certificate_of
 from gemviz.model.certified import CertifiedModel, Promise
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.intake import Intake
 from gemviz.model.data.partition import rows_for_n
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.gem.classifier import GemFit
+from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.coverage import BoxCoverage, Coverage, answers_at, unknown_share
 from gemviz.model.gem.region import Region
 from gemviz.model.guarantee import Guarantee, answered_statement, guarantee_of, unknown_statement
@@ -33,7 +42,6 @@ from gemviz.model.scaling import Scaling
 from gemviz.model.wording import counted, exact_percent, joined, rough_percent
 from gemviz.model.work import Work, completed, stepped_in_thread
 
-ANY_K_NOTE = "The bound also covers a k picked by looking."
 # Past these two, few answers are not for want of a larger k.
 MOSTLY_UNANSWERED = 0.5
 GENEROUS_BOUND = 0.04
@@ -62,26 +70,37 @@ class FitResult:
     rests_on_support: bool = True
 
     @cached_property
-    def certificate(self) -> Certificate:
-        """Its classes are named as in `points`."""
+    def certificate(self) -> Certificate | None:
+        """Its classes are named as in `points`. It is None if the guarantee is withheld."""
+        if self.guarantee.withheld:
+            return None
         return certificate_of(
             self.fit,
             self.points.y,
             self._of_fitted(self.deciding),
             self.points.class_names,
-            self.recipe.confidence,
-            any_k=self.recipe.any_k,
+            **self.recipe.level,
             approximate=STANDARDISED in self.caveats or not self.rests_on_support,
+            also_support=self.data.range_rows.tolist(),
         )
 
     @property
     def class_warning(self) -> str:
-        return class_warning(self.certificate, self.points)
+        return class_warning(self.certificate, self.points) if self.certificate else ""
 
     @property
     def despite_ties(self) -> str:
         """Give the bound that needs no density, if the fit met ties."""
-        return despite_ties(self.certificate) if self.fit.tied else ""
+        return despite_ties(self.certificate) if self.certificate and self.fit.tied else ""
+
+    @property
+    def class_lines(self) -> list[ClassLine]:
+        return class_lines(self.certificate, self.points) if self.certificate else []
+
+    @property
+    def overall_lines(self) -> list[str]:
+        """What the certificate says of all classes together, and what it is."""
+        return [*overall_lines(self.certificate), ABOUT_CERTIFICATE] if self.certificate else []
 
     @property
     def promise(self) -> str:
@@ -92,6 +111,8 @@ class FitResult:
     def summary(self) -> list[str]:
         """What to say first: the bound, the share answered and the worst class, then caveats."""
         answered = answered_statement(1 - self.unknown_points)
+        if self.certificate is None:
+            return [self.guarantee.statement, *self.small_print, answered]
         worst = worst_class(self.certificate, self.points)
         lines = (self.guarantee.statement, answered, worst, self.despite_ties, self.twin_note)
         return [*filter(None, lines), *self.small_print]
@@ -116,13 +137,14 @@ class FitResult:
             self.promise,
             tuple(self.small_print),
         )
-        return CertifiedModel(data.schema, data.encoding, self.recipe.method, self.fit, promise)
+        return CertifiedModel(Intake.of(data), self.recipe.method, self.fit, promise)
 
     @property
     def why_few_answers(self) -> str:
         """Say why, if the method answers little even at a generous bound."""
-        few = self.unknown_points > MOSTLY_UNANSWERED and self.guarantee.bound >= GENEROUS_BOUND
-        return self.recipe.method.why_few_answers * few
+        is_generous = (self.guarantee.bound_if_fixed or 0) >= GENEROUS_BOUND
+        few = self.unknown_points > MOSTLY_UNANSWERED and is_generous
+        return self.recipe.method.why_few_answers if few else ""
 
     def _of_fitted(self, values: Ints) -> Ints:
         return values[self.data.partition.rows] if len(self.data.aside) else values
@@ -157,10 +179,12 @@ class FitResult:
 
     @property
     def assumption(self) -> str:
-        return (
-            f"This holds if new points come from the same source as these "
-            f"{len(self.data.points):,}, and k was fixed in advance (if not, see Options)."
-        )
+        if self.guarantee.withheld:
+            return ""
+        source = f"new points come from the same source as these {len(self.data.points):,}"
+        if self.data.is_table:
+            return f"This holds if {source}."
+        return f"This holds if {source}, and k was fixed in advance."
 
     @property
     def twin_note(self) -> str:
@@ -189,7 +213,7 @@ class FitResult:
     @property
     def small_print(self) -> list[str]:
         """The sentences that must go wherever the bound does."""
-        return [*[ANY_K_NOTE] * self.guarantee.any_k, *caveat_texts(self.caveats)]
+        return [*filter(None, [self.guarantee.looking_note]), *caveat_texts(self.caveats)]
 
     def guarantee_fields(self) -> dict[str, Any]:
         """Return the keys of the JSON that go with any answer of the classifier."""
@@ -200,11 +224,15 @@ class FitResult:
             "guarantee": {
                 "confidence": guarantee.confidence,
                 "bound": guarantee.bound,
-                "any_k": guarantee.any_k,
+                "withheld": [c.text for c in self.caveats if c.effect == "withheld"],
+                "bound_by_class": guarantee.by_class,
+                "any_k": self.recipe.any_k,
+                "looked_at": guarantee.looked_at,
+                "bound_if_fixed": guarantee.bound_if_fixed,
                 "approximate": guarantee.approximate,
                 "illustrative": any(c.effect == "illustrative" for c in self.caveats),
             },
-            "certificate": asdict(self.certificate),
+            "certificate": self.certificate and asdict(self.certificate),
             "caveats": caveat_fields(self.caveats),
         }
 
@@ -233,6 +261,11 @@ class FitResult:
                 "rows": len(self.data.aside),
                 "fitted_lines": self.points.lines.tolist(),
             }
+        premises = self.data.premises
+        if len(premises.copies):
+            fields["copied_lines"] = self.data.dataset.lines[premises.copies].tolist()
+        if premises.group_column:
+            fields["groups"] = {"column": premises.group_column, "count": len(premises.independent)}
         if self.data.shuffle_seed is not None:
             fields["shuffle"] = {
                 "seed": self.data.shuffle_seed,
@@ -306,13 +339,10 @@ class Fitting:
         deciding = yield from self._of_points.follow(fit)
         in_box = yield from self._of_box.follow(fit)
         of_data = caveats_of(self.data) if self._caveats is None else self._caveats
+        deciding[self.data.declined] = UNKNOWN
         guarantee = guarantee_of(
-            fit,
-            self.method,
-            recipe.confidence,
-            any_k=recipe.any_k,
-            standardised=STANDARDISED in of_data,
-        )
+            fit, replace(recipe, method=self.method), standardised=STANDARDISED in of_data
+        ).withholding(tuple(caveat.title for caveat in of_data if caveat.effect == "withheld"))
         caveats = (*of_data, *of_ties(guarantee.tie_note, guarantee.overshot))
         if missed := shortfall(recipe, self.data) or guarantee.risk_note(recipe.risk):
             caveats += (Caveat("risk_not_met", "risk not met", missed),)
@@ -330,7 +360,7 @@ def fitted(data: Prepared, recipe: Recipe) -> FitResult:
 
 
 def check_rows(data: Prepared) -> None:
-    if (n := len(data.points)) < 2:
+    if (n := len(data.file_order)) < 2:
         raise UserError(f"A fit needs at least 2 usable rows, but the table has {n}.")
 
 
@@ -340,15 +370,15 @@ def shortfall(recipe: Recipe, data: Prepared) -> str:
         return ""
     start = f"No k gives {exact_percent(recipe.risk)}: that takes"
     try:
-        needed = smallest_n(1, risk=recipe.risk, confidence=recipe.confidence, any_k=recipe.any_k)
+        needed = smallest_n(1, risk=recipe.risk, **recipe.level)
     except ValueError:
         return f"{start} more than {LARGEST_N:.0e} rows."
+    units = "groups" if data.premises.group_column else "rows"
+    present = f"and there are {len(data.file_order):,}."
     if not data.share:
-        return f"{start} {needed:,} rows, and there are {data.n:,}."
-    return (
-        f"{start} {rows_for_n(needed, data.share):,} rows with those set aside (N = {needed:,}), "
-        f"and there are {len(data.points):,}."
-    )
+        return f"{start} {needed:,} {units}, {present}"
+    total = rows_for_n(needed, data.share)
+    return f"{start} {total:,} {units} with those set aside (N = {needed:,}), {present}"
 
 
 def _region_fields(region: Region, in_full: bool) -> dict[str, object]:

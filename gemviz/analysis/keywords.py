@@ -1,21 +1,23 @@
 """From Python's arguments to what the commands get from theirs: a table, and choices."""
 
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
+
+import numpy as np
 
 from gemviz.analysis.choices import Choices
 from gemviz.files.tables.assembly import assemble_columns
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import as_count, as_probability
-from gemviz.model.data.frames import columns_of, label_column
+from gemviz.model.data.frames import columns_of, group_column, label_column
 from gemviz.model.recipe import METHOD_OPTIONS, check_one_goal
 
 READING_KEYWORDS = tuple(field.name for field in fields(Reading))
 _AS_IN_CHOICES = ("method", "k", "risk", "confidence", "any_k", "set_aside", "view")
-_NAMES = ("label", "positive", "negative")
-_OTHERS = ("features", "standardise", "shuffle", "seed", "random_state")
+_NAMES = ("label", "group", "positive", "negative")
+_OTHERS = ("features", "exclude", "groups", "standardise", "shuffle", "seed", "random_state")
 
 
 def table_of_frame(frame: Any, reading: Reading) -> Table:
@@ -50,17 +52,34 @@ def choices_of_keywords(keywords: Mapping[str, Any]) -> Choices:
         as_count("k", given["k"], least=1)
     if "risk" in given:
         as_probability("risk", given["risk"])
-    features = given.get("features")
+    if "groups" in given:
+        given["group"] = given["groups"]
     plain: dict[str, Any] = {name: given[name] for name in _AS_IN_CHOICES if name in given}
     plain |= {name: str(given[name]) for name in _NAMES if name in given}
     choices = Choices(
-        features=features if isinstance(features, str | None) else [*map(str, features)],
+        features=_columns(given.get("features")),
+        exclude=_columns(given.get("exclude")),
         standardised=bool(given.get("standardise")),
         aside_seed=given.get("random_state"),
         method_options={name: given[name] for name in METHOD_OPTIONS if name in given},
         **plain,
     )
     return choices.seeded(given.get("seed"), bool(given.get("shuffle")))
+
+
+def _columns(names: Any) -> str | list[str] | None:
+    return names if isinstance(names, str | None) else [*map(str, names)]
+
+
+def with_groups(table: Table, keywords: dict[str, Any]) -> tuple[Table, dict[str, Any]]:
+    """If `groups` has a value for each row, add those as a column, and name that in its place."""
+    groups = keywords.get("groups")
+    if groups is None or np.ndim(groups) == 0:
+        return table, keywords
+    columns = [*table.columns, group_column(groups, table.row_count)]
+    wider = assemble_columns(columns, table.lines, table.declared_label)
+    table = replace(table, names=wider.names, columns=wider.columns)
+    return table, keywords | {"groups": table.names[-1]}
 
 
 def reading_of_keywords(keywords: Mapping[str, Any]) -> Reading:

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gemviz.analysis.fit import FitResult
 from gemviz.analysis.new_rows import new_rows, overlap_note
 from gemviz.errors import TableError
 from gemviz.files.tables.table import Table
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Floats, Ints
+from gemviz.model.batch import refutation_by_labels
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.validation.sources import SmoothedPoints
 from gemviz.model.wording import counted, joined, listed_names, quoted, three_digit_percent
@@ -28,12 +30,16 @@ class NewPoints:
     Attributes:
         origin: Where they are from, as it reads after "1,000 new points".
         notes: What must be said with any count of them.
+        declined: Those that get no answer, since they are unlike the training rows.
+        is_real: Whether they are a table's rows, and not drawn here.
     """
 
     X: Floats
     y: Ints
     origin: str
     notes: tuple[str, ...] = ()
+    declined: tuple[int, ...] = ()
+    is_real: bool = False
 
 
 class Outcomes(NamedTuple):
@@ -57,13 +63,16 @@ def outcomes(places: Floats, y: Ints, answers: Ints) -> Outcomes:
     return Outcomes(places[right], places[~right & ~unanswered], places[unanswered])
 
 
-def outcome_text(new: NewPoints, tried: Outcomes, bound: float) -> str:
+def outcome_text(new: NewPoints, tried: Outcomes, bound: float | None) -> str:
     found = (
         f"Of {counted(len(new.y), 'new point')} {new.origin}, {len(tried.wrong):,} got a wrong "
         f"label: {three_digit_percent(tried.error)}."
     )
-    over = "That is over the bound, as an unlucky sample or an unlucky count can be."
-    return joined(found, *new.notes, over if tried.error > bound else "")
+    over = ""
+    if bound is not None and tried.error > bound:
+        over = refutation_by_labels(len(tried.wrong), len(new.y), bound) if new.is_real else ""
+        over = over or "That is over the bound, as an unlucky sample or an unlucky count can be."
+    return joined(found, *new.notes, over)
 
 
 def drawn_points(data: Prepared, seed: int) -> NewPoints:
@@ -78,29 +87,35 @@ def drawn_points(data: Prepared, seed: int) -> NewPoints:
     return NewPoints(X, y, "near yours", (SMOOTHED,))
 
 
-def table_points(data: Prepared, table: Table, name: str) -> NewPoints:
+def table_points(result: FitResult, table: Table, name: str) -> NewPoints:
     """Take the labelled rows of a second table, or `COUNT` of them at random.
 
     Raises:
-        TableError: If its features or labels cannot be matched with those of `data`.
+        TableError: If its features or labels cannot be matched with those of the fit.
     """
-    new = new_rows(table, data.schema, data.encoding)
-    if new.truth is None:
+    data, new = result.data, new_rows(table, result.model)
+    batch, truth = new.checked.batch, new.checked.truth
+    if truth is None:
         raise TableError(
             f"The new table needs one column {quoted(data.whole.label.name)}, with the true "
             "labels. File > Classify a File takes a table without them."
         )
-    if new.truth.strangers:
-        known = listed_names(data.whole.class_names)
-        stranger = quoted(new.truth.strangers[0])
-        raise TableError(f"The new table has the class {stranger}, which is none of {known}.")
     rows, notes = np.flatnonzero(new.scored), [*new.notes, new.left_out_note]
+    if truth.strangers:
+        known = listed_names(data.whole.class_names)
+        raise TableError(
+            f"The new table has the class {quoted(truth.strangers[0])}, which is none of {known}. "
+            "File > Classify a File scores such a table."
+        )
     if not len(rows):
         wanted = listed_names(data.points.class_names)
         raise TableError(f"No complete row of the new table is labelled with one of {wanted}.")
     if len(rows) > COUNT:
         notes.insert(0, f"They were picked at random from its {len(rows):,} rows.")
         rows = np.sort(np.random.default_rng(0).choice(rows, COUNT, replace=False))
-    notes.insert(0, overlap_note(new.X[rows], data.rows))
-    X = data.encoding.apply(new.X[rows]) if data.encoding else new.X[rows]
-    return NewPoints(X, new.truth.y[rows], f"from {name}", tuple(filter(None, notes)))
+    picked = np.isin(np.arange(len(batch.X)), rows)
+    notes[:0] = batch.refutation(), overlap_note(batch, picked, data)
+    X = result.model.intake.coordinates(batch.X[rows])
+    declined = tuple(np.flatnonzero(batch.is_declined[rows]).tolist())
+    said = tuple(filter(None, notes))
+    return NewPoints(X, truth.y[rows], f"from {name}", said, declined, is_real=True)

@@ -8,56 +8,44 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gemviz.analysis.notes import encoding_notes, missing_value_note
+from gemviz.analysis.notes import filled_note, missing_value_note
 from gemviz.errors import TableError
 from gemviz.files.tables.matching import TrainingColumns, match_features
 from gemviz.files.tables.reading import GUESSED, NO_HEADER, Reading
 from gemviz.files.tables.table import Table
-from gemviz.model.arrays import Floats, Ints, Mask
-from gemviz.model.certified import usable_rows
+from gemviz.model.arrays import Floats, Mask
+from gemviz.model.batch import Batch
+from gemviz.model.certified import CertifiedModel, Checked
 from gemviz.model.data.columns import NO_CLASS, Column
-from gemviz.model.data.dataset import REST, Dataset
-from gemviz.model.data.encoding import Encoding
-from gemviz.model.data.schema import (
-    UNSEEN,
-    Schema,
-    codes_among,
-    spelled_as,
-)
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.schema import UNSEEN, Schema, spelled_as
 from gemviz.model.wording import counted, folded, listed_names
 
 
-class Truth(NamedTuple):
-    """A label for each row, or NO_CLASS. `strangers` are classes that the training table lacks."""
-
-    y: Ints
-    strangers: tuple[str, ...]
-
-
 class NewRows(NamedTuple):
-    """A new table in a classifier's terms.
+    """A new table, as a model has checked it.
 
     Attributes:
-        X: As `Schema.read` gives it.
-        usable: Marks the rows that can be classified.
         columns: All the table's, with each feature's spelled as in the training table.
+        notes: What was assumed in reading it, and why rows got no answer.
     """
 
-    X: Floats
-    usable: Mask
-    truth: Truth | None
+    checked: Checked
     columns: tuple[Column, ...]
     notes: tuple[str, ...]
 
     @property
     def scored(self) -> Mask:
-        """Mark the usable rows whose true class is one of the classifier's."""
-        return self.usable & (self.truth.y != NO_CLASS if self.truth else False)
+        """Mark the usable rows that have a true class."""
+        truth = self.checked.truth
+        return self.checked.batch.usable & (truth.y != NO_CLASS if truth else False)
 
     @property
     def left_out_note(self) -> str:
-        count = int(np.count_nonzero(self.usable & ~self.scored))
-        return f"Left out {counted(count, 'row')} with no label, or of another class." * bool(count)
+        count = int(np.count_nonzero(self.checked.batch.usable & ~self.scored))
+        if not count:
+            return ""
+        return f"Left out {counted(count, 'row')} with no label, or of a class that was left out."
 
 
 def table_to_classify(path: Path, schema: Schema, reading: Reading = GUESSED) -> Table:
@@ -70,39 +58,59 @@ def table_to_classify(path: Path, schema: Schema, reading: Reading = GUESSED) ->
     return read_table(path, reading, single_column=len(schema.features) == 1)
 
 
-def new_rows(table: Table, schema: Schema, encoding: Encoding | None) -> NewRows:
+def new_rows(table: Table, model: CertifiedModel) -> NewRows:
     """Raises TableError if the features cannot be found, or no row has enough of them."""
-    names = schema.feature_names
+    schema, names = model.schema, model.features
     # With the training table's layout, more tables without a header can be matched.
     training = TrainingColumns(schema.columns, schema.label.name) if schema.from_table else None
-    columns, matching_note = match_features(table, names, schema.classes, training)
-    X, found = schema.read([table.columns[index] for index in columns], table.lines)
-    usable = usable_rows(X, encoding)
-    if not usable.any():
+    positions, matching_note = match_features(table, names, schema.classes, training)
+    columns = list(table.columns)
+    for index, feature in zip(positions, schema.features, strict=True):
+        columns[index] = spelled_as(feature, columns[index])
+    features = [columns[index] for index in positions]
+    try:
+        checked = model.check_columns(
+            features, table.lines, _label_column(table, schema, positions), table.columns
+        )
+    except TableError:
+        raise
+    except ValueError as error:
+        raise TableError(f"Its values are out of the classifier's range: {error}.") from None
+
+    batch = checked.batch
+    if not batch.usable.any():
         raise TableError(f"No row of the new table has a value in each of {listed_names(names)}.")
-    notes = [*table.notes, matching_note, *(feature.note for feature in found)]
-    notes.append(missing_value_note("Could not classify", found, table.lines[~usable].tolist()))
-    notes += encoding_notes(encoding, found, X[usable], table.lines[usable])
-    label = _label_column(table, schema, columns)
-    truth = None if label is None else _truth(table.columns[label], schema)
-    spelled = list(table.columns)
-    for index, feature in zip(columns, schema.features, strict=True):
-        spelled[index] = spelled_as(feature, spelled[index])
-    return NewRows(X, usable, truth, tuple(spelled), tuple(filter(None, notes)))
+    answerable = batch.usable & ~batch.is_declined
+    notes = (
+        *table.notes,
+        matching_note,
+        *(feature.note for feature in batch.found),
+        missing_value_note("Could not classify", batch.found, table.lines[~batch.usable].tolist()),
+        filled_note(batch.found, batch.X[answerable], table.lines[answerable]),
+        *checked.notes,
+    )
+    return NewRows(checked, tuple(columns), tuple(filter(None, notes)))
 
 
-def overlap_note(X: Floats, points: Dataset) -> str:
-    """Say how many of the rows `X` are also among the training `points`, if any."""
+def overlap_note(batch: Batch, rows: Mask, training: Prepared) -> str:
+    """Say how many of these `rows` of a batch are also among the `training` rows, if any."""
 
-    def as_bytes(rows: Floats) -> NDArray[np.void]:
+    def as_bytes(X: Floats) -> NDArray[np.void]:
         # Adding zero turns −0 into 0.
-        return np.ascontiguousarray(rows + 0.0).view(f"V{8 * rows.shape[1]}").ravel()
+        return np.ascontiguousarray(X + 0.0).view(f"V{8 * X.shape[1]}").ravel()
 
-    seen = np.count_nonzero(np.isin(as_bytes(X), as_bytes(points.X)))
-    return f"{seen:,} of them coincide with your own points, and may not be new." * bool(seen)
+    own = training.rows.X.copy()
+    for column in training.rows.word_columns:
+        # The batch numbers only the categories that have a code.
+        code_of = {name: code for code, name in enumerate(batch.found[column].categories)}
+        codes = [code_of.get(name, UNSEEN) for name in training.rows.features[column].categories]
+        known = ~np.isnan(own[:, column])
+        own[known, column] = np.array(codes)[own[known, column].astype(np.intp)]
+    seen = np.count_nonzero(np.isin(as_bytes(batch.X[rows]), as_bytes(own)))
+    return f"{seen:,} of them coincide with your own points, and may not be new." if seen else ""
 
 
-def _label_column(table: Table, schema: Schema, features: Sequence[int]) -> int | None:
+def _label_column(table: Table, schema: Schema, features: Sequence[int]) -> Column | None:
     others = [index for index in range(len(table.names)) if index not in features]
     same_layout = len(table.names) == len(schema.columns)
     # A name such as "column 3" means the same only in the same layout.
@@ -112,15 +120,4 @@ def _label_column(table: Table, schema: Schema, features: Sequence[int]) -> int 
     named = [index for index in others if folded(table.names[index]) == wanted]
     # Points that came from no table have no heading to go by.
     found = named or (others if not schema.from_table and same_layout else [])
-    return found[0] if len(found) == 1 else None
-
-
-def _truth(column: Column, schema: Schema) -> Truth:
-    own, known = schema.classes, schema.known_classes
-    rest = own.index(REST) if REST in own and REST not in known else NO_CLASS
-    by_name = dict.fromkeys(known, rest) | {name: label for label, name in enumerate(own)}
-    codes = codes_among(list(by_name), schema.label, column)
-    strangers = tuple(sorted({*column.texts_at(codes == UNSEEN)}))
-    # UNSEEN is −1, which is the last of these.
-    labels = np.array([*by_name.values(), NO_CLASS])
-    return Truth(labels[np.nan_to_num(codes, nan=UNSEEN).astype(np.intp)], strangers)
+    return table.columns[found[0]] if len(found) == 1 else None

@@ -3,13 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.data.encoding import Encoding
 from gemviz.model.data.prepared import Prepared, has_gaps
 from gemviz.model.data.schema import Feature
 from gemviz.model.wording import counted, listed_lines, quoted
 
 # Every column that is left out is named, up to this many.
 MOST_NAMED = 40
+WHY_NO_FEATURE = {
+    "id": "row numbers or ids",
+    "serial": "serial numbers, which new rows will not share",
+    "date": "dates, which new rows will not share",
+    "label copy": "the label under another name",
+}
 
 
 def notes_of(data: Prepared) -> tuple[str, ...]:
@@ -28,19 +33,9 @@ def missing_value_note(verb: str, features: Sequence[Feature], lines: Sequence[i
     return note
 
 
-def encoding_notes(
-    encoding: Encoding | None, features: Sequence[Feature], X: Floats, lines: Ints
-) -> Iterator[str]:
-    """Count the rows that had a gap filled, and those with a category that was not learned."""
-    if encoding is None:
-        return
-    yield missing_value_note("Filled in", features, sorted(lines[has_gaps(X)].tolist()))
-    unseen = sorted(lines[encoding.unseen(X)].tolist())
-    if unseen:
-        yield (
-            f"Coded a category that the rows set aside lack as none, in "
-            f"{counted(len(unseen), 'row')}: {listed_lines(unseen)}."
-        )
+def filled_note(features: Sequence[Feature], X: Floats, lines: Ints) -> str:
+    """Count the rows of `X` that have a gap to fill."""
+    return missing_value_note("Filled in", features, sorted(lines[has_gaps(X)].tolist()))
 
 
 def _on_columns(data: Prepared) -> Iterator[str]:
@@ -49,7 +44,7 @@ def _on_columns(data: Prepared) -> Iterator[str]:
         yield feature.class_note
     yield data.dataset.label.class_note
 
-    used = set(data.rows.feature_names)
+    used = {*data.rows.feature_names, *data.preparation.exclude, data.premises.group_column}
     left_out: dict[str, list[str]] = {}
     for feature in data.dataset.features:
         reason = "" if feature.name in used else _why_left_out(feature, data)
@@ -62,9 +57,9 @@ def _on_columns(data: Prepared) -> Iterator[str]:
 
 def _why_left_out(feature: Feature, data: Prepared) -> str:
     """Give the reason why a column is not used, unless that is the user's own choice."""
-    if feature.role == "id":
-        return "row numbers or ids"
-    if data.preparation.features is not None:
+    if feature.role in WHY_NO_FEATURE:
+        return WHY_NO_FEATURE[feature.role]
+    if data.preparation.features is not None or feature.role == "stand-in":
         return ""
     if feature.role == "ignored":
         return "flagged in the file as no feature"
@@ -79,11 +74,25 @@ def _on_rows(data: Prepared) -> Iterator[str]:
     rows = data.rows
     yield missing_value_note("Skipped", rows.features, data.skipped_lines)
     if data.points is not data.labelled:
-        yield from encoding_notes(data.encoding, rows.features, rows.X, rows.lines)
+        yield filled_note(rows.features, rows.X, rows.lines)
+    premises = data.premises
+    if len(premises.copies):
+        lines = listed_lines(data.dataset.lines[premises.copies].tolist())
+        repeats = counted(len(premises.copies), "repeat")
+        yield f"Counted each copied row once, leaving out {repeats}: {lines}."
+    if premises.group_column:
+        yield (
+            f"Took the {premises.grouped_rows:,} rows as {len(premises.independent):,} groups, by "
+            f"{quoted(premises.group_column)}: each counts once, and the promise is of a new one."
+        )
+    if len(data.declined):
+        lines = listed_lines(sorted(rows.lines[data.declined].tolist()))
+        declined = counted(len(data.declined), "row")
+        yield f"Gave no answer for {declined} unlike those set aside: {lines}."
     if data.rows_of_other_classes:
         yield f"Left out {counted(data.rows_of_other_classes, 'row')} of other classes."
     if data.order_is_mended:
-        yield f"Shuffled the rows, which are sorted or grouped by {quoted(data.sorted_by)}."
+        yield f"Shuffled the rows, which are sorted or grouped by {quoted(premises.sorted_by)}."
     if data.single_class:
         yield (
             f"Column {quoted(rows.label.name)} has {len(rows.class_names):,} classes: "

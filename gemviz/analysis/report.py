@@ -6,10 +6,10 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from gemviz.analysis.fit import FitResult
+from gemviz.analysis.notes import notes_of
 from gemviz.analysis.replay import classed_points
 from gemviz.files.documents import SUFFIX
 from gemviz.files.exports import points_csv
-from gemviz.model.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.guarantee import ASSUMPTIONS
@@ -18,7 +18,6 @@ from gemviz.model.wording import (
     exact_percent,
     joined,
     listed,
-    listed_names,
     number_name,
     quoted,
 )
@@ -40,16 +39,15 @@ class Report(NamedTuple):
 
 
 def report_of(result: FitResult) -> Report:
-    data, certificate = result.data, result.certificate
-    points = data.points
-    classes = [line.text for line in class_lines(certificate, points)]
+    points = result.data.points
+    classes = [line.text for line in result.class_lines]
     if len(classes) > MOST_CLASSES_LISTED:
         classes[MOST_CLASSES_LISTED:] = ["The command's text and JSON give the other classes."]
     caveats = list(filter(None, (*result.small_print, result.twin_note)))
     counts = zip(points.class_names, points.counts, strict=True)
     sections = [
         Section("Bound", [result.promise, f"No answer: {result.unknown_shares}."]),
-        Section("Certificate", [*classes, joined(*overall_lines(certificate), ABOUT_CERTIFICATE)]),
+        Section("Certificate", [*classes, joined(*result.overall_lines) or "There is none."]),
         Section("Assumptions", [ASSUMPTIONS]),
         Section("Caveats", caveats or ["None were found."]),
         Section(
@@ -57,6 +55,7 @@ def report_of(result: FitResult) -> Report:
             [
                 f"{points.title}: {counted(len(points), 'row')}, of "
                 f"{listed([f'{quoted(name)} ({count:,})' for name, count in counts])}.",
+                *notes_of(result.data),
                 _hash(result),
             ],
         ),
@@ -88,7 +87,7 @@ def _recipe(result: FitResult) -> list[str]:
     settings += [f"rows set aside with seed {how.aside_seed}"] * bool(data.share)
     return [
         f"{'; '.join((result.setting, *settings))}.",
-        f"Features: {listed_names(data.rows.feature_names)}.",
+        f"Features: {', '.join(map(quoted, data.rows.feature_names))}.",
         f"Made with gemviz {__version__}.",
     ]
 
@@ -98,18 +97,22 @@ def _command(result: FitResult) -> str:
     data, recipe, how = result.data, result.recipe, result.data.preparation
     dataset, names = data.dataset, data.rows.feature_names
     suffix = PurePath(dataset.title).suffix.lower()
-    # No flag keeps sorted rows in their order, as an old document may.
-    stays_sorted = bool(data.sorted_by) and not data.order_is_mended
-    if suffix != SUFFIX and (stays_sorted or not _is_as_read(dataset)):
+    # No flag keeps sorted rows in their order, as an old document may, or says what was tried.
+    stays_sorted = bool(data.premises.sorted_by) and not data.order_is_mended
+    if suffix != SUFFIX and (stays_sorted or recipe.looking.names or not _is_as_read(dataset)):
         return f"gemviz fit FILE{SUFFIX}  # this work, saved as a document"
     words = ["gemviz", "fit", dataset.title if suffix else "FILE"]
     words += dataset.read_with * (suffix != SUFFIX)
-    features = (str(dataset.column_names.index(n) + 1) if "," in n else n for n in names)
-    every = names == (dataset.learnable if data.share else dataset.measured)
+
+    def column(name: str) -> str:
+        return str(dataset.column_names.index(name) + 1) if "," in name else name
+
     meets_risk = bool(recipe.k_for_risk(data.n))
     flags = {
         "label": dataset.label.name,
-        "features": "all" if every else ",".join(features),
+        "features": "all" if how.features is None else ",".join(map(column, names)),
+        "exclude": ",".join(map(column, how.exclude)) or None,
+        "group": how.group or None,
         "positive": how.positive if how.negative else data.single_class or how.positive,
         "negative": how.negative,
         "method": recipe.method.name,

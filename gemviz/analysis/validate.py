@@ -74,7 +74,7 @@ class TrialOptions:
         if (usable := len(own.fresh if own else points)) < 3:
             besides = ", besides those set aside" * (usable < len(points))
             raise UsageError(f"A Monte-Carlo run needs at least 3 points{besides}.")
-        return Plan(options, len(points), own, data.own_share)
+        return Plan(options, len(data.file_order), own, data.own_share)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,15 +110,14 @@ class Plan:
         """A trial on samples of the user's points is no more exact than they are."""
         if self.data is None:
             return ()
-        left_out = len(self.data.points) - len(self.data.fresh)
+        left_out = len(self.data.file_order) - len(self.data.fresh)
         text = (
             f"The trials leave out the {counted(left_out, 'row')} that the scaling, fillings, "
             "codes or view were learned from."
         )
-        return (
-            *caveats_of(self.data),
-            *[Caveat("left_out", "rows left out", text)] * bool(left_out),
-        )
+        # Its samples are independent draws, whatever the rows that they are made from.
+        caveats = tuple(each for each in caveats_of(self.data) if each.effect != "withheld")
+        return (*caveats, Caveat("left_out", "rows left out", text)) if left_out else caveats
 
     @property
     def classes(self) -> Dataset:

@@ -71,10 +71,12 @@ def run(arguments: argparse.Namespace) -> int:
     if plot_format := arguments.output and figure_format(arguments.output, CANVAS.formats):
         # Before a long run, and not after it.
         check_offscreen()
-    data, recipe, notes, _ = load(arguments, replace(choices_of(arguments), keep_order=True), Gem())
+    data, recipe, notes, *_ = load(
+        arguments, replace(choices_of(arguments), keep_order=True), Gem()
+    )
     tell(*notes)
     check_class_count(data)
-    ks = arguments.ks or [recipe.k_for(training_size(len(data.points), data.share))]
+    ks = arguments.ks or [recipe.k_for(training_size(len(data.file_order), data.share))]
     with Workers() as workers, progress_bar() as show:
         work = cross_validation(
             data.dataset, recipe, ks, arguments.seed, arguments.compare, workers

@@ -8,12 +8,11 @@ from gemviz.analysis.report import report_of
 from gemviz.cli.display import check_offscreen
 from gemviz.cli.inputs import load_for_a_fit
 from gemviz.cli.options import add_fit_options, add_json_option, add_table_options
-from gemviz.cli.output import aligned, classes_with_counts, paragraphs, tell, wrapped
+from gemviz.cli.output import NO_GUARANTEE, aligned, classes_with_counts, paragraphs, tell, wrapped
 from gemviz.errors import UsageError
 from gemviz.files.exports import json_pieces
 from gemviz.files.models import MODEL, model_bytes
 from gemviz.files.writing import write_atomically
-from gemviz.model.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
 from gemviz.model.recipe import other_method
 from gemviz.model.wording import counted
 
@@ -39,13 +38,14 @@ def run(arguments: argparse.Namespace) -> int:
             raise UsageError(f"The name {path} must end in {suffix}.")
     if arguments.report:
         check_offscreen()
-    data, recipe, notes, _ = load_for_a_fit(arguments)
+    data, recipe, notes, *_ = load_for_a_fit(arguments)
     try:
-        _write_and_print(fitted(data, recipe), arguments)
+        result = fitted(data, recipe)
+        _write_and_print(result, arguments)
     finally:
         # After the result, so that the bound comes first.
         tell(*notes)
-    return 0
+    return NO_GUARANTEE if result.guarantee.withheld else 0
 
 
 def _write_and_print(result: FitResult, arguments: argparse.Namespace) -> None:
@@ -84,8 +84,8 @@ def _text(result: FitResult, with_details: bool) -> str:
 
 
 def _certificate(result: FitResult) -> list[str]:
-    by_class = (line.text for line in class_lines(result.certificate, result.points))
-    return wrapped("By class:", *by_class, *overall_lines(result.certificate), ABOUT_CERTIFICATE)
+    by_class = [line.text for line in result.class_lines]
+    return wrapped("By class:", *by_class, *result.overall_lines) if by_class else []
 
 
 def _regions(result: FitResult) -> list[str]:

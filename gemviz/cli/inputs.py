@@ -48,7 +48,7 @@ def load_for_a_fit(arguments: argparse.Namespace) -> Settled:
     settled = load(arguments, choices)
     try:
         check_class_count(settled.data)
-        check_goal(settled, choices)
+        check_goal(settled)
     except UserError:
         # The notes may say where the rows went.
         tell(*settled.notes)

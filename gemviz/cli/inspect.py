@@ -3,10 +3,11 @@
 import argparse
 import math
 
+from gemviz.analysis.caveats import group_question
 from gemviz.analysis.choices import Settled, settle_table
 from gemviz.cli.inputs import choices_of, load
 from gemviz.cli.options import add_json_option, add_table_options, reading_of
-from gemviz.cli.output import classes_with_counts, tell
+from gemviz.cli.output import classes_with_counts, tell, wrapped
 from gemviz.files.documents import is_document
 from gemviz.files.exports import json_text
 from gemviz.files.tables.reader import read_table
@@ -29,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
         table = read_table(file, reading_of(arguments))
         reading = table.reading.described()
         settled = settle_table(table, file.name, choices, Gem(), may_guess=True)
-    tell(*settled.notes)
+    tell(*settled.notes, *wrapped(group_question(settled.data)))
     print(json_text(_fields(settled, reading)) if arguments.json else _text(settled, reading))
     return 0
 
@@ -67,7 +68,10 @@ def _fields(settled: Settled, reading: dict[str, str]) -> dict[str, object]:
         "classes": dict(zip(rows.class_names, rows.counts, strict=True)),
         "first_row": _first_row(rows),
         "skipped_lines": data.skipped_lines,
-        "sorted_by": data.sorted_by or None,
+        "sorted_by": data.premises.sorted_by or None,
+        "copied_lines": data.dataset.lines[data.premises.copies].tolist(),
+        "group": data.premises.group_column or None,
+        "doubtful_columns": data.premises.doubtful_columns,
         "reading": reading,
     }
 
@@ -90,6 +94,6 @@ def _text(settled: Settled, reading: dict[str, str]) -> str:
         "Label": label,
         "Classes": classes_with_counts(rows, "row"),
         "First row": f"{', '.join(cells)}, of class {first_class}, on line {rows.lines[0]}",
-        "Sorted by": data.sorted_by,
+        "Sorted by": data.premises.sorted_by,
     }
     return "\n".join(f"{name + ':':<12}{value}" for name, value in facts.items() if value)

@@ -19,7 +19,8 @@ from gemviz.model.validation.trials import MOST_TRIALS
 
 USUAL = Recipe()
 USUAL_METHOD = "gem for two features of numbers, or with --view or --ladder; else hold-out"
-TABLE_OPTIONS = ("x", "y", "features", "label", "positive", "negative", "all_classes")
+COLUMN_OPTIONS = ("x", "y", "features", "exclude", "group", "label")
+TABLE_OPTIONS = (*COLUMN_OPTIONS, "positive", "negative", "all_classes")
 LEARNING_OPTIONS = ("set_aside", "aside_seed", "view", "standardised")
 READING_OPTIONS = tuple(field.name for field in fields(Reading))
 
@@ -45,11 +46,15 @@ def add_table_options(
             "COLUMN,...",
             "any number of features, instead of --x and --y (default: all)",
         ),
+        ("--group", "COLUMN", "rows with the same value here belong together, and count as one"),
         ("--label", "COLUMN", "the column of class labels"),
         ("--positive", "CLASS", "the class that becomes 1, of only two"),
         ("--negative", "CLASS", "the class that becomes 0 (default: all the rest)"),
     ):
         group.add_argument(option, metavar=value, help=meaning)
+    group.add_argument(
+        "--exclude", action="append", metavar="COLUMN,...", help="columns to leave out"
+    )
     group.add_argument(
         "--all-classes",
         action="store_true",
@@ -124,7 +129,7 @@ def add_fit_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--shuffle",
         action="store_true",
-        help="take the rows in a random order, even if they are not plainly sorted",
+        help="take the rows in a random order, which says that their own order means nothing",
     )
     add_seed_option(parser, of="the shuffle or, without one, of the rows set aside")
     # Without one, a document keeps its own.

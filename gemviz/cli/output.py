@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.wording import counted, listed
 
+# The exit code for work that is done, but without a guarantee.
+NO_GUARANTEE = 3
+
 TEXT_WIDTH = 100
 BAR_WIDTH = 30
 ERASE_LINE = "\r\x1b[K"

@@ -17,7 +17,7 @@ from gemviz.cli.options import (
     reading_of,
     refuse,
 )
-from gemviz.cli.output import aligned, tell, wrapped
+from gemviz.cli.output import NO_GUARANTEE, aligned, tell, wrapped
 from gemviz.errors import TableError, UsageError
 from gemviz.files.exports import BYTE_ORDER_MARK, json_text
 from gemviz.files.models import is_model, load_model
@@ -49,10 +49,10 @@ def run(arguments: argparse.Namespace) -> int:
         refuse(arguments, of_a_fit, "does not go with a model, which is fitted already")
         model, training = load_model(arguments.file), None
     else:
-        data, recipe, notes, _ = load_for_a_fit(arguments)
+        data, recipe, notes, *_ = load_for_a_fit(arguments)
         tell(*notes)
         result = fitted(data, recipe)
-        model, training = result.model, result.data.rows
+        model, training = result.model, result.data
     try:
         table = table_to_classify(arguments.new, model.schema, reading_of(arguments))
         classified = classify_table(model, table, training)
@@ -70,4 +70,4 @@ def run(arguments: argparse.Namespace) -> int:
     tell(*wrapped(*classified.summary))
     if classified.score:
         tell("", *aligned(classified.score.cells(), left=[0]))
-    return 0
+    return 0 if classified.is_covered else NO_GUARANTEE

@@ -126,7 +126,7 @@ def _write_page(arguments: argparse.Namespace) -> int:
 
 
 def _drawable(arguments: argparse.Namespace) -> tuple[Prepared, Recipe]:
-    data, recipe, notes, _ = load_for_a_fit(arguments)
+    data, recipe, notes, *_ = load_for_a_fit(arguments)
     tell(*notes)
     if (count := len(data.points.features)) < 2:
         raise UsageError(f"A figure needs at least 2 features, got {count}.")

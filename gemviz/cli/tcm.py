@@ -90,7 +90,7 @@ def run(arguments: argparse.Namespace) -> int:
         refuse(arguments, ("column", "output"), "needs --model")
         # TCM needs no rows set aside for itself, as GEM needs none, and the order is its subject.
         choices = replace(choices_of(arguments), keep_order=True)
-        data, _, notes, _ = load(arguments, choices, Gem())
+        data, _, notes, *_ = load(arguments, choices, Gem())
         tell(*notes)
         result = replayed(data, settings)
         print(json_text(result.fields(delta)) if arguments.json else _classes_text(result, delta))

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.choices import USUAL_RISK, check_class_count, method_of
-from gemviz.analysis.fit import ANY_K_NOTE
 from gemviz.analysis.validate import Plan, SourceKind, TrialOptions, ValidationResult, validation
 from gemviz.analysis.workers import Workers
 from gemviz.cli.inputs import choices_of, load
@@ -106,11 +105,11 @@ def _generated(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Pl
 
 def _from_file(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Plan, Recipe]:
     refuse(arguments, ("noise", "non_uniform"), "goes only with --mechanism")
-    data, recipe, notes, _ = load(arguments, choices_of(arguments))
+    data, recipe, notes, *_ = load(arguments, choices_of(arguments))
     tell(*notes)
     check_class_count(data)
     kind = SourceKind.SPLITS if arguments.source == "splits" else SourceKind.SMOOTHED
-    n = len(data.points) if arguments.n is None else arguments.n
+    n = len(data.file_order) if arguments.n is None else arguments.n
     plan = Plan(replace(options, kind=kind), n, data, data.own_share)
     if arguments.n not in (None, plan.source.n):
         raise UsageError(
@@ -130,7 +129,7 @@ def _text(result: ValidationResult) -> str:
         wrapped(
             f"{verdict.headline}.",
             verdict.text,
-            ANY_K_NOTE * result.recipe.any_k,
+            "The bound also covers a k picked by looking." if result.recipe.any_k else "",
             *caveat_texts(result.caveats),
         ),
         wrapped(result.about_real, result.about_classes),

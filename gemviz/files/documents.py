@@ -78,6 +78,7 @@ class SavedDataset(Struct):
     source: "SavedDataset | None" = None
     file_hash: str = ""
     read_with: tuple[str, ...] = ()
+    copied_lines: tuple[Annotated[int, Meta(ge=1, lt=2**31)], ...] | None = ()
 
     @staticmethod
     def of(dataset: Dataset) -> "SavedDataset":
@@ -98,6 +99,7 @@ class SavedDataset(Struct):
             None if dataset.source is None else SavedDataset.of(dataset.source),
             dataset.file_hash,
             dataset.read_with,
+            dataset.copied_lines,
         )
 
     def restored(self, lineage: object = None) -> Dataset:
@@ -141,6 +143,7 @@ class SavedDataset(Struct):
             self.file_hash,
             self.read_with,
             lineage,
+            self.copied_lines,
         )
 
 

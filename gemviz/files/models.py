@@ -6,20 +6,25 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
+import numpy as np
 from msgspec import Meta, Struct
 
 from gemviz.errors import UserError
 from gemviz.files import migrations
-from gemviz.files.documents import is_document, restored_method, saved_method
+from gemviz.files.documents import MOST_POINTS, is_document, restored_method, saved_method
 from gemviz.files.versioned import Format
 from gemviz.model.arrays import MOST_LABELS, as_numbers
 from gemviz.model.certified import CertifiedModel, Promise
 from gemviz.model.data.columns import Spelling, ValueType
 from gemviz.model.data.encoding import Encoding, View
+from gemviz.model.data.familiar import Familiar
+from gemviz.model.data.intake import Intake
 from gemviz.model.data.schema import Feature, Schema
 from gemviz.version import __version__
 
 MODEL = Format("gemviz-model", 2, "model", ".json")
+
+_Bound = Annotated[float, Meta(gt=0, le=1)]
 
 
 class _Feature(Struct, omit_defaults=True):
@@ -36,6 +41,25 @@ class _Feature(Struct, omit_defaults=True):
     has_rare: bool = False
 
 
+class _Familiar(Struct):
+    """As in `Familiar`, with null where a feature has no limit."""
+
+    lowest: list[float | None]
+    highest: list[float | None]
+    had_gaps: list[bool]
+    declines: bool
+    rows: Annotated[int, Meta(ge=0, le=MOST_POINTS)]
+    odd_rows: Annotated[int, Meta(ge=0, le=MOST_POINTS)]
+
+
+class _Guarantee(Struct):
+    """The keys of a promise's guarantee that a model acts on."""
+
+    bound: _Bound | None
+    withheld: list[str]
+    bound_by_class: dict[str, _Bound]
+
+
 class _View(Struct):
     centre: list[float]
     scales: list[float]
@@ -49,6 +73,7 @@ class _Training(Struct):
     classes: tuple[str, ...]
     label_spelling: Spelling
     label_type: ValueType
+    group: str = ""
 
 
 class _Model(Struct):
@@ -60,6 +85,7 @@ class _Model(Struct):
     view: _View | None
     method: dict[str, str]
     classifier: Any
+    familiar: _Familiar | None = None
 
 
 def is_model(path: Path) -> bool:
@@ -68,7 +94,7 @@ def is_model(path: Path) -> bool:
 
 def model_bytes(model: CertifiedModel) -> bytes:
     """Raises UserError if the classifier has no plain form."""
-    schema, encoding = model.schema, model.encoding
+    schema, encoding = model.schema, model.intake.encoding
     try:
         classifier = model.method.saved(model.predictor)
     except ValueError as error:
@@ -97,10 +123,12 @@ def model_bytes(model: CertifiedModel) -> bytes:
             schema.known_classes,
             schema.label.spelling,
             schema.label_type,
+            schema.group,
         ),
         _View(*(part.tolist() for part in vars(view).values())) if view else None,
         saved_method(model.method),
         classifier,
+        _saved_familiar(model.intake.familiar) if model.intake.familiar else None,
     )
     return MODEL.encoded(msgspec.structs.asdict(content))
 
@@ -118,17 +146,48 @@ def load_model(path: str | os.PathLike[str]) -> CertifiedModel:
         encoding = _encoding(saved, schema.features)
         dimension = len(encoding.names(schema.features) if encoding else schema.features)
         predictor = method.restored(saved.classifier, dimension, len(saved.classes))
-        return CertifiedModel(schema, encoding, method, predictor, saved.promise)
+        _check_promise(saved)
+        familiar = _familiar(saved.familiar, schema) if saved.familiar else None
+        intake = Intake(schema, encoding, familiar)
+        return CertifiedModel(intake, method, predictor, saved.promise)
+
+
+def _check_promise(saved: _Model) -> None:
+    guarantee = msgspec.convert(saved.promise.guarantee, _Guarantee)
+    certificate = saved.promise.certificate
+    if (guarantee.bound is None) != bool(guarantee.withheld):
+        raise ValueError("it must have either a bound or a reason why it has none")
+    if certificate and sorted(certificate.wrong_by_class) != sorted(saved.classes):
+        raise ValueError("its certificate is of other classes")
+    if not {*guarantee.bound_by_class} <= {*saved.classes}:
+        raise ValueError("it has a bound for a class that it lacks")
+
+
+def _saved_familiar(familiar: Familiar) -> _Familiar:
+    # JSON has no infinity, and msgspec writes null for it.
+    lowest, highest = familiar.lowest.tolist(), familiar.highest.tolist()
+    gaps = familiar.had_gaps.tolist()
+    return _Familiar(lowest, highest, gaps, familiar.declines, familiar.rows, familiar.odd_rows)
+
+
+def _familiar(saved: _Familiar, schema: Schema) -> Familiar:
+    lengths = {len(saved.lowest), len(saved.highest), len(saved.had_gaps), len(schema.features)}
+    if len(lengths) > 1 or saved.odd_rows > saved.rows:
+        raise ValueError("what it knows of familiar rows does not suit its features")
+    return Familiar(
+        np.array([-np.inf if value is None else value for value in saved.lowest]),
+        np.array([np.inf if value is None else value for value in saved.highest]),
+        np.array(saved.had_gaps),
+        saved.declines,
+        saved.rows,
+        saved.odd_rows,
+    )
 
 
 def _schema(saved: _Model) -> Schema:
     training, names = saved.training, [feature.name for feature in saved.features]
     if len({*names}) < len(names) or not {*names, training.label} <= {*training.columns}:
         raise ValueError("its features and label are not among the training table's columns")
-    if sorted(saved.promise.certificate.wrong_by_class) != sorted(saved.classes):
-        raise ValueError("its certificate is of other classes")
-    if not 0 < saved.promise.guarantee.get("bound", 0) <= 1:
-        raise ValueError("it has no bound")
     features = tuple(
         Feature(
             each.name,
@@ -143,7 +202,13 @@ def _schema(saved: _Model) -> Schema:
         training.label, spelling=training.label_spelling, value_type=training.label_type
     )
     return Schema(
-        features, label, training.columns, training.from_table, saved.classes, training.classes
+        features,
+        label,
+        training.columns,
+        training.from_table,
+        saved.classes,
+        training.classes,
+        training.group,
     )
 
 

@@ -99,16 +99,23 @@ def certificate_of(
     confidence: float,
     *,
     any_k: bool = False,
+    tries: float = 1,
     approximate: bool = False,
+    also_support: Sequence[int] = (),
 ) -> Certificate:
-    """Certify a fit of rows with the labels `y`. Of its `answers` there, only UNKNOWN matters."""
-    delta = _delta(fit.n, len(classes), confidence, any_k)
+    """Certify a fit of rows with the labels `y`. Of its `answers` there, only UNKNOWN matters.
+
+    `also_support` are rows that decide, besides the fit's support, where it gives no answer.
+    """
+    delta = _delta(fit.n, len(classes), confidence, any_k) / tries
     rows, support = class_counts(fit, y, len(classes))
-    answered_support = np.count_nonzero(answers[list(fit.support)] != UNKNOWN)
+    answered_support = np.count_nonzero(
+        answers[list({*fit.support, *also_support} - {0})] != UNKNOWN
+    )
     not_plainly_right = int(answered_support + np.count_nonzero(answers[1:] == UNKNOWN))
     wrong = _bound(fit.n - 1, len(fit.support), delta)
     right = 1 - _bound(fit.n - 1, not_plainly_right, delta)
-    by_class = class_bounds(rows, support, confidence, any_k)
+    by_class = class_bounds(rows, support, confidence, any_k, tries)
     return Certificate(
         wrong,
         dict(zip(classes, by_class, strict=True)),
@@ -130,10 +137,10 @@ def class_counts(fit: Classifier, y: Ints, class_count: int) -> tuple[list[int],
 
 
 def class_bounds(
-    rows: Sequence[int], support: Sequence[int], confidence: float, any_k: bool
+    rows: Sequence[int], support: Sequence[int], confidence: float, any_k: bool, tries: float = 1
 ) -> list[float]:
     """Return each class's bound, given `class_counts`. It follows by fixing the others' rows."""
-    delta = _delta(sum(rows) + 1, len(rows), confidence, any_k)
+    delta = _delta(sum(rows) + 1, len(rows), confidence, any_k) / tries
     return [_bound(n, size, delta) for n, size in zip(rows, support, strict=True)]
 
 

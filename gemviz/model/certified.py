@@ -1,45 +1,76 @@
 """A classifier to take away: from a table's columns to answers, with what is promised of them."""
 
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gemviz.model.arrays import Floats, Ints, Mask
+from gemviz.errors import TableError
+from gemviz.model.arrays import Ints, Mask
+from gemviz.model.batch import Batch, Declined, Truth, refutation_by_labels
 from gemviz.model.certificate import Certificate
-from gemviz.model.data.encoding import Encoding
+from gemviz.model.data.columns import NO_CLASS, Column
+from gemviz.model.data.dependence import group_codes
 from gemviz.model.data.frames import columns_of
-from gemviz.model.data.schema import Schema, find_by_name
+from gemviz.model.data.intake import Intake
+from gemviz.model.data.schema import Schema, find_by_name, values_of
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.method import Method, Predictor
-from gemviz.model.wording import folded
+from gemviz.model.wording import folded, quoted
 
 NO_ANSWER = "unknown"
 
 
 @dataclass(frozen=True)
 class Promise:
-    """The guarantee in the JSON's numbers, and in words. Each caveat has a `name` and a `text`."""
+    """The guarantee in the JSON's numbers, and in words. Each caveat has a `name` and a `text`.
 
-    guarantee: dict[str, float | bool]
-    certificate: Certificate
+    If the guarantee is withheld, its `bound` is None, and so is the `certificate`.
+    """
+
+    guarantee: dict[str, Any]
+    certificate: Certificate | None
     caveats: tuple[dict[str, str], ...]
     setting: str
     statement: str
     small_print: tuple[str, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """What became of a batch of new rows, as `CertifiedModel.check` gives it.
+
+    Attributes:
+        refuted: Why the guarantee does not cover the batch. It is empty if nothing shows that.
+        notes: Why rows were declined, in a sentence for each column.
+        declined: Each such row's `line`, `column` and `reason`. A frame's rows count from 1.
+        answers: An index into the classes, or UNKNOWN, for each row.
+        truth: The batch's own labels, if it has any.
+    """
+
+    refuted: tuple[str, ...]
+    notes: tuple[str, ...]
+    declined: list[Declined] = field(repr=False)
+    answers: Ints = field(repr=False)
+    batch: Batch = field(repr=False)
+    truth: Truth | None = field(repr=False)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class CertifiedModel:
     """What `gemviz.load_model` returns. docs/python.md lists the members that are supported."""
 
-    schema: Schema
-    encoding: Encoding | None
+    intake: Intake
     method: Method
     predictor: Predictor
     promise: Promise
+
+    @property
+    def schema(self) -> Schema:
+        return self.intake.schema
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -56,11 +87,13 @@ class CertifiedModel:
         return unlike(self.schema.classes, NO_ANSWER, "no answer")
 
     @property
-    def bound(self) -> float:
-        return self.promise.guarantee["bound"]
+    def bound(self) -> float | None:
+        """None if there is no guarantee. `statement` then says why."""
+        bound: float | None = self.promise.guarantee["bound"]
+        return bound
 
     @property
-    def certificate(self) -> Certificate:
+    def certificate(self) -> Certificate | None:
         """Its classes are given by name, as in the JSON."""
         return self.promise.certificate
 
@@ -73,6 +106,7 @@ class CertifiedModel:
         """Return one of `classes`, or `unknown`, for each row of `X`.
 
         The cells are read as the training table's were, so the answers are `gemviz predict`'s.
+        Where that command exits with 3, this gives a UserWarning with the same reason.
 
         Args:
             X: A data frame, whose columns are found by name, or rows of the `features` in order.
@@ -80,39 +114,75 @@ class CertifiedModel:
         Raises:
             ValueError: If a feature is absent, or a feature of numbers gets words.
         """
-        columns = columns_of(X)
-        if hasattr(X, "columns"):
-            columns = [columns[index] for index in find_by_name(self.features, columns)]
-        elif len(columns) != len(self.features):
-            raise ValueError(f"X must have {len(self.features)} features, got {len(columns)}")
-        rows = self.schema.read(columns, np.arange(len(columns[0])) + 1).X
+        checked = self.check(X)
+        for reason in (*self.promise.guarantee["withheld"], *checked.refuted):
+            warnings.warn(reason, UserWarning, stacklevel=2)
         answers = (*self.classes, self.unknown)
         all_text = all(isinstance(answer, str) for answer in answers)
         # UNKNOWN is −1, which is the last answer.
-        return np.array(answers, None if all_text else object)[self.answers(rows)]
+        return np.array(answers, None if all_text else object)[checked.answers]
 
-    def answers(self, rows: Floats) -> Ints:
-        """Return an index into `classes`, or UNKNOWN, for each row that the schema has read."""
-        return answers_for(rows, self.encoding, self.predictor)
+    def check(self, X: Any) -> Checked:
+        """Say which rows of `X` are declined and why, and whether they refute the guarantee.
+
+        `X` is as for `predict`. If a data frame has the label's column, its labels are tested too.
+        """
+        columns = columns_of(X)
+        if hasattr(X, "columns"):
+            features = [columns[index] for index in find_by_name(self.features, columns)]
+            label = _column_named(self.schema.label.name, columns)
+            return self.check_columns(features, None, label, columns)
+        if len(columns) != len(self.features):
+            raise ValueError(f"X must have {len(self.features)} features, got {len(columns)}")
+        return self.check_columns(columns)
+
+    def check_columns(
+        self,
+        features: Sequence[Column],
+        lines: Ints | None = None,
+        label: Column | None = None,
+        table: Sequence[Column] = (),
+    ) -> Checked:
+        """Do as `check`, for the columns of the `features`. Any groups are found in the `table`."""
+        batch = Batch(self.intake, features, lines)
+        answers = batch.answers(self.predictor)
+        independent = self._first_of_each_group(table, len(answers))
+        refuted = [batch.refutation(independent)]
+        truth = None
+        if label is not None and label not in features:
+            truth = Truth.of(label, self.schema)
+            tested = batch.usable & independent & (truth.y != NO_CLASS)
+            refuted += self._refutations_by_labels(answers[tested], truth.y[tested])
+        notes = tuple(batch.declined_notes)
+        return Checked(tuple(filter(None, refuted)), notes, batch.declined, answers, batch, truth)
 
     def __repr__(self) -> str:
         return f"{self.promise.setting}. {self.statement}"
 
+    def _first_of_each_group(self, table: Sequence[Column], rows: int) -> Mask:
+        """The tests need independent rows, and the promise is about new groups."""
+        column = _column_named(self.schema.group, table) if self.schema.group else None
+        if column is None:
+            return np.ones(rows, np.bool_)
+        firsts = np.unique(group_codes(values_of(column)), return_index=True)[1]
+        return np.isin(np.arange(rows), firsts)
 
-def usable_rows(rows: Floats, encoding: Encoding | None) -> Mask:
-    """Mark the rows that have enough values: one if gaps can be filled, and else all."""
-    known = ~np.isnan(rows)
-    return np.asarray(known.any(axis=1) if encoding else known.all(axis=1))
+    def _refutations_by_labels(self, answers: Ints, y: Ints) -> list[str]:
+        if self.bound is None:
+            return []
+        is_wrong = (answers != UNKNOWN) & (answers != y)
+        found = [refutation_by_labels(int(is_wrong.sum()), len(y), self.bound)]
+        for name, bound in self.promise.guarantee["bound_by_class"].items():
+            own = is_wrong[y == self.schema.classes.index(name)]
+            found.append(refutation_by_labels(int(own.sum()), len(own), bound, quoted(name)))
+        return found
 
 
-def answers_for(rows: Floats, encoding: Encoding | None, predictor: Predictor) -> Ints:
-    """Classify rows that a schema has read. Those without enough values get no answer."""
-    answers = np.full(len(rows), UNKNOWN)
-    usable = usable_rows(rows, encoding)
-    if usable.any():
-        blocks = map(encoding.apply, encoding.blocks(rows[usable])) if encoding else [rows[usable]]
-        answers[usable] = np.concatenate([predictor.predict(block) for block in blocks])
-    return answers
+def _column_named(name: str, columns: Sequence[Column]) -> Column | None:
+    try:
+        return columns[find_by_name([name], columns)[0]]
+    except TableError:
+        return None
 
 
 def unlike(names: Sequence[str], word: str, remark: str) -> str:

@@ -16,11 +16,12 @@ from sklearn.utils.validation import (
 )
 
 from gemviz.model.arrays import MOST_LABELS, Floats, Ints, as_count, as_probability, check_present
+from gemviz.model.batch import Batch
 from gemviz.model.certificate import certificate_of
-from gemviz.model.certified import answers_for
 from gemviz.model.data.columns import Column
 from gemviz.model.data.dataset import numbered
 from gemviz.model.data.frames import column_of_values, columns_of
+from gemviz.model.data.intake import Intake
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.roles import dataset_of_columns
@@ -28,7 +29,7 @@ from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.guarantee import guarantee_of
 from gemviz.model.law import largest_k, smallest_n
 from gemviz.model.method import Classifier, Method, Predictor
-from gemviz.model.recipe import check_one_goal
+from gemviz.model.recipe import Recipe, check_one_goal
 
 USUAL_ROWS_PER_SUPPORT_POINT = 10
 
@@ -132,15 +133,14 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         self.columns_ = np.array([*map(dataset.feature_names.index, data.rows.feature_names)])
         self.rows_ = data.fitted_points.lines - 1
-        self._schema, self._encoding = data.schema, data.encoding
+        self._intake = Intake.of(data)
         return data
 
     def _answers_by(self, predictor: Predictor, X: ArrayLike) -> Ints:
         """Read new rows as the training rows were read, and answer for them."""
         columns = self._columns(X, reset=False)
         used = [columns[position] for position in self.columns_]
-        rows = self._schema.read(used, np.arange(len(columns[0])) + 1).X
-        return answers_for(rows, self._encoding, predictor)
+        return Batch(self._intake, used).answers(predictor)
 
     def _columns(self, X: Any, reset: bool) -> list[Column]:
         """Check `X` by scikit-learn's rules, which also hold it to the columns of `fit`."""
@@ -165,7 +165,9 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self, method: Method, fit: Classifier, y: Ints, answers: Ints, exact: bool
     ) -> None:
         """Set the attributes that state the guarantee, from the N rows' labels and answers."""
-        guarantee = guarantee_of(fit, method, self.confidence, any_k=self.any_k)
+        guarantee = guarantee_of(
+            fit, Recipe(method=method, confidence=self.confidence, any_k=self.any_k)
+        )
         self.certificate_ = certificate_of(
             fit,
             y,

@@ -1,14 +1,16 @@
 """What a fit promises, in numbers and in one plain statement."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from gemviz.model.law import ErrorLaw
-from gemviz.model.method import Classifier, Method
-from gemviz.model.wording import exact_percent, percent_rounded_up, rough_percent
+from gemviz.model.method import Classifier
+from gemviz.model.recipe import Recipe
+from gemviz.model.wording import exact_percent, listed, percent_rounded_up, quoted, rough_percent
 
 ASSUMPTIONS = (
     "The rows and new points are independent draws from one distribution. The features, method, "
-    "seed and k were fixed before seeing any result. No answer is not counted as an error."
+    "seed and k were fixed before seeing any result, unless the bound is said to cover that. "
+    "No answer is not counted as an error."
 )
 
 
@@ -18,38 +20,78 @@ class Guarantee:
 
     Attributes:
         law: For k, unless ties pushed |Q| past k or the method has a tighter one.
-        any_k: Whether the bound also covers a k picked by looking.
+        bound: None if it is `withheld`.
+        looked_at: The settings that may have been picked by looking. The bound covers that.
         approximate: Whether ties pushed |Q| past k, or the features were standardised on the
             training points. Theorem 1 covers neither.
         tie_note: What ties did to this fit, in words; empty without ties.
         overshot: Whether ties pushed |Q| past k.
+        withheld: The reasons why there is no guarantee, each in a few words.
+        by_class: With a risk for each class, the bounds that meet those risks and hold together.
     """
 
     law: ErrorLaw
     confidence: float
-    any_k: bool
-    bound: float
-    approximate: bool
-    tie_note: str
+    bound: float | None
+    looked_at: tuple[str, ...] = ()
+    approximate: bool = False
+    tie_note: str = ""
     overshot: bool = False
+    withheld: tuple[str, ...] = ()
+    by_class: dict[str, float] = field(default_factory=dict)
+
+    def withholding(self, reasons: tuple[str, ...]) -> "Guarantee":
+        """Return the same or, if there are `reasons`, one that promises nothing."""
+        return replace(self, bound=None, withheld=reasons, by_class={}) if reasons else self
+
+    @property
+    def bound_if_fixed(self) -> float | None:
+        """Theorem 1's own figure, which is for settings that were fixed beforehand."""
+        if self.bound is None or self.by_class or not self.looked_at:
+            return self.bound
+        return self.law.bound(self.confidence)
 
     @property
     def limit(self) -> str:
-        return f"at most {'about ' * self.approximate}{percent_rounded_up(self.bound)}"
+        """The bound as it reads before "wrong", if there is one."""
+        if self.bound is None:
+            return "any share"
+        return f"at most {'about ' if self.approximate else ''}{percent_rounded_up(self.bound)}"
 
     @property
     def statement(self) -> str:
-        confidence = exact_percent(self.confidence)
-        return f"With {confidence} confidence, {self.limit} of new points get a wrong label."
+        if self.bound is None:
+            return f"There is no guarantee: {listed(self.withheld)}."
+        start = f"With {exact_percent(self.confidence)} confidence,"
+        if self.by_class:
+            limits = [
+                f"at most {percent_rounded_up(bound)} of {quoted(name)} cases"
+                for name, bound in self.by_class.items()
+            ]
+            return f"{start} {listed(limits)} get a wrong label."
+        return f"{start} {self.limit} of new points get a wrong label."
 
     def headline(self, features: str) -> tuple[str, str]:
         """Return the statement as a few words to set large, and the rest with the `features`."""
+        if self.bound is None:
+            return "No guarantee", f"since {listed(self.withheld)} ({features})"
         rest = f"of all new points ({exact_percent(self.confidence)} confidence, {features})"
         return f"{self.limit.capitalize()} wrong", rest
 
+    @property
+    def looking_note(self) -> str:
+        """Say what the bound covers besides Theorem 1, and give the theorem's figure beside it."""
+        if self.bound_if_fixed is None or not self.looked_at:
+            return ""
+        covers = f"The bound also covers picking the {listed(self.looked_at)} by looking."
+        if self.by_class:
+            return covers
+        fixed = percent_rounded_up(self.bound_if_fixed)
+        return f"{covers} For settings fixed beforehand, Theorem 1 gives {fixed}."
+
     def risk_note(self, risk: float | None) -> str:
         """Say so if ties pushed the bound past the `risk` that k was chosen to meet."""
-        if risk is None or not self.overshot or self.bound <= risk:
+        if risk is None or self.bound is None or not self.overshot or self.bound <= risk:
             return ""
         return (
             f"The risk of {exact_percent(risk)} is not met: ties gave {self.law.k:,} support "
@@ -57,16 +99,9 @@ class Guarantee:
         )
 
 
-def guarantee_of(
-    fit: Classifier,
-    method: Method,
-    confidence: float,
-    *,
-    any_k: bool = False,
-    standardised: bool = False,
-) -> Guarantee:
+def guarantee_of(fit: Classifier, recipe: Recipe, *, standardised: bool = False) -> Guarantee:
     """State the guarantee of a fit with k ≤ N − 1."""
-    law = ErrorLaw(fit.n, method.law_k(fit.k, len(fit.support)))
+    law = ErrorLaw(fit.n, recipe.method.law_k(fit.k, len(fit.support)))
     overshot = law.k > fit.k
     if overshot:
         note = (
@@ -80,8 +115,15 @@ def guarantee_of(
         )
     else:
         note = ""
-    bound = law.bound(confidence, any_k=any_k)
-    return Guarantee(law, confidence, any_k, bound, overshot or standardised, note, overshot)
+    return Guarantee(
+        law,
+        recipe.confidence,
+        law.bound(**recipe.level),
+        recipe.looked_at,
+        approximate=overshot or standardised,
+        tie_note=note,
+        overshot=overshot,
+    )
 
 
 def unknown_statement(share: float) -> str:

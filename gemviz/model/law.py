@@ -70,13 +70,14 @@ class ErrorLaw:
         probability = as_probability("probability", probability)
         return float(special.betaincinv(self.k, self.n - self.k, probability))
 
-    def bound(self, confidence: float, *, any_k: bool = False) -> float:
+    def bound(self, confidence: float, *, any_k: bool = False, tries: float = 1) -> float:
         """Return the error bound that holds with this `confidence`.
 
         With `any_k` it holds for all N − 1 values of k at once, by the union bound, and so also
-        for a k that was picked after looking at the fits.
+        for a k that was picked after looking at the fits. Likewise it holds for the best of so many
+        `tries` of other settings.
         """
-        tail = _allowed_tail(self.n, confidence, any_k)
+        tail = _allowed_tail(self.n, confidence, any_k, tries)
         return float(special.betainccinv(self.k, self.n - self.k, tail))
 
 
@@ -87,17 +88,18 @@ def largest_k(
     confidence: float | None = None,
     mean_error: float | None = None,
     any_k: bool = False,
+    tries: float = 1,
 ) -> int:
     """Return the largest k that meets a goal with `n` rows, or 0 if even k = 1 does not.
 
     The goal is either an error of at most `risk` with `confidence` (see `ErrorLaw.bound` for
-    `any_k`), or an expected error of at most `mean_error`.
+    `any_k` and `tries`), or an expected error of at most `mean_error`.
 
     >>> largest_k(1000, risk=0.05, confidence=0.95), largest_k(1000, mean_error=0.05)
     (39, 50)
     """
     n = as_count("n", n, least=2, most=LARGEST_N)
-    meets = _goal(risk, confidence, mean_error, any_k)
+    meets = _goal(risk, confidence, mean_error, any_k, tries)
     return bisect_left(range(1, n), True, key=lambda k: not meets(ErrorLaw(n, k)))
 
 
@@ -108,6 +110,7 @@ def smallest_n(
     confidence: float | None = None,
     mean_error: float | None = None,
     any_k: bool = False,
+    tries: float = 1,
 ) -> int:
     """Return the fewest rows with which `k` meets a goal, stated as for `largest_k`.
 
@@ -115,7 +118,7 @@ def smallest_n(
     60
     """
     k = as_count("k", k, least=1, most=LARGEST_N - 1)
-    meets = _goal(risk, confidence, mean_error, any_k)
+    meets = _goal(risk, confidence, mean_error, any_k, tries)
     sizes = range(k + 1, LARGEST_N + 1)
     enough = 1
     while not meets(ErrorLaw(sizes[enough - 1], k)):
@@ -136,19 +139,25 @@ def chernoff_k(n: int, *, risk: float, confidence: float) -> int:
     return max(0, math.floor((n - 1) * as_probability("risk", risk) / 2 + math.log(tail)))
 
 
-def _allowed_tail(n: int, confidence: float, any_k: bool) -> float:
-    return (1 - as_probability("confidence", confidence)) / (n - 1 if any_k else 1)
+def _allowed_tail(n: int, confidence: float, any_k: bool, tries: float = 1) -> float:
+    if not tries >= 1:
+        raise ValueError(f"tries must be at least 1, got {tries!r}")
+    return (1 - as_probability("confidence", confidence)) / (n - 1 if any_k else 1) / tries
 
 
 def _goal(
-    risk: float | None, confidence: float | None, mean_error: float | None, any_k: bool
+    risk: float | None,
+    confidence: float | None,
+    mean_error: float | None,
+    any_k: bool,
+    tries: float,
 ) -> Callable[[ErrorLaw], bool]:
     if mean_error is not None and risk is None and confidence is None and not any_k:
         most = as_probability("mean_error", mean_error)
         return lambda law: law.mean <= most
     if mean_error is None and risk is not None and confidence is not None:
         limit = as_probability("risk", risk)
-        return lambda law: bool(law.tail(limit) <= _allowed_tail(law.n, confidence, any_k))
+        return lambda law: bool(law.tail(limit) <= _allowed_tail(law.n, confidence, any_k, tries))
     raise ValueError("give either risk and confidence, or mean_error alone")
 
 

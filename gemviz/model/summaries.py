@@ -11,6 +11,7 @@ from gemviz.model.gem.classifier import GemFit
 from gemviz.model.gem.method import Gem
 from gemviz.model.guarantee import ASSUMPTIONS, guarantee_of
 from gemviz.model.law import ErrorLaw, law_name
+from gemviz.model.recipe import Recipe
 from gemviz.model.tcm.order import ALARM, alarm_step
 from gemviz.model.tcm.run import TcmRun
 from gemviz.model.wording import counted, exact_percent, percent_rounded_up, three_digit_percent
@@ -26,7 +27,8 @@ def summary(result: object) -> Iterator[str]:
 
 @summary.register
 def _of_a_fit(fit: GemFit) -> Iterator[str]:
-    guarantee = guarantee_of(fit, method := Gem(fit.ladder), CONFIDENCE)
+    method = Gem(fit.ladder)
+    guarantee = guarantee_of(fit, Recipe(method=method, confidence=CONFIDENCE))
     yield (
         f"GEM with k = {fit.k:,} on N = {fit.n:,} points{method.remark}: "
         f"{counted(len(fit.regions), 'region')}, {counted(len(fit.support), 'support point')}."

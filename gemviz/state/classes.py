@@ -66,7 +66,9 @@ def _in_canvas_classes(data: Prepared) -> Dataset:
     """Return the points as a dataset of their own, which keeps any table as its source."""
     whole = data.whole
     is_table = whole.label_position is not None or whole.class_names != data.points.class_names
-    return replace(data.labelled, source=whole if is_table else None)
+    # Without their column, the rows of a group would pass for independent.
+    rows = data.labelled.taken(np.sort(data.file_order))
+    return replace(rows, source=whole if is_table else None)
 
 
 def _revise(document: Document, name: str, dataset: Dataset) -> None:

@@ -87,8 +87,7 @@ def classify_file(workspace: Workspace, path: Path, done: Callable[[Classified],
         schema = result.data.schema
         try:
             table = yield from in_thread(lambda: table_to_classify(path, schema, reading))
-            rows = result.data.rows
-            done((yield from in_thread(lambda: classify_table(result.model, table, rows))))
+            done((yield from in_thread(lambda: classify_table(result.model, table, result.data))))
         except TableError as error:
             workspace.loader.failed.emit(str(error))
 

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gemviz.analysis.caveats import caveats_of
 from gemviz.analysis.notes import notes_of
 from gemviz.analysis.replay import online_points
 from gemviz.errors import TableError, UnreadableError
@@ -139,7 +140,12 @@ def drawable(data: Prepared, method: Method | None = None) -> Prepared:
 
 def ready(data: Prepared, with_caveats: bool = True) -> Prepared:
     """Work out all that is slow and that the window will ask for."""
-    _ = data.shown, data.fitted_points, with_caveats and data.drifts
+    _ = (
+        data.shown,
+        data.fitted_points,
+        with_caveats and caveats_of(data),
+        len(data.points) and data.declined,
+    )
     return data
 
 

@@ -75,7 +75,9 @@ class TryOut:
     def _answers(self, fit: Classifier, new: NewPoints) -> Ints:
         if self._coverage is None or self._coverage[0] is not new:
             self._coverage = new, Coverage(new.X)
-        return answers_at(fit, completed(self._coverage[1].follow(fit)))
+        answers = answers_at(fit, completed(self._coverage[1].follow(fit)))
+        answers[list(new.declined)] = UNKNOWN
+        return answers
 
     def draw(self, seed: int | None = None) -> None:
         """Drop new points, by default others than the last."""
@@ -87,12 +89,14 @@ class TryOut:
 
     def read(self, path: Path) -> None:
         """Take the new points from a second labelled table, in the background."""
-        data = self._document.data
-        reading = self._loader.reading_of(data.dataset)
+        result = self._live.result
+        if result is None:
+            return
+        reading = self._loader.reading_of(result.data.dataset)
 
         def points() -> NewPoints:
-            table = table_to_classify(path, data.schema, reading)
-            return table_points(data, table, printable(path.name))
+            table = table_to_classify(path, result.data.schema, reading)
+            return table_points(result, table, printable(path.name))
 
         def work() -> Work[None]:
             try:

@@ -1,7 +1,8 @@
 """Turns the JSON of a version-2 document, as gemviz 0.2.0 saved it, into that of version 3.
 
-Version 2 knew columns of numbers, ids and words, and kept their spelling only as flags. It set no
-rows aside and shuffled none unless it was asked to, which its settings must now say.
+Version 2 knew columns of numbers, ids and words, and kept their spelling only as flags. It made
+no groups, and set no rows aside and shuffled none unless it was asked to, which its settings must
+now say. It did not look for copied rows.
 """
 
 from collections.abc import Callable
@@ -69,7 +70,7 @@ def _run(run: Object) -> Object:
 
 def _with_preparation(parent: Object) -> Object:
     preparation = msgspec.json.decode(parent.get("preparation", b"{}"), type=Object)
-    stated = {"set_aside": preparation.get("set_aside") or 0, "keep_order": True}
+    stated = {"set_aside": preparation.get("set_aside") or 0, "keep_order": True, "group": ""}
     return parent | {"preparation": preparation | stated}
 
 
@@ -99,5 +100,5 @@ def _dataset(dataset: Object) -> Object:
     label = column(old.label)
     if label.get("kind") == "text":
         label["kind"] = "category"
-    columns = {"features": list(map(column, old.features)), "label": label}
+    columns = {"features": list(map(column, old.features)), "label": label, "copied_lines": None}
     return _changed(dataset, source=_dataset) | columns

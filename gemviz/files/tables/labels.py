@@ -9,7 +9,7 @@ from gemviz.errors import TableError
 from gemviz.files.tables.table import Table, dataset_of
 from gemviz.model.data.columns import Column
 from gemviz.model.data.dataset import Dataset
-from gemviz.model.data.premises import MOST_CLASSES
+from gemviz.model.data.order import MOST_CLASSES
 from gemviz.model.data.roles import (
     finite_numbers,
     heading_words,

@@ -10,7 +10,7 @@ from gemviz.files.tables.labels import label_strength
 from gemviz.files.tables.layout import Layout
 from gemviz.model.data.cells import NO_NUMBER, decimal_marks, is_plain_number, is_word
 from gemviz.model.data.columns import Texts
-from gemviz.model.data.premises import MOST_CLASSES
+from gemviz.model.data.order import MOST_CLASSES
 
 _LEADING_ZERO = re.compile(r"0\d")
 # Python's `float` takes "1_0" for a number. Starting with the rare sign makes the search quick.

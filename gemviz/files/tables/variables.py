@@ -13,7 +13,7 @@ from gemviz.files.tables.assembly import assemble_columns
 from gemviz.files.tables.labels import label_strength
 from gemviz.files.tables.table import Table
 from gemviz.model.data.columns import Column
-from gemviz.model.data.premises import MOST_CLASSES
+from gemviz.model.data.order import MOST_CLASSES
 from gemviz.model.wording import listed_names, quoted
 
 Array = NDArray[Any]

@@ -9,7 +9,7 @@ import numpy as np
 from gemviz.model.arrays import Floats, Ints, as_count, as_labels, as_points, frozen_copy
 from gemviz.model.data.dataset import Dataset, numbered
 from gemviz.model.data.partition import Partition, n_of_law
-from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.preparation import NO_GROUPS, Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import Feature, named
 from gemviz.model.gem.method import Gem
@@ -110,6 +110,7 @@ class Protocol:
             aside_seed=self.seed,
             view="learned" if self.with_view else None,
             keep_order=True,
+            group=NO_GROUPS,
         )
         data = Prepared(dataset, preparation)
         test_points = data.coordinates_of(self.X[test])

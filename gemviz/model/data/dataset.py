@@ -1,17 +1,20 @@
 """Labelled rows, with their names and where they came from."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gemviz.errors import TableError
 from gemviz.model.arrays import Floats, Ints, frozen_copy
 from gemviz.model.data.columns import NO_CLASS, TEXT, Column
+from gemviz.model.data.dependence import is_copy_of_label
 from gemviz.model.data.schema import Feature, class_note, feature_of, named, values_of
 from gemviz.model.mechanisms import Population
-from gemviz.model.wording import exact_percent, number_name, printable
+from gemviz.model.wording import exact_percent, listed_names, number_name, printable, quoted
 
 # The name of several classes that were made one.
 REST = "the rest"
@@ -41,6 +44,7 @@ class Dataset:
         population: What drew the rows, if that is known, with `seed`.
         shuffle_seed: Of a shuffle that the rows already reflect.
         source: The whole table, if this is an edited part of it.
+        copied_lines: The lines that repeat an earlier row. None if that was never looked for.
         lineage: Shared by all datasets that are made from one another.
     """
 
@@ -61,6 +65,7 @@ class Dataset:
     file_hash: str = ""
     read_with: tuple[str, ...] = ()
     lineage: object = field(default_factory=object)
+    copied_lines: tuple[int, ...] | None = field(default=(), repr=False)
 
     def __post_init__(self) -> None:
         X, y = _read_only(self.X, np.float64), _read_only(self.y, np.intp)
@@ -185,7 +190,16 @@ class Dataset:
             label=label_of(name, new_label, self.lines),
             label_position=position,
             population=None,
-        )
+        ).with_label_copies_marked()
+
+    def with_label_copies_marked(self) -> Self:
+        """Rule out each feature that is the label under another name."""
+        features = list(self.features)
+        for index, (feature, values) in enumerate(zip(self.features, self.X.T, strict=True)):
+            if feature.role in ("feature", "label copy"):
+                is_copy = is_copy_of_label(values, self.y)
+                features[index] = replace(feature, role="label copy" if is_copy else "feature")
+        return replace(self, features=tuple(features))
 
     def cells(self, rows: int) -> list[list[str]]:
         """Return the first rows as text, under `column_names`."""
@@ -202,6 +216,10 @@ class Dataset:
     def _label_as_column(self) -> Column:
         names = (*self.class_names, "")
         return _column_of(self.label, [names[label] for label in self.y.tolist()])
+
+
+def no_such_column(name: str, names: Sequence[str]) -> TableError:
+    return TableError(f"There is no column {quoted(name)}: the table has {listed_names(names)}.")
 
 
 def label_of(name: str, column: Column, lines: Ints) -> Feature:

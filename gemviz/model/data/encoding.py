@@ -10,7 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, Mask
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.schema import Feature
+from gemviz.model.wording import quoted
 
 # Learning a view takes the cube of this.
 MOST_VIEWED = 2000
@@ -113,8 +115,9 @@ class Encoding:
     view: View | None = None
 
     @staticmethod
-    def learned(X: Floats, y: Ints, words: Sequence[int], with_view: bool) -> "Encoding":
-        """Learn from rows set aside. `words` are the positions of the columns of words."""
+    def learned(rows: Dataset, with_view: bool) -> "Encoding":
+        """Learn from rows set aside, or raise ValueError if a column gives nothing to learn."""
+        X, y, words = rows.X, rows.y, rows.word_columns
         fills = np.zeros(X.shape[1])
         for column in {*range(X.shape[1])} - {*words}:
             values = X[~np.isnan(X[:, column]), column]
@@ -127,7 +130,7 @@ class Encoding:
             codes = X[~np.isnan(X[:, column]), column].astype(np.intp)
             counts = np.bincount(codes if len(codes) else [0])
             fills[column] = counts.argmax()
-            categories[column] = _own_codes(counts, most_codes)
+            categories[column] = _own_codes(rows.features[column], counts, most_codes)
             if len(categories[column]) < np.count_nonzero(counts):
                 with_rare.add(column)
         plain = Encoding(fills, categories, frozenset(with_rare))
@@ -145,11 +148,11 @@ class Encoding:
         return [X[start : start + size] for start in range(0, max(len(X), 1), size)]
 
     def unseen(self, X: Floats) -> Mask:
-        """Mark the rows that have a category for which nothing was learned."""
-        marks = np.zeros(len(X), np.bool_)
+        """Mark the cells that hold a category for which nothing was learned."""
+        marks = np.zeros(X.shape, np.bool_)
         for column, known in self.categories.items():
             if column not in self.with_rare:
-                marks |= ~np.isnan(X[:, column]) & ~np.isin(X[:, column], known)
+                marks[:, column] = ~np.isnan(X[:, column]) & ~np.isin(X[:, column], known)
         return marks
 
     @property
@@ -183,11 +186,15 @@ class Encoding:
         return self.view.names(names) if self.view else tuple(names)
 
 
-def _own_codes(counts: Ints, most: int) -> tuple[int, ...]:
-    """Return the categories that get a code of their own, given each one's count of rows."""
+def _own_codes(feature: Feature, counts: Ints, most: int) -> tuple[int, ...]:
+    """Return the categories that get a code of their own, given each one's count of rows.
+
+    A model lists them. So a name or an address that occurs once never gets one.
+    """
     seen = np.flatnonzero(counts)
-    if len(seen) > FEW_CATEGORIES:
+    if len(seen) > FEW_CATEGORIES or feature.kind != "category" or feature.role == "id":
         commonest = np.argsort(-counts, kind="stable")[:most]
-        enough = np.count_nonzero(counts[commonest] >= FEWEST_ROWS_FOR_A_CODE)
-        seen = np.sort(commonest[: max(enough, 1)])
+        seen = np.sort(commonest[counts[commonest] >= FEWEST_ROWS_FOR_A_CODE])
+    if not len(seen):
+        raise ValueError(f"no value of {quoted(feature.name)} repeats among the rows set aside")
     return tuple(seen.tolist())

@@ -48,6 +48,14 @@ def label_column(y: Any, rows: int) -> Column:
     return replace(column, exact=True)
 
 
+def group_column(groups: Any, rows: int) -> Column:
+    """Return a column that numbers the groups, so that their own names go no further."""
+    if np.shape(groups) != (rows,):
+        raise ValueError(f"groups must have shape ({rows},), got {np.shape(groups)}")
+    codes = label_column(groups, rows).classes.of_row
+    return replace(column_of_values("groups", np.where(codes < 0, np.nan, codes)), ignored=True)
+
+
 def column_of_values(
     heading: str,
     values: NDArray[Any] | Sequence[object],

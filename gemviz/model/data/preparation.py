@@ -6,6 +6,8 @@ from typing import Literal
 
 from gemviz.model.arrays import as_count
 
+NO_GROUPS = ""
+
 
 @dataclass(frozen=True)
 class Preparation:
@@ -22,9 +24,13 @@ class Preparation:
         set_aside: The share of the rows that the scaling, fillings, codes, view and start are
             learned from. None means a third if there is something to learn, and else none.
             With 0, only a view or a method that cannot do without them gets any.
-        aside_seed: Of the choice of those rows, and of the shuffle that mends a sorted table.
+        aside_seed: Of the choice of those rows, of each group's row, and of the shuffle that
+            mends a sorted table.
         view: "learned" maps all the features to a plane. None leaves them as they are.
         keep_order: Whether rows that are plainly sorted or grouped stay so.
+        exclude: Columns that are no features, and make no groups.
+        group: The column whose equal values make a group of rows, or NO_GROUPS. None means a
+            column of ids that repeat, if there is one.
     """
 
     features: tuple[str, ...] | None = None
@@ -37,6 +43,8 @@ class Preparation:
     aside_seed: int = 0
     view: Literal["learned"] | None = None
     keep_order: bool = False
+    exclude: tuple[str, ...] = ()
+    group: str | None = None
 
     def __post_init__(self) -> None:
         if self.view not in (None, "learned"):

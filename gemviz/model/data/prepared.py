@@ -5,32 +5,29 @@ it, so they agree.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from gemviz.errors import TableError
 from gemviz.model.arrays import Floats, Ints, Mask
-from gemviz.model.data.cells import class_key
+from gemviz.model.data.classes import ClassChoice
 from gemviz.model.data.columns import NO_CLASS
-from gemviz.model.data.dataset import REST, Dataset
+from gemviz.model.data.dataset import Dataset, no_such_column
 from gemviz.model.data.encoding import Encoding, View
+from gemviz.model.data.familiar import Familiar, count_outliers, extreme_rows
 from gemviz.model.data.partition import USUAL_SHARE, Partition, aside_rows, n_of_law
-from gemviz.model.data.premises import drifts, sorting_column
+from gemviz.model.data.premises import Premises
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.schema import Schema, check_numbers, check_sizes, named
 from gemviz.model.method import Method
 from gemviz.model.scaling import Scaling
 from gemviz.model.tcm.order import shuffled_order
 from gemviz.model.wording import counted, listed_names, quoted
-
-# Stands for the class of which a one-class table has no rows.
-ABSENT = "other"
 
 
 class Prepared:
@@ -44,9 +41,10 @@ class Prepared:
         own_share: The share of the rows that the preparation sets aside, whatever the method.
         share: That or, if it is 0, the method's `usual_share`.
         aside: The rows that are set aside.
-        sorted_by: The label or feature by which the dataset is plainly grouped or sorted, or "".
-        order_is_mended: Whether the rows were shuffled because of that.
-        file_order: All the rows, in their order before it was mended.
+        premises: What was found of copies, groups and the order.
+        order_is_mended: Whether the rows were shuffled because they are plainly sorted.
+        file_order: The independent rows, in their order before it was mended. Any other rows
+            belong to a group that is set aside.
 
     Raises:
         TableError: If the preparation does not suit the dataset, or leaves no rows.
@@ -57,10 +55,10 @@ class Prepared:
     ) -> None:
         self.dataset = dataset
         self.preparation = preparation or Preparation()
-        self._groups = _groups(dataset, self.preparation)
-        wanted = _marked(dataset, [*chain(*self._groups)])[dataset.y]
+        self._classes = ClassChoice.of(dataset, self.preparation)
+        wanted = self._classes.wanted(dataset)
         may_learn = bool(self.preparation.set_aside != 0 or self.preparation.view or usual_share)
-        chosen = _with_features(dataset, self.preparation.features, may_learn)
+        chosen = _with_features(dataset, self.preparation, may_learn)
         incomplete = wanted & has_gaps(chosen.X)
         self.own_share = _share(self.preparation, bool(chosen.word_columns or incomplete.any()))
         self.share = self.own_share or usual_share
@@ -73,15 +71,11 @@ class Prepared:
         if len(dataset) and not self._kept.any():
             names = listed_names([*chosen.feature_names, dataset.label.name])
             raise TableError(f"No row has a value in each of {names}.")
-        rows = chosen if self._kept.all() else chosen.taken(np.flatnonzero(self._kept))
-        check_sizes(rows.features, rows.X, rows.lines)
-
-        self.sorted_by = self._sorting_column(rows)
-        self.order_is_mended = bool(self.sorted_by) and not self.preparation.keep_order
-        self.rows, self.file_order = self._ordered(rows)
-        # Mending the order does not change which rows a seed sets aside.
-        self.aside = self.file_order[aside_rows(len(rows), self.share, self.preparation.aside_seed)]
-        self.labelled = self._merged(self.rows)
+        self.premises = Premises(dataset, self.preparation, chosen.feature_names, self._kept)
+        self.order_is_mended = bool(self.premises.sorted_by) and not self.preparation.keep_order
+        self.rows, self.file_order, self.aside = self._arranged(chosen)
+        check_sizes(self.rows.features, self.rows.X, self.rows.lines)
+        self.labelled = self._classes.applied(self.rows)
         self.points = self._encoded(self.labelled)
 
     def under(self, method: Method) -> "Prepared":
@@ -103,12 +97,14 @@ class Prepared:
     def remaining(self) -> Preparation:
         """The preparation for these rows as a dataset of their own, which are in order already."""
         set_aside = self.own_share or self.preparation.set_aside
-        return replace(self.preparation, shuffle_seed=None, set_aside=set_aside)
+        # They no longer have the column that made any groups.
+        group = None if self.preparation.group else self.preparation.group
+        return replace(self.preparation, shuffle_seed=None, set_aside=set_aside, group=group)
 
     @property
     def n(self) -> int:
         """The N that the guarantee rests on."""
-        return n_of_law(len(self.points), self.share)
+        return n_of_law(len(self.file_order), self.share)
 
     @cached_property
     def schema(self) -> Schema:
@@ -120,6 +116,7 @@ class Prepared:
             whole.label_position is not None,
             self.points.class_names,
             whole.class_names,
+            self.premises.group_column,
         )
 
     @cached_property
@@ -129,7 +126,37 @@ class Prepared:
             return None
         rows = self.labelled.taken(self.aside) if len(self.aside) else self.labelled
         with _refusing_the_features():
-            return Encoding.learned(rows.X, rows.y, rows.word_columns, bool(self.preparation.view))
+            return Encoding.learned(rows, bool(self.preparation.view))
+
+    @cached_property
+    def familiar(self) -> Familiar:
+        """What a row looks like: as those set aside do or, without any, as the fitted rows do."""
+        rows = self.labelled
+        if len(self.aside):
+            familiar = Familiar.learned(rows.taken(self.aside))
+            is_odd = familiar.is_odd(rows.X, self.encoding)
+            odd_rows = int(np.count_nonzero(np.delete(is_odd, self.aside)))
+            return replace(familiar, rows=len(rows) - len(self.aside), odd_rows=odd_rows)
+        return replace(
+            Familiar.learned(rows),
+            # A plain fit in the plane keeps the paper's answers.
+            declines=not self.is_flat,
+            rows=len(rows),
+            odd_rows=count_outliers(rows.X),
+        )
+
+    @cached_property
+    def declined(self) -> Ints:
+        """The rows that get no answer, since they are unlike those set aside."""
+        if not len(self.aside):
+            return np.arange(0)
+        return np.flatnonzero(self.familiar.is_odd(self.labelled.X, self.encoding))
+
+    @property
+    def range_rows(self) -> Ints:
+        """The fitted rows that decide which new rows are declined, if any do."""
+        is_own = not len(self.aside) and not self.is_flat
+        return extreme_rows(self.labelled.X) if is_own else np.arange(0)
 
     @cached_property
     def scaling(self) -> Scaling | None:
@@ -173,11 +200,16 @@ class Prepared:
         return self.dataset if self.dataset.source is None else self.dataset.source
 
     @property
+    def is_table(self) -> bool:
+        """Whether the rows are a table's, as opposed to generated or touched by a hand."""
+        dataset = self.dataset
+        return bool(len(dataset)) and not (dataset.population or dataset.hand_edits)
+
+    @property
     def single_class(self) -> str:
         """The class that is set against several others, or "" if none are merged."""
-        if all(len(group) < 2 for group in self._groups):
-            return ""
-        return self.points.class_names[len(self._groups[0]) > 1]
+        label = self._classes.single
+        return "" if label is None else self.points.class_names[label]
 
     @property
     def shuffled(self) -> bool:
@@ -204,13 +236,9 @@ class Prepared:
         return int(np.count_nonzero(~self._kept & ~self._skipped))
 
     @cached_property
-    def drifts(self) -> bool:
-        """Whether the rows change as the table goes on. For a table, this takes some 30 ms."""
-        points = self.points
-        if points.known_population or self.shuffled or self.sorted_by or len(points) < 2:
-            return False
-        # The test would hold up every edit, and edited points have no guarantee to lose.
-        return "edited" not in points.hand_edits and drifts(self.X, points.y, self.fresh)
+    def drift(self) -> str | None:
+        """As `Premises.drift` gives it. For a table, the first call takes up to half a second."""
+        return self.premises.drift(self.points.X, self.points.y, self.file_order)
 
     @cached_property
     def features_used(self) -> str:
@@ -248,36 +276,28 @@ class Prepared:
         with _refusing_the_features():
             return View.learned(points.X, points.y)
 
-    def _sorting_column(self, rows: Dataset) -> str:
-        # A hand places its points in the order that it wants.
-        if self.shuffled or rows.known_population or rows.hand_edits or len(rows) < 2:
-            return ""
-        dataset = self.dataset
-        position = {name: index for index, name in enumerate(dataset.feature_names)}
-        names = (*rows.feature_names, *dataset.measured)
-        columns = {name: dataset.X[:, position[name]][self._kept] for name in names}
-        return sorting_column(dataset.label.name, rows.without_empty_classes().y, columns)
-
-    def _ordered(self, rows: Dataset) -> tuple[Dataset, Ints]:
-        """Return the rows after any shuffle, and their `file_order`."""
-        if self.shuffle_seed is None:
-            # An edit keeps the rows in their mended order, so only their lines tell the file's.
-            may_be_mended = rows.hand_edits == {"edited"} and rows.shuffle_seed is None
-            return rows, np.argsort(rows.lines) if may_be_mended else np.arange(len(rows))
-        order = shuffled_order(len(rows), self.shuffle_seed)
-        rows = rows.taken(order)
+    def _arranged(self, chosen: Dataset) -> tuple[Dataset, Ints, Ints]:
+        """Return the `rows` after any shuffle, their `file_order`, and those set `aside`."""
+        independent = self.premises.independent
+        order = file_order = np.arange(len(independent))
+        if self.shuffle_seed is not None:
+            order = shuffled_order(len(independent), self.shuffle_seed)
+        never_shuffled = self.shuffle_seed is None and chosen.shuffle_seed is None
         if self.order_is_mended:
-            return rows, np.argsort(order)
-        hand_edits = rows.hand_edits - {"start_chosen"}
-        rows = replace(rows, shuffle_seed=self.shuffle_seed, hand_edits=hand_edits)
-        return rows, np.arange(len(rows))
+            # Mending the order does not change which rows a seed sets aside.
+            file_order = np.argsort(order)
+        elif chosen.hand_edits == {"edited"} and never_shuffled:
+            # An edit keeps the rows in their mended order, so only their lines tell the file's.
+            file_order = np.argsort(chosen.lines[independent])
+        aside = file_order[aside_rows(len(order), self.share, self.preparation.aside_seed)]
+        companions = self.premises.companions(independent[order[aside]])
+        taken = np.append(independent[order], companions)
 
-    def _merged(self, rows: Dataset) -> Dataset:
-        if self._groups == [[label] for label in range(len(rows.class_names))]:
-            return rows
-        names = tuple(_side_name(rows.class_names, side) for side in self._groups)
-        y = _marked(rows, self._groups[1])[rows.y].astype(np.intp)
-        return replace(rows, y=y, class_names=names, population=None)
+        rows = chosen if np.array_equal(taken, np.arange(len(chosen))) else chosen.taken(taken)
+        if self.preparation.shuffle_seed is not None:
+            hand_edits = rows.hand_edits - {"start_chosen"}
+            rows = replace(rows, shuffle_seed=self.shuffle_seed, hand_edits=hand_edits)
+        return rows, file_order, np.append(aside, len(order) + np.arange(len(companions)))
 
     def _encoded(self, rows: Dataset) -> Dataset:
         recoded = self.preparation.view or rows.word_columns
@@ -289,13 +309,6 @@ class Prepared:
         X.flags.writeable = False
         check_sizes(features, X, rows.lines)
         return replace(rows, X=X, features=features, population=None)
-
-
-def default_positive(names: Sequence[str]) -> int | None:
-    """Of two classes the later becomes 1, and of more the first. A lone class is 0 unless "1"."""
-    if len(names) == 2:
-        return 1
-    return 0 if len(names) > 2 or tuple(names) == ("1",) else None
 
 
 def has_gaps(X: Floats) -> Mask:
@@ -322,10 +335,13 @@ def _refusing_the_features() -> Iterator[None]:
         raise TableError(f"These features cannot be used: {error}.") from None
 
 
-def _with_features(dataset: Dataset, names: Sequence[str] | None, with_words: bool) -> Dataset:
+def _with_features(dataset: Dataset, preparation: Preparation, with_words: bool) -> Dataset:
     """Keep the named features, or else all that can be learned from."""
+    names = preparation.features
     if names is None:
-        names = dataset.learnable if with_words else dataset.measured
+        ruled_out = {*preparation.exclude, preparation.group}
+        usual = dataset.learnable if with_words else dataset.measured
+        names = tuple(name for name in usual if name not in ruled_out)
     if not names:
         raise TableError(_why_no_feature(dataset))
     position = {name: index for index, name in enumerate(dataset.feature_names)}
@@ -351,55 +367,5 @@ def _why_no_feature(dataset: Dataset) -> str:
         return f"{problem} The table has only categories, which need rows set aside."
     if dataset.features and not dataset.learnable:
         names = listed_names(dataset.feature_names)
-        return f"{problem} In {names} there are only ids, dates, or words that hardly repeat."
+        return f"{problem} In {names} there are only ids, dates, copies of the label or free text."
     return problem
-
-
-def no_such_column(name: str, names: Sequence[str]) -> TableError:
-    return TableError(f"There is no column {quoted(name)}: the table has {listed_names(names)}.")
-
-
-def _groups(dataset: Dataset, preparation: Preparation) -> list[list[int]]:
-    """Return, for each label that a method sees, the dataset's classes that get it."""
-    names = dataset.class_names
-    positive, negative = (
-        None if name is None else _find_class(dataset, name)
-        for name in (preparation.positive, preparation.negative)
-    )
-    if positive is None and negative is None:
-        if preparation.all_classes and len(names) > 2:
-            return [[label] for label in range(len(names))]
-        positive = default_positive(names)
-    elif positive is not None and positive == negative:
-        raise TableError(f"The class {quoted(names[positive])} cannot be set against itself.")
-    rest = [index for index in range(len(names)) if index not in (positive, negative)]
-    if negative is None:
-        return [rest, [] if positive is None else [positive]]
-    return [[negative], rest if positive is None else [positive]]
-
-
-def _find_class(dataset: Dataset, wanted: str) -> int:
-    names = dataset.class_names
-    if wanted in names:
-        return names.index(wanted)
-    alike = [index for index, name in enumerate(names) if class_key(name) == class_key(wanted)]
-    if len(alike) == 1:
-        return alike[0]
-    raise TableError(
-        f"Column {quoted(dataset.label.name)} has no class {quoted(wanted)}: "
-        f"it has {listed_names(names) or 'none'}."
-    )
-
-
-def _marked(dataset: Dataset, classes: list[int]) -> Mask:
-    """Return a mask to index by labels. Its last entry, for NO_CLASS, is never set."""
-    marked = np.zeros(len(dataset.class_names) + 1, np.bool_)
-    marked[classes] = True
-    return marked
-
-
-def _side_name(names: tuple[str, ...], side: list[int]) -> str:
-    if len(side) == 1:
-        return names[side[0]]
-    name = REST if side else ABSENT
-    return f"not {name}" if name in names else name

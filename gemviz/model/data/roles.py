@@ -9,6 +9,7 @@ import numpy as np
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.data.columns import Column
 from gemviz.model.data.dataset import Dataset, label_of
+from gemviz.model.data.dependence import copied_rows, is_numeric_date, is_serial
 from gemviz.model.data.schema import Feature, distinct_names, feature_of, values_of
 from gemviz.model.wording import folded
 
@@ -16,6 +17,7 @@ _IDENTIFIER = re.compile(
     r"(?:.* )?id|id .*|idx|index|rowid|rownames?|obs|no|nr|#|unnamed 0"
     r"|(?:row|sample|case|serial|record)(?: (?:no|nr|num|number|code number|names?))?|s[lr]? no"
 )
+_DATE_HEADINGS = (["date"], ["datetime"], ["timestamp"])
 # Unnamed whole numbers from here up that hardly repeat are serial numbers.
 SMALLEST_SERIAL = 10_000
 # Past the first column, a shorter run of 1, 2, 3, … may well be measured.
@@ -38,7 +40,7 @@ def dataset_of_columns(columns: Sequence[Column], label: int, lines: Ints | None
         return replace(described, role="id") if index in ids else described
 
     classes = columns[label].classes
-    return Dataset(
+    dataset = Dataset(
         X,
         classes.of_row,
         tuple(map(feature, others)),
@@ -47,6 +49,32 @@ def dataset_of_columns(columns: Sequence[Column], label: int, lines: Ints | None
         lines=lines,
         label_position=label,
     )
+    dataset = replace(dataset, copied_lines=copied_lines(dataset))
+    return _with_clocks_marked(dataset).with_label_copies_marked()
+
+
+def copied_lines(dataset: Dataset) -> tuple[int, ...]:
+    """Return the lines that repeat an earlier row, as a whole or in all but ids, dates and text."""
+    copies = copied_rows(dataset.X, dataset.y)
+    learnable = np.isin(dataset.feature_names, dataset.learnable)
+    learnable &= [not is_serial(column) for column in dataset.X.T]
+    if learnable.any() and not learnable.all():
+        copies |= copied_rows(dataset.X[:, learnable], dataset.y)
+    return tuple(dataset.lines[copies].tolist())
+
+
+def _with_clocks_marked(dataset: Dataset) -> Dataset:
+    """Rule out the numbers that only say when a row was made. New rows have later ones."""
+    distinct = ~np.isin(dataset.lines, dataset.copied_lines or ())
+
+    def marked(feature: Feature, values: Floats) -> Feature:
+        if feature.kind != "number" or feature.role != "feature" or feature.is_flag:
+            return feature
+        if is_numeric_date(values) or heading_words(feature.name)[-1:] in _DATE_HEADINGS:
+            return replace(feature, role="date")
+        return replace(feature, role="serial") if is_serial(values[distinct]) else feature
+
+    return replace(dataset, features=tuple(map(marked, dataset.features, dataset.X.T)))
 
 
 def identifiers(columns: Sequence[Column], label: int) -> set[int]:

@@ -33,8 +33,9 @@ UNSEEN = -1
 MOST_SPELLINGS = 30
 MOST_CLASS_NOTES = 4
 
-# Only a "feature" is learned from, unless the user names the column.
-Role = Literal["feature", "id", "ignored"]
+# Only a "feature" is learned from, unless the user names the column. A "date" is written as a
+# number. A "stand-in" is what a document keeps of an unused column that sorts or groups its rows.
+Role = Literal["feature", "id", "serial", "date", "label copy", "ignored", "stand-in"]
 
 
 @dataclass(frozen=True)
@@ -236,6 +237,7 @@ class Schema:
         from_table: Whether there was such a table.
         classes: The classifier's.
         known_classes: The training table's, some of which may have been merged or left out.
+        group: The column whose equal values made a group of rows, or "".
     """
 
     features: tuple[Feature, ...]
@@ -244,6 +246,7 @@ class Schema:
     from_table: bool
     classes: tuple[str, ...]
     known_classes: tuple[str, ...]
+    group: str = ""
 
     @property
     def feature_names(self) -> tuple[str, ...]:

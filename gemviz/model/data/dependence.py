@@ -1,0 +1,150 @@
+"""Our tests for columns and rows that would make a bound false. None can see every dependence.
+
+Each takes a column's values, with NaN for a gap, or a table of such columns.
+"""
+
+import math
+
+import numpy as np
+from scipy import special
+
+from gemviz.model.arrays import Floats, Ints, Mask
+
+# The most often that each test sounds a false alarm.
+FALSE_ALARM_RATE = 1e-5
+# With fewer rows, a pattern may well be chance, or a small example made by hand.
+FEWEST_ROWS = 30
+# A column in which this share of the values are distinct could hardly repeat a row by chance.
+FINE_SHARE = 0.8
+FEWEST_FINE_VALUES = 10
+# A column with more values than this, each of one class, may name the things that were measured.
+MOST_PLAIN_CATEGORIES = 20
+
+
+def is_serial(column: Floats) -> bool:
+    """Tell whole numbers that only rise or fall, or that never repeat though chance would."""
+    values = column[np.isfinite(column)]
+    if len(values) < FEWEST_ROWS or (values != np.floor(values)).any():
+        return False
+    distinct = np.unique(values)
+    if len(distinct) < FINE_SHARE * len(values):
+        return False
+    if (values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all():
+        return True
+    if np.ptp(distinct) > 2**53:
+        return False
+    # By chance, two values are equal half as often as they are one step apart.
+    steps = np.diff(distinct).astype(np.int64)
+    neighbours = np.count_nonzero(steps == np.gcd.reduce(steps))
+    repeats = len(values) - len(distinct)
+    rare_repeats = repeats <= len(values) / 100
+    chance = special.bdtr(repeats, repeats + neighbours, 1 / 3)
+    return bool(rare_repeats and chance < FALSE_ALARM_RATE)
+
+
+def is_numeric_date(column: Floats) -> bool:
+    """Tell dates that are written as yyyymmdd, or as yyyymmddhhmmss."""
+    values = column[np.isfinite(column)]
+    if not len(values) or (values != np.floor(values)).any():
+        return False
+    days = values // 10**6 if values.min() >= 10**13 else values
+    if not (19000101 <= days.min() <= days.max() <= 21001231):
+        return False
+    month, day = days // 100 % 100, days % 100
+    return bool(((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all())
+
+
+def is_copy_of_label(column: Floats, y: Ints) -> bool:
+    """Tell a column that has one value for each class, and another for every other class."""
+    known = np.isfinite(column) & (y >= 0)
+    values, labels = column[known], y[known]
+    if len(values) < FEWEST_ROWS:
+        return False
+    value_of_class = np.zeros(labels.max() + 1)
+    value_of_class[labels] = values
+    if (value_of_class[labels] != values).any():
+        return False
+    counts = np.bincount(labels)
+    if len(np.unique(value_of_class[counts > 0])) < np.count_nonzero(counts):
+        return False
+    # Of the n! orders of the column, these match the label: its own, and exchanges of like classes.
+    alike = np.unique(counts[counts > 0], return_counts=True)[1]
+    log_matches = special.gammaln(counts + 1).sum() + special.gammaln(alike + 1).sum()
+    return bool(log_matches - math.lgamma(len(values) + 1) < math.log(FALSE_ALARM_RATE))
+
+
+def copied_rows(X: Floats, y: Ints) -> Mask:
+    """Mark each row that repeats an earlier one, if the table is too fine for chance to do that.
+
+    A row stays if its features also occur with another label, or if all its fine columns are 0 or
+    gaps. Many different cases look like that, and their number is part of the distribution.
+    """
+    copies = np.zeros(len(y), np.bool_)
+    # Rows are equal only if their sums are, which is much quicker to rule out.
+    weights = np.random.default_rng(0).uniform(1, 2, size=(X.shape[1],))
+    sums = np.zeros(len(y))
+    for weight, column in zip(weights, X.T, strict=True):
+        sums += weight * np.nan_to_num(column, nan=0.5).clip(-1e100, 1e100)
+    _, index, counts = np.unique(sums, return_inverse=True, return_counts=True)
+    suspects = np.flatnonzero(counts[index] > 1)
+    if not len(suspects):
+        return copies
+
+    features = _row_codes(X[suspects])
+    _, first = np.unique(_row_codes(np.column_stack((features, y[suspects]))), return_index=True)
+    copies[np.delete(suspects, first)] = True
+    enough = max(FINE_SHARE * np.count_nonzero(~copies), FEWEST_FINE_VALUES)
+    fine = [
+        at
+        for at, column in enumerate(X.T)
+        if len(np.unique(column[~copies & ~np.isnan(column)])) >= enough
+    ]
+    has_one_label = np.bincount(features[first])[features] == 1
+    has_fine_value = (np.nan_to_num(X[suspects][:, fine]) != 0).any(axis=1)
+    copies[suspects] &= has_one_label & has_fine_value
+    return copies
+
+
+def _row_codes(X: Floats) -> Ints:
+    """Number the distinct rows. Gaps are equal, and so are 0 and −0."""
+    plain = np.ascontiguousarray(np.where(np.isnan(X), np.nan, X + 0.0))
+    codes: Ints = np.unique(plain.view(f"V{8 * X.shape[1]}").ravel(), return_inverse=True)[1]
+    return codes
+
+
+def group_codes(column: Floats) -> Ints:
+    """Number the groups of rows that share a value. A row with a gap is a group of its own."""
+    codes: Ints = np.unique(column, return_inverse=True, equal_nan=False)[1]
+    return codes
+
+
+def is_nested(inner: Ints, outer: Ints) -> bool:
+    """Tell whether each of the `inner` groups lies within one of the `outer`."""
+    outer_of = np.zeros(inner.max() + 1, np.intp)
+    outer_of[inner] = outer
+    return bool((outer_of[inner] == outer).all())
+
+
+def may_name_groups(column: Floats, y: Ints, is_number: bool) -> bool:
+    """Tell a column with many repeated values, each of which has a single label.
+
+    It may number the things that were each measured several times, or it may be a good feature.
+    """
+    known = np.isfinite(column)
+    values, labels = column[known], y[known]
+    if is_number and (values != np.floor(values)).any():
+        return False
+    _, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    if np.count_nonzero(sizes > 1) <= MOST_PLAIN_CATEGORIES or not is_nested(codes, labels):
+        return False
+    shares = np.bincount(labels) / len(labels)
+    log_shares = np.log(shares[shares > 0])
+    size_values, size_counts = np.unique(sizes, return_counts=True)
+    log_chances = special.logsumexp(np.outer(size_values, log_shares), axis=1)
+    if log_chances @ size_counts >= math.log(FALSE_ALARM_RATE):
+        return False
+    # A measurement that decides the label does so by a few thresholds, and not value by value.
+    label_of = np.zeros(len(sizes), np.intp)
+    label_of[codes] = labels
+    changes = int(np.count_nonzero(label_of[1:] != label_of[:-1]))
+    return not is_number or changes > 2 * len(log_shares)

@@ -1,0 +1,112 @@
+"""Our tests of whether a table's order means something: that it is sorted, or that it drifts."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from scipy import special
+
+from gemviz.model.arrays import Floats, Ints, Mask
+from gemviz.model.tcm.order import FALSE_BLOCKS_RATE, labels_come_in_blocks
+
+# A column with more values than this is no usual label, and the tests take the rest for one class.
+MOST_CLASSES = 30
+
+# The most often that rows in a random order are said to drift.
+FALSE_DRIFT_RATE = 0.001
+NEIGHBOURS = 5
+EARLY_SHARE = 0.25
+# The test takes evenly spaced rows, so many that it multiplies at most this many pairs of numbers.
+MOST_EARLY_ROWS = 1500
+MOST_PRODUCTS = 10**9
+
+
+def sorting_column(label: str, y: Ints, columns: dict[str, Floats]) -> str:
+    """Name the `label` if it groups the rows, or else a column that sorts them, if any does."""
+    # The test for blocks takes a pass for each class.
+    if labels_come_in_blocks(np.minimum(y, MOST_CLASSES)):
+        return label
+    rate = FALSE_BLOCKS_RATE / len(columns)
+    return next((name for name, values in columns.items() if _is_sorted([values], rate)), "")
+
+
+def sorting_within_classes(y: Ints, columns: dict[str, Floats]) -> str:
+    """Name a column that plainly sorts the rows of every class, as it does if it sorts all."""
+    classes = np.split(np.argsort(y, kind="stable"), np.cumsum(np.bincount(y))[:-1])
+    rate = FALSE_BLOCKS_RATE / len(columns)
+    for name, values in columns.items():
+        if _is_sorted((values[rows] for rows in classes), rate):
+            return name
+    return ""
+
+
+def _is_sorted(parts: Iterable[Floats], false_alarm_rate: float) -> bool:
+    """Tell whether each part rises or falls throughout, in a way that chance hardly gives."""
+    log_chance = 0.0
+    for part in parts:
+        values = part[np.isfinite(part)]
+        if (values[1:] < values[:-1]).any() and (values[1:] > values[:-1]).any():
+            return False
+        # Of the n! orders, those that only exchange equal values are sorted too, either way up.
+        repeats = np.unique(values, return_counts=True)[1]
+        log_orders = math.log(2) + special.gammaln(repeats + 1).sum()
+        log_chance += min(log_orders - math.lgamma(len(values) + 1), 0)
+    return log_chance <= math.log(false_alarm_rate)
+
+
+def drift_p_value(X: Floats, y: Ints, rows: Ints) -> float:
+    """Test whether what holds of the first `rows` holds less and less of the later ones.
+
+    A classifier learns from the first quarter of each class. In a random order, its mistakes on the
+    other rows come no later than its right answers. "Later" is measured within a row's class, so
+    that a table which is grouped by class does not seem to drift.
+    """
+    places = _places_within_classes(y[rows])
+    size = min(MOST_EARLY_ROWS, math.isqrt(MOST_PRODUCTS // (3 * X.shape[1])))
+    early = _evenly_spaced(np.flatnonzero(places < EARLY_SHARE), size)
+    later = _evenly_spaced(np.flatnonzero(places >= EARLY_SHARE), 3 * size)
+    if len(early) <= NEIGHBOURS:
+        return 1.0
+    votes = neighbours_vote(X[rows[early]], y[rows[early]], X[rows[later]])
+    return mann_whitney_p_value(places[later], votes != y[rows[later]])
+
+
+def neighbours_vote(X: Floats, y: Ints, new: Floats) -> Ints:
+    """Give each `new` row the commonest label of its nearest rows, in standard deviations."""
+    centre, spread = X.mean(axis=0), X.std(axis=0)
+    spread[np.ptp(X, axis=0) == 0] = 1
+    known = (X - centre) / spread
+    # A new row's own length is left out, since it is the same for all its distances.
+    distances = (known**2).sum(axis=1) - 2 * ((new - centre) / spread) @ known.T
+    nearest = np.argpartition(distances, NEIGHBOURS - 1, axis=1)[:, :NEIGHBOURS]
+    labels = np.sort(y[nearest], axis=1)
+    counts = (labels[:, :, None] == labels[:, None, :]).sum(axis=2)
+    votes: Ints = labels[np.arange(len(new)), counts.argmax(axis=1)]
+    return votes
+
+
+def mann_whitney_p_value(values: Floats, marked: Mask) -> float:
+    """Return the one-sided chance that the `marked` values rank so high, by the normal law."""
+    count, n = np.count_nonzero(marked), len(values)
+    _, index, repeats = np.unique(values, return_inverse=True, return_counts=True)
+    ranks = (np.cumsum(repeats) - (repeats - 1) / 2)[index]
+    variance = count * (n - count) * ranks.var() / max(n - 1, 1)
+    if variance == 0:
+        return 1.0
+    excess = ranks[marked].sum() - count * (n + 1) / 2
+    return float(special.ndtr(-(excess - 0.5) / math.sqrt(variance)))
+
+
+def _places_within_classes(y: Ints) -> Floats:
+    """Return how far through its class each row comes, between 0 and 1."""
+    counts = np.bincount(y)
+    ranks = np.empty(len(y))
+    ranks[np.argsort(y, kind="stable")] = np.arange(len(y))
+    places: Floats = (ranks - (np.cumsum(counts) - counts)[y] + 0.5) / counts[y]
+    return places
+
+
+def _evenly_spaced(rows: Ints, most: int) -> Ints:
+    if len(rows) <= most:
+        return rows
+    return rows[np.linspace(0, len(rows) - 1, most).astype(np.intp)]

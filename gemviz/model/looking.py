@@ -1,0 +1,82 @@
+"""What it costs to change settings after seeing their results. This use of the union bound is ours.
+
+If a setting offers M values, and each has its bound with 1 − confidence divided by M, then all M
+bounds hold together. So the one that was picked by looking holds too.
+"""
+
+import math
+from dataclasses import replace
+
+from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.recipe import METHODS, Looking, Recipe
+
+
+def after_looking(seen: Recipe, new: Recipe, table: Dataset, relabelled: bool = False) -> Recipe:
+    """Return the `new` recipe with a bound that covers having `seen` another one's result.
+
+    Args:
+        table: The whole table that both are about.
+        relabelled: Whether the two have different columns as their label.
+    """
+    settings = dict(seen.looking.settings) | dict(new.looking.settings)
+    for name, values in _changed_settings(seen, new, table, relabelled).items():
+        settings[name] = max(values, settings.get(name, 1))
+    seeds = max(seen.looking.seeds + _has_other_seed(seen, new), new.looking.seeds)
+    any_k = seen.any_k or new.any_k or _goal(seen) != _goal(new)
+    return replace(new, any_k=any_k, looking=Looking(tuple(sorted(settings.items())), seeds))
+
+
+def after_comparing(recipe: Recipe) -> Recipe:
+    """Return the recipe with a bound that covers having seen every method's result."""
+    settings = dict(recipe.looking.settings) | {"method": len(METHODS)}
+    return replace(recipe, looking=replace(recipe.looking, settings=(*sorted(settings.items()),)))
+
+
+def _goal(recipe: Recipe) -> object:
+    """Return what fixes k."""
+    if recipe.risk is None and not recipe.class_risks:
+        return recipe.k
+    return recipe.risk, recipe.class_risks, recipe.confidence
+
+
+def _has_other_seed(seen: Recipe, new: Recipe) -> bool:
+    seeds = [(each.preparation.shuffle_seed, each.preparation.aside_seed) for each in (seen, new)]
+    return seeds[0] != seeds[1]
+
+
+def _changed_settings(
+    seen: Recipe, new: Recipe, table: Dataset, relabelled: bool
+) -> dict[str, int]:
+    """Name the settings that differ, each with the number of values that it offers."""
+    columns, classes = len(table.column_names), len(table.class_names)
+    before, after = seen.preparation, new.preparation
+
+    def differ(*fields: str) -> bool:
+        return any(getattr(before, name) != getattr(after, name) for name in fields)
+
+    offers = {
+        "label": (relabelled, columns),
+        # Any pair, the learned view, or all.
+        "features": (
+            _features(before, table) != _features(after, table),
+            math.comb(columns, 2) + 2,
+        ),
+        "columns left out": (differ("exclude"), 2 ** min(columns, 64)),
+        "groups": (differ("group"), columns),
+        "classes": (differ("positive", "negative"), classes**2 + 1),
+        "standardising": (differ("standardised"), 2),
+        "rows set aside": (differ("set_aside"), 2),
+        "kind of risk": (bool(seen.class_risks) != bool(new.class_risks), 2),
+        "method": (seen.method.name != new.method.name, len(METHODS)),
+    }
+    # A method that was just chosen has its usual options, unless one was changed with it.
+    old_method = seen.method if seen.method.name == new.method.name else type(new.method)()
+    for option in new.method.options:
+        differs = old_method.settings[option.name] != new.method.settings[option.name]
+        offers[option.name] = differs, len(option.choices)
+    return {name: values for name, (differs, values) in offers.items() if differs}
+
+
+def _features(preparation: Preparation, table: Dataset) -> object:
+    return preparation.features or table.learnable, preparation.view
