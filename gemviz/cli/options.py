@@ -152,7 +152,7 @@ def add_method_options(parser: argparse.ArgumentParser, default: str = USUAL_MET
         for option in method.options:
             parser.add_argument(
                 f"--{option.name.replace('_', '-')}",
-                choices=list(option.choices),
+                choices=list(option.offered),
                 metavar="NAME",
                 help=f"{option.title.lower()}: %(choices)s "
                 f"(default: {method().settings[option.name]})",

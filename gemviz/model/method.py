@@ -1,8 +1,8 @@
 """What a way of fitting must offer, for the window and the commands to work with it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol, Self
 
 from numpy.typing import ArrayLike
 
@@ -11,6 +11,9 @@ from gemviz.model.gem.region import Region
 from gemviz.model.rating import Rating, Scorer
 from gemviz.model.scaling import Scaling
 from gemviz.model.work import Work
+
+if TYPE_CHECKING:
+    from gemviz.model.holdout.class_risks import ClassRiskFit
 
 
 class Classifier(Protocol):
@@ -73,6 +76,29 @@ class Fitter(Protocol):
 
     def fit(self, k: int) -> Classifier: ...
 
+    def fit_by_class(
+        self,
+        risks: Mapping[int, float],
+        class_names: Sequence[Hashable],
+        confidence: float,
+        any_k: bool = False,
+        tries: float = 1,
+    ) -> "ClassRiskFit":
+        """Meet a risk for each of some labels, if the method `takes_class_risks`.
+
+        Its slow part is that of `grow(1)`. The chance of failure, 1 − `confidence`, is shared
+        evenly among those labels, and divided by `tries` as well.
+
+        Raises:
+            ValueError: If a class has too few rows for its risk. It says how many it needs.
+        """
+
+    def learned(self) -> dict[str, Any] | None:
+        """Return the trained learner as plain JSON, or None if it has none to give.
+
+        Its slow part is that of `grow(1)`.
+        """
+
 
 class IdealFit(NamedTuple):
     """A classifier whose error is exactly Beta(k, N − k), unless it is `tied`.
@@ -92,10 +118,14 @@ class IdealFit(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """A value of an option, as the window names and explains it."""
+    """A value of an option, as the window names and explains it.
+
+    One that is not `offered` is in no list or flag, since another setting brings it about.
+    """
 
     title: str
     explanation: str
+    offered: bool = True
 
 
 class Option(NamedTuple):
@@ -105,6 +135,10 @@ class Option(NamedTuple):
     title: str
     explanation: str
     choices: Mapping[str, Choice]
+
+    @property
+    def offered(self) -> dict[str, Choice]:
+        return {value: choice for value, choice in self.choices.items() if choice.offered}
 
 
 class Method(ABC):
@@ -116,7 +150,7 @@ class Method(ABC):
         why_inexact: What can make the law only a bound, as it reads before "in 5% of the trials".
         why_few_answers: Why it may answer little, if another method might do better.
         has_ideal: Whether `ideal` differs from the fit itself.
-        usual_share: Of the rows, that it needs set aside.
+        takes_class_risks: Whether its fitter can meet a risk for each class.
         heeds_scale: Whether the features' units matter to it. If so it has `in_own_units`.
     """
 
@@ -127,15 +161,20 @@ class Method(ABC):
     why_inexact: ClassVar[str]
     why_few_answers: ClassVar[str] = ""
     has_ideal: ClassVar[bool] = False
-    usual_share: ClassVar[float] = 0.0
+    takes_class_risks: ClassVar[bool] = False
     heeds_scale: ClassVar[bool] = False
     options: ClassVar[tuple[Option, ...]] = ()
 
     def __post_init__(self) -> None:
         for option, value in zip(self.options, self.settings.values(), strict=True):
             if not (isinstance(value, str) and value in option.choices):
-                choices = ", ".join(map(repr, option.choices))
+                choices = ", ".join(map(repr, option.offered))
                 raise ValueError(f"{option.name} must be one of {choices}, got {value!r}")
+
+    @property
+    def usual_share(self) -> float:
+        """The share of the rows that it needs set aside."""
+        return 0.0
 
     @property
     def settings(self) -> dict[str, str]:
@@ -153,11 +192,23 @@ class Method(ABC):
 
     @abstractmethod
     def fitter(
-        self, X: Floats, y: Ints, earlier: Fitter | None = None, aside: Rows | None = None
+        self,
+        X: Floats,
+        y: Ints,
+        earlier: Fitter | None = None,
+        aside: Rows | None = None,
+        *,
+        balanced: bool = False,
+        learned: Mapping[str, Any] | None = None,
     ) -> Fitter:
         """Start on `X` (N, d) and `y` (N,), whose row 0 the guarantee does not rest on.
 
         It may learn from the rows set `aside`, and reuse an `earlier` one's work on similar rows.
+
+        Args:
+            balanced: Whether a learner gives each class the same weight, however rare it is.
+            learned: What `Fitter.learned` gave, to use in place of training. It must have been
+                trained on none of the rows that count. If it is damaged, ValueError is raised.
         """
 
     @abstractmethod

@@ -143,7 +143,7 @@ class MethodChooser(QWidget):
 
     def _list_of(self, option: Option) -> QComboBox:
         box = described(QComboBox(), option.title, option.explanation)
-        for index, (value, choice) in enumerate(option.choices.items()):
+        for index, (value, choice) in enumerate(option.offered.items()):
             box.addItem(choice.title, value)
             box.setItemData(index, as_tooltip(choice.explanation), Qt.ItemDataRole.ToolTipRole)
         box.activated.connect(lambda: self._choose(option.name, box.currentData()))
@@ -161,6 +161,10 @@ class MethodChooser(QWidget):
             box.setMinimumWidth(widest)
             box.setVisible(name in method.settings)
             box.setCurrentIndex(box.findData(method.settings.get(name)))
+        for option in method.options:
+            # It shows while the value is one that the list does not offer.
+            title = option.choices[method.settings[option.name]].title
+            self.options[option.name].setPlaceholderText(title)
 
 
 class ConstructionSteps(QWidget):

@@ -1,9 +1,9 @@
 """The real GEM algorithm, arranged so that the fits for all k share their work."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from copy import copy
-from typing import NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -154,6 +154,20 @@ class GemChain:
             tied=bool(contested) or any(step.tied for step in steps),
             _contested=self._columns[:, contested].T,
         )
+
+    def fit_by_class(
+        self,
+        risks: Mapping[int, float],
+        class_names: Sequence[Hashable],
+        confidence: float,
+        any_k: bool = False,
+        tries: float = 1,
+    ) -> NoReturn:
+        raise ValueError("GEM takes no risk for each class: use the hold-out")
+
+    def learned(self) -> dict[str, Any] | None:
+        """GEM has no learner."""
+        return None
 
     def edited(self, X: ArrayLike, y: ArrayLike) -> "GemChain":
         """Return the chain for edited data, keeping the steps that the edit cannot have changed."""

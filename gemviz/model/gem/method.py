@@ -1,7 +1,7 @@
 """GEM as a `Method`: its option, and its ideal version (Campi 2010, section 2)."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -85,7 +85,14 @@ class Gem(Method):
     ladder: str = PAPERS_LADDER
 
     def fitter(
-        self, X: Floats, y: Ints, earlier: Fitter | None = None, aside: Rows | None = None
+        self,
+        X: Floats,
+        y: Ints,
+        earlier: Fitter | None = None,
+        aside: Rows | None = None,
+        *,
+        balanced: bool = False,
+        learned: Mapping[str, Any] | None = None,
     ) -> GemChain:
         # Only points in the plane are edited. Other chains may be growing on another thread.
         alike = isinstance(earlier, GemChain) and earlier.ladder == self.ladder

@@ -12,14 +12,14 @@ from sklearn.utils import _safe_indexing, get_tags, indexable
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from gemviz.model.arrays import Floats, Ints, as_count, check_present
-from gemviz.model.certificate import certificate_of
 from gemviz.model.data.partition import USUAL_SHARE, aside_rows
 from gemviz.model.data.preparation import Preparation, as_share
 from gemviz.model.estimators import CertifiedClassifier
-from gemviz.model.gem.classifier import UNKNOWN
+from gemviz.model.holdout.class_risks import fit_by_class
+from gemviz.model.holdout.fit import Mistakes, fit_with
+from gemviz.model.holdout.hashing import row_hashes
 from gemviz.model.holdout.learners import logistic, logits_of
-from gemviz.model.holdout.method import HoldOut, HoldOutFit, Mistakes, fit_with
-from gemviz.model.law import ErrorLaw, largest_k, smallest_n
+from gemviz.model.holdout.method import HoldOut
 from gemviz.model.method import Rows
 from gemviz.model.rating import Rating, Scorer
 
@@ -33,7 +33,7 @@ class HoldOutClassifier(CertifiedClassifier):
     Args:
         estimator: By default a standardised logistic regression, which also takes gaps and words.
             Any other gets `X` as it is, and is judged by its `decision_function` or else its
-            `predict_proba`.
+            `predict_proba`. Rows that it is equally sure of are ordered by a seeded hash.
         risk: In place of `k`: the most that the error bound may be, or a mapping from some classes
             to the most that theirs may be.
         set_aside: The random share of the rows that trains the estimator. With 0 it must be trained
@@ -129,47 +129,25 @@ class HoldOutClassifier(CertifiedClassifier):
         labels = self._take_labels(y, also=self.estimator_.classes_)
         # As GEM's starting point is, row 0 is never counted.
         self.rows_ = np.append(aside[0] if share else 0, np.delete(np.arange(len(labels)), aside))
-        scorer = _EstimatorScorer(self.estimator_, self.classes_)
+        names = getattr(self, "feature_names_in_", ())
+        scorer = _EstimatorScorer(self.estimator_, self.classes_, self.random_state, tuple(names))
         return scorer, _safe_indexing(X, self.rows_), labels[self.rows_]
 
     def _certify_classes(self, scorer: Scorer, rating: Rating, y: Ints, mistakes: Mistakes) -> None:
         """Give each named class a threshold, which any answer but that class must pass."""
-        classes, thresholds = self.classes_.tolist(), np.full(scorer.class_count, -np.inf)
+        classes = self.classes_.tolist()
         if self.k is not None or not self.risk or not set(self.risk) <= set(classes):
             raise ValueError(
                 f"risk must name some of the classes {classes}, and k be None, "
                 f"got risk={self.risk!r} and k={self.k!r}"
             )
-        level, support = 1 - (1 - self.confidence) / len(self.risk), list[int]()
-        self.k_ = {}
-        for name, risk in self.risk.items():
-            label = classes.index(name)
-            n, own = int(np.count_nonzero(y[1:] == label)) + 1, y[mistakes.rows] == label
-            goal: dict[str, Any] = {"risk": risk, "confidence": level, "any_k": self.any_k}
-            if n < 2 or not (k := largest_k(n, **goal)):
-                raise ValueError(
-                    f"a risk of {risk} for class {name!r} needs {smallest_n(1, **goal) - 1} of its "
-                    f"rows besides those set aside, got {n - 1}"
-                )
-            of_class = Mistakes(mistakes.rows[own], mistakes.sureness[own], mistakes.tied)
-            others = np.arange(len(thresholds)) != label
-            thresholds[others] = np.maximum(thresholds[others], of_class.threshold(k))
-            support += of_class.rows[:k].tolist()
-            law = ErrorLaw(n, HoldOut().law_k(k, len(of_class.rows[:k])))
-            self.k_[name], self.bound_by_class_[name] = k, law.bound(level, any_k=self.any_k)
-
-        self._fit = HoldOutFit(len(y), len(support), tuple(support), scorer, thresholds)
-        answers = self._fit.answers(rating)
-        # No threshold guards a class that is not named, so its wrong answers count as support.
-        wrong = 1 + np.flatnonzero((answers[1:] != UNKNOWN) & (answers[1:] != y[1:]))
-        counted = replace(self._fit, support=tuple({*support, *wrong.tolist()}))
-        lines = certificate_of(
-            counted, y, answers, classes, self.confidence, any_k=self.any_k, approximate=True
-        )
-        worst = max(lines.wrong_by_class.values())
-        among = worst / (worst + lines.right)
-        self.certificate_ = replace(lines, wrong=worst, wrong_among_answers=among)
-        self.n_, self.bound_, self.risk_met_ = len(y), worst, True
+        risks = {classes.index(name): risk for name, risk in self.risk.items()}
+        fit = fit_by_class(scorer, mistakes, y, risks, classes, self.confidence, self.any_k)
+        self._fit = fit.classifier
+        self.k_ = {classes[label]: own.k for label, own in fit.by_class.items()}
+        self.bound_by_class_ = {classes[label]: own.bound for label, own in fit.by_class.items()}
+        self.certificate_ = fit.certificate(y, self._fit.answers(rating))
+        self.n_, self.bound_, self.risk_met_ = len(y), self.certificate_.wrong, True
 
 
 # A scorer, the N rows as it takes them, and their labels.
@@ -180,6 +158,8 @@ _Trained = tuple[Scorer, Any, Ints]
 class _EstimatorScorer(Scorer):
     estimator: Any
     classes: Any
+    seed: int
+    feature_names: tuple[str, ...]
 
     @property
     def class_count(self) -> int:
@@ -189,7 +169,14 @@ class _EstimatorScorer(Scorer):
         columns = np.searchsorted(self.classes, self.estimator.classes_)
         return logits_of(self.estimator, X, columns, self.class_count)
 
+    def tiebreaks(self, X: Any) -> Floats:
+        # An estimator that finds its columns by name takes them in any order, and among others.
+        names = {str(name) for name in getattr(X, "columns", ())}
+        if self.feature_names and names.issuperset(self.feature_names):
+            X = _safe_indexing(X, list(self.feature_names), axis=1)
+        return row_hashes(X, self.seed)
+
     def rate(self, X: Any) -> Rating:
         """The estimator gets `X` whole, and its own prediction is the top class."""
         top = np.searchsorted(self.classes, self.estimator.predict(X))
-        return Rating.of(self.logits(X), top)
+        return Rating.of(self.logits(X), top).with_tiebreaks(self.tiebreaks(X))

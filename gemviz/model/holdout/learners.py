@@ -8,8 +8,10 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
+from gemviz.model.holdout.projection import Projection
+from gemviz.model.holdout.trees import TreeScorer, scorer_of_boosting
 from gemviz.model.method import Rows
-from gemviz.model.rating import Scorer
+from gemviz.model.rating import SMALLEST_PROBABILITY, Scorer
 
 # An SVM's training takes the square of the rows, and cannot be stopped.
 MOST_SVM_ROWS = 5000
@@ -34,7 +36,9 @@ def logits_of(estimator: Any, X: Any, columns: Ints, class_count: int) -> Floats
         scores = np.asarray(estimator.decision_function(X), np.float64)
         scores = scores if scores.ndim == 2 else np.column_stack((np.zeros(len(scores)), scores))
     elif hasattr(estimator, "predict_proba"):
-        scores = np.log(np.maximum(estimator.predict_proba(X), 1e-300, dtype=np.float64))
+        scores = np.log(
+            np.maximum(estimator.predict_proba(X), SMALLEST_PROBABILITY, dtype=np.float64)
+        )
     else:
         scores = np.zeros((len(estimator.predict(X)), len(columns)))
     if scores.shape[1] != len(columns) or np.isnan(scores).any():
@@ -84,10 +88,10 @@ def logistic(rows: Rows, class_count: int, balanced: bool = False) -> LinearScor
     from sklearn.preprocessing import StandardScaler
 
     scaler, seen = StandardScaler().fit(rows.X), np.unique(rows.y)
-    weights, offsets = np.zeros((rows.X.shape[1], class_count)), np.full(class_count, NEVER)
-    offsets[seen] = 0
+    weights = np.zeros((rows.X.shape[1], class_count))
+    offsets = _even_offsets(rows, class_count)
     if len(seen) > 1:
-        learner = LogisticRegression(max_iter=1000, class_weight="balanced" if balanced else None)
+        learner = LogisticRegression(max_iter=1000, class_weight=_class_weight(balanced))
         with warnings.catch_warnings():
             # However well it has learned, the guarantee holds.
             warnings.simplefilter("ignore", ConvergenceWarning)
@@ -98,7 +102,7 @@ def logistic(rows: Rows, class_count: int, balanced: bool = False) -> LinearScor
     return LinearScorer(scaler.mean_, scaler.scale_, weights, offsets)
 
 
-def _svm(rows: Rows, class_count: int) -> Scorer:
+def _svm(rows: Rows, class_count: int, balanced: bool = False) -> Scorer:
     _check_svm_size(rows)
 
     from sklearn.pipeline import make_pipeline
@@ -106,26 +110,41 @@ def _svm(rows: Rows, class_count: int) -> Scorer:
     from sklearn.svm import SVC
 
     some = np.sort(np.random.default_rng(0).permutation(len(rows.y))[:MOST_SVM_ROWS])
-    learner = make_pipeline(StandardScaler(), SVC(C=10))
-    return _trained(learner, Rows(rows.X[some], rows.y[some]), class_count)
+    rows = Rows(rows.X[some], rows.y[some])
+    if rows.y.min() == rows.y.max():
+        return logistic(rows, class_count)
+    learner = make_pipeline(StandardScaler(), SVC(C=10, class_weight=_class_weight(balanced)))
+    return TrainedScorer(learner.fit(*rows), class_count)
 
 
-def _trees(rows: Rows, class_count: int) -> Scorer:
+def _trees(rows: Rows, class_count: int, balanced: bool = False) -> TreeScorer:
     _check_tree_size(rows)
 
     from sklearn.ensemble import HistGradientBoostingClassifier
 
-    leaf = int(np.clip(len(rows.y) // 30, 1, 20))
-    learner = HistGradientBoostingClassifier(
-        min_samples_leaf=leaf, max_depth=6, early_stopping=False, random_state=0
-    )
-    return _trained(learner, rows, class_count)
-
-
-def _trained(learner: Any, rows: Rows, class_count: int) -> Scorer:
+    offsets = _even_offsets(rows, class_count)
+    projection = Projection.learned(rows.X)
     if rows.y.min() == rows.y.max():
-        return logistic(rows, class_count)
-    return TrainedScorer(learner.fit(*rows), class_count)
+        return TreeScorer(offsets, [], projection)
+    learner = HistGradientBoostingClassifier(
+        min_samples_leaf=int(np.clip(len(rows.y) // 30, 1, 20)),
+        max_depth=6,
+        early_stopping=False,
+        class_weight=_class_weight(balanced),
+        random_state=0,
+    )
+    return scorer_of_boosting(learner.fit(*rows), offsets, projection)
+
+
+def _even_offsets(rows: Rows, class_count: int) -> Floats:
+    """Return each class's score before training: 0, or NEVER if none of the rows is of it."""
+    offsets = np.full(class_count, NEVER)
+    offsets[rows.y] = 0
+    return offsets
+
+
+def _class_weight(balanced: bool) -> str | None:
+    return "balanced" if balanced else None
 
 
 def _check_logistic_size(rows: Rows) -> None:
@@ -172,9 +191,11 @@ def _refuse(learner: str, limit: str, size: str, rows: Rows) -> NoReturn:
 
 
 class Learner(NamedTuple):
+    """`train` takes the rows set aside, the number of classes, and whether to balance them."""
+
     title: str
     explanation: str
-    train: Callable[[Rows, int], Scorer]
+    train: Callable[[Rows, int, bool], Scorer]
 
 
 LEARNERS = {
@@ -186,5 +207,7 @@ LEARNERS = {
         f"A support vector machine: smooth boundaries. It uses up to {MOST_SVM_ROWS:,} rows.",
         _svm,
     ),
-    "trees": Learner("Boosted trees", "Many small trees: boundaries along the axes.", _trees),
+    "trees": Learner(
+        "Boosted trees", "Many small trees: boundaries along the axes. It can be exported.", _trees
+    ),
 }

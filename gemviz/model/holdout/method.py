@@ -1,22 +1,21 @@
-"""The hold-out as a `Method`: answer where the learner is surer than at its k-th surest mistake.
+"""The hold-out as a `Method`: its option, and a fitter that trains the learner once."""
 
-This is the order-statistic argument of Campi's Theorem 2, akin to inductive conformal prediction.
-"""
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, cast
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple, cast
-
-import msgspec
-import numpy as np
-from msgspec import Struct
-from numpy.typing import ArrayLike
-
-from gemviz.model.arrays import Floats, Ints, as_count, as_numbers, as_points
+from gemviz.model.arrays import Floats, Ints
 from gemviz.model.data.partition import USUAL_SHARE
-from gemviz.model.gem.classifier import UNKNOWN
-from gemviz.model.gem.region import Region
-from gemviz.model.holdout.learners import LEARNERS, LinearScorer
+from gemviz.model.holdout.class_risks import ClassRiskFit, fit_by_class
+from gemviz.model.holdout.fit import HoldOutFit, Mistakes, fit_with, law_k
+from gemviz.model.holdout.given import GIVEN, GivenScorer, scale_of
+from gemviz.model.holdout.learners import LEARNERS
+from gemviz.model.holdout.saving import (
+    restored_fit,
+    restored_scorer,
+    saved_scorer,
+    saved_thresholds,
+)
 from gemviz.model.method import (
     Choice,
     Classifier,
@@ -27,104 +26,41 @@ from gemviz.model.method import (
     Predictor,
     Rows,
 )
-from gemviz.model.rating import Rating, Scorer
+from gemviz.model.rating import Scorer
 from gemviz.model.work import Once
-
-# A row's score may differ in its last digits with the rows beside it. Raising a threshold is safe.
-ROUNDING = 1e-9
-
-
-class Mistakes(NamedTuple):
-    """The `rows` whose top class is wrong, the surest first, and whether any rows are as sure."""
-
-    rows: Ints
-    sureness: Floats
-    tied: bool
-
-    @staticmethod
-    def of(rating: Rating, y: Ints) -> "Mistakes":
-        """Go through all rows but row 0."""
-        top, sureness = rating
-        wrong = 1 + np.flatnonzero(top[1:] != y[1:])
-        wrong = wrong[np.argsort(-sureness[wrong], kind="stable")]
-        tied = len(np.unique(sureness[1:])) < len(sureness) - 1
-        return Mistakes(wrong, sureness[wrong], tied)
-
-    def threshold(self, k: int) -> float:
-        if k > len(self.rows):
-            return -np.inf
-        sureness = float(self.sureness[k - 1])
-        return sureness + ROUNDING * (1 + abs(sureness))
-
-
-@dataclass(frozen=True, eq=False)
-class HoldOutFit:
-    """A `Scored` classifier. Its support is its k surest mistakes, or all if there are fewer.
-
-    Attributes:
-        threshold: The sureness that an answer must pass: one number, or one for each class.
-        equally_sure: Whether rows tied in sureness. Unlike `tied`, it only lowers the error.
-    """
-
-    n: int
-    k: int
-    support: tuple[int, ...]
-    scorer: Scorer = field(repr=False)
-    threshold: float | Floats
-    equally_sure: bool = False
-    tied: bool = False
-    regions: tuple[Region, ...] = ()
-
-    @property
-    def complete(self) -> bool:
-        return bool(np.isneginf(self.threshold).all())
-
-    def answers(self, rating: Rating) -> Ints:
-        threshold = self.threshold
-        if isinstance(threshold, np.ndarray):
-            threshold = threshold[rating.top]
-        return np.where(rating.sureness > threshold, rating.top, UNKNOWN)
-
-    def leads(self, class_scores: Floats) -> Floats:
-        sureness, leads = np.hsplit(class_scores, 2)
-        return np.minimum(sureness - self.threshold, leads)
-
-    def predict(self, X: ArrayLike) -> Ints:
-        return self.answers(self.scorer.rate(as_points(X)))
-
-
-def fit_with(scorer: Scorer, mistakes: Mistakes, n: int, k: int) -> HoldOutFit:
-    support = tuple(sorted(mistakes.rows[: as_count("k", k, least=1)].tolist()))
-    return HoldOutFit(n, k, support, scorer, mistakes.threshold(k), mistakes.tied)
 
 
 class HoldOutFitter:
-    """Trains once, for every k."""
+    """Trains once, for every k and every risk."""
 
-    def __init__(self, learner: str, rows: Rows, aside: Rows) -> None:
-        def train() -> tuple[Scorer, Mistakes]:
-            class_count = int(max(rows.y.max(), aside.y.max(), 1)) + 1
-            scorer = LEARNERS[learner].train(aside, class_count)
+    def __init__(self, train: Callable[[], Scorer], rows: Rows) -> None:
+        def train_and_rate() -> tuple[Scorer, Mistakes]:
+            scorer = train()
             return scorer, Mistakes.of(scorer.rate(rows.X), rows.y)
 
-        self._n = len(rows.y)
-        self._trained = Once(train)
+        self._y = rows.y
+        self._trained = Once(train_and_rate)
 
     def grow(self, k: int) -> Iterator[float | None]:
         yield from self._trained.awaited()
 
     def fit(self, k: int) -> HoldOutFit:
-        return fit_with(*self._trained.result(), self._n, k)
+        return fit_with(*self._trained.result(), len(self._y), k)
 
+    def fit_by_class(
+        self,
+        risks: Mapping[int, float],
+        class_names: Sequence[Hashable],
+        confidence: float,
+        any_k: bool = False,
+        tries: float = 1,
+    ) -> ClassRiskFit:
+        scorer, mistakes = self._trained.result()
+        return fit_by_class(scorer, mistakes, self._y, risks, class_names, confidence, any_k, tries)
 
-class _Saved(Struct):
-    """A `LinearScorer`, and the threshold, which is null for answering everywhere."""
-
-    centre: list[float]
-    scales: list[float]
-    weights: list[list[float]]
-    offsets: list[float]
-    threshold: float | None
+    def learned(self) -> dict[str, Any] | None:
+        scorer, _ = self._trained.result()
+        return saved_scorer(scorer)
 
 
 LEARNER = Option(
@@ -132,7 +68,10 @@ LEARNER = Option(
     "Learner",
     "What learns from the rows set aside. The guarantee is the same for all, if you choose "
     "before looking.",
-    {name: Choice(learner.title, learner.explanation) for name, learner in LEARNERS.items()},
+    {
+        **{name: Choice(learner.title, learner.explanation) for name, learner in LEARNERS.items()},
+        GIVEN: Choice("Given scores", "The scores of a model made elsewhere.", offered=False),
+    },
 )
 
 
@@ -149,39 +88,50 @@ class HoldOut(Method):
         "equally sure of several rows, its error lies below the curve. Every trial trains anew."
     )
     why_inexact = "The learner made fewer than k mistakes, or was equally sure of several rows,"
-    usual_share = USUAL_SHARE
+    takes_class_risks = True
     options = (LEARNER,)
 
     learner: str = "logistic"
 
+    @property
+    def usual_share(self) -> float:
+        return 0.0 if self.learner == GIVEN else USUAL_SHARE
+
     def fitter(
-        self, X: Floats, y: Ints, earlier: Fitter | None = None, aside: Rows | None = None
+        self,
+        X: Floats,
+        y: Ints,
+        earlier: Fitter | None = None,
+        aside: Rows | None = None,
+        *,
+        balanced: bool = False,
+        learned: Mapping[str, Any] | None = None,
     ) -> HoldOutFitter:
+        rows = Rows(X, y)
+        class_count = int(max(y.max(), 1 if aside is None else aside.y.max(), 1)) + 1
+        if learned is not None:
+            restored = restored_scorer(self.learner, learned, X.shape[1], class_count)
+            return HoldOutFitter(lambda: restored, rows)
+        if self.learner == GIVEN:
+            scale = scale_of(X)
+            return HoldOutFitter(lambda: GivenScorer.checked(scale, X.shape[1], class_count), rows)
         if aside is None:
             raise ValueError("the hold-out needs rows set aside")
-        return HoldOutFitter(self.learner, Rows(X, y), aside)
+        train = LEARNERS[self.learner].train
+        return HoldOutFitter(lambda: train(aside, class_count, balanced), rows)
 
     def law_k(self, k: int, support_size: int) -> int:
-        """With w < k mistakes, the bound for w + 1 holds. It is Clopper and Pearson's."""
-        return min(k, support_size + 1)
+        return law_k(k, support_size)
 
     def ideal(self, fit: Classifier, X: Floats, y: Ints) -> IdealFit:
         return IdealFit(fit, None, fit.support, fit.complete or cast(HoldOutFit, fit).equally_sure)
 
     def saved(self, fit: Predictor) -> dict[str, Any]:
         own = cast(HoldOutFit, fit)
-        if self.learner != "logistic":
-            raise ValueError(f"the {LEARNERS[self.learner].title} learner has no plain form")
-        numbers = {f.name: getattr(own.scorer, f.name).tolist() for f in fields(LinearScorer)}
-        return {**numbers, "threshold": None if own.complete else own.threshold}
+        scorer = saved_scorer(own.scorer)
+        if scorer is None:
+            raise ValueError(f"the {LEARNER.choices[self.learner].title} learner has no plain form")
+        return scorer | saved_thresholds(own)
 
     def restored(self, saved: object, dimension: int, class_count: int) -> Predictor:
-        own = msgspec.convert(saved, _Saved)
-        scored = as_count("the scored classes", len(own.offsets), least=2, most=class_count)
-        scorer = LinearScorer(
-            as_numbers("the centre", own.centre, (dimension,)),
-            as_numbers("the scales", own.scales, (dimension,), positive=True),
-            as_numbers("the weights", own.weights, (dimension, scored)),
-            as_numbers("the offsets", own.offsets, (scored,)),
-        )
-        return HoldOutFit(0, 0, (), scorer, -np.inf if own.threshold is None else own.threshold)
+        return restored_fit(saved, restored_scorer(self.learner, saved, dimension, class_count))

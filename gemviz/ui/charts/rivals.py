@@ -34,7 +34,7 @@ class RivalsChart(Chart):
         for live, tradeoff in self._pairs:
             if result := live.result:
                 method, rows = result.recipe.method, list(tradeoff.rows)
-                colour = theme.series[0] if method.usual_share else theme.ink
+                colour = theme.ink if method.has_ideal else theme.series[0]
                 pen = theme.pen(colour, 2)
                 x = [100 * each for each in tradeoff.bounds(rows)]
                 y = [100 * row.unknown_points for row in rows]
