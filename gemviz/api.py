@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -135,7 +135,11 @@ class Certified:
 
 
 def certify(
-    table: Any, label: str | None = None, *, risk: float | None = None, **options: Any
+    table: Any,
+    label: str | None = None,
+    *,
+    risk: float | Mapping[Any, float] | None = None,
+    **options: Any,
 ) -> Certified:
     """Fit a classifier with a guaranteed error rate, as `gemviz fit` does.
 
@@ -143,12 +147,12 @@ def certify(
         table: A data frame, or the path of a table or a document.
         label: The column of the classes. It is guessed, unless two columns could be it.
         risk: The most that the bound may be. By default it is 5% or, on a table that is too small
-            for that, the least that its rows allow.
-        options: The command's other options: `features`, `exclude`, `positive`, `negative`,
-            `groups` (a column's name, or a value for each row), `method`,
-            `ladder`, `learner`, `k`, `confidence`, `any_k`, `set_aside`, `view`, `standardise`,
-            `shuffle` and `seed`; and for reading, `separator`, `decimal`, `header`, `sheet`,
-            `encoding`, `missing`, `keep_case` and `every_row`.
+            for that, the least that its rows allow. A mapping gives some classes a risk each.
+        options: The command's other options: `features`, `exclude`, `scores`, `positive`,
+            `negative`, `method`, `ladder`, `learner`, `k`, `confidence`, `any_k`, `set_aside`,
+            `view`, `standardise`, `shuffle` and `seed`; `groups`, as a column's name or a value for
+            each row; and for reading, `separator`, `decimal`, `header`, `sheet`, `encoding`,
+            `missing`, `keep_case` and `every_row`.
 
     Raises:
         ValueError: If the table cannot be read, or an argument does not suit it.

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 from gemviz.analysis.caveats import group_question, one_class_problem
 from gemviz.analysis.fit import check_rows, shortfall
 from gemviz.analysis.notes import notes_of
+from gemviz.analysis.scores import GIVEN_SCORES, scores_note, with_scores
 from gemviz.errors import DocumentError, TableError, UsageError, UserError
 from gemviz.files.documents import SavedWork
 from gemviz.files.tables.labels import label_candidates
@@ -35,6 +36,7 @@ class Choices:
     Attributes:
         features: Columns, or one text that lists them between commas, or ALL_FEATURES.
         exclude: Columns, likewise.
+        scores: In place of `features`, the columns in which another model has scored the rows.
         x, y: In place of `features`, one or both of two columns.
         method_options: Such as the ladder. Without a `method`, they choose the one that has them.
     """
@@ -43,6 +45,7 @@ class Choices:
     features: Sequence[str] | None = None
     exclude: Sequence[str] | None = None
     group: str | None = None
+    scores: Sequence[str] | None = None
     x: str | None = None
     y: str | None = None
     positive: str | None = None
@@ -58,6 +61,7 @@ class Choices:
     method_options: Mapping[str, str] = field(default_factory=dict)
     k: int | None = None
     risk: float | None = None
+    class_risks: tuple[tuple[str, float], ...] | None = None
     confidence: float | None = None
     any_k: bool | None = None
 
@@ -126,6 +130,8 @@ def settle_table(
         used = {*(features or dataset.learnable)} - {*ruled_out.exclude, ruled_out.group}
         columns = [feature for feature in dataset.features if feature.name in used]
         method = usual_method(columns, bool(choices.view))
+    if choices.class_risks and not method.takes_class_risks:
+        method = next(each() for each in METHODS.values() if each.takes_class_risks)
     recipe = Recipe(preparation, method_of(choices, method, is_default=True), risk=USUAL_RISK)
     settled = _settled(dataset, recipe, choices, notes)
     if not may_guess:
@@ -163,7 +169,11 @@ def settle_document(saved: SavedWork, title: str, choices: Choices) -> Settled:
         preparation = replace(preparation, features=(*(n for n in own if n not in ruled_out),))
     method = method_of(choices, saved.recipe.method)
     recipe = replace(saved.recipe, preparation=_preparation(choices, preparation), method=method)
-    return _settled(dataset, recipe, choices, ["Took the document's settings."])
+    settled = _settled(dataset, recipe, choices, ["Took the document's settings."])
+    # A learner is of use only with the very rows that it was trained on.
+    if not label and settled.recipe.preparation == saved.recipe.preparation and saved.learned:
+        settled.data.learned[saved.recipe.training] = saved.learned
+    return settled
 
 
 def method_of(choices: Choices, base: Method, *, is_default: bool = False) -> Method:
@@ -207,16 +217,32 @@ def find_column(names: Sequence[str], wanted: str) -> str:
 
 
 def _settled(dataset: Dataset, recipe: Recipe, choices: Choices, notes: list[str]) -> Settled:
+    if choices.scores is not None:
+        recipe = _on_scores(dataset, recipe, choices)
+    if choices.given("risk", "class_risks"):
+        recipe = replace(recipe, risk=None, class_risks=())
+    if choices.class_risks and not recipe.method.takes_class_risks:
+        raise UsageError(f"A risk for each class does not go with --method {recipe.method.name}.")
     if choices.k is not None:
         # `check_goal` refuses a k that is out of range, once it can say what the range is.
-        recipe = replace(recipe, k=max(choices.k, 1), risk=None)
-    recipe = replace(recipe, **choices.given("risk", "confidence", "any_k"))
+        recipe = recipe.with_k(max(choices.k, 1))
+    recipe = replace(recipe, **choices.given("risk", "class_risks", "confidence", "any_k"))
     if choices.set_aside == 0 and (recipe.preparation.view or recipe.method.usual_share):
         learner = "A learned view" if recipe.preparation.view else f"--method {recipe.method.name}"
         advice = "" if recipe.preparation.view else " GEM does without: add --method gem."
         raise UsageError(f"{learner} needs rows set aside, so their share cannot be 0.{advice}")
     data = Prepared(dataset, recipe.preparation, recipe.method.usual_share)
+    if choices.scores is not None:
+        notes.append(scores_note(data))
     return Settled(data, recipe, (*notes, *notes_of(data)), choices)
+
+
+def _on_scores(dataset: Dataset, recipe: Recipe, choices: Choices) -> Recipe:
+    learning = choices.given("view", "set_aside", "standardised")
+    if any(learning.values()) or choices.method_options or choices.method not in (None, "hold-out"):
+        raise UsageError("--scores are certified as they are, so nothing can be learned with them.")
+    preparation = with_scores(dataset, recipe.preparation, recipe.preparation.features or ())
+    return replace(recipe, preparation=preparation, method=GIVEN_SCORES)
 
 
 def _ask_about_groups(data: Prepared) -> None:
@@ -264,6 +290,10 @@ def _preparation(choices: Choices, base: Preparation) -> Preparation:
 def _asked_features(choices: Choices, names: Sequence[str]) -> list[str | None] | None:
     """Return the names, with None for an axis that is left open; or None for all features."""
     wanted: Sequence[str | None] | None = choices.features
+    if choices.scores is not None:
+        if choices.given("features", "x", "y"):
+            raise UsageError("--scores take the place of --features, --x and --y.")
+        wanted = _listed_columns(choices.scores, names)
     if wanted is not None and choices.given("x", "y"):
         raise UsageError("Give either --features, or --x and --y.")
     if choices.given("x", "y"):

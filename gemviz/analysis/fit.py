@@ -14,7 +14,7 @@ from gemviz.analysis.caveats import (
     of_ties,
 )
 from gemviz.analysis.failures import reporting_failure
-from gemviz.errors import UserError
+from gemviz.errors import TableError, UserError
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.by_class import (
     ABOUT_CERTIFICATE,
@@ -27,6 +27,7 @@ from gemviz.model.by_class import (
 )
 from gemviz.model.certificate import Certificate, certificate_of
 from gemviz.model.certified import CertifiedModel, Promise
+from gemviz.model.data.classes import find_class
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.intake import Intake
 from gemviz.model.data.partition import rows_for_n
@@ -34,7 +35,14 @@ from gemviz.model.data.prepared import Prepared
 from gemviz.model.gem.classifier import UNKNOWN, GemFit
 from gemviz.model.gem.coverage import BoxCoverage, Coverage, answers_at, unknown_share
 from gemviz.model.gem.region import Region
-from gemviz.model.guarantee import Guarantee, answered_statement, guarantee_of, unknown_statement
+from gemviz.model.guarantee import (
+    Guarantee,
+    answered_statement,
+    guarantee_by_class,
+    guarantee_of,
+    unknown_statement,
+)
+from gemviz.model.holdout.class_risks import ClassRiskFit
 from gemviz.model.law import LARGEST_N, smallest_n
 from gemviz.model.method import Classifier, Fitter, Method
 from gemviz.model.recipe import Recipe
@@ -58,6 +66,7 @@ class FitResult:
             regions, the answer; or UNKNOWN.
         unknown_area: The share of the points' bounding box that gets no answer.
         rests_on_support: Whether row 0 and the support alone would give the same classifier.
+        by_class: With a risk for each class, what met those. `fit` is then its classifier.
     """
 
     data: Prepared
@@ -68,12 +77,15 @@ class FitResult:
     deciding: Ints
     unknown_area: float
     rests_on_support: bool = True
+    by_class: ClassRiskFit | None = None
 
     @cached_property
     def certificate(self) -> Certificate | None:
         """Its classes are named as in `points`. It is None if the guarantee is withheld."""
         if self.guarantee.withheld:
             return None
+        if self.by_class:
+            return self.by_class.certificate(self.points.y, self._of_fitted(self.deciding))
         return certificate_of(
             self.fit,
             self.points.y,
@@ -162,8 +174,9 @@ class FitResult:
     def setting(self) -> str:
         method, fit = self.recipe.method, self.fit
         aside = f", and {len(self.data.aside):,} set aside" * bool(len(self.data.aside))
+        goal = "a risk for each class" if self.by_class else f"k = {fit.k:,}"
         return (
-            f"{method.title} with k = {fit.k:,} on N = {fit.n:,} points{aside} "
+            f"{method.title} with {goal} on N = {fit.n:,} points{aside} "
             f"({self.data.features_used}){method.remark}"
         )
 
@@ -261,6 +274,9 @@ class FitResult:
                 "rows": len(self.data.aside),
                 "fitted_lines": self.points.lines.tolist(),
             }
+        if self.by_class:
+            names = self.points.class_names
+            fields["k_by_class"] = {names[c]: own.k for c, own in self.by_class.by_class.items()}
         premises = self.data.premises
         if len(premises.copies):
             fields["copied_lines"] = self.data.dataset.lines[premises.copies].tolist()
@@ -293,16 +309,18 @@ class Fitting:
         data, same = self.data, earlier if earlier and earlier.suits(data, method) else None
         scaling = data.scaling if method.heeds_scale else None
         self._X: Floats = data.X if scaling else data.points.X
-        self._fitter: Fitter
+        self._fitters: dict[bool, Fitter]
         self._scaling: Scaling | None
         self._turn: Lock
         if same:
-            self._fitter, self._scaling, self._turn = same._fitter, same._scaling, same._turn
+            self._fitters, self._scaling, self._turn = same._fitters, same._scaling, same._turn
         else:
-            self._scaling, self._turn = scaling and scaling.for_rows(data.partition.rows), Lock()
-            self._fitter = data.partition.fitter(
-                method, self._X, data.points.y, earlier._fitter if earlier else None
-            )
+            self._fitters, self._turn = {}, Lock()
+            self._scaling = scaling and scaling.for_rows(data.partition.rows)
+        # After an edit, the last fitter's work may serve. Only that one is kept alive.
+        self._earlier = None
+        if earlier and not self._fitters:
+            self._earlier = earlier._fitters.get(False, earlier._earlier)
         self._of_points: Coverage = Coverage(data.points.X, same._of_points if same else None)
         self._of_box = BoxCoverage(data.points.X)
 
@@ -323,30 +341,64 @@ class Fitting:
         # Beyond the plane, one region can take seconds.
         return work if self._X.shape[1] <= 2 else stepped_in_thread(work, self._turn)
 
+    def _fitter(self, recipe: Recipe) -> Fitter:
+        balanced = recipe.goes_by_class
+        if balanced not in self._fitters:
+            self._fitters[balanced] = self.data.partition.fitter(
+                self.method,
+                self._X,
+                self.data.points.y,
+                self._earlier,
+                balanced=balanced,
+                learned=self.data.learned.get(recipe.training),
+            )
+            self._earlier = None
+        return self._fitters[balanced]
+
     def _result(self, recipe: Recipe) -> Work[FitResult]:
-        k, rests = recipe.k_for(self.data.n), True
+        k, rests, by_class = recipe.k_for(self.data.n), True, None
         with reporting_failure("The fit"):
-            yield from self._fitter.grow(k)
-            fit = self._fitter.fit(k)
+            fitter = self._fitter(recipe)
+            yield from fitter.grow(k)
+            if recipe.training not in self.data.learned:
+                self.data.learned[recipe.training] = fitter.learned()
+            if recipe.goes_by_class:
+                by_class = self._fit_by_class(fitter, recipe)
+            fit = by_class.classifier if by_class else fitter.fit(k)
             if fit.tied:
                 X, y = self._X[self.data.partition.rows], self.data.fitted_points.y
                 rests = yield from self.method.rests_on_support(fit, X, y)
         fit = self.method.in_own_units(fit, self._scaling) if self._scaling else fit
-        return replace((yield from self.described(fit, recipe)), rests_on_support=rests)
+        return replace((yield from self.described(fit, recipe, by_class)), rests_on_support=rests)
 
-    def described(self, fit: Classifier, recipe: Recipe) -> Work[FitResult]:
+    def _fit_by_class(self, fitter: Fitter, recipe: Recipe) -> ClassRiskFit:
+        names, label = self.data.points.class_names, self.data.points.label.name
+        risks = {find_class(names, name, label): risk for name, risk in recipe.class_risks}
+        try:
+            return fitter.fit_by_class(risks, names, **recipe.level)
+        except ValueError as error:
+            raise TableError(f"There are too few rows: {error}.") from None
+
+    def described(
+        self, fit: Classifier, recipe: Recipe, by_class: ClassRiskFit | None = None
+    ) -> Work[FitResult]:
         """Make the result of a fit of these points, wherever it was made."""
+        data = self.data
         deciding = yield from self._of_points.follow(fit)
+        deciding[data.declined] = UNKNOWN
         in_box = yield from self._of_box.follow(fit)
-        of_data = caveats_of(self.data) if self._caveats is None else self._caveats
-        deciding[self.data.declined] = UNKNOWN
-        guarantee = guarantee_of(
-            fit, replace(recipe, method=self.method), standardised=STANDARDISED in of_data
-        ).withholding(tuple(caveat.title for caveat in of_data if caveat.effect == "withheld"))
-        caveats = (*of_data, *of_ties(guarantee.tie_note, guarantee.overshot))
-        if missed := shortfall(recipe, self.data) or guarantee.risk_note(recipe.risk):
+        caveats = caveats_of(data) if self._caveats is None else self._caveats
+        if by_class:
+            certificate = by_class.certificate(data.fitted_points.y, deciding[data.partition.rows])
+            guarantee = guarantee_by_class(by_class, certificate, recipe)
+        else:
+            guarantee = guarantee_of(fit, recipe, standardised=STANDARDISED in caveats)
+            caveats += of_ties(guarantee.tie_note, guarantee.overshot)
+        guarantee = guarantee.withholding(tuple(c.title for c in caveats if c.effect == "withheld"))
+        missed = shortfall(recipe, data) or guarantee.risk_note(recipe.risk)
+        if missed and not guarantee.withheld:
             caveats += (Caveat("risk_not_met", "risk not met", missed),)
-        return FitResult(self.data, recipe, fit, guarantee, caveats, deciding, in_box)
+        return FitResult(data, recipe, fit, guarantee, caveats, deciding, in_box, by_class=by_class)
 
 
 def fitted(data: Prepared, recipe: Recipe) -> FitResult:
@@ -366,7 +418,7 @@ def check_rows(data: Prepared) -> None:
 
 def shortfall(recipe: Recipe, data: Prepared) -> str:
     """Say so if there are too few rows for any k to meet the recipe's risk."""
-    if recipe.risk is None or recipe.k_for_risk(data.n) != 0:
+    if recipe.risk is None or recipe.goes_by_class or recipe.k_for_risk(data.n) != 0:
         return ""
     start = f"No k gives {exact_percent(recipe.risk)}: that takes"
     try:

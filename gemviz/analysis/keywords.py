@@ -17,7 +17,16 @@ from gemviz.model.recipe import METHOD_OPTIONS, check_one_goal
 READING_KEYWORDS = tuple(field.name for field in fields(Reading))
 _AS_IN_CHOICES = ("method", "k", "risk", "confidence", "any_k", "set_aside", "view")
 _NAMES = ("label", "group", "positive", "negative")
-_OTHERS = ("features", "exclude", "groups", "standardise", "shuffle", "seed", "random_state")
+_OTHERS = (
+    "features",
+    "exclude",
+    "scores",
+    "groups",
+    "standardise",
+    "shuffle",
+    "seed",
+    "random_state",
+)
 
 
 def table_of_frame(frame: Any, reading: Reading) -> Table:
@@ -50,7 +59,11 @@ def choices_of_keywords(keywords: Mapping[str, Any]) -> Choices:
     check_one_goal(given.get("k"), given.get("risk"))
     if "k" in given:
         as_count("k", given["k"], least=1)
-    if "risk" in given:
+    class_risks = None
+    if isinstance(given.get("risk"), Mapping):
+        risks = given.pop("risk").items()
+        class_risks = tuple((str(name), as_probability("risk", risk)) for name, risk in risks)
+    elif "risk" in given:
         as_probability("risk", given["risk"])
     if "groups" in given:
         given["group"] = given["groups"]
@@ -59,6 +72,8 @@ def choices_of_keywords(keywords: Mapping[str, Any]) -> Choices:
     choices = Choices(
         features=_columns(given.get("features")),
         exclude=_columns(given.get("exclude")),
+        scores=_columns(given.get("scores")),
+        class_risks=class_risks,
         standardised=bool(given.get("standardise")),
         aside_seed=given.get("random_state"),
         method_options={name: given[name] for name in METHOD_OPTIONS if name in given},
@@ -110,8 +125,8 @@ def keywords_of_estimator(model: Any) -> dict[str, Any]:
     if not (isinstance(model, GEMClassifier | HoldOutClassifier) and hasattr(model, "k_")):
         raise ValueError(f"model must be a fitted classifier of gemviz's, got {model!r}")
     given: dict[str, Any] = model.get_params(deep=False)
-    if given.pop("estimator", None) is not None or isinstance(model.k_, dict):
-        raise ValueError("only the default learner, with one risk for all classes, can be shown")
+    if given.pop("estimator", None) is not None:
+        raise ValueError("only the default learner can be shown")
     del given["unknown"]
     method = "gem" if isinstance(model, GEMClassifier) else "hold-out"
     return given | {"method": method, "k": None if model.risk else model.k_}

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.notes import notes_of
 from gemviz.analysis.replay import classed_points
+from gemviz.analysis.scores import GIVEN_SCORES
 from gemviz.files.documents import SUFFIX
 from gemviz.files.exports import points_csv
 from gemviz.model.data.dataset import Dataset
@@ -107,7 +108,7 @@ def _command(result: FitResult) -> str:
     def column(name: str) -> str:
         return str(dataset.column_names.index(name) + 1) if "," in name else name
 
-    meets_risk = bool(recipe.k_for_risk(data.n))
+    meets_risk = bool(recipe.k_for_risk(data.n)) and not recipe.goes_by_class
     flags = {
         "label": dataset.label.name,
         "features": "all" if how.features is None else ",".join(map(column, names)),
@@ -127,10 +128,15 @@ def _command(result: FitResult) -> str:
         "confidence": recipe.confidence,
         "any-k": recipe.any_k,
     }
+    if recipe.method == GIVEN_SCORES:
+        flags["scores"] = flags.pop("features")
+        del flags["learner"]
     given = (
         (flag, value) for flag, value in flags.items() if value is not None and value is not False
     )
     words += [f"--{flag}" if value is True else f"--{flag}={value}" for flag, value in given]
+    if recipe.goes_by_class:
+        return shlex.join([*words, *(f"--risk={name}={r}" for name, r in recipe.class_risks)])
     return shlex.join(words if meets_risk else [*words, "-k", str(result.fit.k)])
 
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import fields
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 from gemviz.analysis.choices import USUAL_RISK
 from gemviz.errors import UsageError
@@ -113,10 +114,18 @@ def add_fit_options(parser: argparse.ArgumentParser) -> None:
     add_k_option(goal)
     goal.add_argument(
         "--risk",
-        type=probability(0.05),
-        metavar="R",
+        action=_RiskAction,
+        type=_risk,
+        metavar="[CLASS=]R",
         help="in place of -k: take the largest k whose error bound is at most this "
-        f"(default: {USUAL_RISK})",
+        f"(default: {USUAL_RISK}); or, given once for each of some classes, bound their errors",
+    )
+    parser.add_argument(
+        "--scores",
+        action="append",
+        metavar="COLUMN,...",
+        help="certify a model made elsewhere, which never saw these rows, by its scores: one "
+        "column for the --positive class, or one for each class",
     )
     parser.add_argument(
         "--any-k",
@@ -135,6 +144,28 @@ def add_fit_options(parser: argparse.ArgumentParser) -> None:
     # Without one, a document keeps its own.
     parser.set_defaults(seed=None)
     add_learning_options(parser, "with --set-aside 0, the guarantee is then approximate")
+
+
+class _RiskAction(argparse.Action):
+    """Sets `risk`, or adds to `class_risks`."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        name, risk = values
+        earlier = dict(getattr(namespace, "class_risks", ()))
+        if name in earlier:
+            raise argparse.ArgumentError(self, f"names the class {name!r} twice")
+        if (name and namespace.risk is not None) or (earlier and not name):
+            raise argparse.ArgumentError(self, "is for all classes, or for named ones")
+        if name:
+            namespace.class_risks = (*earlier.items(), (name, risk))
+        else:
+            namespace.risk = risk
+
+
+def _risk(text: str) -> tuple[str, float]:
+    """Read "0.05" or "sick=0.1". A class's name may hold an equals sign, as "<=50K" does."""
+    name, _, number = text.rpartition("=")
+    return name, probability(0.05)(number)
 
 
 def add_k_option(parser: argparse._ActionsContainer) -> None:
@@ -206,7 +237,9 @@ def refuse(arguments: argparse.Namespace, options: Sequence[str], rule: str) -> 
     for option in options:
         value = getattr(arguments, option)
         if value is not None and value is not False:
-            flag = {"k": "-k", "standardised": "--standardise"}.get(option, f"--{option}")
+            flag = {"k": "-k", "standardised": "--standardise", "class_risks": "--risk"}.get(
+                option, f"--{option}"
+            )
             raise UsageError(f"{flag.replace('_', '-')} {rule}.")
 
 

@@ -35,11 +35,17 @@ Seed = Annotated[int, Meta(ge=0, le=LARGEST_SEED)]
 
 
 class SavedWork(NamedTuple):
-    """`window` has the JSON of each feature's own part, which only that feature understands."""
+    """A document's content.
+
+    Attributes:
+        window: The JSON of each feature's own part, which only that feature understands.
+        learned: The recipe's trained learner, if it has one with a plain form.
+    """
 
     dataset: Dataset
     recipe: Recipe
     window: Mapping[str, Raw]
+    learned: dict[str, Any] | None = None
 
 
 class SavedPopulation(Struct):
@@ -151,6 +157,7 @@ class _Document(Struct):
     dataset: SavedDataset
     recipe: Recipe
     window: dict[str, Raw] = {}
+    learned: dict[str, Any] | None = None
 
 
 def write_document(path: Path, work: SavedWork) -> None:
@@ -159,6 +166,7 @@ def write_document(path: Path, work: SavedWork) -> None:
         "recipe": saved_recipe(work.recipe),
         "dataset": SavedDataset.of(work.dataset),
         "window": work.window,
+        "learned": work.learned,
     }
     write_atomically(path, DOCUMENT.encoded(document))
 
@@ -173,7 +181,7 @@ def read_document(path: Path) -> SavedWork:
     with DOCUMENT.reporting_damage_to(path):
         data = migrations.current_document(data, version)
         saved = msgspec.json.decode(data, type=_Document, dec_hook=decoded_method)
-        return SavedWork(saved.dataset.restored(), saved.recipe, saved.window)
+        return SavedWork(saved.dataset.restored(), saved.recipe, saved.window, saved.learned)
 
 
 def saved_recipe(recipe: Recipe) -> dict[str, Any]:

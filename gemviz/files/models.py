@@ -100,7 +100,7 @@ def model_bytes(model: CertifiedModel) -> bytes:
     except ValueError as error:
         raise UserError(
             f"No model can be written: {error}. Save a document instead, from which gemviz predict "
-            "trains it again, or choose the logistic learner."
+            "trains it again, or choose another learner."
         ) from None
     features = [_Feature(each.name, each.spelling, each.is_flag) for each in schema.features]
     if encoding:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
+from gemviz.model.certificate import Certificate
+from gemviz.model.holdout.class_risks import ClassRiskFit
 from gemviz.model.law import ErrorLaw
 from gemviz.model.method import Classifier
 from gemviz.model.recipe import Recipe
@@ -19,7 +21,8 @@ class Guarantee:
     """With `confidence`, the probability of a wrong answer is at most `bound`.
 
     Attributes:
-        law: For k, unless ties pushed |Q| past k or the method has a tighter one.
+        law: For k, unless ties pushed |Q| past k or the method has a tighter one. With a risk for
+            each class, it is that of the named class with the largest bound.
         bound: None if it is `withheld`.
         looked_at: The settings that may have been picked by looking. The bound covers that.
         approximate: Whether ties pushed |Q| past k, or the features were standardised on the
@@ -123,6 +126,15 @@ def guarantee_of(fit: Classifier, recipe: Recipe, *, standardised: bool = False)
         approximate=overshot or standardised,
         tie_note=note,
         overshot=overshot,
+    )
+
+
+def guarantee_by_class(fit: ClassRiskFit, certificate: Certificate, recipe: Recipe) -> Guarantee:
+    """State the bound of each named class. The overall one is that of the worst of all classes."""
+    by_class = {str(fit.class_names[label]): own.bound for label, own in fit.by_class.items()}
+    worst = max(fit.by_class.values(), key=lambda own: own.bound)
+    return Guarantee(
+        worst.law, recipe.confidence, certificate.wrong, recipe.looked_at, by_class=by_class
     )
 
 

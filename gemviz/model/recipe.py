@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gemviz.model.arrays import as_count, as_probability
@@ -84,6 +84,20 @@ class Recipe:
     def level(self) -> dict[str, Any]:
         """The keywords that say how sure a bound must be, as `ErrorLaw.bound` takes them."""
         return {"confidence": self.confidence, "any_k": self.any_k, "tries": self.looking.tries}
+
+    @property
+    def goes_by_class(self) -> bool:
+        """Whether the `class_risks` are in force. Not every method can meet them."""
+        return bool(self.class_risks) and self.method.takes_class_risks
+
+    @property
+    def training(self) -> tuple[Method, bool]:
+        """All that a learner depends on besides its rows: the method, and whether it balances."""
+        return self.method, self.goes_by_class
+
+    def with_k(self, k: int) -> "Recipe":
+        """Return the same with this k, in place of any risk."""
+        return replace(self, k=k, risk=None, class_risks=())
 
     @property
     def looked_at(self) -> tuple[str, ...]:

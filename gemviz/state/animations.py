@@ -90,7 +90,7 @@ def sweep_shots(fitting: Fitting, recipe: Recipe) -> Work[list[Shot]]:
 
 
 def _fit(fitting: Fitting, recipe: Recipe, k: int) -> Work[FitResult]:
-    return reporting(fitting.result(replace(recipe, k=k, risk=None)), 0.0)
+    return reporting(fitting.result(recipe.with_k(k)), 0.0)
 
 
 def swept_values(last: int) -> list[int]:

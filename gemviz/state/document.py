@@ -94,7 +94,7 @@ class Document:
 
     def set_k(self, k: int) -> None:
         """Take k from the user, in place of any stated risk."""
-        self.change(k=as_count("k", k, least=1, most=self.largest_k), risk=None)
+        self.use(self.recipe.with_k(as_count("k", k, least=1, most=self.largest_k)))
 
     def change(self, **changes: Any) -> None:
         """Change fields of the `Recipe`, other than its preparation."""

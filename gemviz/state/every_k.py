@@ -95,7 +95,7 @@ class Tradeoff:
                     self._method = recipe.method
                     self._publish([])
                 self._swept = wanted
-                self._jobs.start(self, "Trying every k", self._sweep(replace(recipe, risk=None)))
+                self._jobs.start(self, "Trying every k", self._sweep(recipe.with_k(recipe.k)))
 
     def _sweep(self, recipe: Recipe) -> Work[None]:
         fitting = self._live.another_fitting()

@@ -262,7 +262,7 @@ class Loader:
         self._use("Generate", Prepared(generated(population, n, seed)))
 
     def start_empty(self) -> None:
-        self._document.change(k=K_FOR_DRAWING, risk=None)
+        self._document.use(self._document.recipe.with_k(K_FOR_DRAWING))
         self._use("New", Prepared(Dataset()))
 
     def _read(self, origin: Origin, then: Callable[[], None]) -> Work[None]:

@@ -316,7 +316,7 @@ class Replay:
             caveats += (STANDARDISED,)
         self._fitting = Fitting(seen, method, self._fitting, caveats)
         try:
-            fit = yield from self._fitting.result(replace(recipe, k=self._document.k, risk=None))
+            fit = yield from self._fitting.result(recipe.with_k(self._document.k))
         except UserError as error:
             self._display.present(self, replace(scene, hint=str(error)))
             return

@@ -216,7 +216,7 @@ def _trial_scene(run: Run, index: int, view: TrialView, recipe: Recipe) -> Work[
     preparation = Preparation(set_aside=run.experiment.share, keep_order=True)
     data = yield from in_thread(lambda: ready(Prepared(points, preparation), with_caveats=False))
     fitting = Fitting(data, method, caveats=run.plan.caveats)
-    recipe = replace(recipe, preparation=preparation, method=method, k=view.fit.k, risk=None)
+    recipe = replace(recipe, preparation=preparation, method=method).with_k(view.fit.k)
     result = yield from fitting.described(view.fit, recipe)
 
     def shade(places: Floats) -> Floats:

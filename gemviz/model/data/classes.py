@@ -46,13 +46,16 @@ class ClassChoice:
         """Mark the rows that have one of the chosen classes."""
         return np.isin(dataset.y, [*chain(*self.members)])
 
+    def names(self, dataset: Dataset) -> tuple[str, ...]:
+        """Name the classes that a method sees."""
+        return tuple(_name(dataset.class_names, side) for side in self.members)
+
     def applied(self, rows: Dataset) -> Dataset:
         """Give rows of the chosen classes the labels that a method sees."""
         if self.members == [[label] for label in range(len(rows.class_names))]:
             return rows
-        names = tuple(_name(rows.class_names, side) for side in self.members)
         y = np.isin(rows.y, self.members[1]).astype(np.intp)
-        return replace(rows, y=y, class_names=names, population=None)
+        return replace(rows, y=y, class_names=self.names(rows), population=None)
 
     @property
     def single(self) -> int | None:

@@ -4,7 +4,7 @@ guarantee on those others nothing. This is our extension of the paper."""
 import math
 from bisect import bisect_left
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -57,9 +57,11 @@ class Partition(NamedTuple):
         start = largest[(offsets**2).sum(axis=1).argmin()]
         return Partition(aside, np.append(start, np.delete(np.arange(len(y)), aside)))
 
-    def fitter(self, method: Method, X: Floats, y: Ints, earlier: Fitter | None = None) -> Fitter:
+    def fitter(
+        self, method: Method, X: Floats, y: Ints, earlier: Fitter | None = None, **how: Any
+    ) -> Fitter:
+        """Start a method on these rows. `how` are the keywords of `Method.fitter`."""
         if not len(self.aside):
-            return method.fitter(X, y, earlier)
-        return method.fitter(
-            X[self.rows], y[self.rows], earlier, Rows(X[self.aside], y[self.aside])
-        )
+            return method.fitter(X, y, earlier, **how)
+        aside = Rows(X[self.aside], y[self.aside])
+        return method.fitter(X[self.rows], y[self.rows], earlier, aside, **how)

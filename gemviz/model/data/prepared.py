@@ -45,6 +45,8 @@ class Prepared:
         order_is_mended: Whether the rows were shuffled because they are plainly sorted.
         file_order: The independent rows, in their order before it was mended. Any other rows
             belong to a group that is set aside.
+        learned: A cache of what each method has learned from those rows, as plain JSON, by the
+            recipe's `training`. A document stores it, so that nothing is trained anew.
 
     Raises:
         TableError: If the preparation does not suit the dataset, or leaves no rows.
@@ -63,6 +65,7 @@ class Prepared:
         self.own_share = _share(self.preparation, bool(chosen.word_columns or incomplete.any()))
         self.share = self.own_share or usual_share
         self._by_share = {self.share: self}
+        self.learned: dict[tuple[Method, bool], dict[str, Any] | None] = {}
 
         self._skipped = dataset.y == NO_CLASS
         if not self.share:

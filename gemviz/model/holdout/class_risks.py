@@ -2,10 +2,11 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from gemviz.model.arrays import Ints, as_probability
+from gemviz.model.arrays import Ints
 from gemviz.model.certificate import Certificate, certificate_of
 from gemviz.model.gem.classifier import UNKNOWN
 from gemviz.model.holdout.fit import NO_THRESHOLD, HoldOutFit, Mistakes, law_k
@@ -57,13 +58,14 @@ class ClassRiskFit:
             y,
             answers,
             self.class_names,
-            _shared(self.confidence, self.tries),
+            self.confidence,
             any_k=self.any_k,
+            tries=self.tries,
             approximate=True,
         )
         worst = max(lines.wrong_by_class.values())
         among = worst / (worst + lines.right)
-        return replace(lines, wrong=worst, wrong_among_answers=among, confidence=self.confidence)
+        return replace(lines, wrong=worst, wrong_among_answers=among)
 
 
 def fit_by_class(
@@ -84,21 +86,21 @@ def fit_by_class(
         raise ValueError(
             f"risks must name some of the labels 0 to {len(class_names) - 1}, got {dict(risks)}"
         )
-    level = _shared(as_probability("confidence", confidence), len(risks) * tries)
+    level: dict[str, Any] = {"confidence": confidence, "any_k": any_k, "tries": len(risks) * tries}
     thresholds = [NO_THRESHOLD] * scorer.class_count
     support: list[int] = []
     by_class = {}
     for label, risk in risks.items():
         # As in the whole sample, N is one more than the rows that count.
         n = int(np.count_nonzero(y[1:] == label)) + 1
-        k = _k_for_class(class_names[label], n, risk, level, any_k)
+        k = _k_for_class(class_names[label], n, risk, level)
         own = mistakes.only(y[mistakes.rows] == label)
         for answer in range(scorer.class_count):
             if answer != label:
                 thresholds[answer] = max(thresholds[answer], own.threshold(k))
         support += own.rows[:k].tolist()
         law = ErrorLaw(n, law_k(k, len(own.rows[:k])))
-        by_class[label] = ClassBound(k, law, law.bound(level, any_k=any_k))
+        by_class[label] = ClassBound(k, law, law.bound(**level))
 
     classifier = HoldOutFit(
         len(y),
@@ -112,17 +114,12 @@ def fit_by_class(
     return ClassRiskFit(classifier, by_class, tuple(class_names), confidence, any_k, tries)
 
 
-def _k_for_class(name: Hashable, n: int, risk: float, confidence: float, any_k: bool) -> int:
-    k = largest_k(n, risk=risk, confidence=confidence, any_k=any_k) if n > 1 else 0
+def _k_for_class(name: Hashable, n: int, risk: float, level: dict[str, Any]) -> int:
+    k = largest_k(n, risk=risk, **level) if n > 1 else 0
     if not k:
-        needed = smallest_n(1, risk=risk, confidence=confidence, any_k=any_k) - 1
+        needed = smallest_n(1, risk=risk, **level) - 1
         raise ValueError(
             f"a risk of {risk} for class {name!r} needs {needed} of its rows besides those set "
             f"aside, got {n - 1}"
         )
     return k
-
-
-def _shared(confidence: float, parts: float) -> float:
-    """Return the confidence that each of several claims needs, for all to hold together."""
-    return 1 - (1 - confidence) / parts

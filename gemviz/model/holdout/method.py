@@ -97,6 +97,10 @@ class HoldOut(Method):
     def usual_share(self) -> float:
         return 0.0 if self.learner == GIVEN else USUAL_SHARE
 
+    @property
+    def remark(self) -> str:
+        return ", on given scores" if self.learner == GIVEN else super().remark
+
     def fitter(
         self,
         X: Floats,

@@ -23,7 +23,7 @@ from gemviz.model.data.classes import default_positive
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.partition import USUAL_SHARE
 from gemviz.model.data.preparation import Preparation
-from gemviz.model.wording import counted, joined, listed_names
+from gemviz.model.wording import counted, joined
 from gemviz.model.work import Work, in_thread
 from gemviz.state.jobs import Jobs
 from gemviz.state.loading import MOST_CLASSES, ColumnChoice, Origin, for_the_canvas, proposal
