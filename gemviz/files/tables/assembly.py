@@ -13,7 +13,8 @@ from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import Floats, Ints, frozen_copy
 from gemviz.model.data.cells import DecimalMarks, decimal_marks, marks_among, unmarked
-from gemviz.model.data.columns import TEXT, Column, Texts
+from gemviz.model.data.coded_texts import TEXT, CodedTexts, Texts
+from gemviz.model.data.columns import Column
 from gemviz.model.data.frames import column_of_values
 from gemviz.model.data.schema import distinct_names
 
@@ -25,7 +26,7 @@ Lines = Sequence[int] | Ints
 
 def assemble_table(
     headings: Sequence[str],
-    grid: Sequence[Texts] | Texts,
+    grid: Sequence[CodedTexts | Texts | Floats] | Texts,
     lines: Lines,
     reading: Reading,
     stored: Floats | None = None,
@@ -39,24 +40,28 @@ def assemble_table(
         stored: By column, the cells that the file holds as numbers, and NaN for the others.
     """
     spelling = reading.spelling
+    coded = list(map(_coded, grid))
 
     def own_marks(at: int) -> DecimalMarks:
-        if spelling.decimal or grid[at].dtype == float:
+        cells = coded[at]
+        if spelling.decimal or not isinstance(cells, CodedTexts):
             return spelling.decimal
-        written = grid[at] if stored is None else grid[at][np.isnan(stored[at])]
-        return decimal_marks(written.tolist())
+        if stored is None:
+            return cells.decimal_marks()
+        return decimal_marks(cells.at(np.isnan(stored[at])))
 
     proven = [own_marks(at) for at in range(len(grid))]
     table_marks = marks_among(proven)
     columns = []
     for at, heading in enumerate(map(unmarked, headings)):
-        if grid[at].dtype == float:
-            columns.append(number_column(heading, grid[at], reading))
+        cells = coded[at]
+        if not isinstance(cells, CodedTexts):
+            columns.append(number_column(heading, cells, reading))
             continue
         columns.append(
             Column(
                 heading,
-                grid[at].astype(TEXT),
+                cells,
                 None if stored is None else stored[at].copy(),
                 replace(spelling, decimal=proven[at] or table_marks),
                 mark_is_named=bool(reading.decimal),
@@ -66,6 +71,12 @@ def assemble_table(
         )
     decimal = table_marks if len(table_marks) == 1 else None
     return replace(assemble_columns(columns, lines), reading=replace(reading, decimal=decimal))
+
+
+def _coded(cells: CodedTexts | Texts | Floats) -> CodedTexts | Floats:
+    if isinstance(cells, CodedTexts) or cells.dtype == float:
+        return cells
+    return CodedTexts.of(cells.tolist())
 
 
 def packed(rows: Iterator[list[str]], width: int) -> Texts:

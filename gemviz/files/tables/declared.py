@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from gemviz.errors import TableError
 from gemviz.files.tables.assembly import assemble_table, packed
 from gemviz.files.tables.delimited import LONGEST_LINE, split_lines
@@ -15,9 +13,9 @@ from gemviz.files.tables.layout import trimmed
 from gemviz.files.tables.reading import Reading
 from gemviz.files.tables.separators import split_cells
 from gemviz.files.tables.table import Table
-from gemviz.model.arrays import frozen_copy
 from gemviz.model.data.cells import class_key
-from gemviz.model.data.columns import TEXT, Column, Kind, Texts
+from gemviz.model.data.coded_texts import CodedTexts, Texts
+from gemviz.model.data.columns import Column, Kind
 from gemviz.model.wording import listed_lines, quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -245,7 +243,7 @@ def _as_declared(column: Column, attribute: _Attribute, lines: list[int]) -> Col
     return replace(column, declared=attribute.kind)
 
 
-def _declared_values(texts: list[str], attribute: _Attribute, lines: list[int]) -> Texts:
+def _declared_values(texts: list[str], attribute: _Attribute, lines: list[int]) -> CodedTexts:
     """A value that is not declared may still be another spelling of one, as 1.0 is of 1."""
     spelt = {class_key(value): value for value in (*attribute.values, "?")}
     meant = {value: value for value in attribute.values}
@@ -256,4 +254,4 @@ def _declared_values(texts: list[str], attribute: _Attribute, lines: list[int]) 
                 f"{quoted(text)} is not a declared value of {quoted(attribute.name)}."
             )
         meant.setdefault(text, spelt[class_key(text)])
-    return frozen_copy(np.array([meant[text] for text in texts], TEXT))
+    return CodedTexts.of(meant[text] for text in texts)

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -25,8 +25,9 @@ from gemviz.files.tables.separators import (
     unwrapped,
 )
 from gemviz.files.tables.table import Table
+from gemviz.model.arrays import Floats
 from gemviz.model.data.cells import is_number, is_word
-from gemviz.model.data.columns import Texts
+from gemviz.model.data.coded_texts import CodedTexts
 from gemviz.model.wording import folded, listed_lines
 
 LONGEST_LINE = 100 * limits.MOST_COLUMNS
@@ -53,12 +54,23 @@ def split_lines(text: str) -> list[str]:
     limits.check_size(len(lines) // 2 - limits.SPARE_LINES, 1)
     if len(lines) > limits.MOST_ROWS:
         limits.check_size(len(lines) - lines.count("") - limits.SPARE_LINES, 1)
-    if max(map(len, lines)) > LONGEST_LINE:
+    if _has_overlong_line(text):
         raise TableError(f"A line is longer than the limit of {LONGEST_LINE:,} characters.")
     # A spreadsheet that took each line for one cell saves it in quotes.
     if all(_ONE_QUOTED_CELL.fullmatch(line) for line in lines if line):
         return [line[1:-1].replace('""', '"') for line in lines]
     return lines
+
+
+def _has_overlong_line(text: str) -> bool:
+    """Leap from line end to line end, which is quicker than measuring every line."""
+    start = 0
+    while len(text) - start > LONGEST_LINE:
+        last_end = text.rfind("\n", start, start + LONGEST_LINE + 1)
+        if last_end < 0:
+            return True
+        start = last_end + 1
+    return False
 
 
 def parse_delimited(text: str, reading: Reading, single_column: bool) -> Table:
@@ -114,21 +126,18 @@ def _as_it_stands(text: str, lines: list[str], layout: Layout, reading: Reading)
     headings = top.headings + [""] * (layout.width - len(top.headings))
     # Only classifying writes cells out again, so a long table's numbers need not keep their text.
     plain = len(body) > LONG and layout.separator != ";" and reading.decimal != ","
-    columns = (
-        load_numbers(text, body, layout, headings) if plain and not reading.every_row else None
-    )
+    columns: Sequence[CodedTexts | Floats] | None = None
+    if plain and not reading.every_row:
+        columns = load_numbers(body, layout, headings)
     if columns:
         reading = replace(reading, decimal=".")
     elif (top.headings and filled[0] in body) or not (columns := load_texts(body, layout)):
         return None
-    if not text.isascii() or any(space in text for space in " \t" if space != layout.separator):
-        strip = np.vectorize(str.strip, [object])
-        columns = [strip(cells) if cells.dtype == object else cells for cells in columns]
     table = assemble_table(headings, columns, numbers[start:], replace(reading, header=top.line))
     return None if _may_hold_text(table, columns, layout) else table.noting(top.note)
 
 
-def _may_hold_text(table: Table, columns: list[Texts], layout: Layout) -> bool:
+def _may_hold_text(table: Table, columns: Sequence[CodedTexts | Floats], layout: Layout) -> bool:
     """Look for a row such as a title or a line of units, with no number and no usual word."""
     suspects = np.arange(table.row_count)
     for index in layout.numeric:
@@ -139,11 +148,12 @@ def _may_hold_text(table: Table, columns: list[Texts], layout: Layout) -> bool:
             return True
     # The first cell proves nothing, since the title of a section may be a usual word.
     for index in range(1, layout.width):
-        if columns[index].dtype == float:
-            continue
-        texts = columns[index][suspects].tolist()
-        new = {text for text in set(texts) if not layout.recurs(index, text)}
-        suspects = suspects[[text in new for text in texts]] if new else suspects[:0]
+        column = columns[index]
+        if isinstance(column, CodedTexts):
+            new = {text for text in column.counts(suspects) if not layout.recurs(index, text)}
+            if not new:
+                return False
+            suspects = suspects[[text in new for text in column.at(suspects)]]
     return len(suspects) > 0
 
 
@@ -234,6 +244,10 @@ def _ends_in_half_a_word(table: Table, layout: Layout) -> bool:
         return False
     texts = table.columns[-1].texts
     last = folded(texts[-1])
-    earlier = Counter(map(folded, texts[:-1])) if is_word(last) else Counter[str]()
+    if not is_word(last):
+        return False
+    earlier = Counter[str]()
+    for text, count in Counter(texts[:-1]).items():
+        earlier[folded(text)] += count
     longer = sum(count for word, count in earlier.items() if word.startswith(last))
     return last not in earlier and longer > 1 and len(earlier) < len(texts) / 2

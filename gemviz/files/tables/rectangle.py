@@ -1,20 +1,31 @@
-"""Loading whole rows of text at the speed of numpy's parser."""
+"""Loading whole rows of text at the speed of Arrow's parser, which makes no Python strings."""
 
 import math
 import re
-from typing import Any
+from io import BytesIO
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gemviz.files.tables.labels import label_strength
 from gemviz.files.tables.layout import Layout
-from gemviz.model.data.cells import NO_NUMBER, decimal_marks, is_plain_number, is_word
-from gemviz.model.data.columns import Texts
+from gemviz.model.arrays import Floats
+from gemviz.model.data.cells import NO_NUMBER, decimal_marks, is_word
+from gemviz.model.data.coded_texts import CodedTexts
 from gemviz.model.data.order import MOST_CLASSES
 
+if TYPE_CHECKING:
+    from arro3.core import ChunkedArray, DataType
+
+# Rows are parsed this many at a time, which is quicker than all at once.
+BATCH_ROWS = 10_000
+# Arrow makes a null of an empty cell, and hands a column with nulls over slowly, cell by cell.
+# So empty cells are filled with this: NaN among numbers, and taken out of text again.
+FILLER = "+nAN"
+
 _LEADING_ZERO = re.compile(r"0\d")
-# Python's `float` takes "1_0" for a number. Starting with the rare sign makes the search quick.
-_GROUPED_BY_UNDERSCORE = re.compile(r"_(?<=\d_)\d")
 
 
 class _NumberOrGap(dict[str, float]):
@@ -28,33 +39,44 @@ _CELL_VALUES = _NumberOrGap(
 )
 
 
-def load_texts(lines: list[str], layout: Layout) -> list[Texts] | None:
+def load_texts(lines: list[str], layout: Layout) -> list[CodedTexts] | None:
     """Return the columns of cells, or None unless all rows are whole."""
-    return _loaded(lines, layout, [], with_gaps=False)
+    from arro3.core import DataType
+
+    arrays = _parsed(lines, layout, [], DataType.float64())
+    return None if arrays is None else list(map(_texts, arrays))
 
 
 def load_numbers(
-    text: str, lines: list[str], layout: Layout, headings: list[str]
-) -> list[Texts] | None:
+    lines: list[str], layout: Layout, headings: list[str]
+) -> list[CodedTexts | Floats] | None:
     """Return columns of floats where no text is needed, or None if numbers may not be plain.
 
-    `lines` are the rows of `text`. A plain number has a decimal point, and no other mark.
+    A plain number has a decimal point, and no other mark.
     """
+    from arro3.core import DataType
+
     floats = [at for at in layout.numeric if not _needs_text(at, layout, headings[at])]
     if not floats:
         return None
-    columns = None
-    if all(is_plain_number(cell) for at in floats for cell in layout.column(at)[1:]):
-        columns = _loaded(lines, layout, floats, with_gaps=False)
-    if columns is None and not _GROUPED_BY_UNDERSCORE.search(text):
-        columns = _loaded(lines, layout, floats, with_gaps=True)
-    if columns is None:
-        return None
-    for at in {*layout.numeric} - {*floats}:
-        cells = list(dict.fromkeys(columns[at].tolist()))
-        if "," in "".join(cells) or "," in decimal_marks(cells):
-            return None
-    return columns
+    # Arrow knows no gap but an empty cell, and allows no space around a number.
+    for number_type in (DataType.float64(), DataType.string()):
+        arrays = _parsed(lines, layout, floats, number_type)
+        if arrays is None:
+            continue
+        try:
+            columns = [_numbers(a) if at in floats else _texts(a) for at, a in enumerate(arrays)]
+        except ValueError:
+            continue
+        return None if any(_may_have_commas(columns[at]) for at in layout.numeric) else columns
+    return None
+
+
+def _may_have_commas(cells: CodedTexts | Floats) -> bool:
+    if not isinstance(cells, CodedTexts):
+        return False
+    distinct = cells.distinct.tolist()
+    return "," in "".join(distinct) or "," in decimal_marks(distinct)
 
 
 def _needs_text(index: int, layout: Layout, heading: str) -> bool:
@@ -70,18 +92,85 @@ def _needs_text(index: int, layout: Layout, heading: str) -> bool:
     return has_few_values and (is_outermost or not all(map(str.isdigit, cells)))
 
 
-def _loaded(
-    lines: list[str], layout: Layout, floats: list[int], with_gaps: bool
-) -> list[Texts] | None:
-    kinds: list[tuple[str, type]] = [(str(at), object) for at in range(layout.width)]
+def _parsed(
+    lines: list[str], layout: Layout, floats: list[int], number_type: "DataType"
+) -> "list[ChunkedArray] | None":
+    """Return Arrow's columns, or None unless each line is a whole row of the right types."""
+    from arro3.core import DataType, Field, Schema
+    from arro3.io import read_csv
+
+    # Arrow takes a single byte for the separator, which must not split the filler.
+    if not layout.separator.isascii() or layout.separator in FILLER:
+        return None
+    types = [DataType.dictionary(DataType.int32(), DataType.string())] * layout.width
     for at in floats:
-        kinds[at] = (str(at), float)
-    converters: Any = dict.fromkeys(floats, _CELL_VALUES.__getitem__) if with_gaps else None
+        types[at] = number_type
+    batches = (lines[at : at + BATCH_ROWS] for at in range(0, len(lines), BATCH_ROWS))
     try:
-        rows = np.loadtxt(lines, kinds, None, layout.separator, converters, quotechar='"', ndmin=1)
-    except ValueError:
+        table = read_csv(
+            BytesIO(b"".join(_filled(batch, layout.separator) for batch in batches)),
+            Schema([Field(str(at), kind) for at, kind in enumerate(types)]),
+            has_header=False,
+            batch_size=min(len(lines), BATCH_ROWS),
+            delimiter=layout.separator,
+        ).read_all()
+    except MemoryError:
+        raise
+    except Exception:  # The library has no narrower class for a row that does not fit.
         return None
+    return table.columns if table.num_rows == len(lines) else None
+
+
+def _filled(lines: list[str], separator: str) -> bytes:
+    """Return lines with FILLER in each empty cell. Raise ValueError if they hold it already."""
+    text = "\n".join(["", *lines, ""])
+    if FILLER[0] in text and FILLER in text:
+        raise ValueError("a cell holds the filler")
+    data = text.encode()
+    characters = np.frombuffer(data, np.uint8)
+    is_edge = (characters == ord(separator)) | (characters == ord("\n"))
+    empty_cells = np.flatnonzero(is_edge[:-1] & is_edge[1:]) + 1
+    cuts = [1, *empty_cells.tolist(), len(data)]
+    return FILLER.encode().join([data[start:end] for start, end in pairwise(cuts)])
+
+
+def _texts(array: "ChunkedArray") -> CodedTexts:
+    """Join the batches of a column, each of which has its own dictionary of cells."""
+    from arro3.core import dictionary_dictionary, dictionary_indices
+
+    # An empty pair of quotes still makes a null.
+    if array.null_count:
+        return CodedTexts.of(map(_cell, array.to_pylist()))
+    texts: list[str] = []
+    codes = []
+    for batch in array.chunks:
+        codes.append(dictionary_indices(batch).to_numpy() + len(texts))
+        texts += dictionary_dictionary(batch).to_numpy().tolist()
+    return CodedTexts.of(map(_cell, texts), np.concatenate(codes))
+
+
+def _cell(parsed: str | None) -> str:
+    return (parsed or "").replace(FILLER, "").strip()
+
+
+def _numbers(array: "ChunkedArray") -> Floats:
+    """Return a column of floats or of their text. Raise ValueError if one is not plain."""
+    from arro3.core import DataType
+
+    numbers: Floats
+    if DataType.is_string(array.type):
+        cells = [cell or "" for cell in _values(array).tolist()]
+        # Python's `float` takes "1_0" for a number.
+        if "_" in "".join(cells):
+            raise ValueError("a number holds an underscore")
+        numbers = np.fromiter(map(_CELL_VALUES.__getitem__, cells), np.float64, len(cells))
+    else:
+        numbers = _values(array).astype(np.float64)
     # A number that overflows is refused later, by its text.
-    if len(rows) != len(lines) or any(np.isinf(rows[str(at)]).any() for at in floats):
-        return None
-    return [rows[name] for name, _ in kinds]
+    if np.isinf(numbers).any():
+        raise ValueError("a number overflows")
+    return numbers
+
+
+def _values(array: "ChunkedArray") -> NDArray[Any]:
+    return np.array(array.to_pylist(), object) if array.null_count else array.to_numpy()

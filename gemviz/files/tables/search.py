@@ -16,7 +16,7 @@ from gemviz.files.tables.reading import Reading
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import Floats
 from gemviz.model.data.cells import is_number, is_word, read_number, read_numbers
-from gemviz.model.data.columns import Texts
+from gemviz.model.data.coded_texts import Texts
 from gemviz.model.wording import listed_lines
 
 FOOT_LINES = 8

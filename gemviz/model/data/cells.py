@@ -28,6 +28,8 @@ CELLS_TO_TELL_WORDS = 10
 _OTHER_TWICE = {".": re.compile(r",\d+,"), ",": re.compile(r"\.\d\d\d\.")}
 
 _PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
+# No number holds a letter other than the e of an exponent.
+_LETTER = re.compile(r"[a-df-zA-DF-Z]")
 _GROUPED = re.compile(
     r"(?P<whole>[+-]?[1-9]\d{0,2}(?P<mark>[.,'’\s])(?:\d{2,3}(?P=mark))*\d{3})"
     r"(?:(?!(?P=mark))[.,](?P<fraction>\d*))?"
@@ -63,6 +65,8 @@ def read_number(text: str, thousands: str | None = None) -> float:
     """
     if thousands != "." and _PLAIN.fullmatch(text):
         return float(text)
+    if _LETTER.search(text):
+        return math.nan
     text = _bare(text)
     if thousands and _THOUSANDS_OR_DECIMALS.fullmatch(text):
         text = text.replace(thousands, "")
@@ -80,11 +84,7 @@ def read_numbers(texts: list[str], thousands: str | None = None) -> Floats:
     if thousands != "." and not odd:
         with suppress(ValueError):
             return np.fromiter(map(float, texts), np.float64, len(texts))
-    # Labels repeat, and are then read once each.
-    values = {text: read_number(text, thousands) for text in set(texts)}
-    if all(map(math.isnan, values.values())):
-        return np.full(len(texts), np.nan)
-    return np.fromiter(map(values.__getitem__, texts), np.float64, len(texts))
+    return np.fromiter((read_number(text, thousands) for text in texts), np.float64, len(texts))
 
 
 def read_limit(text: str, thousands: str | None = None) -> float:
@@ -156,10 +156,15 @@ def decimal_mark(text: str) -> str | None:
     return next((mark for mark in ".," if mark in text), None)
 
 
+def starts_with_numbers(texts: Iterable[str]) -> bool:
+    """Tell whether a column has a number among its first few cells that are not gaps."""
+    filled = (without_limit(text) for text in texts if text.casefold() not in NO_NUMBER)
+    return any(map(is_number, islice(filled, CELLS_TO_TELL_WORDS)))
+
+
 def decimal_marks(texts: list[str]) -> DecimalMarks:
     """Return the decimal marks that some cell of a column of numbers proves to be in use."""
-    filled = (without_limit(text) for text in texts if text.casefold() not in NO_NUMBER)
-    if not any(map(is_number, islice(filled, CELLS_TO_TELL_WORDS))):
+    if not starts_with_numbers(texts):
         return ""
     joined = "\n".join(texts)
 

@@ -5,14 +5,12 @@ A file of any format, a data frame and a table to classify all become columns li
 
 import math
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gemviz.model.arrays import Floats, Ints, Mask, frozen_copy
 from gemviz.model.data.cells import (
@@ -27,12 +25,11 @@ from gemviz.model.data.cells import (
     read_truth,
     unmarked,
 )
+from gemviz.model.data.coded_texts import TEXT as TEXT
+from gemviz.model.data.coded_texts import CodedTexts, Texts
 from gemviz.model.wording import folded, number_name
 
 NO_CLASS = -1
-TEXT = np.dtypes.StringDType()
-# Of dtype TEXT, which numpy's annotations cannot express as a scalar type.
-Texts = NDArray[Any]
 
 # Dates and text are no features, unless the user names them.
 Kind = Literal["number", "category", "date", "text"]
@@ -88,7 +85,7 @@ class Column:
 
     Attributes:
         heading: As the source gives it; empty if it gives none.
-        written: The cells' text, unless `stored` says all.
+        written: The cells' text, unless `stored` says all. An array is coded on first use.
         stored: The cells that the source holds as numbers, and NaN for the others.
         declared: The type that the source gives the column, which wins over any guess.
         value_type: The type of its values in Python, if the source has such types.
@@ -101,7 +98,7 @@ class Column:
     """
 
     heading: str
-    written: Texts | None = field(repr=False)
+    written: CodedTexts | Texts | None = field(repr=False)
     stored: Floats | None = field(repr=False, default=None)
     spelling: Spelling = Spelling()
     declared: Kind | None = None
@@ -169,7 +166,7 @@ class Column:
 
     def texts_at(self, rows: slice | Mask | Ints) -> list[str]:
         if self.written is not None:
-            return list(self.written[rows].tolist())
+            return self._coded.at(rows)
         numbers = self._plain_numbers[rows].tolist()
         return ["" if math.isnan(number) else number_name(number) for number in numbers]
 
@@ -186,29 +183,37 @@ class Column:
         """
         if self.written is None:
             return self._classes_of_numbers()
-        texts = self.texts
-        counts = Counter(texts)
+        counts = self._coded.counts()
         gaps = self._gaps_among_classes
         spellings: dict[tuple[float, str], list[str]] = {}
-        for text, _ in counts.most_common():
+        for text in sorted(counts, key=counts.__getitem__, reverse=True):
             if text.casefold() not in gaps:
                 spellings.setdefault(self._key(text), []).append(text)
         keys = sorted(spellings, key=lambda key: (key[0], folded(key[1]), key[1]))
         index = dict.fromkeys(counts, NO_CLASS)
         index |= {text: at for at, key in enumerate(keys) for text in spellings[key]}
-        of_row = np.fromiter(map(index.__getitem__, texts), np.intp, len(texts))
+        of_row = np.array([index[text] for text in counts], np.intp).take(self._coded.codes)
+        of_row.flags.writeable = False
 
         # A class is named by its most frequent spelling.
         names = [spellings[key][0] if self.exact else tidy(spellings[key][0]) for key in keys]
         if not self.exact and not any(word for _, word in keys):
             names = [_whole_name(name, key[0]) for name, key in zip(names, keys, strict=True)]
-        words = (sorted({*map(tidy, spellings[key])}) for key in keys if key[0] == math.inf)
+        merged = (key for key in keys if key[0] == math.inf and len(spellings[key]) > 1)
+        words = (sorted({*map(tidy, spellings[key])}) for key in merged)
         return Classes(
             tuple(names),
-            frozen_copy(of_row),
+            of_row,
             tuple(tuple(group) for group in words if len(group) > 1),
             tuple(text for text in counts if index[text] == NO_CLASS and text not in ("", "?")),
         )
+
+    @cached_property
+    def _coded(self) -> CodedTexts:
+        assert self.written is not None
+        if isinstance(self.written, CodedTexts):
+            return self.written
+        return CodedTexts.of(self.written.tolist())
 
     @cached_property
     def _plain_numbers(self) -> Floats:
@@ -224,11 +229,13 @@ class Column:
         if self.written is None:
             assert self.stored is not None
             return self.stored
+        distinct, codes = self._coded.distinct, self._coded.codes
         if self.stored is None:
-            return read_numbers(self.written.tolist(), self.thousands)
+            return read_numbers(distinct.tolist(), self.thousands).take(codes)
         numbers = self.stored.copy()
         unread = np.isnan(numbers)
-        numbers[unread] = read_numbers(self.written[unread].tolist(), self.thousands)
+        unread_codes, positions = np.unique(codes[unread], return_inverse=True)
+        numbers[unread] = read_numbers(distinct[unread_codes].tolist(), self.thousands)[positions]
         return numbers
 
     @cached_property
@@ -240,7 +247,7 @@ class Column:
         """The cells that the spelling calls gaps, in lower case. -999.0 is one if -999 is."""
         named = ["", *(self.spelling.missing or ())]
         if self.spelling.missing and self.written is not None:
-            named += self.written[self._coded_gaps].tolist()
+            named += self._coded.counts(self._coded_gaps)
         return frozenset(map(str.casefold, named))
 
     @property
@@ -262,11 +269,11 @@ class Column:
         return self._number_gaps if by_habit and self._holds_numbers else self._word_gaps
 
     @cached_property
-    def _other_cells(self) -> Counter[str]:
-        """The cells that are not plain numbers."""
+    def _other_cells(self) -> dict[str, int]:
+        """The cells that are not plain numbers, with their counts."""
         if self.written is None:
-            return Counter()
-        return Counter(self.texts_at(np.isnan(self._plain_numbers)))
+            return {}
+        return self._coded.counts(np.isnan(self._plain_numbers))
 
     @cached_property
     def _words(self) -> dict[str, int]:

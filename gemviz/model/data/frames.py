@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemviz.model.arrays import MISSING_TYPES, Floats
-from gemviz.model.data.cells import decimal_marks
-from gemviz.model.data.columns import TEXT, Column, Kind, Spelling, ValueType
+from gemviz.model.data.coded_texts import TEXT, CodedTexts, Codes, factorize
+from gemviz.model.data.columns import Column, Kind, Spelling, ValueType
 from gemviz.model.wording import number_name, printable
 
 USUAL_SPELLING = Spelling()
@@ -85,27 +85,40 @@ def column_of_values(
 def _of_objects(
     heading: str, cells: Sequence[Any], spelling: Spelling, declared: Kind | None
 ) -> Column:
-    if any(issubclass(kind, np.generic | np.ndarray) for kind in set(map(type, cells))):
+    types = set(map(type, cells))
+    if any(issubclass(kind, np.generic | np.ndarray) for kind in types):
         cells = list(map(_unwrapped, cells))
-    types = {kind for kind in set(map(type, cells)) if kind.__name__ not in MISSING_TYPES}
+        types = set(map(type, cells))
+    types = {kind for kind in types if kind.__name__ not in MISSING_TYPES}
     if any(issubclass(kind, complex) for kind in types):
         raise ValueError(f"X must be a table of real numbers, but {heading!r} holds complex ones")
-    texts = [cell.strip() if type(cell) is str else _text(cell) for cell in cells]
     # A NaN is a gap, and says nothing of the column's type.
     if float in types and not any(type(cell) is float and cell == cell for cell in cells):
         types.remove(float)
 
-    stored = None
-    if any(_is_number_type(kind) for kind in types):
-        stored = _finite([_number(cell) for cell in cells])
-    if not spelling.decimal and any(issubclass(kind, str) for kind in types):
-        spelling = replace(spelling, decimal=decimal_marks(texts))
+    values, codes = _without_repeats(cells, types)
+    texts = [value.strip() if type(value) is str else _text(value) for value in values]
     try:
-        written = np.array(texts, TEXT)
+        written = CodedTexts.of(texts, codes)
     except UnicodeError:
-        written = np.array(list(map(printable, texts)), TEXT)
+        written = CodedTexts.of(map(printable, texts), codes)
+    stored = None
+    number_types = set(filter(_is_number_type, types))
+    if number_types:
+        numbers = [_number(value) if type(value) in number_types else math.nan for value in values]
+        stored = _finite(numbers).take(codes)
+    if not spelling.decimal and any(issubclass(kind, str) for kind in types):
+        spelling = replace(spelling, decimal=written.decimal_marks())
     kind, value_type = _types_of(types)
     return Column(heading, written, stored, spelling, declared or kind, value_type, marks_gaps=True)
+
+
+def _without_repeats(cells: Sequence[Any], types: set[type]) -> tuple[Sequence[Any], Codes]:
+    """Return the values that need reading, and each cell's index among them."""
+    # Among other types, equal values may be written differently, as 1 and True are.
+    if types in ({str}, {int}, {bool}):
+        return factorize(cells)
+    return cells, np.arange(len(cells), dtype=np.int32)
 
 
 def _types_of(types: set[type]) -> tuple[Kind | None, ValueType]:
@@ -182,8 +195,6 @@ def _is_number_type(kind: type) -> bool:
 
 
 def _number(cell: Any) -> float:
-    if not _is_number_type(type(cell)):
-        return math.nan
     try:
         return float(cell)
     except (OverflowError, ValueError):
