@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from gemviz.analysis.notes import notes_of
 from gemviz.errors import TableError
-from gemviz.files.tables import delimited
+from gemviz.files.tables import delimited, rectangle
 from gemviz.files.tables.reader import read_text
 from tests.driving import class_counts, prepared
 
@@ -180,6 +180,31 @@ def test_a_long_table_reads_like_a_short_one(table_of, cell):
         np.testing.assert_array_equal(many.numbers[:8], few.numbers)
         assert many.texts[:8] == few.texts
         np.testing.assert_array_equal(many.classes.of_row[:8], few.classes.of_row)
+
+
+@pytest.mark.parametrize("cell", ["", '""', '"a,,b"', " cat ", rectangle.FILLER])
+def test_cells_keep_their_text_across_batches(table_of, monkeypatch, cell):
+    monkeypatch.setattr(rectangle, "BATCH_ROWS", 3)
+    table = table_of(CLEAN + f",1,{cell}\n" + BODY * delimited.LONG)
+    pets = ["cat", "dog"] * 2
+    assert table.columns[2].texts == [*pets, cell.strip('" '), *pets * delimited.LONG]
+    np.testing.assert_array_equal(table.columns[0].numbers[3:6], [7, np.nan, 1.5])
+
+
+def test_a_pasted_nul_among_numbers_does_not_abort_the_parser():
+    table = read_text(CLEAN + "1\0,2,cat\n" + BODY * delimited.LONG)
+    assert table.columns[0].texts[4] == "1\0"
+
+
+@pytest.mark.parametrize("extra", [0, 1])
+def test_the_longest_line_is_measured_exactly(monkeypatch, extra):
+    monkeypatch.setattr(delimited, "LONGEST_LINE", 20)
+    text = CLEAN + "1,2," + "x" * (16 + extra) + "\n" + BODY
+    if extra:
+        with pytest.raises(TableError, match="longer than the limit"):
+            read_text(text)
+    else:
+        assert read_text(text).row_count == 9
 
 
 @pytest.mark.parametrize("top", ["", "A title\n"])

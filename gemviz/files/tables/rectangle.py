@@ -122,10 +122,13 @@ def _parsed(
 
 
 def _filled(lines: list[str], separator: str) -> bytes:
-    """Return lines with FILLER in each empty cell. Raise ValueError if they hold it already."""
+    """Return lines with FILLER in each empty cell. Raise ValueError if Arrow must not see them."""
     text = "\n".join(["", *lines, ""])
     if FILLER[0] in text and FILLER in text:
         raise ValueError("a cell holds the filler")
+    # The library aborts the interpreter if one of its error messages quotes a NUL.
+    if "\0" in text:
+        raise ValueError("a cell holds a NUL")
     data = text.encode()
     characters = np.frombuffer(data, np.uint8)
     is_edge = (characters == ord(separator)) | (characters == ord("\n"))
