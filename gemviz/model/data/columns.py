@@ -158,7 +158,7 @@ class Column:
         numbers.flags.writeable = False
         return numbers
 
-    @property
+    @cached_property
     def thousands(self) -> str | None:
         """The mark that stands between thousands, in a number that reads two ways."""
         decimal = self.spelling.decimal or (".," if self.comma_is_usual else ".")
