@@ -74,10 +74,10 @@ class LiveFit:
             self.changed.emit()
 
     def _fit(self, recipe: Recipe) -> Work[None]:
-        data = yield from self._data(recipe)
-        if not (self._fitting and self._fitting.suits(data, recipe.method)):
-            self._fitting = Fitting(data, recipe.method, self._fitting)
         try:
+            data = yield from self._data(recipe)
+            if not (self._fitting and self._fitting.suits(data, recipe.method)):
+                self._fitting = Fitting(data, recipe.method, self._fitting)
             result = yield from self._fitting.result(recipe)
         except UserError as error:
             self._publish(None, str(error))

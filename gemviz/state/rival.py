@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from gemviz.analysis.fit import FitResult
+from gemviz.errors import TableError
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe, other_method
 from gemviz.model.work import Work, in_thread
@@ -58,7 +59,12 @@ class Rival(LiveFit):
         data = self._document.data
         if self._fitting and self._fitting.suits(data, recipe.method):
             return data
-        return (yield from in_thread(lambda: ready(data.under(recipe.method))))
+        # A method that sets no rows aside cannot fill gaps, so it may have fewer rows.
+        theirs = yield from in_thread(lambda: ready(data.under(recipe.method)))
+        if len(theirs.points) < 2:
+            self._fitting = None
+            raise TableError(f"{recipe.method.title} needs at least 2 rows without gaps.")
+        return theirs
 
     def _decorate(self, scene: Scene) -> Scene:
         if not self.on or scene.result is None or self._display.tab != "guarantee":
