@@ -10,7 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QLockFile, QThread, QTimer
+from PySide6.QtCore import QLockFile, QSysInfo, QThread, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gemviz.files.documents import SUFFIX
@@ -27,6 +27,15 @@ def _lock_for(copy: Path) -> QLockFile:
     # Only the death of its process frees a lock, however old it is.
     lock.setStaleLockTime(0)
     return lock
+
+
+def _take_over(lock: QLockFile) -> bool:
+    """Take a lock unless a running window holds it.
+
+    Qt judges only a readable lock that names this computer. Any other can be removed, which the
+    system refuses for as long as its process has the file open.
+    """
+    return lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0))
 
 
 class Recovery:
@@ -47,8 +56,10 @@ class Recovery:
     def offer_lost_work(self) -> None:
         copies = [path for path in self._folder.glob(f"*{SUFFIX}") if path != self._copy]
         for copy in copies:
-            if (lock := _lock_for(copy)).tryLock(0):
-                self._offer(copy, lock)
+            lock = _lock_for(copy)
+            _process, computer, _program = lock.getLockInfo()
+            if _take_over(lock):
+                self._offer(copy, lock, computer)
                 return
 
     def update_copy(self) -> None:
@@ -96,7 +107,7 @@ class Recovery:
         if not self._timer.isActive():
             self._timer.start()
 
-    def _offer(self, copy: Path, lock: QLockFile) -> None:
+    def _offer(self, copy: Path, lock: QLockFile, computer: str) -> None:
         def adopt() -> None:
             """Go on in the crashed window's copy, so that there is never a moment without one."""
             self.close()
@@ -114,6 +125,11 @@ class Recovery:
             ("Later", Role.RejectRole, lock.unlock),
         ]
         text = f"gemviz ended unexpectedly, with unsaved work from {when}. Restore it?"
+        if computer and computer != QSysInfo.machineHostName():
+            text = (
+                f"gemviz on {computer} left unsaved work from {when}, "
+                "and may still have it open there. Restore it here?"
+            )
         ask(self._window, "Unsaved Work", text, answers)
 
 
