@@ -54,9 +54,12 @@ class FileCommands:
             self.save_as(then)
 
     def save_as(self, then: Action | None = None) -> None:
-        title = re.sub(r"\.\w{1,6}$", "", self._workspace.document.points.title)
-        name = " ".join(re.findall(r"[\w'-]+", title)) + SUFFIX
-        name = self._store.path.name if self._store.path else name
+        if self._store.path:
+            stem = self._store.path.name.removesuffix(SUFFIX)
+        else:
+            title = re.sub(r"\.\w{1,6}$", "", self._workspace.document.points.title)
+            stem = " ".join(re.findall(r"[\w'-]+", title))
+        name = (stem or "Untitled") + SUFFIX
         # The chooser itself asks before it replaces a file.
         self.chooser.to_write("Save As", name, partial(self._store.save, then=then, overwrite=True))
 

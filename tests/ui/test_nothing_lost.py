@@ -119,13 +119,16 @@ def test_an_export_never_shows_the_data_that_came_next(user, tmp_path, monkeypat
     assert not (tmp_path / "rings.svg").exists()
 
 
-@pytest.mark.parametrize(("name", "start"), [("fig.SVG", b"<?xml"), ("fig.v2", b"\x89PNG")])
-def test_a_typed_ending_chooses_the_format(user, tmp_path, name, start):
+@pytest.mark.parametrize(
+    ("name", "written", "start"),
+    [("fig.SVG", "fig.SVG", b"<?xml"), ("fig.v2", "fig.v2.png", b"\x89PNG")],
+)
+def test_a_typed_ending_chooses_the_format(user, tmp_path, name, written, start):
     user.choose("Export Figure")
     user.dialog(ExportDialog).accept()
     user.pick_file(tmp_path / name)
     user.settle()
-    assert (tmp_path / name).read_bytes().startswith(start)
+    assert (tmp_path / written).read_bytes().startswith(start)
 
 
 @pytest.mark.parametrize(("command", "name"), [("Save As", "table.csv"), ("Points", "p.xlsx")])

@@ -1,7 +1,9 @@
 """Forms, questions and file choosers. None blocks the event loop."""
 
 import html
+import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -100,7 +102,7 @@ class FileChooser:
     def to_write(
         self, title: str, name: str, chosen: Callable[[Path], object], also: Sequence[str] = ()
     ) -> None:
-        """Offer `name`, whose suffix is added to a name typed without one.
+        """Offer `name`, whose suffix is added to a name typed without it, such as "Fig. 2".
 
         A name that promises a format other than that, or one of those `also` allowed, is refused.
         """
@@ -108,18 +110,35 @@ class FileChooser:
         allowed = list(dict.fromkeys([suffix, *also]))
 
         def accept(path: Path) -> None:
-            if path.suffix[1:].lower() in FORMAT_SUFFIXES - {*allowed}:
+            typed = path.suffix[1:].lower()
+            if typed in allowed:
+                chosen(path)
+            elif typed in FORMAT_SUFFIXES:
                 endings = " or ".join(f".{ending}" for ending in allowed)
                 problem = f"Nothing was written: the name must end in {endings}, not {path.suffix}."
                 show_problem(self._window, title, problem)
             else:
-                chosen(path)
+                # Qt's own default suffix is not added to a name with a dot anywhere in it.
+                completed = path.with_name(f"{path.name.removesuffix('.')}.{suffix}")
+                self._ask_if_taken(title, completed, chosen)
 
         dialog = self._dialog(title, f"{suffix.upper()} files (*.{suffix})", accept)
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
         dialog.selectFile(printable(name))
         dialog.open()
+
+    def _ask_if_taken(self, title: str, path: Path, chosen: Callable[[Path], object]) -> None:
+        """The file dialog asks only about the name as it was typed."""
+        # Unlike Path.exists, this does not raise for a name that is too long.
+        if not os.path.lexists(path):
+            chosen(path)
+            return
+        answers: list[Answer] = [
+            ("Cancel", QMessageBox.ButtonRole.RejectRole, None),
+            ("Replace", QMessageBox.ButtonRole.DestructiveRole, partial(chosen, path)),
+        ]
+        text = f"{path.name} already exists. Replace it?"
+        ask(self._window, title, text, answers, QMessageBox.Icon.Warning)
 
     def _dialog(self, title: str, kinds: str, chosen: Callable[[Path], object]) -> QFileDialog:
         def accept(name: str) -> None:
