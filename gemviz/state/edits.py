@@ -43,6 +43,24 @@ class OtherEdit:
         return data, OtherEdit(self.undo, self.do)
 
 
+@dataclass(frozen=True, eq=False)
+class Restore:
+    """Puts all the work back as it was: the data, and the recipe, runs and lesson with them.
+
+    Attributes:
+        put_back: Does that, and announces it.
+        way_back: Returns the edit that leads back to the work as it is at that moment.
+    """
+
+    put_back: Callable[[], None]
+    way_back: Callable[[], Edit]
+
+    def apply(self, data: Prepared) -> tuple[Prepared, Edit]:
+        inverse = self.way_back()
+        self.put_back()
+        return data, inverse
+
+
 class RowEdit(ABC):
     """An edit by hand, of the rows as the canvas has them.
 

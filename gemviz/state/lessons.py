@@ -13,7 +13,7 @@ from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe
 from gemviz.state.document import Document
 from gemviz.state.edits import OtherEdit
-from gemviz.state.loading import drawable, for_the_canvas
+from gemviz.state.loading import Guard, drawable, for_the_canvas
 from gemviz.state.signal import Signal
 from gemviz.state.snapshots import SavedPart, Snapshot, WindowState
 
@@ -80,9 +80,13 @@ class LessonPlayer(SavedPart[Lesson]):
 
     key = "lesson"
 
-    def __init__(self, document: Document, state: WindowState) -> None:
-        self._document, self._state = document, state
-        self._built_in: tuple[Step, ...] = ()
+    def __init__(self, document: Document, state: WindowState, guard: Guard) -> None:
+        """`guard` stands before every move, since a step takes the place of the points."""
+        self._document, self._state, self._guard = document, state, guard
+        # The steps of our own lessons as they were opened, by their lineage.
+        self._built_in: dict[object, tuple[Step, ...]] = {}
+        # The gesture that moves share, so that a long walk does not use up the history.
+        self._walk = object()
         self.lesson = Lesson()
         self.answered = False
         self.changed: Signal[[]] = Signal()
@@ -90,7 +94,12 @@ class LessonPlayer(SavedPart[Lesson]):
     @property
     def is_own(self) -> bool:
         """Whether there are steps that the user wrote or changed."""
-        return bool(self.lesson.steps) and self.lesson.steps != self._built_in
+        steps = self.lesson.steps
+        return bool(steps) and steps != self._built_in.get(self.lesson.lineage)
+
+    @property
+    def has_room(self) -> bool:
+        return len(self.lesson.steps) < MOST_STEPS
 
     @property
     def holds_back(self) -> bool:
@@ -100,8 +109,7 @@ class LessonPlayer(SavedPart[Lesson]):
         return self.lesson.at is not None and 0 <= self.lesson.at + by < len(self.lesson.steps)
 
     def go_to(self, index: int) -> None:
-        self._take(replace(self.lesson, at=index))
-        self._state.restore(self.lesson.steps[index].state, "Go to Step")
+        self._guard(partial(self._show, self.lesson.steps[index]))
 
     def reset(self) -> None:
         self._turn(0)
@@ -119,11 +127,14 @@ class LessonPlayer(SavedPart[Lesson]):
 
     def leave(self) -> None:
         """Hide the user's own lesson, and drop one of ours. The window stays as it is."""
-        self._take(replace(self.lesson, at=None)) if self.is_own else self.restore(Lesson())
+        self._take(replace(self.lesson, at=None) if self.is_own else Lesson())
 
     def mark_as_built_in(self) -> None:
-        self._built_in = self.lesson.steps
+        self._built_in[self.lesson.lineage] = self.lesson.steps
         self.changed.emit()
+
+    def mark_as_own(self) -> None:
+        self._built_in.pop(self.lesson.lineage, None)
 
     def add(self, caption: str, answer: str = "") -> None:
         """Put the present state after the step on show, or else at the end."""
@@ -154,7 +165,6 @@ class LessonPlayer(SavedPart[Lesson]):
         return self.lesson
 
     def restore(self, saved: Lesson) -> None:
-        self._document.history.forget_other_edits()
         self._take(saved)
 
     def encoded(self, saved: Lesson, data: Prepared) -> object:
@@ -192,6 +202,17 @@ class LessonPlayer(SavedPart[Lesson]):
             state = self._state.decoded(drawable(prepared[key], method), step.recipe, step.window)
             steps.append(Step(step.caption, step.answer, state))
         return Lesson(tuple(steps), saved.at)
+
+    def _show(self, step: Step) -> None:
+        # Another document may have finished opening while the guard was asking.
+        if step not in self.lesson.steps:
+            return
+        shown = self.lesson.step
+        if shown is None or not self._state.same_work(self._state.snapshot(), shown.state):
+            self._walk = object()
+        with self._document.replacing("Go to Step", self._walk):
+            self._take(replace(self.lesson, at=self.lesson.steps.index(step)))
+            self._state.restore(step.state)
 
     def _turn(self, by: int) -> None:
         if (at := self.lesson.at) is not None and self.can_move(by):

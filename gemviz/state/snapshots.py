@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import msgspec
@@ -12,6 +13,7 @@ from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe
 from gemviz.state.display import Display
 from gemviz.state.document import Document
+from gemviz.state.edits import Restore
 from gemviz.state.signal import Signal
 
 Saved = TypeVar("Saved")
@@ -90,15 +92,20 @@ class WindowState:
         parts = {part.key: part.snapshot() for part in self.parts}
         return Snapshot(self._document.data, self._document.recipe, parts)
 
-    def restore(self, snapshot: Snapshot, name: str = "Open") -> None:
-        """Other data arrive as an edit called `name`."""
-        self._display.dismiss()
-        if snapshot.data.same_as(self._document.data):
-            self._document.use(snapshot.recipe)
-        else:
-            self._document.open(snapshot.data, snapshot.recipe, name)
-        for part in self.parts:
-            part.restore(snapshot.parts[part.key])
+    def restore(self, snapshot: Snapshot) -> None:
+        """Put a snapshot in place of the work, as one step that can be undone."""
+        with self._document.replacing("Open"):
+            self._display.dismiss()
+            if snapshot.data.same_as(self._document.data):
+                self._document.use(snapshot.recipe)
+            else:
+                self._document.open(snapshot.data, snapshot.recipe)
+            for part in self.parts:
+                part.restore(snapshot.parts[part.key])
+
+    def way_back(self) -> Restore:
+        """Return the edit that leads back to the present state."""
+        return Restore(partial(self.restore, self.snapshot()), self.way_back)
 
     def same_work(self, one: Snapshot, other: Snapshot) -> bool:
         keys = (part.key for part in self.parts if part.is_work)

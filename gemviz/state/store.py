@@ -29,9 +29,11 @@ class DocumentStore:
         self._document, self._jobs, self._state, self._lesson = document, jobs, state, lesson
         # One thread, so that writes land in order. Python waits for it on quitting.
         self._writer = ThreadPoolExecutor(1)
-        self._saved: tuple[Path, Snapshot] | None = None
+        # What each file holds, the latest last. Undo may bring back the work of any of them.
+        self._saved: dict[Path, Snapshot] = {}
         self._last_save: Future[bool] | None = None
-        self._recovered: object = None
+        # The lineages of points that came from a recovery copy.
+        self._recovered: set[object] = set()
         # What each file was like when it was last read or written here.
         self._stamps: dict[Path, Stamp] = {}
         self.changed: Signal[[]] = Signal()
@@ -41,6 +43,8 @@ class DocumentStore:
         self.conflict: Signal[[Path, Action | None]] = Signal()
         # Asks whether to save first. The listener runs the action unless the user cancels.
         self.needs_decision: Signal[[Action]] = Signal()
+        # The same for points that a lesson would go on without: asks whether to make them a step.
+        self.needs_step: Signal[[Action]] = Signal()
         document.points_changed.connect(lambda _replaced: self.changed.emit())
         for signal in (document.recipe_changed, *(p.changed for p in state.parts if p.is_work)):
             signal.connect(self.changed.emit)
@@ -48,32 +52,33 @@ class DocumentStore:
     @property
     def path(self) -> Path | None:
         """Where the open points, or the open lesson, were saved. Other data have no path."""
-        if self._saved is None:
-            return None
-        path, saved = self._saved
-        own = saved.data.dataset.lineage is self._document.points.lineage
-        return path if own or self._lesson.lesson.continues(saved.parts[LessonPlayer.key]) else None
+        for path, saved in reversed(self._saved.items()):
+            same_points = saved.data.dataset.lineage is self._document.points.lineage
+            if same_points or self._lesson.lesson.continues(saved.parts[LessonPlayer.key]):
+                return path
+        return None
 
     @property
     def modified(self) -> bool:
         """Without a file, only hand edits and steps are work: the rest can be had again."""
         lesson = self._lesson.lesson
-        if not (self._saved and self.path):
+        path = self.path
+        if path is None:
             return self._points_at_stake or self._lesson.is_own
-        saved = self._saved[1]
+        saved = self._saved[path]
         if lesson.step is None:
             return not self._state.same_work(self.snapshot(), saved)
         # To go through a lesson, and to play with its steps, is no change of it.
-        return lesson != saved.parts[LessonPlayer.key] or self._points_at_stake
+        unsaved_points = self._points_at_stake and not self._document.data.same_as(saved.data)
+        return lesson != saved.parts[LessonPlayer.key] or unsaved_points
 
     @property
     def _points_at_stake(self) -> bool:
-        """Whether the points cannot be had again, and neither a step nor the file holds them."""
-        points, data = self._document.points, self._document.data
-        holders = [step.state for step in self._lesson.lesson.steps]
-        holders += [self._saved[1]] if self._saved and self.path else []
-        unique = bool(points.hand_edits) or points.lineage is self._recovered
-        return len(points) > 0 and unique and not any(data.same_as(h.data) for h in holders)
+        """Whether the points cannot be had again, and no step holds them."""
+        points, dataset = self._document.points, self._document.data.dataset
+        held = (step.state.data.dataset for step in self._lesson.lesson.steps)
+        unique = bool(points.hand_edits) or points.lineage in self._recovered
+        return len(points) > 0 and unique and not any(map(dataset.same_as, held))
 
     @property
     def file_is_gone(self) -> bool:
@@ -89,10 +94,13 @@ class DocumentStore:
 
     def guard_points(self, action: Action) -> None:
         """The same for an action that replaces the points, which a lesson outlasts."""
-        if self._lesson.lesson.steps and not self._points_at_stake:
-            action()
-        else:
+        if not self._lesson.lesson.steps:
             self.guard(action)
+        elif self._points_at_stake:
+            # Saving would not keep them: the file goes with the lesson, and is saved over again.
+            self.needs_step.emit(action)
+        else:
+            action()
 
     def guard_from_now(self, whole: bool = False) -> Callable[[Action], None]:
         """Return a guard for slow work, which asks only about what the user does meanwhile."""
@@ -140,7 +148,7 @@ class DocumentStore:
         """Open a copy left by a crash, as unsaved work."""
 
         def opened(_stamp: Stamp) -> None:
-            self._recovered = self._document.points.lineage
+            self._recovered.add(self._document.points.lineage)
             self.changed.emit()
             then()
 
@@ -151,6 +159,7 @@ class DocumentStore:
 
         Without `overwrite`, a file that something else has changed is a `conflict`.
         """
+        self._lesson.mark_as_own()
         snapshot = self.snapshot()
 
         def write() -> bool:
@@ -232,7 +241,8 @@ class DocumentStore:
         raise WriteError(f"The file {path} cannot be saved: {cause}.")
 
     def _note_saved(self, path: Path, snapshot: Snapshot) -> None:
-        self._saved = path, snapshot
+        self._saved.pop(path, None)
+        self._saved[path] = snapshot
         self.used.emit(path)
         self.changed.emit()
 

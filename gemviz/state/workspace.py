@@ -73,8 +73,11 @@ class Workspace:
         )
         parts: list[SavedPart[Any]] = [self.online, self.viewport, self.law_view, self.monte_carlo]
         self.state = WindowState(self.document, self.display, [*parts, self.positioner])
-        self.lessons = LessonPlayer(self.document, self.state)
+        self.lessons = LessonPlayer(
+            self.document, self.state, lambda move: self.store.guard_points(move)
+        )
         whole = WindowState(self.document, self.display, [*self.state.parts, self.lessons])
+        self.document.way_back = whole.way_back
         self.store: DocumentStore = DocumentStore(self.document, self.jobs, whole, self.lessons)
 
     def open(self, data: Prepared, recipe: Recipe, trials: TrialOptions | None = None) -> None:
@@ -84,17 +87,19 @@ class Workspace:
             self.monte_carlo.show([Run(trials.plan(data), self.document.k, recipe.method)])
 
     def start_empty(self) -> None:
-        self.lessons.restore(Lesson())
-        self.loader.start_empty()
+        with self.document.replacing("New"):
+            self.lessons.restore(Lesson())
+            self.loader.start_empty()
 
     def run_figure_4(self) -> None:
         """Redo the test that Campi's paper shows."""
-        self.display.dismiss()
-        self.monte_carlo.clear()
-        self.document.use(Recipe())
-        self.law_view.change(ideal=True, cumulative=False, pinned=())
-        self.loader.generate(Population(MECHANISMS["square"]), n=200, seed=0)
-        self.document.set_k(5)
+        with self.document.replacing("Figure 4"):
+            self.display.dismiss()
+            self.monte_carlo.clear()
+            self.document.use(Recipe())
+            self.law_view.change(ideal=True, cumulative=False, pinned=())
+            self.loader.generate(Population(MECHANISMS["square"]), n=200, seed=0)
+            self.document.set_k(5)
         self.monte_carlo.start(TrialOptions(trials=1000, seed=self.monte_carlo.options.seed))
 
     def run_interval_example(self) -> None:

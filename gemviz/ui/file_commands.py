@@ -26,6 +26,7 @@ class FileCommands:
         self.chooser = FileChooser(window, settings)
         self.recent = RecentFiles(settings)
         self._store.needs_decision.connect(self._ask_to_save)
+        self._store.needs_step.connect(self._ask_to_add_step)
         self._store.conflict.connect(self._ask_to_overwrite)
         self._store.used.connect(self.recent.add)
         workspace.loader.used.connect(self.recent.add)
@@ -97,6 +98,22 @@ class FileCommands:
         if (path := self._store.path) and self._store.file_is_gone:
             question = f"{path.name} was deleted or changed on the disk. Save this work first?"
         ask(self._window, "Unsaved Changes", question, answers)
+
+    def _ask_to_add_step(self, action: Action) -> None:
+        lessons = self._workspace.lessons
+
+        def keep() -> None:
+            lessons.add("My points")
+            action()
+
+        answers: list[Answer] = [
+            ("Cancel", Role.RejectRole, None),
+            ("Discard", Role.DestructiveRole, action),
+        ]
+        if lessons.has_room:
+            answers.insert(0, ("Keep as a Step", Role.AcceptRole, keep))
+        text = "No step of the lesson holds these points, and going on would replace them."
+        ask(self._window, "Unsaved Changes", text, answers)
 
     def _ask_to_overwrite(self, path: Path, then: Action | None) -> None:
         answers: list[Answer] = [

@@ -149,7 +149,7 @@ class StepDialog(FormDialog):
         # Another document may have finished opening meanwhile. The words are kept even so.
         if self._step and self._step is self._player.lesson.step:
             self._player.rewrite(*self._texts, self.with_state.isChecked())
-        elif len(self._player.lesson.steps) < MOST_STEPS:
+        elif self._player.has_room:
             self._player.add(*self._texts)
 
 
@@ -186,7 +186,7 @@ def lesson_menu(window: QWidget, player: LessonPlayer, files: FileCommands) -> M
                 f"Add the window as it is now, with a caption. Up to {MOST_STEPS} steps.",
                 lambda: StepDialog(window, player).open(),
                 "Ctrl+T",
-                enabled=lambda: len(player.lesson.steps) < MOST_STEPS,
+                enabled=lambda: player.has_room,
             ),
             Command(
                 "&Edit Step…",
