@@ -4,12 +4,13 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from gemviz.errors import DocumentError, WriteError
 from gemviz.files.documents import DOCUMENT, SavedWork, read_document, write_document
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.work import PATIENCE, Work, in_thread, outcome
-from gemviz.state.document import Document
+from gemviz.state.document import MOST_UNDO_STEPS, Document
 from gemviz.state.jobs import Jobs
 from gemviz.state.lessons import LessonPlayer
 from gemviz.state.loading import for_the_canvas
@@ -21,6 +22,13 @@ Action = Callable[[], object]
 Stamp = tuple[int, int, int] | None
 
 
+class _SavedFile(NamedTuple):
+    """A file, and the work that it holds."""
+
+    path: Path
+    work: Snapshot
+
+
 class DocumentStore:
     def __init__(
         self, document: Document, jobs: Jobs, state: WindowState, lesson: LessonPlayer
@@ -29,8 +37,8 @@ class DocumentStore:
         self._document, self._jobs, self._state, self._lesson = document, jobs, state, lesson
         # One thread, so that writes land in order. Python waits for it on quitting.
         self._writer = ThreadPoolExecutor(1)
-        # What each file holds, the latest last. Undo may bring back the work of any of them.
-        self._saved: dict[Path, Snapshot] = {}
+        # Those opened or saved, the latest first. Undo may bring back the work of any of them.
+        self._files: list[_SavedFile] = []
         self._last_save: Future[bool] | None = None
         # The lineages of points that came from a recovery copy.
         self._recovered: set[object] = set()
@@ -52,20 +60,25 @@ class DocumentStore:
     @property
     def path(self) -> Path | None:
         """Where the open points, or the open lesson, were saved. Other data have no path."""
-        for path, saved in reversed(self._saved.items()):
-            same_points = saved.data.dataset.lineage is self._document.points.lineage
-            if same_points or self._lesson.lesson.continues(saved.parts[LessonPlayer.key]):
-                return path
+        file = self._file
+        return file.path if file else None
+
+    @property
+    def _file(self) -> _SavedFile | None:
+        for file in self._files:
+            same_points = file.work.data.dataset.lineage is self._document.points.lineage
+            if same_points or self._lesson.lesson.continues(file.work.parts[LessonPlayer.key]):
+                return file
         return None
 
     @property
     def modified(self) -> bool:
         """Without a file, only hand edits and steps are work: the rest can be had again."""
         lesson = self._lesson.lesson
-        path = self.path
-        if path is None:
+        file = self._file
+        if file is None:
             return self._points_at_stake or self._lesson.is_own
-        saved = self._saved[path]
+        saved = file.work
         if lesson.step is None:
             return not self._state.same_work(self.snapshot(), saved)
         # To go through a lesson, and to play with its steps, is no change of it.
@@ -135,6 +148,8 @@ class DocumentStore:
 
     def open(self, path: Path) -> None:
         def opened(stamp: Stamp) -> None:
+            if stamp != self._stamps.get(path):
+                self._forget(path)
             self._stamps[path] = stamp
             self._note_saved(path, self.snapshot())
 
@@ -192,6 +207,7 @@ class DocumentStore:
         if not written:
             self.conflict.emit(path, then)
             return
+        self._forget(path)
         self._note_saved(path, snapshot)
         # Only an edit made while saving is worth asking again; a growing histogram is not.
         if then and snapshot.data is self._document.data:
@@ -240,9 +256,12 @@ class DocumentStore:
             return
         raise WriteError(f"The file {path} cannot be saved: {cause}.")
 
+    def _forget(self, path: Path) -> None:
+        """The file no longer holds what it did."""
+        self._files = [file for file in self._files if file.path != path]
+
     def _note_saved(self, path: Path, snapshot: Snapshot) -> None:
-        self._saved.pop(path, None)
-        self._saved[path] = snapshot
+        self._files = [_SavedFile(path, snapshot), *self._files[:MOST_UNDO_STEPS]]
         self.used.emit(path)
         self.changed.emit()
 

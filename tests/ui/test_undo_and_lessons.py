@@ -77,6 +77,12 @@ def test_undo_knows_that_the_file_has_been_saved_since(user, tmp_path):
     assert (user.workspace.store.path, user.workspace.store.modified) == (path, True)
 
 
+def test_work_keeps_its_file_when_opening_that_again_is_undone(user, tmp_path):
+    open_a_lecture(user, path := tmp_path / "lecture.gemviz")
+    user.choose("Undo")
+    assert (user.workspace.store.path, user.workspace.store.modified) == (path, False)
+
+
 def test_a_built_in_lesson_is_still_one_after_undo(user):
     for lesson in LESSONS[:2]:
         user.choose(lesson.title)
