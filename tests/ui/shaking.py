@@ -31,6 +31,7 @@ from gemviz.state.scene import Regions
 from gemviz.ui.charts.strangeness import MOST_ROWS
 from gemviz.ui.export.renderer import CHANGED, NO_REGIONS, NO_TRIALS
 from tests.running import run_trials
+from tests.ui.shaking_losses import Losses
 from tests.ui.tables import passengers, shop, sorted_plane, written
 from tests.ui.user import LEFT, RIGHT
 
@@ -81,6 +82,7 @@ class Shaker:
             self.run_trials: 1,
             self.cancel: 2,
             self.clear: 1,
+            **Losses(self).weights,
         }
 
     def act(self):
@@ -195,6 +197,8 @@ class Shaker:
             if (steps := lessons.lesson.steps) == ():
                 return
             lessons.go_to(index := self.pick(range(len(steps))))
+            if self.open_dialogs():
+                self.user.answer("Discard")
             self.settle()
             now, written = self.workspace.state.snapshot(), steps[index].state
             assert (now.recipe, now.parts["tcm"]) == (written.recipe, written.parts["tcm"])
