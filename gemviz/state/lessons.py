@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -14,6 +14,7 @@ from gemviz.model.recipe import Recipe
 from gemviz.state.document import Document
 from gemviz.state.edits import OtherEdit
 from gemviz.state.loading import Guard, drawable, for_the_canvas
+from gemviz.state.saved_columns import SavedColumns
 from gemviz.state.signal import Signal
 from gemviz.state.snapshots import SavedPart, Snapshot, WindowState
 
@@ -42,6 +43,11 @@ class Lesson:
     def step(self) -> Step | None:
         return None if self.at is None else self.steps[self.at]
 
+    @property
+    def data(self) -> list[Prepared]:
+        """What each step shows."""
+        return [step.state.data for step in self.steps]
+
     def continues(self, earlier: "Lesson") -> bool:
         return bool(self.steps and earlier.steps) and self.lineage is earlier.lineage
 
@@ -67,6 +73,7 @@ class _Step(Struct):
     answer: _Words = ""
     dataset: _Index | None = None
     window: dict[str, Raw] = {}
+    learned: dict[str, Any] | None = None
 
 
 class _Lesson(Struct):
@@ -88,6 +95,7 @@ class LessonPlayer(SavedPart[Lesson]):
         # The gesture that moves share, so that a long walk does not use up the history.
         self._walk = object()
         self.lesson = Lesson()
+        self.columns = SavedColumns()
         self.answered = False
         self.changed: Signal[[]] = Signal()
 
@@ -180,9 +188,11 @@ class LessonPlayer(SavedPart[Lesson]):
                     "dataset": index - 1 if index else None,
                     "recipe": saved_recipe(step.state.recipe),
                     "window": self._state.encoded(step.state),
+                    "learned": step.state.learned,
                 }
             )
-        return {"steps": steps, "datasets": [*map(SavedDataset.of, datasets[1:])], "at": saved.at}
+        others = [SavedDataset.of(self.columns.to_save(each, saved.data)) for each in datasets[1:]]
+        return {"steps": steps, "datasets": others, "at": saved.at}
 
     def decoded(self, raw: Raw | None, data: Prepared) -> Lesson:
         saved = msgspec.json.decode(raw or b"{}", type=_Lesson, dec_hook=decoded_method)
@@ -199,7 +209,8 @@ class LessonPlayer(SavedPart[Lesson]):
             key = step.dataset, how
             if key not in prepared:
                 prepared[key] = for_the_canvas(datasets[step.dataset], how)
-            state = self._state.decoded(drawable(prepared[key], method), step.recipe, step.window)
+            own = drawable(prepared[key], method)
+            state = self._state.decoded(own, step.recipe, step.window, step.learned)
             steps.append(Step(step.caption, step.answer, state))
         return Lesson(tuple(steps), saved.at)
 

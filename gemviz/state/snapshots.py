@@ -79,6 +79,11 @@ class Snapshot:
     recipe: Recipe
     parts: Mapping[str, Any]
 
+    @property
+    def learned(self) -> dict[str, Any] | None:
+        """The recipe's trained learner, if it is ready and has a plain form."""
+        return self.data.learned.get(self.recipe.training)
+
 
 class WindowState:
     """Takes snapshots of a document and some `parts`, and puts them back."""
@@ -116,6 +121,14 @@ class WindowState:
         values = {p.key: p.encoded(snapshot.parts[p.key], snapshot.data) for p in self.parts}
         return {key: Raw(msgspec.json.encode(value)) for key, value in values.items()}
 
-    def decoded(self, data: Prepared, recipe: Recipe, window: Mapping[str, Raw]) -> Snapshot:
+    def decoded(
+        self,
+        data: Prepared,
+        recipe: Recipe,
+        window: Mapping[str, Raw],
+        learned: dict[str, Any] | None,
+    ) -> Snapshot:
+        if learned is not None:
+            data.learned[recipe.training] = learned
         parts = {part.key: part.decoded(window.get(part.key), data) for part in self.parts}
         return Snapshot(data, recipe, parts)

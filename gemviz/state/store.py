@@ -2,18 +2,19 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from gemviz.errors import DocumentError, WriteError
 from gemviz.files.documents import DOCUMENT, SavedWork, read_document, write_document
 from gemviz.model.data.prepared import Prepared
+from gemviz.model.wording import listed_names
 from gemviz.model.work import PATIENCE, Work, in_thread, outcome
 from gemviz.state.document import MOST_UNDO_STEPS, Document
 from gemviz.state.jobs import Jobs
 from gemviz.state.lessons import LessonPlayer
 from gemviz.state.loading import for_the_canvas
+from gemviz.state.saved_columns import as_before_editing
 from gemviz.state.signal import Signal
 from gemviz.state.snapshots import Snapshot, WindowState
 
@@ -35,6 +36,7 @@ class DocumentStore:
     ) -> None:
         """`lesson` is one of the parts of `state`."""
         self._document, self._jobs, self._state, self._lesson = document, jobs, state, lesson
+        self._columns = lesson.columns
         # One thread, so that writes land in order. Python waits for it on quitting.
         self._writer = ThreadPoolExecutor(1)
         # Those opened or saved, the latest first. Undo may bring back the work of any of them.
@@ -46,6 +48,7 @@ class DocumentStore:
         self._stamps: dict[Path, Stamp] = {}
         self.changed: Signal[[]] = Signal()
         self.failed: Signal[[str]] = Signal()
+        self.noted: Signal[[str]] = Signal()
         self.used: Signal[[Path]] = Signal()
         # Asks whether to overwrite a file that something else changed, and then to run the action.
         self.conflict: Signal[[Path, Action | None]] = Signal()
@@ -98,6 +101,15 @@ class DocumentStore:
         """Whether the work's file was deleted or changed by something else. It asks the disk."""
         return (path := self.path) is not None and _stamp(path) != self._stamps.get(path)
 
+    @property
+    def saves_all_columns(self) -> bool:
+        """Whether the open table is saved with the columns that are not in use."""
+        return self._columns.keeps_all(self._document.data.dataset)
+
+    def save_all_columns(self, wanted: bool) -> None:
+        self._columns.keep_all([self._document.data.dataset], wanted)
+        self.changed.emit()
+
     def guard(self, action: Action) -> None:
         """Run an action that replaces the work, asking first if that would lose something."""
         if self.modified or self.file_is_gone:
@@ -138,10 +150,9 @@ class DocumentStore:
         saved = read_document(path)
         with DOCUMENT.reporting_damage_to(path):
             data = for_the_canvas(saved.dataset, saved.recipe.preparation, saved.recipe.method)
-            if (source := saved.dataset.source) is not None:
-                # Data > Columns will start from this.
-                Prepared(source, replace(data.preparation, features=data.rows.feature_names))
-            return self._state.decoded(data, saved.recipe, saved.window)
+            if saved.dataset.source is not None:
+                as_before_editing(data)  # Data > Columns will start from this.
+            return self._state.decoded(data, saved.recipe, saved.window, saved.learned)
 
     def restore(self, snapshot: Snapshot) -> None:
         self._state.restore(snapshot)
@@ -209,11 +220,22 @@ class DocumentStore:
             return
         self._forget(path)
         self._note_saved(path, snapshot)
+        self._name_columns_left_out(snapshot)
         # Only an edit made while saving is worth asking again; a growing histogram is not.
         if then and snapshot.data is self._document.data:
             then()
         elif then:
             self.guard(then)
+
+    def _name_columns_left_out(self, snapshot: Snapshot) -> None:
+        table = snapshot.data.whole
+        used = {name for data in _all_data(snapshot) for name in data.rows.feature_names}
+        unused = [name for name in table.feature_names if name not in used]
+        if unused and not self._columns.keeps_all(table):
+            self.noted.emit(
+                f"Saved without the values of {listed_names(unused)}, which are not in use. "
+                "To keep them, tick File > Save All Columns and save again."
+            )
 
     def _start_opening(self, title: str, path: Path, opened: Callable[[Stamp], None]) -> None:
         guard = self.guard_from_now(whole=True)
@@ -226,6 +248,8 @@ class DocumentStore:
                 return
 
             def take() -> None:
+                # The document may be the only copy of its columns.
+                self._columns.keep_all(data.dataset for data in _all_data(snapshot))
                 self.restore(snapshot)
                 opened(stamp)
 
@@ -247,7 +271,8 @@ class DocumentStore:
         """Raises WriteError, whatever the cause."""
         try:
             window = self._state.encoded(snapshot)
-            write_document(path, SavedWork(snapshot.data.dataset, snapshot.recipe, window))
+            dataset = self._columns.to_save(snapshot.data.dataset, _all_data(snapshot))
+            write_document(path, SavedWork(dataset, snapshot.recipe, window, snapshot.learned))
         except MemoryError:
             cause = "there is not enough memory"
         except UnicodeError:
@@ -264,6 +289,11 @@ class DocumentStore:
         self._files = [_SavedFile(path, snapshot), *self._files[:MOST_UNDO_STEPS]]
         self.used.emit(path)
         self.changed.emit()
+
+
+def _all_data(snapshot: Snapshot) -> list[Prepared]:
+    """Return what the window shows, and what its lesson's steps do."""
+    return [snapshot.data, *snapshot.parts[LessonPlayer.key].data]
 
 
 def _stamp(path: Path) -> Stamp:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMessageBox, QProgressBar, QStatusBar, QToolBar, Q
 from gemviz.files.resources import TOUR
 from gemviz.model.wording import counted
 from gemviz.state.jobs import Job
-from gemviz.state.loading import MOST_CLASSES, Loaded
+from gemviz.state.loading import MOST_CLASSES
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.symbols import class_symbol
 from gemviz.ui.canvas.tools import TOOLS, Toolbox
@@ -104,20 +104,21 @@ class NoticeBar(Strip):
         self._notes: tuple[str, ...] = ()
         self.hide()
         workspace.document.points_changed.connect(self._on_points_changed)
-        workspace.loader.loaded.connect(self._show)
+        workspace.loader.loaded.connect(lambda loaded: self._show(loaded.notes))
+        workspace.store.noted.connect(lambda note: self._show((note,)))
 
     def offer_tour(self, take: Callable[[], object]) -> None:
         self.tour.clicked.connect(lambda: take())
         self.more.hide()
         self.say("New here? A tour takes two minutes. It is also in the Lesson menu.")
 
-    def _show(self, loaded: Loaded) -> None:
-        self._notes = loaded.notes
-        others = loaded.notes[:-1]
+    def _show(self, notes: tuple[str, ...]) -> None:
+        self._notes = notes
+        others = notes[:-1]
         self.tour.hide()
         self.more.setText(counted(len(others), "More Note"))
         self.more.setVisible(bool(others))
-        self.say(loaded.notes[-1] if loaded.notes else "")
+        self.say(notes[-1] if notes else "")
 
     def _show_all(self) -> None:
         answers = [("Close", QMessageBox.ButtonRole.RejectRole, None)]

@@ -48,7 +48,8 @@ def file_menu(
             enabled=partial(export.prepare, workspace),
         )
 
-    new = partial(workspace.store.guard, workspace.start_empty)
+    store = workspace.store
+    new = partial(store.guard, workspace.start_empty)
     return Menu(
         "&File",
         [
@@ -57,6 +58,13 @@ def file_menu(
             ChangingMenu("Open &Recent", recent),
             Command("&Save", "Save points, settings and runs", files.save, Key.Save, "save"),
             Command("Save &As…", "Save under another name", files.save_as, "Ctrl+Shift+S"),
+            Command(
+                "Save A&ll Columns",
+                "Also save the table's columns that are not in use, for whoever gets the document",
+                lambda: store.save_all_columns(not store.saves_all_columns),
+                checked=lambda: store.saves_all_columns,
+                enabled=lambda: workspace.document.data.whole.label_position is not None,
+            ),
             None,
             Command(
                 "&Classify a File…",
