@@ -115,10 +115,16 @@ def is_date(text: str) -> bool:
     return _DATE.fullmatch(text) is not None
 
 
+def word_key(text: str) -> str:
+    """Return what is left of a word without its case, its spacing and a full stop at its end."""
+    word = folded(text)
+    return word[:-1] if word.endswith(".") and word[-2:-1].isalpha() else word
+
+
 def class_key(text: str) -> tuple[float, str]:
     """Return what is left of a class's name without its case, spacing or way of writing digits."""
     value = read_number(text.strip())
-    return (math.inf, folded(text)) if math.isnan(value) else (value, "")
+    return (math.inf, word_key(text)) if math.isnan(value) else (value, "")
 
 
 def missing_labels(texts: Iterable[str]) -> frozenset[str]:

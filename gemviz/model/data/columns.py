@@ -24,6 +24,7 @@ from gemviz.model.data.cells import (
     read_numbers,
     read_truth,
     unmarked,
+    word_key,
 )
 from gemviz.model.data.coded_texts import TEXT as TEXT
 from gemviz.model.data.coded_texts import CodedTexts, Texts
@@ -178,8 +179,8 @@ class Column:
     def classes(self) -> Classes:
         """The distinct values, spelled as in the source.
 
-        As a rule, spacing, letter case and 1 against 1.0 make no difference. Other spellings of a
-        number do: 007 is not 7, and 1.10 is not 1.1.
+        As a rule, spacing, letter case, a closing full stop and 1 against 1.0 make no difference.
+        Other spellings of a number do: 007 is not 7, and 1.10 is not 1.1.
         """
         if self.written is None:
             return self._classes_of_numbers()
@@ -321,7 +322,7 @@ class Column:
         if math.isnan(value):
             if self.exact:
                 return math.inf, text
-            return math.inf, tidy(text) if self.spelling.keep_case else folded(bare)
+            return math.inf, tidy(text) if self.spelling.keep_case else word_key(bare)
         if self.exact:
             return value, text
         if value.is_integer() and _WHOLE.fullmatch(bare):
