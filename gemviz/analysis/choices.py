@@ -7,16 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from gemviz.analysis.caveats import group_question, one_class_problem
 from gemviz.analysis.fit import check_rows, shortfall
-from gemviz.analysis.notes import notes_of
 from gemviz.analysis.scores import GIVEN_SCORES, scores_note, with_scores
 from gemviz.errors import DocumentError, TableError, UsageError, UserError
 from gemviz.files.documents import SavedWork
 from gemviz.files.tables.labels import label_candidates
 from gemviz.files.tables.table import Table, dataset_of
 from gemviz.model.arrays import MOST_LABELS
+from gemviz.model.caveats import group_question, one_class_problem
 from gemviz.model.data.dataset import Dataset, no_such_column
+from gemviz.model.data.notes import notes_of
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.method import Method

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
-from gemviz.analysis.caveats import EDITED, STANDARDISED, Caveat, caveat_fields, of_ties
 from gemviz.analysis.failures import reporting_failure
 from gemviz.errors import UsageError, UserError
 from gemviz.files.exports import csv_text, text_cell
+from gemviz.model.caveats import EDITED, STANDARDISED, Caveat, caveat_fields, of_ties
 from gemviz.model.crossval.folds import FOLDS, Counts, CrossValidation, Protocol, Score
 from gemviz.model.crossval.run import cross_validating
 from gemviz.model.data.dataset import Dataset

@@ -5,14 +5,6 @@ from functools import cached_property
 from threading import Lock
 from typing import Any
 
-from gemviz.analysis.caveats import (
-    STANDARDISED,
-    Caveat,
-    caveat_fields,
-    caveat_texts,
-    caveats_of,
-    of_ties,
-)
 from gemviz.analysis.failures import reporting_failure
 from gemviz.errors import TableError, UserError
 from gemviz.model.arrays import Floats, Ints
@@ -24,6 +16,14 @@ from gemviz.model.by_class import (
     despite_ties,
     overall_lines,
     worst_class,
+)
+from gemviz.model.caveats import (
+    STANDARDISED,
+    Caveat,
+    caveat_fields,
+    caveat_texts,
+    caveats_of,
+    of_ties,
 )
 from gemviz.model.certificate import Certificate, certificate_of
 from gemviz.model.certified import CertifiedModel, Promise

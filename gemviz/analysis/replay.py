@@ -9,13 +9,13 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from gemviz.analysis.caveats import Caveat, caveat_fields, caveat_texts, of_hand_edits, of_order
 from gemviz.analysis.failures import reporting_failure
-from gemviz.analysis.notes import missing_value_note
 from gemviz.errors import UserError
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import MOST_LABELS, Floats, Ints, Mask, as_count
+from gemviz.model.caveats import Caveat, caveat_fields, caveat_texts, of_hand_edits, of_order
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.notes import missing_value_note
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import check_numbers, feature_of
 from gemviz.model.scaling import Scaling

@@ -6,12 +6,12 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from gemviz.analysis.fit import FitResult
-from gemviz.analysis.notes import notes_of
 from gemviz.analysis.replay import classed_points
 from gemviz.analysis.scores import GIVEN_SCORES
 from gemviz.files.documents import SUFFIX
 from gemviz.files.exports import points_csv
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.notes import notes_of
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.guarantee import ASSUMPTIONS
 from gemviz.model.wording import (

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from gemviz.analysis.caveats import Caveat, caveat_fields, caveats_of, of_ties
 from gemviz.analysis.failures import reporting_failure
 from gemviz.errors import UsageError
 from gemviz.model.arrays import Floats
+from gemviz.model.caveats import Caveat, caveat_fields, caveats_of, of_ties
 from gemviz.model.certificate import class_bounds
 from gemviz.model.data.dataset import Dataset, numbered
 from gemviz.model.data.partition import n_of_law

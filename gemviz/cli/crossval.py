@@ -5,7 +5,6 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.choices import check_class_count
 from gemviz.analysis.crossvalidate import (
     CLASS_COLUMN,
@@ -34,6 +33,7 @@ from gemviz.cli.output import aligned, paragraphs, progress_bar, tell, wrapped
 from gemviz.errors import UserError
 from gemviz.files.exports import json_text
 from gemviz.files.writing import write_atomically
+from gemviz.model.caveats import caveat_texts
 from gemviz.model.crossval.folds import training_size
 from gemviz.model.gem.method import Gem
 from gemviz.model.wording import listed_names

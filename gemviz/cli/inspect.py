@@ -3,7 +3,6 @@
 import argparse
 import math
 
-from gemviz.analysis.caveats import group_question
 from gemviz.analysis.choices import Settled, settle_table
 from gemviz.cli.inputs import choices_of, load
 from gemviz.cli.options import add_json_option, add_table_options, reading_of
@@ -11,6 +10,7 @@ from gemviz.cli.output import classes_with_counts, tell, wrapped
 from gemviz.files.documents import is_document
 from gemviz.files.exports import json_text
 from gemviz.files.tables.reader import read_table
+from gemviz.model.caveats import group_question
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.gem.method import Gem
 from gemviz.model.wording import listed, listed_lines, number_name

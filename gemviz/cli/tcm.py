@@ -4,7 +4,6 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.choices import find_column
 from gemviz.analysis.replay import TcmResult, TcmSettings, ValueResult, replayed, replayed_values
 from gemviz.cli.display import check_offscreen
@@ -26,6 +25,7 @@ from gemviz.errors import UsageError
 from gemviz.files.exports import json_text
 from gemviz.files.tables.reader import read_table
 from gemviz.files.writing import write_atomically
+from gemviz.model.caveats import caveat_texts
 from gemviz.model.gem.method import Gem
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.tcm.value_models import MODELS

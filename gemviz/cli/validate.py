@@ -3,7 +3,6 @@
 import argparse
 from dataclasses import replace
 
-from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.choices import USUAL_RISK, check_class_count, method_of
 from gemviz.analysis.validate import Plan, SourceKind, TrialOptions, ValidationResult, validation
 from gemviz.analysis.workers import Workers
@@ -25,6 +24,7 @@ from gemviz.cli.options import (
 from gemviz.cli.output import paragraphs, progress_bar, tell, wrapped
 from gemviz.errors import UsageError
 from gemviz.files.exports import json_text
+from gemviz.model.caveats import caveat_texts
 from gemviz.model.gem.method import Gem
 from gemviz.model.law import law_name
 from gemviz.model.mechanisms import MECHANISMS, Population

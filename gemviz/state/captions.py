@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gemviz.analysis.caveats import Caveat, caveat_texts
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
+from gemviz.model.caveats import Caveat, caveat_texts
 from gemviz.model.recipe import Recipe
 from gemviz.model.validation.verdict import ABOUT_CONTROL
 from gemviz.model.wording import counted, exact_percent, joined, rough_percent

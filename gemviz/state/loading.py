@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gemviz.analysis.caveats import caveats_of
-from gemviz.analysis.notes import notes_of
 from gemviz.analysis.replay import online_points
 from gemviz.errors import TableError, UnreadableError
 from gemviz.files.resources import Sample
 from gemviz.files.tables.labels import guessed_dataset, label_candidates
 from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.table import Table, dataset_of
+from gemviz.model.caveats import caveats_of
 from gemviz.model.data.dataset import Dataset, generated
 from gemviz.model.data.encoding import MOST_VIEWED
+from gemviz.model.data.notes import notes_of
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.mechanisms import MECHANISMS, Population

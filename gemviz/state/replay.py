@@ -7,11 +7,11 @@ from typing import ClassVar, cast
 
 import numpy as np
 
-from gemviz.analysis.caveats import ORDER, STANDARDISED, caveats_of
 from gemviz.analysis.fit import Fitting
 from gemviz.analysis.replay import TcmResult, online_rows
 from gemviz.errors import UserError
 from gemviz.model.arrays import Floats
+from gemviz.model.caveats import ORDER, STANDARDISED, caveats_of
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.tcm.examples import nearest_of_each_label

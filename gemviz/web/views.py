@@ -9,12 +9,12 @@ from itertools import cycle
 import numpy as np
 from msgspec import Struct
 
-from gemviz.analysis.caveats import caveat_texts, of_hand_edits
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
 from gemviz.errors import FigureError
 from gemviz.model.arrays import Floats
 from gemviz.model.by_class import every_class
+from gemviz.model.caveats import caveat_texts, of_hand_edits
 from gemviz.model.gem.outline import Frame
 from gemviz.model.guarantee import ASSUMPTIONS, unknown_statement
 from gemviz.model.law import ErrorLaw, SplitLaw, law_name

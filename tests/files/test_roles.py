@@ -1,8 +1,8 @@
 import pytest
 
-from gemviz.analysis.notes import notes_of
 from gemviz.errors import TableError
 from gemviz.files.tables.table import dataset_of
+from gemviz.model.data.notes import notes_of
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.state.loading import Origin, proposal

@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gemviz.analysis.notes import notes_of
 from gemviz.errors import TableError
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
 from gemviz.model.data.classes import default_positive
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.notes import notes_of
 from gemviz.model.data.partition import USUAL_SHARE
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.wording import counted, joined

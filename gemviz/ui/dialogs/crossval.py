@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.crossvalidate import (
     CLASS_COLUMN,
     CLASS_HEADINGS,
@@ -33,8 +32,9 @@ from gemviz.analysis.crossvalidate import (
     CrossValidationResult,
     Heading,
 )
-from gemviz.analysis.notes import notes_of
+from gemviz.model.caveats import caveat_texts
 from gemviz.model.crossval.folds import MOST_ROWS_COMPARED, usual_ks
+from gemviz.model.data.notes import notes_of
 from gemviz.model.wording import joined
 from gemviz.state.crossval import CrossValidator
 from gemviz.state.document import Document

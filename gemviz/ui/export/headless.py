@@ -9,12 +9,12 @@ from PySide6.QtCore import QCoreApplication, QSize
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
-from gemviz.analysis.caveats import caveat_texts
 from gemviz.analysis.crossvalidate import CrossValidationResult
 from gemviz.analysis.replay import ValueResult
 from gemviz.analysis.report import Report
 from gemviz.analysis.validate import TrialOptions
 from gemviz.errors import FigureError
+from gemviz.model.caveats import caveat_texts
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe
 from gemviz.model.wording import joined

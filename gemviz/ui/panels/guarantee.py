@@ -13,10 +13,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gemviz.analysis.caveats import ORDER, Effect
 from gemviz.analysis.fit import FitResult, shortfall
 from gemviz.analysis.new_points import COUNT
 from gemviz.model.by_class import ABOUT_CERTIFICATE, every_class
+from gemviz.model.caveats import ORDER, Effect
 from gemviz.model.wording import counted, joined
 from gemviz.state.document import Document
 from gemviz.state.rival import CHOOSING
