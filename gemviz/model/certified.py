@@ -1,7 +1,7 @@
 """A classifier to take away: from a table's columns to answers, with what is promised of them."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -145,37 +145,57 @@ class CertifiedModel:
     ) -> Checked:
         """Do as `check`, for the columns of the `features`. Any groups are found in the `table`."""
         batch = Batch(self.intake, features, lines)
-        answers = batch.answers(self.predictor)
-        independent = self._first_of_each_group(table, len(answers))
-        refuted = [batch.refutation(independent)]
-        truth = None
-        if label is not None and label not in features:
-            truth = Truth.of(label, self.schema)
-            tested = batch.usable & independent & (truth.y != NO_CLASS)
-            refuted += self._refutations_by_labels(answers[tested], truth.y[tested])
-        notes = tuple(batch.declined_notes)
-        return Checked(tuple(filter(None, refuted)), notes, batch.declined, answers, batch, truth)
+        has_truth = label is not None and label not in features
+        return check_batch(
+            batch,
+            batch.answers(self.predictor),
+            self.schema,
+            self.bound,
+            self.promise.guarantee["bound_by_class"],
+            label if has_truth else None,
+            groups_among(table, self.schema),
+        )
 
     def __repr__(self) -> str:
         return f"{self.promise.setting}. {self.statement}"
 
-    def _first_of_each_group(self, table: Sequence[Column], rows: int) -> Mask:
-        """The tests need independent rows, and the promise is about new groups."""
-        column = _column_named(self.schema.group, table) if self.schema.group else None
-        if column is None:
-            return np.ones(rows, np.bool_)
-        firsts = np.unique(group_codes(values_of(column)), return_index=True)[1]
-        return np.isin(np.arange(rows), firsts)
 
-    def _refutations_by_labels(self, answers: Ints, y: Ints) -> list[str]:
-        if self.bound is None:
-            return []
-        is_wrong = (answers != UNKNOWN) & (answers != y)
-        found = [refutation_by_labels(int(is_wrong.sum()), len(y), self.bound)]
-        for name, bound in self.promise.guarantee["bound_by_class"].items():
-            own = is_wrong[y == self.schema.classes.index(name)]
-            found.append(refutation_by_labels(int(own.sum()), len(own), bound, quoted(name)))
-        return found
+def check_batch(
+    batch: Batch,
+    answers: Ints,
+    schema: Schema,
+    bound: float | None,
+    bound_by_class: Mapping[str, float],
+    label: Column | None,
+    groups: Column | None,
+) -> Checked:
+    """Test whether a batch refutes the bounds: by its rows, or by its `label` if it has one."""
+    independent = _first_of_each_group(groups, len(answers))
+    refuted = [batch.refutation(independent)]
+    truth = None if label is None else Truth.of(label, schema)
+    if truth is not None and bound is not None:
+        tested = batch.usable & independent & (truth.y != NO_CLASS)
+        y = truth.y[tested]
+        is_wrong = (answers[tested] != UNKNOWN) & (answers[tested] != y)
+        refuted.append(refutation_by_labels(int(is_wrong.sum()), len(y), bound))
+        for name, own_bound in bound_by_class.items():
+            own = is_wrong[y == schema.classes.index(name)]
+            refuted.append(refutation_by_labels(int(own.sum()), len(own), own_bound, quoted(name)))
+    notes = tuple(batch.declined_notes)
+    return Checked(tuple(filter(None, refuted)), notes, batch.declined, answers, batch, truth)
+
+
+def groups_among(table: Sequence[Column], schema: Schema) -> Column | None:
+    """Find the column that made the training table's groups, if a new table has it too."""
+    return _column_named(schema.group, table) if schema.group else None
+
+
+def _first_of_each_group(groups: Column | None, rows: int) -> Mask:
+    """The tests need independent rows, and the promise is about new groups."""
+    if groups is None:
+        return np.ones(rows, np.bool_)
+    firsts = np.unique(group_codes(values_of(groups)), return_index=True)[1]
+    return np.isin(np.arange(rows), firsts)
 
 
 def _column_named(name: str, columns: Sequence[Column]) -> Column | None:
