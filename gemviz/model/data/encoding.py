@@ -46,7 +46,7 @@ class View:
 
         if not 2 <= X.shape[1] <= MOST_VIEWED:
             raise ValueError(f"a view needs from 2 to {MOST_VIEWED:,} features, got {X.shape[1]:,}")
-        scaler = StandardScaler().fit(X)
+        scaler = StandardScaler().set_output(transform="default").fit(X)
         Z = scaler.transform(X)
         axes = _discriminants(Z, y)
         while axes.shape[1] < 2:

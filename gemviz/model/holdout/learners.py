@@ -85,9 +85,8 @@ def logistic(rows: Rows, class_count: int, balanced: bool = False) -> LinearScor
 
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
-    from sklearn.preprocessing import StandardScaler
 
-    scaler, seen = StandardScaler().fit(rows.X), np.unique(rows.y)
+    scaler, seen = _scaler().fit(rows.X), np.unique(rows.y)
     weights = np.zeros((rows.X.shape[1], class_count))
     offsets = _even_offsets(rows, class_count)
     if len(seen) > 1:
@@ -106,14 +105,13 @@ def _svm(rows: Rows, class_count: int, balanced: bool = False) -> Scorer:
     _check_svm_size(rows)
 
     from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
     from sklearn.svm import SVC
 
     some = np.sort(np.random.default_rng(0).permutation(len(rows.y))[:MOST_SVM_ROWS])
     rows = Rows(rows.X[some], rows.y[some])
     if rows.y.min() == rows.y.max():
         return logistic(rows, class_count)
-    learner = make_pipeline(StandardScaler(), SVC(C=10, class_weight=_class_weight(balanced)))
+    learner = make_pipeline(_scaler(), SVC(C=10, class_weight=_class_weight(balanced)))
     return TrainedScorer(learner.fit(*rows), class_count)
 
 
@@ -134,6 +132,13 @@ def _trees(rows: Rows, class_count: int, balanced: bool = False) -> TreeScorer:
         random_state=0,
     )
     return scorer_of_boosting(learner.fit(*rows), offsets, projection)
+
+
+def _scaler() -> Any:
+    """Return one that gives arrays, whatever `sklearn.set_config` asks of transformers."""
+    from sklearn.preprocessing import StandardScaler
+
+    return StandardScaler().set_output(transform="default")
 
 
 def _even_offsets(rows: Rows, class_count: int) -> Floats:
