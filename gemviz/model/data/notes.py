@@ -21,6 +21,11 @@ def notes_of(data: Prepared) -> tuple[str, ...]:
     return tuple(filter(None, (*data.dataset.notes, *_on_columns(data), *_on_rows(data))))
 
 
+def repairs_of_rows(data: Prepared) -> tuple[str, ...]:
+    """Return only the notes that also hold for a learner that reads the table by itself."""
+    return tuple(filter(None, (*_on_dependence(data), _order_note(data))))
+
+
 def missing_value_note(verb: str, features: Sequence[Feature], lines: Sequence[int]) -> str:
     """Say what became of the rows on these `lines`, which miss a value."""
     if not lines:
@@ -75,6 +80,19 @@ def _on_rows(data: Prepared) -> Iterator[str]:
     yield missing_value_note("Skipped", rows.features, data.skipped_lines)
     if data.points is not data.labelled:
         yield filled_note(rows.features, rows.X, rows.lines)
+    yield from _on_dependence(data)
+    yield declined_note(data)
+    if data.rows_of_other_classes:
+        yield f"Left out {counted(data.rows_of_other_classes, 'row')} of other classes."
+    yield _order_note(data)
+    if data.single_class:
+        yield (
+            f"Column {quoted(rows.label.name)} has {len(rows.class_names):,} classes: "
+            f"{quoted(data.single_class)} is set against the rest."
+        )
+
+
+def _on_dependence(data: Prepared) -> Iterator[str]:
     premises = data.premises
     if len(premises.copies):
         lines = listed_lines(data.dataset.lines[premises.copies].tolist())
@@ -85,16 +103,18 @@ def _on_rows(data: Prepared) -> Iterator[str]:
             f"Took the {premises.grouped_rows:,} rows as {len(premises.independent):,} groups, by "
             f"{quoted(premises.group_column)}: each counts once, and the promise is of a new one."
         )
-    if len(data.declined):
-        lines = listed_lines(sorted(rows.lines[data.declined].tolist()))
-        declined = counted(len(data.declined), "row")
-        yield f"Gave no answer for {declined} unlike those set aside: {lines}."
-    if data.rows_of_other_classes:
-        yield f"Left out {counted(data.rows_of_other_classes, 'row')} of other classes."
-    if data.order_is_mended:
-        yield f"Shuffled the rows, which are sorted or grouped by {quoted(premises.sorted_by)}."
-    if data.single_class:
-        yield (
-            f"Column {quoted(rows.label.name)} has {len(rows.class_names):,} classes: "
-            f"{quoted(data.single_class)} is set against the rest."
-        )
+
+
+def declined_note(data: Prepared) -> str:
+    """Name the rows that get no answer since they are unfamiliar, if there are any."""
+    if not len(data.declined):
+        return ""
+    lines = listed_lines(sorted(data.rows.lines[data.declined].tolist()))
+    declined = counted(len(data.declined), "row")
+    return f"Gave no answer for {declined} unlike those set aside: {lines}."
+
+
+def _order_note(data: Prepared) -> str:
+    if not data.order_is_mended:
+        return ""
+    return f"Shuffled the rows, which are sorted or grouped by {quoted(data.premises.sorted_by)}."
