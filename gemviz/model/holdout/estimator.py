@@ -1,26 +1,25 @@
 """The hold-out method as a scikit-learn classifier. Importing this module loads scikit-learn."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import clone
-from sklearn.exceptions import NotFittedError
-from sklearn.utils import _safe_indexing, get_tags, indexable
-from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+from sklearn.utils import _safe_indexing
 
-from gemviz.model.arrays import Floats, Ints, as_count, check_present
-from gemviz.model.data.partition import USUAL_SHARE, aside_rows
-from gemviz.model.data.preparation import Preparation, as_share
-from gemviz.model.estimators import CertifiedClassifier
-from gemviz.model.holdout.class_risks import fit_by_class
-from gemviz.model.holdout.fit import Mistakes, fit_with
+from gemviz.model.arrays import Floats, Ints
+from gemviz.model.data.partition import USUAL_SHARE
+from gemviz.model.data.preparation import as_share
+from gemviz.model.estimators import CertifiedClassifier, Sample
+from gemviz.model.guarantee import guarantee_by_class
+from gemviz.model.holdout.class_risks import ClassRiskFit, fit_by_class
+from gemviz.model.holdout.fit import HoldOutFit, Mistakes, fit_with
 from gemviz.model.holdout.hashing import row_hashes
 from gemviz.model.holdout.learners import logistic, logits_of
 from gemviz.model.holdout.method import HoldOut
 from gemviz.model.method import Rows
+from gemviz.model.own_estimators import check_own, rows_of, score_each_class, trained_copy
 from gemviz.model.rating import Rating, Scorer
 
 
@@ -37,10 +36,10 @@ class HoldOutClassifier(CertifiedClassifier):
         risk: In place of `k`: the most that the error bound may be, or a mapping from some classes
             to the most that theirs may be.
         set_aside: The random share of the rows that trains the estimator. With 0 it must be trained
-            already, and must never have seen these rows.
+            already, and must never have seen these rows. Only then may it hold a `FrozenEstimator`.
 
     Attributes:
-        estimator_: The trained `estimator`, or None for the default.
+        estimator_: A trained copy of `estimator`, or None for the default.
         k_: With a risk for each class, a mapping too.
         bound_by_class_: The bounds that meet those risks, and hold together. Else it is empty.
 
@@ -49,6 +48,8 @@ class HoldOutClassifier(CertifiedClassifier):
     >>> model.k_, model.n_, model.predict([(3, 0), (0, 0)]).tolist()
     (21, 601, ['yes', 'unknown'])
     """
+
+    _fit: HoldOutFit
 
     def __init__(
         self,
@@ -61,6 +62,8 @@ class HoldOutClassifier(CertifiedClassifier):
         random_state: int = 0,
         unknown: object = None,
         any_k: bool = False,
+        features: Sequence[str | int] | None = None,
+        shuffle: bool = False,
     ) -> None:
         self.estimator = estimator
         self.k = k
@@ -70,70 +73,70 @@ class HoldOutClassifier(CertifiedClassifier):
         self.random_state = random_state
         self.unknown = unknown
         self.any_k = any_k
+        self.features = features
+        self.shuffle = shuffle
 
-    def fit(self, X: Any, y: ArrayLike) -> Self:
-        """Train on the rows set aside, and find the threshold on the others."""
-        share = as_share(self.set_aside)
-        train = self._train_logistic if self.estimator is None else self._train_estimator
-        scorer, rows, labels = train(X, y, share)
-        rating = scorer.rate(rows)
-        mistakes = Mistakes.of(rating, labels)
-        self.bound_by_class_: dict[Any, float] = {}
-        if isinstance(self.risk, Mapping):
-            self._certify_classes(scorer, rating, labels, mistakes)
+    def fit(self, X: Any, y: ArrayLike, groups: Any = None) -> Self:
+        """Train on the rows set aside, and find the threshold on the others.
+
+        The arguments are those of `GEMClassifier.fit`.
+        """
+        sample = self._checked_sample(X, y, groups)
+        # As GEM's starting point is, row 0 is never counted.
+        rows = sample.data.partition.rows if len(sample.aside) else np.r_[0, : len(sample.y)]
+        if self.estimator is None:
+            scorer = self._train_logistic(sample)
+            rating = scorer.rate(sample.data.X[rows])
         else:
-            fit = self._fit = fit_with(scorer, mistakes, len(labels), self._k_for(len(labels)))
-            self._certify(HoldOut(), fit, labels, fit.answers(rating), exact=True)
+            scorer = self._train_estimator(X, sample)
+            rating = scorer.rate(rows_of(X, sample.positions[rows]))
+        labels = sample.y[rows]
+        mistakes = Mistakes.of(rating, labels)
+
+        if isinstance(self.risk, Mapping):
+            by_class = self._fit_by_class(scorer, mistakes, labels)
+            fit = by_class.classifier
+            certificate = by_class.certificate(labels, sample.declining(rows, fit.answers(rating)))
+            guarantee = guarantee_by_class(by_class, certificate, self._recipe(HoldOut()))
+            self.k_ = {by_class.class_names[c]: own.k for c, own in by_class.by_class.items()}
+        else:
+            self.k_ = self._k_for(len(rows), sample)
+            fit = fit_with(scorer, mistakes, len(rows), self.k_)
+            guarantee, certificate = self._certify(
+                HoldOut(), fit, sample, rows, fit.answers(rating)
+            )
+        self._publish(fit, sample, rows, guarantee, certificate)
         return self
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        if self.estimator is not None:
-            tags.input_tags = replace(get_tags(self.estimator).input_tags)
-        return tags
+    @property
+    def _own(self) -> Any:
+        return self.estimator
 
-    def _answers(self, X: Any) -> Ints:
-        check_is_fitted(self, "certificate_")
-        if self.estimator_ is None:
-            return self._answers_by(self._fit, X)
+    def _own_answers(self, X: Any) -> Ints:
         return self._fit.answers(self._fit.scorer.rate(X))
 
-    def _train_logistic(self, X: Any, y: ArrayLike, share: float) -> "_Trained":
-        if not share:
+    def _checked_sample(self, X: Any, y: ArrayLike, groups: Any) -> Sample:
+        share = as_share(self.set_aside)
+        if self.estimator is not None:
+            check_own("estimator", self.estimator, share)
+        elif not share:
             raise ValueError("set_aside=0 needs a trained estimator, got None")
-        seed = as_count("random_state", self.random_state, least=0)
-        data = self._prepare(X, y, Preparation(set_aside=share, aside_seed=seed))
+        known_classes = () if share else self.estimator.classes_
+        return self._sample(X, y, groups, self._preparation(), also=known_classes)
+
+    def _train_logistic(self, sample: Sample) -> Scorer:
         self.estimator_: Any = None
-        aside = Rows(data.X[data.aside], data.points.y[data.aside])
-        scorer = logistic(aside, max(len(self.classes_), 2), isinstance(self.risk, Mapping))
-        return scorer, data.fitted_points.X, data.fitted_points.y
+        aside = Rows(sample.data.X[sample.aside], sample.y[sample.aside])
+        return logistic(aside, len(self.classes_), isinstance(self.risk, Mapping))
 
-    def _train_estimator(self, X: Any, y: ArrayLike, share: float) -> "_Trained":
-        validate_data(self, X, y, skip_check_array=True)
-        check_present("y", y, times_allowed=True)
-        X, y = indexable(X, column_or_1d(y, warn=True))
-        aside = aside_rows(as_count("the rows", np.size(y), least=2), share, self.random_state)
-        self._take_labels(y)
-        if share:
-            self.estimator_ = clone(self.estimator)
-            self.estimator_.fit(_safe_indexing(X, aside), _safe_indexing(y, aside))
-        else:
-            try:
-                check_is_fitted(self.estimator)
-            except NotFittedError:
-                raise ValueError(
-                    "set_aside=0 needs a trained estimator. To keep it trained through clone, "
-                    "wrap it in sklearn.frozen.FrozenEstimator"
-                ) from None
-            self.estimator_ = self.estimator
-        labels = self._take_labels(y, also=self.estimator_.classes_)
-        # As GEM's starting point is, row 0 is never counted.
-        self.rows_ = np.append(aside[0] if share else 0, np.delete(np.arange(len(labels)), aside))
+    def _train_estimator(self, X: Any, sample: Sample) -> Scorer:
+        labels = self.classes_[sample.y[sample.aside]]
+        self.estimator_ = trained_copy(self.estimator, X, sample.positions[sample.aside], labels)
+        score_each_class(self.estimator_)
         names = getattr(self, "feature_names_in_", ())
-        scorer = _EstimatorScorer(self.estimator_, self.classes_, self.random_state, tuple(names))
-        return scorer, _safe_indexing(X, self.rows_), labels[self.rows_]
+        return _EstimatorScorer(self.estimator_, self.classes_, self.random_state, tuple(names))
 
-    def _certify_classes(self, scorer: Scorer, rating: Rating, y: Ints, mistakes: Mistakes) -> None:
+    def _fit_by_class(self, scorer: Scorer, mistakes: Mistakes, y: Ints) -> ClassRiskFit:
         """Give each named class a threshold, which any answer but that class must pass."""
         classes = self.classes_.tolist()
         if self.k is not None or not self.risk or not set(self.risk) <= set(classes):
@@ -142,16 +145,7 @@ class HoldOutClassifier(CertifiedClassifier):
                 f"got risk={self.risk!r} and k={self.k!r}"
             )
         risks = {classes.index(name): risk for name, risk in self.risk.items()}
-        fit = fit_by_class(scorer, mistakes, y, risks, classes, self.confidence, self.any_k)
-        self._fit = fit.classifier
-        self.k_ = {classes[label]: own.k for label, own in fit.by_class.items()}
-        self.bound_by_class_ = {classes[label]: own.bound for label, own in fit.by_class.items()}
-        self.certificate_ = fit.certificate(y, self._fit.answers(rating))
-        self.n_, self.bound_, self.risk_met_ = len(y), self.certificate_.wrong, True
-
-
-# A scorer, the N rows as it takes them, and their labels.
-_Trained = tuple[Scorer, Any, Ints]
+        return fit_by_class(scorer, mistakes, y, risks, classes, self.confidence, self.any_k)
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,7 +157,7 @@ class _EstimatorScorer(Scorer):
 
     @property
     def class_count(self) -> int:
-        return max(len(self.classes), 2)
+        return len(self.classes)
 
     def logits(self, X: Any) -> Floats:
         columns = np.searchsorted(self.classes, self.estimator.classes_)
