@@ -127,6 +127,11 @@ def keywords_of_estimator(model: Any) -> dict[str, Any]:
     given: dict[str, Any] = model.get_params(deep=False)
     if given.pop("estimator", None) is not None:
         raise ValueError("only the default learner can be shown")
+    if getattr(model, "view_", None) is not None:
+        raise ValueError('only view="learned" can be shown')
     del given["unknown"]
+    given["seed"] = given.pop("random_state")
+    if given["features"] is not None:
+        given["features"] = model.features_
     method = "gem" if isinstance(model, GEMClassifier) else "hold-out"
     return given | {"method": method, "k": None if model.risk else model.k_}
