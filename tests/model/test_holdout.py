@@ -17,9 +17,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from gemviz.model import UNKNOWN, GEMClassifier, HoldOutClassifier, compression_bound
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.encoding import Encoding, View
 from gemviz.model.data.frames import columns_of
 from gemviz.model.data.partition import aside_rows
+from gemviz.model.data.schema import Feature
 from gemviz.model.holdout.learners import LEARNERS
 from gemviz.model.holdout.method import HoldOut
 from gemviz.model.mechanisms import MECHANISMS, Population
@@ -206,8 +208,8 @@ def messy_frame(rows):
 
 def coordinates(model, frame):
     """Return what a fitted estimator makes of rows before it classifies them."""
-    rows = model._schema.read(columns_of(frame), np.arange(len(frame)) + 1)
-    return model._encoding.apply(rows.X)
+    rows = model._intake.schema.read(columns_of(frame), np.arange(len(frame)) + 1)
+    return model._intake.coordinates(rows.X)
 
 
 @pytest.mark.parametrize(
@@ -220,6 +222,8 @@ def coordinates(model, frame):
     ids=str,
 )
 def test_all_is_learned_from_the_rows_set_aside_alone(model):
+    # The colour is a copy of the label, and would be left out.
+    model = clone(model).set_params(features=["u", "v", "colour"])
     frame, spoiled = messy_frame(np.arange(600)), messy_frame(np.arange(600))
     spoiled.loc[OTHERS, "u"] += 50
     spoiled.loc[OTHERS, "colour"] = "pink"
@@ -228,17 +232,19 @@ def test_all_is_learned_from_the_rows_set_aside_alone(model):
     assert first.rows_[0] == second.rows_[0] in ASIDE
     assert not first.certificate_.approximate
     assert first.score(frame, Y) > 0.2
-    assert set(first.predict(spoiled)) <= {UNKNOWN, 0, 1, 2}
+    with pytest.warns(UserWarning, match="400 of 600 are unfamiliar"):
+        assert set(first.predict(spoiled)[OTHERS]) == {UNKNOWN}
     other_units = clone(model).fit(frame.assign(v=frame.v / 1024), Y)
     assert (other_units.predict(frame.assign(v=frame.v / 1024)) == first.predict(frame)).all()
 
 
 def test_gaps_get_the_median_or_the_commonest_and_an_unseen_category_gets_zeros():
     table = np.array([[1, 0], [2, 2], [9, 2], [np.nan, np.nan]])
-    encoding = Encoding.learned(table, np.zeros(4, int), [1], with_view=False)
+    features = (Feature("size"), Feature("colour", "category", ("red", "green", "blue")))
+    encoding = Encoding.learned(Dataset(table, np.zeros(4, int), features), with_view=False)
     new = np.array([[np.nan, np.nan], [5, 1], [5, 0]])
     assert encoding.apply(new).tolist() == [[2, 0, 1], [5, 0, 0], [5, 1, 0]]
-    assert encoding.unseen(new).tolist() == [False, True, False]
+    assert encoding.unseen(new).tolist() == [[False, False], [False, True], [False, False]]
 
 
 def test_the_first_axis_is_fishers_and_the_second_is_uncorrelated_with_it():
