@@ -263,10 +263,9 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _sample_for_own(self, sample: Sample) -> Sample:
         """Only the rows are repaired, since the user's own learner or view reads the columns."""
         data = sample.data
-        unfit = _unfit_columns(data) if self.features is None else []
-        for note in unfit:
-            warnings.warn(note, UserWarning, stacklevel=4)
-        self.notes_ = (*unfit, *repairs_of_rows(data))
+        if self.features is None:
+            _ask_about_unfit_columns(data)
+        self.notes_ = tuple(repairs_of_rows(data))
         if self.set_aside != 0:
             if len(data.declined):
                 self.notes_ += (declined_note(data),)
@@ -374,15 +373,16 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             warnings.warn(missed, UserWarning, stacklevel=3)
 
 
-def _unfit_columns(data: Prepared) -> list[str]:
-    """Name each column that gemviz would leave out, since it could make the bound false."""
+def _ask_about_unfit_columns(data: Prepared) -> None:
+    """Stop at a column that gemviz would leave out, since a user's own learner may read it."""
     used = {*data.rows.feature_names, data.premises.group_column}
-    return [
-        f"The bound may be false if your learner or view reads {quoted(feature.name)}: "
-        f"{WHY_NO_FEATURE[feature.role]}. Drop it from X, or name the columns in use in features=."
-        for feature in data.dataset.features
-        if feature.role in WHY_NO_FEATURE and feature.name not in used
-    ]
+    for feature in data.dataset.features:
+        if feature.role in WHY_NO_FEATURE and feature.name not in used:
+            raise ValueError(
+                f"The bound would be false if your learner or view read {quoted(feature.name)}: "
+                f"{WHY_NO_FEATURE[feature.role]}. Drop it from X or, if it is not read, name the "
+                "columns in use in features=."
+            )
 
 
 def _has_mask(X: Any) -> bool:
