@@ -93,16 +93,42 @@ def copied_rows(X: Floats, y: Ints) -> Mask:
     features = _row_codes(X[suspects])
     _, first = np.unique(_row_codes(np.column_stack((features, y[suspects]))), return_index=True)
     copies[np.delete(suspects, first)] = True
-    enough = max(FINE_SHARE * np.count_nonzero(~copies), FEWEST_FINE_VALUES)
-    fine = [
-        at
-        for at, column in enumerate(X.T)
-        if len(np.unique(column[~copies & ~np.isnan(column)])) >= enough
-    ]
+    if not copies.any():
+        return copies
+    distinct = X[~copies]
+    repeated = len(np.unique(features[copies[suspects]]))
+    fine = _fine_columns(distinct)
+    # Chance repeats fewer rows than it puts one step apart. The factor allows for small counts.
+    if fine and repeated <= 2 * _count_one_step_apart(distinct, fine[0]):
+        fine = []
     has_one_label = np.bincount(features[first])[features] == 1
     has_fine_value = (np.nan_to_num(X[suspects][:, fine]) != 0).any(axis=1)
     copies[suspects] &= has_one_label & has_fine_value
     return copies
+
+
+def _fine_columns(X: Floats) -> list[int]:
+    """Return the columns in which most of these distinct rows have a value of their own."""
+    enough = max(FINE_SHARE * len(X), FEWEST_FINE_VALUES)
+    counts = (len(np.unique(column[~np.isnan(column)])) for column in X.T)
+    return [index for index, count in enumerate(counts) if count >= enough]
+
+
+def _count_one_step_apart(X: Floats, fine_column: int) -> int:
+    """Count the rows that differ from the next in a fine column by at most a step in every column.
+
+    A table of one rounded measurement has many such rows, and as many repeats by chance.
+    """
+    order = np.argsort(X[:, fine_column])
+    is_near = np.ones(len(X) - 1, np.bool_)
+    for column in X.T:
+        values = np.nan_to_num(column[order]).clip(-1e100, 1e100)
+        step = np.diff(np.unique(values)).min(initial=1e100)
+        is_near &= np.abs(np.diff(values)) < 1.5 * step
+        # The two values that set a column's step are always one step apart.
+        if np.count_nonzero(is_near) <= 1:
+            return 0
+    return int(np.count_nonzero(is_near))
 
 
 def _row_codes(X: Floats) -> Ints:
