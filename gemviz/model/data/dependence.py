@@ -81,12 +81,8 @@ def copied_rows(X: Floats, y: Ints) -> Mask:
     """
     copies = np.zeros(len(y), np.bool_)
     # Rows are equal only if their sums are, which is much quicker to rule out.
-    weights = np.random.default_rng(0).uniform(1, 2, size=(X.shape[1],))
-    sums = np.zeros(len(y))
-    for weight, column in zip(weights, X.T, strict=True):
-        sums += weight * np.nan_to_num(column, nan=0.5).clip(-1e100, 1e100)
-    _, index, counts = np.unique(sums, return_inverse=True, return_counts=True)
-    suspects = np.flatnonzero(counts[index] > 1)
+    is_suspect = _occurs_twice(_row_sums(X))
+    suspects = np.flatnonzero(is_suspect)
     if not len(suspects):
         return copies
 
@@ -101,6 +97,8 @@ def copied_rows(X: Floats, y: Ints) -> Mask:
     # Chance repeats fewer rows than it puts one step apart. The factor allows for small counts.
     if fine and repeated <= 2 * _count_one_step_apart(distinct, fine[0]):
         fine = []
+    elif not fine and _repeats_stand_alone(distinct, is_suspect[~copies]):
+        fine = list(range(X.shape[1]))
     has_one_label = np.bincount(features[first])[features] == 1
     has_fine_value = (np.nan_to_num(X[suspects][:, fine]) != 0).any(axis=1)
     copies[suspects] &= has_one_label & has_fine_value
@@ -129,6 +127,36 @@ def _count_one_step_apart(X: Floats, fine_column: int) -> int:
         if np.count_nonzero(is_near) <= 1:
             return 0
     return int(np.count_nonzero(is_near))
+
+
+def _repeats_stand_alone(X: Floats, is_repeated: Mask) -> bool:
+    """Tell whether many of these distinct rows are repeated, though no other row is much like them.
+
+    Where chance repeats a whole row, it far more often repeats three quarters of one.
+    """
+    if np.count_nonzero(is_repeated) < FEWEST_ROWS or X.shape[1] < 2:
+        return False
+    quarters = np.array_split(np.arange(X.shape[1]), min(X.shape[1], 4))
+    sums = [_row_sums(X[:, quarter], seed) for seed, quarter in enumerate(quarters)]
+    is_alone = np.ones(len(X), np.bool_)
+    for left_out in range(len(sums)):
+        is_alone &= ~_occurs_twice(np.delete(sums, left_out, axis=0).sum(axis=0))
+    return bool(is_alone[is_repeated].mean() >= FINE_SHARE)
+
+
+def _row_sums(X: Floats, seed: int = 0) -> Floats:
+    """Return a weighted sum of each row. Rows that differ have the same one only by accident."""
+    weights = np.random.default_rng(seed).uniform(1, 2, size=(X.shape[1],))
+    sums = np.zeros(len(X))
+    for weight, column in zip(weights, X.T, strict=True):
+        sums += weight * np.nan_to_num(column, nan=0.5).clip(-1e100, 1e100)
+    return sums
+
+
+def _occurs_twice(values: Floats) -> Mask:
+    _, index, counts = np.unique(values, return_inverse=True, return_counts=True)
+    occurs_twice: Mask = counts[index] > 1
+    return occurs_twice
 
 
 def _row_codes(X: Floats) -> Ints:
