@@ -27,7 +27,7 @@ def sorting_column(label: str, y: Ints, columns: dict[str, Floats]) -> str:
     if labels_come_in_blocks(np.minimum(y, MOST_CLASSES)):
         return label
     rate = FALSE_BLOCKS_RATE / len(columns)
-    return next((name for name, values in columns.items() if _is_sorted([values], rate)), "")
+    return next((name for name, values in columns.items() if is_sorted([values], rate)), "")
 
 
 def sorting_within_classes(y: Ints, columns: dict[str, Floats]) -> str:
@@ -35,12 +35,12 @@ def sorting_within_classes(y: Ints, columns: dict[str, Floats]) -> str:
     classes = np.split(np.argsort(y, kind="stable"), np.cumsum(np.bincount(y))[:-1])
     rate = FALSE_BLOCKS_RATE / len(columns)
     for name, values in columns.items():
-        if _is_sorted((values[rows] for rows in classes), rate):
+        if is_sorted((values[rows] for rows in classes), rate):
             return name
     return ""
 
 
-def _is_sorted(parts: Iterable[Floats], false_alarm_rate: float) -> bool:
+def is_sorted(parts: Iterable[Floats], false_alarm_rate: float) -> bool:
     """Tell whether each part rises or falls throughout, in a way that chance hardly gives."""
     log_chance = 0.0
     for part in parts:

@@ -9,7 +9,8 @@ import numpy as np
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.data.columns import Column
 from gemviz.model.data.dataset import Dataset, label_of
-from gemviz.model.data.dependence import copied_rows, is_numeric_date, is_serial
+from gemviz.model.data.dependence import FALSE_ALARM_RATE, copied_rows, is_numeric_date, is_serial
+from gemviz.model.data.order import is_sorted
 from gemviz.model.data.schema import Feature, distinct_names, feature_of, values_of
 from gemviz.model.wording import folded
 
@@ -17,7 +18,9 @@ _IDENTIFIER = re.compile(
     r"(?:.* )?id|id .*|idx|index|rowid|rownames?|obs|no|nr|#|unnamed 0"
     r"|(?:row|sample|case|serial|record)(?: (?:no|nr|num|number|code number|names?))?|s[lr]? no"
 )
-_DATE_HEADINGS = (["date"], ["datetime"], ["timestamp"])
+_DATE = re.compile(r"(?:.* )?(?:date|datetime|timestamp|time stamp)")
+# Such a column may be a measurement, unless it only rises or falls down the table.
+_TIME = re.compile(r"(?:.* )?year|quarter|month|week|day|hour|period|time(?: (?:ms|s|sec|min|h))?")
 # Unnamed whole numbers from here up that hardly repeat are serial numbers.
 SMALLEST_SERIAL = 10_000
 # Past the first column, a shorter run of 1, 2, 3, … may well be measured.
@@ -70,7 +73,9 @@ def _with_clocks_marked(dataset: Dataset) -> Dataset:
     def marked(feature: Feature, values: Floats) -> Feature:
         if feature.kind != "number" or feature.role != "feature" or feature.is_flag:
             return feature
-        if is_numeric_date(values) or heading_words(feature.name)[-1:] in _DATE_HEADINGS:
+        heading = " ".join(heading_words(feature.name))
+        is_passing_time = _TIME.fullmatch(heading) and is_sorted([values], FALSE_ALARM_RATE)
+        if is_numeric_date(values) or _DATE.fullmatch(heading) or is_passing_time:
             return replace(feature, role="date")
         return replace(feature, role="serial") if is_serial(values[distinct]) else feature
 
