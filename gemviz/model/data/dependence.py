@@ -42,6 +42,13 @@ def is_serial(column: Floats) -> bool:
     return bool(rare_repeats and chance < FALSE_ALARM_RATE)
 
 
+def never_repeats(column: Floats) -> bool:
+    """Tell many whole numbers that are all different."""
+    values = column[np.isfinite(column)]
+    is_whole = bool((values == np.floor(values)).all())
+    return is_whole and len(np.unique(values)) == len(values) >= FEWEST_ROWS
+
+
 def is_numeric_date(column: Floats) -> bool:
     """Tell dates that are written as yyyymmdd, or as yyyymmddhhmmss."""
     values = column[np.isfinite(column)]

@@ -9,7 +9,13 @@ import numpy as np
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.data.columns import Column
 from gemviz.model.data.dataset import Dataset, label_of
-from gemviz.model.data.dependence import FALSE_ALARM_RATE, copied_rows, is_numeric_date, is_serial
+from gemviz.model.data.dependence import (
+    FALSE_ALARM_RATE,
+    copied_rows,
+    is_numeric_date,
+    is_serial,
+    never_repeats,
+)
 from gemviz.model.data.order import is_sorted
 from gemviz.model.data.schema import Feature, distinct_names, feature_of, values_of
 from gemviz.model.wording import folded
@@ -18,6 +24,8 @@ _IDENTIFIER = re.compile(
     r"(?:.* )?id|id .*|idx|index|rowid|rownames?|obs|no|nr|#|unnamed 0"
     r"|(?:row|sample|case|serial|record)(?: (?:no|nr|num|number|code number|names?))?|s[lr]? no"
 )
+# A sample of a long run of serial numbers is too sparse to be told by its values alone.
+_NUMBERING = re.compile(r".* (?:no|nr|number|#)")
 _DATE = re.compile(r"(?:.* )?(?:date|datetime|timestamp|time stamp)")
 # Such a column may be a measurement, unless it only rises or falls down the table.
 _TIME = re.compile(r"(?:.* )?year|quarter|month|week|day|hour|period|time(?: (?:ms|s|sec|min|h))?")
@@ -77,7 +85,12 @@ def _with_clocks_marked(dataset: Dataset) -> Dataset:
         is_passing_time = _TIME.fullmatch(heading) and is_sorted([values], FALSE_ALARM_RATE)
         if is_numeric_date(values) or _DATE.fullmatch(heading) or is_passing_time:
             return replace(feature, role="date")
-        return replace(feature, role="serial") if is_serial(values[distinct]) else feature
+        is_numbering = _NUMBERING.fullmatch(heading) and never_repeats(values[distinct])
+        return (
+            replace(feature, role="serial")
+            if is_numbering or is_serial(values[distinct])
+            else feature
+        )
 
     return replace(dataset, features=tuple(map(marked, dataset.features, dataset.X.T)))
 
