@@ -12,7 +12,12 @@ import numpy as np
 from gemviz.errors import TableError
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.data.dataset import Dataset, no_such_column
-from gemviz.model.data.dependence import group_codes, is_nested, may_name_groups
+from gemviz.model.data.dependence import (
+    MOST_PLAIN_CATEGORIES,
+    group_codes,
+    is_nested,
+    may_name_groups,
+)
 from gemviz.model.data.order import (
     FALSE_DRIFT_RATE,
     drift_p_value,
@@ -176,7 +181,9 @@ class Premises:
         columns = {name: self._values(name, self._distinct) for name in ids}
         groups = {name: group_codes(values) for name, values in columns.items() if _repeats(values)}
         for name, outer in groups.items():
-            if all(is_nested(inner, outer) for inner in groups.values()):
+            # An id with few values, such as "plan_id", may be a category. That is asked.
+            has_many = outer.max() >= MOST_PLAIN_CATEGORIES
+            if has_many and all(is_nested(inner, outer) for inner in groups.values()):
                 return name
         return NO_GROUPS
 
