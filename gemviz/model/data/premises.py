@@ -11,6 +11,7 @@ import numpy as np
 
 from gemviz.errors import TableError
 from gemviz.model.arrays import Floats, Ints, Mask
+from gemviz.model.data.clocks import in_time_order, is_date_of_row
 from gemviz.model.data.dataset import Dataset, no_such_column
 from gemviz.model.data.dependence import (
     MOST_PLAIN_CATEGORIES,
@@ -27,6 +28,7 @@ from gemviz.model.data.order import (
 from gemviz.model.data.preparation import NO_GROUPS, Preparation
 from gemviz.model.data.roles import copied_lines
 from gemviz.model.data.schema import Feature
+from gemviz.model.tcm.order import shuffled_order
 
 # Keeps the choice of each group's row apart from other draws with the same seed.
 GROUP_STREAM = (3, 2)
@@ -98,9 +100,17 @@ class Premises:
 
     @cached_property
     def clock(self) -> str:
-        """A column of serial numbers or dates that is no feature, or "". It tells earlier rows."""
-        clocks = (f.name for f in self._dataset.features if f.role in ("serial", "date"))
-        return next((name for name in clocks if name not in self._features), "")
+        """A column of dates, serial numbers or ids that puts the rows in another order, or ""."""
+        if not self._order_matters:
+            return ""
+        taken = {*self._features, self.group_column}
+        spare = [feature for feature in self._dataset.features if feature.name not in taken]
+        dates = [feature for feature in spare if is_date_of_row(feature)]
+        serials = [f for f in spare if f.role in ("serial", "id") and f.kind == "number"]
+        for feature in (*dates, *serials):
+            if (np.diff(self._times(feature.name)) < 0).any():
+                return feature.name
+        return ""
 
     def drift(self, X: Floats, y: Ints, rows: Ints) -> str | None:
         """Test for drift in the file's order, and then in that of the `clock`.
@@ -115,11 +125,18 @@ class Premises:
             return None
         if not self.sorting_feature and drift_p_value(X, y, rows) < FALSE_DRIFT_RATE:
             return ""
-        if self.clock:
-            by_clock = np.argsort(self._values(self.clock, self.independent), kind="stable")
-            if drift_p_value(X, y, rows[by_clock]) < FALSE_DRIFT_RATE:
-                return self.clock
-        return None
+        if not self.clock:
+            return None
+        # The file's order must not show through among rows of the same time.
+        times = self._times(self.clock)
+        lots = shuffled_order(len(times), seed=0)
+        order = np.lexsort((lots, times))
+        order = order[~np.isnan(times[order])]
+        # Rows may have been numbered after sorting, and a tenure follows from a date.
+        columns = {name: self._values(name, self.independent[order]) for name in self._features}
+        if sorting_within_classes(y[rows[order]], columns):
+            return None
+        return self.clock if drift_p_value(X, y, rows[order]) < FALSE_DRIFT_RATE else None
 
     @cached_property
     def doubtful_columns(self) -> tuple[str, ...]:
@@ -154,6 +171,10 @@ class Premises:
 
     def _values(self, name: str, rows: Ints) -> Floats:
         return self._dataset.X[:, self._position[name]][rows]
+
+    def _times(self, name: str) -> Floats:
+        feature = self._dataset.features[self._position[name]]
+        return in_time_order(feature, self._values(name, self.independent))
 
     def _sortable_columns(self) -> dict[str, Floats]:
         stand_ins = (f.name for f in self._dataset.features if f.role == "stand-in")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gemviz.model.arrays import Floats
+from gemviz.model.data.clocks import in_time_order
 from gemviz.model.data.dataset import Dataset, numbered
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import Feature, Role
@@ -34,7 +35,8 @@ def reduced(dataset: Dataset, uses: Iterable[Prepared]) -> Dataset:
     X, described = dataset.X[:, kept], [dataset.features[index] for index in kept]
     for place, feature in enumerate(described):
         if feature.name not in features:
-            described[place], X[:, place] = _stand_in(feature, X[:, place], roles[feature.name])
+            values = in_time_order(feature, X[:, place])
+            described[place], X[:, place] = _stand_in(feature, values, roles[feature.name])
     position = dataset.label_position
     if position is not None:
         position = sum(index < position for index in kept)
