@@ -65,6 +65,12 @@ def reasons_to_withhold(data: Prepared) -> Iterator[Caveat]:
             "ones or, if the order means nothing, shuffle them."
         )
         yield Caveat(ORDER, "the rows drift", text, "withheld")
+    elif data.premises.has_runs:
+        text = (
+            "Each row is much like the one before it, as repeated measurements are. Name the "
+            "column that makes the groups or, if the order means nothing, shuffle the rows."
+        )
+        yield Caveat("dependent_rows", "the rows come in runs", text, "withheld")
     # An entry that can ask, such as a command, has asked before it comes to this.
     if question := group_question(data):
         yield Caveat("dependent_rows", "the rows may come in groups", question, "withheld")

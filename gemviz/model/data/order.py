@@ -1,4 +1,4 @@
-"""Our tests of whether a table's order means something: that it is sorted, or that it drifts."""
+"""Our tests of whether a table's order means something: that it is sorted, drifts or has runs."""
 
 import math
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special
 
 from gemviz.model.arrays import Floats, Ints, Mask
+from gemviz.model.data.dependence import FALSE_ALARM_RATE
 from gemviz.model.tcm.order import FALSE_BLOCKS_RATE, labels_come_in_blocks
 
 # A column with more values than this is no usual label, and the tests take the rest for one class.
@@ -19,6 +20,11 @@ EARLY_SHARE = 0.25
 # The test takes evenly spaced rows, so many that it multiplies at most this many pairs of numbers.
 MOST_EARLY_ROWS = 1500
 MOST_PRODUCTS = 10**9
+
+# The paper's tables are in no random order, and yet pass this in half their columns at most.
+RUN_CORRELATION = 0.5
+# The test for runs takes the first so many rows.
+MOST_RUN_ROWS = 3000
 
 
 def sorting_column(label: str, y: Ints, columns: dict[str, Floats]) -> str:
@@ -71,6 +77,26 @@ def drift_p_value(X: Floats, y: Ints, rows: Ints) -> float:
     return mann_whitney_p_value(places[later], votes != y[rows[later]])
 
 
+def come_in_runs(X: Floats, y: Ints) -> bool:
+    """Tell whether each row is much like the next of its class, as in a recording.
+
+    That is so if the rank correlation between the two is high in most of the columns that vary.
+    """
+    order = np.argsort(y, kind="stable")
+    labels = y[order]
+    counts = np.bincount(labels).clip(min=1)
+    correlations = []
+    for column in X.T:
+        ranks = _ranks(column[order])
+        ranks -= (np.bincount(labels, ranks) / counts)[labels]
+        if ranks.any():
+            correlations.append(ranks[1:] @ ranks[:-1] / (ranks @ ranks))
+    # In a random order, a correlation's standard deviation is 1/√n.
+    least = max(RUN_CORRELATION, -special.ndtri(FALSE_ALARM_RATE) / math.sqrt(len(y)))
+    high = sum(correlation > least for correlation in correlations)
+    return bool(high > max(len(correlations) / 2, 1))
+
+
 def neighbours_vote(X: Floats, y: Ints, new: Floats) -> Ints:
     """Give each `new` row the commonest label of its nearest rows, in standard deviations."""
     centre, spread = X.mean(axis=0), X.std(axis=0)
@@ -88,13 +114,19 @@ def neighbours_vote(X: Floats, y: Ints, new: Floats) -> Ints:
 def mann_whitney_p_value(values: Floats, marked: Mask) -> float:
     """Return the one-sided chance that the `marked` values rank so high, by the normal law."""
     count, n = np.count_nonzero(marked), len(values)
-    _, index, repeats = np.unique(values, return_inverse=True, return_counts=True)
-    ranks = (np.cumsum(repeats) - (repeats - 1) / 2)[index]
+    ranks = _ranks(values)
     variance = count * (n - count) * ranks.var() / max(n - 1, 1)
     if variance == 0:
         return 1.0
     excess = ranks[marked].sum() - count * (n + 1) / 2
     return float(special.ndtr(-(excess - 0.5) / math.sqrt(variance)))
+
+
+def _ranks(values: Floats) -> Floats:
+    """Rank from 1. Equal values share their mean rank, and gaps come last."""
+    _, index, repeats = np.unique(values, return_inverse=True, return_counts=True)
+    ranks: Floats = (np.cumsum(repeats) - (repeats - 1) / 2)[index]
+    return ranks
 
 
 def _places_within_classes(y: Ints) -> Floats:

@@ -21,6 +21,8 @@ from gemviz.model.data.dependence import (
 )
 from gemviz.model.data.order import (
     FALSE_DRIFT_RATE,
+    MOST_RUN_ROWS,
+    come_in_runs,
     drift_p_value,
     sorting_column,
     sorting_within_classes,
@@ -137,6 +139,16 @@ class Premises:
         if sorting_within_classes(y[rows[order]], columns):
             return None
         return self.clock if drift_p_value(X, y, rows[order]) < FALSE_DRIFT_RATE else None
+
+    @cached_property
+    def has_runs(self) -> bool:
+        """Whether rows are much like their neighbours, which no sorting by a column explains."""
+        if not self._order_matters or self.sorting_feature:
+            return False
+        rows = self.independent[:MOST_RUN_ROWS]
+        columns = [self._position[name] for name in self._features]
+        numbers = [index for index in columns if self._dataset.features[index].kind == "number"]
+        return come_in_runs(self._dataset.X[np.ix_(rows, numbers)], self._dataset.y[rows])
 
     @cached_property
     def doubtful_columns(self) -> tuple[str, ...]:
