@@ -241,7 +241,8 @@ class Prepared:
     @cached_property
     def drift(self) -> str | None:
         """As `Premises.drift` gives it. For a table, the first call takes up to half a second."""
-        return self.premises.drift(self.points.X, self.points.y, self.file_order)
+        # In the table's own classes: several that were merged may well follow one another.
+        return self.premises.drift(self.points.X, self.rows.y, self.file_order)
 
     @cached_property
     def features_used(self) -> str:
