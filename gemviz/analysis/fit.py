@@ -125,9 +125,21 @@ class FitResult:
         answered = answered_statement(1 - self.unknown_points)
         if self.certificate is None:
             return [self.guarantee.statement, *self.small_print, answered]
-        worst = worst_class(self.certificate, self.points)
+        worst = self._worst_class(self.certificate)
         lines = (self.guarantee.statement, answered, worst, self.despite_ties, self.twin_note)
         return [*filter(None, lines), *self.small_print]
+
+    def _worst_class(self, certificate: Certificate) -> str:
+        """A class with a risk of its own has its bound in the statement, and needs no second."""
+        named = self.guarantee.by_class
+        if not named:
+            return worst_class(certificate, self.points)
+        lines = dict(zip(self.points.class_names, self.class_lines, strict=True))
+        others = [name for name in lines if name not in named]
+        if not others:
+            return ""
+        worst = max(others, key=lambda name: certificate.wrong_by_class[name])
+        return f"{lines[worst].promise} That is the worst class without a risk of its own."
 
     @property
     def points(self) -> Dataset:
