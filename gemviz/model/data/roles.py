@@ -69,7 +69,7 @@ def copied_lines(dataset: Dataset) -> tuple[int, ...]:
     """Return the lines that repeat an earlier row, as a whole or in all but ids, dates and text."""
     copies = copied_rows(dataset.X, dataset.y)
     learnable = np.isin(dataset.feature_names, dataset.learnable)
-    learnable &= [not is_serial(column) for column in dataset.X.T]
+    learnable &= np.array([not is_serial(column) for column in dataset.X.T], np.bool_)
     if learnable.any() and not learnable.all():
         copies |= copied_rows(dataset.X[:, learnable], dataset.y)
     return tuple(dataset.lines[copies].tolist())
