@@ -141,6 +141,11 @@ class Dataset:
         """What these rows are a sample of. Edited rows are no sample of anything."""
         return None if self.hand_edits else self.population
 
+    @property
+    def predates_checks(self) -> bool:
+        """Whether the rows come from a document of gemviz 0.2.0 or earlier."""
+        return self.copied_lines is None
+
     def bounds(self) -> tuple[Floats, Floats]:
         """Return the lower and upper corner of the bounding box; the unit cube if empty."""
         if not len(self):

@@ -170,7 +170,7 @@ class Premises:
     @cached_property
     def unrepaired_copies(self) -> int:
         """How many copied rows count, if they are many. Only an old document keeps them."""
-        if self._dataset.copied_lines is not None or not self._is_tested:
+        if not (self._dataset.predates_checks and self._is_tested):
             return 0
         count = len(copied_lines(self._dataset.taken(self._distinct)))
         return count if count > HARMLESS_SHARE_OF_COPIES * len(self._distinct) else 0

@@ -139,11 +139,11 @@ class Prepared:
             familiar = Familiar.learned(rows.taken(self.aside))
             is_odd = familiar.is_odd(rows.X, self.encoding)
             odd_rows = int(np.count_nonzero(np.delete(is_odd, self.aside)))
-            return replace(familiar, rows=len(rows) - len(self.aside), odd_rows=odd_rows)
+            fitted = len(rows) - len(self.aside)
+            return replace(familiar, declines=self._declines, rows=fitted, odd_rows=odd_rows)
         return replace(
             Familiar.learned(rows),
-            # A plain fit in the plane keeps the paper's answers.
-            declines=not self.is_flat,
+            declines=self._declines,
             rows=len(rows),
             odd_rows=count_outliers(rows.X),
         )
@@ -151,15 +151,21 @@ class Prepared:
     @cached_property
     def declined(self) -> Ints:
         """The rows that get no answer, since they are unlike those set aside."""
-        if not len(self.aside):
+        if not (len(self.aside) and self._declines):
             return np.arange(0)
         return np.flatnonzero(self.familiar.is_odd(self.labelled.X, self.encoding))
 
     @property
     def range_rows(self) -> Ints:
         """The fitted rows that decide which new rows are declined, if any do."""
-        is_own = not len(self.aside) and not self.is_flat
+        is_own = not len(self.aside) and self._declines
         return extreme_rows(self.labelled.X) if is_own else np.arange(0)
+
+    @property
+    def _declines(self) -> bool:
+        """A plain fit in the plane keeps the paper's answers, and an old document its own."""
+        is_plain = self.is_flat and not len(self.aside)
+        return not (is_plain or self.dataset.predates_checks)
 
     @cached_property
     def scaling(self) -> Scaling | None:
