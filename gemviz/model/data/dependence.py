@@ -90,7 +90,7 @@ def copied_rows(X: Floats, y: Ints) -> Mask:
     # Rows are equal only if their sums are, which is much quicker to rule out.
     is_suspect = _occurs_twice(_row_sums(X))
     suspects = np.flatnonzero(is_suspect)
-    if not len(suspects):
+    if not (len(suspects) and X.shape[1]):
         return copies
 
     features = _row_codes(X[suspects])
