@@ -135,8 +135,10 @@ def test_many_categories_are_kept_and_the_rare_share_a_code(csv, rng):
     )
     columns = {"town": [f"t{n}" for n in town], "size": rng.normal(size=4000)}
     train, new = halves(csv, {**columns, "class": (town % 2 == 0) & (town < 80)})
-    assert share_right(train, new) > 0.9
-    assert 75 <= len(command("fit", train, "--json")[0]["coordinates"]) <= 81
+    # Each town has one label, so it could name a group.
+    named = "--features", "town,size"
+    assert share_right(train, new, *named) > 0.9
+    assert 75 <= len(command("fit", train, *named, "--json")[0]["coordinates"]) <= 81
 
 
 @pytest.mark.parametrize("rows", [240, 3000])
@@ -224,7 +226,8 @@ def test_true_and_false_are_the_same_in_any_spelling(csv, rng, old, new):
         )
         for words in (old, new)
     )
-    assert share_right(train, later) == 1
+    # Unless it is named, "member" is left out as a copy of the label.
+    assert share_right(train, later, "--features", "member,spend,age") == 1
 
 
 @pytest.mark.parametrize(("flags", "unseen"), [((), False), (("--keep-case",), True)])

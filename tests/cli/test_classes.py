@@ -61,14 +61,16 @@ def test_predict_scores_labels_however_they_are_spelled(run, tmp_path):
     table = written(tmp_path / "new.csv", new, labels, "petal_length_cm,petal_width_cm,Species")
     report, err = run("predict", IRIS, table, *PETALS, "-k", 6, "--all-classes", "--json")
     answers = GEMClassifier(6).fit(X[:, 2:], names).predict(new)
-    expected = confusion_matrix(names[:-2], answers[:-2], labels=[*NAMES, "unknown"])[:3]
+    truth = [*names[:-2], "hybrid"]
+    every = confusion_matrix(truth, np.delete(answers, -2), labels=[*NAMES, "unknown", "hybrid"])
+    expected = every[[0, 1, 2, 4], :4]
     score = report["score"]
     assert [list(row.values()) for row in score["confusion"].values()] == expected.tolist()
-    wrong = expected[:, :3].sum(axis=1) - expected.diagonal()
-    assert score["wrong"] == wrong.sum() / 148 > 0
+    wrong = expected[:, :3].sum(axis=1) - [*expected.diagonal()[:3], 0]
+    assert score["wrong"] == wrong.sum() / 149 > 0
     assert list(score["wrong_by_class"].values()) == [*wrong / expected.sum(axis=1)]
-    assert "Left out 2 rows with no label, or of another class." in " ".join(err.split())
-    assert err.splitlines()[-4].split()[-4:] == ["no", "answer", "wrong", "bound"]
+    assert "Left out 1 row with no label" in " ".join(err.split())
+    assert err.splitlines()[-5].split()[-4:] == ["no", "answer", "wrong", "bound"]
 
 
 def test_training_rows_are_said_not_to_be_new(run):

@@ -66,8 +66,8 @@ def report(capsys, monkeypatch):
     for name in ("crossval", "validate"):
         monkeypatch.setattr(f"gemviz.cli.{name}.Workers", lambda: ThreadPoolExecutor(1))
 
-    def run(*words):
-        assert main([*map(str, words), "--json"]) == 0
+    def run(*words, status=0):
+        assert main([*map(str, words), "--json"]) == status
         return json.loads(capsys.readouterr().out)
 
     return run
@@ -117,7 +117,7 @@ def test_every_command_follows_a_documents_standardising(report, penguins):
     [("drift", [], True), ("drift", ["--shuffle"], False), ("moons", [], False)],
 )
 def test_an_order_that_is_not_random_is_flagged(report, sample, flags, flagged):
-    caveats = report("fit", PATHS[sample], "-k", 5, *flags)["caveats"]
+    caveats = report("fit", PATHS[sample], "-k", 5, *flags, status=3 if flagged else 0)["caveats"]
     assert ("order_not_random" in [caveat["name"] for caveat in caveats]) == flagged
 
 

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import gemviz
 from gemviz.analysis.report import report_of
 from gemviz.cli.main import main
+from gemviz.cli.output import NO_GUARANTEE
 from gemviz.model import GEMClassifier, HoldOutClassifier
 
 PENGUINS = Path(__file__).parents[2] / "sample_data" / "penguins.csv"
@@ -74,9 +75,9 @@ def test_the_estimators_agree_with_the_commands(run, new, flags, estimator):
     report, err = run("predict", PENGUINS, new, *ALL, *flags, "--json")
     estimator.fit(FRAME.drop(columns="species"), FRAME.species)
     assert report["predictions"] == estimator.predict(pd.read_csv(new)[FRAME.columns[1:]]).tolist()
-    assert report["certificate"] == vars(estimator.certificate_)
-    assert "lack as none, in 1 row: line 2." in err
+    assert '(line 2): "island" has a category that the model did not' in " ".join(err.split())
     assert "Filled in 11 rows with a missing value" in err
+    assert report["certificate"] == vars(estimator.certificate_)
 
 
 def test_rows_set_aside_leave_no_caveat_of_scaling_or_order(run):
@@ -124,7 +125,7 @@ def test_a_damaged_model_gets_a_clear_error_or_still_answers(capsys, tmp_path, n
     (path := tmp_path / "damaged.json").write_text(json.dumps(model))
     FRAME.head(5).to_csv(rows := tmp_path / "rows.csv", index=False)
     status = main(["predict", str(path), str(rows)])
-    assert capsys.readouterr().err.startswith("gemviz: ") == (status != 0)
+    assert capsys.readouterr().err.startswith("gemviz: ") == (status not in (0, NO_GUARANTEE))
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,9 @@ def test_inspect_counts_the_usable_rows_of_every_class(run, tmp_path):
         "first_row": [1.5, 2, 3],
         "skipped_lines": [7],
         "sorted_by": None,
+        "copied_lines": [],
+        "group": None,
+        "doubtful_columns": [],
         "reading": {
             "separator": "semicolon",
             "decimal": "comma",

@@ -71,7 +71,9 @@ def test_assorted_tables_read_as_their_manifest_says(name):
 )
 def test_uci_tables_open_without_their_ids(name, features, label, rows):
     _, columns, data = opened(FOLDER / "uci" / f"{name}.data")
-    assert (columns, len(data.points)) == ((*features, label), rows)
+    # Wisconsin's ids repeat, and Glass has one row twice.
+    usable = data.premises.grouped_rows + len(data.premises.copies)
+    assert (columns, usable) == ((*features, label), rows)
 
 
 def test_the_usps_digits_agree_with_numpy():
@@ -88,6 +90,9 @@ def test_the_papers_tables_agree_with_numpy():
     assert paths
     for path in paths:
         expected = np.loadtxt(path, delimiter=",", skiprows=1)
+        if path.stem == "glass":
+            assert (expected[38] == expected[39]).all()
+            expected = np.delete(expected, 39, axis=0)
         points = opened(path)[2].points
         np.testing.assert_array_equal(points.X, expected[:, :2])
         np.testing.assert_array_equal(points.y, expected[:, -1])

@@ -17,12 +17,12 @@ def text_of(rows):
 @pytest.mark.parametrize("reverse", [False, True])
 def test_the_column_that_sorts_the_rows_is_named(data_of, column, name, reverse):
     rows = sorted(SHUFFLED, key=lambda row: row[column], reverse=reverse)
-    assert data_of(text_of(rows)).sorted_by == name
+    assert data_of(text_of(rows)).premises.sorted_by == name
 
 
 @pytest.mark.parametrize("rows", [SHUFFLED, ROWS[:4], [(1.5, *row[1:]) for row in SHUFFLED]])
 def test_ids_few_rows_and_constants_are_no_sign_of_sorting(data_of, rows):
-    assert data_of(text_of(rows)).sorted_by == ""
+    assert data_of(text_of(rows)).premises.sorted_by == ""
 
 
 def test_classes_are_renumbered_over_the_kept_rows(table_of):

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gemviz.model import ErrorLaw, fit_gem
-from gemviz.model.gem.method import Gem
 from gemviz.model.guarantee import guarantee_of, unknown_statement
+from gemviz.model.recipe import Recipe
 from gemviz.model.wording import percent_rounded_up
 
 
@@ -18,7 +18,7 @@ def test_bounds_are_rounded_up_by_little(share):
 
 def test_overshooting_k_quotes_the_bound_for_q():
     X = [(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1), (5, 5)]
-    guarantee = guarantee_of(fit_gem(X, [0, 1, 1, 1, 1, 0], k=1), Gem(), 0.9)
+    guarantee = guarantee_of(fit_gem(X, [0, 1, 1, 1, 1, 0], k=1), Recipe(confidence=0.9))
     assert guarantee.approximate
     assert guarantee.bound == ErrorLaw(6, 4).bound(0.9)
     assert "at most about" in guarantee.statement
