@@ -25,6 +25,8 @@ _IDENTIFIER = re.compile(
     r"|(?:row|sample|case|serial|record)(?: (?:no|nr|num|number|code number|names?))?|s[lr]? no"
 )
 _PERSON = re.compile(r"(?:subject|patient|participant)(?: (?:no|nr|num|number))?")
+_ADDRESS = re.compile(r"[^@\s]{1,64}@[^@\s.]+\.[^@\s]+")
+VALUES_TO_TELL_ADDRESSES = 50
 # A sample of a long run of serial numbers is too sparse to be told by its values alone.
 _NUMBERING = re.compile(r".* (?:no|nr|number|#)")
 _DATE = re.compile(r"(?:.* )?(?:date|datetime|timestamp|time stamp)")
@@ -100,7 +102,7 @@ def identifiers(columns: Sequence[Column], label: int) -> set[int]:
     """Return the positions of the row numbers and ids."""
     others = [index for index in range(len(columns)) if index != label]
     ids = {index for index in others if is_named_identifier(columns[index])}
-    ids |= {index for index in others if _numbers_people(columns[index])}
+    ids |= {index for index in others if _names_people(columns[index])}
     usable = [
         index
         for index in others
@@ -136,11 +138,15 @@ def is_whole(values: Floats) -> bool:
     return bool((values == np.floor(values)).all())
 
 
-def _numbers_people(column: Column) -> bool:
-    """Tell whole numbers under a heading such as "subject". Words there may well be categories."""
+def _names_people(column: Column) -> bool:
+    """Tell e-mail addresses, and whole numbers under a heading such as "subject"."""
+    if not column.numeric:
+        names = column.classes.names
+        sample = names[:: len(names) // VALUES_TO_TELL_ADDRESSES + 1]
+        return 2 * sum(bool(_ADDRESS.fullmatch(name)) for name in sample) > len(sample)
     if not _PERSON.fullmatch(" ".join(heading_words(column.heading))):
         return False
-    return column.numeric and is_whole(finite_numbers(column)) and not column.is_flag
+    return is_whole(finite_numbers(column)) and not column.is_flag
 
 
 def _looks_like_identifier(column: Column, position: int, has_header: bool) -> bool:
