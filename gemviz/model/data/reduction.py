@@ -9,6 +9,7 @@ from gemviz.model.arrays import Floats
 from gemviz.model.data.clocks import in_time_order
 from gemviz.model.data.dataset import Dataset, numbered
 from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.roles import is_whole
 from gemviz.model.data.schema import Feature, Role
 
 
@@ -48,5 +49,8 @@ def _stand_in(feature: Feature, values: Floats, role: Role) -> tuple[Feature, Fl
     known = ~np.isnan(values)
     ranks = np.full(len(values), np.nan)
     distinct, ranks[known] = np.unique(values[known], return_inverse=True)
+    # Only whole numbers are suspected of naming groups, so fractions must stay fractions.
+    if not is_whole(distinct):
+        ranks += 0.5
     categories = () if feature.kind == "number" else numbered(len(distinct))
     return Feature(feature.name, feature.kind, categories, role=role), ranks
