@@ -114,8 +114,8 @@ def measure():
     from tests.paper.real_tables import LOADERS
 
     for title, load in LOADERS.items():
-        # Wine is so small that k = 1, and MAPIE refuses that level.
-        if title != "Wine" and (data := load()):
+        # Wine and Glass are so small that k = 1, and MAPIE refuses that level.
+        if title not in ("Wine", "Glass") and (data := load()):
             ours, theirs = 100 * np.mean(list(answered_shares(*data)), axis=0)
             name, detail = f"Answers on {title}, over MAPIE's", f"{ours:.1f}% and {theirs:.1f}%"
             yield Result(name, ours - theirs, -2, at_least=True, unit=" points", detail=detail)

@@ -1,28 +1,29 @@
-"""Our four ways on six real tables: `python -m tests.paper.real_tables`."""
+"""Our four ways on seven real tables: `python -m tests.paper.real_tables`."""
 
 import warnings
 
 import numpy as np
+import pandas as pd
 from sklearn import datasets
 from sklearn.model_selection import train_test_split
 
-from gemviz.model import GEMClassifier, HoldOutClassifier
+import gemviz
 from tests.paper.campi import TABLES
 
 RISK = 0.05
 SPLITS = 20
-# Each with the number of features that it is given.
+# Each with its options, and the number of features that it is given.
 WAYS = {
-    "GEM, first two features": (lambda: GEMClassifier(risk=RISK), 2),
-    "GEM, all, unscaled": (lambda: GEMClassifier(risk=RISK), None),
-    "GEM, learned view": (lambda: GEMClassifier(risk=RISK, view="learned"), None),
-    "Hold-out, logistic": (lambda: HoldOutClassifier(risk=RISK), None),
+    "GEM, first two features": ({"method": "gem"}, 2),
+    "GEM, all, unscaled": ({"method": "gem"}, None),
+    "GEM, learned view": ({"view": "learned"}, None),
+    "Hold-out, logistic": ({"method": "hold-out"}, None),
 }
 LOADERS = {
     "Breast cancer": lambda: datasets.load_breast_cancer(return_X_y=True),
     "Wine": lambda: datasets.load_wine(return_X_y=True),
     "Digits 0 to 3": lambda: datasets.load_digits(n_class=4, return_X_y=True),
-    **{t.title: t.load for t in TABLES if t.title in ("Pima", "BreastW", "Credit")},
+    **{t.title: t.load for t in TABLES if t.title in ("Glass", "Pima", "BreastW", "Credit")},
 }
 
 
@@ -32,15 +33,16 @@ def splits(X, y):
 
 def right_and_wrong(way, X, y):
     """Return the mean shares of the test rows."""
-    make, width = WAYS[way]
+    options, width = WAYS[way]
     shares = []
     for train, test, labels, truth in splits(X[:, :width], y):
-        # Ties may push a bound past the risk. The table gives the errors that were measured.
+        table = pd.DataFrame(train).add_prefix("x").assign(label=labels)
+        # Chance may withhold or refute a bound. The table gives the errors that were measured.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
-            model = make().fit(train, labels)
-        answers = model.predict(test)
+            model = gemviz.certify(table, "label", risk=RISK, **options)
+            answers = model.predict(test)
         right = np.mean(answers == truth)
-        shares.append((right, np.mean(answers != model.unknown_) - right))
+        shares.append((right, np.mean(answers != model.unknown) - right))
     return np.mean(shares, axis=0)
 
 
