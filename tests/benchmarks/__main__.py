@@ -13,6 +13,7 @@ NAMES = (
     "crossval",
     "growth",
     "reading",
+    "premises",
 )
 
 if __name__ == "__main__":
