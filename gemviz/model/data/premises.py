@@ -148,7 +148,7 @@ class Premises:
         rows = self.independent[:MOST_RUN_ROWS]
         columns = [self._position[name] for name in self._features]
         numbers = [index for index in columns if self._dataset.features[index].kind == "number"]
-        return come_in_runs(self._dataset.X[np.ix_(rows, numbers)], self._dataset.y[rows])
+        return come_in_runs(self._dataset.X[rows][:, numbers], self._dataset.y[rows])
 
     @cached_property
     def doubtful_columns(self) -> tuple[str, ...]:
