@@ -176,9 +176,12 @@ def test_dates_text_and_ids_are_named_and_left_out(csv, rng):
     a, b = rng.normal(size=(2, 200))
     mail = [f"c{n}@example.com" for n in range(200)]
     frame = pd.DataFrame({"id": range(200), "day": days, "mail": mail, "a": a, "b": b})
+    frame["remark"] = [f"called {n} times" for n in range(200)]
     fit, notes = command("fit", csv(frame.assign(label=a > b)), "--json")
     assert fit["features"] == ["a", "b"]
-    assert all(f'Left out "{name}"' in notes for name in ("id", "day", "mail"))
+    assert 'Left out "id", "mail": row numbers or ids.' in notes
+    assert 'Left out "day": dates or times.' in notes
+    assert 'Left out "remark": text that hardly repeats.' in notes
     assert gemviz.certify(frame.assign(label=a > b)).to_dict()["support"] == fit["support"]
     estimator = GEMClassifier(risk=0.05).fit(frame, a > b)
     assert (estimator.columns_.tolist(), list(estimator.gem_.support)) == ([3, 4], fit["support"])
