@@ -166,7 +166,7 @@ def loses_its_guarantee(table):
 
 
 def refuted_batches(index, rounds):
-    """Count the labelled batches from a table's own source that refute its bound."""
+    """Return the `verdict` on a table's bound, and how many batches from its source refute it."""
     rng = np.random.default_rng(index)
     # Long tails and a rare category make some rows unfamiliar by chance.
     rows = tables.overlapping(rng, 600 + rounds * sum(BATCH_SIZES))
@@ -174,7 +174,8 @@ def refuted_batches(index, rounds):
     rows["tariff"] = rng.choice(["basic", "plus", "staff"], len(rows), p=[0.6, 0.395, 0.005])
     model = by_default(rows[:600])
     ends = 600 + np.cumsum([0, *BATCH_SIZES * rounds])
-    return sum(bool(model.check(rows[a:b]).refuted) for a, b in pairwise(ends))
+    refuted = sum(bool(model.check(rows[a:b]).refuted) for a, b in pairwise(ends))
+    return verdict(model, rows[600:]), refuted
 
 
 def survey_flaws(count):
@@ -210,10 +211,16 @@ def survey_sound_tables(count):
 
 
 def survey_sound_batches(count, rounds=5):
-    batches = count * rounds * len(BATCH_SIZES)
-    refuted = sum(refuted_batches(index, rounds) for index in range(count))
-    print(f"\n| Sound batches | Refuted |\n|--:|--:|\n| {batches:,} | {refuted} |")
-    return not is_too_often(refuted, batches, MOST_REFUTED)
+    """One bound in twenty is broken by chance, and a batch that refutes such a one is right."""
+    batches, refuted = Counter(), Counter()
+    for index in range(count):
+        outcome, refuting = refuted_batches(index, rounds)
+        batches[outcome] += rounds * len(BATCH_SIZES)
+        refuted[outcome] += refuting
+    print("\n| The bound was | Sound batches | Refuted |\n|---|--:|--:|")
+    for outcome, size in batches.most_common():
+        print(f"| {outcome} | {size:,} | {refuted[outcome]} |")
+    return not is_too_often(refuted["held"], batches["held"], MOST_REFUTED)
 
 
 def main(count):

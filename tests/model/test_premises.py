@@ -46,7 +46,7 @@ def test_sound_tables_keep_their_guarantee(rng, generate):
 
 
 def test_sound_batches_refute_nothing():
-    assert sum(survey.refuted_batches(index, rounds=2) for index in range(10)) == 0
+    assert sum(survey.refuted_batches(index, rounds=2)[1] for index in range(10)) == 0
 
 
 @pytest.mark.parametrize("style", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d %b %Y", "%b %d, %Y"])
