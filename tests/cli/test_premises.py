@@ -90,6 +90,13 @@ def test_n_counts_groups(rng, fit, predict):
     assert predict(later[:500])[0]["refuted"] == []
 
 
+def test_leaving_out_the_id_of_groups_is_said(rng, fit):
+    table = tables.with_groups(rng, groups=60, size=11).table
+    report, err = fit(table, "--exclude", "pump_id", exclude="pump_id")
+    assert report["n"] == 441
+    assert '"pump_id" repeats, but is left out, so its rows count as independent' in err
+
+
 def test_n_counts_distinct_rows(rng, fit, predict):
     table, later = tables.with_copies(rng, rows=90, times=5)
     report, err = fit(table, "--risk", 0.15, risk=0.15)

@@ -103,6 +103,11 @@ def _on_dependence(data: Prepared) -> Iterator[str]:
             f"Took the {premises.grouped_rows:,} rows as {len(premises.independent):,} groups, by "
             f"{quoted(premises.group_column)}: each counts once, and the promise is of a new one."
         )
+    for name in premises.excluded_groups:
+        yield (
+            f"{quoted(name)} repeats, but is left out, so its rows count as independent. "
+            "If they belong together, make it the group instead."
+        )
 
 
 def declined_note(data: Prepared) -> str:

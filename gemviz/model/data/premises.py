@@ -168,6 +168,15 @@ class Premises:
         return tuple(each.name for each in self._open_columns() if is_doubtful(each))
 
     @cached_property
+    def excluded_groups(self) -> tuple[str, ...]:
+        """The ids that repeat, and make no groups only because the user left them out."""
+        if self.group_column or not self._is_tested:
+            return ()
+        ids = [feature.name for feature in self._dataset.features if feature.role == "id"]
+        excluded = [name for name in ids if name in self._preparation.exclude]
+        return tuple(name for name in excluded if _repeats(self._values(name, self._distinct)))
+
+    @cached_property
     def unrepaired_copies(self) -> int:
         """How many copied rows count, if they are many. Only an old document keeps them."""
         if not (self._dataset.predates_checks and self._is_tested):
