@@ -153,7 +153,7 @@ class ValidationResult:
 
     @cached_property
     def verdict(self) -> Verdict:
-        return verdict_of(self.experiment, self.trials, self.recipe.confidence, self.recipe.any_k)
+        return verdict_of(self.experiment, self.trials, **self.recipe.level)
 
     @property
     def caveats(self) -> tuple[Caveat, ...]:
@@ -200,7 +200,7 @@ class ValidationResult:
         known = np.flatnonzero(~np.isnan(trials.class_rows).any(axis=1))
         counts = np.stack((trials.class_rows[known], trials.class_support[known]), axis=1)
         for index, (rows, support) in zip(known, counts.astype(int).tolist(), strict=True):
-            bounds[index] = class_bounds(rows, support, recipe.confidence, recipe.any_k)
+            bounds[index] = class_bounds(rows, support, **recipe.level)
         return bounds
 
     @property

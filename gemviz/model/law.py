@@ -203,9 +203,9 @@ class SplitLaw:
         """Return the probability of erring more than `error`, accurate however small it is."""
         return self._tails[self._position(error)]
 
-    def bound(self, confidence: float, *, any_k: bool = False) -> float:
+    def bound(self, confidence: float, *, any_k: bool = False, tries: float = 1) -> float:
         """Return the least share that holds with this `confidence`; see `ErrorLaw.bound`."""
-        allowed = _allowed_tail(self.n, confidence, any_k)
+        allowed = _allowed_tail(self.n, confidence, any_k, tries)
         return int(np.argmax(self._tails[1:] <= allowed)) / self.test_rows
 
     def _position(self, error: ArrayLike, beyond: int = 0) -> Ints:

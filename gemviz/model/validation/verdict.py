@@ -46,7 +46,7 @@ class Verdict:
 
 
 def verdict_of(
-    experiment: Experiment, trials: Trials, confidence: float, any_k: bool = False
+    experiment: Experiment, trials: Trials, confidence: float, any_k: bool = False, tries: float = 1
 ) -> Verdict:
     """Judge one trial or more."""
     if not len(trials):
@@ -61,7 +61,7 @@ def verdict_of(
         p_value = math.exp(-2 * len(errors) * too_large**2)
     passed = p_value > FALSE_ALARM
 
-    mean, bound = float(errors.mean()), law.bound(confidence, any_k=any_k)
+    mean, bound = float(errors.mean()), law.bound(confidence, any_k=any_k, tries=tries)
     over, expected = float((errors > bound).mean()), float(law.tail(bound))
     percent, limit = three_digit_percent, percent_rounded_up(bound)
     if isinstance(experiment.source, IntervalSource):
