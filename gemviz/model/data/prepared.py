@@ -29,6 +29,9 @@ from gemviz.model.scaling import Scaling
 from gemviz.model.tcm.order import shuffled_order
 from gemviz.model.wording import counted, listed_names, quoted
 
+# The second axis of a picture of one feature, which only keeps its points apart.
+SPREAD_AXIS = "random spread (no meaning)"
+
 
 class Prepared:
     """A dataset under a preparation. Immutable.
@@ -276,6 +279,12 @@ class Prepared:
         """Map points in a method's coordinates to those of the canvas."""
         if self.is_flat:
             return points
+        if len(points.features) == 1:
+            # The band is about as flat as the canvas, whose axes share a scale.
+            width = float(np.ptp(self.points.X)) if len(self.points) else 0.0
+            heights = np.random.default_rng(0).uniform(0, 0.6, len(points)) * (width or 1)
+            features = (*points.features, *named(SPREAD_AXIS))
+            return replace(points, X=np.column_stack((points.X, heights)), features=features)
         features = named(*self._flat_view.names(points.feature_names))
         return replace(points, X=self._flat_view.apply(points.X), features=features)
 
