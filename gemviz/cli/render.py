@@ -15,10 +15,11 @@ from gemviz.cli.options import (
     refuse,
     whole_number,
 )
-from gemviz.cli.output import progress_bar, tell
+from gemviz.cli.output import NO_GUARANTEE, progress_bar, tell, wrapped
 from gemviz.errors import FigureError, UsageError
 from gemviz.files.documents import is_document
 from gemviz.files.writing import write_atomically
+from gemviz.model.caveats import caveat_texts, reasons_to_withhold
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe
 from gemviz.model.work import completed
@@ -99,7 +100,7 @@ def run(arguments: argparse.Namespace) -> int:
     with progress_bar() as show:
         figure = render(data, recipe, options, show, trials)
     write_atomically(arguments.output, figure)
-    return 0
+    return _exit_code(data)
 
 
 def _write_page(arguments: argparse.Namespace) -> int:
@@ -122,14 +123,19 @@ def _write_page(arguments: argparse.Namespace) -> int:
     with progress_bar() as show:
         write_atomically(arguments.output, completed(page_html(snapshot), show).encode())
     tell(f"{arguments.output.name} contains the points, for anyone who gets it.")
-    return 0
+    return _exit_code(data)
+
+
+def _exit_code(data: Prepared) -> int:
+    """Tell why there is no guarantee, if there is none."""
+    reasons = caveat_texts(reasons_to_withhold(data))
+    tell(*wrapped(*reasons))
+    return NO_GUARANTEE if reasons else 0
 
 
 def _drawable(arguments: argparse.Namespace) -> tuple[Prepared, Recipe]:
     data, recipe, notes, *_ = load_for_a_fit(arguments)
     tell(*notes)
-    if (count := len(data.points.features)) < 2:
-        raise UsageError(f"A figure needs at least 2 features, got {count}.")
     if (count := len(data.points.class_names)) > MOST_CLASSES:
         raise UsageError(
             f"A figure shows at most {MOST_CLASSES} classes, got {count}. "

@@ -12,7 +12,7 @@ from gemviz.analysis.replay import TcmResult
 from gemviz.model.recipe import Recipe
 from gemviz.model.wording import counted, percent_rounded_up, rough_percent
 from gemviz.model.work import Work, reporting
-from gemviz.state.captions import FigureText, scene_text, tcm_text
+from gemviz.state.captions import FigureText, no_guarantee, scene_text, tcm_text
 from gemviz.state.construction import SECONDS_TO_GROW, SECONDS_TO_READ, construction_scene
 from gemviz.state.every_k import k_at, seconds_at
 from gemviz.state.replay import map_at, replay_scene, why_no_map
@@ -103,10 +103,11 @@ def swept_values(last: int) -> list[int]:
 def _sweep_shot(result: FitResult) -> Shot:
     fit, guarantee = result.fit, result.guarantee
     about = "about " if guarantee.approximate else ""
-    heading = (
-        f"k = {fit.k:,}   ·   error bound {about}{percent_rounded_up(guarantee.bound)}   ·   "
-        f"no answer {rough_percent(result.unknown_points)}"
-    )
+    if guarantee.bound is None:
+        bound = no_guarantee(guarantee)
+    else:
+        bound = f"error bound {about}{percent_rounded_up(guarantee.bound)}"
+    heading = f"k = {fit.k:,}   ·   {bound}   ·   no answer {rough_percent(result.unknown_points)}"
     scene = partial(fitted_scene, result)
     return Shot(scene, scene_text(scene())._replace(heading=heading), 2 * seconds_at(fit.k))
 

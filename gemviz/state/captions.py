@@ -5,10 +5,20 @@ from typing import NamedTuple
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
+from gemviz.model.by_class import every_class
 from gemviz.model.caveats import Caveat, caveat_texts
+from gemviz.model.guarantee import Guarantee
+from gemviz.model.law import ErrorLaw
 from gemviz.model.recipe import Recipe
 from gemviz.model.validation.verdict import ABOUT_CONTROL
-from gemviz.model.wording import counted, exact_percent, joined, rough_percent
+from gemviz.model.wording import (
+    counted,
+    exact_percent,
+    joined,
+    listed,
+    percent_rounded_up,
+    rough_percent,
+)
 from gemviz.state.monte_carlo import Run
 from gemviz.state.scene import Regions, Scene
 
@@ -33,6 +43,15 @@ class FigureText(NamedTuple):
         titles = [*dict.fromkeys(self.caveats)]
         lead = "Caveats" if len(titles) > 1 else "Caveat"
         return FigureText(small_print=f"{lead}: {'; '.join(titles)}." if titles else "")
+
+
+class BoundedLaw(NamedTuple):
+    """A law with its bound. That of one class has the class's `label`, and a `name` for the key."""
+
+    law: ErrorLaw
+    bound: float
+    label: int | None = None
+    name: str = ""
 
 
 def caveat_titles(caveats: Iterable[Caveat]) -> tuple[str, ...]:
@@ -62,10 +81,13 @@ def law_text(
     trials = [f"{run.title}: {counted(len(run.trials), 'trial')}." for run in runs]
     if runs and runs[-1].is_interval:
         return FigureText(small_print=trials[-1])
-    of_runs = [caveat for run in runs if run.trials for caveat in run.result(recipe).caveats]
+    of_runs = [caveat for run in runs if run.trials for caveat in run.caveats(recipe)]
+    about_bound = f"The bound is for {exact_percent(recipe.confidence)} confidence."
+    if result and result.guarantee.withheld and not runs:
+        about_bound = ""
     sentences = [
         *(trials or ([f"{result.setting}."] if result else [])),
-        f"The bound is for {exact_percent(recipe.confidence)} confidence.",
+        about_bound,
         *(result.small_print if result else ()),
         *caveat_texts(of_runs),
         *["The points have changed since the last run."] * outdated,
@@ -80,24 +102,26 @@ def law_text(
 
 def classes_text(run: Run, recipe: Recipe) -> FigureText:
     result = run.result(recipe)
+    caveats = run.caveats(recipe)
     small_print = joined(
         f"{result.setting}.",
         ABOUT_CONTROL * run.experiment.shifted,
         run.experiment.source.caveat,
-        *caveat_texts(result.caveats),
+        *caveat_texts(caveats),
     )
     titles = [run.title] * bool(run.experiment.shifted or run.experiment.source.caveat)
-    return FigureText(
-        "", result.about_classes, small_print, (*caveat_titles(result.caveats), *titles)
-    )
+    return FigureText("", result.about_classes, small_print, (*caveat_titles(caveats), *titles))
 
 
 def tradeoff_text(result: FitResult) -> FigureText:
-    setting = (
-        f"The upright line marks {result.setting}. "
-        f"The bounds are for {exact_percent(result.guarantee.confidence)} confidence."
-    )
-    small_print = joined(setting, *result.small_print)
+    guarantee = result.guarantee
+    setting = f"The upright line marks {result.setting}."
+    if result.by_class:
+        setting = f"The curves are for one k for all classes, in place of {result.setting}."
+    about_bounds = f"The bounds are for {exact_percent(guarantee.confidence)} confidence."
+    if guarantee.withheld:
+        about_bounds = guarantee.statement
+    small_print = joined(setting, about_bounds, *result.small_print)
     return FigureText(small_print=small_print, caveats=caveat_titles(result.caveats))
 
 
@@ -121,10 +145,52 @@ def _once_each(*sentences: str) -> str:
 
 def brief_promise(fit: FitResult) -> str:
     """Say briefly what holds of a fit, with the titles of its caveats."""
-    guarantee, titles = fit.guarantee, "; ".join(caveat_titles(fit.caveats))
+    guarantee = fit.guarantee
+    no_answer = f"No answer: {rough_percent(fit.unknown_points)}."
+    if guarantee.withheld:
+        return f"{no_guarantee(guarantee)}. {no_answer}"
+    titles = "; ".join(caveat_titles(fit.caveats))
     return joined(
         f"{guarantee.limit} wrong ({exact_percent(guarantee.confidence)} confidence).",
         fit.class_warning,
         titles and f"Caveats: {titles}.",
-        f"No answer: {rough_percent(fit.unknown_points)}.",
+        no_answer,
     )
+
+
+def no_guarantee(guarantee: Guarantee) -> str:
+    """Give the few words that stand in the place of a bound that is withheld."""
+    return f"no guarantee, since {listed(guarantee.withheld)}"
+
+
+def why_withheld(result: FitResult) -> str:
+    """Give the reasons in full, with what can be done about them."""
+    reasons = [caveat for caveat in result.caveats if caveat.effect == "withheld"]
+    return joined(*caveat_texts(reasons))
+
+
+def about_classes(result: FitResult) -> str:
+    """Say what the headline may hide: each class's own bound, or the class that fares worst."""
+    if result.certificate is None:
+        return ""
+    if result.by_class:
+        return result.guarantee.statement
+    return result.class_warning or every_class(result.certificate, result.points)
+
+
+def goal_of(result: FitResult) -> str:
+    return "a risk for each class" if result.by_class else f"k = {result.fit.k:,}"
+
+
+def bounded_laws(result: FitResult) -> list[BoundedLaw]:
+    """Return the laws that a fit's promise rests on. There are none if it is withheld."""
+    guarantee = result.guarantee
+    if guarantee.bound is None:
+        return []
+    if result.by_class is None:
+        return [BoundedLaw(guarantee.law, guarantee.bound)]
+    titles = result.points.class_titles
+    return [
+        BoundedLaw(own.law, own.bound, label, f"{titles[label]} ≤ {percent_rounded_up(own.bound)}")
+        for label, own in result.by_class.by_class.items()
+    ]

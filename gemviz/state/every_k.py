@@ -72,8 +72,8 @@ class Tradeoff:
 
     def bounds(self, rows: list[TradeoffRow]) -> list[float]:
         """Return the error bound of each row, under the document's recipe."""
-        wanted = self._document.recipe
-        return [row.law.bound(wanted.confidence, any_k=wanted.any_k) for row in rows]
+        level = self._document.recipe.level
+        return [row.law.bound(**level) for row in rows]
 
     def _on_points_changed(self, replaced: bool) -> None:
         points = self._document.points

@@ -124,15 +124,13 @@ def for_the_canvas(
     """Prepare points that the window can show, doing all the slow work now.
 
     Raises:
-        TableError: If the preparation does not suit the dataset, or gives under two features.
+        TableError: If the preparation does not suit the dataset.
     """
     return drawable(Prepared(dataset, preparation), method)
 
 
 def drawable(data: Prepared, method: Method | None = None) -> Prepared:
     """Do as `for_the_canvas`, for data that are prepared already."""
-    if (count := len(data.points.features)) < 2:
-        raise TableError(f"The canvas needs at least 2 features, got {count}.")
     if max(len(each.class_names) for each in (data.points, online_points(data))) > MOST_CLASSES:
         data = data.changed(all_classes=False)
     return ready(data.under(method) if method else data)

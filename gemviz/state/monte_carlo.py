@@ -19,6 +19,7 @@ from gemviz.analysis.validate import (
 )
 from gemviz.errors import UsageError, UserError
 from gemviz.model.arrays import Floats
+from gemviz.model.caveats import Caveat, reasons_to_withhold
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.method import Method
 from gemviz.model.recipe import Recipe
@@ -34,6 +35,18 @@ from gemviz.state.snapshots import SavedPart
 
 # Dragging the slider back to a recent k shows its trials at once.
 MOST_REMEMBERED = 20
+
+UNLIKE_THE_ROWS = Caveat(
+    "unlike_the_rows",
+    "no guarantee for your rows",
+    "The trials are independent draws, which your rows are not. So their bound is no guarantee "
+    "for your classifier.",
+)
+ONE_K = Caveat(
+    "one_k",
+    "one k for all classes",
+    "The trials have one k for all classes, so they do not test the risk of each class.",
+)
 
 
 class Run:
@@ -76,6 +89,15 @@ class Run:
         if last is None or (last.recipe, last.experiment, last.trials) != wanted:
             last = self._judged = ValidationResult(self.plan, *wanted)
         return last
+
+    def caveats(self, recipe: Recipe) -> tuple[Caveat, ...]:
+        """Return those of the trials so far, and why they may not speak for the user's own fit."""
+        caveats = list(self.result(recipe).caveats if self.trials else self.plan.caveats)
+        if self.plan.data and any(reasons_to_withhold(self.plan.data)):
+            caveats.insert(0, UNLIKE_THE_ROWS)
+        if recipe.goes_by_class and not self.is_interval:
+            caveats.append(ONE_K)
+        return tuple(caveats)
 
     def errors(self, style: LawStyle) -> dict[str, Floats]:
         """Return the errors that this style shows, by name."""

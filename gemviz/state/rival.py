@@ -7,7 +7,7 @@ from gemviz.errors import TableError
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.recipe import Recipe, other_method
 from gemviz.model.work import Work, in_thread
-from gemviz.state.captions import brief_promise
+from gemviz.state.captions import brief_promise, goal_of
 from gemviz.state.display import Display
 from gemviz.state.document import Document
 from gemviz.state.every_k import Tradeoff
@@ -34,10 +34,12 @@ class Rival(LiveFit):
     def recipe(self) -> Recipe | None:
         if not self.on or (own := self._live.result) is None or len(self._document.points) < 2:
             return None
-        # Rounding must not rule out a k whose bound is the very same.
-        risk = min(own.guarantee.bound * (1 + 1e-9), 1 - 1e-12)
         recipe = self._document.recipe
-        return replace(recipe, method=other_method(recipe.method), risk=risk)
+        # Without a guarantee, the two still get the k of the same law.
+        bound = own.guarantee.bound or own.guarantee.law.bound(**recipe.level)
+        # Rounding must not rule out a k whose bound is the very same.
+        risk = min(bound * (1 + 1e-9), 1 - 1e-12)
+        return replace(recipe, method=other_method(recipe.method), risk=risk, class_risks=())
 
     def show(self, wanted: bool) -> None:
         self.on = wanted
@@ -77,4 +79,4 @@ class Rival(LiveFit):
 
 
 def _caption(result: FitResult) -> str:
-    return f"{result.recipe.method.title}, k = {result.fit.k:,}: {brief_promise(result)}"
+    return f"{result.recipe.method.title}, {goal_of(result)}: {brief_promise(result)}"

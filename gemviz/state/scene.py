@@ -252,6 +252,8 @@ def fitted_scene(result: FitResult, data: Prepared | None = None, caption: str =
         contours = Contours(scored.scorer.class_scores, scored.leads)
         layers = Regions(()), contours, Support(support)
     why = f"No regions are drawn: a flat view cannot show a classifier of {own.features_used}."
+    if len(own.points.features) == 1:
+        why = "There is one feature. The points are spread upwards at random, to keep them apart."
     small_print = () if own.is_flat else (why,)
     return Scene(data.shown, (*layers, *set_aside(data)), result, caption, small_print)
 

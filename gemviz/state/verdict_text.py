@@ -47,7 +47,7 @@ def verdict_text(workspace: Workspace) -> VerdictText:
         return VerdictText("No trials for this k", text=reason)
     background = ABOUT_INTERVAL if run.is_interval else run.experiment.method.about_law
     if slow:
-        return _narration(run, slow)._replace(background=background, caveats=run.plan.caveats)
+        return _narration(run, slow)._replace(background=background, caveats=run.caveats(recipe))
     if not len(run.trials):
         headline = "Starting…" if monte_carlo.running else "Stopped before the first trial"
         return VerdictText(headline, _setting(run, 0), background=background)
@@ -61,7 +61,7 @@ def verdict_text(workspace: Workspace) -> VerdictText:
         _setting(run, len(run.trials)),
         joined(run.experiment.source.caveat, result.verdict.text),
         background if run.is_interval else joined(background, result.why_real_differs),
-        result.caveats,
+        run.caveats(recipe),
     )
 
 
@@ -73,7 +73,7 @@ def _of_classes(run: Run, recipe: Recipe) -> VerdictText:
         _setting(run, len(run.trials)),
         joined(ABOUT_CONTROL * run.experiment.shifted, run.experiment.source.caveat, text),
         joined(ABOUT_CLASSES, ABOUT_CERTIFICATE),
-        result.caveats,
+        run.caveats(recipe),
     )
 
 
@@ -112,7 +112,7 @@ def _narration(run: Run, slow: SlowStart) -> VerdictText:
 
 def _comparison(monte_carlo: MonteCarlo, runs: list[Run], recipe: Recipe) -> VerdictText:
     results = [run.result(recipe) for run in runs]
-    caveats = tuple({c.name: c for result in results for c in result.caveats}.values())
+    caveats = tuple({c.name: c for run in runs for c in run.caveats(recipe)}.values())
     about = recipe.method.about_law
     headlines = [result.verdict.headline for result in results]
     if monte_carlo.comparing and len(set(headlines)) == 1 and results[0].verdict.passed:

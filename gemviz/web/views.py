@@ -13,7 +13,6 @@ from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
 from gemviz.errors import FigureError
 from gemviz.model.arrays import Floats
-from gemviz.model.by_class import every_class
 from gemviz.model.caveats import caveat_texts, of_hand_edits
 from gemviz.model.gem.outline import Frame
 from gemviz.model.guarantee import ASSUMPTIONS, unknown_statement
@@ -23,7 +22,14 @@ from gemviz.model.tcm.order import ALARM
 from gemviz.model.wording import counted, joined, percent_rounded_up
 from gemviz.model.work import Work, in_thread
 from gemviz.state.animations import growing_counts, last_swept_k, swept_values
-from gemviz.state.captions import law_text, tcm_small_print
+from gemviz.state.captions import (
+    BoundedLaw,
+    about_classes,
+    bounded_laws,
+    goal_of,
+    law_text,
+    tcm_small_print,
+)
 from gemviz.state.construction import construction_scene, why_no_construction
 from gemviz.state.figures import ERROR_AXIS, INTERVAL_AXIS, PROMISE_AXIS
 from gemviz.state.online import MOST_ROWS_UNASKED, class_styles
@@ -127,6 +133,8 @@ class Views:
             if workspace.fitting.problem:
                 raise FigureError(workspace.fitting.problem)
             return None
+        if own.by_class:
+            return (yield from self._of_class_risks(own))
         last = yield from last_swept_k(fitting, own.recipe)
         crowded = at.compare or at.truth or at.new_points is not None
         swept = swept_values(last)
@@ -139,29 +147,43 @@ class Views:
             if (result := workspace.fitting.result) is None:
                 raise FigureError(workspace.fitting.problem)
             scenes.append((result, workspace.display.scene))
-        # The axis holds still, so that the law is seen to move.
-        laws = [result.guarantee.law for result, _ in scenes]
-        span = error_range(laws, [], max(result.guarantee.bound for result, _ in scenes))
-        canvases, slides = [self._canvas(workspace.display.scene) for _ in range(2)], []
-        for result, scene in scenes:
-            pair = [*zip(canvases, scene.side_by_side, strict=False)]
-            plots = yield from in_thread(partial(_canvas_plots, pair))
-            plots.append(self._law_plot(result, span))
-            remarks = [each for _, shown in pair for each in shown.small_print]
-            words = "" if scene.beside else scene.caption
-            slides.append(self._fit_slide(f"{result.fit.k:,}", result, words, remarks, plots))
+        slides = yield from self._fit_slides(scenes)
         note = _thinned(len(ks), ks[-1], "values of k")
         if not scenes[-1][0].is_last:
             note = joined(note, f"It stops at k = {ks[-1]:,}.")
         note = joined(note, _about_points(len(document.points)))
         return View("Guarantee", "k", slides, ks.index(own.fit.k), note)
 
+    def _of_class_risks(self, result: FitResult) -> Work[View]:
+        """No single k goes with them, so there is one slide."""
+        slides = yield from self._fit_slides([(result, self._workspace.display.scene)])
+        return View("Guarantee", "k", slides, 0, _about_points(len(result.data.points)))
+
+    def _fit_slides(self, scenes: Sequence[tuple[FitResult, Scene]]) -> Work[list[Slide]]:
+        # The axis holds still, so that the law is seen to move.
+        laws = [each for result, _ in scenes for each in bounded_laws(result)]
+        span = None
+        if laws:
+            span = error_range([each.law for each in laws], [], max(each.bound for each in laws))
+        canvases = [self._canvas(self._workspace.display.scene) for _ in range(2)]
+        slides = []
+        for result, scene in scenes:
+            pair = [*zip(canvases, scene.side_by_side, strict=False)]
+            plots = yield from in_thread(partial(_canvas_plots, pair))
+            if span:
+                plots.append(self._law_plot(result, span))
+            remarks = [each for _, shown in pair for each in shown.small_print]
+            words = "" if scene.beside else scene.caption
+            label = goal_of(result).removeprefix("k = ")
+            slides.append(self._fit_slide(label, result, words, remarks, plots))
+        return slides
+
     def _fit_slide(
         self, label: str, result: FitResult, caption: str, remarks: Sequence[str], plots: list[Plot]
     ) -> Slide:
         words = (
             *result.guarantee.headline(result.data.features_used),
-            every_class(result.certificate, result.points) * (not result.class_warning),
+            "" if result.class_warning and not result.by_class else about_classes(result),
             joined(unknown_statement(result.unknown_points), result.twin_note),
             caption,
         )
@@ -170,9 +192,11 @@ class Views:
         return self._slide(label, words, caveats, small_print, plots)
 
     def _law_plot(self, result: FitResult, span: tuple[float, float]) -> Plot:
-        law, bound = result.guarantee.law, result.guarantee.bound
-        chart = _LawChart(self._pools, [law], span, PROMISE_AXIS)
-        return chart.plot((*chart.tail(law, bound), *chart.laws))
+        laws = bounded_laws(result)
+        chart = _LawChart(self._pools, [each.law for each in laws], span, PROMISE_AXIS)
+        if result.by_class:
+            return chart.plot([mark for each in laws for mark in chart.of_class(each)])
+        return chart.plot((*chart.tail(laws[0].law, laws[0].bound), *chart.laws))
 
     def _construction(self, at: Position) -> Work[View | None]:
         result = self._workspace.fitting.result
@@ -210,7 +234,7 @@ class Views:
         span = error_range(laws, [values for each in errors for values in each.values()], bound)
         name = INTERVAL_AXIS if interval else ERROR_AXIS
         chart = _LawChart(self._pools, laws, span, name, mirrored=interval, for_bars=True)
-        caveats = [text for result in results for text in caveat_texts(result.caveats)]
+        caveats = [text for run in runs for text in caveat_texts(run.caveats(recipe))]
         caveats += [run.experiment.source.caveat for run in runs]
         small_print = law_text(None, recipe, runs, workspace.monte_carlo.outdated).small_print
         total, slides = max(len(run.trials) for run in runs), []
@@ -317,6 +341,12 @@ class _LawChart(Drawing):
         style = Mark("area", fill="error", opacity=0.45, name=f"over {percent_rounded_up(bound)}")
         yield self.along(style, self._x(x), law.density(x))
         yield self.upright(Mark("line", ink="error", width=2), 100 * bound)
+
+    def of_class(self, own: BoundedLaw) -> Iterator[Mark]:
+        x, ink = law_places(own.law, *self._span), f"class{own.label}"
+        curve = Mark("line", ink=ink, width=2, name=own.name)
+        yield self.along(curve, self._x(x), own.law.density(x))
+        yield self.upright(Mark("line", ink=ink, width=1.5, dashed=True), 100 * own.bound)
 
     def bars(self, errors: Floats, count: int, step: float, colour: str, name: str) -> Mark:
         """Pile up the first `count` errors. All of them have the law's area."""

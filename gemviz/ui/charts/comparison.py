@@ -64,7 +64,7 @@ class RunChart(Chart):
             return
         runs, style = monte_carlo.runs, self._workspace.law_view.options
         recipe, law = self._workspace.document.recipe, runs[-1].experiment.law
-        bound = law.bound(recipe.confidence, any_k=recipe.any_k)
+        bound = law.bound(**recipe.level)
         span = error_range([law], [e for run in runs for e in run.errors(style).values()], bound)
         every = [self._figures(run, span, bound) for run in runs]
         drawn = self._drawn = every[self._position]

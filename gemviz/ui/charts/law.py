@@ -67,12 +67,12 @@ class LawFigures:
     def bins(self, run: Run) -> Bins:
         return Bins.across(*self._span, BINS, run.experiment.step)
 
-    def add_law(self, law: Law, pen: QPen, pinned: bool = False) -> None:
+    def add_law(self, law: Law, pen: QPen, pinned: bool = False, name: str = "") -> None:
         errors = law_places(law, *self._span)
         heights = self._share(law.cdf(errors)) if self._cumulative else law.density(errors)
         self._law_top = max(self._law_top, float(heights.max()), float(self._cumulative))
         self.figures.append(Curve(self._x(errors), heights, pen))
-        name = law_name(law, self._mirrored) + (", pinned" if pinned else "")
+        name = name or law_name(law, self._mirrored) + (", pinned" if pinned else "")
         self.key.append(Entry(name, line_swatch(pen), ABOUT_LAW))
 
     def add_mean_and_bound(self, law: Law, bound: float, with_mean: bool) -> None:
@@ -174,7 +174,7 @@ class LawChart(Chart):
             self._main_law(runs),
             [run.record for run in runs],
             (self._monte_carlo.current, self._monte_carlo.outdated, self._view.options),
-            (settings.confidence, settings.any_k),
+            (settings.level, self._why_no_law()),
             self._landed(runs[-1]) if runs else None,
         )
         if state != self._drawn_for:
@@ -191,7 +191,9 @@ class LawChart(Chart):
         hand = Qt.CursorShape.PointingHandCursor if runs else Qt.CursorShape.ArrowCursor
         self.viewport().setCursor(hand)
         drawn = self._drawn = self._figures(runs, cumulative, interval)
-        if drawn:
+        if not runs and (reason := self._why_no_law()):
+            self.show_note(reason)
+        elif drawn:
             self.show_chart(drawn.figures, drawn.key, drawn.x_range, drawn.y_range)
         else:
             self.show_chart([], [], (0, 100), (0, 1))
@@ -202,7 +204,7 @@ class LawChart(Chart):
         if law is None:
             return None
         theme, settings = self.theme, self._workspace.document.recipe
-        bound = law.bound(settings.confidence, any_k=settings.any_k)
+        bound = law.bound(**settings.level)
         # Every histogram keeps its own law in sight, whatever the slider and the points say.
         laws = *(run.experiment.law for run in runs), *self._view.options.pinned * (not interval)
         others = [other for other in dict.fromkeys(laws) if other != law]
@@ -239,7 +241,18 @@ class LawChart(Chart):
         if self._monte_carlo.current in runs and not self._monte_carlo.outdated:
             return runs[-1].experiment.law
         result = self._workspace.fitting.result
-        return result.guarantee.law if result else None
+        if result is None:
+            return None
+        if self._why_no_law():
+            return runs[-1].experiment.law if runs else None
+        if result.by_class:
+            # The trials have one k for all classes.
+            return ErrorLaw(result.fit.n, result.recipe.k_for(result.fit.n))
+        return result.guarantee.law
+
+    def _why_no_law(self) -> str:
+        result = self._workspace.fitting.result
+        return result.guarantee.statement if result and result.guarantee.withheld else ""
 
     def _landed(self, run: Run) -> int | None:
         """Return how many trials a slow start has uncovered, or None if the run has none."""

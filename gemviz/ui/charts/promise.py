@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from gemviz.analysis.new_points import OUTCOMES
 from gemviz.model.outlines import error_range, round_up
 from gemviz.model.wording import percent_rounded_up, rough_percent, three_digit_percent
+from gemviz.state.captions import bounded_laws, why_withheld
 from gemviz.state.figures import PROMISE_AXIS
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.areas import paint_unknown
@@ -44,16 +45,28 @@ class PromiseChart(Chart):
         if result is None:
             self.show_chart([], [], (0, 100), (0, 1))
             return
-        law, bound = result.guarantee.law, result.guarantee.bound
-        pinned = [other for other in self._workspace.law_view.options.pinned if other != law]
-        tried = self._workspace.try_out.outcomes
+        if result.guarantee.withheld:
+            self.show_note(why_withheld(result))
+            return
+        own = bounded_laws(result)
+        laws = [each.law for each in own]
+        pinned = [other for other in self._workspace.law_view.options.pinned if other not in laws]
+        # The count of all new points is not what a class's law is about.
+        tried = None if result.by_class else self._workspace.try_out.outcomes
         measured = [np.array([tried.error])] if tried else []
-        span = self._held(error_range([law, *pinned], measured, bound))
+        span = self._held(error_range([*laws, *pinned], measured, max(each.bound for each in own)))
         drawn = LawFigures(theme, span, cumulative=False, mirrored=False)
         for other, colour in zip(pinned, cycle(theme.series)):
             drawn.add_law(other, theme.pen(colour, 1.5, Qt.PenStyle.DashLine), pinned=True)
-        drawn.add_law(law, theme.pen(theme.ink, 1.8))
-        drawn.add_mean_and_bound(law, bound, with_mean=not tried)
+        for law, bound, label, name in own:
+            if label is None:
+                drawn.add_law(law, theme.pen(theme.ink, 1.8))
+                drawn.add_mean_and_bound(law, bound, with_mean=not tried)
+            else:
+                colour = theme.classes[label]
+                drawn.add_law(law, theme.pen(colour, 1.8), name=name)
+                mark = Upright(100 * bound, theme.pen(colour, 1.4, Qt.PenStyle.DashLine))
+                drawn.figures.append(mark)
         if tried:
             mark = Upright(100 * tried.error, theme.pen(theme.ink, 3, Qt.PenStyle.DotLine))
             drawn.figures.append(mark)
@@ -103,21 +116,30 @@ class OutcomeBar(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.shares: Sequence[float] = ()
         self.words: Sequence[str] = ()
+        self._is_judged = True
 
-    def show_promise(self, bound: float, unanswered: float) -> None:
-        wrong = min(bound, 1 - unanswered)
+    def show_promise(self, bound: float | None, unanswered: float) -> None:
         rough = rough_percent(unanswered)
         about = "≈ " if unanswered and rough[0].isdigit() else ""
-        words = "right", f"≤ {percent_rounded_up(bound)} wrong", f"{about}{rough} no answer"
+        no_answer = f"{about}{rough} no answer"
+        if bound is None:
+            words = "answered, with no guarantee", "", no_answer
+            self.show_parts((1 - unanswered, 0, unanswered), words, is_judged=False)
+            return
+        wrong = min(bound, 1 - unanswered)
+        words = "right", f"≤ {percent_rounded_up(bound)} wrong", no_answer
         self.show_parts((1 - wrong - unanswered, wrong, unanswered), words)
 
     def show_counts(self, counts: Sequence[int]) -> None:
         words = [f"{count:,} {outcome}" for count, outcome in zip(counts, OUTCOMES, strict=True)]
         self.show_parts([count / sum(counts) for count in counts], words)
 
-    def show_parts(self, shares: Sequence[float], words: Sequence[str]) -> None:
-        self.shares, self.words = shares, words
-        self.setAccessibleDescription(", ".join(words))
+    def show_parts(
+        self, shares: Sequence[float], words: Sequence[str], is_judged: bool = True
+    ) -> None:
+        """Unless it `is_judged`, the first part holds all answers, right or wrong."""
+        self.shares, self.words, self._is_judged = shares, words, is_judged
+        self.setAccessibleDescription(", ".join(filter(None, words)))
         self.update()
 
     def sizeHint(self) -> QSize:
@@ -127,7 +149,7 @@ class OutcomeBar(QWidget):
         theme, line = Theme.of(self), self.fontMetrics().height()
         bar = QRectF(0, 0, self.width() - 1, 1.35 * line)
         below = QRectF(0, self.height() - line, self.width(), line)
-        colours = theme.accent, theme.error, theme.muted
+        colours = theme.accent if self._is_judged else theme.muted, theme.error, theme.muted
         with QPainter(self) as painter:
             paint_unknown(painter, bar, theme)
             left = 0.0

@@ -29,10 +29,14 @@ class RivalsChart(Chart):
     def draw(self) -> None:
         theme, figures, key = self.theme, list[Figure](), list[Entry]()
         own = self._pairs[0][0].result
-        bound = 100 * own.guarantee.bound if own else 0
+        if own and own.guarantee.withheld:
+            self.show_note(own.guarantee.statement)
+            return
+        bound = 100 * own.guarantee.bound if own and own.guarantee.bound else 0
         end = min(round_up(max(1.2 * bound, USUAL_BOUND)), 100)
         for live, tradeoff in self._pairs:
-            if result := live.result:
+            result = live.result
+            if result and result.guarantee.bound is not None:
                 method, rows = result.recipe.method, list(tradeoff.rows)
                 colour = theme.ink if method.has_ideal else theme.series[0]
                 pen = theme.pen(colour, 2)

@@ -24,6 +24,7 @@ class TradeoffChart(Chart):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(TRADEOFF.title, ABOUT, y_suffix="%")
         self._document, self._tradeoff = workspace.document, workspace.tradeoff
+        self._live = workspace.fitting
         self._last_k = 0
         self._drawn_for: object = None
         self.name_axes("k", "share")
@@ -31,6 +32,7 @@ class TradeoffChart(Chart):
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._tradeoff.changed.connect(self.redraw)
         self._document.recipe_changed.connect(self._follow_settings)
+        self._live.changed.connect(self._follow_settings)
         self.restyle()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -46,11 +48,15 @@ class TradeoffChart(Chart):
     def _x_of(self, k: int) -> float:
         return k if self._last_k <= MOST_LINEAR else position_of(k, self._last_k)
 
-    def _needs(self) -> tuple[int, float, bool]:
+    def _needs(self) -> tuple[int, object, bool]:
         """Return the end of the k axis and what else the curves depend on."""
         rows, settings = self._tradeoff.rows, self._document.recipe
         last_k = round(round_up(max(rows[-1].k if rows else 1, self._document.k)))
-        return min(last_k, self._document.largest_k), settings.confidence, settings.any_k
+        return min(last_k, self._document.largest_k), settings.level, self._is_withheld()
+
+    def _is_withheld(self) -> bool:
+        result = self._live.result
+        return bool(result and result.guarantee.withheld)
 
     def _follow_settings(self) -> None:
         if self._needs() != self._drawn_for:
@@ -60,10 +66,11 @@ class TradeoffChart(Chart):
 
     def _mark_k(self) -> None:
         marker = Upright(self._x_of(self._document.k), self.theme.pen(self.theme.accent, 2))
-        self.markers.show_figures([marker] if self._tradeoff.rows else [])
+        has_one_k = self._tradeoff.rows and not self._document.recipe.goes_by_class
+        self.markers.show_figures([marker] if has_one_k else [])
 
     def draw(self) -> None:
-        self._drawn_for = self._last_k, _, _ = self._needs()
+        self._drawn_for = self._last_k, _, is_withheld = self._needs()
         theme, rows = self.theme, self._tradeoff.rows_up_to(self._last_k)
         x = [self._x_of(row.k) for row in rows]
         bound = Curve(x, 100 * np.array(self._tradeoff.bounds(rows)), theme.pen(theme.error, 1.8))
@@ -75,8 +82,12 @@ class TradeoffChart(Chart):
             Entry("no answer: points", line_swatch(points.pen), ABOUT_POINTS),
             Entry("area", line_swatch(area.pen), ABOUT_AREA),
         ]
+        curves = [area, points, bound]
+        if is_withheld:
+            curves.remove(bound)
+            key[0] = Entry("no guarantee", line_swatch(theme.pen(theme.paper)), ABOUT_BOUND)
         powers = [10**power for power in range(len(str(self._last_k)))]
         stretched = [[(self._x_of(k), f"{k:,}") for k in powers]]
         self.x_axis.setTicks(stretched if self._last_k > MOST_LINEAR else None)
-        self.show_chart([area, points, bound], key, (0, self._x_of(self._last_k)), (-2, 102))
+        self.show_chart(curves, key, (0, self._x_of(self._last_k)), (-2, 102))
         self._mark_k()

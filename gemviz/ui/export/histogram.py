@@ -41,7 +41,7 @@ class GrowingHistogram(Chart):
         self.use_theme(theme)
         self._mirrored, law = runs[-1].is_interval, runs[-1].experiment.law
         laws = [*dict.fromkeys([law, *(run.experiment.law for run in runs)])]
-        bound = law.bound(recipe.confidence, any_k=recipe.any_k)
+        bound = law.bound(**recipe.level)
         series = [(run, *each) for run in runs for each in run.errors(style).items()]
         span = error_range(laws, [errors for _, _, errors in series], bound)
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from gemviz.analysis.fit import FitResult
-from gemviz.model.by_class import ABOUT_CERTIFICATE, class_lines, overall_lines
+from gemviz.model.by_class import ABOUT_CERTIFICATE, overall_lines
 from gemviz.model.wording import joined
 from gemviz.state.loading import MOST_CLASSES
 from gemviz.ui.canvas.symbols import class_symbol
@@ -41,15 +41,15 @@ class ByClass(QWidget):
         column.addStretch()
 
     def show_of(self, result: FitResult | None) -> None:
-        lines = class_lines(result.certificate, result.points) if result else []
+        lines = result.class_lines if result else []
         for label, (promise, basis) in enumerate(zip(self.promises, self.bases, strict=True)):
             promise.setVisible(label < len(lines))
             basis.setVisible(label < len(lines))
             if label < len(lines):
                 promise.setText(lines[label].promise)
                 basis.setText(lines[label].basis)
-        self.overall.setText(joined(*overall_lines(result.certificate)) if result else "")
-        self.about.setVisible(len(lines) <= MOST_WITH_EXPLANATION)
+        self.overall.setText(_overall(result) if result else "")
+        self.about.setVisible(0 < len(lines) <= MOST_WITH_EXPLANATION)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -59,3 +59,10 @@ class ByClass(QWidget):
                 if promise.isVisible():
                     centre = QPointF(8, promise.y() + promise.height() / 2)
                     class_symbol(label, theme, 10).draw(painter, centre)
+
+
+def _overall(result: FitResult) -> str:
+    if result.certificate is None:
+        return result.guarantee.statement
+    own_bounds = result.guarantee.statement if result.by_class else ""
+    return joined(own_bounds, *overall_lines(result.certificate))

@@ -15,9 +15,10 @@ from PySide6.QtWidgets import (
 
 from gemviz.analysis.fit import FitResult, shortfall
 from gemviz.analysis.new_points import COUNT
-from gemviz.model.by_class import ABOUT_CERTIFICATE, every_class
+from gemviz.model.by_class import ABOUT_CERTIFICATE
 from gemviz.model.caveats import ORDER, Effect
 from gemviz.model.wording import counted, joined
+from gemviz.state.captions import about_classes
 from gemviz.state.document import Document
 from gemviz.state.rival import CHOOSING
 from gemviz.state.workspace import Workspace
@@ -183,9 +184,8 @@ class GuaranteePanel(QWidget):
 
     def _show_classes(self, result: FitResult | None) -> None:
         """Under the headline goes what it may hide: the class that fares worst."""
-        warning = result.class_warning if result else ""
-        usual = every_class(result.certificate, result.points) if result else ""
-        self.classes.say(warning or usual, alarming=bool(warning))
+        is_warning = bool(result and result.class_warning and not result.by_class)
+        self.classes.say(about_classes(result) if result else "", alarming=is_warning)
 
 
 class _Caveats(Text):

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QShowEvent
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -86,6 +86,21 @@ class Upright:
         x = float(_pixels(self.x, 0, frame)[0, 0])
         painter.setPen(self.pen)
         painter.drawLine(QLineF(x, 0, x, frame.height))
+
+
+@dataclass(frozen=True, eq=False)
+class Note:
+    """Words in the middle of a chart."""
+
+    text: str
+    theme: Theme
+
+    def draw(self, painter: QPainter, frame: Frame) -> None:
+        margin = 0.06 * frame.width
+        area = QRectF(margin, 0, frame.width - 2 * margin, frame.height)
+        painter.setFont(self.theme.font)
+        painter.setPen(QColor(self.theme.ink))
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,6 +210,10 @@ class Chart(Plot):
         self.legend.show_entries(key, self.theme)
         if [list(x_range), list(y_range)] != self.box.viewRange():
             self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
+
+    def show_note(self, text: str) -> None:
+        """Say why there is nothing to draw."""
+        self.show_chart([Note(text, self.theme)], [], (0, 100), (0, 100))
 
 
 class _Still(Chart):
