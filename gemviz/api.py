@@ -183,8 +183,9 @@ def certify(
 
 
 def show(X: ArrayLike, y: ArrayLike, model: Any = None, **options: Any) -> None:
-    """Open the window on these points. With more than two features or classes, it asks which.
+    """Open the window on these points. Without `k`, `risk` or a model, it first asks for the risk.
 
+    With more than two features or classes, it asks which.
     In a script this returns when the window is closed. It returns at once under IPython's
     `%gui qt`, or in a program that has made its own QApplication.
 
@@ -202,12 +203,13 @@ def show(X: ArrayLike, y: ArrayLike, model: Any = None, **options: Any) -> None:
         RuntimeError: If no window can be opened, as without a display.
     """
     data, recipe, *_ = _for_a_picture(X, y, model, options)
-    is_chosen = model is not None or bool({"features", "view"} & {*options})
+    has_columns = model is not None or bool({"features", "view"} & {*options})
+    has_goal = model is not None or any(options.get(name) for name in ("k", "risk"))
     _check_that_a_window_can_open()
 
     from gemviz.ui.embedded import show_table
 
-    ask = not is_chosen and needs_a_look(data.dataset)
+    ask = not has_goal or (not has_columns and needs_a_look(data.dataset))
     show_table(ColumnChoice(data.dataset, recipe.preparation), recipe, ask=ask)
 
 
