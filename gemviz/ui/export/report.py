@@ -1,10 +1,14 @@
-"""Sets a report on one page of A4, with the canvas as its figure."""
+"""Sets a report on A4, with the canvas as its figure."""
 
 import html
+import math
+import re
+import shlex
+from collections.abc import Callable
 from contextlib import closing
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QFont, QPainter, QTextDocument
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPdfWriter, QTextDocument
 
 from gemviz.analysis.report import Report
 from gemviz.model.data.encoding import MOST_VIEWED
@@ -12,6 +16,8 @@ from gemviz.model.work import Work
 from gemviz.state.captions import FigureText
 from gemviz.state.figures import CANVAS, FigureOptions
 from gemviz.state.loading import MOST_CLASSES
+from gemviz.state.messages import without_flags
+from gemviz.state.palette import LIGHT
 from gemviz.state.scene import fitted_scene
 from gemviz.state.viewport import Extent
 from gemviz.ui.export.formats import new_pdf
@@ -21,60 +27,131 @@ from gemviz.ui.export.renderer import canvas_page
 # In points.
 A4 = QSize(595, 842)
 MARGIN = 42
+WIDTH, HEIGHT = A4.width() - 2 * MARGIN, A4.height() - 2 * MARGIN
 FIGURE_HEIGHTS = 240, 330
 # The text is laid out this much larger, since fonts come in whole pixels.
 FINENESS = 4
-TEXT_SIZES = range(38, 7, -2)
+TEXT_SIZES = range(38, 27, -2)
 
 
 def report_pdf(report: Report) -> Work[bytes]:
-    result, width = report.result, A4.width() - 2 * MARGIN
-    points, room = result.data.points, A4.height() - 2 * MARGIN
-    drawable = 2 <= len(points.features) <= MOST_VIEWED and len(points.class_names) <= MOST_CLASSES
-    text = _set(report, width, room - FIGURE_HEIGHTS[0] * drawable)
-    text_height = round(text.size().height() / FINENESS)
+    """Use one page, unless that takes type too small to read, as hundreds of features do."""
+    points = report.result.data.points
+    drawable = len(points.features) <= MOST_VIEWED and len(points.class_names) <= MOST_CLASSES
+    for size in TEXT_SIZES:
+        text, command = _sections(report, size), _command(report.command, size)
+        if _height(text) + _height(command) <= HEIGHT - (FIGURE_HEIGHTS[0] if drawable else 0):
+            break
     pdf, file = new_pdf(A4, report.title)
     with QPainter(pdf) as painter:
-        painter.translate(MARGIN, MARGIN)
-        painter.save()
-        painter.scale(1 / FINENESS, 1 / FINENESS)
-        text.drawContents(painter)
-        painter.restore()
+        pages = _Pages(pdf, painter)
+        pages.write(text)
+        # A page break would get into the copied command.
+        pages.make_room(_height(command))
+        pages.write(command)
         if drawable:
-            height = min(max(room - text_height, FIGURE_HEIGHTS[0]), FIGURE_HEIGHTS[1])
-            scene, options = (
-                fitted_scene(result),
-                FigureOptions(CANVAS, "pdf", 2 * width, 2 * height),
-            )
+            pages.make_room(FIGURE_HEIGHTS[0])
+            height = min(HEIGHT - pages.top, FIGURE_HEIGHTS[1])
+            scene = fitted_scene(report.result)
+            options = FigureOptions(CANVAS, "pdf", 2 * WIDTH, 2 * height)
             words = FigureText(small_print=" ".join(scene.small_print))
-            painter.translate(0, text_height)
+            painter.translate(MARGIN, MARGIN + pages.top)
             with closing(canvas_page([scene], [words], Extent.of(scene.points), options)) as page:
-                yield from page.print_on(painter, width)
+                yield from page.print_on(painter, WIDTH)
     return bytes(file.data().data())
 
 
-def _set(report: Report, width: int, height: int) -> QTextDocument:
-    """Set the text in the largest type that fits."""
-    theme, (headline, _) = export_theme(dark=False), report.result.guarantee.headline("")
-    # A break after a hyphen would spoil a flag for copying.
-    words = (f"<nobr>{html.escape(word)}</nobr>" for word in report.command.split(" "))
-    sections = [(title, "<br>".join(map(html.escape, lines))) for title, lines in report.sections]
-    rows = "".join(
-        f"<tr><td width=15%><b>{heading}</b></td><td>{text}</td></tr>"
-        for heading, text in (*sections, ("Reproduce", " ".join(words)))
-    )
+class _Pages:
+    """Fills one page after another. `top` is where the free part of the present one begins."""
+
+    def __init__(self, pdf: QPdfWriter, painter: QPainter) -> None:
+        self._pdf, self._painter = pdf, painter
+        self.top = 0
+
+    def make_room(self, height: int) -> None:
+        if self.top and self.top + height > HEIGHT:
+            self._pdf.newPage()
+            self.top = 0
+
+    def write(self, text: QTextDocument) -> None:
+        """A text that is longer than a page must start at the top of one."""
+        page = QSizeF(FINENESS * WIDTH, FINENESS * HEIGHT)
+        height = _height(text)
+        text.setPageSize(page)
+        for number in range(text.pageCount()):
+            if number:
+                self._pdf.newPage()
+            self._painter.save()
+            self._painter.translate(MARGIN, MARGIN + self.top - number * HEIGHT)
+            self._painter.scale(1 / FINENESS, 1 / FINENESS)
+            text.drawContents(self._painter, QRectF(QPointF(0, number * page.height()), page))
+            self._painter.restore()
+        if text.pageCount() > 1:
+            bottom = text.documentLayout().blockBoundingRect(text.lastBlock()).bottom()
+            height = math.ceil(bottom / FINENESS) - (text.pageCount() - 1) * HEIGHT
+        self.top += height
+
+
+def _height(text: QTextDocument) -> int:
+    return math.ceil(text.size().height() / FINENESS)
+
+
+def _font(size: int) -> QFont:
+    font = sized(export_theme(dark=False).font, size)
+    # A copied command must not have one letter for "fi".
+    font.setStyleStrategy(font.styleStrategy() | QFont.StyleStrategy.PreferNoShaping)
+    return font
+
+
+def _document(body: str, size: int) -> QTextDocument:
     document = QTextDocument(documentMargin=0)
-    for size in TEXT_SIZES:
-        font = sized(theme.font, size)
-        # A copied command must not have one letter for "fi".
-        font.setStyleStrategy(font.styleStrategy() | QFont.StyleStrategy.PreferNoShaping)
-        document.setDefaultFont(font)
-        document.setHtml(
-            f"<body style='color: {theme.ink}'><p style='color: {theme.muted}'>"
-            f"{html.escape(report.title)}</p><p style='font-size: {5 * size // 2}px'>"
-            f"<b>{headline}</b></p><table width=100% cellpadding={size // 3}>{rows}</table></body>"
-        )
-        document.setTextWidth(FINENESS * width)
-        if document.size().height() <= FINENESS * height:
-            break
+    document.setDefaultFont(_font(size))
+    document.setHtml(f"<body style='color: {LIGHT.ink}'>{body}</body>")
+    document.setTextWidth(FINENESS * WIDTH)
     return document
+
+
+def _sections(report: Report, size: int) -> QTextDocument:
+    headline, _ = report.result.guarantee.headline("")
+    cell = f"style='padding: {size // 3}px {size // 3}px {size // 3}px 0'"
+    rows = []
+    for heading, lines in report.sections:
+        text = "<br>".join(html.escape(without_flags(line)) for line in lines)
+        rows.append(f"<tr><td width=15% {cell}><b>{heading}</b></td><td {cell}>{text}</td></tr>")
+    return _document(
+        f"<p style='color: {LIGHT.muted}'>{html.escape(report.title)}</p>"
+        f"<p style='font-size: {5 * size // 2}px'><b>{headline}</b></p>"
+        f"<table width=100% cellspacing=0>{''.join(rows)}</table>",
+        size,
+    )
+
+
+def _command(command: str, size: int) -> QTextDocument:
+    """Set it flush left and by itself, so that nothing else is copied with it."""
+    length = QFontMetricsF(_font(size)).horizontalAdvance
+    lines = continued_lines(command, lambda line: length(line) <= FINENESS * WIDTH)
+    text = html.escape("\n".join(lines))
+    return _document(f"<b>Reproduce</b><div style='white-space: pre'>{text}</div><div></div>", size)
+
+
+def continued_lines(command: str, fits: Callable[[str], bool]) -> list[str]:
+    """Break a command into lines that end in a backslash, which a shell joins again."""
+    if fits(command):
+        return [command]
+    lines = [""]
+    for word in shlex.split(command):
+        whole = f"{lines[-1]} {shlex.quote(word)}".lstrip()
+        if fits(f"{whole} \\"):
+            lines[-1] = whole
+            continue
+        lines[-1] += " \\"
+        # A shell also joins the pieces of one word, if each has its own quotes.
+        piece = ""
+        for part in re.split("(?<=,)", word):
+            for bit in [part] if fits(f"{shlex.quote(part)} \\") else part:
+                if not fits(f"{shlex.quote(piece + bit)} \\"):
+                    lines.append(f"{shlex.quote(piece)}\\")
+                    piece = ""
+                piece += bit
+        lines.append(shlex.quote(piece))
+    return lines
