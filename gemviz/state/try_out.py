@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from gemviz.analysis.classify import Classified, classify_table
 from gemviz.analysis.new_points import (
     NewPoints,
     Outcomes,
@@ -30,6 +31,7 @@ from gemviz.state.document import Document
 from gemviz.state.fitting import LiveFit
 from gemviz.state.jobs import Jobs
 from gemviz.state.loading import Loader
+from gemviz.state.messages import without_flags
 from gemviz.state.scene import Faded, Field, Layer, Scene, Tried, Truth
 from gemviz.state.signal import Signal
 
@@ -50,6 +52,8 @@ class TryOut:
         self._space: object = None
         self.with_truth = False
         self.changed: Signal[[]] = Signal()
+        # What the model makes of all the rows of a table that is tried.
+        self.judged: Signal[[Path, Classified]] = Signal()
         display.decorators.append(self._decorate)
         display.tab_changed.connect(display.refresh)
         document.points_changed.connect(self._follow_points)
@@ -94,19 +98,25 @@ class TryOut:
             return
         reading = self._loader.reading_of(result.data.dataset)
 
-        def points() -> NewPoints:
+        def tried() -> tuple[Classified, NewPoints | None]:
             table = table_to_classify(path, result.data.schema, reading)
-            return table_points(result, table, printable(path.name))
+            classified = classify_table(result.model, table, result.data)
+            truth = classified.checked.truth
+            # The canvas has no mark for a class that the classifier does not know.
+            if truth and truth.strangers:
+                return classified, None
+            return classified, table_points(result, table, printable(path.name))
 
         def work() -> Work[None]:
             try:
-                found = yield from in_thread(points)
+                classified, found = yield from in_thread(tried)
             except TableError as error:
                 self._loader.failed.emit(str(error))
                 return
             self._display.open_tab("guarantee")
             self._display.dismiss()
             self._take(found)
+            self.judged.emit(path, classified)
 
         self._jobs.start(self, f"Reading {path.name}", work())
 
@@ -146,7 +156,8 @@ class TryOut:
             layers.append(Truth(_truth(population, result.fit)))
         if self.points and (tried := self.outcomes):
             layers += [Tried(tried), Faded(np.ones(len(scene.points), bool))]
-            scene = replace(scene, caption=outcome_text(self.points, tried, result.guarantee.bound))
+            caption = outcome_text(self.points, tried, result.guarantee.bound)
+            scene = replace(scene, caption=without_flags(caption))
         return replace(scene, layers=(*scene.layers, *layers)) if layers else scene
 
 

@@ -15,7 +15,8 @@ from gemviz.model.work import Work
 from gemviz.state.exports import DataExport, classify_file, write_out
 from gemviz.state.store import Action
 from gemviz.state.workspace import Workspace
-from gemviz.ui.dialogs.basic import TABLE_PATTERNS, Answer, FileChooser, add_table, ask
+from gemviz.ui.dialogs.answers import show_answers
+from gemviz.ui.dialogs.basic import TABLE_PATTERNS, Answer, FileChooser, ask
 
 Role = QMessageBox.ButtonRole
 
@@ -30,6 +31,7 @@ class FileCommands:
         self._store.conflict.connect(self._ask_to_overwrite)
         self._store.used.connect(self.recent.add)
         workspace.loader.used.connect(self.recent.add)
+        workspace.try_out.judged.connect(self._offer_answers)
 
     def open(self) -> None:
         kinds = f"Documents and tables (*{SUFFIX} {TABLE_PATTERNS})"
@@ -83,10 +85,7 @@ class FileCommands:
         write = partial(write_out, self._workspace, writer=classified.csv_text)
         save = partial(self.chooser.to_write, "Save Answers", f"{path.stem} classified.csv", write)
         answers = [("Save as CSV…", Role.AcceptRole, save), ("Close", Role.RejectRole, None)]
-        title, summary = f"Answers for {path.name}", "\n\n".join(classified.summary)
-        box = ask(self._window, title, summary, answers, QMessageBox.Icon.Information)
-        if classified.score:
-            add_table(box, classified.score.cells())
+        show_answers(self._window, f"Answers for {path.name}", classified, answers)
 
     def _ask_to_save(self, action: Action) -> None:
         answers: list[Answer] = [

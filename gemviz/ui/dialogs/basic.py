@@ -1,6 +1,5 @@
 """Forms, questions and file choosers. None blocks the event loop."""
 
-import html
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -18,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from gemviz.model.wording import printable
+from gemviz.state.messages import without_flags
 
 Button = QDialogButtonBox.StandardButton
 
@@ -61,7 +61,7 @@ def ask(
     icon: QMessageBox.Icon = QMessageBox.Icon.Question,
 ) -> QMessageBox:
     """The first answer is the default, and the one that rejects is what Esc gives."""
-    box = QMessageBox(icon, printable(title), printable(text), parent=parent)
+    box = QMessageBox(icon, printable(title), printable(without_flags(text)), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     buttons = [box.addButton(name, role) for name, role, _ in answers]
@@ -149,18 +149,6 @@ class FileChooser:
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.fileSelected.connect(accept)
         return dialog
-
-
-def add_table(box: QMessageBox, cells: Sequence[Sequence[str]]) -> None:
-    """Put headings and rows under a message. The first column holds names, the others numbers."""
-    rows = []
-    for index, texts in enumerate(cells):
-        tag, sides = "td" if index else "th", ["left", *["right"] * len(texts)]
-        pairs = zip(sides, map(html.escape, texts), strict=False)
-        rows.append("".join(f"<{tag} align={side}>{text}</{tag}>" for side, text in pairs))
-    message = html.escape(box.text()).replace("\n", "<br>")
-    box.setTextFormat(Qt.TextFormat.RichText)
-    box.setText(f"{message}<br><table cellpadding=4><tr>{'</tr><tr>'.join(rows)}</tr></table>")
 
 
 def show_problem(parent: QWidget, title: str, message: str) -> None:
