@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gemviz.analysis.replay import online_points
+from gemviz.analysis.scores import GIVEN_SCORES, scores_note
 from gemviz.errors import TableError, UnreadableError
 from gemviz.files.resources import Sample
 from gemviz.files.tables.labels import guessed_dataset, label_candidates
@@ -20,11 +21,13 @@ from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.method import Method
+from gemviz.model.recipe import Recipe
 from gemviz.model.wording import quoted
 from gemviz.model.work import Work, in_thread
 from gemviz.state.document import Document, History
 from gemviz.state.edits import Replace, Revise
 from gemviz.state.jobs import Jobs
+from gemviz.state.messages import without_flags
 from gemviz.state.signal import Signal
 
 # Runs an action that replaces the work, asking first if that would lose something.
@@ -48,6 +51,7 @@ class Origin(NamedTuple):
         asked: What the user has overruled.
         used: The same with the guesses filled in, once it has been read.
         labels: The columns that could be the label, while the user has yet to say which is.
+        lineage: For pasted text, which has no file's hash to know it again by.
     """
 
     title: str
@@ -56,15 +60,22 @@ class Origin(NamedTuple):
     used: Reading = GUESSED
     sheets: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
+    lineage: object = None
 
 
 class ColumnChoice(NamedTuple):
-    """A dataset, and how it is proposed to put it on the canvas. `table` is what it was made of."""
+    """A dataset, and how it is proposed to put it on the canvas.
+
+    Attributes:
+        table: What it was made of.
+        recipe: The method and the risk, once they are chosen. Its preparation does not count.
+    """
 
     dataset: Dataset
     preparation: Preparation
     origin: Origin | None = None
     table: Table | None = None
+    recipe: Recipe | None = None
 
     @staticmethod
     def usual(dataset: Dataset) -> "ColumnChoice":
@@ -80,12 +91,6 @@ class ColumnChoice(NamedTuple):
         if self.table is None or name == self.dataset.label.name:
             return self.dataset.relabelled(name)
         return dataset_of(self.table, self.table.names.index(name), self.dataset.title)
-
-    @property
-    def is_clear(self) -> bool:
-        """Whether there is nothing to ask."""
-        in_doubt = self.origin is not None and len(self.origin.labels) > 1
-        return not (in_doubt or needs_a_look(self.dataset))
 
 
 def needs_a_look(dataset: Dataset) -> bool:
@@ -104,10 +109,10 @@ def proposal(origin: Origin, table: Table) -> ColumnChoice:
     labels = tuple(table.names[index] for index in candidates)
     origin = origin._replace(used=table.reading, sheets=table.sheets, labels=labels)
     dataset = dataset_of(table, candidates[0], origin.title)
-    kinds = [feature.kind for feature in dataset.features]
-    if len(candidates) == 1 and kinds.count("number") < 2 and "category" not in kinds:
-        label = quoted(dataset.label.name)
-        raise TableError(f"The canvas needs at least 2 features besides the label {label}.")
+    if not dataset.features:
+        raise TableError(
+            f"The table needs a feature besides the label {quoted(dataset.label.name)}."
+        )
     return ColumnChoice.usual(dataset)._replace(origin=origin, table=table)
 
 
@@ -177,6 +182,7 @@ class Loader:
         # In place of `failed`, for a table that might be read in another way.
         self.refused: Signal[[str, Origin]] = Signal()
         self._origins: dict[object, Origin] = {}
+        self._pasted_lineages: dict[int, object] = {}
         self.loaded: Signal[[Loaded]] = Signal()
         self.used: Signal[[Path]] = Signal()
         # Asks the user to confirm or change a choice. The answer comes through `use_choice`.
@@ -187,7 +193,9 @@ class Loader:
         self._jobs.start(self._document, f"Reading {path.name}", work)
 
     def paste(self, text: str) -> None:
-        work = self._read(Origin("Pasted cells", partial(_pasted_table, text)), lambda: None)
+        lineage = self._pasted_lineages.setdefault(hash(text), object())
+        origin = Origin("Pasted cells", partial(_pasted_table, text), lineage=lineage)
+        work = self._read(origin, lambda: None)
         self._jobs.start(self._document, "Reading the pasted cells", work)
 
     def open_dataset(self, choice: ColumnChoice, *, ask: bool) -> None:
@@ -201,8 +209,12 @@ class Loader:
         """Ask again about the open dataset or, if a part of a table was edited, about the table."""
         data = self._document.data
         whole = data.whole
-        preparation = replace(data.preparation, features=data.rows.feature_names)
-        self.needs_choice.emit(ColumnChoice(whole, preparation, self._origins.get(whole.lineage)))
+        preparation = data.preparation
+        if whole is not data.dataset or (data.is_flat and not preparation.view):
+            preparation = replace(preparation, features=data.rows.feature_names)
+        origin = self._origins.get(whole.lineage)
+        recipe = self._document.recipe
+        self.needs_choice.emit(ColumnChoice(whole, preparation, origin, recipe=recipe))
 
     def prepare(self, name: str, **changes: Any) -> None:
         """Do as `Document.prepare`, in the background if there is something to learn."""
@@ -214,7 +226,11 @@ class Loader:
 
     def choose_method(self, method: Method) -> None:
         data = self._document.data
-        self._revise(lambda: data.under(method), lambda _: self._document.change(method=method))
+        if method.usual_share == self._document.recipe.method.usual_share:
+            self._jobs.stop(self)
+            self._document.change(method=method)
+        else:
+            self._revise(lambda: data.under(method), lambda _: self._document.change(method=method))
 
     def _revise(self, make: Callable[[], Prepared], take: Callable[[Prepared], None]) -> None:
         before = self._document.data
@@ -277,24 +293,28 @@ class Loader:
             self.refused.emit(str(error), origin)
             return
         then()
-        if choice.is_clear:
-            yield from self._select(choice, guard)
-        else:
-            guard(lambda: self.needs_choice.emit(choice))
+        guard(lambda: self.needs_choice.emit(choice))
 
     def _select(self, choice: ColumnChoice, guard: Guard) -> Work[None]:
-        method = self._document.recipe.method
+        method = (choice.recipe or self._document.recipe).method
+        dataset = choice.dataset
+        if choice.origin and choice.origin.lineage:
+            dataset = replace(dataset, lineage=choice.origin.lineage)
         try:
-            data = yield from in_thread(
-                lambda: for_the_canvas(choice.dataset, choice.preparation, method)
-            )
+            data = yield from in_thread(lambda: for_the_canvas(dataset, choice.preparation, method))
         except TableError as error:
             self.failed.emit(str(error))
             return
         if choice.origin:
-            self._origins[choice.dataset.lineage] = choice.origin._replace(labels=())
-        guard(lambda: self._use("Open", data))
+            self._origins[dataset.lineage] = choice.origin._replace(labels=())
+        guard(lambda: self._use("Open", data, choice.recipe))
 
-    def _use(self, name: str, data: Prepared) -> None:
-        self._document.edit(name, Replace(data))
-        self.loaded.emit(Loaded(data, notes_of(data)))
+    def _use(self, name: str, data: Prepared, recipe: Recipe | None = None) -> None:
+        if recipe:
+            self._document.open(data, recipe, name)
+        else:
+            self._document.edit(name, Replace(data))
+        notes = notes_of(data)
+        if recipe and recipe.method == GIVEN_SCORES:
+            notes = (*notes, scores_note(data))
+        self.loaded.emit(Loaded(data, tuple(map(without_flags, notes))))

@@ -1,14 +1,13 @@
 """The controls under the canvas: k, the method's options, and the construction's buttons."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QAbstractSlider, QComboBox, QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractSlider, QSlider, QVBoxLayout, QWidget
 
-from gemviz.model.method import Option
-from gemviz.model.recipe import METHODS
 from gemviz.state.construction import ConstructionPlayer
 from gemviz.state.every_k import k_at, position_of
 from gemviz.state.workspace import Workspace
 from gemviz.ui.icons import icon
+from gemviz.ui.methods import MethodLists
 from gemviz.ui.widgets import (
     Text,
     as_tooltip,
@@ -77,7 +76,7 @@ class KControls(QWidget):
         self.slider.actionTriggered.connect(self._on_slider)
         self.slider.valueChanged.connect(self._on_position)
         self.slider.sliderReleased.connect(self._show_k)
-        self.box.valueChanged.connect(self._document.set_k)
+        self.box.valueChanged.connect(lambda k: self._document.set_k(max(k, 1)))
         self._document.recipe_changed.connect(self._show_k)
         self._document.points_changed.connect(lambda _replaced: self._show_k())
         self._sweep.changed.connect(lambda: self.play.setIcon(self._icons[self._sweep.moving]))
@@ -116,55 +115,27 @@ class KControls(QWidget):
         with silently(self.slider, self.box):
             if self.box.maximum() != largest:
                 self.box.setMaximum(largest)
-            self.box.setValue(k)
+            # No one k goes with a risk for each class.
+            by_class = self._document.recipe.goes_by_class
+            self.box.setMinimum(0 if by_class else 1)
+            self.box.setSpecialValueText("–" if by_class else "")
+            self.box.setValue(0 if by_class else k)
             if not self.slider.isSliderDown():
                 self.slider.setValue(round(NOTCHES * position_of(k, largest)))
 
 
-class MethodChooser(QWidget):
-    """A list of the methods, and one for each option of the chosen one."""
+class MethodChooser(MethodLists):
+    """Shows the document's method, and changes it."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        document = self._document = workspace.document
-        self.methods = described(QComboBox(), "Method", "How the classifier is made")
-        self.options: dict[str, QComboBox] = {}
-        for index, method in enumerate(METHODS.values()):
-            self.methods.addItem(method.title, method.name)
-            self.methods.setItemData(index, as_tooltip(method.summary), Qt.ItemDataRole.ToolTipRole)
-            self.options |= {option.name: self._list_of(option) for option in method.options}
-        self.setLayout(row_of(self.methods, *self.options.values()))
-        self.methods.activated.connect(
-            lambda: workspace.loader.choose_method(METHODS[self.methods.currentData()]())
-        )
-        document.recipe_changed.connect(self._show)
+        super().__init__(workspace.loader.choose_method)
+        self._document = workspace.document
+        self._document.recipe_changed.connect(self._show)
         workspace.loader.failed.connect(lambda _problem: self._show())
         self._show()
 
-    def _list_of(self, option: Option) -> QComboBox:
-        box = described(QComboBox(), option.title, option.explanation)
-        for index, (value, choice) in enumerate(option.offered.items()):
-            box.addItem(choice.title, value)
-            box.setItemData(index, as_tooltip(choice.explanation), Qt.ItemDataRole.ToolTipRole)
-        box.activated.connect(lambda: self._choose(option.name, box.currentData()))
-        return box
-
-    def _choose(self, name: str, value: str) -> None:
-        self._document.change(method=self._document.recipe.method.changed(**{name: value}))
-
     def _show(self) -> None:
-        method = self._document.recipe.method
-        self.methods.setCurrentIndex(self.methods.findData(method.name))
-        # Equally wide, and never two at once, so that the slider stays where it is.
-        widest = max(box.sizeHint().width() for box in self.options.values())
-        for name, box in sorted(self.options.items(), key=lambda pair: pair[0] in method.settings):
-            box.setMinimumWidth(widest)
-            box.setVisible(name in method.settings)
-            box.setCurrentIndex(box.findData(method.settings.get(name)))
-        for option in method.options:
-            # It shows while the value is one that the list does not offer.
-            title = option.choices[method.settings[option.name]].title
-            self.options[option.name].setPlaceholderText(title)
+        self.show_method(self._document.recipe.method)
 
 
 class ConstructionSteps(QWidget):

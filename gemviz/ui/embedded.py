@@ -28,8 +28,7 @@ def show_table(choice: ColumnChoice, recipe: Recipe, *, ask: bool) -> None:
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     _open_windows[key := id(window)] = window
     window.destroyed.connect(lambda: _open_windows.pop(key))
-    window.workspace.document.use(recipe)
-    window.workspace.loader.open_dataset(choice, ask=ask)
+    window.workspace.loader.open_dataset(choice._replace(recipe=recipe), ask=ask)
     if application.property(MADE_HERE) and not _host_runs_events():
         _run_until_closed(window)
 

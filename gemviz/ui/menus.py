@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from gemviz.analysis.scores import GIVEN_SCORES
 from gemviz.files.resources import SAMPLES
 from gemviz.model.data.partition import USUAL_SHARE
 from gemviz.model.law import ErrorLaw
@@ -18,9 +19,9 @@ from gemviz.ui.canvas.tools import Tool, Toolbox
 from gemviz.ui.charts.classes import ABOUT_BY_CLASS
 from gemviz.ui.charts.rivals import ABOUT_COMPARING
 from gemviz.ui.commands import Actions, ChangingMenu, Command, Menu, Role
-from gemviz.ui.dialogs.columns import ABOUT_SETTING_ASIDE, ABOUT_STANDARDISING
+from gemviz.ui.dialogs.column_options import ABOUT_SETTING_ASIDE, ABOUT_STANDARDISING
 from gemviz.ui.dialogs.help import show_guide, show_shortcuts
-from gemviz.ui.dialogs.prompts import Prompts
+from gemviz.ui.dialogs.prompts import ABOUT_SHUFFLING, Prompts
 from gemviz.ui.export.exporter import Exporter
 from gemviz.ui.file_commands import FileCommands
 from gemviz.ui.panels import PANELS, Panel
@@ -172,6 +173,7 @@ def edit_menu(
     )
 
 
+SCORES_AS_THEY_ARE = "Given scores are certified as they are."
 NEEDS_ROWS = "The view or the method that is in use needs rows set aside."
 
 
@@ -196,6 +198,16 @@ def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
             # Going back to the whole table drops the edits of a part of it.
             guard(loader.choose_columns)
 
+    def why_not_standardise() -> str:
+        if document.recipe.method == GIVEN_SCORES:
+            return SCORES_AS_THEY_ARE
+        return "The view standardises by itself." if has_view() else ""
+
+    def why_not_set_aside() -> str:
+        if document.recipe.method == GIVEN_SCORES:
+            return SCORES_AS_THEY_ARE
+        return NEEDS_ROWS if has_view() or document.recipe.method.usual_share else ""
+
     samples = [
         Command(
             sample.title, "Open this sample", partial(guard, partial(loader.open_sample, sample))
@@ -210,7 +222,7 @@ def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
             None,
             Command(
                 "&Columns…",
-                "Choose other features or classes from the same table",
+                "Choose other features, classes or groups from the same table",
                 choose_columns,
                 "Ctrl+L",
                 enabled=lambda: len(document.points),
@@ -220,7 +232,7 @@ def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
                 ABOUT_STANDARDISING,
                 toggle_standardising,
                 checked=standardised,
-                obstacle=lambda: "The view standardises by itself." * has_view(),
+                obstacle=why_not_standardise,
             ),
             Command(
                 "Set a Third &Aside",
@@ -229,13 +241,11 @@ def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
                     "Set Aside", set_aside=0 if document.data.share else USUAL_SHARE
                 ),
                 checked=lambda: bool(document.data.share),
-                obstacle=lambda: (
-                    NEEDS_ROWS * bool(has_view() or document.recipe.method.usual_share)
-                ),
+                obstacle=why_not_set_aside,
             ),
             Command(
                 "S&huffle Rows…",
-                "Put the rows in a random order, so that GEM starts at a random one",
+                ABOUT_SHUFFLING,
                 prompts.shuffle,
                 enabled=lambda: len(document.points) > 1,
             ),

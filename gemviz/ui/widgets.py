@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import (
     QCheckBox,
+    QComboBox,
     QDoubleSpinBox,
     QHBoxLayout,
     QLabel,
@@ -111,6 +112,13 @@ def check_box(
     box = described(QCheckBox(text), text, explanation)
     if toggled:
         box.clicked.connect(lambda: toggled(box.isChecked()))
+    return box
+
+
+def combo_box(name: str, explanation: str) -> QComboBox:
+    box = described(QComboBox(), name, explanation)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(16)
     return box
 
 

@@ -1,130 +1,58 @@
-"""Asks how to read a table, which columns to plot and which classes to tell apart."""
+"""The one dialog that opens a table: its label, classes and features, the risk and the method."""
 
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QComboBox,
-    QGridLayout,
-    QGroupBox,
-    QHBoxLayout,
-    QLineEdit,
-    QStackedWidget,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QStackedWidget, QTableWidget, QWidget
 
-from gemviz.errors import TableError
-from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
-from gemviz.model.data.classes import default_positive
+from gemviz.analysis.choices import USUAL_RISK
+from gemviz.analysis.fit import shortfall
+from gemviz.analysis.scores import GIVEN_SCORES, scores_note, with_scores
+from gemviz.errors import TableError, UserError
+from gemviz.model.caveats import group_question, one_class_problem, reasons_to_withhold
+from gemviz.model.data.classes import ClassChoice, default_positive
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.notes import notes_of
-from gemviz.model.data.partition import USUAL_SHARE
 from gemviz.model.data.preparation import Preparation
-from gemviz.model.wording import counted, joined
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.method import Method
+from gemviz.model.recipe import Recipe, usual_method
+from gemviz.model.wording import counted, joined, listed, quoted
 from gemviz.model.work import Work, in_thread
 from gemviz.state.jobs import Jobs
 from gemviz.state.loading import MOST_CLASSES, ColumnChoice, Origin, for_the_canvas, proposal
+from gemviz.state.messages import without_flags
 from gemviz.state.scene import Scene, set_aside
 from gemviz.state.viewport import Extent
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.dialogs.basic import FormDialog
-from gemviz.ui.dialogs.label_question import LabelQuestion
-from gemviz.ui.widgets import as_tooltip, check_box, described, plain_label, silently
+from gemviz.ui.dialogs.column_options import ABOUT_GROUP, ColumnList, ColumnOptions
+from gemviz.ui.dialogs.goal import GoalBox
+from gemviz.ui.dialogs.question import Question, Reply
+from gemviz.ui.dialogs.reading import ReadingBox, show_rows
+from gemviz.ui.widgets import Text, as_tooltip, combo_box, described, disclosure, silently
 
-PREVIEW_ROWS = 5
+PREVIEW_ROWS = 4
 MOST_CLASSES_LISTED = 200
-ABOUT_STANDARDISING = (
-    "Let the methods see each feature divided by its standard deviation. The axes keep their "
-    "units. The deviations are learned from rows set aside, so the guarantee stays exact."
-)
-ABOUT_SETTING_ASIDE = (
-    "Learn the scaling, the filling of gaps, the coding of categories and the starting point from "
-    "a random third of the rows. The guarantee then rests on the others, and stays exact."
-)
 USES = {
     "Two columns": "The classifier sees only these two features.",
     "Learned view of all": "All features are mapped to a plane, which is learned from rows set "
     "aside. The picture is exactly the classifier.",
     "All features": "The classifier sees all features. The picture shows only the outcomes.",
+    "Scores of a model": "Certify a model made elsewhere, by its scores for rows that it was not "
+    "trained on.",
 }
-TWO_COLUMNS, LEARNED_VIEW, ALL_FEATURES = range(len(USES))
-ABOUT_ALL_CLASSES = (
-    f"With one class against the rest, online prediction can still keep up to {MOST_CLASSES} apart."
-)
+TWO_COLUMNS, LEARNED_VIEW, ALL_FEATURES, SCORES = range(len(USES))
+ABOUT_SCORES = "Tick the columns of scores: one for each class, or one alone for the chosen class."
+ABOUT_MORE = "Groups, columns to leave out, standardising, and how the table is read"
 # Stands in the list of classes for the choice of all, and is no name.
 ALL_APART = 0
-AUTOMATIC = "automatic"
-LAST_HEADER_LINE = 100
-ENCODINGS = ("utf-8", "utf-16", "utf-16-le", *(f"cp{page}" for page in range(1250, 1258)))
-ENCODINGS += ("mac-roman", "cp932", "gb18030", "big5", "cp949")
-ABOUT_ENCODING = "How the file stores letters. Try another if names look wrong."
-ABOUT_MISSING = (
-    "The words or numbers that mean a missing value, with commas between them. An empty cell "
-    "always does. Type ? alone to make NA a class."
-)
-ABOUT_EVERY_ROW = "Do not leave out rows that look like totals or text, or that start with #."
-ABOUT_CASE = "Take BB, Bb and bb for three classes, and not for three spellings of one."
-
-
-class ReadingBox(QGroupBox):
-    """Shows the reader's guesses, and lets the user overrule each."""
-
-    def __init__(self, origin: Origin, changed: Callable[[], None]) -> None:
-        super().__init__("How the table is read")
-        asked = origin.asked
-        lines = {"none": NO_HEADER} | {f"line {n}": n for n in range(1, LAST_HEADER_LINE + 1)}
-        self.separator = _options("Separator", "What stands between cells", SEPARATORS)
-        self.decimal = _options("Decimal mark", "Decides what 1,234 and 1.234 mean", DECIMAL_MARKS)
-        self.header = _options("Header", "The line that holds the columns' names", lines)
-        self.sheet = _options("Sheet", "The sheet of the workbook to read", {})
-        self.encoding = _options("Encoding", ABOUT_ENCODING, {name: name for name in ENCODINGS})
-        self.missing = described(QLineEdit(), "Missing", ABOUT_MISSING)
-        self.missing.setPlaceholderText("NA, ?, null and the like")
-        self.missing.setText(", ".join(asked.missing or ()))
-        self.keep_case = check_box("Letter case splits classes", ABOUT_CASE, lambda _: changed())
-        self.keep_case.setChecked(asked.keep_case)
-        self.every_row = check_box("Keep every row", ABOUT_EVERY_ROW, lambda _: changed())
-        self.every_row.setChecked(asked.every_row)
-        self.show_guesses(origin)
-        for name, box in self._boxes().items():
-            box.setCurrentIndex(max(box.findData(getattr(asked, name)), 0))
-            box.currentIndexChanged.connect(lambda: changed())
-        self.missing.textEdited.connect(lambda: changed())
-        grid = QGridLayout(self)
-        for place, field in enumerate((*self._boxes().values(), self.missing)):
-            row, column = divmod(place, 3)
-            grid.addWidget(plain_label(field.accessibleName()), row, 2 * column)
-            grid.addWidget(field, row, 2 * column + 1)
-            grid.setColumnStretch(2 * column + 1, 1)
-        grid.addWidget(self.every_row, 0, 6)
-        grid.addWidget(self.keep_case, 1, 6)
-
-    def reading(self) -> Reading:
-        missing = missing_words(self.missing.text()) if self.missing.text() else None
-        chosen = {name: box.currentData() for name, box in self._boxes().items()}
-        keep_case, every_row = self.keep_case.isChecked(), self.every_row.isChecked()
-        return Reading(**chosen, missing=missing, keep_case=keep_case, every_row=every_row)
-
-    def show_guesses(self, origin: Origin) -> None:
-        guesses = origin.used.described()
-        for name, box in self._boxes().items():
-            guess = guesses.get(name) if getattr(origin.asked, name) is None else None
-            box.setItemText(0, f"{AUTOMATIC}: {guess}" if guess else AUTOMATIC)
-        for title in origin.sheets[self.sheet.count() - 1 :]:
-            self.sheet.addItem(title, title)
-        self.sheet.setEnabled(self.sheet.count() > 1)
-        for box in (self.separator, self.encoding):
-            box.setEnabled(self.sheet.count() == 1)
-
-    def _boxes(self) -> dict[str, QComboBox]:
-        names = ("separator", "decimal", "header", "sheet", "encoding")
-        return {name: getattr(self, name) for name in names}
 
 
 class ColumnsDialog(FormDialog):
+    """It shows the rows, but no result: the risk and the method must be chosen before any."""
+
     def __init__(self, parent: QWidget, start: ColumnChoice | Origin, jobs: Jobs) -> None:
         """Start from a choice, or from the origin of a table that could not be read."""
         unread = isinstance(start, Origin)
@@ -132,10 +60,12 @@ class ColumnsDialog(FormDialog):
             start = ColumnChoice(Dataset(title=start.title), Preparation(), start)
         super().__init__(parent, f"Columns of {start.dataset.title}", "Use These", once=True)
         self._first, self._jobs = start, jobs
-        self._dataset, preparation, origin, _ = start
-        # While this is None, gaps, words and standardising set rows aside by themselves.
-        self._share = preparation.set_aside
-        self.reading = origin and ReadingBox(origin, lambda: self._start(self._read_again()))
+        self._dataset = start.dataset
+        # The features that the user has named, as opposed to all that can be learned from.
+        self._named = (start.preparation.features or ()) if start.recipe else ()
+        # What the picture shows, with its method, while there is nothing left to ask.
+        self._previewed: tuple[Prepared, Method] | None = None
+
         self.label = self._chooser("Label", "The column that holds each row's class")
         self.label.setPlaceholderText("Choose…")
         self.positive = self._chooser(
@@ -147,71 +77,114 @@ class ColumnsDialog(FormDialog):
             self.use.addItem(title)
             self.use.setItemData(index, as_tooltip(explanation), Qt.ItemDataRole.ToolTipRole)
         self.use.setCurrentIndex(_use_of(start))
-        self.set_aside = check_box("Set a third of the rows aside", ABOUT_SETTING_ASIDE)
         self.x_column = self._chooser("Across (x)", "The feature on the horizontal axis")
         self.y_column = self._chooser("Up (y)", "The feature on the vertical axis")
-        self.standardised = check_box("Standardise the features", ABOUT_STANDARDISING)
-        self.standardised.setChecked(preparation.standardised)
-        self.all_classes = check_box("Keep all classes for TCM", ABOUT_ALL_CLASSES)
-        self.all_classes.setChecked(preparation.all_classes)
-        self.scatter, self.summary = Picture(), plain_label(wrap=True)
-        self.question = LabelQuestion(lambda name: self.label.setCurrentText(name))
+        self.scores = ColumnList("Scores", ABOUT_SCORES, self._refresh)
+        self.add(self.scores)
+        self.scatter, self.question = Picture(), Question()
         self._no_picture = QWidget()
         self._pictures = QStackedWidget()
         self.rows = described(QTableWidget(), "Preview", "The first rows, as they were read")
+        self.summary = Text(lines=3)
+        recipe = start.recipe or Recipe(risk=USUAL_RISK)
+        self.goal = GoalBox(recipe, start.recipe is not None, self._follow_goal)
+        self.more = disclosure("More options", ABOUT_MORE, self._unfold)
+        self.options = ColumnOptions(start.preparation, self._follow_options)
+        origin = start.origin
+        self.reading = origin and ReadingBox(origin, lambda: self._start(self._read_again()))
         self._lay_out()
+        self.more.setChecked(unread)
+        self._unfold(unread)
+
         self.label.currentIndexChanged.connect(lambda: self._start(self._take_label()))
         for box in (self.x_column, self.y_column, self.positive, self.negative):
-            box.currentIndexChanged.connect(lambda: self._start(self._preview()))
+            box.currentIndexChanged.connect(self._refresh)
         self.use.currentIndexChanged.connect(self._choose_use)
-        self.set_aside.clicked.connect(self._choose_share)
-        self.standardised.clicked.connect(self._choose_standardising)
         self.finished.connect(lambda: jobs.stop(self))
         self._start(self._read_again() if unread else self._list_columns())
 
     def choice(self) -> ColumnChoice:
-        apart = self.positive.currentData() == ALL_APART
-        first, use = self._first.preparation, self.use.currentIndex()
-        axes = self.x_column.currentData(), self.y_column.currentData()
+        """Raises UserError if the columns do not go together. It cannot be accepted then."""
+        preparation = self._preparation()
+        if both := self.options.ruled_out.intersection(preparation.features or ()):
+            raise TableError(f"Column {quoted(min(both))} is chosen twice.")
+        if self.use.currentIndex() == SCORES:
+            classes = len(ClassChoice.of(self._dataset, preparation).members)
+            if len(self.scores.chosen) not in ({1, 2} if classes == 2 else {classes}):
+                raise TableError(ABOUT_SCORES)
+            preparation = with_scores(self._dataset, preparation, self.scores.chosen)
+        recipe = self.goal.recipe()
+        return ColumnChoice(self._dataset, preparation, self._first.origin, recipe=recipe)
+
+    def _preparation(self) -> Preparation:
         preparation = replace(
-            first,
-            features=axes if use == TWO_COLUMNS else None,
-            view="learned" if use == LEARNED_VIEW else None,
-            set_aside=self._share,
-            positive=None if apart else self.positive.currentData(),
-            negative=None if apart else self.negative.currentData(),
-            standardised=self.standardised.isChecked(),
-            all_classes=apart or self.all_classes.isChecked(),
+            self.options.applied_to(self._first.preparation),
+            features=self._features(),
+            view="learned" if self.use.currentIndex() == LEARNED_VIEW else None,
         )
-        return ColumnChoice(self._dataset, preparation, self._first.origin)
+        if self.positive.currentData() == ALL_APART:
+            return replace(preparation, positive=None, negative=None, all_classes=True)
+        positive, negative = self.positive.currentData(), self.negative.currentData()
+        return replace(preparation, positive=positive, negative=negative)
+
+    def _features(self) -> tuple[str, ...] | None:
+        """Name them only if the user has, since a named one is not asked about."""
+        if self.use.currentIndex() == SCORES:
+            return self.scores.chosen
+        names = self._all_features()
+        if self.use.currentIndex() == TWO_COLUMNS:
+            axes = self.x_column.currentData() or "", self.y_column.currentData() or ""
+            return axes if self._named or axes != names else None
+        return names if self._named else None
+
+    def _all_features(self) -> tuple[str, ...]:
+        usable = {*self._dataset.feature_names} - self.options.ruled_out
+        return tuple(name for name in self._named or self._dataset.learnable if name in usable)
+
+    def _usual_method(self) -> Method:
+        use = self.use.currentIndex()
+        if use == SCORES:
+            return GIVEN_SCORES
+        names = {*(self._features() or self._all_features())}
+        features = [feature for feature in self._dataset.features if feature.name in names]
+        return usual_method(features, with_view=use == LEARNED_VIEW)
 
     def _choose_use(self) -> None:
-        self._share = self._first.preparation.set_aside or None
-        self._start(self._preview())
+        self._named = ()
+        self.options.forget_share()
+        self._refresh()
 
-    def _choose_share(self, wanted: bool) -> None:
-        self._share = (self._first.preparation.set_aside or USUAL_SHARE) if wanted else 0
-        self._start(self._preview())
+    def _follow_options(self) -> None:
+        """Go by the features that are left, if the use no longer suits them."""
+        names, use = self._all_features(), self.use.currentIndex()
+        axes = self.x_column, self.y_column
+        lost_an_axis = any(box.currentData() in self.options.ruled_out for box in axes)
+        is_few_numbers = len(names) <= 2 and {*names} <= {*self._dataset.measured}
+        with silently(self.use, *axes):
+            if use == LEARNED_VIEW and is_few_numbers and len(names) == 2:
+                self.use.setCurrentIndex(TWO_COLUMNS)
+                for box, name in zip(axes, names, strict=True):
+                    box.setCurrentIndex(box.findData(name))
+            elif (use == LEARNED_VIEW and is_few_numbers) or (use == TWO_COLUMNS and lost_an_axis):
+                self.use.setCurrentIndex(ALL_FEATURES)
+        self._refresh()
 
-    def _choose_standardising(self, wanted: bool) -> None:
-        if wanted:
-            self._share = self._share or None
-        self._start(self._preview())
+    def _follow_goal(self) -> None:
+        """Another risk needs no new picture, so a click on the button that follows it counts."""
+        if self._previewed and self._previewed[1] == self.goal.recipe().method:
+            self._sum_up(self._previewed[0])
+        else:
+            self._refresh()
 
     def _chooser(self, name: str, explanation: str) -> QComboBox:
-        self.add(box := _combo_box(name, explanation))
+        self.add(box := combo_box(name, explanation))
         return box
 
     def _lay_out(self) -> None:
         self.rows.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.rows.setTabKeyNavigation(False)
         self.rows.verticalHeader().hide()
-        if self.reading:
-            self.body.insertWidget(0, self.reading)
-        self.form.addRow(self.set_aside)
-        self.form.addRow(self.standardised)
-        self.form.addRow(self.all_classes)
-        self.scatter.setMinimumSize(460, 220)
+        self.scatter.setMinimumSize(460, 170)
         self.body.removeItem(self.form)
         self.form.setParent(None)
         middle = QHBoxLayout()
@@ -221,12 +194,37 @@ class ColumnsDialog(FormDialog):
         middle.addWidget(self._pictures, stretch=1)
         self.body.addWidget(self.rows)
         self.body.addLayout(middle, stretch=1)
-        self.body.addWidget(self.summary)
-        self.resize(900, 680 if self.reading else 600)
+        for part in (self.summary, self.goal, self.more, self.options, self.reading):
+            if part:
+                self.body.addWidget(part)
+        self._show_use()
+        self.resize(900, 680)
+
+    def _unfold(self, wanted: bool) -> None:
+        self.options.setVisible(wanted)
+        if self.reading:
+            self.reading.setVisible(wanted)
+
+    def _show_use(self) -> None:
+        use = self.use.currentIndex()
+        for box in (self.x_column, self.y_column):
+            self.form.setRowVisible(box, use == TWO_COLUMNS)
+        self.form.setRowVisible(self.scores, use == SCORES)
+        for tick in (self.options.set_aside, self.options.standardised):
+            tick.setEnabled(use in (TWO_COLUMNS, ALL_FEATURES))
 
     def _start(self, work: Work[None]) -> None:
+        self._previewed = None
+        self.goal.warning.clear()
         self.ok.setEnabled(False)
         self._jobs.start(self, "Previewing", work, head_start=0.05)
+
+    def _refresh(self) -> None:
+        self._start(self._preview())
+
+    def _refuse(self, problem: str) -> None:
+        self.summary.say(without_flags(problem), alarming=True)
+        self._pictures.setCurrentWidget(self._no_picture)
 
     def _read_again(self) -> Work[None]:
         assert self.reading
@@ -234,25 +232,24 @@ class ColumnsDialog(FormDialog):
         origin = self._first.origin._replace(asked=self.reading.reading())
         # Until it is read, no change of columns may bring back the table as it was.
         self._enable_columns(False)
-        self.summary.setText("Reading…")
+        self.summary.say("Reading…", alarming=False)
         try:
             table = yield from in_thread(lambda: origin.read(origin.asked))
             self.reading.show_guesses(origin._replace(used=table.reading, sheets=table.sheets))
-            _show_rows(self.rows, table.names, table.preview(PREVIEW_ROWS))
+            show_rows(self.rows, table.names, table.preview(PREVIEW_ROWS))
             guessed = yield from in_thread(lambda: proposal(origin, table))
         except TableError as error:
-            self.summary.setText(str(error))
-            self._pictures.setCurrentWidget(self._no_picture)
+            self._refuse(str(error))
             return
-        before, label = self.choice().preparation, self.label.currentData()
+        before, label = self._preparation(), self.label.currentData()
         # The user's columns stay chosen as long as the table has them.
-        if label in table.names and {*(before.features or ())} <= {*guessed.dataset.measured}:
+        if label in table.names and {*(before.features or ())} <= {*table.names}:
             assert guessed.origin
             dataset = yield from in_thread(lambda: guessed.with_label(label))
             origin = guessed.origin._replace(labels=())
             guessed = ColumnChoice(dataset, before, origin, table)
         else:
-            usual = guessed.preparation
+            usual, self._named = guessed.preparation, ()
             preparation = replace(before, features=usual.features, view=usual.view)
             guessed = guessed._replace(preparation=preparation)
             with silently(self.use):
@@ -269,22 +266,13 @@ class ColumnsDialog(FormDialog):
         return origin.labels if origin and len(origin.labels) > 1 else ()
 
     def _enable_columns(self, enabled: bool) -> None:
-        for box in (
-            self.use,
-            self.x_column,
-            self.y_column,
-            self.label,
-            self.positive,
-            self.negative,
-            self.set_aside,
-            self.standardised,
-            self.all_classes,
-        ):
-            box.setEnabled(enabled)
+        boxes = self.use, self.x_column, self.y_column, self.label, self.positive, self.negative
+        for part in (*boxes, self.scores, self.options, self.goal):
+            part.setEnabled(enabled)
 
     def _list_columns(self) -> Work[None]:
         dataset, preparation, *_ = self._first
-        _show_rows(self.rows, dataset.column_names, dataset.cells(PREVIEW_ROWS))
+        show_rows(self.rows, dataset.column_names, dataset.cells(PREVIEW_ROWS))
         words = {f.name for f in (*dataset.features, dataset.label) if f.kind != "number"}
         numbers = [name for name in dataset.column_names if name not in words]
         axes = [name for name in preparation.features or () if name in numbers]
@@ -299,13 +287,17 @@ class ColumnsDialog(FormDialog):
                 for name in names:
                     box.addItem(name, name)
                 box.setCurrentIndex(box.findData(chosen))
+        self.options.list_columns(dataset.column_names, preparation)
+        is_scored = self.use.currentIndex() == SCORES or len(dataset.measured) == 1
+        self.scores.offer(numbers, (preparation.features or ()) if is_scored else ())
+        self._show_use()
         if self._labels_in_doubt:
             self._ask_for_label()
             return
         self._enable_columns(True)
         if self._pictures.currentWidget() is not self.scatter:
             self._pictures.setCurrentWidget(self._no_picture)
-            self.summary.setText("Preparing the picture…")
+            self.summary.say("Preparing the picture…", alarming=False)
         yield from self._list_classes(preparation.positive, preparation.negative)
 
     def _ask_for_label(self) -> None:
@@ -318,10 +310,46 @@ class ColumnsDialog(FormDialog):
         self.label.setFocus()
         self.summary.clear()
         in_doubt = self._labels_in_doubt
-        self.question.offer([name for name in self._first.dataset.column_names if name in in_doubt])
+        advice = (
+            f"It holds what you want to predict, and {len(in_doubt):,} columns could be it.\n"
+            "Pick one here, or any column in the Label list."
+        )
+        replies = [
+            Reply(
+                name,
+                f"Predict {quoted(name)} from the other columns",
+                partial(self.label.setCurrentText, name),
+            )
+            for name in self._first.dataset.column_names
+            if name in in_doubt
+        ]
+        self.question.ask("Which column is the label?", advice, replies)
         self._pictures.setCurrentWidget(self.question)
 
+    def _ask_about_groups(self, data: Prepared) -> None:
+        name, group = data.premises.doubtful_columns[0], self.options.group
+        make_group = partial(group.setCurrentIndex, group.findData(name))
+        leave_out = partial(self.options.left_out.toggle_column, name)
+        keep = partial(self._name_as_feature, name)
+        replies = [
+            Reply("Make It the Group", ABOUT_GROUP, make_group),
+            Reply("Leave It Out", "The rows are independent, and it is of no use", leave_out),
+        ]
+        if self.use.currentIndex() != SCORES:
+            replies.append(Reply("Use as a Feature", "New rows will have these values too", keep))
+        self.question.ask(f"What is {quoted(name)}?", group_question(data), replies)
+        self.summary.clear()
+        self._pictures.setCurrentWidget(self.question)
+
+    def _name_as_feature(self, name: str) -> None:
+        self._named = tuple(dict.fromkeys((*(self._features() or self._all_features()), name)))
+        if self.use.currentIndex() == TWO_COLUMNS and len(self._named) > 2:
+            with silently(self.use):
+                self.use.setCurrentIndex(ALL_FEATURES)
+        self._refresh()
+
     def _take_label(self) -> Work[None]:
+        self._named = ()
         if not self._labels_in_doubt:
             yield from self._list_classes(None, None)
             return
@@ -352,7 +380,9 @@ class ColumnsDialog(FormDialog):
             if positive is None and negative is not None:
                 self.positive.addItem("all the rest", None)
             elif positive is None and (usual := default_positive(names)) is not None:
-                positive = None if several and self.all_classes.isChecked() else names[usual]
+                positive = (
+                    None if several and self.options.all_classes.isChecked() else names[usual]
+                )
             apart = several and positive is None and negative is None
             self.positive.setCurrentIndex(0 if apart else self.positive.findData(positive))
             self.negative.setCurrentIndex(max(self.negative.findData(negative), 0))
@@ -365,64 +395,56 @@ class ColumnsDialog(FormDialog):
         if self.negative.currentData() == self.positive.currentData():
             with silently(self.negative):
                 self.negative.setCurrentIndex(0)
-        use = self.use.currentIndex()
-        for box in (self.x_column, self.y_column):
-            box.setEnabled(use == TWO_COLUMNS)
-        for tick in (self.set_aside, self.standardised):
-            tick.setEnabled(use != LEARNED_VIEW)
+        self._show_use()
         self.negative.setEnabled(self.positive.currentData() != ALL_APART)
-        dataset, preparation, *_ = self.choice()
-        preparation = replace(preparation, all_classes=True)
+        self.goal.suggest(self._usual_method())
+        method = self.goal.recipe().method
         try:
-            data = yield from in_thread(lambda: for_the_canvas(dataset, preparation))
-        except TableError as error:
-            self.summary.setText(str(error))
+            dataset, preparation, *_ = self.choice()
+            preparation = replace(preparation, all_classes=True)
+            data = yield from in_thread(lambda: for_the_canvas(dataset, preparation, method))
+        except UserError as error:
+            self._refuse(str(error))
             return
-        points = data.shown
-        self.set_aside.setChecked(bool(data.own_share))
-        size = f"{counted(len(points), 'point')}, {data.features_used}"
+        if problem := one_class_problem(data):
+            self._refuse(problem)
+        elif data.premises.doubtful_columns:
+            self._ask_about_groups(data)
+        else:
+            self._previewed = data, method
+            self._show_points(data)
+            self._sum_up(data)
+
+    def _show_points(self, data: Prepared) -> None:
         self._pictures.setCurrentWidget(self.scatter)
-        self.scatter.show_scene(Scene(points, set_aside(data)))
-        self.scatter.show_extent(Extent.of(points))
-        lines = f"{size}. {USES[self.use.currentText()]}", joined(*notes_of(data))
-        self.summary.setText("\n".join(lines).strip())
-        self.all_classes.setEnabled(bool(data.single_class) and data.preparation.all_classes)
-        self.ok.setEnabled(True)
+        self.scatter.show_scene(Scene(data.shown, set_aside(data)))
+        self.scatter.show_extent(Extent.of(data.shown))
+        self.goal.list_classes(data.points.class_names)
+        self.options.set_aside.setChecked(bool(data.own_share))
+        self.options.all_classes.setEnabled(
+            bool(data.single_class) and data.preparation.all_classes
+        )
+
+    def _sum_up(self, data: Prepared) -> None:
+        """Say what will be fitted, and anything that stands in the way of the guarantee."""
+        warning = self.goal.problem or shortfall(self.goal.recipe(), data)
+        if reasons := [caveat.title for caveat in reasons_to_withhold(data)]:
+            warning = f"There will be no guarantee, since {listed(reasons)}."
+        size = f"{counted(len(data.points), 'point')}, {data.features_used}."
+        use = scores_note(data) if self.use.currentIndex() == SCORES else ""
+        lines = joined(size, use or USES[self.use.currentText()]), joined(*notes_of(data))
+        self.summary.say(without_flags("\n".join(lines).strip()), alarming=False)
+        self.goal.warning.say(warning, alarming=True)
+        self.ok.setEnabled(not self.goal.problem)
 
 
 def _use_of(choice: ColumnChoice) -> int:
     """Return the place in USES of a choice's features."""
     dataset, preparation, *_ = choice
+    if choice.recipe and choice.recipe.method == GIVEN_SCORES:
+        return SCORES
     if preparation.view:
         return LEARNED_VIEW
     features = preparation.features or dataset.learnable
     is_pair = len(features) == 2 and {*features} <= {*dataset.measured}
     return TWO_COLUMNS if is_pair else ALL_FEATURES
-
-
-def _combo_box(name: str, explanation: str) -> QComboBox:
-    box = described(QComboBox(), name, explanation)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(16)
-    return box
-
-
-def _options(name: str, explanation: str, values: Mapping[str, object]) -> QComboBox:
-    box = _combo_box(name, explanation)
-    for text, value in {AUTOMATIC: None, **values}.items():
-        box.addItem(text, value)
-    return box
-
-
-def _show_rows(preview: QTableWidget, names: Sequence[str], rows: list[list[str]]) -> None:
-    preview.setRowCount(len(rows))
-    preview.setColumnCount(len(names))
-    preview.setHorizontalHeaderLabels(names)
-    for row, cells in enumerate(rows):
-        for column, cell in enumerate(cells):
-            preview.setItem(row, column, QTableWidgetItem(cell))
-    preview.resizeColumnsToContents()
-    preview.resizeRowsToContents()
-    extras = preview.horizontalHeader(), preview.horizontalScrollBar()
-    height = preview.verticalHeader().length() + sum(part.sizeHint().height() for part in extras)
-    preview.setFixedHeight(height + 2 * preview.frameWidth())

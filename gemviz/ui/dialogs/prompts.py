@@ -15,7 +15,7 @@ from gemviz.ui.dialogs.basic import FileChooser, FormDialog, ask, show_problem
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.dialogs.crossval import CrossValidationDialog
 from gemviz.ui.dialogs.sampling import GenerateDialog, TrialsDialog
-from gemviz.ui.widgets import Text, described, seed_box
+from gemviz.ui.widgets import Text, described, plain_label, seed_box
 from gemviz.version import __version__
 
 ABOUT = f"""<b>gemviz {__version__}</b> shows classification with a guaranteed error rate.
@@ -23,6 +23,10 @@ ABOUT = f"""<b>gemviz {__version__}</b> shows classification with a guaranteed e
 <i>Classification with Guaranteed Probability of Error</i> (2010).</p>
 <p>The Transductive Confidence Machine is from V. Vovk,
 <i>On-line Classification with Confidence</i>.</p>"""
+ABOUT_SHUFFLING = (
+    "Say that the order of the rows means nothing, and put them in a random one. If they are in "
+    "the order of time and drift, that only hides it: no guarantee holds for later rows."
+)
 
 
 class Prompts:
@@ -45,6 +49,7 @@ class Prompts:
             min(document.points.shuffle_seed or 0, LARGEST_SEED),
         )
         dialog.add(seed)
+        dialog.body.insertWidget(0, plain_label(ABOUT_SHUFFLING, wrap=True))
         dialog.accepted.connect(lambda: loader.prepare("Shuffle", shuffle_seed=seed.value()))
         dialog.open()
 

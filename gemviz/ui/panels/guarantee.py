@@ -5,7 +5,6 @@ from typing import get_args
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QCheckBox,
     QSizePolicy,
     QStackedWidget,
     QToolButton,
@@ -13,31 +12,26 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gemviz.analysis.fit import FitResult, shortfall
+from gemviz.analysis.fit import FitResult
 from gemviz.analysis.new_points import COUNT
 from gemviz.model.by_class import ABOUT_CERTIFICATE
 from gemviz.model.caveats import ORDER, Effect
 from gemviz.model.wording import counted, joined
 from gemviz.state.captions import about_classes
-from gemviz.state.document import Document
 from gemviz.state.rival import CHOOSING
 from gemviz.state.workspace import Workspace
 from gemviz.ui.charts.promise import OutcomeBar, PromiseChart
 from gemviz.ui.charts.rivals import ABOUT_COMPARING, RivalsChart
 from gemviz.ui.charts.tradeoff import TradeoffChart
 from gemviz.ui.panels.by_class import ByClass
+from gemviz.ui.panels.goal import GoalControls
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import (
     Text,
     check_box,
-    described,
     disclosure,
     main_button,
-    percent_box,
-    plain_label,
     row_of,
-    share_in,
-    silently,
     text_button,
 )
 
@@ -80,7 +74,9 @@ class GuaranteePanel(QWidget):
             "By class", ABOUT_CLASS_LIST, lambda _: self._unfold(self.by_class)
         )
         self.options = disclosure(
-            "Options", "Confidence, and k from a risk", lambda _: self._unfold(self.options)
+            "Options",
+            "The confidence, a risk, or one for each class",
+            lambda _: self._unfold(self.options),
         )
         self.details = Text(muted=True)
         self.details.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -141,7 +137,7 @@ class GuaranteePanel(QWidget):
         self.compare.setChecked(comparing)
         with_lower = usual and not by_class and (self.options.isChecked() or not comparing)
         wanted: dict[QWidget, bool] = {self.certificate: by_class, self._lower: with_lower}
-        wanted |= {self.law_chart: not (by_class or comparing), self.choosing: comparing}
+        wanted |= {self.law_chart: not (by_class or comparing)}
         wanted |= {self.rivals_chart: comparing and not by_class}
         wanted |= dict.fromkeys((self.options, self.details, self.truth, self.compare), usual)
         wanted |= {self.by_class: usual or by_class}
@@ -159,6 +155,7 @@ class GuaranteePanel(QWidget):
         self.truth.setEnabled(self._document.points.known_population is not None)
         self.truth.setChecked(self._try_out.with_truth)
         self.caveats.show_of(result)
+        self.choosing.setVisible(self._rival.on and not self._rival.is_covered)
         if self.by_class.isChecked():
             self.certificate.show_of(result)
         self._show_classes(result)
@@ -166,7 +163,7 @@ class GuaranteePanel(QWidget):
         self.headline.setAccessibleDescription(self.headline.explanation)
         if result is None:
             self.headline.setText("No promise yet")
-            self.qualifier.setText("It appears here once there are regions.")
+            self.qualifier.setText(self._live.problem or "It appears here once there are regions.")
             self.bar.show_parts((), ())
             self.details.setText("")
             return
@@ -212,55 +209,3 @@ class _Caveats(Text):
             with QPainter(self) as painter:
                 painter.fillRect(self.rect(), QColor(Theme.of(self).badge))
         super().paintEvent(event)
-
-
-ABOUT_CONFIDENCE = "The share of all possible samples for which the error bound is true."
-ABOUT_RISK = "Have k chosen: the largest whose error bound is at most this risk."
-ABOUT_ANY_K = (
-    "The usual bound needs k to be fixed before seeing the regions. This wider one holds for "
-    "every k at once, so it stays true for the k that you liked best."
-)
-
-
-class GoalControls(QWidget):
-    def __init__(self, document: Document) -> None:
-        super().__init__()
-        self._document = document
-        self.confidence = percent_box("Confidence", ABOUT_CONFIDENCE, 50, 99.999, 95, decimals=3)
-        self.choose_k = described(QCheckBox("Error at most"), "Choose k by risk", ABOUT_RISK)
-        self.risk = percent_box("Risk", ABOUT_RISK, 0.01, 99, 10, decimals=2)
-        self.any_k = described(QCheckBox("I picked k by looking"), "Bound for any k", ABOUT_ANY_K)
-        self.shortfall = plain_label(wrap=True)
-        name = described(plain_label("Confidence"), "Confidence", ABOUT_CONFIDENCE)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 6, 0, 0)
-        layout.addLayout(row_of(name, None, self.confidence))
-        layout.addLayout(row_of(self.choose_k, None, self.risk))
-        layout.addWidget(self.any_k)
-        layout.addWidget(self.shortfall)
-        layout.addStretch()
-
-        change = document.change
-        self.confidence.valueChanged.connect(lambda: change(confidence=share_in(self.confidence)))
-        self.risk.valueChanged.connect(lambda: change(risk=share_in(self.risk)))
-        self.choose_k.toggled.connect(self._on_choose_k)
-        self.any_k.toggled.connect(lambda wanted: change(any_k=wanted))
-        document.recipe_changed.connect(self._show)
-        document.points_changed.connect(lambda _replaced: self._show())
-        self._show()
-
-    def _on_choose_k(self, wanted: bool) -> None:
-        if wanted:
-            self._document.change(risk=share_in(self.risk))
-        else:
-            self._document.set_k(self._document.k)
-
-    def _show(self) -> None:
-        settings = self._document.recipe
-        with silently(self.confidence, self.choose_k, self.risk, self.any_k):
-            for box, share in ((self.confidence, settings.confidence), (self.risk, settings.risk)):
-                if share not in (None, share_in(box)):
-                    box.setValue(100 * (share or 0))
-            self.choose_k.setChecked(settings.risk is not None)
-            self.any_k.setChecked(settings.any_k)
-        self.shortfall.setText(shortfall(settings, self._document.data))
