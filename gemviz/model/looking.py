@@ -2,14 +2,22 @@
 
 If a setting offers M values, and each has its bound with 1 − confidence divided by M, then all M
 bounds hold together. So the one that was picked by looking holds too.
+
+The first fit keeps all of 1 − confidence, since its settings came before any result. That is true
+of that fit as such, and not of "the first fit, if I like it".
 """
 
 import math
 from dataclasses import replace
 
+from gemviz.errors import TableError
+from gemviz.model.data.classes import ClassChoice
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.recipe import METHODS, Looking, Recipe
+
+# `Looking` holds no larger power of two.
+MOST_COUNTED_COLUMNS = 64
 
 
 def after_looking(seen: Recipe, new: Recipe, table: Dataset, relabelled: bool = False) -> Recipe:
@@ -35,9 +43,9 @@ def after_comparing(recipe: Recipe) -> Recipe:
 
 def _goal(recipe: Recipe) -> object:
     """Return what fixes k."""
-    if recipe.risk is None and not recipe.class_risks:
-        return recipe.k
-    return recipe.risk, recipe.class_risks, recipe.confidence
+    if recipe.goes_by_class:
+        return dict(recipe.class_risks), recipe.confidence
+    return recipe.k if recipe.risk is None else (recipe.risk, recipe.confidence)
 
 
 def _has_other_seed(seen: Recipe, new: Recipe) -> bool:
@@ -55,19 +63,21 @@ def _changed_settings(
     def differ(*fields: str) -> bool:
         return any(getattr(before, name) != getattr(after, name) for name in fields)
 
+    subsets = 2 ** min(columns, MOST_COUNTED_COLUMNS)
+    # One column or two, which is as many as pairs with the label among them; the view; or all.
+    choices_of_features = math.comb(columns, 2) + 2
+    if len(_features(after, table)[0] or ()) > 2:
+        choices_of_features = max(subsets, choices_of_features)
     offers = {
         "label": (relabelled, columns),
-        # Any pair, the learned view, or all.
-        "features": (
-            _features(before, table) != _features(after, table),
-            math.comb(columns, 2) + 2,
-        ),
-        "columns left out": (differ("exclude"), 2 ** min(columns, 64)),
+        "features": (_features(before, table) != _features(after, table), choices_of_features),
+        "columns left out": ({*before.exclude} != {*after.exclude}, subsets),
         "groups": (differ("group"), columns),
-        "classes": (differ("positive", "negative"), classes**2 + 1),
+        "classes": (_classes(before, table) != _classes(after, table), classes**2 + 1),
         "standardising": (differ("standardised"), 2),
         "rows set aside": (differ("set_aside"), 2),
-        "kind of risk": (bool(seen.class_risks) != bool(new.class_risks), 2),
+        # One law for all rows, or that of any class, each of which may be named alone.
+        "kind of risk": (_named_classes(seen) != _named_classes(new), classes + 1),
         "method": (seen.method.name != new.method.name, len(METHODS)),
     }
     # A method that was just chosen has its usual options, unless one was changed with it.
@@ -78,5 +88,20 @@ def _changed_settings(
     return {name: values for name, (differs, values) in offers.items() if differs}
 
 
-def _features(preparation: Preparation, table: Dataset) -> object:
-    return preparation.features or table.learnable, preparation.view
+def _features(preparation: Preparation, table: Dataset) -> tuple[tuple[str, ...] | None, object]:
+    """Return the features, or None for the usual ones even if they are named, and the view."""
+    ruled_out = {*preparation.exclude, preparation.group}
+    usual = tuple(name for name in table.learnable if name not in ruled_out)
+    return None if preparation.features == usual else preparation.features, preparation.view
+
+
+def _classes(preparation: Preparation, table: Dataset) -> ClassChoice | None:
+    """Return the classes that are told apart, or None if they are those of another label."""
+    try:
+        return ClassChoice.of(table, preparation)
+    except TableError:
+        return None
+
+
+def _named_classes(recipe: Recipe) -> set[str]:
+    return {name for name, _ in recipe.class_risks} if recipe.goes_by_class else set()
