@@ -110,9 +110,8 @@ def proposal(origin: Origin, table: Table) -> ColumnChoice:
     origin = origin._replace(used=table.reading, sheets=table.sheets, labels=labels)
     dataset = dataset_of(table, candidates[0], origin.title)
     if not dataset.features:
-        raise TableError(
-            f"The table needs a feature besides the label {quoted(dataset.label.name)}."
-        )
+        label = quoted(dataset.label.name)
+        raise TableError(f"The table needs a feature besides the label {label}.")
     return ColumnChoice.usual(dataset)._replace(origin=origin, table=table)
 
 
@@ -276,8 +275,9 @@ class Loader:
         self._use("Generate", Prepared(generated(population, n, seed)))
 
     def start_empty(self) -> None:
-        self._document.use(self._document.recipe.with_k(K_FOR_DRAWING))
-        self._use("New", Prepared(Dataset()))
+        with self._document.replacing("New"):
+            self._use("New", Prepared(Dataset()))
+            self._document.use(self._document.recipe.with_k(K_FOR_DRAWING))
 
     def _read(self, origin: Origin, then: Callable[[], None]) -> Work[None]:
         # Not in the generator, which would only begin after the user's next gesture.

@@ -41,7 +41,13 @@ class Rival(LiveFit):
         risk = min(bound * (1 + 1e-9), 1 - 1e-12)
         return replace(recipe, method=other_method(recipe.method), risk=risk, class_risks=())
 
+    @property
+    def is_covered(self) -> bool:
+        """Whether the bound covers choosing between the methods, as it does on a table."""
+        return "method" in self._document.recipe.looked_at
+
     def show(self, wanted: bool) -> None:
+        self._document.compare(wanted)
         self.on = wanted
         if wanted:
             self._display.open_tab("guarantee")
@@ -74,7 +80,8 @@ class Rival(LiveFit):
         beside = Scene(scene.points, hint=self.problem, caption="…")
         if (result := self.result) and result.recipe.method.name != scene.result.recipe.method.name:
             beside = fitted_scene(result, caption=_caption(result))
-            beside = replace(beside, small_print=(*result.small_print, CHOOSING))
+            choosing = () if self.is_covered else (CHOOSING,)
+            beside = replace(beside, small_print=(*result.small_print, *choosing))
         return replace(scene, beside=beside, caption=scene.caption or _caption(scene.result))
 
 

@@ -98,7 +98,11 @@ class WindowState:
         return Snapshot(self._document.data, self._document.recipe, parts)
 
     def restore(self, snapshot: Snapshot) -> None:
-        """Put a snapshot in place of the work, as one step that can be undone."""
+        """Put a snapshot in place of the work, just as it is, as one step that can be undone."""
+        with self._document.as_saved():
+            self._put_back(snapshot)
+
+    def _put_back(self, snapshot: Snapshot) -> None:
         with self._document.replacing("Open"):
             self._display.dismiss()
             if snapshot.data.same_as(self._document.data):
@@ -110,7 +114,7 @@ class WindowState:
 
     def way_back(self) -> Restore:
         """Return the edit that leads back to the present state."""
-        return Restore(partial(self.restore, self.snapshot()), self.way_back)
+        return Restore(partial(self._put_back, self.snapshot()), self.way_back)
 
     def same_work(self, one: Snapshot, other: Snapshot) -> bool:
         keys = (part.key for part in self.parts if part.is_work)

@@ -46,6 +46,7 @@ class Workspace:
         self.jobs = Jobs()
         self.document = Document()
         self.fitting = LiveFit(self.document, self.jobs)
+        self.fitting.changed.connect(self._note_result)
         self.tradeoff = Tradeoff(self.document, self.fitting, self.jobs)
         self.display = Display(self.document, self.fitting)
         self.viewport = Viewport(self.document, self.display)
@@ -80,6 +81,10 @@ class Workspace:
         self.document.way_back = whole.way_back
         self.store: DocumentStore = DocumentStore(self.document, self.jobs, whole, self.lessons)
 
+    def _note_result(self) -> None:
+        if self.fitting.settled:
+            self.document.note_shown()
+
     def open(self, data: Prepared, recipe: Recipe, trials: TrialOptions | None = None) -> None:
         """Show what a command or a program has prepared, and start any `trials` on it."""
         self.document.open(data := drawable(data, recipe.method), recipe)
@@ -96,10 +101,9 @@ class Workspace:
         with self.document.replacing("Figure 4"):
             self.display.dismiss()
             self.monte_carlo.clear()
-            self.document.use(Recipe())
             self.law_view.change(ideal=True, cumulative=False, pinned=())
             self.loader.generate(Population(MECHANISMS["square"]), n=200, seed=0)
-            self.document.set_k(5)
+            self.document.use(Recipe(k=5))
         self.monte_carlo.start(TrialOptions(trials=1000, seed=self.monte_carlo.options.seed))
 
     def run_interval_example(self) -> None:

@@ -142,7 +142,11 @@ class Views:
         ks = sorted({*swept[::stride], own.fit.k, last})
         scenes = []
         for k in ks:
-            document.use(own.recipe) if k == own.fit.k else document.set_k(k)
+            if k == own.fit.k:
+                with document.as_saved():
+                    document.use(own.recipe)
+            else:
+                document.set_k(k)
             yield from self._settled()
             if (result := workspace.fitting.result) is None:
                 raise FigureError(workspace.fitting.problem)

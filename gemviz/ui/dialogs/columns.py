@@ -125,6 +125,10 @@ class ColumnsDialog(FormDialog):
         if self.positive.currentData() == ALL_APART:
             return replace(preparation, positive=None, negative=None, all_classes=True)
         positive, negative = self.positive.currentData(), self.negative.currentData()
+        # The usual one of two stays unnamed, so that it may be renamed. Scores must name theirs.
+        is_usual = self._dataset.class_names[1:] == (positive,) and negative is None
+        if is_usual and self.use.currentIndex() != SCORES:
+            positive = None
         return replace(preparation, positive=positive, negative=negative)
 
     def _features(self) -> tuple[str, ...] | None:
