@@ -200,6 +200,8 @@ class FitResult:
     @property
     def statement_when_finished(self) -> str:
         """The guarantee is not about a construction that is still under way."""
+        if self.guarantee.withheld:
+            return self.guarantee.statement
         return f"When finished, w{self.statement.removeprefix('W')}"
 
     @property

@@ -62,7 +62,8 @@ def report_of(result: FitResult) -> Report:
         ),
         Section("Recipe", _recipe(result)),
     ]
-    return Report(result, f"Certified classifier for {points.title}", sections, _command(result))
+    kind = "Classifier" if result.guarantee.withheld else "Certified classifier"
+    return Report(result, f"{kind} for {points.title}", sections, _command(result))
 
 
 def _is_as_read(dataset: Dataset) -> bool:
@@ -81,7 +82,8 @@ def _recipe(result: FitResult) -> list[str]:
     usual = type(recipe.method)().settings.items()
     # The setting names the others.
     settings = [f"{name} {value}" for name, value in recipe.method.settings.items() & usual]
-    settings += [f"k chosen for a risk of {exact_percent(recipe.risk)}"] if recipe.risk else []
+    if recipe.risk and not result.guarantee.withheld:
+        settings.append(f"k chosen for a risk of {exact_percent(recipe.risk)}")
     settings += ["standardised"] * how.standardised
     if data.shuffle_seed is not None:
         settings.append(f"shuffled with seed {data.shuffle_seed}")
