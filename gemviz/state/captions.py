@@ -174,7 +174,7 @@ def about_classes(result: FitResult) -> str:
     if result.certificate is None:
         return ""
     if result.by_class:
-        return result.guarantee.statement
+        return f"Wrong by class: {', '.join(own.name for own in bounded_laws(result))}."
     return result.class_warning or every_class(result.certificate, result.points)
 
 

@@ -85,7 +85,8 @@ class RowEdit(ABC):
         source = dataset if is_table and dataset.source is None else dataset.source
         edited = replace(edited, hand_edits=rows.hand_edits | {self.mark}, source=source)
         after = Prepared(edited, data.remaining)
-        return after, _Undo(inverse, rows.hand_edits) if rows is dataset else Revise(data)
+        is_in_place = rows is dataset and after.preparation == data.preparation
+        return after, _Undo(inverse, rows.hand_edits) if is_in_place else Revise(data)
 
 
 @dataclass(frozen=True)

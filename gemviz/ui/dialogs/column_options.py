@@ -45,7 +45,8 @@ class ColumnList(QPushButton):
         self._changed = changed
         self._names: Sequence[str] = ()
         self.chosen: tuple[str, ...] = ()
-        self._menu = QMenu(self, styleSheet="QMenu { menu-scrollable: 1; }")
+        self._menu = QMenu(self)
+        self._menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
         self._menu.aboutToShow.connect(self._fill)
         self._menu.triggered.connect(lambda action: self.toggle_column(action.data()))
         self.setMenu(self._menu)

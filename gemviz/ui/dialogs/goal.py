@@ -33,7 +33,7 @@ class GoalBox(QGroupBox):
         percent = 100 * (start.risk or USUAL_RISK)
         self.risk = percent_box("Risk", ABOUT_RISK, 0.01, 99, percent, decimals=2)
         self.scope = described(QComboBox(), "The risk is", ABOUT_SCOPE)
-        self.scope.addItems(["of all new rows", "of each class"])
+        self.scope.addItems(["of all new rows", "as below, in each class"])
         if start.goes_by_class:
             self.scope.setCurrentIndex(EACH_CLASS)
         elif start.risk is None:

@@ -67,7 +67,7 @@ class Exporter:
         )
         self.report_command = Command(
             "Export Repor&t…",
-            "One page with the data, recipe, bound, caveats and figure, as PDF",
+            "The data, recipe, bound, caveats and figure, as PDF",
             lambda: chooser.to_write("Export Report", "report.pdf", self.report),
             enabled=lambda: workspace.fitting.settled,
         )

@@ -195,6 +195,8 @@ def print_plot(plot: Plot, painter: QPainter, map_cell: float | None = None) -> 
             else:
                 yield from layer.print_on(painter)
     for axis, name in zip((plot.x_axis, plot.y_axis), plot.axis_names, strict=True):
+        if not axis.isVisible():
+            continue
         with _within(axis, painter):
             _print_ticks(axis, painter, plot.theme)
             _print_name(axis, name, painter, plot.theme)

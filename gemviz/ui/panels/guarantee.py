@@ -35,10 +35,7 @@ from gemviz.ui.widgets import (
     text_button,
 )
 
-WHY_ORDER_MATTERS = (
-    "If the order of the rows means nothing, Data > Shuffle Rows mends it. If the distribution "
-    "drifts, no guarantee holds for new points."
-)
+WHY_ORDER_MATTERS = "If the order of the rows means nothing, say so with Data > Shuffle Rows."
 ABOUT_TRYING = (
     "Drop fresh points on this very classifier, and count its mistakes. They come from the "
     "mechanism, or else from blurred copies of your points. Validate > Try a Labelled Table "
@@ -201,6 +198,11 @@ class _Caveats(Text):
         notes = [*result.small_print, result.twin_note] if result else []
         advice = WHY_ORDER_MATTERS * any(caveat.name == ORDER for caveat in caveats)
         self.urgent, self.explanation = bool(caveats), advice
+        if result and result.guarantee.withheld:
+            # The reasons stand in full where the law would.
+            self.explanation = joined(*notes)
+            self.setText(advice or result.guarantee.statement)
+            return
         ties = result.despite_ties if result else ""
         self.setText(joined(*titles, ties, *notes) or (result.assumption if result else ""))
 

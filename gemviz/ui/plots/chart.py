@@ -206,13 +206,15 @@ class Chart(Plot):
         x_range: tuple[float, float],
         y_range: tuple[float, float],
     ) -> None:
+        for axis in (self.x_axis, self.y_axis):
+            axis.setVisible(not any(isinstance(figure, Note) for figure in figures))
         self.curves.show_figures(figures)
         self.legend.show_entries(key, self.theme)
         if [list(x_range), list(y_range)] != self.box.viewRange():
             self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
 
     def show_note(self, text: str) -> None:
-        """Say why there is nothing to draw."""
+        """Say why there is nothing to draw, in place of the axes."""
         self.show_chart([Note(text, self.theme)], [], (0, 100), (0, 100))
 
 
