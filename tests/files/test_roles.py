@@ -5,7 +5,7 @@ from gemviz.files.tables.table import dataset_of
 from gemviz.model.data.notes import notes_of
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
-from gemviz.state.loading import Origin, proposal
+from gemviz.state.loading import Origin, needs_a_look, proposal
 from tests.driving import class_counts, prepared
 
 THREE = "x,y,label\n1,2,b\n3,4,a\n5,6,c\n7,8,B\n9,NA,c\n9,9,\n"
@@ -37,7 +37,8 @@ def test_guessed_columns(table_of, text, features, label, clear):
     choice = proposal(Origin("table", lambda _reading: table), table)
     dataset = choice.dataset
     found = tuple(map(table.names.index, dataset.measured[:2]))
-    assert (found, dataset.label_position, choice.is_clear) == (features, label, clear)
+    is_clear = len(choice.origin.labels) == 1 and not needs_a_look(dataset)
+    assert (found, dataset.label_position, is_clear) == (features, label, clear)
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,6 @@ def test_a_second_table_is_matched_by_names(three_classes, tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("x,y,label\n1,2,dog\n3,4,dgo\n", '"dgo"'),
         ("x,y,owner\n1,2,dog\n3,4,cat\n", 'column "label"'),
         ("x,z,label\n1,2,dog\n3,4,cat\n", '"y"'),
     ],
@@ -106,6 +105,13 @@ def test_a_second_table_that_does_not_match_is_refused(three_classes, tmp_path, 
     points, (failure,) = try_table(three_classes, tmp_path, text)
     assert points is None
     assert cause in failure
+
+
+def test_a_class_that_is_not_known_is_named_and_not_drawn(three_classes, tmp_path):
+    judged = []
+    three_classes.try_out.judged.connect(lambda _path, classified: judged.append(classified))
+    assert try_table(three_classes, tmp_path, "x,y,label\n1,2,dog\n3,4,dgo\n") == (None, [])
+    assert 'does not know "dgo"' in judged[0].score.summary
 
 
 def test_a_long_table_is_sampled_and_training_rows_in_it_are_owned_up_to(workspace, tmp_path):

@@ -16,7 +16,6 @@ from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.gem.method import Gem
 from gemviz.model.gem.program import LADDERS
-from gemviz.model.guarantee import guarantee_of
 from gemviz.model.holdout.method import HoldOut
 from gemviz.model.mechanisms import MECHANISMS, Population
 from gemviz.model.tcm.measures import MEASURES
@@ -29,8 +28,10 @@ from gemviz.state.online import class_styles
 from gemviz.state.replay import Backdrop
 from gemviz.state.scene import Regions
 from gemviz.ui.charts.strangeness import MOST_ROWS
+from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.export.renderer import CHANGED, NO_REGIONS, NO_TRIALS
 from tests.running import run_trials
+from tests.ui.shaking_looking import Looking
 from tests.ui.shaking_losses import Losses
 from tests.ui.tables import passengers, shop, sorted_plane, written
 from tests.ui.user import LEFT, RIGHT
@@ -64,6 +65,7 @@ class Shaker:
         # The files that are on their way, each with what it must hold or else None.
         self.awaited = {}
         self.done = Counter()
+        self.looking = Looking(self)
         self.weights = {
             self.click: 16,
             self.drag: 10,
@@ -83,6 +85,7 @@ class Shaker:
             self.cancel: 2,
             self.clear: 1,
             **Losses(self).weights,
+            **self.looking.weights,
         }
 
     def act(self):
@@ -174,12 +177,12 @@ class Shaker:
         tables = sorted_plane(40), grouped, grouped.drop(columns="plan"), passengers(60)
         before = self.document.data
         self.workspace.loader.open_file(written(self.pick(tables), self.path.with_name("t.csv")))
-        self.settle()
+        self.settle(asking=True)
         for dialog in self.open_dialogs():
             if dialog.question.isVisible():
                 assert not dialog.ok.isEnabled()
                 self.pick(dialog.question.buttons[:2]).click()
-                self.settle()
+                self.settle(asking=True)
             assert dialog.ok.isEnabled(), dialog.summary.text()
             dialog.ok.click()
             self.settle()
@@ -299,8 +302,11 @@ class Shaker:
     def open_dialogs(self):
         return [box for box in self.user.window.findChildren(QDialog) if box.isVisible()]
 
-    def settle(self):
-        """Pause whatever plays, and wait for the jobs. Maps may go on being refined."""
+    def settle(self, asking=False):
+        """Pause whatever plays, and wait for the jobs. Maps may go on being refined.
+
+        The opening dialog gets what it proposes, unless it is to go on `asking`.
+        """
         workspace = self.workspace
         for animation in (workspace.k_sweep, workspace.replay.playhead):
             if animation.moving:
@@ -309,6 +315,11 @@ class Shaker:
         # A load that ends after an edit asks before it replaces that.
         if self.decline_to_save():
             workspace.jobs.finish()
+        if not asking:
+            for dialog in self.open_dialogs():
+                if isinstance(dialog, ColumnsDialog):
+                    dialog.accept() if dialog.ok.isEnabled() else dialog.reject()
+                    self.settle()
         for box in self.open_dialogs():
             if box.windowTitle() == "Cannot Export":
                 assert box.text().startswith(EXCUSES), box.text()
@@ -321,8 +332,10 @@ class Shaker:
         messages = [box.text() for box in self.open_dialogs() if isinstance(box, QMessageBox)]
         assert not messages, messages
         assert self.user.canvas.shown is self.workspace.display.scene
-        assert self.user.window.k_controls.box.value() == self.document.k
+        k = 0 if self.document.recipe.goes_by_class else self.document.k
+        assert self.user.window.k_controls.box.value() == k
         self.check_fit()
+        self.looking.check()
         self.check_tcm()
         self.check_runs()
         self.check_files()
@@ -343,14 +356,13 @@ class Shaker:
             return
         data = self.document.data
         anew = Prepared(data.dataset, data.preparation).under(settings.method)
-        fresh, fit = fitted(anew, settings).fit, self.workspace.fitting.result.fit
+        result = fitted(anew, settings)
+        fresh, fit = result.fit, self.workspace.fitting.result.fit
         assert (fit.k, fit.support, fit.complete) == (fresh.k, fresh.support, fresh.complete)
         assert np.array_equal(fit.predict(anew.points.X), fresh.predict(anew.points.X))
         if self.workspace.display.presenter is None and data.is_flat:
             assert shown.layer(Regions).regions == fit.regions
-        promise = guarantee_of(
-            fresh, settings.method, settings.confidence, any_k=settings.any_k
-        ).statement
+        promise = result.guarantee.statement
         statement = self.user.window.side.widget_of("guarantee").headline.accessibleDescription()
         assert statement.replace("most about", "most").startswith(
             promise.replace("most about", "most")

@@ -1,5 +1,6 @@
 """Random actions that could cost the user some work, each with the check that it did not."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QFileDialog, QListView
@@ -39,9 +40,15 @@ class Losses:
         shaker.settle()
         self.user.choose("Undo")
         after = store.snapshot()
-        assert workspace.state.same_work(after, before)
+        # Only what was seen of the same table meanwhile is not taken back.
+        seen = {"any_k": after.recipe.any_k, "looking": after.recipe.looking}
+        widened = replace(before, recipe=replace(before.recipe, **seen))
+        assert workspace.state.same_work(after, widened)
+        assert {*after.recipe.looked_at} >= {*before.recipe.looked_at}
+        assert after.recipe == before.recipe or after.data.is_table
         assert after.parts["lesson"] == before.parts["lesson"]
-        assert (store.path, store.modified) == (path, modified)
+        assert store.path == path
+        assert store.modified == modified or after.recipe != before.recipe
 
     def draw_and_move_on(self):
         """A drawn point stays on the canvas or in a step, unless the user discards it."""

@@ -42,6 +42,38 @@ def passengers(rows=90):
     )
 
 
+def drifting(rows=600):
+    """The rule turns by a right angle down the table."""
+    u, v = np.random.default_rng(3).normal(size=(2, rows)).round(5)
+    angle = np.linspace(0, np.pi / 2, rows)
+    y = u * np.cos(angle) + v * np.sin(angle) > 0
+    return pd.DataFrame({"u": u, "v": v, "class": np.where(y, "up", "down")})
+
+
+def patients(rows=900, seed=4):
+    """Two measurements of two classes that overlap a little."""
+    rng = np.random.default_rng(seed)
+    y = rng.random(rows) < 0.4
+    u, v = (rng.normal(size=(2, rows)) + 2 * y).round(5)
+    return pd.DataFrame({"u": u, "v": v, "class": np.where(y, "sick", "well")})
+
+
+def scored(rows=900):
+    """Another model's probability of being sick."""
+    frame = patients(rows)
+    chance = 1 / (1 + np.exp(4 - 2 * (frame["u"] + frame["v"])))
+    return pd.DataFrame({"p": chance.round(7), "class": frame["class"]})
+
+
+def wards(rows=600):
+    """Each of 30 wards has one class, so `ward` may make groups."""
+    rng = np.random.default_rng(5)
+    ward = rng.integers(30, size=rows)
+    u, v = (rng.normal(size=(2, rows)) + 2 * (ward % 2)).round(5)
+    names, classes = [f"w{each}" for each in ward], np.where(ward % 2, "sick", "well")
+    return pd.DataFrame({"ward": names, "u": u, "v": v, "class": classes})
+
+
 def written(frame, path, **options):
     frame.to_csv(path, index=False, **options)
     return path

@@ -10,6 +10,7 @@ import pytest
 from gemviz.analysis.classify import classify_table
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.cli.main import main
+from gemviz.cli.output import NO_GUARANTEE
 from gemviz.files.exports import json_text
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
@@ -33,9 +34,9 @@ def command(capsys, monkeypatch):
     for name in ("crossval", "validate"):
         monkeypatch.setattr(f"gemviz.cli.{name}.Workers", lambda: ThreadPoolExecutor(1))
 
-    def run(*words):
+    def run(*words, code=0):
         status, (out, err) = main(list(map(str, words))), capsys.readouterr()
-        assert status == 0, err
+        assert status == code, err
         return json.loads(out) if "--json" in words else out
 
     return run
@@ -128,8 +129,7 @@ def test_both_find_the_same(user, command, tmp_path):
         rng = np.random.default_rng(case)
         recipe, columns, flags = random_choices(rng, classes=random_table(rng, table))
         dataset = guessed_dataset(table_at(table))
-        document.use(recipe)
-        workspace.loader.use_choice(ColumnChoice(dataset, recipe.preparation))
+        workspace.loader.use_choice(ColumnChoice(dataset, recipe.preparation, recipe=recipe))
         user.settle()
         fit = "fit", table, *columns, *flags
         seen |= check_fit(user, command(*fit, "--json"), command(*fit))
@@ -155,7 +155,8 @@ def test_both_find_the_same(user, command, tmp_path):
         folds = workspace.cross_validator.result.fields()
         assert command("crossval", saved, "--seed", case, "--json") == as_json(folds)
         answers = classify_table(workspace.fitting.result.model, table_at(table))
-        assert command("predict", saved, table, "--json") == as_json(answers.fields())
+        code = 0 if answers.is_covered else NO_GUARANTEE
+        assert command("predict", saved, table, "--json", code=code) == as_json(answers.fields())
     assert seen >= {"edited", "start_chosen", "standardised", "tied"}
 
 
@@ -163,7 +164,13 @@ def test_both_say_that_a_drifting_order_is_not_random(user, command):
     """Sorted rows are shuffled, so only drift brings this caveat."""
     path = next(sample.path for sample in SAMPLES if sample.name == "drift")
     user.window.files.open_path(path)
-    user.settle()
-    fit = "fit", path, "-k", user.document.k
-    assert "order_not_random" in check_fit(user, command(*fit, "--json"), command(*fit))
+    user.confirm_columns()
+    report = command("fit", path, "--json", code=NO_GUARANTEE)
+    assert report == as_json(user.workspace.fitting.result.fields())
+    (reason,) = report["guarantee"]["withheld"]
+    assert "order_not_random" in {caveat["name"] for caveat in report["caveats"]}
+    figure = text_in(completed(renderer_of(user).file(FigureOptions(CANVAS, "svg", 900, 600))))
+    (note,) = user.guarantee.law_chart.curves.figures
+    for place in (note.text, figure, command("fit", path, code=NO_GUARANTEE)):
+        assert reason in " ".join(place.split())
     check_tcm(user, command("tcm", path, "--json"))

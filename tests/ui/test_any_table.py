@@ -49,7 +49,7 @@ def test_the_dialog_proposes_all_classes_and_the_learned_view(user, open_table):
     dialog = user.dialog(ColumnsDialog)
     assert (dialog.label.currentText(), dialog.positive.currentText()) == ("class", "all 3 classes")
     assert dialog.use.currentIndex() == LEARNED_VIEW
-    assert dialog.set_aside.isChecked()
+    assert dialog.options.set_aside.isChecked()
     assert dialog.summary.text().startswith("150 points, a view of 3 features.")
     assert not dialog.question.isVisible()
 
@@ -58,7 +58,10 @@ def test_two_features_are_proposed_as_they_are(user, open_table):
     open_table(shop().drop(columns="plan").dropna())
     dialog = user.dialog(ColumnsDialog)
     assert dialog.use.currentIndex() == TWO_COLUMNS
-    assert (dialog.positive.currentText(), dialog.set_aside.isChecked()) == ("all 3 classes", False)
+    assert (dialog.positive.currentText(), dialog.options.set_aside.isChecked()) == (
+        "all 3 classes",
+        False,
+    )
 
 
 @pytest.mark.parametrize("by_button", [True, False])
@@ -69,6 +72,7 @@ def test_a_label_in_doubt_is_asked_for(user, open_table, by_button):
     offered = [button for button in dialog.question.buttons if button.isVisible()]
     assert [button.text() for button in offered] == ["Survived", "Port"]
     assert (dialog.label.currentText(), dialog.ok.isEnabled()) == ("", False)
+    user.push(dialog.more)
     user.push(dialog.reading.every_row)
     user.press("Return")
     user.settle()
@@ -99,6 +103,7 @@ def test_the_features_that_are_proposed_follow_the_answer(user, open_table):
 
 def test_a_click_on_a_loaded_table_adds_no_row(user, open_table):
     open_table(sorted_plane())
+    confirm(user)
     before = user.points
     user.click((1.5, 1.5))
     user.click((1.5, 1.5), RIGHT)
@@ -112,6 +117,7 @@ def test_a_click_on_a_loaded_table_adds_no_row(user, open_table):
 
 def test_generated_points_can_be_added_to_at_once(user, open_table):
     open_table(sorted_plane())
+    confirm(user)
     user.choose("Moons")
     user.settle()
     before = user.points
@@ -122,8 +128,6 @@ def test_generated_points_can_be_added_to_at_once(user, open_table):
 def test_the_fit_is_that_of_the_command(user, open_table, capsys):
     path = open_table(shop(300).sort_values("class"))
     confirm(user)
-    user.document.change(risk=0.05)
-    user.settle()
     fields = json.loads(json_text(user.workspace.fitting.result.fields()))
     assert len(user.points) == 300
     assert fields == printed(capsys, "fit", path, "--view", "learned")
@@ -139,14 +143,18 @@ def test_the_notice_shows_one_note_and_offers_the_others(user, open_table):
 
 
 def test_words_cannot_do_without_rows_set_aside(user, open_table):
-    open_table(shop().drop(columns="visits"))
-    user.dialog(ColumnsDialog).use.setCurrentText("All features")
+    open_table(shop().drop(columns=["visits", "spend"]))
+    dialog = user.dialog(ColumnsDialog)
+    dialog.use.setCurrentText("All features")
+    user.settle()
+    dialog.goal.method.methods.setCurrentText("GEM")
+    dialog.goal.method.methods.activated.emit(0)
     confirm(user)
     before = user.document.data
     user.choose("Set a Third Aside")
     user.settle()
     assert user.document.data is before
-    assert "at least 2 features" in user.dialog(QMessageBox).text()
+    assert "need rows set aside" in user.dialog(QMessageBox).text()
 
 
 @pytest.mark.parametrize("when", ["guessed", "in the dialog", "later", "in a saved document"])
@@ -175,6 +183,7 @@ def test_labels_that_look_like_numbers_keep_their_spelling(user, open_table, tmp
 def test_tcm_keeps_the_order_of_a_sorted_table(user, open_table, capsys):
     frame = sorted_plane()
     path = open_table(frame)
+    confirm(user)
     assert np.count_nonzero(np.diff(user.points.y)) > 20
     assert not user.workspace.fitting.result.caveats
     result = replayed(user)
@@ -186,6 +195,7 @@ def test_tcm_keeps_the_order_of_a_sorted_table(user, open_table, capsys):
 @pytest.mark.parametrize("share", [None, 0.4])
 def test_editing_a_sorted_table_changes_only_that_point(user, open_table, share):
     open_table(sorted_plane())
+    confirm(user)
     user.document.prepare("Set Aside", set_aside=share)
     before, steps = user.document.data, replayed(user).points.lines
     user.tab("guarantee")
@@ -205,6 +215,7 @@ def test_an_edited_sorted_table_is_saved_as_it_is(user, open_table, tmp_path):
     frame = sorted_plane()
     frame.loc[4, "u"] = np.nan
     open_table(frame)
+    confirm(user)
     user.document.edit("Move Point", Move(7, np.zeros(2)))
     user.workspace.store.save(path := tmp_path / "edited.gemviz")
     user.settle()

@@ -51,10 +51,10 @@ def test_the_statement_and_its_settings(user):
     assert panel.headline.text() == "At most 7.8% wrong"
     assert panel.qualifier.text().endswith("(95% confidence, 2 features)")
     user.push(panel.options)
-    user.push(panel.goal.any_k)
+    user.document.change(any_k=True)
     user.settle()
     assert "At most 12.0%" in panel.headline.text()
-    user.push(panel.goal.any_k)
+    user.document.change(any_k=False)
     user.type_into(panel.goal.confidence, "99.9")
     user.type_into(panel.goal.risk, "20")
     user.settle()

@@ -97,8 +97,9 @@ def test_edited_points_are_used_as_they_are(user, dialog, validator):
     assert "changed" in dialog.results.subject.text()
     assert "edited" in dialog.form.statement.text()
     run(user, dialog, "4")
-    assert np.array_equal(validator.result.outcome.protocol.y, user.points.y)
-    assert shown_counts(dialog) == counts_of(Protocol(user.points.X, user.points.y, (4,)))
+    points = user.points.taken(np.argsort(user.points.lines))
+    assert np.array_equal(validator.result.outcome.protocol.y, points.y)
+    assert shown_counts(dialog) == counts_of(Protocol(points.X, points.y, (4,)))
     user.document.undo()
     assert dialog.form.features.count() == 4
 

@@ -20,6 +20,7 @@ import multiprocessing
 from PySide6.QtCore import QSettings, QTimer
 from gemviz.analysis.validate import TrialOptions
 from gemviz.ui import app
+from gemviz.ui.dialogs.columns import ColumnsDialog
 
 def new_window(workspace):
     settings = QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
@@ -28,6 +29,8 @@ def new_window(workspace):
 
     def work():
         try:
+            workspace.jobs.finish()
+            window.findChild(ColumnsDialog).accept()
             workspace.jobs.finish()
             workspace.monte_carlo.start(TrialOptions(trials=3))
             workspace.jobs.finish()

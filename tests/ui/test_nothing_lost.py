@@ -43,6 +43,7 @@ def test_a_late_table_asks_before_it_replaces_an_edit(user, slow_table):
     slow_table()
     assert len(user.points) == 401
     user.answer("Don't Save")
+    user.confirm_columns()
     assert len(user.points) == 3
 
 
@@ -144,7 +145,7 @@ def test_the_ending_of_another_format_is_refused(user, tmp_path, command, name):
 def test_a_name_that_is_not_text_is_opened_copied_and_saved(user, tmp_path):
     (path := tmp_path / os.fsdecode(b"caf\xe9.csv")).write_text(PETS)
     user.window.files.open_path(path)
-    user.settle()
+    user.confirm_columns()
     user.choose("Add")
     user.click((3, 3))
     user.window.recovery.update_copy()

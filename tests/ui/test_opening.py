@@ -26,7 +26,7 @@ def drop(user, path):
 def test_a_dropped_file_opens_with_its_names_as_text(user, tmp_path):
     (tmp_path / "pets.csv").write_text(PETS)
     drop(user, tmp_path / "pets.csv")
-    user.settle()
+    user.confirm_columns()
     assert user.points.X.tolist() == [[1.5, 2], [3, 4.5], [5, 1]]
     assert [user.points.class_names[label] for label in user.points.y] == ["cat", "R&D", "cat"]
     assert user.canvas.x_axis.label.toPlainText().strip() == "<b>w</b>"
@@ -42,13 +42,19 @@ def test_file_open_reports_rows_with_gaps(user, tmp_path, row, count, verb):
     (tmp_path / "pets.csv").write_text(PETS + row)
     user.press("Ctrl+O")
     user.pick_file(tmp_path / "pets.csv")
-    user.settle()
+    user.confirm_columns()
     assert len(user.points) == count
     assert user.window.notice.isVisible()
-    assert f"{verb} 1 row with a missing value: line 5" in user.window.notice.text.text()
+    notes = user.window.notice.text.text()
+    if user.window.notice.more.isVisible():
+        user.push(user.window.notice.more)
+        notes = user.dialog(QMessageBox).text()
+    assert f"{verb} 1 row with a missing value: line 5" in notes
 
 
-@pytest.mark.parametrize("content", [None, b"", bytes(range(256)), b"x,y,c\nnan,nan,a\nnan,1,b\n"])
+@pytest.mark.parametrize(
+    "content", [None, b"", bytes(range(256)), b"x,y,c\nnan,nan,a\nnan,nan,b\n"]
+)
 def test_an_unreadable_file_leaves_the_points_alone(user, tmp_path, content):
     before = user.points
     if content is not None:
@@ -125,9 +131,11 @@ def test_columns_can_be_changed_later_and_standardised(user):
     dialog = user.dialog(ColumnsDialog)
     user.settle()
     dialog.y_column.setCurrentText("body_mass_g")
-    user.push(dialog.standardised)
-    user.push(dialog.set_aside)
-    user.push(dialog.all_classes)
+    user.push(dialog.more)
+    user.push(dialog.options.standardised)
+    user.settle()
+    user.push(dialog.options.set_aside)
+    user.push(dialog.options.all_classes)
     user.settle()
     user.push(dialog.ok)
     user.settle()
@@ -144,7 +152,9 @@ def test_standardising_sets_rows_aside_and_keeps_the_bound_exact(user, by_dialog
     user.document.prepare("Set Aside", set_aside=0)
     if by_dialog:
         user.choose("Columns")
-        user.push((dialog := user.dialog(ColumnsDialog)).standardised)
+        dialog = user.dialog(ColumnsDialog)
+        user.push(dialog.more)
+        user.push(dialog.options.standardised)
         user.settle()
         user.push(dialog.ok)
     else:
@@ -170,7 +180,7 @@ def test_sorted_rows_are_shuffled_with_a_note(user):
 def test_pasting_cells(user):
     QApplication.clipboard().setText("w\th\tkind\n1,5\t2\tcat\n3\t4,5\tdog\n")
     user.press("Ctrl+V")
-    user.settle()
+    user.confirm_columns()
     assert user.points.X.tolist() == [[1.5, 2], [3, 4.5]]
 
 

@@ -30,12 +30,12 @@ def test_an_ambiguous_table_opens_the_dialog(user):
 def test_pasted_cells_can_be_read_again_and_keep_their_columns(user):
     QApplication.clipboard().setText((CASES / "na_region.csv").read_text())
     user.press("Ctrl+V")
-    user.settle()
-    assert len(user.points) == 12
-    user.choose("Columns")
     dialog = user.dialog(ColumnsDialog)
+    user.settle()
+    assert "the 12 without a label" in dialog.summary.text()
     dialog.x_column.setCurrentText("volume")
     dialog.y_column.setCurrentText("price")
+    user.push(dialog.more)
     user.type_into(dialog.reading.missing, "?")
     use(user, dialog)
     assert (user.points.class_names, user.points.counts) == (("EU", "NA"), (12, 12))
@@ -56,7 +56,7 @@ def test_a_refused_table_can_be_read_another_way(user, tmp_path):
 def test_another_sheet_can_be_chosen(user, tmp_path):
     (tmp_path / "t.xlsx").write_bytes(xlsx(SHEET, SHEET[:4]))
     user.window.files.open_path(tmp_path / "t.xlsx")
-    user.settle()
+    user.confirm_columns()
     user.choose("Columns")
     dialog = user.dialog(ColumnsDialog)
     assert dialog.reading.sheet.currentText() == "automatic: S1"

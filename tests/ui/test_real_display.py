@@ -38,6 +38,13 @@ def test_open_a_file_edit_undo_and_quit(desktop, tmp_path):
     command = [sys.executable, "-m", "gemviz", str(tmp_path / "pets.csv")]
     with subprocess.Popen(command, env=desktop, stderr=subprocess.PIPE, text=True) as gemviz:
         try:
+            xdotool("windowfocus", "--sync", wait_for_title("Columns of pets.csv"))
+            # Return does nothing until the preview is ready.
+            for _ in range(120):
+                xdotool("key", "Return", "sleep", "0.5")
+                search = ["xdotool", "search", "--onlyvisible", "--name", "^Columns"]
+                if subprocess.run(search, env=desktop, capture_output=True).returncode:
+                    break
             window = wait_for_title("pets.csv")
             xdotool("windowfocus", "--sync", window, "mousemove", "--window", window, "400", "200")
             xdotool("key", "ctrl+n")

@@ -69,8 +69,9 @@ def test_the_learned_view_shows_the_classifier_itself(user, tmp_path):
 
 
 def test_all_features_show_outcomes_and_say_why_there_are_no_regions(user, tmp_path):
-    user.document.change(method=Gem("balls"))
     open_cancer(user, tmp_path, ALL_FEATURES)
+    user.workspace.loader.choose_method(Gem("balls"))
+    user.settle()
     assert user.canvas.shown.layer(Regions) is None
     assert "No regions are drawn" in user.caption
     assert "cannot be drawn" in user.window.k_controls.construct.toolTip()

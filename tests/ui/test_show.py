@@ -43,7 +43,7 @@ def show(act):
         return window
 
     embedded.new_window = driven
-    gemviz.show(X, X[:, 0] > 0)
+    gemviz.show(X, X[:, 0] > 0, k=3)
 
 def run_trials(window, monte_carlo):
     if monte_carlo.current is None:
@@ -78,8 +78,8 @@ def shown(qtbot, monkeypatch, tmp_path):
         windows[-1].show()
         return windows[-1]
 
-    def show(X, y):
-        gemviz.show(X, y)
+    def show(X, y, **options):
+        gemviz.show(X, y, **options)
         user = User(qtbot, windows[-1])
         user.settle()
         return user
@@ -117,8 +117,8 @@ def test_a_host_application_gets_two_windows_and_keeps_its_hooks(shown):
     hooks = sys.excepthook, signal.getsignal(signal.SIGINT)
     frame = pd.DataFrame(X[:, :2], columns=["mass", "length"]).astype("Float64")
     frame.loc[4, "mass"] = pd.NA
-    first = shown(frame, pd.Series(np.array(["NA", "na"])[Y], name="kind"))
-    second = shown(X[:, :2].tolist(), (2 * Y - 1).tolist())
+    first = shown(frame, pd.Series(np.array(["NA", "na"])[Y], name="kind"), k=3)
+    second = shown(X[:, :2].tolist(), (2 * Y - 1).tolist(), risk=0.2)
     assert first.points.feature_names == ("mass", "length")
     assert first.points.class_names == ("NA", "na")
     filled = X[:, :2].copy()
@@ -155,8 +155,16 @@ def test_a_frame_may_have_words_gaps_and_categories(shown):
     assert user.window.commands["Point"].isChecked()
 
 
+@pytest.mark.parametrize("features", [1, 2])
+def test_the_risk_is_asked_for_unless_it_was_given(shown, features):
+    user = shown(X[:, :features], Y)
+    assert user.workspace.fitting.result is None
+    user.confirm_columns()
+    assert (len(user.points), user.document.recipe.risk) == (30, 0.05)
+
+
 def test_infinity_is_a_gap_as_in_a_file(shown):
-    user = shown(np.vstack((X[:, :2], [1, np.inf])), [*Y, 0])
+    user = shown(np.vstack((X[:, :2], [1, np.inf])), [*Y, 0], k=3)
     assert np.isfinite(user.points.X).all()
     assert user.window.notice.text.text() == "Filled in 1 row with a missing value: line 31."
 
@@ -164,10 +172,9 @@ def test_infinity_is_a_gap_as_in_a_file(shown):
 @pytest.mark.parametrize(
     ("X", "y", "message"),
     [
-        (X[:, :1], Y, "at least 2 features, got 1"),
         (X[:, 0], Y, r"shape \(rows, features\)"),
         (X, Y[1:], r"y must have shape \(30,\)"),
-        ([["a", "b"]], [0], "words that hardly repeat"),
+        ([["a", "b"]], [0], "only ids, dates, copies of the label or free text"),
         ([[1j, 2]], [0], "real numbers"),
         ([[1, 2], [3]], [0, 1], r"shape \(rows, features\)"),
         ([[1, 3], [1, 2]], [None, None], "a row with a label"),
@@ -182,7 +189,7 @@ def test_unusable_arrays_are_refused(shown, X, y, message):
 def test_without_a_display_or_a_running_application_it_raises(shown, monkeypatch):
     for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
         monkeypatch.delenv(name, raising=False)
-    assert len(shown(X[:, :2], Y).points) == 30
+    assert len(shown(X[:, :2], Y, k=3).points) == 30
     monkeypatch.setattr(embedded, "has_application", lambda: False)
     with pytest.raises(RuntimeError, match="no display"):
         shown(X, Y)

@@ -6,6 +6,8 @@ from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
+from gemviz.ui.dialogs.columns import ColumnsDialog
+
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 
@@ -104,6 +106,16 @@ class User:
     def answer(self, text):
         buttons = self.dialog(QMessageBox).buttons()
         self.push(next(button for button in buttons if button.text() == text))
+
+    def confirm_columns(self):
+        """Take what the opening dialog proposes."""
+        dialog = self.dialog(ColumnsDialog)
+        self.settle()
+        assert dialog.ok.isEnabled(), dialog.summary.text()
+        self.push(dialog.ok)
+        self.settle()
+        with self.qtbot.waitActive(self.window):
+            self.window.activateWindow()
 
     def pick_file(self, path):
         dialog = self.dialog(QFileDialog)

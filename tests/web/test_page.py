@@ -57,9 +57,10 @@ def test_the_colours_are_the_answers(reader, kind, classes, dark):
     meanings = {palette.tint(colour): label for label, colour in enumerate(palette.classes)}
     meanings[palette.unknown] = UNKNOWN
     shares, seen = np.random.default_rng(1).uniform((0.1, 0.02), (0.97, 0.9), (1500, 2)), set()
-    for k in (1, 4, 8):
+    for k in (1, 3, 8):
         slide_to(reader, k)
-        model = kind(k=k).fit(X, y)
+        # Any k but the model's own is picked by looking.
+        model = kind(k=k, any_k=k != 3).fit(X, y)
         assert np.isclose(
             float(re.search(r"[\d.]+", reader["#headline"].text)[0]), 100 * model.bound_, atol=0.1
         )
