@@ -9,6 +9,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QMessageBox
 
 from gemviz.analysis.scores import GIVEN_SCORES
@@ -17,12 +18,14 @@ from gemviz.cli.main import main
 from gemviz.cli.output import NO_GUARANTEE
 from gemviz.files.exports import json_text
 from gemviz.model.data.prepared import SPREAD_AXIS
+from gemviz.model.holdout.method import HoldOut
 from gemviz.model.work import completed
 from gemviz.state.figures import PLOTS, TCM_CHARTS, FigureOptions
 from gemviz.ui.dialogs.columns import ALL_FEATURES, SCORES, ColumnsDialog
 from gemviz.ui.dialogs.goal import EACH_CLASS
 from gemviz.ui.export.report import continued_lines
 from gemviz.web.page import page_html
+from tests.driving import generate
 from tests.ui.tables import drifting, patients, scored, shop, wards, written
 from tests.ui.test_export import renderer_of, text_in
 
@@ -254,6 +257,19 @@ def test_a_report_lists_every_feature_and_its_command_can_be_pasted(qapp, tmp_pa
     script = f'gemviz() {{ "{sys.executable}" -m gemviz "$@"; }}\n{command} -o again.json'
     subprocess.run(["sh", "-c", script], cwd=tmp_path, check=True, capture_output=True)
     assert (tmp_path / "again.json").read_text() == (tmp_path / "first.json").read_text()
+
+
+def test_contours_survive_a_change_in_the_number_of_classes(user):
+    user.workspace.loader.choose_method(HoldOut())
+    user.settle()
+    contours = user.canvas.contours
+    for mechanism in ("flower", "moons"):
+        # The last scorer's samples still stand in, since no event has been handled.
+        generate(user.workspace, mechanism, 200, k=5)
+        image = QImage(50, 50, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            contours.paint(painter)
+        user.settle()
 
 
 def test_a_word_longer_than_a_line_is_continued():

@@ -206,19 +206,28 @@ class ContourItem(FieldItem):
     def __init__(self, box: pg.ViewBox) -> None:
         super().__init__(box, depth=-18, cell_sizes=(14, 4))
         self._leads: Field | None = None
+        # An earlier scorer's samples keep their own leads, since it may have had other classes.
+        self._stand_in: tuple[object, Field | None] = None, None
         self._traced: tuple[tuple[object, ...], list[QPainterPath]] = (), []
 
     def show_contours(self, scores: Field | None, leads: Field | None) -> None:
+        if scores != self._field:
+            self._stand_in = self._sampled, self._leads_of_samples()
         self._leads = leads
         self.show_field(scores, None)
 
+    def _leads_of_samples(self) -> Field | None:
+        samples, leads = self._stand_in
+        return leads if samples is self._sampled else self._leads
+
     def paint(self, painter: QPainter, *_: object) -> None:
-        if not (self._sampled and self._leads):
+        leads = self._leads_of_samples()
+        if not (self._sampled and leads):
             return
         scores, made_for = self._sampled
-        traced, wanted = self._traced[0], (self._sampled, self._leads, self.frame)
+        traced, wanted = self._traced[0], (self._sampled, leads, self.frame)
         if len(traced) == 0 or any(map(operator.is_not, traced, wanted)):
-            self._traced = wanted, self._trace(scores, made_for, self._leads)
+            self._traced = wanted, self._trace(scores, made_for, leads)
         for label, path in enumerate(self._traced[1]):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.fillPath(path, self.theme.fill(label))
