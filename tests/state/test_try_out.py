@@ -108,6 +108,8 @@ def test_a_second_table_that_does_not_match_is_refused(three_classes, tmp_path, 
 
 
 def test_a_class_that_is_not_known_is_named_and_not_drawn(three_classes, tmp_path):
+    three_classes.document.prepare("Classes", positive=None)
+    three_classes.jobs.finish()
     judged = []
     three_classes.try_out.judged.connect(lambda _path, classified: judged.append(classified))
     assert try_table(three_classes, tmp_path, "x,y,label\n1,2,dog\n3,4,dgo\n") == (None, [])

@@ -264,7 +264,9 @@ class Shaker:
             edited = self.add_a_point()
             self.settle()
             back = store.read(self.path)
-            assert back.data.dataset.same_rows(saved.data.dataset)
+            # Only the columns in use are saved.
+            assert back.data.rows.same_rows(saved.data.rows)
+            assert len(back.data.dataset) == len(saved.data.dataset)
             assert back.recipe == saved.recipe
             assert len(back.parts["lesson"].steps) == len(saved.parts["lesson"].steps)
             assert store.modified or not edited

@@ -187,6 +187,7 @@ def test_classifying_a_file(user, tmp_path):
 
 def test_a_document_keeps_the_whole_table(user, tmp_path):
     user.choose("Palmer penguins: three species")
+    user.choose("Save All Columns")
     user.choose("Add")
     user.click((45, 17))
     save_as(user, tmp_path / "penguins.gemviz")
