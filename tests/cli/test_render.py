@@ -80,7 +80,6 @@ def test_animates_the_replay_and_the_histogram(qapp, tmp_path, options, frames):
         ("a.gif", ["--trials", "9"], 2, "only with --animation histogram"),
         ("a.gif", ["--animation", "histogram", "--trials", "0"], 2, "from 1 to 100000"),
         ("a.png", ["-k", "400"], 2, "from 1 to 399"),
-        ("a.png", ["--features", "x"], 2, "at least 2 features"),
         ("gone/a.pdf", [], 1, "its folder does not exist"),
     ],
 )
@@ -95,3 +94,8 @@ def test_names_missing_libraries(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(display, "missing_libraries", lambda plugin: ["libEGL.so.1"])
     assert render(tmp_path / "a.png") == 1
     assert "sudo apt install libegl1" in capsys.readouterr().err
+
+
+def test_one_feature_is_spread_on_an_axis_that_says_so(qapp, tmp_path):
+    assert render(tmp_path / "a.svg", "--features", "x") == 0
+    assert "random spread" in (tmp_path / "a.svg").read_text()

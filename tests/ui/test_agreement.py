@@ -102,15 +102,24 @@ def badge_tips(user):
     return caveats.text() * caveats.urgent
 
 
-def check_fit(user, report, text):
+def check_fit(user, command, *words):
     result = user.workspace.fitting.result
+    code = NO_GUARANTEE if result.guarantee.withheld else 0
+    report, text = command(*words, "--json", code=code), command(*words, code=code)
     assert report == as_json(result.fields())
     statement = user.guarantee.headline.accessibleDescription()
-    assert statement.partition(" label.")[0] in text
-    shown = re.search(r"at most (?:about )?([\d.]+)%", statement)[1]
-    assert 0 <= float(shown) - 100 * report["guarantee"]["bound"] < 0.1
+    assert statement.partition(". ")[0] in " ".join(text.split())
+    panel = badge_tips(user)
+    if result.guarantee.withheld:
+        assert user.guarantee.headline.text() == "No guarantee"
+        (note,) = user.guarantee.law_chart.curves.figures
+        assert note.text == " ".join(report["guarantee"]["withheld"])
+        panel = user.guarantee.caveats.explanation
+    else:
+        shown = re.search(r"at most (?:about )?([\d.]+)%", statement)[1]
+        assert 0 <= float(shown) - 100 * report["guarantee"]["bound"] < 0.1
     figure = text_in(completed(renderer_of(user).file(FigureOptions(CANVAS, "svg", 900, 600))))
-    for place in (badge_tips(user), figure, text):
+    for place in (panel, figure, text):
         assert [c for c in report["caveats"] if c["text"] not in " ".join(place.split())] == []
     assert bool(badge_tips(user)) == bool(report["caveats"])
     return {caveat["name"] for caveat in report["caveats"]}
@@ -132,7 +141,7 @@ def test_both_find_the_same(user, command, tmp_path):
         workspace.loader.use_choice(ColumnChoice(dataset, recipe.preparation, recipe=recipe))
         user.settle()
         fit = "fit", table, *columns, *flags
-        seen |= check_fit(user, command(*fit, "--json"), command(*fit))
+        seen |= check_fit(user, command, *fit)
         if recipe.preparation.shuffle_seed is None and not recipe.preparation.standardised:
             check_tcm(user, command("tcm", table, *columns, "--json"))
 
@@ -147,7 +156,7 @@ def test_both_find_the_same(user, command, tmp_path):
         workspace.store.save(saved)
         user.settle()
 
-        seen |= check_fit(user, command("fit", saved, "--json"), command("fit", saved))
+        seen |= check_fit(user, command, "fit", saved)
         check_tcm(user, command("tcm", saved, "--json"))
         trials = "--trials", 3, "--seed", case, *["--source", "splits"] * splits
         result = workspace.monte_carlo.current.result(document.recipe)
@@ -165,12 +174,6 @@ def test_both_say_that_a_drifting_order_is_not_random(user, command):
     path = next(sample.path for sample in SAMPLES if sample.name == "drift")
     user.window.files.open_path(path)
     user.confirm_columns()
-    report = command("fit", path, "--json", code=NO_GUARANTEE)
-    assert report == as_json(user.workspace.fitting.result.fields())
-    (reason,) = report["guarantee"]["withheld"]
-    assert "order_not_random" in {caveat["name"] for caveat in report["caveats"]}
-    figure = text_in(completed(renderer_of(user).file(FigureOptions(CANVAS, "svg", 900, 600))))
-    (note,) = user.guarantee.law_chart.curves.figures
-    for place in (note.text, figure, command("fit", path, code=NO_GUARANTEE)):
-        assert reason in " ".join(place.split())
+    assert "order_not_random" in check_fit(user, command, "fit", path)
+    assert user.workspace.fitting.result.guarantee.withheld
     check_tcm(user, command("tcm", path, "--json"))
