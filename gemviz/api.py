@@ -96,7 +96,7 @@ class Certified:
             write_atomically(self._output(path), model_bytes(self._result.model))
 
     def report(self, path: FilePath) -> None:
-        """Write the one-page report as PDF. It needs no display."""
+        """Write the report as PDF. It needs no display."""
         # A process starts Qt only once, and after that without a display, `show` could not work.
         with _usual_errors(), Workers(1) as worker:
             check_offscreen()
@@ -190,7 +190,7 @@ def show(X: ArrayLike, y: ArrayLike, model: Any = None, **options: Any) -> None:
     `%gui qt`, or in a program that has made its own QApplication.
 
     Args:
-        X: A data frame or an array of shape (N, d), with d ≥ 2. It may have words and gaps.
+        X: A data frame or an array of shape (N, d). It may have words and gaps.
         y: Labels of any kind, shape (N,). Rows without one are skipped.
         model: A `GEMClassifier`, or a `HoldOutClassifier` with the default learner, that was
             fitted to these rows. The window fits it again, to all features, and asks nothing.

@@ -1,4 +1,4 @@
-"""The one-page report of a fit, as headed paragraphs of plain text."""
+"""The report of a fit, as headed paragraphs of plain text."""
 
 import hashlib
 import shlex

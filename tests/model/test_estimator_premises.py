@@ -241,7 +241,7 @@ def test_the_rows_are_repaired_for_a_users_own_learner_or_view(model, table):
 @pytest.mark.parametrize("model", OWN)
 def test_a_users_own_learner_or_view_declines_and_is_asked_about_a_serial_number(model):
     X, y = made(claims)
-    with pytest.raises(ValueError, match='would be false if .* read "claim_no": serial'):
+    with pytest.raises(ValueError, match=r'would be false if .* read "claim_no": serial'):
         clone(model).fit(X, y)
     model = clone(model).set_params(features=["a", "b", "c"]).fit(X, y)
     with pytest.warns(UserWarning, match='600 of 600 are unfamiliar in "a"'):
