@@ -1,8 +1,8 @@
 """What the checks of the premises add to a large table."""
 
 import numpy as np
-
 from gemviz.analysis.caveats import caveats_of
+
 from gemviz.model.data.frames import columns_of
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.roles import dataset_of_columns
