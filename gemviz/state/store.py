@@ -155,6 +155,8 @@ class DocumentStore:
             return self._state.decoded(data, saved.recipe, saved.window, saved.learned)
 
     def restore(self, snapshot: Snapshot) -> None:
+        """Take what `read` gave. The document may be the only copy of its columns, so all stay."""
+        self._columns.keep_all(data.dataset for data in _all_data(snapshot))
         self._state.restore(snapshot)
 
     def open(self, path: Path) -> None:
@@ -248,8 +250,6 @@ class DocumentStore:
                 return
 
             def take() -> None:
-                # The document may be the only copy of its columns.
-                self._columns.keep_all(data.dataset for data in _all_data(snapshot))
                 self.restore(snapshot)
                 opened(stamp)
 

@@ -269,10 +269,12 @@ def test_standardising_on_the_fitted_rows_is_said_to_be_approximate():
         GEMClassifier(6, ladder="balls", standardise=True),
         GEMClassifier(6, ladder="balls", standardise=True, set_aside=0),
         GEMClassifier(6, view="learned"),
-        GEMClassifier(6, view=reading_numbers(PCA(2)), standardise=True),
+        GEMClassifier(6, view=reading_numbers(PCA(2)), standardise=True, features=["a", "b", "c"]),
         HoldOutClassifier(),
         HoldOutClassifier(risk={"yes": 0.2, "no": 0.2}),
-        HoldOutClassifier(reading_numbers(LogisticRegression()), risk={"yes": 0.2}),
+        HoldOutClassifier(
+            reading_numbers(LogisticRegression()), risk={"yes": 0.2}, features=["a", "b", "c"]
+        ),
     ],
 )
 @pytest.mark.parametrize("grouped", [False, True])

@@ -104,7 +104,7 @@ def copied_rows(X: Floats, y: Ints) -> Mask:
     # Chance repeats fewer rows than it puts one step apart. The factor allows for small counts.
     if fine and repeated <= 2 * _count_one_step_apart(distinct, fine[0]):
         fine = []
-    elif not fine and _repeats_stand_alone(distinct, is_suspect[~copies]):
+    elif _repeats_stand_alone(distinct, is_suspect[~copies]):
         fine = list(range(X.shape[1]))
     has_one_label = np.bincount(features[first])[features] == 1
     has_fine_value = (np.nan_to_num(X[suspects][:, fine]) != 0).any(axis=1)
