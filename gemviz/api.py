@@ -44,9 +44,9 @@ from gemviz.files.models import model_bytes
 from gemviz.files.tables.reader import read_table
 from gemviz.files.writing import write_atomically
 from gemviz.model.arrays import as_count
-from gemviz.model.certified import Checked
-from gemviz.model.gem.method import Gem
-from gemviz.model.method import Method
+from gemviz.model.deployment.certified import Checked
+from gemviz.model.methods.base import Method
+from gemviz.model.methods.gem.method import Gem
 from gemviz.model.validation.trials import MOST_TRIALS
 from gemviz.model.work import completed
 from gemviz.state.loading import ColumnChoice, drawable, needs_a_look

@@ -2,9 +2,10 @@
 
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.population import Population
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.state.edits import Replace
 
 

@@ -1,6 +1,6 @@
 """Monte Carlo and cross-validation run to their ends by the model alone, to compare with."""
 
-from gemviz.model.crossval.run import cross_validating
+from gemviz.model.validation.crossval import cross_validating
 from gemviz.model.validation.trials import TrialRun, Trials
 from gemviz.model.work import completed
 

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 import gemviz
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import IntervalSource
 from gemviz.model.validation.trials import TrialRun
 

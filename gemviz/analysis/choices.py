@@ -14,13 +14,14 @@ from gemviz.files.documents import SavedWork
 from gemviz.files.tables.labels import label_candidates
 from gemviz.files.tables.table import Table, dataset_of
 from gemviz.model.arrays import MOST_LABELS
-from gemviz.model.caveats import group_question, one_class_problem
 from gemviz.model.data.dataset import Dataset, no_such_column
-from gemviz.model.data.notes import notes_of
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.method import Method
-from gemviz.model.recipe import METHODS, Recipe, usual_method
+from gemviz.model.methods.base import Method
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.methods.registry import METHODS, usual_method
+from gemviz.model.statements.caveats import group_question, one_class_problem
+from gemviz.model.statements.notes import notes_of
 from gemviz.model.wording import folded, joined, listed_names, quoted
 
 USUAL_RISK = 0.05
@@ -227,11 +228,11 @@ def _settled(dataset: Dataset, recipe: Recipe, choices: Choices, notes: list[str
         # `check_goal` refuses a k that is out of range, once it can say what the range is.
         recipe = recipe.with_k(max(choices.k, 1))
     recipe = replace(recipe, **choices.given("risk", "class_risks", "confidence", "any_k"))
-    if choices.set_aside == 0 and (recipe.preparation.view or recipe.method.usual_share):
+    if choices.set_aside == 0 and (recipe.preparation.view or recipe.method.default_set_aside):
         learner = "A learned view" if recipe.preparation.view else f"--method {recipe.method.name}"
         advice = "" if recipe.preparation.view else " GEM does without: add --method gem."
         raise UsageError(f"{learner} needs rows set aside, so their share cannot be 0.{advice}")
-    data = Prepared(dataset, recipe.preparation, recipe.method.usual_share)
+    data = Prepared(dataset, recipe.preparation, recipe.method.default_set_aside)
     if choices.scores is not None:
         notes.append(scores_note(data))
     return Settled(data, recipe, (*notes, *notes_of(data)), choices)

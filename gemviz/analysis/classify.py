@@ -14,12 +14,12 @@ from gemviz.files.exports import csv_text, name_cell, quoted_cell, text_cell
 from gemviz.files.tables.table import Table
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Ints
-from gemviz.model.by_class import limit
-from gemviz.model.certified import NO_ANSWER, CertifiedModel, Checked, unlike
 from gemviz.model.data.cells import is_number, is_plain_number, is_word, unmarked
 from gemviz.model.data.columns import Column
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import feature_of
+from gemviz.model.deployment.certified import NO_ANSWER, CertifiedModel, Checked, unlike
+from gemviz.model.statements.guarantee import limit
 from gemviz.model.wording import (
     counted,
     joined,

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from gemviz.analysis.failures import reporting_failure
 from gemviz.errors import UsageError, UserError
 from gemviz.files.exports import csv_text, text_cell
-from gemviz.model.caveats import EDITED, STANDARDISED, Caveat, caveat_fields, of_ties
-from gemviz.model.crossval.folds import FOLDS, Counts, CrossValidation, Protocol, Score
-from gemviz.model.crossval.run import cross_validating
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import EDITED, STANDARDISED, Caveat, caveat_fields, of_ties
+from gemviz.model.validation.crossval import cross_validating
+from gemviz.model.validation.folds import FOLDS, Counts, CrossValidation, Protocol, Score
 from gemviz.model.wording import listed, quoted
 from gemviz.model.work import PATIENCE, Work, in_thread
 
@@ -220,7 +220,7 @@ def cross_validation(
     """
     preparation = replace(recipe.preparation, shuffle_seed=None, keep_order=True)
     data = yield from in_thread(
-        lambda: Prepared(rows_to_fold(dataset), preparation, recipe.method.usual_share)
+        lambda: Prepared(rows_to_fold(dataset), preparation, recipe.method.default_set_aside)
     )
     # The rows of one group must not be on both sides of a fold.
     rows = data.labelled.taken(data.file_order)

@@ -7,17 +7,23 @@ from typing import Any
 
 from gemviz.analysis.failures import reporting_failure
 from gemviz.errors import TableError, UserError
-from gemviz.model.arrays import Floats, Ints
-from gemviz.model.by_class import (
-    ABOUT_CERTIFICATE,
-    ClassLine,
-    class_lines,
-    class_warning,
-    despite_ties,
-    overall_lines,
-    worst_class,
-)
-from gemviz.model.caveats import (
+from gemviz.model.arrays import UNKNOWN, Floats, Ints
+from gemviz.model.data.classes import find_class
+from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.preparation import rows_for_n
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.scaling import Scaling
+from gemviz.model.deployment.batch import Intake
+from gemviz.model.deployment.certified import CertifiedModel, Promise
+from gemviz.model.guarantee.certificate import Certificate, certificate_of
+from gemviz.model.guarantee.law import LARGEST_N, smallest_n
+from gemviz.model.methods.base import Fitter, Method
+from gemviz.model.methods.classifier import Classifier, ClassRiskFit
+from gemviz.model.methods.coverage import BoxCoverage, Coverage, answers_at, unknown_share
+from gemviz.model.methods.gem.classifier import GemFit
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.methods.region import Region
+from gemviz.model.statements.caveats import (
     STANDARDISED,
     Caveat,
     caveat_fields,
@@ -25,28 +31,20 @@ from gemviz.model.caveats import (
     caveats_of,
     of_ties,
 )
-from gemviz.model.certificate import Certificate, certificate_of
-from gemviz.model.certified import CertifiedModel, Promise
-from gemviz.model.data.classes import find_class
-from gemviz.model.data.dataset import Dataset
-from gemviz.model.data.intake import Intake
-from gemviz.model.data.partition import rows_for_n
-from gemviz.model.data.prepared import Prepared
-from gemviz.model.gem.classifier import UNKNOWN, GemFit
-from gemviz.model.gem.coverage import BoxCoverage, Coverage, answers_at, unknown_share
-from gemviz.model.gem.region import Region
-from gemviz.model.guarantee import (
+from gemviz.model.statements.guarantee import (
+    ABOUT_CERTIFICATE,
+    ClassLine,
     Guarantee,
     answered_statement,
+    class_lines,
+    class_warning,
+    despite_ties,
     guarantee_by_class,
     guarantee_of,
+    overall_lines,
     unknown_statement,
+    worst_class,
 )
-from gemviz.model.holdout.class_risks import ClassRiskFit
-from gemviz.model.law import LARGEST_N, smallest_n
-from gemviz.model.method import Classifier, Fitter, Method
-from gemviz.model.recipe import Recipe
-from gemviz.model.scaling import Scaling
 from gemviz.model.wording import counted, exact_percent, joined, rough_percent
 from gemviz.model.work import Work, completed, stepped_in_thread
 
@@ -87,7 +85,7 @@ class FitResult:
         if self.by_class:
             return self.by_class.certificate(self.points.y, self._of_fitted(self.deciding))
         return certificate_of(
-            self.fit,
+            self.fit.support,
             self.points.y,
             self._of_fitted(self.deciding),
             self.points.class_names,
@@ -319,9 +317,13 @@ class Fitting:
         earlier: "Fitting | None" = None,
         caveats: tuple[Caveat, ...] | None = None,
     ) -> None:
-        self.data, self.method, self._caveats = data.under(method), method, caveats
+        self.data, self.method, self._caveats = (
+            data.with_default_set_aside(method.default_set_aside),
+            method,
+            caveats,
+        )
         data, same = self.data, earlier if earlier and earlier.suits(data, method) else None
-        scaling = data.scaling if method.heeds_scale else None
+        scaling = data.scaling if method.depends_on_scale else None
         self._X: Floats = data.X if scaling else data.points.X
         self._fitters: dict[bool, Fitter]
         self._scaling: Scaling | None
@@ -339,7 +341,10 @@ class Fitting:
         self._of_box = BoxCoverage(data.points.X)
 
     def suits(self, data: Prepared, method: Method) -> bool:
-        return method == self.method and data.under(method) is self.data
+        return (
+            method == self.method
+            and data.with_default_set_aside(method.default_set_aside) is self.data
+        )
 
     def another(self) -> "Fitting":
         """Return one that shares this one's work, and may run between its steps."""
@@ -358,8 +363,8 @@ class Fitting:
     def _fitter(self, recipe: Recipe) -> Fitter:
         balanced = recipe.goes_by_class
         if balanced not in self._fitters:
-            self._fitters[balanced] = self.data.partition.fitter(
-                self.method,
+            self._fitters[balanced] = self.method.fitter_for(
+                self.data.partition,
                 self._X,
                 self.data.points.y,
                 self._earlier,
@@ -382,7 +387,7 @@ class Fitting:
             if fit.tied:
                 X, y = self._X[self.data.partition.rows], self.data.fitted_points.y
                 rests = yield from self.method.rests_on_support(fit, X, y)
-        fit = self.method.in_own_units(fit, self._scaling) if self._scaling else fit
+        fit = self.method.in_original_units(fit, self._scaling) if self._scaling else fit
         return replace((yield from self.described(fit, recipe, by_class)), rests_on_support=rests)
 
     def _fit_by_class(self, fitter: Fitter, recipe: Recipe) -> ClassRiskFit:

@@ -12,7 +12,8 @@ from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Re
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import as_count, as_probability
 from gemviz.model.data.frames import columns_of, group_column, label_column
-from gemviz.model.recipe import METHOD_OPTIONS, check_one_goal
+from gemviz.model.methods.recipe import check_one_goal
+from gemviz.model.methods.registry import METHOD_OPTIONS
 
 READING_KEYWORDS = tuple(field.name for field in fields(Reading))
 _AS_IN_CHOICES = ("method", "k", "risk", "confidence", "any_k", "set_aside", "view")

@@ -11,8 +11,8 @@ from gemviz.errors import TableError
 from gemviz.files.tables.table import Table
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.batch import refutation_by_labels
 from gemviz.model.data.prepared import Prepared
+from gemviz.model.deployment.batch import refutation_by_labels
 from gemviz.model.validation.sources import SmoothedPoints
 from gemviz.model.wording import counted, joined, listed_names, quoted, three_digit_percent
 

@@ -13,12 +13,12 @@ from gemviz.files.tables.matching import TrainingColumns, match_features
 from gemviz.files.tables.reading import GUESSED, NO_HEADER, Reading
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import Floats, Mask
-from gemviz.model.batch import Batch
-from gemviz.model.certified import CertifiedModel, Checked
 from gemviz.model.data.columns import NO_CLASS, Column
-from gemviz.model.data.notes import filled_note, missing_value_note
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import UNSEEN, Schema, spelled_as
+from gemviz.model.deployment.batch import Batch
+from gemviz.model.deployment.certified import CertifiedModel, Checked
+from gemviz.model.statements.notes import filled_note, missing_value_note
 from gemviz.model.wording import counted, folded, listed_names
 
 

@@ -13,16 +13,23 @@ from gemviz.analysis.failures import reporting_failure
 from gemviz.errors import UserError
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import MOST_LABELS, Floats, Ints, Mask, as_count
-from gemviz.model.caveats import Caveat, caveat_fields, caveat_texts, of_hand_edits, of_order
 from gemviz.model.data.dataset import Dataset
-from gemviz.model.data.notes import missing_value_note
+from gemviz.model.data.order import labels_come_in_blocks, shuffled_order
 from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.scaling import Scaling
 from gemviz.model.data.schema import check_numbers, feature_of
-from gemviz.model.scaling import Scaling
+from gemviz.model.statements.caveats import (
+    Caveat,
+    caveat_fields,
+    caveat_texts,
+    of_hand_edits,
+    of_order,
+)
+from gemviz.model.statements.notes import missing_value_note
+from gemviz.model.tcm.martingale import ALARM, alarm_step
 from gemviz.model.tcm.measures import MEASURES, Measure, MeasureInfo
+from gemviz.model.tcm.measures.base import Ranking, rank_newcomer
 from gemviz.model.tcm.online import OnlineTcm, run_tcm
-from gemviz.model.tcm.order import ALARM, alarm_step, labels_come_in_blocks, shuffled_order
-from gemviz.model.tcm.ranking import Ranking, rank_newcomer
 from gemviz.model.tcm.run import TcmRun, error_band
 from gemviz.model.tcm.value_models import MODELS
 from gemviz.model.tcm.values import ValueRun, run_value_tcm

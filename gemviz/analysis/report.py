@@ -11,9 +11,9 @@ from gemviz.analysis.scores import GIVEN_SCORES
 from gemviz.files.documents import SUFFIX
 from gemviz.files.exports import points_csv
 from gemviz.model.data.dataset import Dataset
-from gemviz.model.data.notes import notes_of
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.guarantee import ASSUMPTIONS
+from gemviz.model.statements.guarantee import ASSUMPTIONS
+from gemviz.model.statements.notes import notes_of
 from gemviz.model.wording import (
     counted,
     exact_percent,

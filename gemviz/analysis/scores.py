@@ -11,8 +11,8 @@ from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.roles import heading_words
-from gemviz.model.holdout.given import GIVEN, scale_of
-from gemviz.model.holdout.method import HoldOut
+from gemviz.model.methods.holdout.learners import GIVEN, scale_of
+from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.model.wording import counted, listed, listed_names, quoted
 
 GIVEN_SCORES = HoldOut(GIVEN)

@@ -12,16 +12,17 @@ import numpy as np
 from gemviz.analysis.failures import reporting_failure
 from gemviz.errors import UsageError
 from gemviz.model.arrays import Floats
-from gemviz.model.caveats import Caveat, caveat_fields, caveats_of, of_ties
-from gemviz.model.certificate import class_bounds
 from gemviz.model.data.dataset import Dataset, numbered
-from gemviz.model.data.partition import n_of_law
+from gemviz.model.data.population import Population
+from gemviz.model.data.preparation import n_of_law
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.law import law_name
-from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.method import Method
-from gemviz.model.recipe import Recipe
+from gemviz.model.guarantee.certificate import class_bounds
+from gemviz.model.guarantee.law import law_name
+from gemviz.model.methods.base import Method
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import Caveat, caveat_fields, caveats_of, of_ties
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import (
     IntervalSource,
     MechanismSource,
@@ -128,7 +129,7 @@ class Plan:
 
     def n_under(self, method: Method) -> int:
         """Return the N of the law."""
-        return n_of_law(self.source.n, self.set_aside or method.usual_share)
+        return n_of_law(self.source.n, self.set_aside or method.default_set_aside)
 
     def experiment(self, k: int, method: Method) -> Experiment:
         """Raises UsageError if the samples are too small for `k`."""

@@ -33,9 +33,9 @@ from gemviz.cli.output import aligned, paragraphs, progress_bar, tell, wrapped
 from gemviz.errors import UserError
 from gemviz.files.exports import json_text
 from gemviz.files.writing import write_atomically
-from gemviz.model.caveats import caveat_texts
-from gemviz.model.crossval.folds import training_size
-from gemviz.model.gem.method import Gem
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.statements.caveats import caveat_texts
+from gemviz.model.validation.folds import training_size
 from gemviz.model.wording import listed_names
 from gemviz.model.work import completed
 from gemviz.state.figures import CANVAS

@@ -13,7 +13,7 @@ from gemviz.errors import UsageError
 from gemviz.files.exports import json_pieces
 from gemviz.files.models import MODEL, model_bytes
 from gemviz.files.writing import write_atomically
-from gemviz.model.recipe import other_method
+from gemviz.model.methods.registry import other_method
 from gemviz.model.wording import counted
 
 

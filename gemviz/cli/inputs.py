@@ -16,8 +16,8 @@ from gemviz.cli.output import tell
 from gemviz.errors import UsageError, UserError
 from gemviz.files.documents import is_document, read_document
 from gemviz.files.tables.reader import read_table
-from gemviz.model.method import Method
-from gemviz.model.recipe import METHOD_OPTIONS
+from gemviz.model.methods.base import Method
+from gemviz.model.methods.registry import METHOD_OPTIONS
 
 
 def choices_of(arguments: argparse.Namespace) -> Choices:

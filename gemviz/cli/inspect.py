@@ -10,9 +10,9 @@ from gemviz.cli.output import classes_with_counts, tell, wrapped
 from gemviz.files.documents import is_document
 from gemviz.files.exports import json_text
 from gemviz.files.tables.reader import read_table
-from gemviz.model.caveats import group_question
 from gemviz.model.data.dataset import Dataset
-from gemviz.model.gem.method import Gem
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.statements.caveats import group_question
 from gemviz.model.wording import listed, listed_lines, number_name
 
 

@@ -15,7 +15,8 @@ from typing import Any
 from gemviz.analysis.choices import USUAL_RISK
 from gemviz.errors import UsageError
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
-from gemviz.model.recipe import METHODS, Recipe
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.methods.registry import METHODS
 from gemviz.model.validation.trials import MOST_TRIALS
 
 USUAL = Recipe()

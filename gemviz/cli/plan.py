@@ -4,7 +4,13 @@ import argparse
 
 from gemviz.cli.options import USUAL, add_confidence_option, probability, whole_number
 from gemviz.errors import UsageError, UserError
-from gemviz.model.law import ErrorLaw, chernoff_k, largest_k, littlestone_warmuth_bound, smallest_n
+from gemviz.model.guarantee.law import (
+    ErrorLaw,
+    chernoff_k,
+    largest_k,
+    littlestone_warmuth_bound,
+    smallest_n,
+)
 from gemviz.model.wording import counted, exact_percent, percent_rounded_up
 
 

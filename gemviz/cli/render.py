@@ -19,9 +19,9 @@ from gemviz.cli.output import NO_GUARANTEE, progress_bar, tell, wrapped
 from gemviz.errors import FigureError, UsageError
 from gemviz.files.documents import is_document
 from gemviz.files.writing import write_atomically
-from gemviz.model.caveats import caveat_texts, reasons_to_withhold
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import caveat_texts, reasons_to_withhold
 from gemviz.model.work import completed
 from gemviz.state.figures import (
     ANIMATIONS,

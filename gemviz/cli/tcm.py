@@ -25,8 +25,8 @@ from gemviz.errors import UsageError
 from gemviz.files.exports import json_text
 from gemviz.files.tables.reader import read_table
 from gemviz.files.writing import write_atomically
-from gemviz.model.caveats import caveat_texts
-from gemviz.model.gem.method import Gem
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.tcm.value_models import MODELS
 from gemviz.model.wording import joined, listed, listed_names, quoted

@@ -24,11 +24,12 @@ from gemviz.cli.options import (
 from gemviz.cli.output import paragraphs, progress_bar, tell, wrapped
 from gemviz.errors import UsageError
 from gemviz.files.exports import json_text
-from gemviz.model.caveats import caveat_texts
-from gemviz.model.gem.method import Gem
-from gemviz.model.law import law_name
-from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.recipe import Recipe
+from gemviz.model.data.population import Population
+from gemviz.model.guarantee.law import law_name
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import caveat_texts
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.work import completed
 
 USUAL_N = 200

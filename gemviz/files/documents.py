@@ -18,10 +18,12 @@ from gemviz.files.tables.limits import MOST_ROWS
 from gemviz.files.versioned import Format
 from gemviz.files.writing import write_atomically
 from gemviz.model.data.dataset import Dataset, HandEdit
+from gemviz.model.data.population import Population
 from gemviz.model.data.schema import Feature
-from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.method import Method
-from gemviz.model.recipe import METHODS, Recipe
+from gemviz.model.methods.base import Method
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.methods.registry import METHODS
+from gemviz.model.validation.mechanisms import MECHANISMS
 
 SUFFIX = ".gemviz"
 DOCUMENT = Format("gemviz", 3, "document", SUFFIX)

@@ -14,12 +14,12 @@ from gemviz.files import migrations
 from gemviz.files.documents import MOST_POINTS, is_document, restored_method, saved_method
 from gemviz.files.versioned import Format
 from gemviz.model.arrays import MOST_LABELS, as_numbers
-from gemviz.model.certified import CertifiedModel, Promise
 from gemviz.model.data.columns import Spelling, ValueType
 from gemviz.model.data.encoding import Encoding, View
 from gemviz.model.data.familiar import Familiar
-from gemviz.model.data.intake import Intake
 from gemviz.model.data.schema import Feature, Schema
+from gemviz.model.deployment.batch import Intake
+from gemviz.model.deployment.certified import CertifiedModel, Promise
 from gemviz.version import __version__
 
 MODEL = Format("gemviz-model", 2, "model", ".json")

@@ -3,13 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from gemviz.model.certificate import Certificate, compression_bound
-from gemviz.model.gem.chain import fit_gem
-from gemviz.model.gem.classifier import UNKNOWN, GemFit
-from gemviz.model.gem.program import SolverError
-from gemviz.model.gem.region import Region
-from gemviz.model.law import ErrorLaw, chernoff_k, largest_k, littlestone_warmuth_bound, smallest_n
-from gemviz.model.scorers import neg_unanswered_share, neg_wrong_share
+from gemviz.model.arrays import UNKNOWN
+from gemviz.model.estimators.scorers import neg_unanswered_share, neg_wrong_share
+from gemviz.model.guarantee.certificate import Certificate, compression_bound
+from gemviz.model.guarantee.law import (
+    ErrorLaw,
+    chernoff_k,
+    largest_k,
+    littlestone_warmuth_bound,
+    smallest_n,
+)
+from gemviz.model.methods.gem.chain import fit_gem
+from gemviz.model.methods.gem.classifier import GemFit
+from gemviz.model.methods.gem.program import SolverError
+from gemviz.model.methods.region import Region
+from gemviz.model.statements import summaries  # noqa: F401 (it registers what notebooks show)
 from gemviz.model.tcm.measures import (
     ClassifierMargin,
     Measure,
@@ -23,8 +31,8 @@ from gemviz.model.tcm.run import TcmRun
 from gemviz.model.tcm.values import ValueRun, run_value_tcm
 
 if TYPE_CHECKING:
-    from gemviz.model.gem.estimator import GEMClassifier
-    from gemviz.model.holdout.estimator import HoldOutClassifier
+    from gemviz.model.estimators.gem import GEMClassifier
+    from gemviz.model.estimators.holdout import HoldOutClassifier
 
 __all__ = [
     "UNKNOWN",
@@ -59,8 +67,9 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     """Import an estimator on first use, since scikit-learn takes over a second to load."""
-    if package := {"GEMClassifier": "gem", "HoldOutClassifier": "holdout"}.get(name):
-        return getattr(import_module(f"gemviz.model.{package}.estimator"), name)
+    modules = {"GEMClassifier": "gem", "HoldOutClassifier": "holdout"}
+    if name in modules:
+        return getattr(import_module(f"gemviz.model.estimators.base.{modules[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -142,3 +142,9 @@ def frozen_copy(array: NDArray[Scalar]) -> NDArray[Scalar]:
     copy = array.copy()
     copy.flags.writeable = False
     return copy
+
+
+UNKNOWN = -1
+
+# Points nearer than this coincide: a region between them would overflow.
+TWIN_DISTANCE = 1e-50

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.law import ErrorLaw, SplitLaw
+from gemviz.model.guarantee.law import ErrorLaw, SplitLaw
 
 BINS = 36
 

@@ -2,8 +2,9 @@
 
 import math
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import ROUND_CEILING, Context, Decimal
+from functools import singledispatch
 from typing import Any
 
 MOST_LISTED = 8
@@ -102,8 +103,12 @@ def three_digit_percent(share: float) -> str:
     return f"{Decimal(f'{share:.{digits}g}').scaleb(2).normalize():f}%"
 
 
+@singledispatch
+def summary(result: object) -> Iterator[str]:
+    """Yield lines, of which some may be empty. `statements/summaries.py` has those of each type."""
+    raise NotImplementedError
+
+
 def display_in_words(result: object, printer: Any, _cycle: bool) -> None:
     """As a class's `_repr_pretty_`, this has IPython and Jupyter display its summary."""
-    from gemviz.model.summaries import summary
-
     printer.text("\n".join(filter(None, summary(result))))

@@ -9,7 +9,7 @@ import numpy as np
 
 from gemviz.analysis.fit import FitResult, Fitting
 from gemviz.analysis.replay import TcmResult
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
 from gemviz.model.wording import counted, percent_rounded_up, rough_percent
 from gemviz.model.work import Work, reporting
 from gemviz.state.captions import FigureText, no_guarantee, scene_text, tcm_text

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
-from gemviz.model.by_class import every_class
-from gemviz.model.caveats import Caveat, caveat_texts
-from gemviz.model.guarantee import Guarantee
-from gemviz.model.law import ErrorLaw
-from gemviz.model.recipe import Recipe
+from gemviz.model.guarantee.law import ErrorLaw
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import Caveat, caveat_texts
+from gemviz.model.statements.guarantee import Guarantee, every_class
 from gemviz.model.validation.verdict import ABOUT_CONTROL
 from gemviz.model.wording import (
     counted,

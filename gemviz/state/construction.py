@@ -5,10 +5,11 @@ from typing import ClassVar, cast
 import numpy as np
 
 from gemviz.analysis.fit import FitResult
+from gemviz.model.arrays import UNKNOWN
 from gemviz.model.data.dataset import Dataset
-from gemviz.model.gem.classifier import UNKNOWN, GemFit
-from gemviz.model.gem.outline import growing
-from gemviz.model.gem.program import LADDERS
+from gemviz.model.methods.gem.classifier import GemFit
+from gemviz.model.methods.gem.outline import growing
+from gemviz.model.methods.gem.program import LADDERS
 from gemviz.model.wording import counted
 from gemviz.state.display import Display, Tab
 from gemviz.state.fitting import LiveFit

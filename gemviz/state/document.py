@@ -12,8 +12,8 @@ from gemviz.analysis.scores import GIVEN_SCORES
 from gemviz.model.arrays import as_count
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.looking import after_comparing, after_looking
-from gemviz.model.recipe import Looking, Recipe
+from gemviz.model.methods.looking import after_comparing, after_looking
+from gemviz.model.methods.recipe import Looking, Recipe
 from gemviz.state.edits import Edit, OtherEdit, Replace, Restore, Revise
 from gemviz.state.signal import Signal
 
@@ -222,13 +222,13 @@ class Document:
         # A document's own record counts even if its fit was not finished here.
         if self.recipe.looked_at:
             self.note_shown()
-        self.data = data.under(recipe.method)
+        self.data = data.with_default_set_aside(recipe.method.default_set_aside)
         self.recipe = self._covered(replace(recipe, preparation=data.preparation), data)
         self.points_changed.emit(replaced)
 
     def _take_recipe(self, recipe: Recipe) -> None:
         before = self.data
-        self.data = before.under(recipe.method)
+        self.data = before.with_default_set_aside(recipe.method.default_set_aside)
         self.recipe = recipe
         if self.data is not before:
             self.points_changed.emit(False)

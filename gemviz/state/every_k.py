@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from gemviz.errors import UserError
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.law import ErrorLaw
-from gemviz.model.method import Method
-from gemviz.model.recipe import Recipe
+from gemviz.model.guarantee.law import ErrorLaw
+from gemviz.model.methods.base import Method
+from gemviz.model.methods.recipe import Recipe
 from gemviz.model.work import Work, reporting
 from gemviz.state.document import Document
 from gemviz.state.fitting import LiveFit

@@ -3,7 +3,7 @@
 from gemviz.analysis.fit import FitResult, Fitting
 from gemviz.errors import UserError
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
 from gemviz.model.work import Work
 from gemviz.state.document import Document
 from gemviz.state.jobs import Jobs

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from gemviz.model.law import ErrorLaw
+from gemviz.model.guarantee.law import ErrorLaw
 from gemviz.state.snapshots import SavedOptions
 
 MOST_PINNED = 5

@@ -10,7 +10,7 @@ from msgspec import Meta, Raw, Struct
 from gemviz.files.documents import SavedDataset, decoded_method, saved_recipe
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
 from gemviz.state.document import Document
 from gemviz.state.edits import OtherEdit
 from gemviz.state.loading import Guard, drawable, for_the_canvas

@@ -13,15 +13,16 @@ from gemviz.files.resources import Sample
 from gemviz.files.tables.labels import guessed_dataset, label_candidates
 from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.table import Table, dataset_of
-from gemviz.model.caveats import caveats_of
 from gemviz.model.data.dataset import Dataset, generated
 from gemviz.model.data.encoding import MOST_VIEWED
-from gemviz.model.data.notes import notes_of
+from gemviz.model.data.population import Population
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.method import Method
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.base import Method
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import caveats_of
+from gemviz.model.statements.notes import notes_of
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.wording import quoted
 from gemviz.model.work import Work, in_thread
 from gemviz.state.document import Document, History
@@ -137,7 +138,7 @@ def drawable(data: Prepared, method: Method | None = None) -> Prepared:
     """Do as `for_the_canvas`, for data that are prepared already."""
     if max(len(each.class_names) for each in (data.points, online_points(data))) > MOST_CLASSES:
         data = data.changed(all_classes=False)
-    return ready(data.under(method) if method else data)
+    return ready(data.with_default_set_aside(method.default_set_aside) if method else data)
 
 
 def ready(data: Prepared, with_caveats: bool = True) -> Prepared:
@@ -219,17 +220,20 @@ class Loader:
         """Do as `Document.prepare`, in the background if there is something to learn."""
         data, method = self._document.data, self._document.recipe.method
         self._revise(
-            lambda: data.changed(**changes).under(method),
+            lambda: data.changed(**changes).with_default_set_aside(method.default_set_aside),
             lambda changed: self._document.edit(name, Revise(changed)),
         )
 
     def choose_method(self, method: Method) -> None:
         data = self._document.data
-        if method.usual_share == self._document.recipe.method.usual_share:
+        if method.default_set_aside == self._document.recipe.method.default_set_aside:
             self._jobs.stop(self)
             self._document.change(method=method)
         else:
-            self._revise(lambda: data.under(method), lambda _: self._document.change(method=method))
+            self._revise(
+                lambda: data.with_default_set_aside(method.default_set_aside),
+                lambda _: self._document.change(method=method),
+            )
 
     def _revise(self, make: Callable[[], Prepared], take: Callable[[Prepared], None]) -> None:
         before = self._document.data

@@ -19,10 +19,10 @@ from gemviz.analysis.validate import (
 )
 from gemviz.errors import UsageError, UserError
 from gemviz.model.arrays import Floats
-from gemviz.model.caveats import Caveat, reasons_to_withhold
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.method import Method
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.base import Method
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import Caveat, reasons_to_withhold
 from gemviz.model.validation.sources import IntervalSource, MechanismSource
 from gemviz.model.validation.trials import MOST_TRIALS, NO_TRIALS, Trials
 from gemviz.model.work import Work

@@ -11,12 +11,12 @@ from gemviz.analysis.fit import Fitting
 from gemviz.analysis.replay import TcmResult, online_rows
 from gemviz.errors import UserError
 from gemviz.model.arrays import Floats
-from gemviz.model.caveats import ORDER, STANDARDISED, caveats_of
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
+from gemviz.model.statements.caveats import ORDER, STANDARDISED, caveats_of
 from gemviz.model.tcm.examples import nearest_of_each_label
+from gemviz.model.tcm.measures.base import Ranking
 from gemviz.model.tcm.online import p_value_field
-from gemviz.model.tcm.ranking import Ranking
 from gemviz.model.wording import exact_percent
 from gemviz.model.work import Work, in_thread
 from gemviz.state.captions import brief_promise, tcm_small_print
@@ -311,7 +311,7 @@ class Replay:
         scaled = Preparation(standardised=data.scaling is not None, set_aside=0, keep_order=True)
         # Here the method gets the rows in the replay's order.
         caveats = (*(c for c in caveats_of(data) if c.name != ORDER), *result.order_caveats)
-        seen = Prepared(data.points.taken(order[:step]), scaled, method.usual_share)
+        seen = Prepared(data.points.taken(order[:step]), scaled, method.default_set_aside)
         if seen.scaling and not seen.share and STANDARDISED not in caveats:
             caveats += (STANDARDISED,)
         self._fitting = Fitting(seen, method, self._fitting, caveats)

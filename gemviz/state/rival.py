@@ -5,7 +5,8 @@ from dataclasses import replace
 from gemviz.analysis.fit import FitResult
 from gemviz.errors import TableError
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.recipe import Recipe, other_method
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.methods.registry import other_method
 from gemviz.model.work import Work, in_thread
 from gemviz.state.captions import brief_promise, goal_of
 from gemviz.state.display import Display
@@ -68,7 +69,9 @@ class Rival(LiveFit):
         if self._fitting and self._fitting.suits(data, recipe.method):
             return data
         # A method that sets no rows aside cannot fill gaps, so it may have fewer rows.
-        theirs = yield from in_thread(lambda: ready(data.under(recipe.method)))
+        theirs = yield from in_thread(
+            lambda: ready(data.with_default_set_aside(recipe.method.default_set_aside))
+        )
         if len(theirs.points) < 2:
             self._fitting = None
             raise TableError(f"{recipe.method.title} needs at least 2 rows without gaps.")

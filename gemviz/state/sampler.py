@@ -8,8 +8,8 @@ import numpy as np
 from gemviz.files.documents import LARGEST_SEED
 from gemviz.files.resources import Sample
 from gemviz.model.data.dataset import Dataset, generated
+from gemviz.model.data.population import Mechanism, Population
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.mechanisms import Mechanism, Population
 from gemviz.state.document import Document
 from gemviz.state.edits import Revise
 from gemviz.state.loading import Loader

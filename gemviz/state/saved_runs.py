@@ -20,7 +20,7 @@ from gemviz.files.documents import (
 )
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.method import Method
+from gemviz.model.methods.base import Method
 from gemviz.model.validation.trials import MOST_TRIALS, Trials
 from gemviz.state.loading import for_the_canvas
 

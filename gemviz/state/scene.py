@@ -12,9 +12,9 @@ from gemviz.analysis.replay import prediction_in_words
 from gemviz.model.arrays import Floats, Mask
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.gem.classifier import GemFit
-from gemviz.model.gem.region import Region
-from gemviz.model.method import Scored
+from gemviz.model.methods.classifier import Scored
+from gemviz.model.methods.gem.classifier import GemFit
+from gemviz.model.methods.region import Region
 
 # Values at places of shape (m, 2).
 Field = Callable[[Floats], Floats]

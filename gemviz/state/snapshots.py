@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Raw
 
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
 from gemviz.state.display import Display
 from gemviz.state.document import Document
 from gemviz.state.edits import Restore

@@ -13,7 +13,7 @@ from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import named
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
 from gemviz.model.validation.experiment import Experiment, TrialView, inspect_trial, wrong_chance
 from gemviz.model.validation.sources import SplitSource
 from gemviz.model.wording import three_digit_percent

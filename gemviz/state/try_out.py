@@ -19,11 +19,11 @@ from gemviz.errors import TableError
 from gemviz.model import UNKNOWN
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.population import Population
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import Feature
-from gemviz.model.gem.coverage import Coverage, answers_at
-from gemviz.model.mechanisms import Population
-from gemviz.model.method import Classifier
+from gemviz.model.methods.classifier import Classifier
+from gemviz.model.methods.coverage import Coverage, answers_at
 from gemviz.model.wording import printable
 from gemviz.model.work import Work, completed, in_thread
 from gemviz.state.display import Display

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from gemviz.analysis.validate import SourceKind
-from gemviz.model.by_class import ABOUT_CERTIFICATE
-from gemviz.model.caveats import Caveat
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import Caveat
+from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE
 from gemviz.model.validation.verdict import ABOUT_CONTROL, THRESHOLD
 from gemviz.model.wording import counted, joined
 from gemviz.state.monte_carlo import MonteCarlo, Run

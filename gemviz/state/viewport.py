@@ -10,7 +10,7 @@ from msgspec import Meta, Raw, Struct
 from gemviz.model.arrays import LARGEST_COORDINATE, Floats
 from gemviz.model.data.dataset import Dataset, generated
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.gem.outline import Frame
+from gemviz.model.methods.gem.outline import Frame
 from gemviz.state.display import Display
 from gemviz.state.document import Document
 from gemviz.state.signal import Signal

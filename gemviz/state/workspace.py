@@ -7,9 +7,10 @@ from typing import Any, Protocol
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.analysis.workers import Workers
 from gemviz.errors import FigureError
+from gemviz.model.data.population import Population
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.state.construction import ConstructionPlayer
 from gemviz.state.crossval import CrossValidator
 from gemviz.state.display import Display, Tab

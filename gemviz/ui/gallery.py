@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
 
 from gemviz.files.resources import SAMPLES, Sample
 from gemviz.model.data.dataset import Dataset
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.wording import counted, exact_percent
 from gemviz.state.sampler import FEWEST_POINTS, MOST_POINTS, thumbnail_points
 from gemviz.state.workspace import Workspace

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from gemviz.analysis.scores import GIVEN_SCORES
 from gemviz.files.resources import SAMPLES
-from gemviz.model.data.partition import USUAL_SHARE
-from gemviz.model.law import ErrorLaw
+from gemviz.model.data.preparation import DEFAULT_SET_ASIDE
+from gemviz.model.guarantee.law import ErrorLaw
 from gemviz.state.classes import remove_class
 from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, DataExport
 from gemviz.state.loading import MOST_CLASSES
@@ -206,7 +206,7 @@ def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
     def why_not_set_aside() -> str:
         if document.recipe.method == GIVEN_SCORES:
             return SCORES_AS_THEY_ARE
-        return NEEDS_ROWS if has_view() or document.recipe.method.usual_share else ""
+        return NEEDS_ROWS if has_view() or document.recipe.method.default_set_aside else ""
 
     samples = [
         Command(
@@ -238,7 +238,7 @@ def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
                 "Set a Third &Aside",
                 ABOUT_SETTING_ASIDE,
                 lambda: loader.prepare(
-                    "Set Aside", set_aside=0 if document.data.share else USUAL_SHARE
+                    "Set Aside", set_aside=0 if document.data.share else DEFAULT_SET_ASIDE
                 ),
                 checked=lambda: bool(document.data.share),
                 obstacle=why_not_set_aside,

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from gemviz.model.method import Method, Option
-from gemviz.model.recipe import METHODS, Recipe
+from gemviz.model.methods.base import Method, Option
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.methods.registry import METHODS
 from gemviz.ui.widgets import as_tooltip, described, row_of
 
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from gemviz.model.recipe import other_method
+from gemviz.model.methods.registry import other_method
 from gemviz.model.wording import joined
 from gemviz.state.display import Display
 from gemviz.state.workspace import Workspace

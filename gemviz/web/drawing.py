@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike
 from gemviz.analysis.new_points import OUTCOMES
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.data.dataset import Dataset
-from gemviz.model.gem.outline import Frame, outline
-from gemviz.model.gem.region import Region
+from gemviz.model.methods.gem.outline import Frame, outline
+from gemviz.model.methods.region import Region
 from gemviz.model.outlines import rings_above_zero
 from gemviz.state import scene as layers
 from gemviz.state.palette import CLASS_SHAPES, corners_of

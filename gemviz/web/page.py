@@ -12,7 +12,7 @@ from gemviz.analysis.validate import TrialOptions
 from gemviz.errors import FigureError
 from gemviz.files.resources import asset
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
 from gemviz.model.work import Work, reporting
 from gemviz.state.lessons import Lesson, LessonPlayer, Step, caption_html
 from gemviz.state.palette import DARK, LIGHT, Palette

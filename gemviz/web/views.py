@@ -13,12 +13,12 @@ from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
 from gemviz.errors import FigureError
 from gemviz.model.arrays import Floats
-from gemviz.model.caveats import caveat_texts, of_hand_edits
-from gemviz.model.gem.outline import Frame
-from gemviz.model.guarantee import ASSUMPTIONS, unknown_statement
-from gemviz.model.law import ErrorLaw, SplitLaw, law_name
+from gemviz.model.guarantee.law import ErrorLaw, SplitLaw, law_name
+from gemviz.model.methods.gem.outline import Frame
 from gemviz.model.outlines import BINS, Bins, error_range, in_percent, law_places
-from gemviz.model.tcm.order import ALARM
+from gemviz.model.statements.caveats import caveat_texts, of_hand_edits
+from gemviz.model.statements.guarantee import ASSUMPTIONS, unknown_statement
+from gemviz.model.tcm.martingale import ALARM
 from gemviz.model.wording import counted, joined, percent_rounded_up
 from gemviz.model.work import Work, in_thread
 from gemviz.state.animations import growing_counts, last_swept_k, swept_values

@@ -3,8 +3,8 @@
 import sys
 import time
 
-from gemviz.model.crossval.folds import FOLDS, Protocol
-from gemviz.model.gem.chain import GemChain
+from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.validation.folds import FOLDS, Protocol
 from tests.benchmarks.report import Result
 from tests.paper.campi import NEEDS_DATA, PIMA
 from tests.reference_gem import reference_gem

@@ -6,9 +6,10 @@ from statistics import mean
 import numpy as np
 
 from gemviz.model import fit_gem
-from gemviz.model.certificate import certificate_of
-from gemviz.model.gem.chain import GemChain
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.guarantee.certificate import certificate_of
+from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.validation.mechanisms import MECHANISMS
 from tests.benchmarks.report import Result, best_time
 from tests.reference_gem import reference_gem
 
@@ -35,7 +36,9 @@ def certificate():
         answers = fit.predict(X)
         # Another confidence each time, so that no bound is remembered.
         levels = iter(np.linspace(0.9, 0.99, 20).tolist())
-        return 1e3 * best_time(lambda: certificate_of(fit, y, answers, range(6), next(levels)), 20)
+        return 1e3 * best_time(
+            lambda: certificate_of(fit.support, y, answers, range(6), next(levels)), 20
+        )
 
     return Result(
         f"The certificate of six classes at N = {N:,}",

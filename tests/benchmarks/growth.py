@@ -12,8 +12,9 @@ from gemviz.files.exports import points_csv
 from gemviz.files.tables.reader import read_table
 from gemviz.model import fit_gem, run_tcm
 from gemviz.model.data.dataset import Dataset
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
 from gemviz.state.workspace import Workspace
 from tests.benchmarks.report import Result, best_time

@@ -39,7 +39,7 @@ def answered_shares(X, y):
 
 
 def slider_steps():
-    from gemviz.model.holdout.method import HoldOut
+    from gemviz.model.methods.holdout.method import HoldOut
 
     app, window = window_on("moons", 10_000, noise=0.05)
     window.workspace.loader.choose_method(HoldOut("svm"))
@@ -52,8 +52,8 @@ def large_table():
     from gemviz.analysis.keywords import table_of_arrays
     from gemviz.files.tables.table import dataset_of
     from gemviz.model.data.preparation import Preparation
-    from gemviz.model.holdout.learners import LEARNERS
-    from gemviz.model.holdout.method import HoldOut
+    from gemviz.model.methods.holdout.learners import LEARNERS
+    from gemviz.model.methods.holdout.method import HoldOut
     from gemviz.state.loading import ColumnChoice
 
     app, window = window_on("moons", 100, noise=0.0)

@@ -12,9 +12,10 @@ from types import SimpleNamespace
 import numpy as np
 
 from gemviz.model import OnlineTcm, UniversalOnLine, run_tcm
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.tcm.online import p_value_field
+from gemviz.model.validation.mechanisms import MECHANISMS
 from tests.benchmarks.report import Result, best_time
 
 POPULATION = Population(MECHANISMS["gaussians"])

@@ -6,8 +6,9 @@ from math import inf
 import numpy as np
 
 from gemviz.analysis.workers import Workers
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
 from gemviz.model.validation.trials import TrialRun
 from tests.benchmarks.report import Result, seconds

@@ -55,7 +55,8 @@ def window_on(mechanism, n, noise):
     from PySide6.QtCore import QSettings
     from PySide6.QtWidgets import QApplication
 
-    from gemviz.model.mechanisms import MECHANISMS, Population
+    from gemviz.model.data.population import Population
+    from gemviz.model.validation.mechanisms import MECHANISMS
     from gemviz.state.workspace import Workspace
     from gemviz.ui.window import MainWindow
 

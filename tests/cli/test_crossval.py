@@ -8,13 +8,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from gemviz.model.crossval import rivals
 from sklearn.datasets import load_iris
 
 from gemviz.cli.main import main
 from gemviz.model import SolverError
-from gemviz.model.crossval import rivals
-from gemviz.model.crossval.folds import Protocol
-from gemviz.model.gem.chain import GemChain
+from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.validation.folds import Protocol
 from tests.running import cross_validate
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"

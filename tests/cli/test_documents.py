@@ -10,14 +10,14 @@ from gemviz.files.documents import SavedWork, read_document, write_document
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
-from gemviz.model.crossval.folds import Protocol
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.gem.method import Gem
-from gemviz.model.law import ErrorLaw, largest_k
-from gemviz.model.recipe import Recipe
+from gemviz.model.guarantee.law import ErrorLaw, largest_k
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.recipe import Recipe
 from gemviz.model.tcm.online import run_tcm
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.folds import Protocol
 from gemviz.model.validation.sources import SplitSource
 from tests.running import cross_validate, run_trials
 

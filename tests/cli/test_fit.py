@@ -7,7 +7,7 @@ from scipy import stats
 from gemviz.cli.main import main
 from gemviz.files.resources import SAMPLES
 from gemviz.model import SolverError
-from gemviz.model.gem.chain import GemChain
+from gemviz.model.methods.gem.chain import GemChain
 
 PATHS = {sample.name: str(sample.path) for sample in SAMPLES}
 RINGS, IRIS, PENGUINS = PATHS["rings"], PATHS["iris"], PATHS["penguins"]

@@ -5,10 +5,11 @@ import pytest
 
 from gemviz.cli.main import main
 from gemviz.model import fit_gem
-from gemviz.model.gem.method import LADDER, Gem
-from gemviz.model.gem.program import LADDERS, PAPERS_LADDER
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.methods.gem.method import LADDER, Gem
+from gemviz.model.methods.gem.program import LADDERS, PAPERS_LADDER
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
 from tests.cli.test_fit import RINGS
 from tests.running import run_trials

@@ -8,8 +8,8 @@ from gemviz.analysis import replay
 from gemviz.cli.main import main
 from gemviz.files.resources import SAMPLES
 from gemviz.model import SvmMultiplier, UniversalMeasure, run_tcm
+from gemviz.model.data.order import shuffled_order
 from gemviz.model.tcm.measures import universal
-from gemviz.model.tcm.order import shuffled_order
 
 PATHS = {sample.name: str(sample.path) for sample in SAMPLES}
 MOONS, PENGUINS = PATHS["moons"], PATHS["penguins"]

@@ -9,7 +9,7 @@ from PIL import Image, ImageColor
 
 from gemviz.cli.main import main
 from gemviz.model import run_value_tcm
-from gemviz.model.tcm.order import shuffled_order
+from gemviz.model.data.order import shuffled_order
 from gemviz.model.tcm.value_models import MODELS
 from gemviz.ui.theme import LIGHT
 

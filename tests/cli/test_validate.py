@@ -10,8 +10,9 @@ import pytest
 from gemviz.analysis.workers import Workers
 from gemviz.cli.main import main
 from gemviz.files.resources import SAMPLES
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
 from tests.running import run_trials
 

@@ -9,7 +9,7 @@ from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import Feature, named
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
 
 # One disc of radius 3 around (0, 10) answers 0, and the rest is unknown.
 COLUMNS = {"u": (0, 3, 50), "v": (10, 10, 50), "w": (0, 0, 0)}

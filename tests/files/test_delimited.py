@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from gemviz.errors import TableError
 from gemviz.files.tables import delimited, rectangle
 from gemviz.files.tables.reader import read_text
-from gemviz.model.data.notes import notes_of
+from gemviz.model.statements.notes import notes_of
 from tests.driving import class_counts, prepared
 
 BODY = "1.5,2.25,cat\n-3.5,40,dog\n0.5,6.75,cat\n7,8.5,dog\n"

@@ -13,7 +13,7 @@ from scipy.io import savemat
 
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
-from gemviz.model.data.notes import notes_of
+from gemviz.model.statements.notes import notes_of
 from tests.driving import class_counts, prepared
 
 POINTS = [[1.5, 2.25], [-3.5, 0], [0.1 + 0.2, 6.75], [1.234, 8.5], [9, 1e-7], [0, 4]]

@@ -8,9 +8,10 @@ from gemviz.analysis.fit import fitted
 from gemviz.files.resources import SAMPLES, asset
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
+from gemviz.model.data.population import Population
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.validation.mechanisms import MECHANISMS
 
 ROOT = Path(__file__).parents[2]
 BY_NAME = {sample.name: sample for sample in SAMPLES}

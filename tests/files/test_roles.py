@@ -2,9 +2,9 @@ import pytest
 
 from gemviz.errors import TableError
 from gemviz.files.tables.table import dataset_of
-from gemviz.model.data.notes import notes_of
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
+from gemviz.model.statements.notes import notes_of
 from gemviz.state.loading import Origin, needs_a_look, proposal
 from tests.driving import class_counts, prepared
 

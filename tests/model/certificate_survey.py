@@ -10,9 +10,10 @@ import numpy as np
 from scipy import special, stats
 
 from gemviz.model import UNKNOWN, compression_bound, fit_gem
-from gemviz.model.certificate import certificate_of
-from gemviz.model.mechanisms import MECHANISMS, Mechanism, Population
+from gemviz.model.data.population import Mechanism, Population
+from gemviz.model.guarantee.certificate import certificate_of
 from gemviz.model.validation.experiment import Experiment, inspect_trial
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
 
 CONFIDENCE = 0.95
@@ -67,7 +68,7 @@ def broken_lines(trial):
     """
     fit, X, y, wrong, by_class, right = trial
     classes, answers = range(len(by_class)), fit.predict(X)
-    own = certificate_of(fit, y, answers, classes, CONFIDENCE)
+    own = certificate_of(fit.support, y, answers, classes, CONFIDENCE)
     level = 1 - (1 - CONFIDENCE) / (len(classes) + 2)
 
     def halved(n, s):

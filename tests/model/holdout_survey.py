@@ -11,13 +11,13 @@ from sklearn.linear_model import LogisticRegression
 
 from gemviz.model import HoldOutClassifier, fit_gem
 from gemviz.model.data.encoding import View
-from gemviz.model.data.partition import Partition, aside_rows
-from gemviz.model.gem.method import ideal_fit
-from gemviz.model.holdout.method import HoldOut
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.data.preparation import Partition, aside_rows
+from gemviz.model.methods.gem.method import ideal_fit
+from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.model.validation.experiment import Experiment, inspect_trial
-from gemviz.model.validation.probes import Probes, normal_lattices
-from gemviz.model.validation.scoring import score_on_density
+from gemviz.model.validation.mechanisms import MECHANISMS
+from gemviz.model.validation.scoring import Probes, normal_lattices, score_on_density
 from gemviz.model.validation.sources import MechanismSource
 
 ROWS, N, K = 150, 101, 5

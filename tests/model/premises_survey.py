@@ -21,8 +21,8 @@ from gemviz.analysis.keywords import table_of_frame
 from gemviz.errors import UsageError
 from gemviz.files.tables.reading import GUESSED
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.gem.method import Gem
-from gemviz.model.looking import after_looking
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.looking import after_looking
 from tests.model import flawed_tables as tables
 from tests.model.flawed_tables import LABEL
 from tests.paper.campi import TABLES

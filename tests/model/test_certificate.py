@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from scipy import special
 
 from gemviz.model import UNKNOWN, GEMClassifier, compression_bound, fit_gem
-from gemviz.model.gem.method import Gem
-from gemviz.model.gem.program import LADDERS
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.gem.program import LADDERS
 from gemviz.model.work import completed
 from tests.model import certificate_survey as survey
 from tests.model.gem import samples
@@ -125,5 +125,5 @@ def test_beyond_the_plane_a_tied_fit_is_made_again_from_its_support():
 def test_a_fit_that_its_support_does_not_give_is_approximate(monkeypatch):
     X, y = samples.one_to_five(np.random.default_rng(0), 40, 3), np.arange(40) % 2
     assert not GEMClassifier(6).fit(X, y).certificate_.approximate
-    monkeypatch.setattr("gemviz.model.gem.method.SAME_REGION", -1)
+    monkeypatch.setattr("gemviz.model.methods.gem.method.SAME_REGION", -1)
     assert GEMClassifier(6).fit(X, y).certificate_.approximate

@@ -5,10 +5,10 @@ import pytest
 from scipy import special, stats
 
 from gemviz.model import UNKNOWN, compression_bound
-from gemviz.model.gem.method import Gem
-from gemviz.model.holdout.learners import LEARNERS
-from gemviz.model.holdout.method import HoldOut
-from gemviz.model.method import Rows
+from gemviz.model.methods.base import Rows
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.holdout.learners import LEARNERS
+from gemviz.model.methods.holdout.method import HoldOut
 
 NAMES = ("well", "sick")
 LEVEL = 1e-3

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from gemviz.model import fit_gem
-from gemviz.model.gem.chain import GemChain
-from gemviz.model.gem.coverage import Coverage, box_probes, unknown_share
+from gemviz.model.methods.coverage import Coverage, box_probes, unknown_share
+from gemviz.model.methods.gem.chain import GemChain
 from gemviz.model.work import completed
 
 

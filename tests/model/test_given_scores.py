@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 from scipy import special, stats
 
 from gemviz.model import UNKNOWN
-from gemviz.model.holdout.method import LEARNER, HoldOut
+from gemviz.model.methods.holdout.method import LEARNER, HoldOut
 
 GIVEN = HoldOut("given")
 N, K, LEVEL = 101, 5, 1e-3
@@ -84,5 +84,5 @@ def test_a_wrong_number_of_columns_is_refused(columns, classes, message):
 
 
 def test_it_sets_nothing_aside_and_is_not_offered():
-    assert (GIVEN.usual_share, HoldOut().usual_share) == (0, 1 / 3)
+    assert (GIVEN.default_set_aside, HoldOut().default_set_aside) == (0, 1 / 3)
     assert list(LEARNER.offered) == ["logistic", "svm", "trees"]

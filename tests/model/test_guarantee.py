@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gemviz.model import ErrorLaw, fit_gem
-from gemviz.model.guarantee import guarantee_of, unknown_statement
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.guarantee import guarantee_of, unknown_statement
 from gemviz.model.wording import percent_rounded_up
 
 

@@ -20,13 +20,14 @@ from gemviz.model import UNKNOWN, GEMClassifier, HoldOutClassifier, compression_
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.encoding import Encoding, View
 from gemviz.model.data.frames import columns_of
-from gemviz.model.data.partition import aside_rows
+from gemviz.model.data.population import Population
+from gemviz.model.data.preparation import aside_rows
 from gemviz.model.data.schema import Feature
-from gemviz.model.holdout.learners import LEARNERS
-from gemviz.model.holdout.method import HoldOut
-from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.method import Rows
+from gemviz.model.methods.base import Rows
+from gemviz.model.methods.holdout.learners import LEARNERS
+from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
 from gemviz.model.validation.verdict import verdict_of
 from tests.model import holdout_survey as survey

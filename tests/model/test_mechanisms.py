@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from gemviz.model.mechanisms import GAUSSIAN_CENTRE, MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.validation.mechanisms import GAUSSIAN_CENTRE, MECHANISMS
 
 
 @pytest.mark.parametrize("name", MECHANISMS)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gemviz.model import Region
-from gemviz.model.gem.outline import OVERHANG, Frame, growing, outline
+from gemviz.model.methods.gem.outline import OVERHANG, Frame, growing, outline
 
 SHAPES = {
     "ellipse": ([[2, 0.7], [0.7, 0.5]], [0.3, -0.2]),

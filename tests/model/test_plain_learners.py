@@ -7,12 +7,12 @@ import pytest
 from numpy.testing import assert_array_equal
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from gemviz.model.gem.method import Gem
-from gemviz.model.holdout.learners import LEARNERS
-from gemviz.model.holdout.method import HoldOut
-from gemviz.model.holdout.projection import Projection
-from gemviz.model.holdout.trees import scorer_of_boosting
-from gemviz.model.method import Rows
+from gemviz.model.methods.base import Rows
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.holdout.learners import LEARNERS
+from gemviz.model.methods.holdout.method import HoldOut
+from gemviz.model.methods.holdout.projection import Projection
+from gemviz.model.methods.holdout.trees import scorer_of_boosting
 
 
 def sample(rows, classes, seed):

@@ -11,9 +11,13 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from gemviz.model.batch import FALSE_REFUTATION_RATE, fisher_p_value, refutation_by_labels
 from gemviz.model.data import dependence
 from gemviz.model.data.order import come_in_runs, mann_whitney_p_value, neighbours_vote
+from gemviz.model.deployment.batch import (
+    FALSE_REFUTATION_RATE,
+    fisher_p_value,
+    refutation_by_labels,
+)
 
 generators = st.integers(0, 2**32).map(np.random.default_rng)
 sizes = st.integers(60, 400)

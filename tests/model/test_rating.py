@@ -8,10 +8,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import special
 
 from gemviz.model import UNKNOWN
-from gemviz.model.gem.coverage import BoxCoverage, Coverage
-from gemviz.model.holdout.learners import NEVER, LinearScorer
-from gemviz.model.holdout.method import HoldOutFit
-from gemviz.model.rating import Rating
+from gemviz.model.methods.coverage import BoxCoverage, Coverage
+from gemviz.model.methods.holdout.learners import NEVER, LinearScorer
+from gemviz.model.methods.holdout.method import HoldOutFit
+from gemviz.model.methods.rating import Rating
 from gemviz.model.work import completed
 
 
@@ -39,7 +39,7 @@ def by_definition(logits):
 @pytest.mark.parametrize("classes", [2, 3, 40])
 @pytest.mark.parametrize("spread", [1, 1000])
 def test_the_sureness_is_the_log_of_the_odds(classes, spread, monkeypatch):
-    monkeypatch.setattr("gemviz.model.rating.ROWS_AT_ONCE", 7)
+    monkeypatch.setattr("gemviz.model.methods.rating.ROWS_AT_ONCE", 7)
     scorer = random_scorer(3, classes)
     X = spread * random_rows(100, 3)
     logits = X @ scorer.weights + scorer.offsets
@@ -94,8 +94,8 @@ def test_no_rows_get_no_answers():
 def test_answering_holds_neither_all_scores_nor_a_copy_of_the_rows(
     features, classes, answer, monkeypatch
 ):
-    monkeypatch.setattr("gemviz.model.rating.CELLS_AT_ONCE", 20_000)
-    monkeypatch.setattr("gemviz.model.gem.coverage.BLOCK_CELLS", 20_000)
+    monkeypatch.setattr("gemviz.model.methods.rating.CELLS_AT_ONCE", 20_000)
+    monkeypatch.setattr("gemviz.model.methods.coverage.BLOCK_CELLS", 20_000)
     fit = HoldOutFit(0, 0, (), random_scorer(features, classes), 0.0)
     X = random_rows(8000, features)
     tracemalloc.start()

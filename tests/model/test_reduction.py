@@ -59,7 +59,7 @@ def test_a_reduced_dataset_gives_the_same_and_holds_no_more(seed, spare, drifts,
     data, recipe, *_ = settle_table(table_of_frame(table, GUESSED), "", choices, may_guess=True)
     small = reduced(data.dataset, [data])
 
-    again = Prepared(small, recipe.preparation, recipe.method.usual_share)
+    again = Prepared(small, recipe.preparation, recipe.method.default_set_aside)
     assert fitted(again, recipe).fields() == fitted(data, recipe).fields()
     for feature, values in zip(small.features, small.X.T, strict=True):
         if feature.name not in data.rows.feature_names:

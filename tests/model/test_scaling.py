@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from gemviz.model import UNKNOWN, fit_gem
-from gemviz.model.gem.chain import GemChain
-from gemviz.model.scaling import Scaling
+from gemviz.model.data.scaling import Scaling
+from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.methods.gem.units import in_original_units
 
 
 def sample(seed, offset=0.0):
@@ -22,7 +23,7 @@ def test_columns_get_unit_deviation_unless_constant():
 def test_restored_regions_are_stated_in_the_original_units():
     X, y = sample(0)
     scaling = Scaling.of(X)
-    for region in scaling.restore(fit_gem(scaling.apply(X), y, 20)).regions:
+    for region in in_original_units(fit_gem(scaling.apply(X), y, 20), scaling).regions:
         z = X[list(region.active)] - region.origin
         np.testing.assert_allclose(((z @ region.A + region.b) * z).sum(axis=1), 1)
         assert (region.origin == X[region.base]).all()
@@ -35,7 +36,7 @@ def test_training_rows_keep_their_answers(seed, offset):
     X[1], y[1] = X[0], 1 - y[0]
     scaling = Scaling.of(X)
     fit = fit_gem(scaling.apply(X), y, 50)
-    restored = scaling.restore(fit)
+    restored = in_original_units(fit, scaling)
     answers = restored.predict(X)
     assert ((answers == y) | (answers == UNKNOWN)).all()
     assert answers.tolist() == [restored.predict([point])[0] for point in X]
@@ -47,8 +48,8 @@ def test_a_region_is_restored_once_and_forgotten_with_its_source():
     X, y = sample(0)
     scaling = Scaling.of(X)
     chain = GemChain(scaling.apply(X), y)
-    region = weakref.ref(scaling.restore(chain.fit(12)).regions[0])
-    assert scaling.restore(chain.fit(20)).regions[0] is region()
+    region = weakref.ref(in_original_units(chain.fit(12), scaling).regions[0])
+    assert in_original_units(chain.fit(20), scaling).regions[0] is region()
     del chain
     gc.collect()
     assert region() is None

@@ -14,11 +14,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 
 from gemviz.model import UNKNOWN, HoldOutClassifier
-from gemviz.model.holdout.fit import Mistakes, fit_with
-from gemviz.model.holdout.hashing import row_hashes
-from gemviz.model.holdout.method import HoldOut
-from gemviz.model.method import Rows
-from gemviz.model.rating import Rating
+from gemviz.model.estimators.hashing import row_hashes
+from gemviz.model.methods.base import Rows
+from gemviz.model.methods.holdout.fit import Mistakes, fit_with
+from gemviz.model.methods.holdout.method import HoldOut
+from gemviz.model.methods.rating import Rating
 
 N, K, TRIALS, LEVEL = 101, 5, 300, 1e-3
 
@@ -128,7 +128,7 @@ def test_a_hash_does_not_depend_on_the_type_that_a_batch_gives_a_column():
 
 def test_a_hash_is_the_same_in_another_process():
     rows = ["some text", ["a", "list"], {"a": 1, "b": "x"}, {"one", "two", "three"}, b"bytes"]
-    code = f"from gemviz.model.holdout.hashing import *; print(row_hashes({rows}, 3).tolist())"
+    code = f"from gemviz.model.estimators.hashing import *; print(row_hashes({rows}, 3).tolist())"
     environment = os.environ | {"PYTHONHASHSEED": "1"}
     printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
     assert printed.strip() == str([float(row_hashes([row], 3)[0]) for row in rows])

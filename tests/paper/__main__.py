@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import mean
 
 from gemviz.analysis.workers import Workers
-from gemviz.model.crossval.folds import Protocol
+from gemviz.model.validation.folds import Protocol
 from tests.paper.campi import METHODS, NEEDS_DATA, TABLES
 from tests.running import cross_validate
 

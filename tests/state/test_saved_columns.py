@@ -10,8 +10,8 @@ import pytest
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
 from gemviz.model.data.preparation import Preparation
-from gemviz.model.holdout.method import HoldOut
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.holdout.method import HoldOut
+from gemviz.model.methods.recipe import Recipe
 from gemviz.state.edits import Move
 from gemviz.state.loading import for_the_canvas
 

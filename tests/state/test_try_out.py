@@ -6,10 +6,11 @@ from scipy import stats
 from scipy.spatial import KDTree
 
 from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.population import Population
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.state.edits import Flip
 from gemviz.state.scene import Truth
 from tests.driving import generate

@@ -10,7 +10,7 @@ from collections import Counter
 import numpy as np
 
 from gemviz.model import UNKNOWN, SolverError, fit_gem
-from gemviz.model.gem.program import LADDERS, PAPERS_LADDER
+from gemviz.model.methods.gem.program import LADDERS, PAPERS_LADDER
 from tests.model.gem.samples import AWKWARD, TABULAR, random_labels
 
 SECONDS_THAT_COUNT_AS_HANGING = 120

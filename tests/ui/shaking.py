@@ -12,13 +12,14 @@ from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.model import run_tcm
+from gemviz.model.data.population import Population
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.gem.method import Gem
-from gemviz.model.gem.program import LADDERS
-from gemviz.model.holdout.method import HoldOut
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.gem.program import LADDERS
+from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.model.tcm.measures import MEASURES
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.state.classes import name_class
 from gemviz.state.edits import Add
 from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, write_out
@@ -357,7 +358,9 @@ class Shaker:
             assert len(points) < 2 or self.workspace.display.presenter or shown.hint
             return
         data = self.document.data
-        anew = Prepared(data.dataset, data.preparation).under(settings.method)
+        anew = Prepared(data.dataset, data.preparation).with_default_set_aside(
+            settings.method.default_set_aside
+        )
         result = fitted(anew, settings)
         fresh, fit = result.fit, self.workspace.fitting.result.fit
         assert (fit.k, fit.support, fit.complete) == (fresh.k, fresh.support, fresh.complete)

@@ -1,6 +1,6 @@
 """Random changes of a table's settings, and the check that the headline's bound covers them."""
 
-from gemviz.model.recipe import METHODS
+from gemviz.model.methods.registry import METHODS
 from gemviz.ui.dialogs.columns import SCORES
 from tests.ui.tables import drifting, patients, scored, wards, written
 

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QFileDialog, QListView
 
 from gemviz.files.resources import SAMPLES, TOUR
-from gemviz.model.gem.method import Gem
-from gemviz.model.holdout.method import HoldOut
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.holdout.method import HoldOut
 from tests.ui.test_few_rows import TABLES, few_rows
 from tests.ui.test_names_and_locks import DEAD_LOCKS
 

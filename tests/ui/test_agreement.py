@@ -15,9 +15,9 @@ from gemviz.files.exports import json_text
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.model.data.preparation import Preparation
-from gemviz.model.gem.method import Gem
-from gemviz.model.gem.program import LADDERS
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.gem.program import LADDERS
+from gemviz.model.methods.recipe import Recipe
 from gemviz.model.work import completed
 from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
 from gemviz.state.figures import CANVAS, FigureOptions

@@ -3,7 +3,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from gemviz.model import fit_gem
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.state.scene import Regions
 from tests.ui.user import RIGHT
 

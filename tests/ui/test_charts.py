@@ -17,9 +17,10 @@ from scipy import special, stats
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.model import UNKNOWN, ErrorLaw, fit_gem, run_tcm, run_value_tcm
-from gemviz.model.crossval.folds import Counts, Protocol, Score
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.folds import Counts, Protocol, Score
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import (
     IntervalSource,
     MechanismSource,

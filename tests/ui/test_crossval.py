@@ -3,15 +3,15 @@ import multiprocessing
 
 import numpy as np
 import pytest
+from gemviz.model.crossval import rivals
 from PySide6.QtCore import Qt
 from sklearn.datasets import load_iris
 
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
-from gemviz.model.crossval import rivals
-from gemviz.model.crossval.folds import Protocol
 from gemviz.model.data.preparation import Preparation
+from gemviz.model.validation.folds import Protocol
 from gemviz.state.edits import Flip
 from gemviz.state.loading import ColumnChoice
 from gemviz.ui.dialogs.crossval import CrossValidationDialog

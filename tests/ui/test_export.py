@@ -13,11 +13,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
 from gemviz.analysis.validate import TrialOptions
 from gemviz.errors import FigureError
+from gemviz.model.arrays import UNKNOWN
+from gemviz.model.data.population import Population
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import named
-from gemviz.model.gem.classifier import UNKNOWN
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.work import completed
 from gemviz.state import animations
 from gemviz.state.edits import Replace

@@ -9,8 +9,8 @@ from gemviz.analysis.validate import TrialOptions
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_text
 from gemviz.model.data.preparation import Preparation
-from gemviz.model.gem.method import Gem
-from gemviz.model.holdout.method import HoldOut
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.state.loading import ColumnChoice
 from gemviz.ui.dialogs.basic import FormDialog
 from gemviz.ui.dialogs.crossval import CrossValidationDialog

@@ -5,8 +5,9 @@ from PySide6.QtTest import QTest
 
 from gemviz.files.resources import SAMPLES
 from gemviz.model import fit_gem, run_tcm
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.tcm.online import OnlineTcm
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.state.replay import Backdrop
 from gemviz.state.scene import NewPoint, Regions, TcmMap
 from gemviz.ui.canvas.looks import colours

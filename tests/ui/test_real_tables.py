@@ -13,9 +13,9 @@ from sklearn.datasets import load_breast_cancer
 import gemviz
 from gemviz.analysis.validate import TrialOptions
 from gemviz.model import UNKNOWN, GEMClassifier, HoldOutClassifier
-from gemviz.model.gem.method import Gem
-from gemviz.model.holdout.learners import LEARNERS
-from gemviz.model.holdout.method import HoldOut
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.holdout.learners import LEARNERS
+from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.state.figures import CANVAS
 from gemviz.state.replay import Backdrop
 from gemviz.state.scene import Regions, SetAside, Unanswered

@@ -12,7 +12,8 @@ import gemviz
 from gemviz.cli.main import main
 from gemviz.files.resources import LESSONS, SAMPLES
 from gemviz.model import UNKNOWN, GEMClassifier, HoldOutClassifier, run_tcm
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.work import completed
 from gemviz.state.palette import DARK, LIGHT
 from gemviz.state.workspace import Workspace

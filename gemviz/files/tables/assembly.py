@@ -12,8 +12,15 @@ from gemviz.files.tables import limits
 from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import Floats, Ints, frozen_copy
-from gemviz.model.data.cells import DecimalMarks, decimal_marks, marks_among, unmarked
-from gemviz.model.data.coded_texts import TEXT, CodedTexts, Texts
+from gemviz.model.data.cells import (
+    TEXT,
+    CodedTexts,
+    DecimalMarks,
+    Texts,
+    decimal_marks,
+    marks_among,
+    unmarked,
+)
 from gemviz.model.data.columns import Column
 from gemviz.model.data.frames import column_of_values
 from gemviz.model.data.schema import distinct_names

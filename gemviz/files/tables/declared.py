@@ -13,8 +13,7 @@ from gemviz.files.tables.layout import trimmed
 from gemviz.files.tables.reading import Reading
 from gemviz.files.tables.separators import split_cells
 from gemviz.files.tables.table import Table
-from gemviz.model.data.cells import class_key
-from gemviz.model.data.coded_texts import CodedTexts, Texts
+from gemviz.model.data.cells import CodedTexts, Texts, class_key
 from gemviz.model.data.columns import Column, Kind
 from gemviz.model.wording import listed_lines, quoted
 

@@ -26,8 +26,7 @@ from gemviz.files.tables.separators import (
 )
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import Floats
-from gemviz.model.data.cells import is_number, is_word
-from gemviz.model.data.coded_texts import CodedTexts
+from gemviz.model.data.cells import CodedTexts, is_number, is_word
 from gemviz.model.wording import folded, listed_lines
 
 LONGEST_LINE = 100 * limits.MOST_COLUMNS

@@ -23,7 +23,7 @@ from gemviz.files.tables.limits import damaged, reporting_damage
 from gemviz.files.tables.reading import Reading
 from gemviz.files.tables.table import Table
 from gemviz.files.tables.variables import Array, Variables, table_of_variables
-from gemviz.model.data.coded_texts import TEXT
+from gemviz.model.data.cells import TEXT
 from gemviz.model.data.columns import Column
 from gemviz.model.wording import joined, listed, quoted
 

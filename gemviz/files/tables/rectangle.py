@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from gemviz.files.tables.labels import label_strength
 from gemviz.files.tables.layout import Layout
 from gemviz.model.arrays import Floats
-from gemviz.model.data.cells import NO_NUMBER, decimal_marks, is_word
-from gemviz.model.data.coded_texts import CodedTexts
+from gemviz.model.data.cells import NO_NUMBER, CodedTexts, decimal_marks, is_word
 from gemviz.model.data.order import MOST_CLASSES
 
 if TYPE_CHECKING:

@@ -15,8 +15,7 @@ from gemviz.files.tables.layout import Layout, Record, trimmed
 from gemviz.files.tables.reading import Reading
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import Floats
-from gemviz.model.data.cells import is_number, is_word, read_number, read_numbers
-from gemviz.model.data.coded_texts import Texts
+from gemviz.model.data.cells import Texts, is_number, is_word, read_number, read_numbers
 from gemviz.model.wording import listed_lines
 
 FOOT_LINES = 8

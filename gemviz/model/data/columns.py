@@ -16,7 +16,9 @@ from gemviz.model.arrays import Floats, Ints, Mask, frozen_copy
 from gemviz.model.data.cells import (
     MARK,
     NO_NUMBER,
+    CodedTexts,
     DecimalMarks,
+    Texts,
     is_date,
     missing_labels,
     read_limit,
@@ -26,8 +28,7 @@ from gemviz.model.data.cells import (
     unmarked,
     word_key,
 )
-from gemviz.model.data.coded_texts import TEXT as TEXT
-from gemviz.model.data.coded_texts import CodedTexts, Texts
+from gemviz.model.data.cells import TEXT as TEXT
 from gemviz.model.wording import folded, number_name
 
 NO_CLASS = -1

@@ -12,8 +12,8 @@ from gemviz.errors import TableError
 from gemviz.model.arrays import Floats, Ints, frozen_copy
 from gemviz.model.data.columns import NO_CLASS, TEXT, Column
 from gemviz.model.data.dependence import is_copy_of_label
+from gemviz.model.data.population import Population
 from gemviz.model.data.schema import Feature, class_note, feature_of, named, values_of
-from gemviz.model.mechanisms import Population
 from gemviz.model.wording import exact_percent, listed_names, number_name, printable, quoted
 
 # The name of several classes that were made one.

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemviz.model.arrays import MISSING_TYPES, Floats
-from gemviz.model.data.coded_texts import TEXT, CodedTexts, Codes, factorize
+from gemviz.model.data.cells import TEXT, CodedTexts, Codes, factorize
 from gemviz.model.data.columns import Column, Kind, Spelling, ValueType
 from gemviz.model.wording import number_name, printable
 

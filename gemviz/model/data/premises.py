@@ -11,7 +11,6 @@ import numpy as np
 
 from gemviz.errors import TableError
 from gemviz.model.arrays import Floats, Ints, Mask
-from gemviz.model.data.clocks import in_time_order, is_date_of_row
 from gemviz.model.data.dataset import Dataset, no_such_column
 from gemviz.model.data.dependence import (
     MOST_PLAIN_CATEGORIES,
@@ -24,13 +23,13 @@ from gemviz.model.data.order import (
     MOST_RUN_ROWS,
     come_in_runs,
     drift_p_value,
+    shuffled_order,
     sorting_column,
     sorting_within_classes,
 )
 from gemviz.model.data.preparation import NO_GROUPS, Preparation
-from gemviz.model.data.roles import copied_lines
+from gemviz.model.data.roles import copied_lines, in_time_order, is_date_of_row
 from gemviz.model.data.schema import Feature
-from gemviz.model.tcm.order import shuffled_order
 
 # Keeps the choice of each group's row apart from other draws with the same seed.
 GROUP_STREAM = (3, 2)

@@ -1,10 +1,15 @@
 """The choices that decide which rows a method sees, and in what form."""
 
+import math
+from bisect import bisect_left
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Real
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from gemviz.model.arrays import as_count
+import numpy as np
+
+from gemviz.model.arrays import Floats, Ints, as_count
 
 NO_GROUPS = ""
 
@@ -67,3 +72,54 @@ def as_share(value: object) -> float:
     if isinstance(value, Real) and not isinstance(value, bool) and 0 <= float(value) < 1:
         return float(value)
     raise ValueError(f"set_aside must lie from 0 to below 1, got {value!r}")
+
+
+DEFAULT_SET_ASIDE = 1 / 3
+# Keeps the choice apart from a sample or a shuffle with the same seed.
+STREAM = (3, 1)
+
+
+def aside_count(rows: int, share: float) -> int:
+    """Return how many rows a share is. Each part gets at least one."""
+    return min(max(round(share * rows), 1), rows - 1) if share and rows > 1 else 0
+
+
+def n_of_law(rows: int, share: float) -> int:
+    """Return the paper's N: the rows that are not set aside, and a starting point."""
+    return rows - max(aside_count(rows, share) - 1, 0)
+
+
+def rows_for_n(n: int, share: float) -> int:
+    """Return the fewest rows that leave an N of `n` when a share of them is set aside."""
+    return bisect_left(
+        range(math.ceil((n + 1) / (1 - share))), n, key=partial(n_of_law, share=share)
+    )
+
+
+def aside_rows(rows: int, share: float, seed: int) -> Ints:
+    """Pick a share of the rows at random. One more row at the end changes little."""
+    if not (count := aside_count(rows, share)):
+        return np.arange(0)
+    lots = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=STREAM)).random(rows)
+    return np.sort(np.argpartition(lots, count - 1)[:count])
+
+
+class Partition(NamedTuple):
+    """The rows set `aside`, and the N `rows` that a method fits, the starting point first.
+
+    What is learned from the rows set aside is fixed beforehand for the others, and so costs the
+    guarantee on those others nothing. This is our extension of the paper.
+    """
+
+    aside: Ints
+    rows: Ints
+
+    @staticmethod
+    def of(X: Floats, y: Ints, aside: Ints) -> "Partition":
+        """Start from the row set aside that is nearest to the median of their largest class."""
+        if not len(aside):
+            return Partition(aside, np.arange(len(y)))
+        largest = aside[y[aside] == np.bincount(y[aside]).argmax()]
+        offsets = X[largest] - np.median(X[largest], axis=0)
+        start = largest[(offsets**2).sum(axis=1).argmin()]
+        return Partition(aside, np.append(start, np.delete(np.arange(len(y)), aside)))

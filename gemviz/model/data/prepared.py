@@ -5,7 +5,7 @@ it, so they agree.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -20,13 +20,17 @@ from gemviz.model.data.columns import NO_CLASS
 from gemviz.model.data.dataset import Dataset, no_such_column
 from gemviz.model.data.encoding import Encoding, View
 from gemviz.model.data.familiar import Familiar, count_outliers, extreme_rows
-from gemviz.model.data.partition import USUAL_SHARE, Partition, aside_rows, n_of_law
+from gemviz.model.data.order import shuffled_order
 from gemviz.model.data.premises import Premises
-from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.preparation import (
+    DEFAULT_SET_ASIDE,
+    Partition,
+    Preparation,
+    aside_rows,
+    n_of_law,
+)
+from gemviz.model.data.scaling import Scaling
 from gemviz.model.data.schema import Schema, check_numbers, check_sizes, named
-from gemviz.model.method import Method
-from gemviz.model.scaling import Scaling
-from gemviz.model.tcm.order import shuffled_order
 from gemviz.model.wording import counted, listed_names, quoted
 
 # The second axis of a picture of one feature, which only keeps its points apart.
@@ -42,7 +46,7 @@ class Prepared:
         points: The same in a method's coordinates: with gaps filled, words coded, or in the view.
             Each of the three is the one before it, if nothing had to change.
         own_share: The share of the rows that the preparation sets aside, whatever the method.
-        share: That or, if it is 0, the method's `usual_share`.
+        share: That or, if it is 0, the method's `default_set_aside`.
         aside: The rows that are set aside.
         premises: What was found of copies, groups and the order.
         order_is_mended: Whether the rows were shuffled because they are plainly sorted.
@@ -56,19 +60,24 @@ class Prepared:
     """
 
     def __init__(
-        self, dataset: Dataset, preparation: Preparation | None = None, usual_share: float = 0.0
+        self,
+        dataset: Dataset,
+        preparation: Preparation | None = None,
+        default_set_aside: float = 0.0,
     ) -> None:
         self.dataset = dataset
         self.preparation = preparation or Preparation()
         self._classes = ClassChoice.of(dataset, self.preparation)
         wanted = self._classes.wanted(dataset)
-        may_learn = bool(self.preparation.set_aside != 0 or self.preparation.view or usual_share)
+        may_learn = bool(
+            self.preparation.set_aside != 0 or self.preparation.view or default_set_aside
+        )
         chosen = _with_features(dataset, self.preparation, may_learn)
         incomplete = wanted & has_gaps(chosen.X)
         self.own_share = _share(self.preparation, bool(chosen.word_columns or incomplete.any()))
-        self.share = self.own_share or usual_share
+        self.share = self.own_share or default_set_aside
         self._by_share = {self.share: self}
-        self.learned: dict[tuple[Method, bool], dict[str, Any] | None] = {}
+        self.learned: dict[Hashable, dict[str, Any] | None] = {}
 
         self._skipped = dataset.y == NO_CLASS
         if not self.share:
@@ -84,9 +93,9 @@ class Prepared:
         self.labelled = self._classes.applied(self.rows)
         self.points = self._encoded(self.labelled)
 
-    def under(self, method: Method) -> "Prepared":
-        """Return the same, with the rows set aside that a method needs."""
-        share = self.own_share or method.usual_share
+    def with_default_set_aside(self, share: float) -> "Prepared":
+        """Return the same with this share set aside, unless the preparation has its own."""
+        share = self.own_share or share
         if share not in self._by_share:
             other = self._by_share[share] = Prepared(self.dataset, self.preparation, share)
             other._by_share = self._by_share
@@ -342,7 +351,7 @@ def _share(preparation: Preparation, has_words_or_gaps: bool) -> float:
         return preparation.set_aside
     has_to_learn = has_words_or_gaps or preparation.standardised
     if preparation.view or (has_to_learn and preparation.set_aside is None):
-        return USUAL_SHARE
+        return DEFAULT_SET_ASIDE
     return 0.0
 
 

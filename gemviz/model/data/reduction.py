@@ -6,10 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from gemviz.model.arrays import Floats
-from gemviz.model.data.clocks import in_time_order
 from gemviz.model.data.dataset import Dataset, numbered
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.data.roles import is_whole
+from gemviz.model.data.roles import in_time_order, is_whole
 from gemviz.model.data.schema import Feature, Role
 
 

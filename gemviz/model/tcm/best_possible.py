@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, Ints, frozen_copy
-from gemviz.model.mechanisms import Population
+from gemviz.model.data.population import Population
 from gemviz.model.tcm.run import as_levels
 
 # Neighbouring Fibonacci numbers give the most even lattice on a square.
@@ -32,7 +32,7 @@ def best_guess(population: Population, X: Floats) -> tuple[Ints, Floats]:
 def best_rates(population: Population, deltas: ArrayLike) -> BestRates:
     """Return the success curve S and the empty curve C at each of `deltas`.
 
-    >>> from gemviz.model.mechanisms import MECHANISMS
+    >>> from gemviz.model.validation.mechanisms import MECHANISMS
     >>> np.round(best_rates(Population(MECHANISMS["square"], noise=0.1), [0.05, 0.19]), 6)
     array([[0.5, 0. ],
            [0. , 0.1]])

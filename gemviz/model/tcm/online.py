@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import MOST_LABELS, Floats, as_points, check_present, frozen_copy
+from gemviz.model.data.order import Purpose, stream
 from gemviz.model.tcm.examples import as_examples, as_object
+from gemviz.model.tcm.martingale import draw_taus, log_mixture_at, log_simple_mixture
 from gemviz.model.tcm.measures import Measure, NearestNeighbourRatio
-from gemviz.model.tcm.order import Purpose, draw_taus, log_mixture_at, log_simple_mixture, stream
 from gemviz.model.tcm.run import TcmRun
 
 

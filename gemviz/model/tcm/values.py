@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, Mask, as_count, as_probability, check_present, frozen_copy
-from gemviz.model.tcm.order import draw_taus, log_simple_mixture
+from gemviz.model.tcm.martingale import draw_taus, log_simple_mixture
 from gemviz.model.tcm.run import as_level
 from gemviz.model.tcm.value_models import MODELS, Band, Past
 

@@ -1,1 +1,1 @@
-"""Monte-Carlo checks of the law of GEM's error."""
+"""Checks of the law: Monte Carlo, and the ten-fold cross-validation of Campi (2010, section 4)."""

@@ -7,16 +7,22 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from gemviz.model.arrays import Floats, Ints, as_count, as_points
-from gemviz.model.certificate import class_counts
-from gemviz.model.data.partition import Partition, aside_rows, n_of_law
-from gemviz.model.gem.classifier import UNKNOWN
-from gemviz.model.gem.method import Gem
-from gemviz.model.gem.region import Region
-from gemviz.model.law import ErrorLaw, SplitLaw
-from gemviz.model.method import Classifier, Fitter, IdealFit, Method
-from gemviz.model.validation.probes import before_shift, shifted
-from gemviz.model.validation.scoring import Score, score_on_density, score_on_rows, touches_boundary
+from gemviz.model.arrays import UNKNOWN, Floats, Ints, as_count, as_points
+from gemviz.model.data.preparation import Partition, aside_rows, n_of_law
+from gemviz.model.guarantee.certificate import class_counts
+from gemviz.model.guarantee.law import ErrorLaw, SplitLaw
+from gemviz.model.methods.base import Fitter, IdealFit, Method
+from gemviz.model.methods.classifier import Classifier
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.region import Region
+from gemviz.model.validation.scoring import (
+    Score,
+    before_shift,
+    score_on_density,
+    score_on_rows,
+    shifted,
+    touches_boundary,
+)
 from gemviz.model.validation.sources import (
     IntervalSource,
     MechanismSource,
@@ -63,7 +69,7 @@ class Experiment:
     @property
     def share(self) -> float:
         interval = isinstance(self.source, IntervalSource)
-        return 0.0 if interval else self.set_aside or self.method.usual_share
+        return 0.0 if interval else self.set_aside or self.method.default_set_aside
 
     @property
     def n(self) -> int:
@@ -130,7 +136,7 @@ class TrialView:
     def class_counts(self) -> tuple[list[int], list[int]]:
         """Each class's rows and support points, from which its bound follows."""
         count = self.experiment.source.class_count
-        return class_counts(self.fit, self.y[self.rows], count) if self.fit else ([], [])
+        return class_counts(self.fit.support, self.y[self.rows], count) if self.fit else ([], [])
 
 
 def inspect_trial(experiment: Experiment, index: int) -> TrialView:
@@ -169,7 +175,7 @@ def _fit(experiment: Experiment, X: Floats, y: Ints, index: int) -> tuple[IdealF
     keep = small and index < KEPT_TRIALS and not experiment.share
     # Taken out while in use, since another thread may be fitting another k.
     kept = _kept_fitters.pop(key, None) if keep else None
-    fitter = kept or partition.fitter(method, X, y)
+    fitter = kept or method.fitter_for(partition, X, y)
     fit, rows = fitter.fit(experiment.k), partition.rows
     if keep:
         _kept_fitters[key] = fitter

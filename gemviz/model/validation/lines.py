@@ -9,13 +9,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from gemviz.model.arrays import Floats
-from gemviz.model.gem.classifier import UNKNOWN
-from gemviz.model.gem.region import Region
-from gemviz.model.mechanisms import Population
-from gemviz.model.method import IdealFit
-from gemviz.model.validation.probes import square_lattice
-from gemviz.model.validation.scoring import Score
+from gemviz.model.arrays import UNKNOWN, Floats
+from gemviz.model.data.population import Population
+from gemviz.model.methods.base import IdealFit
+from gemviz.model.methods.region import Region
+from gemviz.model.validation.scoring import Score, square_lattice
 
 # The lines are tilted, so that none runs along an edge of the square or the checkerboard.
 TILT = 0.55

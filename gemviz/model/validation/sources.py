@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, Ints, as_count, as_labels, as_points, frozen_copy
-from gemviz.model.mechanisms import Population
+from gemviz.model.data.population import Population
 from gemviz.model.validation.lines import MassLines, line_count, mass_lines
-from gemviz.model.validation.probes import (
+from gemviz.model.validation.scoring import (
     CHUNK,
     MOST_PER_ROW,
     Probes,

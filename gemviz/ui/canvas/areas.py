@@ -11,8 +11,8 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from gemviz.model.arrays import Floats
-from gemviz.model.gem.outline import Frame, outline
-from gemviz.model.gem.region import Region
+from gemviz.model.methods.gem.outline import Frame, outline
+from gemviz.model.methods.region import Region
 from gemviz.model.outlines import rings_above_zero
 from gemviz.state.scene import Field
 from gemviz.ui.plots.item import SlicedItem, keeps_shapes, polygon

@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from gemviz.analysis.new_points import OUTCOMES
 from gemviz.model.arrays import Floats
-from gemviz.model.gem.outline import Frame, outline
-from gemviz.model.gem.region import Region
+from gemviz.model.methods.gem.outline import Frame, outline
+from gemviz.model.methods.region import Region
 from gemviz.state import scene as layers
 from gemviz.state.scene import Layer, Scene
 from gemviz.ui.canvas import symbols

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from gemviz.model.arrays import Floats
-from gemviz.model.gem.outline import Frame
+from gemviz.model.methods.gem.outline import Frame
 from gemviz.state.document import Document
 from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
 from gemviz.state.signal import Signal

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from gemviz.model.arrays import Floats
-from gemviz.model.gem.outline import Frame
+from gemviz.model.methods.gem.outline import Frame
 from gemviz.ui.theme import Theme
 
 

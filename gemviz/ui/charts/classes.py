@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from gemviz.model.arrays import Floats
-from gemviz.model.gem.outline import Frame
+from gemviz.model.methods.gem.outline import Frame
 from gemviz.model.outlines import round_up
 from gemviz.state.figures import CLASSES
 from gemviz.state.monte_carlo import Run

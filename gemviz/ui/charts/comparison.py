@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from gemviz.analysis.validate import UNLIKE_POPULATIONS
-from gemviz.model.mechanisms import Population
+from gemviz.model.data.population import Population
 from gemviz.model.outlines import error_range
 from gemviz.state.monte_carlo import Run
 from gemviz.state.sampler import thumbnail_points

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPen
 
 from gemviz.analysis import crossvalidate
-from gemviz.model.crossval.folds import Score
 from gemviz.model.outlines import round_up
+from gemviz.model.validation.folds import Score
 from gemviz.ui.plots.chart import Chart, Curve, Dots, Figure
 from gemviz.ui.plots.legend import Entry, line_swatch
 

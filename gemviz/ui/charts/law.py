@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPen
 
 from gemviz.model.arrays import Floats
-from gemviz.model.law import ErrorLaw, SplitLaw, law_name
+from gemviz.model.guarantee.law import ErrorLaw, SplitLaw, law_name
 from gemviz.model.outlines import BINS, Bins, error_range, in_percent, law_places, staircase
 from gemviz.model.wording import percent_rounded_up, three_digit_percent
 from gemviz.state.figures import ERROR_AXIS, INTERVAL_AXIS

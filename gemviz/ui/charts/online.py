@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 
 from gemviz.model.outlines import Bins, round_up
 from gemviz.model.tcm.best_possible import best_rates
-from gemviz.model.tcm.order import ALARM
+from gemviz.model.tcm.martingale import ALARM
 from gemviz.model.tcm.run import TcmRun, error_band
 from gemviz.state.workspace import Workspace
 from gemviz.ui.plots.chart import Area, Chart, Curve, Figure, Trace, Upright

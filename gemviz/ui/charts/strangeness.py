@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from gemviz.model.arrays import Floats
-from gemviz.model.gem.outline import Frame
-from gemviz.model.tcm.ranking import Ranking
+from gemviz.model.methods.gem.outline import Frame
+from gemviz.model.tcm.measures.base import Ranking
 from gemviz.model.wording import counted
 from gemviz.state.online import class_styles
 from gemviz.state.workspace import Workspace

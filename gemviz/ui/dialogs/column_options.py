@@ -6,8 +6,7 @@ from dataclasses import replace
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
-from gemviz.model.data.partition import USUAL_SHARE
-from gemviz.model.data.preparation import NO_GROUPS, Preparation
+from gemviz.model.data.preparation import DEFAULT_SET_ASIDE, NO_GROUPS, Preparation
 from gemviz.model.wording import counted
 from gemviz.state.loading import MOST_CLASSES
 from gemviz.ui.widgets import check_box, combo_box, described, plain_label, row_of, silently
@@ -131,7 +130,7 @@ class ColumnOptions(QWidget):
         self._share = self._start.set_aside or None
 
     def _choose_share(self, wanted: bool) -> None:
-        self._share = (self._start.set_aside or USUAL_SHARE) if wanted else 0
+        self._share = (self._start.set_aside or DEFAULT_SET_ASIDE) if wanted else 0
         self._changed()
 
     def _choose_standardising(self, wanted: bool) -> None:

@@ -32,9 +32,9 @@ from gemviz.analysis.crossvalidate import (
     CrossValidationResult,
     Heading,
 )
-from gemviz.model.caveats import caveat_texts
-from gemviz.model.crossval.folds import MOST_ROWS_COMPARED, usual_ks
-from gemviz.model.data.notes import notes_of
+from gemviz.model.statements.caveats import caveat_texts
+from gemviz.model.statements.notes import notes_of
+from gemviz.model.validation.folds import MOST_ROWS_COMPARED, usual_ks
 from gemviz.model.wording import joined
 from gemviz.state.crossval import CrossValidator
 from gemviz.state.document import Document

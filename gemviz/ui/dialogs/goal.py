@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QComboBox, QGroupBox, QVBoxLayout
 
 from gemviz.analysis.choices import USUAL_RISK
 from gemviz.analysis.scores import GIVEN_SCORES
-from gemviz.model.method import Method
-from gemviz.model.recipe import METHODS, Recipe
+from gemviz.model.methods.base import Method
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.methods.registry import METHODS
 from gemviz.ui.class_risks import ClassRisks
 from gemviz.ui.methods import MethodLists
 from gemviz.ui.widgets import Text, described, percent_box, plain_label, row_of, share_in, silently

@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
-from gemviz.model.mechanisms import LARGEST_SAMPLE, MECHANISMS, Population
+from gemviz.model.data.population import LARGEST_SAMPLE, Population
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.trials import MOST_TRIALS
 from gemviz.state.monte_carlo import MonteCarlo
 from gemviz.state.workspace import Workspace

@@ -14,9 +14,9 @@ from gemviz.analysis.replay import ValueResult
 from gemviz.analysis.report import Report
 from gemviz.analysis.validate import TrialOptions
 from gemviz.errors import FigureError
-from gemviz.model.caveats import caveat_texts
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.recipe import Recipe
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.wording import joined
 from gemviz.model.work import Work, completed
 from gemviz.state.captions import FigureText

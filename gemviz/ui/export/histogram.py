@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
 from gemviz.model.arrays import Floats
+from gemviz.model.methods.recipe import Recipe
 from gemviz.model.outlines import BINS, Bins, error_range, in_percent
-from gemviz.model.recipe import Recipe
 from gemviz.state.animations import ONE_BY_ONE
 from gemviz.state.figures import ERROR_AXIS, INTERVAL_AXIS
 from gemviz.state.law_view import LawStyle

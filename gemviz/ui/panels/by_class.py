@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from gemviz.analysis.fit import FitResult
-from gemviz.model.by_class import ABOUT_CERTIFICATE, overall_lines
+from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE, overall_lines
 from gemviz.model.wording import joined
 from gemviz.state.loading import MOST_CLASSES
 from gemviz.ui.canvas.symbols import class_symbol

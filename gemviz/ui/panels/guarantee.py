@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.new_points import COUNT
-from gemviz.model.by_class import ABOUT_CERTIFICATE
-from gemviz.model.caveats import ORDER, Effect
+from gemviz.model.statements.caveats import ORDER, Effect
+from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE
 from gemviz.model.wording import counted, joined
 from gemviz.state.captions import about_classes
 from gemviz.state.rival import CHOOSING

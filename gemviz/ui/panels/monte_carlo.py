@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
 
-from gemviz.model.caveats import caveat_texts
+from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.validation.verdict import FALSE_ALARM
 from gemviz.model.wording import joined
 from gemviz.state.verdict_text import verdict_text

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QShowEvent
 from PySide6.QtWidgets import QGraphicsItem
 
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.gem.outline import Frame
+from gemviz.model.methods.gem.outline import Frame
 from gemviz.ui.plots.item import PlotItem, polygon
 from gemviz.ui.plots.legend import Entry, Legend
 from gemviz.ui.plots.plot import Plot

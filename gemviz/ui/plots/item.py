@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPolygonF
 
 from gemviz.model.arrays import Floats
-from gemviz.model.gem.outline import Frame
+from gemviz.model.methods.gem.outline import Frame
 from gemviz.ui.theme import LIGHT, Theme
 
 

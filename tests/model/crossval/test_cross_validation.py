@@ -2,14 +2,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from gemviz.model.crossval import rivals
 from sklearn.svm import SVC
 
 from gemviz.model import UNKNOWN, SolverError, fit_gem
-from gemviz.model.crossval import rivals
-from gemviz.model.crossval.folds import Protocol
-from gemviz.model.crossval.run import without_unknowns
-from gemviz.model.gem.chain import GemChain
-from gemviz.model.gem.method import Gem
+from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.validation.crossval import without_unknowns
+from gemviz.model.validation.folds import Protocol
 from tests.paper.campi import NEEDS_DATA, TABLES
 from tests.reference_gem import reference_gem
 from tests.running import cross_validate

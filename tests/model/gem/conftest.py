@@ -1,8 +1,8 @@
 import pytest
 
-from gemviz.model.gem.chain import GemChain
-from gemviz.model.gem.general.solver import solve_general
-from gemviz.model.gem.planar.solver import solve_planar
+from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.methods.gem.general.solver import solve_general
+from gemviz.model.methods.gem.planar.solver import solve_planar
 
 
 @pytest.fixture(params=[solve_planar, solve_general], ids=["planar", "general"])

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from gemviz.model import fit_gem
-from gemviz.model.gem.general.refine import BATCH
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.methods.gem.general.refine import BATCH
+from gemviz.model.validation.mechanisms import MECHANISMS
 from tests.model.gem.comparing import assert_same_fit
 from tests.model.gem.samples import shells
 from tests.reference_gem import reference_gem

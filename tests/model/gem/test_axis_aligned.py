@@ -5,10 +5,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gemviz.model import fit_gem
-from gemviz.model.gem.chain import GemChain
-from gemviz.model.gem.general.solver import solve_general
-from gemviz.model.gem.planar.solver import solve_planar
-from gemviz.model.gem.program import AXIS_ALIGNED
+from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.methods.gem.general.solver import solve_general
+from gemviz.model.methods.gem.planar.solver import solve_planar
+from gemviz.model.methods.gem.program import AXIS_ALIGNED
 from tests.model.gem import samples
 from tests.model.gem.comparing import assert_same_fit, outline
 from tests.model.gem.exact_axis_aligned import exact_optimum

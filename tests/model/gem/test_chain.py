@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from gemviz.model import fit_gem
-from gemviz.model.gem.chain import GemChain
-from gemviz.model.gem.planar.solver import solve_planar
+from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.methods.gem.planar.solver import solve_planar
 from tests.model.gem.comparing import assert_same_fit
 from tests.model.gem.samples import decimal_grid, grid, random_labels, shells
 

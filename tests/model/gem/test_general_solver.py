@@ -9,10 +9,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gemviz.model import SolverError, fit_gem
-from gemviz.model.gem.chain import GemChain
-from gemviz.model.gem.general.solver import least_distance, solve_general
-from gemviz.model.gem.planar.solver import solve_planar
-from gemviz.model.gem.program import ELLIPSOID, SPHERE
+from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.methods.gem.general.solver import least_distance, solve_general
+from gemviz.model.methods.gem.planar.solver import solve_planar
+from gemviz.model.methods.gem.program import ELLIPSOID, SPHERE
 from tests.model.gem.comparing import assert_same_fit, outline
 from tests.model.gem.samples import rotation, shells
 
@@ -89,7 +89,7 @@ def test_a_lasting_failure_is_an_error_that_leaves_the_chain_usable(data, monkey
 
 def test_a_coarse_answer_from_cvxpy_is_refined_to_the_same_fit(data, monkeypatch):
     expected = fit_gem(*data, 25)
-    monkeypatch.setattr("gemviz.model.gem.general.refine.ACCURACY", 1e-4)
+    monkeypatch.setattr("gemviz.model.methods.gem.general.refine.ACCURACY", 1e-4)
     assert_same_fit(fit_gem(*data, 25), expected)
 
 

@@ -8,8 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gemviz.model import UNKNOWN, fit_gem
-from gemviz.model.gem.chain import GemChain
-from gemviz.model.gem.general.solver import solve_general
+from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.methods.gem.general.solver import solve_general
 from tests.reference_gem import reference_gem
 
 CASES = json.loads(Path(__file__).with_name("gem_cases.json").read_text(encoding="utf-8"))

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from gemviz.model import fit_gem
-from gemviz.model.gem.chain import GemChain
-from gemviz.model.gem.method import Gem
-from gemviz.model.gem.program import LADDERS
-from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.scaling import Scaling
+from gemviz.model.data.population import Population
+from gemviz.model.data.scaling import Scaling
+from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.gem.program import LADDERS
+from gemviz.model.methods.gem.units import in_original_units
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
 from tests.model.gem import samples
 from tests.model.gem.comparing import assert_same_fit
@@ -81,7 +83,10 @@ def test_a_kept_and_edited_chain_equals_a_fresh_fit(ladder, place):
 def test_a_standardised_fit_keeps_its_ladder():
     X, y = samples.shells(np.random.default_rng(0), 20, 2)
     scaling = Scaling.of(X)
-    assert scaling.restore(fit_gem(scaling.apply(X), y, 4, ladder="balls")).ladder == "balls"
+    assert (
+        in_original_units(fit_gem(scaling.apply(X), y, 4, ladder="balls"), scaling).ladder
+        == "balls"
+    )
 
 
 @pytest.mark.parametrize("ladder", ["cubes", None, ["balls"]])

@@ -12,10 +12,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from gemviz.model import UNKNOWN, GEMClassifier, fit_gem, neg_unanswered_share, neg_wrong_share
-from gemviz.model.gem.chain import GemChain
-from gemviz.model.gem.program import LADDERS
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.methods.gem.program import LADDERS
 from gemviz.model.validation.experiment import Experiment, inspect_trial
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource, SplitSource
 from tests.model.gem import samples
 from tests.model.gem.comparing import assert_same_fit, outline

@@ -9,10 +9,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from gemviz.model import UNKNOWN, GEMClassifier, SolverError, fit_gem
-from gemviz.model.gem.coverage import BoxCoverage, box_probes
-from gemviz.model.gem.method import ideal_fit
-from gemviz.model.gem.region import MOST_DENSE_FEATURES
-from gemviz.model.scaling import Scaling
+from gemviz.model.data.scaling import Scaling
+from gemviz.model.methods.coverage import BoxCoverage, box_probes
+from gemviz.model.methods.gem.method import ideal_fit
+from gemviz.model.methods.gem.units import in_original_units
+from gemviz.model.methods.region import MOST_DENSE_FEATURES
 from gemviz.model.validation.scoring import score_on_density
 from gemviz.model.validation.sources import SmoothedSource
 from gemviz.model.work import completed
@@ -65,7 +66,7 @@ def test_a_is_a_read_only_matrix_in_either_units():
     X, y = flat_shells(50, WIDE)
     scaling = Scaling.of(X)
     fit = fit_gem(scaling.apply(X), y, 1)
-    region = scaling.restore(fit).regions[0]
+    region = in_original_units(fit, scaling).regions[0]
     radius = np.linalg.norm((X[y != y[0]] - X[0]) / X.std(axis=0), axis=1).min()
     assert_allclose(region.A, np.diag((radius * X.std(axis=0)) ** -2))
     assert (fit.regions[0].shape, region.shape) == ("ball", "quadric")
@@ -74,8 +75,8 @@ def test_a_is_a_read_only_matrix_in_either_units():
 
 
 def test_the_box_and_the_error_are_measured_on_every_probe(monkeypatch):
-    monkeypatch.setattr("gemviz.model.gem.coverage.BLOCK_CELLS", 1000 * WIDE)
-    monkeypatch.setattr("gemviz.model.gem.classifier.BLOCK_CELLS", 300 * WIDE)
+    monkeypatch.setattr("gemviz.model.methods.coverage.BLOCK_CELLS", 1000 * WIDE)
+    monkeypatch.setattr("gemviz.model.methods.gem.classifier.BLOCK_CELLS", 300 * WIDE)
     X, y = flat_shells(30, WIDE)
     fit = fit_gem(X, y, 8)
     share = np.mean(by_definition(fit, box_probes(X)) == UNKNOWN)
@@ -117,6 +118,6 @@ def test_too_large_a_step_names_a_ladder_that_will_do(ladder, step):
 
 
 def test_too_large_a_sphere_names_balls(monkeypatch):
-    monkeypatch.setattr("gemviz.model.gem.general.solver.MOST_DIMENSIONS_OF_BALL", 5)
+    monkeypatch.setattr("gemviz.model.methods.gem.general.solver.MOST_DIMENSIONS_OF_BALL", 5)
     with pytest.raises(SolverError, match=r"step 2b is too large.*'balls'"):
         fit_gem(*flat_shells(40, 10), 20, ladder="spheres")

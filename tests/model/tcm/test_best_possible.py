@@ -3,10 +3,11 @@ import pytest
 from scipy import integrate, optimize, special, stats
 
 from gemviz.model import UniversalMeasure, run_tcm
-from gemviz.model.mechanisms import GAUSSIAN_CENTRE, MECHANISMS, Mechanism, Population
+from gemviz.model.data.order import Purpose, stream
+from gemviz.model.data.population import Mechanism, Population
 from gemviz.model.tcm.best_possible import _predictabilities, best_guess, best_rates
 from gemviz.model.tcm.measures import KnownDistribution
-from gemviz.model.tcm.order import Purpose, stream
+from gemviz.model.validation.mechanisms import GAUSSIAN_CENTRE, MECHANISMS
 
 NOISY = Population(MECHANISMS["square"], noise=0.1)
 RAMP = Population(

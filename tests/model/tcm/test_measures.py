@@ -8,10 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gemviz.model import Measure, NearestNeighbourRatio, OnlineTcm, UniversalMeasure, run_tcm
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.tcm.examples import nearest_of_each_label
 from gemviz.model.tcm.measures import MEASURES, KnownDistribution, nearest, universal
 from gemviz.model.tcm.online import p_value_field
+from gemviz.model.validation.mechanisms import MECHANISMS
 from tests.model.tcm import by_definition
 
 LABELS = 3

@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from gemviz.model import Measure, OnlineTcm, UniversalMeasure, run_tcm
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.tcm.martingale import log_simple_mixture
 from gemviz.model.tcm.measures import MEASURES, KnownDistribution
 from gemviz.model.tcm.online import p_value_field
-from gemviz.model.tcm.order import log_simple_mixture
 from gemviz.model.tcm.run import error_band
+from gemviz.model.validation.mechanisms import MECHANISMS
 
 MOONS = Population(MECHANISMS["moons"], noise=0.1)
 X, _ = MOONS.draw(60, np.random.default_rng(0))
@@ -140,7 +141,7 @@ def test_memory_grows_with_the_rows_and_not_with_their_pairs():
 
 def test_a_small_run_and_its_map_load_nothing_heavy():
     script = (
-        "import sys, gemviz.model.tcm.online as f, gemviz.model.tcm.order, gemviz.model as m;"
+        "import sys, gemviz.model.tcm.online as f, gemviz.model.tcm.martingale, gemviz.model as m;"
         "m.run_tcm([[0, 0], [1, 1]], [0, 1]); f.p_value_field(None, [[0, 0]], [0], 2, 1)([[1, 1]]);"
         "print(*{'scipy.stats', 'scipy.spatial', 'cvxpy', 'sklearn'} & set(sys.modules))"
     )

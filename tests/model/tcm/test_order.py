@@ -10,15 +10,10 @@ from scipy import integrate, stats
 
 from gemviz.files.resources import SAMPLES
 from gemviz.model import run_tcm
-from gemviz.model.mechanisms import MECHANISMS, Population
-from gemviz.model.tcm.order import (
-    alarm_step,
-    chance_of_so_few_runs,
-    labels_come_in_blocks,
-    log_mixture_at,
-    log_simple_mixture,
-    shuffled_order,
-)
+from gemviz.model.data.order import chance_of_so_few_runs, labels_come_in_blocks, shuffled_order
+from gemviz.model.data.population import Population
+from gemviz.model.tcm.martingale import alarm_step, log_mixture_at, log_simple_mixture
+from gemviz.model.validation.mechanisms import MECHANISMS
 
 
 def log_mixture_by_quadrature(n, a):

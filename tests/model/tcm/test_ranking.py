@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from gemviz.model import run_tcm
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.tcm.measures import MEASURES, NearestNeighbourRatio
-from gemviz.model.tcm.ranking import rank_newcomer
+from gemviz.model.tcm.measures.base import rank_newcomer
+from gemviz.model.validation.mechanisms import MECHANISMS
 
 
 @pytest.mark.parametrize("randomised", [False, True])

@@ -15,8 +15,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from gemviz.model import ClassifierMargin, SvmMultiplier, run_tcm
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.tcm.measures import SvmMargin
+from gemviz.model.validation.mechanisms import MECHANISMS
 
 POPULATION = Population(MECHANISMS["gaussians"], noise=0.05)
 MEASURES = {

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gemviz.model import run_tcm
-from gemviz.model.tcm.order import shuffled_order
+from gemviz.model.data.order import shuffled_order
 
 pytestmark = pytest.mark.skipif(
     not os.environ.get("GEMVIZ_SHARED_DATA"),

@@ -7,8 +7,9 @@ import pytest
 from scipy import stats
 
 from gemviz.model import Measure, run_tcm
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.tcm.measures import MEASURES
+from gemviz.model.validation.mechanisms import MECHANISMS
 
 POPULATION = Population(MECHANISMS["gaussians"], noise=0.05)
 STEPS = 3000

@@ -6,8 +6,9 @@ from itertools import chain, product
 import numpy as np
 
 from gemviz.model import ErrorLaw, fit_gem
-from gemviz.model.gem.method import ideal_fit
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.methods.gem.method import ideal_fit
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.scoring import score_on_density
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource
 

@@ -9,8 +9,9 @@ from itertools import product
 from scipy import stats
 
 from gemviz.analysis.workers import Workers
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
 from tests.running import run_trials
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import (
     IntervalSource,
     MechanismSource,

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from gemviz.model import fit_gem
-from gemviz.model.gem.method import ideal_fit
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.methods.gem.method import ideal_fit
+from gemviz.model.validation.mechanisms import MECHANISMS
 
 X = np.array([(0, 0), (2, 0), (3, 4), (-1, 1), (5, 1), (6, -2), (0, 5), (4, -3)], dtype=float)
 Y = np.array([0, 1, 1, 0, 1, 0, 0, 1])

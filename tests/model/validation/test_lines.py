@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from gemviz.model import UNKNOWN, fit_gem
-from gemviz.model.gem.method import ideal_fit
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.methods.gem.method import ideal_fit
 from gemviz.model.validation.lines import BITS, MassLines
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
 from tests.model.validation.noise import gap_of_lines
 

@@ -5,10 +5,11 @@ import pytest
 from scipy import special, stats
 
 from gemviz.model import UNKNOWN
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
 from gemviz.model.validation import sources
 from gemviz.model.validation.experiment import Experiment, inspect_trial, wrong_chance
-from gemviz.model.validation.probes import CHUNK, normal_lattices, square_lattice
+from gemviz.model.validation.mechanisms import MECHANISMS
+from gemviz.model.validation.scoring import CHUNK, normal_lattices, square_lattice
 from gemviz.model.validation.sources import (
     IntervalSource,
     MechanismSource,

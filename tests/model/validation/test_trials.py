@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from gemviz.analysis.workers import Workers
-from gemviz.model.gem.method import Gem
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.methods.gem.method import Gem
 from gemviz.model.validation import experiment as experiments
 from gemviz.model.validation.experiment import Experiment, inspect_trial
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import (
     IntervalSource,
     MechanismSource,

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gemviz.model.law import SplitLaw
-from gemviz.model.mechanisms import MECHANISMS, Population
+from gemviz.model.data.population import Population
+from gemviz.model.guarantee.law import SplitLaw
 from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource, SplitSource
 from gemviz.model.validation.trials import Trials
 from gemviz.model.validation.verdict import verdict_of

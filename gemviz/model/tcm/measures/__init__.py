@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from gemviz.model.mechanisms import Population
+from gemviz.model.data.population import Population
 from gemviz.model.tcm.measures import refitted, universal
 from gemviz.model.tcm.measures.base import Measure
 from gemviz.model.tcm.measures.known import KnownDistribution

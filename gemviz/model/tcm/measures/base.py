@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -114,3 +115,39 @@ def _try_labels(measure: Measure, X: Floats, y: Ints, x: Floats, label_count: in
     if np.isnan(scores).any():
         raise ValueError(f"{rule} numbers that can be ranked, got nan")
     return rank_of_last(scores)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The examples' strangeness, with the new one given each label in turn.
+
+    Attributes:
+        scores: Shape (labels, examples), the strangest first. The new example is among them.
+        ranks: How many are stranger than the new one, and as strange, counting itself.
+        tau: The share of those ties that counts.
+    """
+
+    scores: Floats
+    ranks: Ranks
+    tau: float
+
+    @property
+    def p_values(self) -> Floats:
+        return self.ranks.p_values(self.tau, self.scores.shape[1])
+
+    def heights(self) -> Floats:
+        """Squeeze `scores` into [0, 1], in their order. Some are negative, huge or infinite."""
+        finite = self.scores[np.isfinite(self.scores)]
+        excess = np.maximum(self.scores - (finite.min() if len(finite) else 0), 0)
+        usual = excess[(excess > 0) & np.isfinite(excess)]
+        half = np.quantile(usual, 0.75) if len(usual) else 1.0
+        heights: Floats = 1 - half / (half + excess)
+        return heights
+
+
+def rank_newcomer(measure: Measure, X: Floats, y: Ints, label_count: int, tau: float) -> Ranking:
+    """Rank the last row of `X` (n + 1, d) among all. `y` (n,) has the labels of the others."""
+    scores = np.array(
+        [measure.scores(X, np.append(y, label)) for label in range(label_count)], dtype=np.float64
+    )
+    return Ranking(np.sort(scores)[:, ::-1], rank_of_last(scores), tau)

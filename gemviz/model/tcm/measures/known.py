@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.mechanisms import Population
+from gemviz.model.data.population import Population
 from gemviz.model.tcm.best_possible import best_guess
 from gemviz.model.tcm.examples import Growing
 from gemviz.model.tcm.measures.base import Measure, RankField, Ranks, Scorer, rank_of_last

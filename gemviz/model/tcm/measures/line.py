@@ -9,8 +9,8 @@ from operator import attrgetter
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, as_count
+from gemviz.model.data.order import Purpose, stream
 from gemviz.model.tcm.measures.base import Measure, Ranks, Scorer
-from gemviz.model.tcm.order import Purpose, stream
 
 MOST_NEIGHBOURS = 1000
 

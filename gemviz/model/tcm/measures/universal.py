@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, Mask, as_count
+from gemviz.model.data.order import Purpose, stream
 from gemviz.model.tcm.examples import (
     Growing,
     paired_squared_distances,
@@ -26,7 +27,6 @@ from gemviz.model.tcm.measures.base import (
     rank_of_last,
     side_by_side,
 )
-from gemviz.model.tcm.order import Purpose, stream
 
 # Each example lists as many neighbours as the last step can need, so that no step starts afresh.
 MOST_ROWS = 20_000

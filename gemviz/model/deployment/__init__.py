@@ -1,0 +1,1 @@
+"""A certified classifier at work on new rows."""

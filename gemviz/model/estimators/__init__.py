@@ -1,0 +1,1 @@
+"""Our classifiers for scikit-learn."""

@@ -1,0 +1,1 @@
+"""The theorems: the law of the error, planning with it, and the certificate."""

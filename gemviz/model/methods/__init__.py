@@ -1,0 +1,1 @@
+"""The ways of fitting a classifier, and the recipe that chooses one."""

@@ -1,0 +1,204 @@
+"""What a way of fitting must offer, for the window and the commands to work with it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+from gemviz.model.arrays import Floats, Ints
+from gemviz.model.data.preparation import Partition
+from gemviz.model.data.scaling import Scaling
+from gemviz.model.methods.classifier import Classifier, ClassRiskFit, Predictor
+from gemviz.model.methods.region import Region
+from gemviz.model.work import Work
+
+
+class Rows(NamedTuple):
+    X: Floats
+    y: Ints
+
+
+class Fitter(Protocol):
+    """Fits one sample for any k."""
+
+    def grow(self, k: int) -> Iterator[float | None]:
+        """Do the slow part of the work for `k` in short steps, yielding the share that is done."""
+
+    def fit(self, k: int) -> Classifier: ...
+
+    def fit_by_class(
+        self,
+        risks: Mapping[int, float],
+        class_names: Sequence[Hashable],
+        confidence: float,
+        any_k: bool = False,
+        tries: float = 1,
+    ) -> ClassRiskFit:
+        """Meet a risk for each of some labels, if the method `takes_class_risks`.
+
+        Its slow part is that of `grow(1)`. The chance of failure, 1 − `confidence`, is shared
+        evenly among those labels, and divided by `tries` as well.
+
+        Raises:
+            ValueError: If a class has too few rows for its risk. It says how many it needs.
+        """
+
+    def learned(self) -> dict[str, Any] | None:
+        """Return the trained learner as plain JSON, or None if it has none to give.
+
+        Its slow part is that of `grow(1)`.
+        """
+
+
+class IdealFit(NamedTuple):
+    """A classifier whose error is exactly Beta(k, N − k), unless it is `tied`.
+
+    Attributes:
+        real: Answers outside the ball.
+        ball: Every new point in it counts as an error, whatever its label. None if the real
+            algorithm used up k by itself. Its `active` row is the one that fixes its radius.
+        support: The paper's Q, as sorted row numbers. Without ties it has k rows.
+        tied: Whether the law is only a bound, as after a coincidence that a density rules out.
+    """
+
+    real: Classifier
+    ball: Region | None
+    support: tuple[int, ...]
+    tied: bool
+
+
+class Choice(NamedTuple):
+    """A value of an option, as the window names and explains it.
+
+    One that is not `offered` is in no list or flag, since another setting brings it about.
+    """
+
+    title: str
+    explanation: str
+    offered: bool = True
+
+
+class Option(NamedTuple):
+    """A field of a method. It becomes a flag, a list in the window and a key of the JSON."""
+
+    name: str
+    title: str
+    explanation: str
+    choices: Mapping[str, Choice]
+
+    @property
+    def offered(self) -> dict[str, Choice]:
+        return {value: choice for value, choice in self.choices.items() if choice.offered}
+
+
+class Method(ABC):
+    """A way to fit for any k. A subclass is a frozen dataclass with a field for each option.
+
+    Attributes:
+        summary: What it does, in a sentence or two for a newcomer.
+        about_law: How its error stands to the Beta law.
+        why_inexact: What can make the law only a bound, as it reads before "in 5% of the trials".
+        why_few_answers: Why it may answer little, if another method might do better.
+        has_ideal: Whether `ideal` differs from the fit itself.
+        takes_class_risks: Whether its fitter can meet a risk for each class.
+        depends_on_scale: Whether the features' units matter. If so, it has `in_original_units`.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    about_law: ClassVar[str]
+    why_inexact: ClassVar[str]
+    why_few_answers: ClassVar[str] = ""
+    has_ideal: ClassVar[bool] = False
+    takes_class_risks: ClassVar[bool] = False
+    depends_on_scale: ClassVar[bool] = False
+    options: ClassVar[tuple[Option, ...]] = ()
+
+    def __post_init__(self) -> None:
+        for option, value in zip(self.options, self.settings.values(), strict=True):
+            if not (isinstance(value, str) and value in option.choices):
+                choices = ", ".join(map(repr, option.offered))
+                raise ValueError(f"{option.name} must be one of {choices}, got {value!r}")
+
+    @property
+    def default_set_aside(self) -> float:
+        """The share of rows set aside, unless the caller gives one."""
+        return 0.0
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return {option.name: getattr(self, option.name) for option in self.options}
+
+    @property
+    def remark(self) -> str:
+        """Words that name the unusual settings, to follow a sentence's description of a fit."""
+        usual = type(self)().settings
+        unusual = ((name, value) for name, value in self.settings.items() if value != usual[name])
+        return "".join(f", with the {value} {name}" for name, value in unusual)
+
+    def changed(self, **settings: str) -> Self:
+        return type(self)(**self.settings | settings)
+
+    @abstractmethod
+    def fitter(
+        self,
+        X: Floats,
+        y: Ints,
+        earlier: Fitter | None = None,
+        aside: Rows | None = None,
+        *,
+        balanced: bool = False,
+        learned: Mapping[str, Any] | None = None,
+    ) -> Fitter:
+        """Start on `X` (N, d) and `y` (N,), whose row 0 the guarantee does not rest on.
+
+        It may learn from the rows set `aside`, and reuse an `earlier` one's work on similar rows.
+
+        Args:
+            balanced: Whether a learner gives each class the same weight, however rare it is.
+            learned: What `Fitter.learned` gave, to use in place of training. It must have been
+                trained on none of the rows that count. If it is damaged, ValueError is raised.
+        """
+
+    def fitter_for(
+        self,
+        partition: Partition,
+        X: Floats,
+        y: Ints,
+        earlier: Fitter | None = None,
+        **keywords: Any,
+    ) -> Fitter:
+        """Do as `fitter`, for rows among which the `partition` sets some aside."""
+        if not len(partition.aside):
+            return self.fitter(X, y, earlier, **keywords)
+        aside = Rows(X[partition.aside], y[partition.aside])
+        return self.fitter(X[partition.rows], y[partition.rows], earlier, aside, **keywords)
+
+    @abstractmethod
+    def saved(self, fit: Predictor) -> dict[str, Any]:
+        """Return all that `predict` needs as plain JSON, or raise ValueError with the reason."""
+
+    @abstractmethod
+    def restored(self, saved: object, dimension: int, class_count: int) -> Predictor:
+        """Undo `saved`. Raises ValueError or msgspec.ValidationError if that is damaged."""
+
+    def law_k(self, k: int, support_size: int) -> int:
+        """Return the k whose bound holds for a fit."""
+        return max(k, support_size)
+
+    def is_last(self, fit: Classifier) -> bool:
+        """Tell whether no larger k is allowed, or would give other answers."""
+        return fit.complete or fit.k >= fit.n - 1
+
+    @abstractmethod
+    def ideal(self, fit: Classifier, X: Floats, y: Ints) -> IdealFit:
+        """Return what Monte Carlo tests against the law."""
+
+    def rests_on_support(self, fit: Classifier, X: Floats, y: Ints) -> Work[bool]:
+        """Tell whether row 0 and the support alone give this fit, as the certificate assumes."""
+        yield from ()
+        return True
+
+    def in_original_units(self, fit: Classifier, scaling: Scaling) -> Classifier:
+        """Turn a fit of scaled rows into the same classifier in the original units."""
+        raise NotImplementedError
