@@ -46,7 +46,7 @@ from gemviz.files.writing import write_atomically
 from gemviz.model.arrays import as_count
 from gemviz.model.deployment.certified import Checked
 from gemviz.model.methods.base import Method
-from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.registry import PAPERS_METHOD
 from gemviz.model.validation.trials import MOST_TRIALS
 from gemviz.model.work import completed
 from gemviz.state.loading import ColumnChoice, drawable, needs_a_look
@@ -292,7 +292,7 @@ def cross_validate(
     if {"k", "risk"} & {*options}:
         raise ValueError("the values of k go in ks, got k or risk as well")
     with _usual_errors(), Workers() as workers:
-        data, recipe, *_ = _of_arrays(X, y, options, Gem())
+        data, recipe, *_ = _of_arrays(X, y, options, PAPERS_METHOD)
         work = cross_validation(data.dataset, recipe, ks, seed, compare, executor or workers)
         return _plain(completed(work).fields())
 
@@ -313,7 +313,9 @@ def _for_a_picture(X: ArrayLike, y: ArrayLike, model: Any, options: dict[str, An
     with _usual_errors():
         if model is None and keywords.get("features") is None and keywords.get("view") is None:
             plain = {"groups": keywords.get("groups"), "exclude": keywords.get("exclude")}
-            usual = ColumnChoice.usual(_of_arrays(X, y, plain, Gem()).data.dataset).preparation
+            usual = ColumnChoice.usual(
+                _of_arrays(X, y, plain, PAPERS_METHOD).data.dataset
+            ).preparation
             keywords = keywords | {"features": usual.features, "view": usual.view}
         settled = _of_arrays(X, y, keywords)
         data = drawable(settled.data, settled.recipe.method)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from gemviz.analysis.fit import check_rows, shortfall
-from gemviz.analysis.scores import GIVEN_SCORES, scores_note, with_scores
+from gemviz.analysis.scores import scores_note, with_scores
 from gemviz.errors import DocumentError, TableError, UsageError, UserError
 from gemviz.files.documents import SavedWork
 from gemviz.files.tables.labels import label_candidates
@@ -19,7 +19,13 @@ from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.base import Method
 from gemviz.model.methods.recipe import Recipe
-from gemviz.model.methods.registry import METHODS, usual_method
+from gemviz.model.methods.registry import (
+    GIVEN_SCORES,
+    METHODS,
+    method_for_class_risks,
+    other_methods,
+    usual_method,
+)
 from gemviz.model.statements.caveats import group_question, one_class_problem
 from gemviz.model.statements.notes import notes_of
 from gemviz.model.wording import folded, joined, listed_names, quoted
@@ -132,7 +138,7 @@ def settle_table(
         columns = [feature for feature in dataset.features if feature.name in used]
         method = usual_method(columns, bool(choices.view))
     if choices.class_risks and not method.takes_class_risks:
-        method = next(each() for each in METHODS.values() if each.takes_class_risks)
+        method = method_for_class_risks()
     recipe = Recipe(preparation, method_of(choices, method, is_default=True), risk=USUAL_RISK)
     settled = _settled(dataset, recipe, choices, notes)
     if not may_guess:
@@ -181,15 +187,25 @@ def method_of(choices: Choices, base: Method, *, is_default: bool = False) -> Me
     """Put the chosen method and options over `base`. An option overrules a mere default."""
     name = choices.method
     if name is None and is_default and choices.method_options:
-        options = choices.method_options.keys()
-        name = next(each.name for each in METHODS.values() if options & each().settings.keys())
+        candidates = (base, *other_methods(base))
+        suited = [each for each in candidates if _takes_options(each, choices.method_options)]
+        named = [each for each in candidates if choices.method_options.keys() & each.settings]
+        name = (suited or named)[0].name
     if name is not None and name not in METHODS:
         raise ValueError(f"method must be one of {', '.join(METHODS)}, got {name!r}")
-    method = base if name in (None, base.name) else METHODS[name or ""]()
-    for option in choices.method_options:
+    method = base if name is None or name == base.name else METHODS[name]()
+    for option, value in choices.method_options.items():
         if option not in method.settings:
             raise UsageError(f"--{option} does not go with --method {method.name}.")
+        suits_another = any(_takes_options(each, {option: value}) for each in other_methods(method))
+        if suits_another and not _takes_options(method, {option: value}):
+            raise UsageError(f"--{option} {value} does not go with --method {method.name}.")
     return method.changed(**choices.method_options)
+
+
+def _takes_options(method: Method, values: Mapping[str, str]) -> bool:
+    choices = {option.name: list(option.choices) for option in method.options}
+    return all(value in choices.get(name, ()) for name, value in values.items())
 
 
 def check_goal(settled: Settled) -> None:
@@ -240,7 +256,11 @@ def _settled(dataset: Dataset, recipe: Recipe, choices: Choices, notes: list[str
 
 def _on_scores(dataset: Dataset, recipe: Recipe, choices: Choices) -> Recipe:
     learning = choices.given("view", "set_aside", "standardised")
-    if any(learning.values()) or choices.method_options or choices.method not in (None, "hold-out"):
+    if (
+        any(learning.values())
+        or choices.method_options
+        or choices.method not in (None, GIVEN_SCORES.name)
+    ):
         raise UsageError("--scores are certified as they are, so nothing can be learned with them.")
     preparation = with_scores(dataset, recipe.preparation, recipe.preparation.features or ())
     return replace(recipe, preparation=preparation, method=GIVEN_SCORES)

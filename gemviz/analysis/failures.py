@@ -5,7 +5,7 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 
 from gemviz.errors import UserError
-from gemviz.model.methods.gem.program import SolverError
+from gemviz.model.methods.classifier import SolverError
 
 
 @contextmanager

@@ -18,9 +18,8 @@ from gemviz.model.deployment.certified import CertifiedModel, Promise
 from gemviz.model.guarantee.certificate import Certificate, certificate_of
 from gemviz.model.guarantee.law import LARGEST_N, smallest_n
 from gemviz.model.methods.base import Fitter, Method
-from gemviz.model.methods.classifier import Classifier, ClassRiskFit
+from gemviz.model.methods.classifier import Classifier, ClassRiskFit, RegionClassifier
 from gemviz.model.methods.coverage import BoxCoverage, Coverage, answers_at, unknown_share
-from gemviz.model.methods.gem.classifier import GemFit
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.methods.region import Region
 from gemviz.model.statements.caveats import (
@@ -214,7 +213,7 @@ class FitResult:
     @property
     def twin_note(self) -> str:
         """Why even a complete fit may leave points without an answer; empty if none are left so."""
-        places = self.fit.contested if isinstance(self.fit, GemFit) else 0
+        places = self.fit.contested if isinstance(self.fit, RegionClassifier) else 0
         if not places:
             return ""
         return f"No answer is given in {counted(places, 'place')} where classes coincide."

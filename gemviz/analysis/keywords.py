@@ -13,7 +13,7 @@ from gemviz.files.tables.table import Table
 from gemviz.model.arrays import as_count, as_probability
 from gemviz.model.data.frames import columns_of, group_column, label_column
 from gemviz.model.methods.recipe import check_one_goal
-from gemviz.model.methods.registry import METHOD_OPTIONS
+from gemviz.model.methods.registry import option_names
 
 READING_KEYWORDS = tuple(field.name for field in fields(Reading))
 _AS_IN_CHOICES = ("method", "k", "risk", "confidence", "any_k", "set_aside", "view")
@@ -53,7 +53,7 @@ def choices_of_keywords(keywords: Mapping[str, Any]) -> Choices:
     Raises:
         ValueError: If one is unknown or out of range.
     """
-    strangers = keywords.keys() - {*_AS_IN_CHOICES, *_NAMES, *_OTHERS, *METHOD_OPTIONS}
+    strangers = keywords.keys() - {*_AS_IN_CHOICES, *_NAMES, *_OTHERS, *option_names()}
     if strangers:
         raise ValueError(f"there is no option {', '.join(sorted(strangers))}")
     given = {name: value for name, value in keywords.items() if value is not None}
@@ -77,7 +77,7 @@ def choices_of_keywords(keywords: Mapping[str, Any]) -> Choices:
         class_risks=class_risks,
         standardised=bool(given.get("standardise")),
         aside_seed=given.get("random_state"),
-        method_options={name: given[name] for name in METHOD_OPTIONS if name in given},
+        method_options={name: given[name] for name in option_names() if name in given},
         **plain,
     )
     return choices.seeded(given.get("seed"), bool(given.get("shuffle")))
@@ -134,5 +134,5 @@ def keywords_of_estimator(model: Any) -> dict[str, Any]:
     given["seed"] = given.pop("random_state")
     if given["features"] is not None:
         given["features"] = model.features_
-    method = "gem" if isinstance(model, GEMClassifier) else "hold-out"
+    method = model.method_name
     return given | {"method": method, "k": None if model.risk else model.k_}

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import classed_points
-from gemviz.analysis.scores import GIVEN_SCORES
 from gemviz.files.documents import SUFFIX
 from gemviz.files.exports import points_csv
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.prepared import Prepared
+from gemviz.model.methods.registry import GIVEN_SCORES
 from gemviz.model.statements.guarantee import ASSUMPTIONS
 from gemviz.model.statements.notes import notes_of
 from gemviz.model.wording import (

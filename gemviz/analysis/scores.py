@@ -11,11 +11,9 @@ from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.roles import heading_words
-from gemviz.model.methods.holdout.learners import GIVEN, scale_of
-from gemviz.model.methods.holdout.method import HoldOut
+from gemviz.model.methods.holdout.learners import scale_of
 from gemviz.model.wording import counted, listed, listed_names, quoted
 
-GIVEN_SCORES = HoldOut(GIVEN)
 _SCALES = {
     "probability": "probabilities",
     "percentage": "percentages",

@@ -33,7 +33,7 @@ from gemviz.cli.output import aligned, paragraphs, progress_bar, tell, wrapped
 from gemviz.errors import UserError
 from gemviz.files.exports import json_text
 from gemviz.files.writing import write_atomically
-from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.registry import PAPERS_METHOD
 from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.validation.folds import training_size
 from gemviz.model.wording import listed_names
@@ -59,7 +59,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="also test the nearest neighbour and two SVMs, as in the paper's Table 10",
     )
     add_learning_options(parser, "in each fold, on the rows that it sets aside")
-    add_method_options(parser, default=Gem.name)
+    add_method_options(parser, default=PAPERS_METHOD.name)
     add_json_option(parser)
     parser.add_argument(
         "-o", "--output", type=Path, metavar="OUT", help="also plot to a .png, .svg or .pdf file"
@@ -72,7 +72,7 @@ def run(arguments: argparse.Namespace) -> int:
         # Before a long run, and not after it.
         check_offscreen()
     data, recipe, notes, *_ = load(
-        arguments, replace(choices_of(arguments), keep_order=True), Gem()
+        arguments, replace(choices_of(arguments), keep_order=True), PAPERS_METHOD
     )
     tell(*notes)
     check_class_count(data)

@@ -13,7 +13,7 @@ from gemviz.errors import UsageError
 from gemviz.files.exports import json_pieces
 from gemviz.files.models import MODEL, model_bytes
 from gemviz.files.writing import write_atomically
-from gemviz.model.methods.registry import other_method
+from gemviz.model.methods.registry import other_methods
 from gemviz.model.wording import counted
 
 
@@ -69,7 +69,7 @@ def _text(result: FitResult, with_details: bool) -> str:
     seed = result.data.shuffle_seed
     promise = result.summary
     if result.why_few_answers:
-        other = other_method(result.recipe.method)
+        other = other_methods(result.recipe.method)[0]
         promise.append(f"{result.why_few_answers} Try --method {other.name}.")
     data = wrapped(
         result.setting + ("" if seed is None else f", shuffled with seed {seed}"),

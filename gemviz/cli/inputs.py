@@ -17,14 +17,14 @@ from gemviz.errors import UsageError, UserError
 from gemviz.files.documents import is_document, read_document
 from gemviz.files.tables.reader import read_table
 from gemviz.model.methods.base import Method
-from gemviz.model.methods.registry import METHOD_OPTIONS
+from gemviz.model.methods.registry import option_names
 
 
 def choices_of(arguments: argparse.Namespace) -> Choices:
     """Collect the options that this command has, and that were given."""
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     choices = {field.name: given[field.name] for field in fields(Choices) if field.name in given}
-    options = {name: given[name] for name in METHOD_OPTIONS if name in given}
+    options = {name: given[name] for name in option_names() if name in given}
     return Choices(**choices, method_options=options)
 
 

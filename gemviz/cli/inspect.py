@@ -11,7 +11,7 @@ from gemviz.files.documents import is_document
 from gemviz.files.exports import json_text
 from gemviz.files.tables.reader import read_table
 from gemviz.model.data.dataset import Dataset
-from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.registry import PAPERS_METHOD
 from gemviz.model.statements.caveats import group_question
 from gemviz.model.wording import listed, listed_lines, number_name
 
@@ -29,7 +29,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         table = read_table(file, reading_of(arguments))
         reading = table.reading.described()
-        settled = settle_table(table, file.name, choices, Gem(), may_guess=True)
+        settled = settle_table(table, file.name, choices, PAPERS_METHOD, may_guess=True)
     tell(*settled.notes, *wrapped(group_question(settled.data)))
     print(json_text(_fields(settled, reading)) if arguments.json else _text(settled, reading))
     return 0

@@ -16,7 +16,7 @@ from gemviz.analysis.choices import USUAL_RISK
 from gemviz.errors import UsageError
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
 from gemviz.model.methods.recipe import Recipe
-from gemviz.model.methods.registry import METHODS
+from gemviz.model.methods.registry import METHODS, option_names
 from gemviz.model.validation.trials import MOST_TRIALS
 
 USUAL = Recipe()
@@ -180,15 +180,24 @@ def add_k_option(parser: argparse._ActionsContainer) -> None:
 
 def add_method_options(parser: argparse.ArgumentParser, default: str = USUAL_METHOD) -> None:
     parser.add_argument("--method", choices=list(METHODS), help=f"(default: {default})")
-    for method in METHODS.values():
-        for option in method.options:
-            parser.add_argument(
-                f"--{option.name.replace('_', '-')}",
-                choices=list(option.offered),
-                metavar="NAME",
-                help=f"{option.title.lower()}: %(choices)s "
-                f"(default: {method().settings[option.name]})",
-            )
+    for name in option_names():
+        # Methods that share an option's name share its flag, and each has its own choices.
+        choices: list[str] = []
+        explanations = []
+        for method in METHODS.values():
+            for option in method.options:
+                if option.name == name:
+                    choices += option.offered
+                    explanations.append(
+                        f"{option.title.lower()}: {', '.join(option.offered)} "
+                        f"(default: {method().settings[name]})"
+                    )
+        parser.add_argument(
+            f"--{name.replace('_', '-')}",
+            choices=list(dict.fromkeys(choices)),
+            metavar="NAME",
+            help="; or ".join(explanations),
+        )
 
 
 def add_confidence_option(parser: argparse.ArgumentParser) -> None:

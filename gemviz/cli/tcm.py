@@ -25,7 +25,7 @@ from gemviz.errors import UsageError
 from gemviz.files.exports import json_text
 from gemviz.files.tables.reader import read_table
 from gemviz.files.writing import write_atomically
-from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.registry import PAPERS_METHOD
 from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.tcm.value_models import MODELS
@@ -90,7 +90,7 @@ def run(arguments: argparse.Namespace) -> int:
         refuse(arguments, ("column", "output"), "needs --model")
         # TCM needs no rows set aside for itself, as GEM needs none, and the order is its subject.
         choices = replace(choices_of(arguments), keep_order=True)
-        data, _, notes, *_ = load(arguments, choices, Gem())
+        data, _, notes, *_ = load(arguments, choices, PAPERS_METHOD)
         tell(*notes)
         result = replayed(data, settings)
         print(json_text(result.fields(delta)) if arguments.json else _classes_text(result, delta))

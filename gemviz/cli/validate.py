@@ -26,8 +26,8 @@ from gemviz.errors import UsageError
 from gemviz.files.exports import json_text
 from gemviz.model.data.population import Population
 from gemviz.model.guarantee.law import law_name
-from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.recipe import Recipe
+from gemviz.model.methods.registry import PAPERS_METHOD
 from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.work import completed
@@ -100,7 +100,7 @@ def _generated(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Pl
         options, USUAL_N if arguments.n is None else arguments.n, None, arguments.set_aside or 0.0
     )
     choices = choices_of(arguments)
-    method = method_of(choices, Gem(), is_default=True)
+    method = method_of(choices, PAPERS_METHOD, is_default=True)
     return plan, Recipe(method=method, risk=USUAL_RISK, **choices.given("confidence"))
 
 

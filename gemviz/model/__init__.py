@@ -13,9 +13,9 @@ from gemviz.model.guarantee.law import (
     littlestone_warmuth_bound,
     smallest_n,
 )
+from gemviz.model.methods.classifier import SolverError
 from gemviz.model.methods.gem.chain import fit_gem
 from gemviz.model.methods.gem.classifier import GemFit
-from gemviz.model.methods.gem.program import SolverError
 from gemviz.model.methods.region import Region
 from gemviz.model.statements import summaries  # noqa: F401 (it registers what notebooks show)
 from gemviz.model.tcm.measures import (

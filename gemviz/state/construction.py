@@ -6,14 +6,12 @@ import numpy as np
 
 from gemviz.analysis.fit import FitResult
 from gemviz.model.arrays import UNKNOWN
-from gemviz.model.data.dataset import Dataset
-from gemviz.model.methods.gem.classifier import GemFit
+from gemviz.model.methods.base import Stage
+from gemviz.model.methods.classifier import RegionClassifier
 from gemviz.model.methods.gem.outline import growing
-from gemviz.model.methods.gem.program import LADDERS
-from gemviz.model.wording import counted
 from gemviz.state.display import Display, Tab
 from gemviz.state.fitting import LiveFit
-from gemviz.state.scene import Faded, NextBase, Regions, Scene, Start, Support, a_shape, set_aside
+from gemviz.state.scene import Faded, NextBase, Regions, Scene, Start, Support, set_aside
 from gemviz.state.signal import Signal
 
 SECONDS_TO_GROW = 1.1
@@ -22,7 +20,8 @@ SECONDS_TO_READ = 1.7
 
 def construction_scene(result: FitResult, count: int, growth: float = 1.0) -> Scene:
     """Show the first `count` regions, the last of them grown from 0 to 1."""
-    points, fit = result.points, cast(GemFit, result.fit)
+    points = result.points
+    fit = cast(RegionClassifier, result.fit)
     shown = fit.regions[:count]
     finished = shown if growth >= 1 else shown[:-1]
     if growth < 1:
@@ -31,10 +30,14 @@ def construction_scene(result: FitResult, count: int, growth: float = 1.0) -> Sc
         reach = float(np.linalg.norm(stops - region.origin, axis=1).max()) or 1.0
         shown = (*finished, growing(region, growth, reach))
 
-    sizes = [len(_support(result, built)) for built in (max(count - 1, 0), count)]
-    caption = region_caption(fit, count - 1, *sizes) if count else opening_caption(points)
-    if len(finished) == len(fit.regions):
-        caption = f"{caption} {closing_remark(fit)}"
+    stage = Stage(
+        regions=count,
+        support_before=len(_support(result, max(count - 1, 0))),
+        support_after=len(_support(result, count)),
+        start_class=points.class_titles[points.y[0]],
+        is_finished=len(finished) == len(fit.regions),
+    )
+    caption = result.recipe.method.construction_caption(result.fit, stage)
     coming = fit.regions[len(finished) : len(finished) + 1]
     layers = (
         Regions(shown, fit),
@@ -48,8 +51,8 @@ def construction_scene(result: FitResult, count: int, growth: float = 1.0) -> Sc
 
 
 def why_no_construction(result: FitResult) -> str:
-    if not isinstance(result.fit, GemFit):
-        return f"{result.recipe.method.title} has no regions to construct."
+    if not result.recipe.method.grows_regions:
+        return f"{result.recipe.method.title} does not grow regions, so it has no construction."
     return "" if result.data.is_flat else "Regions in more than two features cannot be drawn."
 
 
@@ -147,35 +150,3 @@ class ConstructionPlayer:
         if result := self._live.result:
             self.count, self._age = count, age
             self._display.present(self, construction_scene(result, count, self._growth))
-
-
-def opening_caption(points: Dataset) -> str:
-    return (
-        f"GEM starts at the starred point, of {points.class_titles[points.y[0]]}. "
-        "A region will grow from it until points of another class stop it."
-    )
-
-
-def region_caption(fit: GemFit, index: int, used_before: int, used_after: int) -> str:
-    """Explain region `index`, given the size of Q before and after it."""
-    region = fit.regions[index]
-    start = f"Region {index + 1}: {a_shape(region)}"
-    if not region.active:
-        return f"{start}, because no point of another class is left to stop it."
-    if region.step != LADDERS[fit.ladder].top.step:
-        left = fit.k - used_before
-        simpler = "" if region.shape == "disc" else " (a disc of endless size)"
-        verb = "is" if left == 1 else "are"
-        return f"{start}{simpler}, because only {left} of k = {fit.k} support points {verb} left."
-    return (
-        f"{start}, stopped by {counted(len(region.active), 'point')} of another class. "
-        f"That makes {used_after} of k = {fit.k} support points."
-    )
-
-
-def closing_remark(fit: GemFit) -> str:
-    if fit.complete and fit.contested:
-        return "Every place has an answer, except where classes coincide, so GEM stops."
-    if fit.complete:
-        return "Every place now has an answer, so GEM stops."
-    return "That uses up k, so GEM stops. What is not covered gets no answer."

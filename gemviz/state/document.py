@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gemviz.analysis.scores import GIVEN_SCORES
 from gemviz.model.arrays import as_count
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.looking import after_comparing, after_looking
 from gemviz.model.methods.recipe import Looking, Recipe
+from gemviz.model.methods.registry import GIVEN_SCORES
 from gemviz.state.edits import Edit, OtherEdit, Replace, Restore, Revise
 from gemviz.state.signal import Signal
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gemviz.analysis.replay import online_points
-from gemviz.analysis.scores import GIVEN_SCORES, scores_note
+from gemviz.analysis.scores import scores_note
 from gemviz.errors import TableError, UnreadableError
 from gemviz.files.resources import Sample
 from gemviz.files.tables.labels import guessed_dataset, label_candidates
@@ -20,6 +20,7 @@ from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.base import Method
 from gemviz.model.methods.recipe import Recipe
+from gemviz.model.methods.registry import GIVEN_SCORES
 from gemviz.model.statements.caveats import caveats_of
 from gemviz.model.statements.notes import notes_of
 from gemviz.model.validation.mechanisms import MECHANISMS

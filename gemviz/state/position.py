@@ -37,6 +37,7 @@ class Position:
         trial: Which of the latest Monte-Carlo run is on the canvas.
         running: Whether the runs go on to their full number of trials.
         new_points: The seed of those that are tried.
+        compare_with: The method that was picked for Compare, where there is a choice.
     """
 
     tab: Tab = "guarantee"
@@ -49,6 +50,7 @@ class Position:
     new_points: _Count | None = None
     truth: bool = False
     compare: bool = False
+    compare_with: str = ""
 
     def __post_init__(self) -> None:
         if self.backdrop.upper() not in Backdrop.__members__:
@@ -94,6 +96,7 @@ class Positioner(SavedPart[Position]):
             self.try_out.seed,
             self.try_out.with_truth,
             self.rival.on,
+            self.rival.picked,
         )
 
     def restore(self, saved: Position) -> None:
@@ -101,6 +104,8 @@ class Positioner(SavedPart[Position]):
         self.try_out.show_truth(saved.truth)
         if saved.new_points is not None:
             self.try_out.draw(saved.new_points)
+        if saved.compare_with != self.rival.picked:
+            self.rival.pick(saved.compare_with)
         if saved.compare != self.rival.on:
             self.rival.show(saved.compare)
         self.replay.arrange(Backdrop[saved.backdrop.upper()], saved.chart)

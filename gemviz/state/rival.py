@@ -1,12 +1,13 @@
-"""Compare: the other method, fitted to the same bound and shown beside the user's."""
+"""Compare: another method, fitted to the same bound and shown beside the user's."""
 
 from dataclasses import replace
 
 from gemviz.analysis.fit import FitResult
 from gemviz.errors import TableError
 from gemviz.model.data.prepared import Prepared
+from gemviz.model.methods.base import Method
 from gemviz.model.methods.recipe import Recipe
-from gemviz.model.methods.registry import other_method
+from gemviz.model.methods.registry import other_methods
 from gemviz.model.work import Work, in_thread
 from gemviz.state.captions import brief_promise, goal_of
 from gemviz.state.display import Display
@@ -26,10 +27,18 @@ class Rival(LiveFit):
     def __init__(self, document: Document, live: LiveFit, display: Display, jobs: Jobs) -> None:
         self._live, self._display = live, display
         self.on = False
+        # The name of the method that the user picked to compare with, if any.
+        self.picked = ""
         super().__init__(document, jobs)
         self.tradeoff = Tradeoff(document, self, jobs)
         display.decorators.append(self._decorate)
         self.changed.connect(display.refresh)
+
+    @property
+    def method(self) -> Method:
+        """The one that was picked or else the first, among those other than the user's own."""
+        others = other_methods(self._document.recipe.method)
+        return next((other for other in others if other.name == self.picked), others[0])
 
     @property
     def recipe(self) -> Recipe | None:
@@ -40,7 +49,7 @@ class Rival(LiveFit):
         bound = own.guarantee.bound or own.guarantee.law.bound(**recipe.level)
         # Rounding must not rule out a k whose bound is the very same.
         risk = min(bound * (1 + 1e-9), 1 - 1e-12)
-        return replace(recipe, method=other_method(recipe.method), risk=risk, class_risks=())
+        return replace(recipe, method=self.method, risk=risk, class_risks=())
 
     @property
     def is_covered(self) -> bool:
@@ -56,6 +65,10 @@ class Rival(LiveFit):
         else:
             self._fitting = None
         super()._refit()
+
+    def pick(self, name: str) -> None:
+        self.picked = name
+        self._refit()
 
     def _listen(self) -> None:
         self._live.changed.connect(self._refit)

@@ -12,8 +12,7 @@ from gemviz.analysis.replay import prediction_in_words
 from gemviz.model.arrays import Floats, Mask
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.methods.classifier import Scored
-from gemviz.model.methods.gem.classifier import GemFit
+from gemviz.model.methods.classifier import RegionClassifier, Scored
 from gemviz.model.methods.region import Region
 
 # Values at places of shape (m, 2).
@@ -46,7 +45,7 @@ class Regions(Layer):
     """The first regions of `fit`, or all, over the hatching. None leaves the ground blank."""
 
     regions: tuple[Region, ...] | None
-    fit: GemFit | None = None
+    fit: RegionClassifier | None = None
 
     def probe(self, place: Floats, points: Dataset) -> Probe | None:
         if self.fit is None or self.regions is None:
@@ -244,7 +243,9 @@ def fitted_scene(result: FitResult, data: Prepared | None = None, caption: str =
     if not own.is_flat:
         _, wrong, unanswered = outcomes(own.shown.X, own.points.y, result.answers)
         layers = Unanswered(unanswered), Mistakes(wrong), Support(support)
-    elif isinstance(fit, GemFit):
+    elif isinstance(fit, RegionClassifier) and not result.recipe.method.grows_regions:
+        layers = Regions(fit.regions, fit), Support(support)
+    elif isinstance(fit, RegionClassifier):
         bases = places[[region.base for region in fit.regions]]
         layers = Regions(fit.regions, fit), Start(data.fitted_points), Support(support, bases)
     else:
@@ -273,9 +274,5 @@ def unfitted_scene(points: Dataset) -> Scene:
 
 
 def decided_by(region: Region, index: int, points: Dataset) -> str:
-    return f"{points.class_titles[region.label]}, decided by region {index + 1}, {a_shape(region)}"
-
-
-def a_shape(region: Region) -> str:
-    article = {"whole plane": "the", "ellipse": "an"}.get(region.shape, "a")
-    return f"{article} {region.shape}"
+    title = points.class_titles[region.label]
+    return f"{title}, decided by region {index + 1}, {region.shape_with_article}"

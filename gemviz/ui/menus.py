@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QWidget
 
-from gemviz.analysis.scores import GIVEN_SCORES
 from gemviz.files.resources import SAMPLES
 from gemviz.model.data.preparation import DEFAULT_SET_ASIDE
 from gemviz.model.guarantee.law import ErrorLaw
+from gemviz.model.methods.registry import GIVEN_SCORES
 from gemviz.state.classes import remove_class
 from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, DataExport
 from gemviz.state.loading import MOST_CLASSES

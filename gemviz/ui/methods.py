@@ -19,11 +19,13 @@ class MethodLists(QWidget):
         self._chosen = chosen
         self._method = Recipe().method
         self.methods = described(QComboBox(), "Method", "How the classifier is made")
-        self.options: dict[str, QComboBox] = {}
+        # By the names of the method and of the option.
+        self.options: dict[tuple[str, str], QComboBox] = {}
         for index, method in enumerate(METHODS.values()):
             self.methods.addItem(method.title, method.name)
             self.methods.setItemData(index, as_tooltip(method.summary), Qt.ItemDataRole.ToolTipRole)
-            self.options |= {option.name: self._list_of(option) for option in method.options}
+            for option in method.options:
+                self.options[method.name, option.name] = self._list_of(option)
         self.setLayout(row_of(self.methods, *self.options.values()))
         self.methods.activated.connect(self._choose_method)
 
@@ -32,14 +34,17 @@ class MethodLists(QWidget):
         self.methods.setCurrentIndex(self.methods.findData(method.name))
         # Equally wide, and never two at once, so that what stands beside them stays where it is.
         widest = max(box.sizeHint().width() for box in self.options.values())
-        for name, box in sorted(self.options.items(), key=lambda pair: pair[0] in method.settings):
+        for (owner, _), box in self.options.items():
             box.setMinimumWidth(widest)
-            box.setVisible(name in method.settings)
-            box.setCurrentIndex(box.findData(method.settings.get(name)))
+            if owner != method.name:
+                box.hide()
         for option in method.options:
+            value = method.settings[option.name]
+            box = self.options[method.name, option.name]
+            box.setCurrentIndex(box.findData(value))
             # It shows while the value is one that the list does not offer.
-            title = option.choices[method.settings[option.name]].title
-            self.options[option.name].setPlaceholderText(title)
+            box.setPlaceholderText(option.choices[value].title)
+            box.show()
 
     def _choose_method(self) -> None:
         name = self.methods.currentData()

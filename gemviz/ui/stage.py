@@ -5,7 +5,6 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from gemviz.model.methods.registry import other_method
 from gemviz.model.wording import joined
 from gemviz.state.display import Display
 from gemviz.state.workspace import Workspace
@@ -60,6 +59,7 @@ class Stage(QWidget):
     def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
         super().__init__()
         self._display, self._document = workspace.display, workspace.document
+        self._rival = workspace.rival
         self.key = LegendBar(workspace.display)
         self.canvas = Canvas(workspace, toolbox)
         self.second_canvas = Canvas(workspace, toolbox, second=True)
@@ -113,7 +113,7 @@ class Stage(QWidget):
         few = scene.result.why_few_answers if scene.result and not caption else ""
         usual = joined(*scene.small_print, few) or method.summary
         self.caption.setText(caption or usual)
-        self.offer.setText(f"Compare with {other_method(method).title}")
+        self.offer.setText(f"Compare with {self._rival.method.title}")
         self.offer.setVisible(bool(few))
         self.second_caption.setText(scene.beside.caption if scene.beside else "")
         self.second_caption.setVisible(scene.beside is not None)

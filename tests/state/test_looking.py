@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from gemviz.analysis.scores import GIVEN_SCORES
 from gemviz.files.resources import LESSONS, SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.model.methods.looking import after_looking
 from gemviz.model.methods.recipe import Looking, Recipe
+from gemviz.model.methods.registry import GIVEN_SCORES
 from gemviz.state.classes import name_class
 from gemviz.state.edits import Remove
 from gemviz.state.loading import table_at

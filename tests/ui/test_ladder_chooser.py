@@ -9,7 +9,7 @@ from tests.running import run_trials
 
 
 def press(user, qtbot, key):
-    qtbot.keyClick(user.window.k_controls.method.options["ladder"], key)
+    qtbot.keyClick(user.window.k_controls.method.options["gem", "ladder"], key)
     user.settle()
 
 
@@ -46,5 +46,5 @@ def test_trials_follow_the_ladder_and_are_saved_with_it(user, qtbot, tmp_path):
     press(user, qtbot, Qt.Key.Key_Home)
     assert run.trials is first
     workspace.store.restore(workspace.store.read(tmp_path / "balls.gemviz"))
-    assert user.window.k_controls.method.options["ladder"].currentText() == "Centred discs"
+    assert user.window.k_controls.method.options["gem", "ladder"].currentText() == "Centred discs"
     assert len(workspace.monte_carlo.current.trials) == 5

@@ -12,13 +12,13 @@ import pytest
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QMessageBox
 
-from gemviz.analysis.scores import GIVEN_SCORES
 from gemviz.analysis.validate import TrialOptions
 from gemviz.cli.main import main
 from gemviz.cli.output import NO_GUARANTEE
 from gemviz.files.exports import json_text
 from gemviz.model.data.prepared import SPREAD_AXIS
 from gemviz.model.methods.holdout.method import HoldOut
+from gemviz.model.methods.registry import GIVEN_SCORES
 from gemviz.model.work import completed
 from gemviz.state.figures import PLOTS, TCM_CHARTS, FigureOptions
 from gemviz.ui.dialogs.columns import ALL_FEATURES, SCORES, ColumnsDialog

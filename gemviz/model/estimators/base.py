@@ -78,6 +78,9 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     # Ignoring the groups that a search or a cross-validation was given would void the bound.
     __metadata_request__fit: ClassVar[dict[str, bool]] = {"groups": True}
 
+    # The name of its method in the registry.
+    method_name: ClassVar[str]
+
     k: int | None
     risk: Any
     confidence: float

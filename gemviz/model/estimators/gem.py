@@ -67,6 +67,8 @@ class GEMClassifier(CertifiedClassifier):
     ['a', 'b', 'unknown']
     """
 
+    method_name = Gem.name
+
     def __init__(
         self,
         k: int | None = None,

@@ -50,6 +50,8 @@ class HoldOutClassifier(CertifiedClassifier):
 
     _fit: HoldOutFit
 
+    method_name = HoldOut.name
+
     def __init__(
         self,
         estimator: Any = None,

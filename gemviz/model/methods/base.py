@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.data.preparation import Partition
@@ -17,12 +17,14 @@ class Rows(NamedTuple):
     y: Ints
 
 
-class Fitter(Protocol):
+class Fitter(ABC):
     """Fits one sample for any k."""
 
     def grow(self, k: int) -> Iterator[float | None]:
         """Do the slow part of the work for `k` in short steps, yielding the share that is done."""
+        yield from ()
 
+    @abstractmethod
     def fit(self, k: int) -> Classifier: ...
 
     def fit_by_class(
@@ -41,12 +43,14 @@ class Fitter(Protocol):
         Raises:
             ValueError: If a class has too few rows for its risk. It says how many it needs.
         """
+        raise NotImplementedError
 
     def learned(self) -> dict[str, Any] | None:
         """Return the trained learner as plain JSON, or None if it has none to give.
 
         Its slow part is that of `grow(1)`.
         """
+        return None
 
 
 class IdealFit(NamedTuple):
@@ -64,6 +68,23 @@ class IdealFit(NamedTuple):
     ball: Region | None
     support: tuple[int, ...]
     tied: bool
+
+
+class Stage(NamedTuple):
+    """A moment in the construction of a fit's regions.
+
+    Attributes:
+        regions: How many have begun to grow.
+        support_before, support_after: The number of support points, without and with the last.
+        start_class: The title of the starting point's class.
+        is_finished: Whether all the regions are fully grown.
+    """
+
+    regions: int
+    support_before: int
+    support_after: int
+    start_class: str
+    is_finished: bool
 
 
 class Choice(NamedTuple):
@@ -99,6 +120,8 @@ class Method(ABC):
         why_inexact: What can make the law only a bound, as it reads before "in 5% of the trials".
         why_few_answers: Why it may answer little, if another method might do better.
         has_ideal: Whether `ideal` differs from the fit itself.
+        grows_regions: Whether it grows regions from its rows, one after another. If so, it has
+            `construction_caption`, and the construction can be played.
         takes_class_risks: Whether its fitter can meet a risk for each class.
         depends_on_scale: Whether the features' units matter. If so, it has `in_original_units`.
     """
@@ -110,6 +133,7 @@ class Method(ABC):
     why_inexact: ClassVar[str]
     why_few_answers: ClassVar[str] = ""
     has_ideal: ClassVar[bool] = False
+    grows_regions: ClassVar[bool] = False
     takes_class_risks: ClassVar[bool] = False
     depends_on_scale: ClassVar[bool] = False
     options: ClassVar[tuple[Option, ...]] = ()
@@ -190,9 +214,13 @@ class Method(ABC):
         """Tell whether no larger k is allowed, or would give other answers."""
         return fit.complete or fit.k >= fit.n - 1
 
-    @abstractmethod
     def ideal(self, fit: Classifier, X: Floats, y: Ints) -> IdealFit:
-        """Return what Monte Carlo tests against the law."""
+        """Return what Monte Carlo tests against the law. By default that is the fit itself."""
+        return IdealFit(fit, None, fit.support, fit.tied or len(fit.support) < fit.k)
+
+    def construction_caption(self, fit: Classifier, stage: Stage) -> str:
+        """Explain a stage in the construction of a fit."""
+        raise NotImplementedError
 
     def rests_on_support(self, fit: Classifier, X: Floats, y: Ints) -> Work[bool]:
         """Tell whether row 0 and the support alone give this fit, as the certificate assumes."""

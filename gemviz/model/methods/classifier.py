@@ -7,11 +7,14 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gemviz.model.arrays import UNKNOWN, Floats, Ints
+from gemviz.model.arrays import UNKNOWN, Floats, Ints, as_points
 from gemviz.model.guarantee.certificate import Certificate, certificate_of
 from gemviz.model.guarantee.law import ErrorLaw
 from gemviz.model.methods.rating import Rating, Scorer
-from gemviz.model.methods.region import Region
+from gemviz.model.methods.region import (
+    Region,
+    first_containing,
+)
 
 
 class Classifier(Protocol):
@@ -37,10 +40,35 @@ class Classifier(Protocol):
 
     @property
     def regions(self) -> tuple[Region, ...]:
-        """What there is to draw, if its answers are convex regions. Else it is `Scored`."""
+        """Those of a `RegionClassifier`. Any other classifier has none, and is `Scored`."""
 
     def predict(self, X: ArrayLike) -> Ints:
         """Return a class, or UNKNOWN, for each row of `X` (m, d)."""
+
+
+class RegionClassifier:
+    """The base of a classifier in which the first region around a point answers."""
+
+    regions: tuple[Region, ...]
+
+    def deciding_region(self, X: ArrayLike) -> Ints:
+        """Return, for each row of `X` (m, d), the index into `regions` that answers, or UNKNOWN."""
+        columns = np.ascontiguousarray(as_points(X).T)
+        return self.without_contested(first_containing(self.regions, columns), columns)
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """Return a label, or UNKNOWN, for each row of `X` (m, d)."""
+        answers = np.array([*(region.label for region in self.regions), UNKNOWN], dtype=np.intp)
+        return answers[self.deciding_region(X)]
+
+    @property
+    def contested(self) -> int:
+        """The number of exact places that get no answer, since classes coincide there."""
+        return 0
+
+    def without_contested(self, first: Ints, columns: Floats) -> Ints:
+        """Turn the `first` region of each of the points `columns` into UNKNOWN at those places."""
+        return first
 
 
 class Scored(Protocol):
@@ -113,3 +141,7 @@ class ClassRiskFit:
         worst = max(lines.wrong_by_class.values())
         among = worst / (worst + lines.right)
         return replace(lines, wrong=worst, wrong_among_answers=among)
+
+
+class SolverError(RuntimeError):
+    """The numerical solver could not solve one of a method's programs."""

@@ -7,10 +7,9 @@ from typing import cast
 import numpy as np
 
 from gemviz.model.arrays import UNKNOWN, Floats, Ints
-from gemviz.model.methods.classifier import Classifier, Scored
-from gemviz.model.methods.gem.classifier import BLOCK_CELLS, GemFit
+from gemviz.model.methods.classifier import Classifier, RegionClassifier, Scored
 from gemviz.model.methods.rating import Rating, Scorer
-from gemviz.model.methods.region import MOST_DENSE_FEATURES, Region
+from gemviz.model.methods.region import BLOCK_CELLS, MOST_DENSE_FEATURES, Region
 from gemviz.model.work import Once, Work
 
 # An even lattice of this size measures a share of the box to a few tenths of a percent.
@@ -61,7 +60,7 @@ class Coverage:
 
         For a classifier without regions, it is the answer itself.
         """
-        if not isinstance(fit, GemFit):
+        if not isinstance(fit, RegionClassifier):
             return (yield from self._rating.answers(cast(Scored, fit)))
         shared = shared_prefix(self._regions, fit.regions)
         del self._regions[shared:]
@@ -75,7 +74,7 @@ class Coverage:
                 undecided, columns = undecided[~inside], columns.compress(~inside, axis=1)
             self._regions.append(region)
             yield (index + 1) / len(fit.regions)
-        return fit._without_contested(self._first.copy(), self._columns)
+        return fit.without_contested(self._first.copy(), self._columns)
 
 
 class BoxCoverage:
@@ -91,7 +90,7 @@ class BoxCoverage:
         """Return the share that gets no answer, yielding the share done."""
         if self._kept:
             return unknown_share((yield from self._kept.follow(fit)))
-        if not isinstance(fit, GemFit):
+        if not isinstance(fit, RegionClassifier):
             return unknown_share((yield from self._rating.answers(cast(Scored, fit))))
         answers: list[Ints] = []
         for block in self._blocks():

@@ -8,7 +8,7 @@ from gemviz.model.arrays import as_count, as_probability
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.guarantee.law import largest_k
 from gemviz.model.methods.base import Method
-from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.registry import PAPERS_METHOD
 
 
 def check_one_goal(k: object, risk: object) -> None:
@@ -58,7 +58,7 @@ class Recipe:
     """
 
     preparation: Preparation = field(default_factory=Preparation)
-    method: Method = field(default_factory=Gem)
+    method: Method = PAPERS_METHOD
     k: int = 10
     risk: float | None = None
     confidence: float = 0.95

@@ -1,10 +1,11 @@
-"""One region of a GEM classifier, and the rule for which side of it a point is on."""
+"""Convex regions that answer one class each, and the rule for which of them a point is in."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from gemviz.model.arrays import Floats, Mask
+from gemviz.model.arrays import UNKNOWN, Floats, Ints, Mask
 
 # A point is on a boundary when its level differs from 1 by less than this share of the terms
 # that were summed. That is far above rounding error, so ties in decimal data are seen, and far
@@ -116,6 +117,11 @@ class Region:
         unequal_sides = np.abs(self.b).max() > BOUNDARY_TOLERANCE * np.sqrt(xx + yy)
         return "parabola" if unequal_sides and not parallel else "strip"
 
+    @property
+    def shape_with_article(self) -> str:
+        article = {"whole plane": "the", "ellipse": "an"}.get(self.shape, "a")
+        return f"{article} {self.shape}"
+
 
 def _full_matrix(region: Region) -> Floats:
     if (A := region.compact_A).ndim == 1:
@@ -130,3 +136,58 @@ def _hold_matrix(region: Region, A: Floats) -> None:
 
 # Within the class, a property would be taken for the field's default.
 Region.A = property(_full_matrix, _hold_matrix)  # type: ignore[assignment]
+
+
+def squared_lengths(offsets: Floats) -> Floats:
+    """Return ‖z‖² for each column z."""
+    return column_products(offsets, offsets)
+
+
+# Points with many features are handled in blocks of this many numbers, which is 8 MB.
+BLOCK_CELLS = 2**20
+
+
+def first_containing(regions: Sequence[Region], columns: Floats) -> Ints:
+    """Return the index of the first region around each of `columns` (d, n), or UNKNOWN."""
+    if regions and all(region.compact_A.ndim == 1 for region in regions):
+        return _first_of_diagonal(regions, columns)
+    first = np.full(columns.shape[1], UNKNOWN, dtype=np.intp)
+    undecided = np.arange(columns.shape[1])
+    for index, region in enumerate(regions):
+        if not undecided.size:
+            break
+        inside = region.contains(columns)
+        if inside.any():
+            first[undecided[inside]] = index
+            undecided, columns = undecided[~inside], columns.compress(~inside, axis=1)
+    return first
+
+
+def _first_of_diagonal(regions: Sequence[Region], columns: Floats) -> Ints:
+    """Test each point against only the regions that may contain it, a block of points at a time."""
+    first = np.full(columns.shape[1], UNKNOWN, dtype=np.intp)
+    parts = zip(*((region.compact_A, region.b, region.origin) for region in regions), strict=True)
+    diagonals, b, origins = map(np.array, parts)
+    size = max(BLOCK_CELLS // max(diagonals.shape), 1)
+    for start in range(0, len(first), size):
+        block, found = columns[:, start : start + size], first[start : start + size]
+        possible = _may_contain(diagonals, b, origins - origins[0], block - origins[0, :, None])
+        for index in np.flatnonzero(possible.any(axis=1)).tolist():
+            tested = np.flatnonzero(possible[index] & (found == UNKNOWN))
+            if tested.size:
+                found[tested[regions[index].contains(block[:, tested])]] = index
+    return first
+
+
+def _may_contain(diagonals: Floats, b: Floats, origins: Floats, columns: Floats) -> Mask:
+    """Tell which of r regions, given as three arrays (r, d), may contain each of `columns` (d, n).
+
+    Multiplied out, the levels are two matrix products. Their terms cancel, so this allows for
+    rounding in proportion to the terms' sizes.
+    """
+    squares = diagonals @ columns**2 + (diagonals * origins**2).sum(axis=1)[:, None]
+    levels = squares + (b - 2 * diagonals * origins) @ columns - (b * origins).sum(axis=1)[:, None]
+    lengths = np.sqrt(squared_lengths(columns)) + np.linalg.norm(origins, axis=1)[:, None]
+    sizes = 2 * squares + np.linalg.norm(b, axis=1)[:, None] * lengths
+    possible: Mask = levels - BOUNDARY_TOLERANCE * sizes < 1
+    return possible

@@ -5,16 +5,31 @@ from collections.abc import Sequence
 from gemviz.model.data.schema import Feature
 from gemviz.model.methods.base import Method
 from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.holdout.learners import GIVEN
 from gemviz.model.methods.holdout.method import HoldOut
 
 METHODS: dict[str, type[Method]] = {method.name: method for method in (Gem, HoldOut)}
-METHOD_OPTIONS = tuple(option.name for method in METHODS.values() for option in method.options)
+
+# For commands that follow the paper, or fit nothing, whatever the table's columns.
+PAPERS_METHOD = Gem()
+# Certifies a model made elsewhere, by its scores.
+GIVEN_SCORES = HoldOut(GIVEN)
 
 
-def other_method(method: Method) -> Method:
-    """Return the next method in the registry, with its usual options, to compare this one with."""
-    names = list(METHODS)
-    return METHODS[names[(names.index(method.name) + 1) % len(names)]]()
+def option_names() -> list[str]:
+    """Return the names of all the methods' options. Several methods may share one."""
+    names = (option.name for method in METHODS.values() for option in method.options)
+    return list(dict.fromkeys(names))
+
+
+def other_methods(method: Method) -> list[Method]:
+    """Return the methods that this one can be compared with, each with its default options."""
+    return [other() for name, other in METHODS.items() if name != method.name]
+
+
+def method_for_class_risks() -> Method:
+    """Return the first method that can meet a risk for each class."""
+    return next(method() for method in METHODS.values() if method.takes_class_risks)
 
 
 def usual_method(features: Sequence[Feature], with_view: bool) -> Method:

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import UNKNOWN, Floats, Ints
-from gemviz.model.methods.gem.program import SolverError
+from gemviz.model.methods.classifier import SolverError
 from gemviz.model.validation.folds import (
     FOLDS,
     Counts,

@@ -1,7 +1,7 @@
 """What a Monte-Carlo run repeats, the law that its errors should follow, and one trial in full."""
 
 from collections import OrderedDict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,8 +13,8 @@ from gemviz.model.guarantee.certificate import class_counts
 from gemviz.model.guarantee.law import ErrorLaw, SplitLaw
 from gemviz.model.methods.base import Fitter, IdealFit, Method
 from gemviz.model.methods.classifier import Classifier
-from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.region import Region
+from gemviz.model.methods.registry import PAPERS_METHOD
 from gemviz.model.validation.scoring import (
     Score,
     before_shift,
@@ -56,7 +56,7 @@ class Experiment:
     k: int
     seed: int = 0
     shifted: bool = False
-    method: Method = field(default_factory=Gem)
+    method: Method = PAPERS_METHOD
     set_aside: float = 0.0
 
     def __post_init__(self) -> None:

@@ -13,7 +13,7 @@ from gemviz.model.data.preparation import NO_GROUPS, Partition, Preparation, n_o
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import Feature, named
 from gemviz.model.methods.base import Method
-from gemviz.model.methods.gem.method import Gem
+from gemviz.model.methods.registry import PAPERS_METHOD
 
 FOLDS = 10
 # The SVMs keep the distances between all rows, and every k is tried in turn.
@@ -58,7 +58,7 @@ class Protocol:
     seed: int = 0
     standardise: bool = False
     compare: bool = False
-    method: Method = field(default_factory=Gem)
+    method: Method = PAPERS_METHOD
     set_aside: float = 0.0
     features: tuple[Feature, ...] = ()
     with_view: bool = False

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QStackedWidget, QTableWidg
 
 from gemviz.analysis.choices import USUAL_RISK
 from gemviz.analysis.fit import shortfall
-from gemviz.analysis.scores import GIVEN_SCORES, scores_note, with_scores
+from gemviz.analysis.scores import scores_note, with_scores
 from gemviz.errors import TableError, UserError
 from gemviz.model.data.classes import ClassChoice, default_positive
 from gemviz.model.data.dataset import Dataset
@@ -16,7 +16,7 @@ from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.base import Method
 from gemviz.model.methods.recipe import Recipe
-from gemviz.model.methods.registry import usual_method
+from gemviz.model.methods.registry import GIVEN_SCORES, usual_method
 from gemviz.model.statements.caveats import group_question, one_class_problem, reasons_to_withhold
 from gemviz.model.statements.notes import notes_of
 from gemviz.model.wording import counted, joined, listed, quoted

@@ -6,10 +6,9 @@ from dataclasses import replace
 from PySide6.QtWidgets import QComboBox, QGroupBox, QVBoxLayout
 
 from gemviz.analysis.choices import USUAL_RISK
-from gemviz.analysis.scores import GIVEN_SCORES
 from gemviz.model.methods.base import Method
 from gemviz.model.methods.recipe import Recipe
-from gemviz.model.methods.registry import METHODS
+from gemviz.model.methods.registry import GIVEN_SCORES, method_for_class_risks
 from gemviz.ui.class_risks import ClassRisks
 from gemviz.ui.methods import MethodLists
 from gemviz.ui.widgets import Text, described, percent_box, plain_label, row_of, share_in, silently
@@ -87,7 +86,7 @@ class GoalBox(QGroupBox):
             return GIVEN_SCORES
         method = self._chosen or self._usual
         if self.scope.currentIndex() == EACH_CLASS and not method.takes_class_risks:
-            return next(each() for each in METHODS.values() if each.takes_class_risks)
+            return method_for_class_risks()
         return method
 
     def _choose(self, method: Method) -> None:

@@ -5,6 +5,7 @@ from typing import get_args
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QComboBox,
     QSizePolicy,
     QStackedWidget,
     QToolButton,
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.new_points import COUNT
+from gemviz.model.methods.registry import other_methods
 from gemviz.model.statements.caveats import ORDER, Effect
 from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE
 from gemviz.model.wording import counted, joined
@@ -29,6 +31,7 @@ from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import (
     Text,
     check_box,
+    described,
     disclosure,
     main_button,
     row_of,
@@ -62,6 +65,10 @@ class GuaranteePanel(QWidget):
         self.tradeoff_chart = TradeoffChart(workspace)
         self._rival = workspace.rival
         self.compare = check_box("Compare", ABOUT_COMPARING, self._rival.show)
+        self.compare_with = described(QComboBox(), "Compare with", "The method to compare with")
+        self.compare_with.activated.connect(
+            lambda: self._rival.pick(self.compare_with.currentData())
+        )
         self.rivals_chart, self.choosing = RivalsChart(workspace), Text(lines=2, muted=True)
         self.choosing.setText(CHOOSING)
         self.choosing.setAlignment(Qt.AlignmentFlag.AlignBottom)
@@ -98,6 +105,7 @@ class GuaranteePanel(QWidget):
             layout.addWidget(part)
             layout.addSpacing(gap)
         layout.addLayout(row_of(self.try_points, self.clear, None, self.truth, self.compare))
+        layout.addWidget(self.compare_with)
         layout.addSpacing(8)
         layout.addWidget(self.law_chart, stretch=7)
         layout.addWidget(self.rivals_chart, stretch=7)
@@ -111,6 +119,7 @@ class GuaranteePanel(QWidget):
         self._try_out.changed.connect(self._show)
         self._rival.changed.connect(self._follow_rival)
         self._arrange()
+        self._list_other_methods()
 
     def present(self, wanted: bool) -> None:
         self._presenting = wanted
@@ -119,6 +128,16 @@ class GuaranteePanel(QWidget):
     def _follow_rival(self) -> None:
         if self._comparing != self._rival.on:
             self._arrange()
+        self._list_other_methods()
+
+    def _list_other_methods(self) -> None:
+        """Offer a choice, if there is more than one method to compare with."""
+        others = other_methods(self._document.recipe.method)
+        self.compare_with.setVisible(self._rival.on and len(others) > 1)
+        self.compare_with.clear()
+        for method in others:
+            self.compare_with.addItem(f"Compare with {method.title}", method.name)
+        self.compare_with.setCurrentIndex(self.compare_with.findData(self._rival.method.name))
 
     def _unfold(self, button: QToolButton) -> None:
         """Only one of the two is open at a time."""

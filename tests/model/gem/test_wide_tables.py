@@ -76,7 +76,7 @@ def test_a_is_a_read_only_matrix_in_either_units():
 
 def test_the_box_and_the_error_are_measured_on_every_probe(monkeypatch):
     monkeypatch.setattr("gemviz.model.methods.coverage.BLOCK_CELLS", 1000 * WIDE)
-    monkeypatch.setattr("gemviz.model.methods.gem.classifier.BLOCK_CELLS", 300 * WIDE)
+    monkeypatch.setattr("gemviz.model.methods.region.BLOCK_CELLS", 300 * WIDE)
     X, y = flat_shells(30, WIDE)
     fit = fit_gem(X, y, 8)
     share = np.mean(by_definition(fit, box_probes(X)) == UNKNOWN)

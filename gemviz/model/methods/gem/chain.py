@@ -1,19 +1,21 @@
 """The real GEM algorithm, arranged so that the fits for all k share their work."""
 
 from bisect import bisect_right
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from copy import copy
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import UNKNOWN, Floats, Ints, Mask, as_count, as_labels, as_points
-from gemviz.model.methods.gem.classifier import GemFit, first_containing
+from gemviz.model.methods.base import Fitter
+from gemviz.model.methods.gem.classifier import GemFit
 from gemviz.model.methods.gem.general.solver import solve_general
 from gemviz.model.methods.gem.planar.solver import solve_planar
 from gemviz.model.methods.gem.program import PAPERS_LADDER, Solver, as_ladder
 from gemviz.model.methods.gem.step import Remaining, Step
+from gemviz.model.methods.region import first_containing
 
 STILL_IN_P = np.iinfo(np.intp).max
 
@@ -61,7 +63,7 @@ class RowChanges(NamedTuple):
     shifted: bool
 
 
-class GemChain:
+class GemChain(Fitter):
     """Fits one data set for any k.
 
     The top rung of the ladder, step 2a in the paper, does not depend on k. So every fit is a prefix
@@ -154,20 +156,6 @@ class GemChain:
             tied=bool(contested) or any(step.tied for step in steps),
             _contested=self._columns[:, contested].T,
         )
-
-    def fit_by_class(
-        self,
-        risks: Mapping[int, float],
-        class_names: Sequence[Hashable],
-        confidence: float,
-        any_k: bool = False,
-        tries: float = 1,
-    ) -> NoReturn:
-        raise ValueError("GEM takes no risk for each class: use the hold-out")
-
-    def learned(self) -> dict[str, Any] | None:
-        """GEM has no learner."""
-        return None
 
     def edited(self, X: ArrayLike, y: ArrayLike) -> "GemChain":
         """Return the chain for edited data, keeping the steps that the edit cannot have changed."""

@@ -11,19 +11,14 @@ from msgspec import Struct
 
 from gemviz.model.arrays import TWIN_DISTANCE, Floats, Ints, as_count, as_numbers
 from gemviz.model.data.scaling import Scaling
-from gemviz.model.methods.base import Choice, Fitter, IdealFit, Method, Option, Rows
-from gemviz.model.methods.classifier import Classifier, Predictor
+from gemviz.model.methods.base import Choice, Fitter, IdealFit, Method, Option, Rows, Stage
+from gemviz.model.methods.classifier import Classifier, Predictor, SolverError
 from gemviz.model.methods.gem.chain import GemChain
 from gemviz.model.methods.gem.classifier import GemFit
-from gemviz.model.methods.gem.program import (
-    CENTRED_BALL,
-    LADDERS,
-    PAPERS_LADDER,
-    SolverError,
-    squared_lengths,
-)
+from gemviz.model.methods.gem.program import CENTRED_BALL, LADDERS, PAPERS_LADDER
 from gemviz.model.methods.gem.units import RestoredFit, in_original_units
-from gemviz.model.methods.region import Region, multiple_of_identity
+from gemviz.model.methods.region import Region, multiple_of_identity, squared_lengths
+from gemviz.model.wording import counted
 from gemviz.model.work import Work
 
 # Far above the refined solver's rounding, and far below what another tie-break changes.
@@ -72,7 +67,9 @@ class Gem(Method):
         "GEM answers little here: it never errs on its own points, so classes that overlap or "
         "interlock use up its k."
     )
-    has_ideal = depends_on_scale = True
+    has_ideal = True
+    grows_regions = True
+    depends_on_scale = True
     options = (LADDER,)
 
     ladder: str = PAPERS_LADDER
@@ -106,6 +103,34 @@ class Gem(Method):
     def ideal(self, fit: Classifier, X: Floats, y: Ints) -> IdealFit:
         return ideal_fit(fit, X, y)
 
+    def construction_caption(self, fit: Classifier, stage: Stage) -> str:
+        if stage.regions:
+            caption = self._region_caption(fit, stage)
+        else:
+            caption = (
+                f"GEM starts at the starred point, of {stage.start_class}. "
+                "A region will grow from it until points of another class stop it."
+            )
+        if stage.is_finished:
+            return f"{caption} {_closing_remark(cast(GemFit, fit))}"
+        return caption
+
+    def _region_caption(self, fit: Classifier, stage: Stage) -> str:
+        region = fit.regions[stage.regions - 1]
+        start = f"Region {stage.regions}: {region.shape_with_article}"
+        if not region.active:
+            return f"{start}, because no point of another class is left to stop it."
+        if region.step != LADDERS[self.ladder].top.step:
+            left = fit.k - stage.support_before
+            if region.shape != "disc":
+                start += " (a disc of endless size)"
+            verb = "is" if left == 1 else "are"
+            return f"{start}, because only {left} of k = {fit.k} support points {verb} left."
+        return (
+            f"{start}, stopped by {counted(len(region.active), 'point')} of another class. "
+            f"That makes {stage.support_after} of k = {fit.k} support points."
+        )
+
     def rests_on_support(self, fit: Classifier, X: Floats, y: Ints) -> Work[bool]:
         """Beyond the plane, ties may be broken inexactly, and then by rows outside the support."""
         if X.shape[1] <= 2 or not fit.tied:
@@ -121,6 +146,14 @@ class Gem(Method):
 
     def in_original_units(self, fit: Classifier, scaling: Scaling) -> GemFit:
         return in_original_units(cast(GemFit, fit), scaling)
+
+
+def _closing_remark(fit: GemFit) -> str:
+    if fit.complete and fit.contested:
+        return "Every place has an answer, except where classes coincide, so GEM stops."
+    if fit.complete:
+        return "Every place now has an answer, so GEM stops."
+    return "That uses up k, so GEM stops. What is not covered gets no answer."
 
 
 def _same_regions(first: Sequence[Region], second: Sequence[Region]) -> bool:

@@ -9,7 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats
-from gemviz.model.methods.region import column_products, level_and_margin, multiple_of_identity
+from gemviz.model.methods.region import (
+    level_and_margin,
+    multiple_of_identity,
+    squared_lengths,
+)
 
 
 class Curvature(Enum):
@@ -69,15 +73,6 @@ class Solution(NamedTuple):
 
 # Takes at least one offset, as the columns of a (d, n) array. None of them is zero.
 Solver = Callable[[Construction, Floats], Solution]
-
-
-class SolverError(RuntimeError):
-    """The numerical solver could not solve one of GEM's programs."""
-
-
-def squared_lengths(offsets: Floats) -> Floats:
-    """Return ‖z‖² for each column z."""
-    return column_products(offsets, offsets)
 
 
 def centred_ball(offsets: Floats) -> Solution:

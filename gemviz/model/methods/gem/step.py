@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gemviz.model.arrays import TWIN_DISTANCE, Floats, Ints, Mask
-from gemviz.model.methods.gem.program import Construction, Solution, Solver, squared_lengths
+from gemviz.model.methods.gem.program import Construction, Solution, Solver
 from gemviz.model.methods.region import (
     BOUNDARY_TOLERANCE,
     Region,
     level_and_margin,
     multiple_of_identity,
+    squared_lengths,
 )
 
 # A row's coordinates and label.

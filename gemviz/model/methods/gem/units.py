@@ -43,8 +43,8 @@ class RestoredFit(GemFit):
         points = as_points(X, len(self.scales)) / self.scales
         return self.scaled.deciding_region(points.clip(-LARGEST_COORDINATE, LARGEST_COORDINATE))
 
-    def _without_contested(self, first: Ints, columns: Floats) -> Ints:
-        return self.scaled._without_contested(first, columns / self.scales[:, None])
+    def without_contested(self, first: Ints, columns: Floats) -> Ints:
+        return self.scaled.without_contested(first, columns / self.scales[:, None])
 
 
 def in_original_units(fit: GemFit, scaling: Scaling) -> GemFit:

@@ -20,7 +20,7 @@ from gemviz.model.methods.rating import Scorer
 from gemviz.model.work import Once
 
 
-class HoldOutFitter:
+class HoldOutFitter(Fitter):
     """Trains once, for every k and every risk."""
 
     def __init__(self, train: Callable[[], Scorer], rows: Rows) -> None:

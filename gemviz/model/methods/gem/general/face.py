@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
-from gemviz.model.methods.gem.program import Curvature, squared_lengths
-from gemviz.model.methods.region import BOUNDARY_TOLERANCE
+from gemviz.model.methods.gem.program import Curvature
+from gemviz.model.methods.region import BOUNDARY_TOLERANCE, squared_lengths
 
 # Coordinates, slacks and multipliers are scaled to about 1. Anything below this is rounding error.
 NEGLIGIBLE = 1e-11

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
+from gemviz.model.methods.classifier import SolverError
 from gemviz.model.methods.gem.general.face import NEGLIGIBLE, Affine, Face
-from gemviz.model.methods.gem.program import SolverError
 
 # About the best that Clarabel reaches. The better it is, the clearer the active offsets are.
 ACCURACY = 1e-11

@@ -11,17 +11,16 @@ from contextlib import suppress
 import numpy as np
 
 from gemviz.model.arrays import Floats, Ints
+from gemviz.model.methods.classifier import SolverError
 from gemviz.model.methods.gem.general.face import NEGLIGIBLE, Affine, Face, feasible_set
 from gemviz.model.methods.gem.general.refine import ROUNDING, Objective, Optimum, minimise
-from gemviz.model.methods.gem.program import (
-    Construction,
-    Curvature,
-    Solution,
-    SolverError,
-    centred_ball,
+from gemviz.model.methods.gem.program import Construction, Curvature, Solution, centred_ball
+from gemviz.model.methods.region import (
+    BOUNDARY_TOLERANCE,
+    level_and_margin,
+    multiple_of_identity,
     squared_lengths,
 )
-from gemviz.model.methods.region import BOUNDARY_TOLERANCE, level_and_margin, multiple_of_identity
 
 # A curved step other than a ball has up to d² equations, and so needs memory like d⁴ and time like
 # d⁶. With this many features, one copy of the system may take 300 MB.
