@@ -49,7 +49,7 @@ from gemviz.model.methods.base import Method
 from gemviz.model.methods.registry import PAPERS_METHOD
 from gemviz.model.validation.trials import MOST_TRIALS
 from gemviz.model.work import completed
-from gemviz.state.loading import ColumnChoice, drawable, needs_a_look
+from gemviz.state.document.loading import ColumnChoice, drawable, needs_a_look
 
 FROM_PYTHON = "From Python"
 SOURCES = {"smoothed": SourceKind.SMOOTHED, "splits": SourceKind.SPLITS}

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gemviz.drawing.geometry import Extent
+from gemviz.drawing.palette import CLASS_SHAPES, LIGHT, corners_of
 from gemviz.model.arrays import as_points
 from gemviz.model.data.dataset import Dataset
-from gemviz.state.palette import CLASS_SHAPES, LIGHT, corners_of
-from gemviz.state.viewport import Extent
 
 SAMPLES = 500
 

@@ -6,7 +6,7 @@ from gemviz.model.data.population import Population
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.validation.mechanisms import MECHANISMS
-from gemviz.state.edits import Replace
+from gemviz.state.document.edits import Replace
 
 
 def generate(workspace, mechanism, n, k, noise=0.0, seed=0):

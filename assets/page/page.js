@@ -1,11 +1,12 @@
-// Draws what gemviz computed. gemviz/web/drawing.py and views.py explain these types.
+// Draws what gemviz computed. gemviz/web/marks.py and views.py explain these types.
 /**
- * @typedef {{kind: "area" | "line" | "points", paths?: number[][], ink?: string, fill?: string,
- *   width?: number, dashed?: boolean, opacity?: number, shape?: number[], size?: number,
- *   name?: string, text?: string, since?: number[]}} Mark
+ * @typedef {{kind: "area" | "line" | "points" | "words", paths?: number[][], ink?: string,
+ *   fill?: string, width?: number, style?: "dashed" | "dotted", opacity?: number, shape?: number[],
+ *   size?: number, words?: string[], flush_right?: boolean, text?: string, since?: number[]}} Mark
+ * @typedef {{name: string, explanation: string, swatch: Mark[]}} Key
  * @typedef {{name: string, low: number, high: number, ticks: [number, string][]}} Axis
- * @typedef {{x: Axis, y: Axis, width: number, height: number}} Axes
- * @typedef {{axes: number, marks: number[], title?: string, main?: boolean}} Plot
+ * @typedef {{x: Axis, y: Axis, width: number, height: number, shown: boolean}} Axes
+ * @typedef {{axes: number, marks: number[], legend: number, title?: string, main?: boolean}} Plot
  * @typedef {{label: string, headline: number, lines: number[], caveats: number,
  *   small_print: number, plots: Plot[], seen: number}} Slide
  * @typedef {{title: string, slider: string, slides: Slide[], at: number, note: string}} View
@@ -15,7 +16,10 @@
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{marks: Mark[], axes: Axes[], texts: string[], steps: Step[]}} */
+/**
+ * @type {{marks: Mark[], keys: Key[], legends: number[][], axes: Axes[], texts: string[],
+ *   steps: Step[]}}
+ */
 const content = JSON.parse(byId("content").textContent ?? "");
 const slider = /** @type {HTMLInputElement} */ (byId("slider"));
 // Around a plot's area, in pixels.
@@ -23,6 +27,8 @@ const LEFT = 54;
 const TOP = 6;
 const RIGHT = 14;
 const BOTTOM = 40;
+const FONT = "12px system-ui, sans-serif";
+const DASHES = { dashed: [4, 2], dotted: [1, 2] };
 const SECONDS_TO_PLAY = 20;
 const HINT = "Point at the picture, or reach it with Tab and use the arrow keys, to read its answer.";
 
@@ -57,6 +63,8 @@ function contextOf(canvas, width, height) {
   const context = /** @type {Context} */ (canvas.getContext("2d"));
   context.scale(devicePixelRatio, devicePixelRatio);
   context.lineJoin = "round";
+  context.font = FONT;
+  context.textBaseline = "middle";
   return context;
 }
 
@@ -99,30 +107,54 @@ function pathOf(mark, scale, seen) {
 
 /** @param {Context} context @param {Mark} mark @param {Path2D} path */
 function paint(context, mark, path) {
-  context.globalAlpha = mark.opacity ?? 1;
-  // A point's rim goes under its fill, or the rims of a crowd would hide it.
-  if (mark.kind === "points") stroke(context, mark, path);
+  const { width = 1, opacity = 1 } = mark;
+  context.globalAlpha = opacity;
+  // A point's rim goes under its fill, or the rims of a crowd would hide it. Half of it then shows.
+  if (mark.kind === "points") stroke(context, mark, path, mark.fill ? 2 * width : width);
   if (mark.fill) {
     context.fillStyle = mark.fill === "hatched" ? hatching(context) : colour(mark.fill);
     context.fill(path, mark.kind === "area" ? "evenodd" : "nonzero");
   }
-  if (mark.kind !== "points") stroke(context, mark, path);
+  context.globalAlpha = 1;
+  if (mark.kind !== "points") stroke(context, mark, path, width);
 }
 
-/** @param {Context} context @param {Mark} mark @param {Path2D} path */
-function stroke(context, mark, path) {
+/** @param {Context} context @param {Mark} mark @param {Path2D} path @param {number} width */
+function stroke(context, mark, path, width) {
   if (mark.ink) {
     context.strokeStyle = colour(mark.ink);
-    context.lineWidth = mark.width ?? 1;
-    context.setLineDash(mark.dashed ? [6, 4] : []);
+    context.lineWidth = width;
+    context.setLineDash(mark.style ? DASHES[mark.style].map((length) => length * width) : []);
     context.stroke(path);
   }
 }
 
+/**
+ * Sets lines of text under a mark's place, and breaks those that are too long.
+ * @param {Context} context @param {Mark} mark @param {number} scale @param {number} room
+ */
+function write(context, mark, scale, room) {
+  const [x, top] = (mark.paths?.[0] ?? []).map((place) => place * scale);
+  const lines = [];
+  for (const text of mark.words ?? []) {
+    let line = "";
+    for (const word of text.split(" ")) {
+      if (line && context.measureText(`${line} ${word}`).width > room) {
+        lines.push(line);
+        line = word;
+      } else {
+        line = `${line} ${word}`.trim();
+      }
+    }
+    lines.push(line);
+  }
+  context.fillStyle = colour(mark.ink ?? "ink");
+  context.textAlign = mark.flush_right ? "right" : "center";
+  for (const [row, line] of lines.entries()) context.fillText(line, x, top + 10 + 15 * row);
+}
+
 /** @param {Context} context @param {Axes} axes @param {number} width @param {number} height */
 function paintAxes(context, axes, width, height) {
-  context.font = "12px system-ui, sans-serif";
-  context.textBaseline = "middle";
   context.fillStyle = colour("muted");
   context.fillRect(-1, 0, 1, height);
   context.fillRect(-1, height, width + 1, 1);
@@ -144,14 +176,18 @@ function paintAxes(context, axes, width, height) {
   context.restore();
 }
 
-/** @param {Mark} mark */
-function keyEntry(mark) {
+/** @param {Key} key */
+function keyEntry(key) {
   const swatch = element("canvas");
-  const places = { area: [1, 4, 21, 4, 21, 18, 1, 18], line: [1, 11, 21, 11], points: [11, 11] };
-  const size = Math.min(mark.size ?? 0, 17);
-  const sample = { ...mark, size, paths: [places[mark.kind]], since: [] };
-  paint(contextOf(swatch, 22, 22), sample, pathOf(sample, 1, 0));
-  const entry = element("span", mark.name);
+  const context = contextOf(swatch, 22, 22);
+  const square = [1, 3, 21, 3, 21, 19, 1, 19];
+  const places = { area: square, line: [1, 11, 21, 11], points: [11, 11], words: [] };
+  for (const mark of key.swatch) {
+    const sample = { ...mark, size: Math.min(mark.size ?? 0, 17), paths: [places[mark.kind]] };
+    paint(context, sample, pathOf(sample, 1, 0));
+  }
+  const entry = element("span", key.name);
+  entry.title = key.explanation;
   entry.prepend(swatch);
   return entry;
 }
@@ -205,10 +241,11 @@ class Figure {
   draw() {
     const axes = content.axes[this.plot.axes];
     const marks = this.plot.marks.map((id) => content.marks[id]);
-    const named = new Map(marks.filter((mark) => mark.name).map((mark) => [mark.name, mark]));
-    this.key.replaceChildren(...[...named.values()].map(keyEntry));
+    const keys = content.legends[this.plot.legend].map((id) => content.keys[id]);
+    this.key.replaceChildren(...keys.map(keyEntry));
     this.caption.textContent = this.plot.title ?? "";
-    this.canvas.ariaLabel = `${axes.y.name} against ${axes.x.name}: ${[...named.keys()].join(", ")}`;
+    const names = keys.map((key) => key.name).join(", ");
+    this.canvas.ariaLabel = `${axes.y.name} against ${axes.x.name}: ${names}`;
 
     const width = Math.max(this.root.clientWidth - LEFT - RIGHT, 1);
     const scale = width / axes.width;
@@ -225,9 +262,12 @@ class Figure {
       (mark, index) => mark.text && context.isPointInPath(paths[index], across, down, "evenodd"),
     );
     context.translate(LEFT, TOP);
-    paintAxes(context, axes, width, height);
+    if (axes.shown) paintAxes(context, axes, width, height);
     context.clip(new Path2D(`M0 0H${width}V${height}H0Z`));
-    for (const [index, mark] of marks.entries()) paint(context, mark, paths[index]);
+    for (const [index, mark] of marks.entries()) {
+      if (mark.kind === "words") write(context, mark, scale, width);
+      else paint(context, mark, paths[index]);
+    }
     if (!this.pointer) return;
     const cross = new Path2D(`M${x * width - 7} ${y * height}h14m-7 -7v14`);
     paint(context, { kind: "line", ink: "ink" }, cross);

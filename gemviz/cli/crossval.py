@@ -30,6 +30,7 @@ from gemviz.cli.options import (
     whole_number,
 )
 from gemviz.cli.output import aligned, paragraphs, progress_bar, tell, wrapped
+from gemviz.drawing.figures import CANVAS
 from gemviz.errors import UserError
 from gemviz.files.exports import json_text
 from gemviz.files.writing import write_atomically
@@ -38,7 +39,6 @@ from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.validation.folds import training_size
 from gemviz.model.wording import listed_names
 from gemviz.model.work import completed
-from gemviz.state.figures import CANVAS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,14 +16,7 @@ from gemviz.cli.options import (
     whole_number,
 )
 from gemviz.cli.output import NO_GUARANTEE, progress_bar, tell, wrapped
-from gemviz.errors import FigureError, UsageError
-from gemviz.files.documents import is_document
-from gemviz.files.writing import write_atomically
-from gemviz.model.data.prepared import Prepared
-from gemviz.model.methods.recipe import Recipe
-from gemviz.model.statements.caveats import caveat_texts, reasons_to_withhold
-from gemviz.model.work import completed
-from gemviz.state.figures import (
+from gemviz.drawing.figures import (
     ANIMATIONS,
     CLASSES,
     FORMATS,
@@ -34,7 +27,14 @@ from gemviz.state.figures import (
     preset_size,
     usual_size,
 )
-from gemviz.state.loading import MOST_CLASSES
+from gemviz.drawing.palette import MOST_CLASSES
+from gemviz.errors import FigureError, UsageError
+from gemviz.files.documents import is_document
+from gemviz.files.writing import write_atomically
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import caveat_texts, reasons_to_withhold
+from gemviz.model.work import completed
 
 SUBJECTS = {subject.name: subject for subject in (*PLOTS, *ANIMATIONS)}
 

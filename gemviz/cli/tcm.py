@@ -21,6 +21,7 @@ from gemviz.cli.options import (
     refuse,
 )
 from gemviz.cli.output import classes_with_counts, paragraphs, tell, wrapped
+from gemviz.drawing.figures import BAND
 from gemviz.errors import UsageError
 from gemviz.files.exports import json_text
 from gemviz.files.tables.reader import read_table
@@ -30,7 +31,6 @@ from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.tcm.value_models import MODELS
 from gemviz.model.wording import joined, listed, listed_names, quoted
-from gemviz.state.figures import BAND
 
 USABLE_MEASURES = [name for name, info in MEASURES.items() if not info.needs_population]
 MEANINGS = {

@@ -69,7 +69,7 @@ def __getattr__(name: str) -> object:
     """Import an estimator on first use, since scikit-learn takes over a second to load."""
     modules = {"GEMClassifier": "gem", "HoldOutClassifier": "holdout"}
     if name in modules:
-        return getattr(import_module(f"gemviz.model.estimators.base.{modules[name]}"), name)
+        return getattr(import_module(f"gemviz.model.estimators.{modules[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -6,22 +6,23 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Raw
 
+from gemviz.drawing.charts.online import RUN_CHARTS
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.validation.trials import MOST_TRIALS
 from gemviz.model.work import Work
-from gemviz.state.construction import ConstructionPlayer
-from gemviz.state.display import Display, Tab
-from gemviz.state.document import Document
-from gemviz.state.fitting import AT_ONCE, LiveFit
+from gemviz.state.document.display import Display, Tab
+from gemviz.state.document.document import Document
+from gemviz.state.document.fitting import AT_ONCE, LiveFit
+from gemviz.state.document.snapshots import SavedPart
+from gemviz.state.guarantee.comparison import Comparison
+from gemviz.state.guarantee.construction import ConstructionPlayer
+from gemviz.state.guarantee.try_out import TryOut
 from gemviz.state.jobs import Jobs
-from gemviz.state.monte_carlo import MonteCarlo
-from gemviz.state.online import LiveTcm
-from gemviz.state.replay import Backdrop, Replay
-from gemviz.state.rival import Rival
+from gemviz.state.monte_carlo.runs import MonteCarlo
+from gemviz.state.monte_carlo.trial_viewer import TrialViewer
+from gemviz.state.online.replay import Backdrop, Replay
+from gemviz.state.online.tcm import LiveTcm
 from gemviz.state.signal import Signal
-from gemviz.state.snapshots import SavedPart
-from gemviz.state.trial_viewer import TrialViewer
-from gemviz.state.try_out import TryOut
 
 _Count = Annotated[int, Meta(ge=0, lt=2**31)]
 
@@ -44,7 +45,7 @@ class Position:
     regions: _Count | None = None
     moment: _Count | None = None
     backdrop: str = Backdrop.TCM.name.lower()
-    chart: Annotated[int, Meta(ge=0, le=3)] = 0
+    chart: Annotated[int, Meta(ge=0, lt=len(RUN_CHARTS))] = 0
     trial: Annotated[int, Meta(ge=0, le=MOST_TRIALS)] | None = None
     running: bool = False
     new_points: _Count | None = None
@@ -74,7 +75,7 @@ class Positioner(SavedPart[Position]):
     monte_carlo: MonteCarlo
     trial_viewer: TrialViewer
     try_out: TryOut
-    rival: Rival
+    comparison: Comparison
 
     def __post_init__(self) -> None:
         self._awaited = Position()
@@ -95,8 +96,8 @@ class Positioner(SavedPart[Position]):
             self.monte_carlo.running,
             self.try_out.seed,
             self.try_out.with_truth,
-            self.rival.on,
-            self.rival.picked,
+            self.comparison.on,
+            self.comparison.picked,
         )
 
     def restore(self, saved: Position) -> None:
@@ -104,10 +105,10 @@ class Positioner(SavedPart[Position]):
         self.try_out.show_truth(saved.truth)
         if saved.new_points is not None:
             self.try_out.draw(saved.new_points)
-        if saved.compare_with != self.rival.picked:
-            self.rival.pick(saved.compare_with)
-        if saved.compare != self.rival.on:
-            self.rival.show(saved.compare)
+        if saved.compare_with != self.comparison.picked:
+            self.comparison.pick(saved.compare_with)
+        if saved.compare != self.comparison.on:
+            self.comparison.show(saved.compare)
         self.replay.arrange(Backdrop[saved.backdrop.upper()], saved.chart)
         self.display.open_tab(saved.tab)
         if saved.running:

@@ -4,6 +4,7 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any, Protocol
 
+from gemviz.analysis.runs import Run
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.analysis.workers import Workers
 from gemviz.errors import FigureError
@@ -11,27 +12,26 @@ from gemviz.model.data.population import Population
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.validation.mechanisms import MECHANISMS
-from gemviz.state.construction import ConstructionPlayer
-from gemviz.state.crossval import CrossValidator
-from gemviz.state.display import Display, Tab
-from gemviz.state.document import Document
-from gemviz.state.every_k import KSweep, Tradeoff
-from gemviz.state.fitting import LiveFit
+from gemviz.state.document.display import Display, Tab
+from gemviz.state.document.document import Document
+from gemviz.state.document.fitting import LiveFit
+from gemviz.state.document.lessons import Lesson, LessonPlayer
+from gemviz.state.document.loading import Loader, drawable
+from gemviz.state.document.sampler import Sampler
+from gemviz.state.document.snapshots import SavedPart, WindowState
+from gemviz.state.document.store import DocumentStore
+from gemviz.state.document.viewport import Viewport
+from gemviz.state.guarantee.comparison import Comparison
+from gemviz.state.guarantee.construction import ConstructionPlayer
+from gemviz.state.guarantee.crossval import CrossValidator
+from gemviz.state.guarantee.every_k import KSweep, Tradeoff
+from gemviz.state.guarantee.try_out import TryOut
 from gemviz.state.jobs import Jobs
-from gemviz.state.law_view import LawView
-from gemviz.state.lessons import Lesson, LessonPlayer
-from gemviz.state.loading import Loader, drawable
-from gemviz.state.monte_carlo import MonteCarlo, Run
-from gemviz.state.online import LiveTcm, OnlineChoices
+from gemviz.state.monte_carlo.runs import LawView, MonteCarlo
+from gemviz.state.monte_carlo.trial_viewer import TrialViewer
+from gemviz.state.online.replay import LiveRanking, Replay
+from gemviz.state.online.tcm import LiveTcm, OnlineChoices
 from gemviz.state.position import Positioner
-from gemviz.state.replay import LiveRanking, Replay
-from gemviz.state.rival import Rival
-from gemviz.state.sampler import Sampler
-from gemviz.state.snapshots import SavedPart, WindowState
-from gemviz.state.store import DocumentStore
-from gemviz.state.trial_viewer import TrialViewer
-from gemviz.state.try_out import TryOut
-from gemviz.state.viewport import Viewport
 
 
 class Player(Protocol):
@@ -68,10 +68,10 @@ class Workspace:
         self.k_sweep = KSweep(self.document, self.fitting)
         self.sampler = Sampler(self.document, self.loader)
         self.try_out = TryOut(self.document, self.fitting, self.display, self.jobs, self.loader)
-        self.rival = Rival(self.document, self.fitting, self.display, self.jobs)
+        self.comparison = Comparison(self.document, self.fitting, self.display, self.jobs)
         self.positioner = Positioner(
             *(self.document, self.display, self.jobs, self.fitting, self.construction, self.tcm),
-            *(self.replay, self.monte_carlo, self.trial_viewer, self.try_out, self.rival),
+            *(self.replay, self.monte_carlo, self.trial_viewer, self.try_out, self.comparison),
         )
         parts: list[SavedPart[Any]] = [self.online, self.viewport, self.law_view, self.monte_carlo]
         self.state = WindowState(self.document, self.display, [*parts, self.positioner])
@@ -123,8 +123,8 @@ class Workspace:
     def go_back(self) -> None:
         """Take away what lies over the user's own classifier, the topmost first."""
         if self.display.presenter is None and self.display.tab == "guarantee":
-            if self.rival.on and self.try_out.points is None:
-                self.rival.show(False)
+            if self.comparison.on and self.try_out.points is None:
+                self.comparison.show(False)
             self.try_out.clear()
         self.display.go_back()
 

@@ -7,15 +7,16 @@ from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QMessageBox, QProgressBar, QStatusBar, QToolBar, QToolButton
 
+from gemviz.drawing.marks import class_symbol
+from gemviz.drawing.palette import MOST_CLASSES
 from gemviz.files.resources import TOUR
 from gemviz.model.wording import counted
 from gemviz.state.jobs import Job
-from gemviz.state.loading import MOST_CLASSES
 from gemviz.state.workspace import Workspace
-from gemviz.ui.canvas.symbols import class_symbol
 from gemviz.ui.canvas.tools import TOOLS, Toolbox
 from gemviz.ui.commands import Actions
 from gemviz.ui.dialogs.basic import ask
+from gemviz.ui.plots.painter import paint_symbol
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import Strip, Text, described, plain_label, text_button, tool_button
 
@@ -84,8 +85,9 @@ class Toolbar(QToolBar):
             pixmap = QPixmap(64, 64)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:
-                symbol = class_symbol(label, theme, size=40 / theme.scale)
-                symbol.draw(painter, QPointF(32, 32 + 6 * (label == 1)))
+                symbol = class_symbol(label, size=40 / theme.scale)
+                # The triangle stands lower, to look centred.
+                paint_symbol(painter, symbol, QPointF(32, 38 if label == 1 else 32), theme)
             self._actions[f"Class {label}"].setIcon(QIcon(pixmap))
         self._fit_texts()
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
+from gemviz.drawing.palette import MOST_CLASSES
 from gemviz.model.wording import quoted
-from gemviz.state.loading import MOST_CLASSES
 from gemviz.ui.widgets import described, percent_box, plain_label, share_in, silently
 
 ABOUT_CLASS_RISKS = (

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QAbstractSlider, QSlider, QVBoxLayout, QWidget
 
-from gemviz.state.construction import ConstructionPlayer
-from gemviz.state.every_k import k_at, position_of
+from gemviz.drawing.scales import k_at, position_of
+from gemviz.state.guarantee.construction import ConstructionPlayer
 from gemviz.state.workspace import Workspace
 from gemviz.ui.icons import icon
 from gemviz.ui.methods import MethodLists

@@ -7,7 +7,7 @@ from PySide6.QtCore import QCoreApplication, QEventLoop, Qt, QThread, QTimer
 from PySide6.QtWidgets import QApplication
 
 from gemviz.model.methods.recipe import Recipe
-from gemviz.state.loading import ColumnChoice
+from gemviz.state.document.loading import ColumnChoice
 from gemviz.state.workspace import Workspace
 from gemviz.ui.app import new_window
 from gemviz.ui.recovery import CrashGuard

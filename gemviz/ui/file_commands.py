@@ -12,8 +12,8 @@ from gemviz.files.documents import SUFFIX, is_document
 from gemviz.files.resources import BuiltInLesson
 from gemviz.model.wording import listed, printable
 from gemviz.model.work import Work
+from gemviz.state.document.store import Action
 from gemviz.state.exports import DataExport, classify_file, write_out
-from gemviz.state.store import Action
 from gemviz.state.workspace import Workspace
 from gemviz.ui.dialogs.answers import show_answers
 from gemviz.ui.dialogs.basic import TABLE_PATTERNS, Answer, FileChooser, ask

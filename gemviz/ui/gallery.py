@@ -16,14 +16,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gemviz.drawing.marks import Pen
 from gemviz.files.resources import SAMPLES, Sample
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.population import Population
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.wording import counted, exact_percent
-from gemviz.state.sampler import FEWEST_POINTS, MOST_POINTS, thumbnail_points
+from gemviz.state.document.sampler import FEWEST_POINTS, MOST_POINTS, thumbnail_points
 from gemviz.state.workspace import Workspace
-from gemviz.ui.canvas.thumbnail import paint_thumbnail
+from gemviz.ui.plots.painter import paint_thumbnail
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import Text, described, silently, text_button
 
@@ -74,7 +75,7 @@ class Tile(QAbstractButton):
         area = QRectF(self.rect()).adjusted(1, 1, -1, -self.fontMetrics().height() - 2)
         with QPainter(self) as painter:
             paint_thumbnail(painter, area, self._points, theme)
-            painter.setPen(theme.pen(theme.accent if self.is_open else theme.hatch, 1 + marked))
+            painter.setPen(theme.pen(Pen("accent" if self.is_open else "hatch", 1 + marked)))
             painter.drawRect(area)
             painter.setPen(QColor(theme.ink if marked else theme.muted))
             below = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter

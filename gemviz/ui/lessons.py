@@ -14,7 +14,13 @@ from PySide6.QtWidgets import (
 )
 
 from gemviz.files.resources import LESSONS
-from gemviz.state.lessons import LONGEST_CAPTION, MOST_STEPS, LessonPlayer, Step, caption_html
+from gemviz.state.document.lessons import (
+    LONGEST_CAPTION,
+    MOST_STEPS,
+    LessonPlayer,
+    Step,
+    caption_html,
+)
 from gemviz.ui.commands import ChangingMenu, Command, Menu
 from gemviz.ui.dialogs.basic import FormDialog
 from gemviz.ui.file_commands import FileCommands

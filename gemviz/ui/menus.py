@@ -7,17 +7,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from gemviz.drawing.charts.trials import ABOUT_BY_CLASS
+from gemviz.drawing.palette import MOST_CLASSES
 from gemviz.files.resources import SAMPLES
 from gemviz.model.data.preparation import DEFAULT_SET_ASIDE
 from gemviz.model.guarantee.law import ErrorLaw
 from gemviz.model.methods.registry import GIVEN_SCORES
-from gemviz.state.classes import remove_class
+from gemviz.state.document.classes import remove_class
 from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, DataExport
-from gemviz.state.loading import MOST_CLASSES
+from gemviz.state.guarantee.comparison import ABOUT_COMPARING
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.tools import Tool, Toolbox
-from gemviz.ui.charts.classes import ABOUT_BY_CLASS
-from gemviz.ui.charts.rivals import ABOUT_COMPARING
 from gemviz.ui.commands import Actions, ChangingMenu, Command, Menu, Role
 from gemviz.ui.dialogs.column_options import ABOUT_SETTING_ASIDE, ABOUT_STANDARDISING
 from gemviz.ui.dialogs.help import show_guide, show_shortcuts
@@ -306,9 +306,9 @@ def view_menu(window: QMainWindow, workspace: Workspace, appearance: Appearance)
             Command(
                 "Compare Met&hods",
                 ABOUT_COMPARING,
-                lambda: workspace.rival.show(not workspace.rival.on),
+                lambda: workspace.comparison.show(not workspace.comparison.on),
                 "V",
-                checked=lambda: workspace.rival.on,
+                checked=lambda: workspace.comparison.on,
             ),
             Command("&Next Region", "Step the construction forward", construction.forward, "."),
             Command("&Previous Region", "Step the construction back", construction.back, ","),

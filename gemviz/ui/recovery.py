@@ -14,7 +14,7 @@ from PySide6.QtCore import QLockFile, QSysInfo, QThread, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gemviz.files.documents import SUFFIX
-from gemviz.state.store import DocumentStore
+from gemviz.state.document.store import DocumentStore
 from gemviz.ui.dialogs.basic import ask, show_problem
 
 MILLISECONDS_BETWEEN_COPIES = 2000

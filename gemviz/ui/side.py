@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QTabBar, QVBoxLayout, QWidget
 
-from gemviz.state.display import Tab
+from gemviz.state.document.display import Tab
 from gemviz.state.signal import Signal
 from gemviz.state.workspace import Workspace
 from gemviz.ui.panels import PANELS, Panel

@@ -5,14 +5,14 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
+from gemviz.drawing.scenes import legend_of
 from gemviz.model.wording import joined
-from gemviz.state.display import Display
+from gemviz.state.document.display import Display
+from gemviz.state.guarantee.comparison import ABOUT_COMPARING
 from gemviz.state.workspace import Workspace
 from gemviz.ui.bars import NoticeBar
 from gemviz.ui.canvas.canvas import Canvas
-from gemviz.ui.canvas.looks import key_of
 from gemviz.ui.canvas.tools import Toolbox
-from gemviz.ui.charts.rivals import ABOUT_COMPARING
 from gemviz.ui.controls import ConstructionSteps
 from gemviz.ui.plots.legend import Legend
 from gemviz.ui.theme import Theme
@@ -48,7 +48,7 @@ class LegendBar(pg.GraphicsView):
 
     def _show(self) -> None:
         scene = self._display.scene
-        self.legend.show_entries(key_of(scene.side_by_side, self._theme), self._theme)
+        self.legend.show_entries(legend_of(scene.side_by_side), self._theme)
         usual = round(2.9 * self.fontMetrics().height())
         many = len(scene.points.class_names) > 2
         self.setFixedHeight(max(usual, round(self.legend.minimumHeight()) * many))
@@ -59,13 +59,15 @@ class Stage(QWidget):
     def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
         super().__init__()
         self._display, self._document = workspace.display, workspace.document
-        self._rival = workspace.rival
+        self._comparison = workspace.comparison
         self.key = LegendBar(workspace.display)
         self.canvas = Canvas(workspace, toolbox)
         self.second_canvas = Canvas(workspace, toolbox, second=True)
         self.caption, self.second_caption = Text(lines=2), Text(lines=2)
         self.steps = ConstructionSteps(workspace.construction)
-        self.offer = text_button("Compare", ABOUT_COMPARING, lambda: workspace.rival.show(True))
+        self.offer = text_button(
+            "Compare", ABOUT_COMPARING, lambda: workspace.comparison.show(True)
+        )
         # It floats over the canvas, so that nothing moves when it comes or goes.
         self.notice = NoticeBar(workspace)
         self.notice.setParent(self)
@@ -113,7 +115,7 @@ class Stage(QWidget):
         few = scene.result.why_few_answers if scene.result and not caption else ""
         usual = joined(*scene.small_print, few) or method.summary
         self.caption.setText(caption or usual)
-        self.offer.setText(f"Compare with {self._rival.method.title}")
+        self.offer.setText(f"Compare with {self._comparison.method.title}")
         self.offer.setVisible(bool(few))
         self.second_caption.setText(scene.beside.caption if scene.beside else "")
         self.second_caption.setVisible(scene.beside is not None)

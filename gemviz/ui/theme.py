@@ -7,11 +7,17 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gemviz.state import palette
+from gemviz.drawing import palette
+from gemviz.drawing.marks import Fill, Pen
 from gemviz.state.signal import Signal
 
 # Sizes in the code are for text of this line height, in pixels.
 USUAL_LINE_HEIGHT = 16.0
+_PEN_STYLES = {
+    "solid": Qt.PenStyle.SolidLine,
+    "dashed": Qt.PenStyle.DashLine,
+    "dotted": Qt.PenStyle.DotLine,
+}
 
 
 @dataclass(frozen=True)
@@ -25,16 +31,18 @@ class Theme(palette.Palette):
         scale = max(QFontMetricsF(widget.font()).height() / USUAL_LINE_HEIGHT, 1.0)
         return replace(colours, font=widget.font(), scale=scale)
 
-    def fill(self, label: int) -> QColor:
-        """Return the opaque tint of the areas that get this label."""
-        return QColor(self.tint(self.classes[label]))
+    def fill(self, fill: Fill) -> QColor:
+        return translucent(self.colour(fill.colour), fill.opacity)
 
-    def pen(
-        self, colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine
-    ) -> QPen:
-        """Return a pen whose width grows with the font."""
-        cap, join = Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin
-        return QPen(QColor(colour), width * self.scale, style, cap, join)
+    def pen(self, pen: Pen) -> QPen:
+        """Return Qt's pen, whose width grows with the font."""
+        return QPen(
+            QColor(self.colour(pen.colour)),
+            pen.width * self.scale,
+            _PEN_STYLES[pen.style],
+            Qt.PenCapStyle.FlatCap,
+            Qt.PenJoinStyle.RoundJoin,
+        )
 
 
 def translucent(colour: str, opacity: float) -> QColor:

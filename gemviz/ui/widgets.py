@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gemviz.drawing.marks import Pen
 from gemviz.files.documents import LARGEST_SEED
 from gemviz.ui.icons import icon
 from gemviz.ui.theme import Theme
@@ -311,7 +312,7 @@ class _MainButton(QPushButton):
         ground = QColor(theme.accent if self.isEnabled() else theme.hatch)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.pen(theme.ink, 1.5) if self.hasFocus() else Qt.PenStyle.NoPen)
+            painter.setPen(theme.pen(Pen("ink", 1.5)) if self.hasFocus() else Qt.PenStyle.NoPen)
             painter.setBrush(ground.darker(125) if self.isDown() else ground)
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 4, 4)
             painter.setPen(QColor(theme.paper if self.isEnabled() else theme.muted))

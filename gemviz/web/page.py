@@ -3,23 +3,23 @@
 import base64
 import hashlib
 import html
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from string import Template
 
 import msgspec
 
 from gemviz.analysis.validate import TrialOptions
+from gemviz.drawing.palette import DARK, LIGHT, Palette, colour_names
 from gemviz.errors import FigureError
 from gemviz.files.resources import asset
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.work import Work, reporting
-from gemviz.state.lessons import Lesson, LessonPlayer, Step, caption_html
-from gemviz.state.palette import DARK, LIGHT, Palette
-from gemviz.state.snapshots import Snapshot
+from gemviz.state.document.lessons import Lesson, LessonPlayer, Step, caption_html
+from gemviz.state.document.snapshots import Snapshot
 from gemviz.state.workspace import without_a_window
 from gemviz.version import __version__
-from gemviz.web.drawing import Pools
+from gemviz.web.marks import Pools
 from gemviz.web.views import Views
 
 
@@ -47,13 +47,18 @@ def page_html(snapshot: Snapshot) -> Work[str]:
                 raise FigureError("There is nothing to show yet. Add or open some points.")
             texts = {"caption": caption_html(step.caption), "answer": caption_html(step.answer)}
             steps.append({**texts, "title": step.state.data.points.title, "views": views, "at": at})
+    return assembled(wanted[0].state.data.points.title, pools, steps)
+
+
+def assembled(title: str, pools: Pools, steps: Sequence[Mapping[str, object]]) -> str:
+    """Put the style, the script and the content into the page's template."""
     content = {name: pool.items for name, pool in vars(pools).items()} | {"steps": steps}
     script = asset("page/page.js").read_text("utf-8")
     return Template(asset("page/page.html").read_text("utf-8")).substitute(
-        title=html.escape(wanted[0].state.data.points.title),
+        title=html.escape(title),
         version=__version__,
-        light="".join(_colours(LIGHT)),
-        dark="".join(_colours(DARK)),
+        light=_colours(LIGHT),
+        dark=_colours(DARK),
         style=asset("page/page.css").read_text("utf-8"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -62,9 +67,5 @@ def page_html(snapshot: Snapshot) -> Work[str]:
     )
 
 
-def _colours(palette: Palette) -> Iterator[str]:
-    named = {name: value for name, value in vars(palette).items() if isinstance(value, str)}
-    named |= {f"series{index}": colour for index, colour in enumerate(palette.series)}
-    for index, colour in enumerate(palette.classes):
-        named |= {f"class{index}": colour, f"tint{index}": palette.tint(colour)}
-    return (f"--{name}:{colour};" for name, colour in named.items())
+def _colours(palette: Palette) -> str:
+    return "".join(f"--{name}:{palette.colour(name)};" for name in colour_names())

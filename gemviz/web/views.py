@@ -1,44 +1,51 @@
 """What a page can play. Each view is a list of slides, which a slider runs through."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import cycle
 
 import numpy as np
 from msgspec import Struct
 
 from gemviz.analysis.fit import FitResult
-from gemviz.analysis.replay import TcmResult
-from gemviz.errors import FigureError
-from gemviz.model.arrays import Floats
-from gemviz.model.guarantee.law import ErrorLaw, SplitLaw, law_name
-from gemviz.model.methods.gem.outline import Frame
-from gemviz.model.outlines import BINS, Bins, error_range, in_percent, law_places
-from gemviz.model.statements.caveats import caveat_texts, of_hand_edits
-from gemviz.model.statements.guarantee import ASSUMPTIONS, unknown_statement
-from gemviz.model.tcm.martingale import ALARM
-from gemviz.model.wording import counted, joined, percent_rounded_up
-from gemviz.model.work import Work, in_thread
-from gemviz.state.animations import growing_counts, last_swept_k, swept_values
-from gemviz.state.captions import (
-    BoundedLaw,
+from gemviz.drawing.captions import (
     about_classes,
-    bounded_laws,
     goal_of,
     law_text,
     tcm_small_print,
 )
-from gemviz.state.construction import construction_scene, why_no_construction
-from gemviz.state.figures import ERROR_AXIS, INTERVAL_AXIS, PROMISE_AXIS
-from gemviz.state.online import MOST_ROWS_UNASKED, class_styles
+from gemviz.drawing.charts.law import promise_chart, promise_span
+from gemviz.drawing.charts.online import RUN_CHARTS, RunSoFar
+from gemviz.drawing.charts.trials import growing_histogram_chart
+from gemviz.drawing.layers import MAX_SYMBOLS
+from gemviz.drawing.scenes import (
+    Scene,
+    class_styles,
+    construction_scene,
+    map_at,
+    replay_scene,
+    why_no_construction,
+    why_no_map,
+    with_map,
+)
+from gemviz.drawing.storyboard import (
+    construction_counts,
+    growing_counts,
+    last_swept_k,
+    swept_values,
+)
+from gemviz.errors import FigureError
+from gemviz.model.statements.caveats import caveat_texts, of_hand_edits
+from gemviz.model.statements.guarantee import ASSUMPTIONS, unknown_statement
+from gemviz.model.wording import counted, joined
+from gemviz.model.work import Work, in_thread
+from gemviz.state.document.snapshots import Snapshot
+from gemviz.state.online.replay import ABOUT_TCM
+from gemviz.state.online.tcm import MOST_ROWS_UNASKED
 from gemviz.state.position import Position
-from gemviz.state.replay import ABOUT_TCM, map_at, replay_scene, why_no_map
-from gemviz.state.scene import Scene, TcmMap
-from gemviz.state.snapshots import Snapshot
 from gemviz.state.workspace import Workspace
-from gemviz.web.drawing import CHART_HEIGHT, MOST_POINTS, WIDTH, Canvas, Drawing, Mark, Plot, Pools
+from gemviz.web.marks import Canvas, Plot, Pools, chart_plot
 
 MOST_REPLAYED = 400
 # Values of k, if each slide has a thousand new points, the truth or a second map.
@@ -99,7 +106,11 @@ class Views:
     def _settled(self, with_tcm: bool = False) -> Work[None]:
         """Finish the workspace's jobs, but for those that no page shows."""
         workspace = self._workspace
-        unwanted = workspace.tradeoff, workspace.rival.tradeoff, None if with_tcm else workspace.tcm
+        unwanted = (
+            workspace.tradeoff,
+            workspace.comparison.tradeoff,
+            None if with_tcm else workspace.tcm,
+        )
         while True:
             for owner in unwanted:
                 workspace.jobs.stop(owner)
@@ -165,17 +176,14 @@ class Views:
 
     def _fit_slides(self, scenes: Sequence[tuple[FitResult, Scene]]) -> Work[list[Slide]]:
         # The axis holds still, so that the law is seen to move.
-        laws = [each for result, _ in scenes for each in bounded_laws(result)]
-        span = None
-        if laws:
-            span = error_range([each.law for each in laws], [], max(each.bound for each in laws))
+        span = promise_span(result for result, _ in scenes)
         canvases = [self._canvas(self._workspace.display.scene) for _ in range(2)]
         slides = []
         for result, scene in scenes:
             pair = [*zip(canvases, scene.side_by_side, strict=False)]
             plots = yield from in_thread(partial(_canvas_plots, pair))
-            if span:
-                plots.append(self._law_plot(result, span))
+            if not result.guarantee.withheld:
+                plots.append(chart_plot(self._pools, promise_chart(result, span)))
             remarks = [each for _, shown in pair for each in shown.small_print]
             words = "" if scene.beside else scene.caption
             label = goal_of(result).removeprefix("k = ")
@@ -195,19 +203,12 @@ class Views:
         small_print = f"{result.setting}. Assumptions: {ASSUMPTIONS}"
         return self._slide(label, words, caveats, small_print, plots)
 
-    def _law_plot(self, result: FitResult, span: tuple[float, float]) -> Plot:
-        laws = bounded_laws(result)
-        chart = _LawChart(self._pools, [each.law for each in laws], span, PROMISE_AXIS)
-        if result.by_class:
-            return chart.plot([mark for each in laws for mark in chart.of_class(each)])
-        return chart.plot((*chart.tail(laws[0].law, laws[0].bound), *chart.laws))
-
     def _construction(self, at: Position) -> Work[View | None]:
         result = self._workspace.fitting.result
         if result is None or why_no_construction(result) or not (total := len(result.fit.regions)):
             return None
         start = min(at.regions or 0, total)
-        counts, slides = sorted({0, start, *growing_counts(total)}), []
+        counts, slides = sorted({start, *construction_counts(total)}), []
         canvas = self._canvas(self._workspace.display.scene)
         for count in counts:
             scene = construction_scene(result, count)
@@ -230,26 +231,16 @@ class Views:
             workspace.trial_viewer.show(at.trial or 0, runs[-1])
             yield from self._settled()
             scene = workspace.display.scene
-            pictures = [self._canvas(scene).scene(scene, scene.caption)]
+            pictures = [self._canvas(scene).scene_plot(scene, scene.caption)]
 
         results = [run.result(recipe) for run in runs]
-        errors = [run.errors(workspace.law_view.options) for run in runs]
-        laws, bound = [run.experiment.law for run in runs], results[-1].verdict.bound
-        span = error_range(laws, [values for each in errors for values in each.values()], bound)
-        name = INTERVAL_AXIS if interval else ERROR_AXIS
-        chart = _LawChart(self._pools, laws, span, name, mirrored=interval, for_bars=True)
         caveats = [text for run in runs for text in caveat_texts(run.caveats(recipe))]
         caveats += [run.experiment.source.caveat for run in runs]
         small_print = law_text(None, recipe, runs, workspace.monte_carlo.outdated).small_print
         total, slides = max(len(run.trials) for run in runs), []
         for count in growing_counts(total):
-            colours, bars = cycle(range(5)), []
-            for run, kinds in zip(runs, errors, strict=True):
-                for kind, values in kinds.items():
-                    title, step = run.legend(kind, len(runs) == 1), run.experiment.step
-                    bars.append(chart.bars(values, count, step, f"series{next(colours)}", title))
-            tail = () if interval else chart.tail(laws[-1], bound)
-            plots = [*pictures, chart.plot((*bars, *tail, *chart.laws), main=not pictures)]
+            chart = growing_histogram_chart(runs, recipe, workspace.law_view.options, count)
+            plots = [*pictures, chart_plot(self._pools, chart, shape=0.6, main=not pictures)]
             verdicts = [replace(r, trials=r.trials.first(count)).verdict for r in results]
             words = [verdicts[0].headline, verdicts[0].text]
             if len(runs) > 1:
@@ -269,116 +260,59 @@ class Views:
             return None
         total, delta = len(result.run), workspace.online.options.delta
         start, revealed = divmod(min(at.moment or 0, 2 * total - 1), 2)
-        mapped = {start, *(count - 1 for count in growing_counts(total)[1::2])}
+        with_maps = {start, *(count - 1 for count in growing_counts(total)[1::2])}
         spaced = np.linspace(0, total - 1, MOST_REPLAYED).round().astype(int).tolist()
-        steps, styles = sorted({*spaced, *mapped}), class_styles(result)
+        steps, styles = sorted({*spaced, *with_maps}), class_styles(result)
         canvas = self._canvas(Scene(result.shown))
-        points = canvas.plot(canvas.points(result.shown, styles, None, in_turn=True)).marks
-        charts = [*_run_charts(self._pools, result, delta)]
+        points = canvas.points(result.shown, styles, None, in_turn=True)
+        charts = [kind for kind in RUN_CHARTS if kind.on_page]
+        drawn: dict[str, Plot] = {}
         backdrop, about_map, slides = list[int](), "", []
         for step in steps:
             shown = bool(revealed) or step != start or at.moment is None
             scene, seen = replay_scene(result, step, shown), step + shown
+            mapped = with_map(scene, map_at(result, step), delta)
             if problem := why_no_map(result, step):
                 backdrop, about_map = [], problem
-            elif step in mapped:
-                marks = canvas.under(TcmMap(map_at(result, step), delta, styles), scene)
-                backdrop = (yield from in_thread(partial(canvas.plot, marks))).marks
+            elif step in with_maps:
+                backdrop = yield from in_thread(partial(canvas.under, mapped.layers[0], scene))
                 about_map = f"The map is that of step {step + 1:,}."
-            over = (mark for layer in scene.layers for mark in canvas.over(layer))
             reading = result.reading(step, shown, delta)
             words = reading.prediction, reading.outcome, reading.certainty, about_map
             quiet = in_lesson and result.is_quiet(seen)
             caveats = caveat_texts(of_hand_edits(result.points) if quiet else result.caveats)
-            plots = [canvas.plot((*backdrop, *points, *over), main=True), *charts]
+            plots = [canvas.plot(mapped, [*backdrop, *points])]
+            for kind in charts:
+                if not kind.along_steps or kind.name not in drawn:
+                    chart = kind.draw(RunSoFar(result, delta, seen))
+                    drawn[kind.name] = chart_plot(self._pools, chart, shape=0.33)
+                plots.append(drawn[kind.name])
             setting = tcm_small_print(result, delta, seen)[0]
             slides.append(self._slide(f"{step + 1:,}", words, caveats, setting, plots, seen))
             yield None
+        maps = len(with_maps)
         note = joined(
             f"At each step, {ABOUT_TCM}",
             _thinned(len(steps), total, "steps"),
-            f"The map is drawn anew at {len(mapped)} of the steps." * (len(mapped) < total),
+            f"The map is drawn anew at {maps} of the steps." if maps < total else "",
             _about_points(total),
         )
         return View("Online (TCM)", "Step", slides, steps.index(start), note)
 
 
 def _canvas_plots(pairs: Sequence[tuple[Canvas, Scene]]) -> list[Plot]:
-    return [canvas.scene(scene, scene.caption * (len(pairs) > 1)) for canvas, scene in pairs]
+    """Two canvases side by side each get their scene's caption."""
+    is_pair = len(pairs) > 1
+    return [canvas.scene_plot(scene, scene.caption if is_pair else "") for canvas, scene in pairs]
 
 
 def _thinned(kept: int, total: int, things: str) -> str:
-    return f"To keep the page small, it has {kept:,} of the {total:,} {things}." * (kept < total)
+    if kept >= total:
+        return ""
+    return f"To keep the page small, it has {kept:,} of the {total:,} {things}."
 
 
 def _about_points(count: int) -> str:
-    return f"At most {MOST_POINTS:,} of the {count:,} points are drawn." * (count > MOST_POINTS)
-
-
-class _LawChart(Drawing):
-    """Errors are shares in the code, and percent on the axis; or one minus that, if `mirrored`."""
-
-    def __init__(
-        self,
-        pools: Pools,
-        laws: Sequence[ErrorLaw | SplitLaw],
-        span: tuple[float, float],
-        name: str,
-        mirrored: bool = False,
-        for_bars: bool = False,
-    ) -> None:
-        self._span, self._mirrored = span, mirrored
-        curves = {law: (x := law_places(law, *span), law.density(x)) for law in laws}
-        top = (1.4 if for_bars else 1.08) * max(heights.max() for _, heights in curves.values())
-        left, right = sorted(self._x(np.array(span)))
-        frame = Frame(left, right, 0, top, WIDTH, CHART_HEIGHT * (1.3 if for_bars else 1))
-        super().__init__(pools, frame, (name, "how likely"), ("%", None))
-        self.laws = [
-            self.along(
-                Mark("line", ink="ink", width=2, name=law_name(law, mirrored)), self._x(x), y
-            )
-            for law, (x, y) in curves.items()
-        ]
-
-    def tail(self, law: ErrorLaw | SplitLaw, bound: float) -> Iterator[Mark]:
-        x = law_places(law, bound, self._span[1])
-        style = Mark("area", fill="error", opacity=0.45, name=f"over {percent_rounded_up(bound)}")
-        yield self.along(style, self._x(x), law.density(x))
-        yield self.upright(Mark("line", ink="error", width=2), 100 * bound)
-
-    def of_class(self, own: BoundedLaw) -> Iterator[Mark]:
-        x, ink = law_places(own.law, *self._span), f"class{own.label}"
-        curve = Mark("line", ink=ink, width=2, name=own.name)
-        yield self.along(curve, self._x(x), own.law.density(x))
-        yield self.upright(Mark("line", ink=ink, width=1.5, dashed=True), 100 * own.bound)
-
-    def bars(self, errors: Floats, count: int, step: float, colour: str, name: str) -> Mark:
-        """Pile up the first `count` errors. All of them have the law's area."""
-        x, heights = Bins.across(*self._span, BINS, step).outline(errors[:count])
-        style = Mark("area", ink=colour, fill=colour, opacity=0.45, name=name)
-        return self.along(style, self._x(x), heights * min(count / len(errors), 1))
-
-    def _x(self, errors: Floats) -> Floats:
-        return in_percent(errors, self._mirrored)
-
-
-def _run_charts(pools: Pools, result: TcmResult, delta: float) -> Iterator[Plot]:
-    """Chart the errors and the martingale, as curves that grow with the replay."""
-    total = len(result.run)
-    steps = np.unique(np.linspace(1, total, MOST_REPLAYED).round().astype(int))
-    errors = result.run.counts(delta).errors[steps - 1]
-    evidence = result.run.log_martingale[steps - 1] / math.log(10)
-    for name, title, values, level, about in (
-        ("errors", "errors so far", errors, delta * steps, "expected, δ·n"),
-        ("powers of ten", "evidence against a random order", evidence, math.log10(ALARM), "alarm"),
-    ):
-        level = np.broadcast_to(level, steps.shape)
-        low, high = min(values.min(), 0), 1.1 * max(values.max(), level.max())
-        frame = Frame(0, total, low, high, WIDTH, 0.7 * CHART_HEIGHT)
-        chart = Drawing(pools, frame, ("step", name), ("", ""))
-        growing = Mark("line", ink="error", width=2, name=title, since=steps.tolist())
-        usual = Mark("line", ink="muted", width=1.5, dashed=True, name=about)
-        ends = [0, -1]
-        yield chart.plot(
-            (chart.along(growing, steps, values), chart.along(usual, steps[ends], level[ends]))
-        )
+    if count <= MAX_SYMBOLS:
+        return ""
+    return f"At most {MAX_SYMBOLS:,} of the {count:,} points are drawn."

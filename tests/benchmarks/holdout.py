@@ -54,7 +54,7 @@ def large_table():
     from gemviz.model.data.preparation import Preparation
     from gemviz.model.methods.holdout.learners import LEARNERS
     from gemviz.model.methods.holdout.method import HoldOut
-    from gemviz.state.loading import ColumnChoice
+    from gemviz.state.document.loading import ColumnChoice
 
     app, window = window_on("moons", 100, noise=0.0)
     workspace, rng = window.workspace, np.random.default_rng(0)

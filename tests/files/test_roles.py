@@ -5,7 +5,7 @@ from gemviz.files.tables.table import dataset_of
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.statements.notes import notes_of
-from gemviz.state.loading import Origin, needs_a_look, proposal
+from gemviz.state.document.loading import Origin, needs_a_look, proposal
 from tests.driving import class_counts, prepared
 
 THREE = "x,y,label\n1,2,b\n3,4,a\n5,6,c\n7,8,B\n9,NA,c\n9,9,\n"

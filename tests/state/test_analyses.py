@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from gemviz.drawing.layers import Faded, NextBase, Regions, Support
+from gemviz.drawing.scales import k_at, position_of
+from gemviz.drawing.scenes import construction_scene
 from gemviz.model import UNKNOWN, fit_gem
-from gemviz.state.construction import construction_scene
-from gemviz.state.edits import Flip
-from gemviz.state.every_k import k_at, position_of
-from gemviz.state.scene import Faded, NextBase, Regions, Support
+from gemviz.state.document.edits import Flip
 from tests.driving import generate, open_points
 
 
@@ -24,7 +24,7 @@ def test_tradeoff_rows_equal_fresh_fits_after_an_edit(workspace):
 
 def test_a_cancelled_fit_shows_no_regions_and_says_so(workspace, monkeypatch):
     generate(workspace, "square", 300, k=2, noise=0.2)
-    monkeypatch.setattr("gemviz.state.fitting.AT_ONCE", 0)
+    monkeypatch.setattr("gemviz.state.document.fitting.AT_ONCE", 0)
     workspace.document.set_k(200)
     assert workspace.fitting.pending
     workspace.jobs.cancel(workspace.jobs.running[-1])

@@ -7,8 +7,8 @@ from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_text
 from gemviz.model import ErrorLaw, fit_gem
-from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
-from gemviz.state.loading import ColumnChoice
+from gemviz.state.document.edits import Add, Flip, Move, Remove, StartFrom
+from gemviz.state.document.loading import ColumnChoice
 from gemviz.state.workspace import Workspace
 from tests.driving import generate
 

@@ -11,9 +11,9 @@ from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.model.methods.looking import after_looking
 from gemviz.model.methods.recipe import Looking, Recipe
 from gemviz.model.methods.registry import GIVEN_SCORES
-from gemviz.state.classes import name_class
-from gemviz.state.edits import Remove
-from gemviz.state.loading import table_at
+from gemviz.state.document.classes import name_class
+from gemviz.state.document.edits import Remove
+from gemviz.state.document.loading import table_at
 from tests.driving import generate
 from tests.ui.tables import patients, shop, written
 
@@ -117,10 +117,10 @@ def test_a_risk_that_gave_no_result_may_be_changed_for_free(workspace, open_tabl
 
 def test_compare_is_covered_on_a_table_only(workspace, open_table):
     open_table()
-    workspace.rival.show(True)
+    workspace.comparison.show(True)
     own = guarantee_of(workspace)
-    assert own.looked_at == workspace.rival.result.guarantee.looked_at == ("method",)
-    assert workspace.rival.result.guarantee.bound <= own.bound * (1 + 1e-9)
+    assert own.looked_at == workspace.comparison.result.guarantee.looked_at == ("method",)
+    assert workspace.comparison.result.guarantee.bound <= own.bound * (1 + 1e-9)
     assert "neither" not in " ".join(workspace.display.scene.beside.small_print)
     generate(workspace, "moons", 200, k=10)
     assert not guarantee_of(workspace).looked_at

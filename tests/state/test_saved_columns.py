@@ -12,8 +12,8 @@ from gemviz.files.tables.reader import read_table
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.model.methods.recipe import Recipe
-from gemviz.state.edits import Move
-from gemviz.state.loading import for_the_canvas
+from gemviz.state.document.edits import Move
+from gemviz.state.document.loading import for_the_canvas
 
 SECRETS = ("@example.com", "patient-", "987654")
 PLANE = Preparation(("a", "b"))

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from gemviz.drawing.layers import TcmMap
 from gemviz.model import run_tcm
 from gemviz.model.tcm.measures import MEASURES, SvmMargin
-from gemviz.state.scene import TcmMap
 from tests.driving import generate
 
 

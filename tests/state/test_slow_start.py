@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
-from gemviz.state.scene import Interval, WrongArea
-from gemviz.state.verdict_text import verdict_text
+from gemviz.drawing.layers import Interval, WrongArea
+from gemviz.state.monte_carlo.verdict_text import verdict_text
 from tests.driving import generate
 from tests.running import run_trials
 
@@ -24,7 +24,7 @@ def test_five_trials_play_and_the_rest_pour_in_unchanged(workspace, viewer):
         assert workspace.display.scene.layer(WrongArea)
         assert "law" not in verdict_text(workspace).headline
         errors[viewer.index] = viewer.view.ideal_error
-        counts.append(viewer.slow_start.landed)
+        counts.append(viewer.first_trials.landed)
         viewer.tick(0.1)
     run = workspace.monte_carlo.current
     assert np.array_equal(run.trials.ideal_errors, run_trials(run.experiment, 40).ideal_errors)
@@ -37,13 +37,13 @@ def test_five_trials_play_and_the_rest_pour_in_unchanged(workspace, viewer):
 def test_a_trial_waits_until_it_is_drawn(viewer):
     viewer.run(OPTIONS)
     viewer.tick(60)
-    assert (viewer.index, viewer.slow_start.landed) == (0, 0)
+    assert (viewer.index, viewer.first_trials.landed) == (0, 0)
 
 
 def test_a_plain_start_has_no_slow_start(workspace, viewer):
     viewer.run(OPTIONS)
     workspace.monte_carlo.start(OPTIONS)
-    assert viewer.slow_start is viewer.index is None
+    assert viewer.first_trials is viewer.index is None
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_the_run_goes_on_when_its_slow_start_ends_early(workspace, viewer, inter
     viewer.run(OPTIONS)
     interrupt(workspace)
     workspace.jobs.finish()
-    assert viewer.slow_start is workspace.display.presenter is None
+    assert viewer.first_trials is workspace.display.presenter is None
     assert len(workspace.monte_carlo.current.trials) == 40
 
 
@@ -75,15 +75,15 @@ def test_a_clicker_steps_through_the_trials(workspace, viewer):
     viewer.forward()
     workspace.jobs.finish()
     viewer.tick(60)
-    assert (viewer.index, viewer.slow_start.landed, viewer.moving) == (0, 1, False)
+    assert (viewer.index, viewer.first_trials.landed, viewer.moving) == (0, 1, False)
     for step in (viewer.forward, viewer.forward, viewer.back):
         step()
     assert viewer.index == 1
     for _ in range(4):
         viewer.forward()
-    assert viewer.slow_start.pouring
+    assert viewer.first_trials.pouring
     viewer.forward()
-    assert viewer.slow_start is viewer.index is None
+    assert viewer.first_trials is viewer.index is None
     shown = []
     for step in (viewer.forward, viewer.forward, viewer.back, viewer.back):
         step()

@@ -5,14 +5,14 @@ import pytest
 from scipy import stats
 from scipy.spatial import KDTree
 
+from gemviz.drawing.layers import Truth
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.population import Population
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.validation.mechanisms import MECHANISMS
-from gemviz.state.edits import Flip
-from gemviz.state.scene import Truth
+from gemviz.state.document.edits import Flip
 from tests.driving import generate
 
 

@@ -20,7 +20,7 @@ from gemviz.files.exports import json_text
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
-from gemviz.state.loading import ColumnChoice, for_the_canvas
+from gemviz.state.document.loading import ColumnChoice, for_the_canvas
 from gemviz.state.workspace import Workspace
 from tests.cli.test_models import MODELS
 from tests.files.test_cases import CASES

@@ -25,7 +25,7 @@ def settings(tmp_path):
 def user(qtbot, settings, tmp_path, monkeypatch):
     """Someone at a window of 1366 × 768 that shows the first sample."""
     # Work that starts by itself after a pause would depend on the machine's speed.
-    monkeypatch.setattr("gemviz.state.monte_carlo.PAUSE", float("inf"))
+    monkeypatch.setattr("gemviz.state.monte_carlo.runs.PAUSE", float("inf"))
     workspace = Workspace()
     workspace.loader.open_first_sample()
     window = MainWindow(workspace, settings, tmp_path / "recovery")

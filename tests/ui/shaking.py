@@ -9,6 +9,11 @@ from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 from gemviz.analysis.fit import fitted
 from gemviz.analysis.replay import online_points
 from gemviz.analysis.validate import SourceKind, TrialOptions
+from gemviz.drawing.charts.online import MAX_LABEL_ROWS
+from gemviz.drawing.figures import PLOTS, FigureOptions
+from gemviz.drawing.layers import Regions
+from gemviz.drawing.marks import RowTitle
+from gemviz.drawing.palette import MOST_CLASSES
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.model import run_tcm
@@ -20,15 +25,11 @@ from gemviz.model.methods.gem.program import LADDERS
 from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.validation.mechanisms import MECHANISMS
-from gemviz.state.classes import name_class
-from gemviz.state.edits import Add
+from gemviz.state.document.classes import name_class
+from gemviz.state.document.edits import Add
+from gemviz.state.document.loading import ColumnChoice, table_at
 from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, write_out
-from gemviz.state.figures import PLOTS, FigureOptions
-from gemviz.state.loading import MOST_CLASSES, ColumnChoice, table_at
-from gemviz.state.online import class_styles
-from gemviz.state.replay import Backdrop
-from gemviz.state.scene import Regions
-from gemviz.ui.charts.strangeness import MOST_ROWS
+from gemviz.state.online.replay import Backdrop
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.export.renderer import CHANGED, NO_REGIONS, NO_TRIALS
 from tests.running import run_trials
@@ -135,7 +136,7 @@ class Shaker:
                 lambda: self.workspace.loader.choose_method(Gem(self.pick(LADDERS))),
                 lambda: self.workspace.loader.choose_method(self.pick((Gem(), HoldOut()))),
                 lambda: self.workspace.loader.prepare("Aside", set_aside=self.pick((None, 0.4))),
-                lambda: self.workspace.rival.show(flag),
+                lambda: self.workspace.comparison.show(flag),
                 lambda: self.workspace.online.change(delta=self.pick((0.01, 0.2)), as_walk=flag),
                 lambda: self.workspace.online.change(
                     shuffled=flag, measure=self.pick(QUICK_MEASURES)
@@ -391,12 +392,13 @@ class Shaker:
         panel = self.user.online
         if not self.workspace.replay.playhead.replaying:
             self.workspace.replay.playhead.finish()
-        panel.strangeness.draw()
+        titles = [m for m in panel.strangeness.live.draw().marks if isinstance(m, RowTitle)]
         p_values = fresh.p_values[self.workspace.replay.playhead.step]
-        expected = set(zip(class_styles(result), p_values.tolist(), strict=True))
-        shown = {(style, p) for style, _, p in panel.strangeness.rows}
-        assert shown <= expected
-        assert len(shown) == min(len(expected), MOST_ROWS)
+        expected = dict(zip(result.points.class_titles, p_values.tolist(), strict=True))
+        for title in titles:
+            p = expected[title.name.removeprefix("As ")]
+            assert (f"= {p:.3f}" if p >= 0.001 else "< 0.001") in title.verdict
+        assert len(titles) == min(len(expected), MAX_LABEL_ROWS)
         assert np.array_equal(result.run.p_values, fresh.p_values)
 
     def check_runs(self):

@@ -58,7 +58,7 @@ class Looking:
             result.data.whole.file_hash, (set(), set(), set())
         )
         goals.add(recipe.class_risks or recipe.risk or recipe.k)
-        methods.update(METHODS if self.workspace.rival.on else [recipe.method.name])
+        methods.update(METHODS if self.workspace.comparison.on else [recipe.method.name])
         seeds.add(recipe.preparation.shuffle_seed)
         guarantee = result.guarantee
         if guarantee.withheld or recipe in self.restored:

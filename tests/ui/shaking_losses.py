@@ -67,7 +67,7 @@ class Losses:
 
     def compare_on_few_rows(self):
         """Compare shows the other method, or says why it cannot."""
-        shaker, rival = self.shaker, self.workspace.rival
+        shaker, rival = self.shaker, self.workspace.comparison
         shaker.settle()
         self.workspace.loader.choose_method(shaker.pick((Gem(), HoldOut(), HoldOut())))
         shaker.settle()

@@ -11,6 +11,7 @@ from gemviz.analysis.classify import classify_table
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.cli.main import main
 from gemviz.cli.output import NO_GUARANTEE
+from gemviz.drawing.figures import CANVAS, FigureOptions
 from gemviz.files.exports import json_text
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
@@ -19,9 +20,8 @@ from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.gem.program import LADDERS
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.work import completed
-from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
-from gemviz.state.figures import CANVAS, FigureOptions
-from gemviz.state.loading import ColumnChoice, table_at
+from gemviz.state.document.edits import Add, Flip, Move, Remove, StartFrom
+from gemviz.state.document.loading import ColumnChoice, table_at
 from tests.ui.test_export import renderer_of, text_in
 
 FEATURES = ("a", "b", "c", "d")
@@ -112,7 +112,7 @@ def check_fit(user, command, *words):
     panel = badge_tips(user)
     if result.guarantee.withheld:
         assert user.guarantee.headline.text() == "No guarantee"
-        (note,) = user.guarantee.law_chart.curves.figures
+        (note,) = user.guarantee.law_chart.chart.marks
         assert note.text == " ".join(report["guarantee"]["withheld"])
         panel = user.guarantee.caveats.explanation
     else:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from gemviz.cli.main import main
 from gemviz.files.exports import json_text
-from gemviz.state.edits import Move
+from gemviz.state.document.edits import Move
 from gemviz.ui.dialogs.columns import LEARNED_VIEW, TWO_COLUMNS, ColumnsDialog
 from tests.ui.tables import passengers, shop, sorted_plane, written
 from tests.ui.user import RIGHT

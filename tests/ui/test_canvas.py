@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
+from gemviz.drawing.layers import Regions
 from gemviz.model import fit_gem
 from gemviz.model.data.population import Population
 from gemviz.model.validation.mechanisms import MECHANISMS
-from gemviz.state.scene import Regions
 from tests.ui.user import RIGHT
 
 A_PIXEL = 0.04

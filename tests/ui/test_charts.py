@@ -6,16 +6,19 @@ nothing here depends on the window's layout.
 
 import re
 from concurrent.futures import Executor, Future
-from unittest.mock import Mock
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication
 from scipy import special, stats
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
+from gemviz.drawing import figures
+from gemviz.drawing.charts.online import band_chart
+from gemviz.drawing.charts.tradeoff import cross_validated_answers_chart
+from gemviz.drawing.marks import Area, Chart, Curve, Dots, Fill, Pen, Trace, Upright
 from gemviz.model import UNKNOWN, ErrorLaw, fit_gem, run_tcm, run_value_tcm
 from gemviz.model.data.population import Population
 from gemviz.model.validation.experiment import Experiment
@@ -27,14 +30,10 @@ from gemviz.model.validation.sources import (
     SmoothedSource,
     SplitSource,
 )
+from gemviz.state.charts import FIGURE_CHARTS, HistogramChart, TradeoffChart
 from gemviz.state.workspace import Workspace
-from gemviz.ui.charts.band import BandChart
-from gemviz.ui.charts.crossval import AnswersChart, ErrorChart
-from gemviz.ui.charts.law import LawChart
-from gemviz.ui.charts.online import CountsChart, MartingaleChart, PValuesChart, RatesChart
-from gemviz.ui.charts.tradeoff import TradeoffChart
 from gemviz.ui.dialogs.crossval import CrossValidationDialog
-from gemviz.ui.plots.chart import Area, Curve, Dots, Trace, Upright
+from gemviz.ui.plots.chart import ChartView, LiveChartView
 from tests.driving import generate, open_points
 from tests.running import run_trials
 from tests.ui.user import pixels_of
@@ -57,7 +56,7 @@ class AtOnce(Executor):
 
 @pytest.fixture(autouse=True)
 def _no_processes(monkeypatch):
-    for module in ("workspace", "crossval"):
+    for module in ("workspace", "guarantee.crossval"):
         monkeypatch.setattr(f"gemviz.state.{module}.Workers", AtOnce)
 
 
@@ -71,7 +70,12 @@ def workspace():
 
 @pytest.fixture
 def show(qtbot):
-    def shown(chart):
+    def shown(drawn):
+        if isinstance(drawn, Chart):
+            chart = ChartView("A chart")
+            chart.show_chart(drawn)
+        else:
+            chart = LiveChartView(drawn)
         qtbot.addWidget(chart)
         chart.resize(900, 600)
         with qtbot.waitExposed(chart):
@@ -90,37 +94,36 @@ def legend_of(chart):
     return [entry.text for entry in chart.legend.entries]
 
 
-def swatch_of(chart, text):
-    """Return a painter that has recorded the swatch of the legend entry that starts so."""
-    painter = Mock()
-    only(e for e in chart.legend.entries if e.text.startswith(text)).swatch(painter, QRectF())
-    return painter
+def tcm_chart(workspace, name):
+    return FIGURE_CHARTS[only(each for each in figures.TCM_CHARTS if each.name == name)](workspace)
+
+
+def look_of(chart, text):
+    """Return the look of the legend's entry that starts so."""
+    return only(entry for entry in chart.legend.entries if entry.text.startswith(text)).look
 
 
 def named(chart, kind, text):
-    """Return the one figure of this kind that looks like the swatch of this legend entry."""
-    painter = swatch_of(chart, text)
-    figures = [figure for figure in chart.curves.figures if isinstance(figure, kind)]
-    if painter.fillRect.called:
-        fill = painter.fillRect.call_args.args[1].color()
-        if kind is Area:
-            return only(f for f in figures if f.colour == fill)
-        return only(coloured(chart.curves, kind, fill.name()))
-    if painter.setBrush.called:
-        return only(f for f in figures if f.pen.color() == painter.setBrush.call_args.args[0])
-    return only(f for f in figures if f.pen == painter.setPen.call_args.args[0])
+    """Return the one mark of this kind that looks like the swatch of this legend entry."""
+    look = look_of(chart, text)
+    marks = [mark for mark in chart.chart.marks if isinstance(mark, kind)]
+    if kind is Area:
+        return only(mark for mark in marks if mark.fill == look)
+    if isinstance(look, Pen):
+        return only(mark for mark in marks if mark.pen == look)
+    return only(coloured(chart, kind, look.colour if isinstance(look, Fill) else look.fill))
 
 
-def coloured(item, kind, colour):
-    return [f for f in item.figures if isinstance(f, kind) and f.pen.color() == QColor(colour)]
+def coloured(chart, kind, colour):
+    return [m for m in chart.chart.marks if isinstance(m, kind) and m.pen.colour == colour]
 
 
 def bound_line(chart):
-    return only(coloured(chart.curves, Upright, chart.theme.error))
+    return only(coloured(chart, Upright, "error"))
 
 
 def marker(chart):
-    return only(figure for figure in chart.markers.figures if isinstance(figure, Upright))
+    return only(figure for figure in chart.markers.marks if isinstance(figure, Upright))
 
 
 def assert_close(actual, expected, within=1e-9):
@@ -162,7 +165,7 @@ def run_monte_carlo(workspace, source, **options):
 
 @pytest.mark.parametrize(("confidence", "any_k", "chance"), GOALS)
 def test_the_law_has_its_density_mean_bound_and_tail(workspace, show, confidence, any_k, chance):
-    chart = show(LawChart(workspace))
+    chart = show(HistogramChart(workspace))
     workspace.document.change(confidence=confidence, any_k=any_k)
     for k in (K, 3):
         workspace.document.set_k(k)
@@ -186,7 +189,7 @@ def test_the_law_has_its_density_mean_bound_and_tail(workspace, show, confidence
 
 
 def test_a_pinned_law_keeps_its_own_density(workspace, show):
-    chart = show(LawChart(workspace))
+    chart = show(HistogramChart(workspace))
     workspace.law_view.pin(ErrorLaw(50, 20))
     curve = named(chart, Curve, "Beta(20, 30), pinned")
     assert_close(curve.y, stats.beta.pdf(curve.x / 100, 20, 30))
@@ -197,7 +200,7 @@ def test_a_pinned_law_keeps_its_own_density(workspace, show):
 def test_the_trials_are_a_histogram_or_a_staircase(workspace, show):
     # Without noise real GEM often ends early, so that its errors are not the ideal ones.
     generate(workspace, "square", N, K)
-    chart = show(LawChart(workspace))
+    chart = show(HistogramChart(workspace))
     trials = run_monte_carlo(workspace, MechanismSource(Population(MECHANISMS["square"]), N))
     errors = {"ideal GEM": trials.ideal_errors, "real GEM": trials.real_errors}
     assert trials.real_errors.mean() < trials.ideal_errors.mean()
@@ -214,7 +217,7 @@ def test_the_trials_are_a_histogram_or_a_staircase(workspace, show):
     curve = named(chart, Curve, f"Beta({K}, {N - K})")
     assert_close(curve.y, stats.beta.cdf(curve.x / 100, K, N - K))
     assert_close(bound_line(chart).x, 100 * stats.beta.ppf(0.95, K, N - K))
-    assert not any(isinstance(figure, Area) for figure in chart.curves.figures)
+    assert not any(isinstance(figure, Area) for figure in chart.chart.marks)
 
     index = int(np.argmax(trials.ideal_errors - trials.real_errors))
     workspace.trial_viewer.show(index)
@@ -225,15 +228,15 @@ def test_the_trials_are_a_histogram_or_a_staircase(workspace, show):
 
 
 def test_the_legend_shows_a_staircase_as_a_line(workspace, show):
-    chart = show(LawChart(workspace))
+    chart = show(HistogramChart(workspace))
     workspace.monte_carlo.start(TrialOptions(trials=3))
     workspace.jobs.finish()
     workspace.law_view.change(cumulative=True)
-    assert not swatch_of(chart, "ideal GEM").fillRect.called
+    assert isinstance(look_of(chart, "ideal GEM"), Pen)
 
 
 def test_splits_have_the_beta_binomial_law(workspace, show):
-    chart, points = show(LawChart(workspace)), workspace.document.points
+    chart, points = show(HistogramChart(workspace)), workspace.document.points
     trials = run_monte_carlo(workspace, SplitSource(points.X, points.y), kind=SourceKind.SPLITS)
     law, name = stats.betabinom(30, K, 60 - K), f"Beta-binomial(30, {K}, {60 - K})"
     curve = named(chart, Curve, name)
@@ -249,14 +252,14 @@ def test_splits_have_the_beta_binomial_law(workspace, show):
 
 
 def test_the_interval_example_plots_the_mass_inside(workspace, show):
-    chart = show(LawChart(workspace))
+    chart = show(HistogramChart(workspace))
     trials = run_monte_carlo(workspace, IntervalSource(12), kind=SourceKind.INTERVAL, draws=12)
     law, inside = stats.beta(11, 2), 1 - trials.ideal_errors
     curve = named(chart, Curve, "Beta(11, 2)")
     assert_close(curve.y, law.pdf(curve.x / 100))
     assert_in_view(chart, curve.x, curve.y)
     assert_histogram(named(chart, Area, "trials"), inside)
-    assert not any(isinstance(figure, Upright) for figure in chart.curves.figures)
+    assert not any(isinstance(figure, Upright) for figure in chart.chart.marks)
 
     workspace.law_view.change(cumulative=True)
     curve, stairs = named(chart, Curve, "Beta(11, 2)"), named(chart, Curve, "trials")
@@ -389,7 +392,7 @@ def open_a_change_of_labels(workspace):
 
 @pytest.mark.parametrize("delta", [0.05, 0.3])
 def test_the_counts_and_their_walk_lie_over_a_binomial_band(workspace, show, delta):
-    chart = show(CountsChart(workspace))
+    chart = show(tcm_chart(workspace, "counts"))
     workspace.online.change(delta=delta)
     expected = outcomes(workspace.document.points, delta)
     for kind, happened in expected.items():
@@ -398,7 +401,7 @@ def test_the_counts_and_their_walk_lie_over_a_binomial_band(workspace, show, del
 
     def assert_band(name, slope):
         band = named(chart, Area, name)
-        line = only(coloured(chart.curves, Curve, chart.theme.muted))
+        line = only(coloured(chart, Curve, "muted"))
         assert band.x[[0, -1]].tolist() == line.x[[0, -1]].tolist() == [0, N]
         for edge, share in ((band.low, 0.025), (band.high, 0.975)):
             assert_close(edge, stats.binom.ppf(share, band.x, delta) - slope * band.x)
@@ -406,24 +409,24 @@ def test_the_counts_and_their_walk_lie_over_a_binomial_band(workspace, show, del
 
     assert_band("δ·n", slope=0)
     workspace.online.change(as_walk=True)
-    walk = only(figure for figure in chart.curves.figures if isinstance(figure, Trace))
+    walk = only(figure for figure in chart.chart.marks if isinstance(figure, Trace))
     assert walk is named(chart, Trace, "errors")
     assert_close(walk.y, (expected["errors"] - delta).cumsum())
     assert_in_view(chart, STEPS, walk.y)
     assert_band("95% band", slope=delta)
 
 
-@pytest.mark.parametrize("kind", [CountsChart, MartingaleChart])
+@pytest.mark.parametrize("kind", ["counts", "martingale"])
 def test_a_replay_veils_the_steps_to_come(workspace, show, kind):
-    chart = show(kind(workspace))
-    assert not chart.markers.figures
+    chart = show(tcm_chart(workspace, kind))
+    assert not chart.markers.marks
     workspace.replay.playhead.seek(29)
     assert marker(chart).x == 30
-    assert_close(only(f for f in chart.markers.figures if isinstance(f, Area)).x, [30, N])
+    assert_close(only(f for f in chart.markers.marks if isinstance(f, Area)).x, [30, N])
 
 
 def test_the_martingale_and_its_alarm_are_powers_of_ten(workspace, show):
-    chart = show(MartingaleChart(workspace))
+    chart = show(tcm_chart(workspace, "martingale"))
     for drifting in (False, True):
         if drifting:
             open_a_change_of_labels(workspace)
@@ -449,30 +452,30 @@ def test_the_notice_names_the_first_step_at_which_the_martingale_reaches_100(use
 
 @pytest.mark.parametrize("seen", [N, 40])
 def test_the_rates_are_those_of_the_steps_so_far(workspace, show, seen):
-    chart, points = show(RatesChart(workspace)), workspace.document.points
+    chart, points = show(tcm_chart(workspace, "rates")), workspace.document.points
     workspace.replay.playhead.seek(seen - 1)
     for kind in ("errors", "uncertain", "empty"):
         curve = named(chart, Curve, kind)
         assert curve.x[0] < 1 < 49 < curve.x[-1]
         assert_close(curve.y, 100 * outcomes(points, curve.x / 100)[kind][:, :seen].mean(axis=1))
-    diagonal = only(coloured(chart.curves, Curve, chart.theme.hatch))
+    diagonal = only(coloured(chart, Curve, "hatch"))
     assert_close(diagonal.y, diagonal.x)
     workspace.online.change(delta=0.2)
-    assert_close(marker(chart).x, 20)
+    assert_close(only(coloured(chart, Upright, "accent")).x, 20)
 
 
 def test_the_best_possible_rates_are_those_of_even_noise(workspace, show):
     """Every guess is wrong with chance NOISE. Doubt lowers that rate, and silence raises it."""
-    chart = show(RatesChart(workspace))
+    chart = show(tcm_chart(workspace, "rates"))
     for kind, slope in (("uncertain", -1 / NOISE), ("empty", 1 / (1 - NOISE))):
         actual = named(chart, Curve, kind)
-        best = only(c for c in coloured(chart.curves, Curve, actual.pen.color()) if c is not actual)
+        best = only(c for c in coloured(chart, Curve, actual.pen.colour) if c is not actual)
         assert_close(best.y, np.maximum(slope * (best.x - 100 * NOISE), 0), within=1e-6)
 
 
 @pytest.mark.parametrize("seen", [N, 40])
 def test_the_p_values_so_far_are_a_histogram(workspace, show, seen):
-    chart = show(PValuesChart(workspace))
+    chart = show(tcm_chart(workspace, "p-values"))
     workspace.replay.playhead.seek(seen - 1)
     bars, uniform = named(chart, Area, "p-values"), named(chart, Curve, "uniform")
     edges = assert_histogram(bars, p_values_of(workspace.document.points)[1][:seen], per_unit=1)
@@ -481,7 +484,7 @@ def test_the_p_values_so_far_are_a_histogram(workspace, show, seen):
     assert_close(uniform.x, [0, 1])
     assert_close(uniform.y, 1)
     workspace.online.change(delta=0.2)
-    assert_close(marker(chart).x, 0.2)
+    assert_close(only(coloured(chart, Upright, "accent")).x, 0.2)
 
 
 # Cross-validation
@@ -510,7 +513,7 @@ def test_cross_validation_plots_the_shares_of_fresh_fits(user):
     )
     unknown, correct = (answers == UNKNOWN).mean(axis=1), (answers == truth).mean(axis=1)
     wrong = (answers == 1 - truth).mean(axis=1)
-    errors, shares = dialog.findChild(ErrorChart), dialog.findChild(AnswersChart)
+    errors, shares = dialog.findChildren(ChartView)
     assert_series(errors, "expected k/N", ks, ks / 86)
     assert_series(errors, "error rate", ks, wrong)
     assert_series(shares, "no answer", ks, unknown)
@@ -521,7 +524,7 @@ def test_cross_validation_plots_the_shares_of_fresh_fits(user):
 def test_a_k_without_answers_has_no_share_of_wrong_ones(show):
     silent = Score(k=1, n=45, by_class=(Counts(errors=0, unknown=50, correct=0),), tied=False)
     other = Score(k=5, n=45, by_class=(Counts(4, 10, 6), Counts(0, 20, 10)), tied=False)
-    chart = show(AnswersChart([silent, other]))
+    chart = show(cross_validated_answers_chart([silent, other]))
     assert_series(chart, "no answer", [1, 5], [1, 0.6])
     assert_series(chart, "wrong answers", [5], [0.2])
 
@@ -547,7 +550,7 @@ def student_interval(past):
 
 def test_the_gaussian_band_is_students_prediction_interval(show):
     values = np.random.default_rng(0).normal(10, 2, N)
-    chart = show(BandChart(run_value_tcm(values, "gaussian"), 0.2, "height"))
+    chart = show(band_chart(run_value_tcm(values, "gaussian"), 0.2, "height"))
     steps = STEPS[2:]
     low, high = np.transpose([student_interval(values[: step - 1]) for step in steps])
     assert_close(band_at(chart, steps), np.clip([low, high], *chart.box.viewRange()[1]))
@@ -562,9 +565,9 @@ def test_the_gaussian_band_is_students_prediction_interval(show):
 
 
 def test_a_long_band_is_thinned_and_stays_at_its_steps(show, monkeypatch):
-    monkeypatch.setattr("gemviz.ui.charts.band.MOST_BAND_STEPS", 25)
+    monkeypatch.setattr("gemviz.drawing.charts.online.MAX_BAND_STEPS", 25)
     values = np.random.default_rng(0).normal(10, 2, N)
-    chart = show(BandChart(run_value_tcm(values, "gaussian"), 0.2, "height"))
+    chart = show(band_chart(run_value_tcm(values, "gaussian"), 0.2, "height"))
     steps = STEPS[4:]
     ends = np.transpose([student_interval(values[: (step - 1) // 4 * 4]) for step in steps])
     assert_close(band_at(chart, steps), np.clip(ends, *chart.box.viewRange()[1]))
@@ -573,7 +576,7 @@ def test_a_long_band_is_thinned_and_stays_at_its_steps(show, monkeypatch):
 
 def test_a_count_lies_well_inside_or_well_outside_its_band(show):
     run = run_value_tcm(np.random.default_rng(0).poisson(6, N), "poisson")
-    chart = show(BandChart(run, 0.2, "calls"))
+    chart = show(band_chart(run, 0.2, "calls"))
     low, high = band_at(chart, STEPS)
     depth = np.minimum(run.values - low, high - run.values)
     missed = run.p_values <= 0.2

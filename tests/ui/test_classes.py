@@ -5,9 +5,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLineEdit, QMessageBox
 
 from gemviz.analysis.validate import TrialOptions
+from gemviz.drawing.marks import Points
 from gemviz.model import GEMClassifier
-from gemviz.state.classes import name_class
-from gemviz.ui.charts.classes import Marks
+from gemviz.state.document.classes import name_class
 from gemviz.ui.dialogs.basic import FormDialog
 from gemviz.ui.theme import DARK, LIGHT
 from tests.driving import generate
@@ -69,7 +69,7 @@ def test_ten_classes_have_a_key_and_a_colour_each_and_fit_the_window(user):
     painted = set(pixels_of(user.canvas).ravel().tolist())
     assert all(QColor(colour).rgba() in painted for colour in user.canvas.theme.classes[1:])
     for theme in (LIGHT, DARK):
-        assert len({theme.fill(label).name() for label in range(10)}) == 10
+        assert len({theme.colour(f"tint{label}") for label in range(10)}) == 10
 
 
 def test_flip_gives_the_chosen_class_or_the_next(user):
@@ -129,7 +129,7 @@ def test_each_trials_classes_are_plotted_against_their_bounds_and_saved(user, tm
     user.workspace.store.open(path)
     user.settle()
     chart, run = user.monte_carlo.class_chart, user.workspace.monte_carlo.current
-    marks = [figure.places for figure in chart.curves.figures if isinstance(figure, Marks)]
+    marks = [figure.places for figure in chart.chart.marks if isinstance(figure, Points)]
     X, y = run.experiment.source.draw(run.experiment.generator(3))
     bounds = GEMClassifier(10).fit(X, y).certificate_.wrong_by_class.values()
     expected = 100 * np.column_stack((list(bounds), run.trials.class_errors[3]))

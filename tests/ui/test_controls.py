@@ -4,7 +4,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QStyle, QStyleOptionSlider
 
-from gemviz.state.scene import Regions, Support
+from gemviz.drawing.layers import Regions, Support
 from tests.driving import generate
 from tests.ui.user import LEFT, NO_KEYS, pixels_of
 

@@ -12,8 +12,8 @@ from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.validation.folds import Protocol
-from gemviz.state.edits import Flip
-from gemviz.state.loading import ColumnChoice
+from gemviz.state.document.edits import Flip
+from gemviz.state.document.loading import ColumnChoice
 from gemviz.ui.dialogs.crossval import CrossValidationDialog
 from tests.running import cross_validate
 

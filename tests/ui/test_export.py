@@ -11,18 +11,9 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
+from gemviz.analysis.runs import Run
 from gemviz.analysis.validate import TrialOptions
-from gemviz.errors import FigureError
-from gemviz.model.arrays import UNKNOWN
-from gemviz.model.data.population import Population
-from gemviz.model.data.preparation import Preparation
-from gemviz.model.data.prepared import Prepared
-from gemviz.model.data.schema import named
-from gemviz.model.validation.mechanisms import MECHANISMS
-from gemviz.model.work import completed
-from gemviz.state import animations
-from gemviz.state.edits import Replace
-from gemviz.state.figures import (
+from gemviz.drawing.figures import (
     CANVAS,
     CONSTRUCTION,
     HISTOGRAM,
@@ -32,8 +23,17 @@ from gemviz.state.figures import (
     SWEEP,
     FigureOptions,
 )
-from gemviz.state.monte_carlo import Run
-from gemviz.state.replay import Backdrop
+from gemviz.errors import FigureError
+from gemviz.model.arrays import UNKNOWN
+from gemviz.model.data.population import Population
+from gemviz.model.data.preparation import Preparation
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.schema import named
+from gemviz.model.validation.mechanisms import MECHANISMS
+from gemviz.model.work import completed
+from gemviz.state import animations
+from gemviz.state.document.edits import Replace
+from gemviz.state.online.replay import Backdrop
 from gemviz.ui.export.dialog import ExportDialog
 from gemviz.ui.export.formats import for_pillow, picture_of
 from gemviz.ui.plots.item import frame_of

@@ -11,7 +11,7 @@ from gemviz.files.tables.reader import read_text
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.holdout.method import HoldOut
-from gemviz.state.loading import ColumnChoice
+from gemviz.state.document.loading import ColumnChoice
 from gemviz.ui.dialogs.basic import FormDialog
 from gemviz.ui.dialogs.crossval import CrossValidationDialog
 
@@ -34,7 +34,7 @@ def open_few_rows(user, method, *table):
 
 def test_compare_says_that_one_complete_row_is_too_few(user):
     open_few_rows(user, HoldOut(), 1, 4, 0)
-    user.workspace.rival.show(True)
+    user.workspace.comparison.show(True)
     user.settle()
     assert "needs at least 2 rows without gaps" in user.workspace.display.scene.beside.hint
 

@@ -7,7 +7,7 @@ from gemviz.files.resources import SAMPLES
 from gemviz.model.data.population import Population
 from gemviz.model.data.prepared import has_gaps
 from gemviz.model.validation.mechanisms import MECHANISMS
-from gemviz.state.sampler import thumbnail_points
+from gemviz.state.document.sampler import thumbnail_points
 from tests.ui.test_controls import handle_of
 from tests.ui.user import LEFT, NO_KEYS
 

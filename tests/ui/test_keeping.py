@@ -21,7 +21,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
-from gemviz.state.edits import Add
+from gemviz.state.document.edits import Add
 from gemviz.state.workspace import Workspace
 from gemviz.ui.window import MainWindow
 
@@ -57,7 +57,11 @@ def test_a_saved_lecture_reopens_to_the_same_picture(user, tmp_path):
         user.tab("guarantee")
         user.canvas.leaveEvent(None)
         canvas = pixels_of(user.canvas)
-        return [canvas, pixels_of(user.monte_carlo.law_chart), pixels_of(user.online.counts)]
+        return [
+            canvas,
+            pixels_of(user.monte_carlo.law_chart),
+            pixels_of(user.online.charts["counts"]),
+        ]
 
     before = pictures()
 

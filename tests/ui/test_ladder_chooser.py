@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 
 from gemviz.analysis.validate import TrialOptions
 from gemviz.model import fit_gem
-from gemviz.state.replay import Backdrop
+from gemviz.state.online.replay import Backdrop
 from tests.model.gem.comparing import assert_same_fit
 from tests.running import run_trials
 

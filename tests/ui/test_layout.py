@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
-from gemviz.state.scene import Regions
-from gemviz.state.viewport import Extent
+from gemviz.drawing.geometry import Extent
+from gemviz.drawing.layers import Regions
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.panels import PANELS
-from gemviz.ui.plots.chart import Chart
+from gemviz.ui.plots.chart import ChartView
 from gemviz.ui.widgets import Text
 from tests.driving import generate
 from tests.ui.test_finish import our_controls
@@ -18,7 +18,7 @@ from tests.ui.test_finish import our_controls
 
 def places(user):
     window = user.window
-    parts = (user.canvas, window.side, window.k_controls.slider, *window.findChildren(Chart))
+    parts = (user.canvas, window.side, window.k_controls.slider, *window.findChildren(ChartView))
     return [QRect(p.mapTo(window, QPoint()), p.size()) for p in parts if p.isVisible()]
 
 
@@ -38,7 +38,7 @@ def test_no_tab_is_clipped_at_1366_by_768(user, presenting):
         user.settle()
         assert (window.width(), window.height()) == (1366, 768)
         if presenting:
-            assert sum(chart.isVisible() for chart in window.findChildren(Chart)) == 1
+            assert sum(chart.isVisible() for chart in window.findChildren(ChartView)) == 1
         for widget in (*our_controls(window), *window.findChildren(QLabel)):
             if widget.isVisible():
                 assert widget.mapTo(window, QPoint()).x() + widget.width() <= window.width()
@@ -174,7 +174,7 @@ def test_new_points_are_counted_in_the_bar_and_marked_on_the_law(user):
         f"{wrong} wrong",
         f"{1000 - right - wrong} no answer",
     ]
-    assert panel.law_chart.curves.figures[-1].x == pytest.approx(wrong / 10)
+    assert panel.law_chart.chart.marks[-1].x == pytest.approx(wrong / 10)
     assert f"{wrong} got a wrong label" in user.caption
     assert "new: wrong" in user.legend
     user.press("Esc")

@@ -5,9 +5,9 @@ import json
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from gemviz.drawing.layers import Interval
 from gemviz.files.resources import LESSONS, TOUR
-from gemviz.state.lessons import caption_html
-from gemviz.state.scene import Interval
+from gemviz.state.document.lessons import caption_html
 from gemviz.ui.lessons import StepDialog
 from tests.driving import generate
 
@@ -113,14 +113,14 @@ def test_unsaved_steps_outlast_other_data_and_are_asked_about(user):
 
 def test_a_document_reopens_at_its_step_of_the_replay(user, tmp_path):
     user.online.transport.scrub.setValue(179)
-    user.online.show_chart(user.online.martingale)
+    user.online.show_chart(user.online.charts["martingale"])
     user.workspace.store.save(path := tmp_path / "replay.gemviz")
     user.settle()
-    user.online.show_chart(user.online.counts)
+    user.online.show_chart(user.online.charts["counts"])
     user.tab("guarantee")
     reopen(user, path)
     assert (user.workspace.display.tab, user.workspace.replay.playhead.step) == ("online", 179)
-    assert user.online.martingale.isVisible()
+    assert user.online.charts["martingale"].isVisible()
 
 
 def test_the_tour_is_offered_once(user):
@@ -179,7 +179,9 @@ CLAIMS = {
         1: lambda user: user.online.readout.prediction.text().startswith("Uncertain"),
         2: lambda user: user.online.readout.prediction.text().startswith("One label"),
         3: lambda user: not user.online.shuffle.isVisible(),
-        4: lambda user: user.online.shuffle.isVisible() and user.online.martingale.isVisible(),
+        4: lambda user: (
+            user.online.shuffle.isVisible() and user.online.charts["martingale"].isVisible()
+        ),
         5: lambda user: errors(user) > 40,
         6: lambda user: errors(user) < 30,
     },

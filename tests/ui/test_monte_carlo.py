@@ -8,6 +8,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMessageBox
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
+from gemviz.drawing.layers import Interval
+from gemviz.drawing.marks import Area, Brick
 from gemviz.errors import UsageError
 from gemviz.model import UNKNOWN
 from gemviz.model.data.dataset import Dataset
@@ -15,11 +17,8 @@ from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource
 from gemviz.model.validation.trials import NO_TRIALS
-from gemviz.state.monte_carlo import SECONDS_TO_FIRST_UPDATE
-from gemviz.state.scene import Interval
-from gemviz.ui.charts.bricks import Brick
+from gemviz.state.monte_carlo.runs import SECONDS_TO_FIRST_UPDATE
 from gemviz.ui.dialogs.sampling import TrialsDialog
-from gemviz.ui.plots.chart import Area
 from tests.driving import generate
 from tests.running import run_trials
 from tests.ui.user import pixels_of
@@ -188,17 +187,17 @@ def test_each_slow_trial_becomes_one_brick_at_its_error(user):
         viewer.forward()
     user.settle()
     viewer.tick(60)
-    bricks = [figure for figure in chart.curves.figures if isinstance(figure, Brick)]
+    bricks = [figure for figure in chart.chart.marks if isinstance(figure, Brick)]
     errors = user.workspace.monte_carlo.current.trials.ideal_errors[:3]
     for brick, error in zip(bricks, errors, strict=True):
         assert brick.corners[0, 0] <= 100 * error < brick.corners[1, 0]
-    (latest,) = chart.markers.figures
+    (latest,) = chart.markers.marks
     assert np.array_equal(latest.corners, bricks[-1].corners)
     assert f"{errors[2]:.2%}" in latest.label
     assert f"{errors[2]:.2%}" in user.caption
     assert chart.box.viewRange() == still
     user.push(panel.skip)
-    assert not any(isinstance(figure, Brick) for figure in chart.curves.figures)
+    assert not any(isinstance(figure, Brick) for figure in chart.chart.marks)
     assert panel.headline.text() == "Consistent with the law"
 
 
@@ -220,7 +219,7 @@ def test_compared_mechanisms_stand_side_by_side_on_one_scale(user):
     for run, chart in zip(runs, charts, strict=True):
         assert chart.isVisible()
         assert chart.box.viewRange() == charts[0].box.viewRange()
-        bars = next(figure for figure in chart.curves.figures if isinstance(figure, Area))
+        bars = next(figure for figure in chart.chart.marks if isinstance(figure, Area))
         density, _ = np.histogram(run.trials.ideal_errors, bars.x[::2] / 100, density=True)
         assert bars.high[1:-1:2] == pytest.approx(density)
     user.click((100 * runs[0].trials.ideal_errors[0], 1), plot=charts[0])
@@ -246,7 +245,7 @@ def test_early_trials_do_not_wait_for_a_slow_batch(user, monkeypatch):
         time.sleep(2 * SECONDS_TO_FIRST_UPDATE)
         yield NO_TRIALS
 
-    monkeypatch.setattr("gemviz.state.monte_carlo.more_trials", one_quick_batch)
+    monkeypatch.setattr("gemviz.state.monte_carlo.runs.more_trials", one_quick_batch)
     runs.start(TrialOptions(trials=50))
     first = run_trials(runs.current.experiment, 2)
     runs.changed.connect(lambda: announced.append((runs.running, len(runs.current.trials))))
@@ -300,12 +299,12 @@ def test_a_killed_worker_loses_nothing(user, qtbot):
 
 
 def test_after_a_pause_the_next_values_of_k_are_ready(user, monkeypatch):
-    monkeypatch.setattr("gemviz.state.monte_carlo.MOST_SECONDS_AHEAD", np.inf)
+    monkeypatch.setattr("gemviz.state.monte_carlo.runs.MOST_SECONDS_AHEAD", np.inf)
     generate(user.workspace, "square", 60, k=5)
     monte_carlo = user.workspace.monte_carlo
     monte_carlo.start(TrialOptions(trials=12))
     user.settle()
-    monkeypatch.setattr("gemviz.state.monte_carlo.PAUSE", 0.01)
+    monkeypatch.setattr("gemviz.state.monte_carlo.runs.PAUSE", 0.01)
     user.qtbot.waitUntil(lambda: not monte_carlo.moving)
     user.settle()
     for k in (6, 4):

@@ -8,9 +8,9 @@ import threading
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from gemviz.drawing.figures import CANVAS, CONSTRUCTION, FigureOptions
 from gemviz.files.resources import SAMPLES
 from gemviz.state import loading
-from gemviz.state.figures import CANVAS, CONSTRUCTION, FigureOptions
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.export.dialog import ExportDialog
 from tests.ui.test_keeping import save_as
@@ -112,7 +112,7 @@ def test_quitting_waits_for_an_export_if_asked_to(user, tmp_path):
 
 
 def test_an_export_never_shows_the_data_that_came_next(user, tmp_path, monkeypatch):
-    monkeypatch.setattr("gemviz.state.fitting.AT_ONCE", 0)
+    monkeypatch.setattr("gemviz.state.document.fitting.AT_ONCE", 0)
     user.document.set_k(19)
     user.window.figures.export(FigureOptions(CANVAS, "svg", 600, 400), tmp_path / "rings.svg")
     user.choose("Moons")

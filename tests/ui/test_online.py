@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
+from gemviz.drawing.layers import NewPoint, Regions, TcmMap
+from gemviz.drawing.marks import Area, Dots, RowTitle
 from gemviz.files.resources import SAMPLES
 from gemviz.model import fit_gem, run_tcm
 from gemviz.model.data.population import Population
 from gemviz.model.tcm.online import OnlineTcm
 from gemviz.model.validation.mechanisms import MECHANISMS
-from gemviz.state.replay import Backdrop
-from gemviz.state.scene import NewPoint, Regions, TcmMap
-from gemviz.ui.canvas.looks import colours
-from gemviz.ui.plots.chart import Area, Dots
+from gemviz.state.online.replay import Backdrop
 from tests.driving import generate, open_points
 from tests.ui.user import pixels_of
 
@@ -59,7 +59,7 @@ def test_the_tab_starts_at_the_first_step_whenever_there_are_new_data(user, pane
 
 def test_the_shaded_share_is_the_p_value(user, panel):
     panel.transport.scrub.setValue(40)
-    figures = panel.strangeness.curves.figures
+    figures = panel.strangeness.chart.marks
     expected = 100 * run_tcm(user.points.X, user.points.y).p_values[40]
     shaded = [figure for figure in figures if isinstance(figure, Area)][1::2]
     assert [area.x.max() for area in shaded] == pytest.approx(expected)
@@ -68,7 +68,7 @@ def test_the_shaded_share_is_the_p_value(user, panel):
 
 
 def test_a_slow_ranking_is_never_that_of_another_step(user, panel, monkeypatch):
-    monkeypatch.setattr("gemviz.state.replay.MOST_RANKED_AT_ONCE", 0)
+    monkeypatch.setattr("gemviz.state.online.replay.MOST_RANKED_AT_ONCE", 0)
     workspace = user.workspace
     for step in (30, 50):
         workspace.replay.playhead.seek(step)
@@ -94,21 +94,21 @@ def test_one_click_goes_to_the_alarm(user, panel):
     user.push(panel.transport.alarm)
     evidence = np.exp(user.workspace.tcm.result.run.log_martingale)
     assert user.workspace.replay.playhead.seen == 1 + np.flatnonzero(evidence >= 100)[0]
-    assert panel.martingale.isVisible()
+    assert panel.charts["martingale"].isVisible()
 
 
 def test_a_presentation_keeps_one_chart(user, panel):
     def charts():
-        every = panel.strangeness, panel.counts, panel.martingale, panel.rates, panel.p_values
+        every = panel.strangeness, *panel.charts.values()
         return [chart for chart in every if chart.isVisible()]
 
     user.push(panel.options)
     user.press("F5")
     assert (charts(), panel.form.isVisible()) == ([panel.strangeness], False)
-    panel.show_chart(panel.martingale)
-    assert charts() == [panel.martingale]
+    panel.show_chart(panel.charts["martingale"])
+    assert charts() == [panel.charts["martingale"]]
     user.press("F5")
-    assert charts() == [panel.strangeness, panel.martingale]
+    assert charts() == [panel.strangeness, panel.charts["martingale"]]
 
 
 def test_each_prediction_comes_before_its_label(user, panel):
@@ -117,7 +117,8 @@ def test_each_prediction_comes_before_its_label(user, panel):
     panel.transport.scrub.setValue(29)
     user.push(panel.transport.forward)
     assert panel.transport.position.text() == "Step 31 of 60"
-    assert [p for *_, p in panel.strangeness.rows] == run.p_values[30].tolist()
+    titles = [mark for mark in panel.strangeness.chart.marks if isinstance(mark, RowTitle)]
+    assert [title.verdict[6:11] for title in titles] == [f"{p:.3f}" for p in run.p_values[30]]
     assert np.array_equal(display.scene.points.X, user.points.X[:30])
     assert display.scene.layer(NewPoint).style is None
     assert "hidden" in panel.readout.outcome.text()
@@ -155,12 +156,12 @@ def test_playing_runs_to_the_end(user, panel, qtbot):
 
 
 def test_the_painted_map_is_what_tcm_would_predict(user, panel):
-    user.click((40, 1), plot=panel.counts)
+    user.click((40, 1), plot=panel.charts["counts"])
     user.settle()
     assert user.workspace.replay.playhead.step == 39
     user.canvas.points.hide()
     user.canvas.marks.hide()
-    layer = TcmMap(None, delta=0.05, styles=(0, 1))
+    colours = {(): "empty", (0,): "tint0", (1,): "tint1", (0, 1): "uncertain"}
     pixels, seen = pixels_of(user.canvas.viewport()), []
     for place in np.random.default_rng(0).uniform(*user.points.bounds(), (80, 2)):
         at = user.position_of(place)
@@ -171,7 +172,8 @@ def test_the_painted_map_is_what_tcm_would_predict(user, panel):
         for x, label in zip(user.points.X[:39], user.points.y[:39], strict=True):
             tcm.predict(x)
             tcm.learn(label)
-        assert around[0, 0] == colours(layer, tcm.predict(place)[None], user.canvas.theme)[0]
+        predicted = tuple(np.flatnonzero(tcm.predict(place) > 0.05).tolist())
+        assert around[0, 0] == QColor(user.canvas.theme.colour(colours[predicted])).rgba()
         seen.append(around[0, 0])
     assert len(seen) > 40
     assert len(set(seen)) >= 3
@@ -239,7 +241,7 @@ def test_one_class_drawn_after_the_other_is_noticed(user, panel):
 
 
 def test_many_rows_wait_to_be_asked(user, panel, monkeypatch):
-    monkeypatch.setattr("gemviz.state.online.MOST_ROWS_UNASKED", 60)
+    monkeypatch.setattr("gemviz.state.online.tcm.MOST_ROWS_UNASKED", 60)
     user.press("Esc")
     user.click((0, 0))
     assert user.online is panel
@@ -251,7 +253,11 @@ def test_many_rows_wait_to_be_asked(user, panel, monkeypatch):
 
 
 def test_best_possible_curves_need_a_known_mechanism(user, panel):
-    panel.show_chart(panel.rates)
-    assert "best possible" in [entry.text for entry in panel.rates.legend.entries]
+    panel.show_chart(panel.charts["rates"])
+    assert "best possible" in [entry.text for entry in panel.charts["rates"].legend.entries]
     open_sample(user, "iris")
-    assert [entry.text for entry in panel.rates.legend.entries] == ["errors", "uncertain", "empty"]
+    assert [entry.text for entry in panel.charts["rates"].legend.entries] == [
+        "errors",
+        "uncertain",
+        "empty",
+    ]

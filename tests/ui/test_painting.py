@@ -21,7 +21,7 @@ def painted_and_predicted(user):
     rows, columns = np.mgrid[3 : int(frame.height) - 3, 3 : int(frame.width) - 3].reshape(2, -1)
     rows, columns = rows + int(corner.y()), columns + int(corner.x())
     colours = pixels_of(canvas.viewport())[rows, columns]
-    meanings = {theme.fill(label).name(): label for label in (0, 1)}
+    meanings = {theme.colour(f"tint{label}"): label for label in (0, 1)}
     meanings |= {theme.unknown: UNKNOWN, theme.hatch: UNKNOWN}
     painted = np.select(
         [colours == QColor(colour).rgba() for colour in meanings], meanings.values(), OTHER_COLOUR

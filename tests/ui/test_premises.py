@@ -15,12 +15,12 @@ from PySide6.QtWidgets import QMessageBox
 from gemviz.analysis.validate import TrialOptions
 from gemviz.cli.main import main
 from gemviz.cli.output import NO_GUARANTEE
+from gemviz.drawing.figures import PLOTS, TCM_CHARTS, FigureOptions
 from gemviz.files.exports import json_text
 from gemviz.model.data.prepared import SPREAD_AXIS
 from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.model.methods.registry import GIVEN_SCORES
 from gemviz.model.work import completed
-from gemviz.state.figures import PLOTS, TCM_CHARTS, FigureOptions
 from gemviz.ui.dialogs.columns import ALL_FEATURES, SCORES, ColumnsDialog
 from gemviz.ui.dialogs.goal import EACH_CLASS
 from gemviz.ui.export.report import continued_lines
@@ -133,7 +133,7 @@ def test_one_column_of_scores_is_certified_and_drawn(user, opening, capsys, tmp_
     user.choose("Compare Methods")
     user.choose("Try New Points")
     user.settle()
-    assert user.workspace.rival.result
+    assert user.workspace.comparison.result
     assert user.workspace.try_out.outcomes
 
 
@@ -169,7 +169,7 @@ def test_every_view_copes_with_class_risks_and_no_support(user, opening):
     for command in ("Online (TCM)", "Compare Methods", "Try New Points"):
         user.choose(command)
         user.settle()
-    assert user.workspace.rival.result
+    assert user.workspace.comparison.result
     user.push(user.guarantee.by_class)
     for subject in PLOTS:
         assert completed(renderer_of(user).file(FigureOptions(subject, "svg", 900, 600)))
@@ -185,7 +185,7 @@ def test_a_withheld_guarantee_shows_its_reason_and_no_promise(user, opening):
     assert "bound" not in [entry.text for entry in panel.tradeoff_chart.legend.entries]
     user.choose("Compare Methods")
     user.settle()
-    assert "the rows drift" in panel.rivals_chart.curves.figures[0].text
+    assert "the rows drift" in panel.comparison_chart.chart.marks[0].text
     user.push(panel.by_class)
     assert panel.certificate.overall.text() == "There is no guarantee: the rows drift."
     for subject in (each for each in PLOTS if each not in TCM_CHARTS and each.name != "classes"):

@@ -12,13 +12,13 @@ from sklearn.datasets import load_breast_cancer
 
 import gemviz
 from gemviz.analysis.validate import TrialOptions
+from gemviz.drawing.figures import CANVAS
+from gemviz.drawing.layers import Regions, SetAside, Unanswered, answer_fill
 from gemviz.model import UNKNOWN, GEMClassifier, HoldOutClassifier
 from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.holdout.learners import LEARNERS
 from gemviz.model.methods.holdout.method import HoldOut
-from gemviz.state.figures import CANVAS
-from gemviz.state.replay import Backdrop
-from gemviz.state.scene import Regions, SetAside, Unanswered
+from gemviz.state.online.replay import Backdrop
 from gemviz.ui.dialogs.columns import ALL_FEATURES, LEARNED_VIEW, ColumnsDialog
 from tests.driving import generate
 from tests.ui.test_export import exported, text_in
@@ -106,7 +106,7 @@ def test_the_contours_are_the_answers_and_a_step_never_retrains(user, monkeypatc
     for k in (4, 9):
         user.document.set_k(k)
         answers, pixels = user.fit.predict(places), pixels_of(user.canvas.viewport())
-        fills = {user.canvas.theme.fill(label).rgba(): label for label in range(3)}
+        fills = {user.canvas.theme.fill(answer_fill(label)).rgba(): label for label in range(3)}
         painted = [fills.get(pixels[at.y(), at.x()], -1) for at in map(user.position_of, places)]
         assert len(set(answers)) > 2
         assert np.mean(painted == answers) > 0.9
@@ -155,13 +155,16 @@ def test_few_answers_bring_the_offer_to_compare_at_the_same_bound(user):
     assert "never errs on its own points" in user.caption
     user.push(user.window.stage.offer)
     user.settle()
-    own, rival = user.workspace.fitting.result, user.workspace.rival.result
+    own, rival = user.workspace.fitting.result, user.workspace.comparison.result
     expected = HoldOutClassifier(risk=own.guarantee.bound).fit(user.points.X, user.points.y)
     assert (rival.fit.k, rival.guarantee.bound) == (expected.k_, expected.bound_)
     assert user.window.second_canvas.shown.result is rival
     assert rival.unknown_points < own.unknown_points
     panel = user.guarantee
-    assert [entry.text for entry in panel.rivals_chart.legend.entries][:2] == ["GEM", "Hold-out"]
+    assert [entry.text for entry in panel.comparison_chart.legend.entries][:2] == [
+        "GEM",
+        "Hold-out",
+    ]
     assert panel.choosing.isVisible()
     assert "covered by neither bound" in text_in(exported(user, CANVAS, "svg", (1500, 600)))
     user.press("Esc")

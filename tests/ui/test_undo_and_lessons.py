@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.files.resources import LESSONS, TOUR
-from gemviz.state.document import MOST_UNDO_STEPS
+from gemviz.state.document.document import MOST_UNDO_STEPS
 from tests.ui.test_lessons import captions
 
 
@@ -147,7 +147,7 @@ def test_drawn_points_can_be_kept_as_a_step(user):
 
 
 def test_a_full_lesson_offers_no_further_step(user, monkeypatch):
-    monkeypatch.setattr("gemviz.state.lessons.MOST_STEPS", 3)
+    monkeypatch.setattr("gemviz.state.document.lessons.MOST_STEPS", 3)
     draw_on_the_second_step(user)
     user.choose("Next Step")
     assert {button.text() for button in user.dialog(QMessageBox).buttons()} == {"Discard", "Cancel"}

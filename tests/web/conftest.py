@@ -32,8 +32,8 @@ class Reader:
     def __init__(self, browser, folder):
         self.browser, self._path = browser, folder / "page.html"
 
-    def open(self, html, width=1280, dark=False):
-        metrics = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width < 600}
+    def open(self, html, width=1280, dark=False, scale=1):
+        metrics = {"width": width, "height": 800, "deviceScaleFactor": scale, "mobile": width < 600}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
         scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
         self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [scheme]})

@@ -17,8 +17,8 @@ from sklearn.datasets import load_iris
 from sklearn.svm import SVC
 
 import gemviz
+from gemviz.drawing.palette import LIGHT
 from gemviz.model import UNKNOWN, ErrorLaw, GEMClassifier, HoldOutClassifier, fit_gem, run_tcm
-from gemviz.state.palette import LIGHT
 from tests.ui.tables import shop
 
 X, Y = load_iris(return_X_y=True, as_frame=True)

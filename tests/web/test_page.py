@@ -10,12 +10,12 @@ from selenium.webdriver import ActionChains, Keys
 
 import gemviz
 from gemviz.cli.main import main
+from gemviz.drawing.palette import DARK, LIGHT
 from gemviz.files.resources import LESSONS, SAMPLES
 from gemviz.model import UNKNOWN, GEMClassifier, HoldOutClassifier, run_tcm
 from gemviz.model.data.population import Population
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.work import completed
-from gemviz.state.palette import DARK, LIGHT
 from gemviz.state.workspace import Workspace
 from gemviz.web.page import page_html
 

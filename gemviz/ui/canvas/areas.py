@@ -1,21 +1,22 @@
 """Paints the answers: convex regions over the hatching that means none, and fields of values."""
 
-import operator
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF
 
+from gemviz.drawing.geometry import Frame, outline, rings_above_zero
+from gemviz.drawing.layers import FieldLayer, Patch, answer_edge, answer_fill
 from gemviz.model.arrays import Floats
-from gemviz.model.methods.gem.outline import Frame, outline
 from gemviz.model.methods.region import Region
-from gemviz.model.outlines import rings_above_zero
-from gemviz.state.scene import Field
 from gemviz.ui.plots.item import SlicedItem, keeps_shapes, polygon
+from gemviz.ui.plots.painter import paint_hatching
 from gemviz.ui.theme import Theme
 
 # More regions than this cannot be outlined within a frame, and are painted in slices.
@@ -23,18 +24,7 @@ MOST_AT_ONCE = 250
 REGIONS_PER_STEP = 20
 # Past this many regions their edges are one pixel wide, which Qt draws five times faster.
 MOST_BOLD = 12
-BOLD_EDGE, THIN_EDGE = 1.3, 0.9
-
-
-def paint_unknown(painter: QPainter, area: QRectF, theme: Theme) -> None:
-    painter.save()
-    painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
-    painter.fillRect(area, QColor(theme.unknown))
-    painter.setPen(QPen(QColor(theme.hatch), 1))
-    top, bottom, rise = area.top(), area.bottom(), area.height()
-    starts = range(int(area.left() - rise), int(area.right()), round(7 * theme.scale))
-    painter.drawLines([QLineF(x, bottom, x + rise, top) for x in starts])
-    painter.restore()
+PRINTED_THIN_EDGE = 0.9
 
 
 class RegionsItem(SlicedItem):
@@ -60,7 +50,7 @@ class RegionsItem(SlicedItem):
         if self._regions is None:
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        paint_unknown(painter, self.boundingRect(), self.theme)
+        paint_hatching(painter, self.boundingRect(), self.theme)
         if self._picture:
             self.draw_picture(painter, *self._picture)
         elif not self.busy:
@@ -69,12 +59,15 @@ class RegionsItem(SlicedItem):
     def print_on(self, painter: QPainter) -> Iterator[None]:
         if self._regions is None:
             return
-        paint_unknown(painter, self.boundingRect(), self.theme)
-        width = THIN_EDGE if len(self._regions) > MOST_BOLD else BOLD_EDGE
+        paint_hatching(painter, self.boundingRect(), self.theme)
         for region in reversed(self._regions):
-            if not (shape := self._polygon(region)).isEmpty():
-                painter.setPen(self.theme.pen(self.theme.classes[region.label], width))
-                painter.setBrush(self.theme.fill(region.label))
+            shape = self._polygon(region)
+            edge = answer_edge(region.label)
+            if len(self._regions) > MOST_BOLD:
+                edge = replace(edge, width=PRINTED_THIN_EDGE)
+            if not shape.isEmpty():
+                painter.setPen(self.theme.pen(edge))
+                painter.setBrush(self.theme.fill(answer_fill(region.label)))
                 painter.drawPolygon(shape)
             yield
 
@@ -93,12 +86,12 @@ class RegionsItem(SlicedItem):
         # The stroke hides the fill's jagged edge, at a fraction of the cost of smoothing it.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(self.theme.fill(region.label))
+        painter.setBrush(self.theme.fill(answer_fill(region.label)))
         painter.drawPolygon(self._polygon(region))
 
     def _stroke(self, painter: QPainter, region: Region) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
-        pen = self.theme.pen(self.theme.classes[region.label], BOLD_EDGE)
+        pen = self.theme.pen(answer_edge(region.label))
         if len(self._regions or ()) > MOST_BOLD:
             pen.setWidth(0)
         painter.setPen(pen)
@@ -127,128 +120,144 @@ class RegionsItem(SlicedItem):
         self.update()
 
 
-# Gives 0xAARRGGBB for a field's values on a grid.
-Colouring = Callable[[Floats], NDArray[np.uint32]]
-
 SECONDS_PER_CALL = 0.005
 FINEST_PRINTED_CELL = 0.7
 MOST_BOLD_CORNERS = 300
 
 
+class Samples(NamedTuple):
+    """The values of a layer's field on a grid over a frame."""
+
+    values: Floats
+    frame: Frame
+    layer: FieldLayer
+    class_titles: Sequence[str]
+
+    def patches(self) -> list[Patch]:
+        return self.layer.patches(self.values, self.class_titles)
+
+
 class FieldItem(SlicedItem):
+    """Paints a field as a picture of pixels, which it refines from one cell size to the next."""
+
     def __init__(self, box: pg.ViewBox, depth: int, cell_sizes: tuple[int, ...]) -> None:
         super().__init__(box, depth)
         self._cell_sizes = cell_sizes
-        self._field: Field | None = None
-        self._colouring: Colouring | None = None
-        self._sampled: tuple[Floats, Frame] | None = None
+        self._layer: FieldLayer | None = None
+        self._class_titles: Sequence[str] = ()
+        # Those of an earlier field stand in, with their own layer, until the next are ready.
+        self._samples: Samples | None = None
 
-    def show_field(self, field: Field | None, colouring: Colouring | None) -> None:
-        """A new colouring of the same field costs no new values."""
-        self._colouring = colouring
+    def show_layer(self, layer: FieldLayer | None, class_titles: Sequence[str]) -> None:
+        """Another layer of the same field costs no new samples."""
+        field = layer.values if layer else None
         # An object's method is equal each time that it is looked up, but never identical.
-        if field != self._field:
-            self._field = field
+        is_new_field = field != (self._layer.values if self._layer else None)
+        self._layer = layer
+        self._class_titles = class_titles
+        if is_new_field:
             self.invalidate()
-        elif field:
+        elif layer and self._samples and self._samples.layer.values == field:
+            self._samples = self._samples._replace(layer=layer, class_titles=class_titles)
             self.update()
 
     def forget(self) -> None:
         """Drop the last picture, which otherwise stands in until the next one is ready."""
-        self._sampled = None
+        self._samples = None
 
     def invalidate(self) -> None:
-        if self._field is None:
+        if self._layer is None:
             self.forget()
-        self.work_on(self._sample(self._field, self._cell_sizes) if self._field else None)
+        self.work_on(self._sample(self._cell_sizes) if self._layer else None)
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        if self._sampled and self._colouring:
-            values, frame = self._sampled
-            colours = np.ascontiguousarray(self._colouring(values))
-            height, width = colours.shape
-            image = QImage(colours.data, width, height, QImage.Format.Format_ARGB32)
+        if self._samples:
+            pixels = _pixels_of(self._samples.patches(), self.theme)
+            height, width = pixels.shape
+            image = QImage(pixels.data, width, height, QImage.Format.Format_ARGB32)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            self.draw_picture(painter, image, frame)
+            self.draw_picture(painter, image, self._samples.frame)
 
     def print_on(self, painter: QPainter) -> Iterator[None]:
-        if self._field:
-            # As fine as the export's pixels, within what can be sampled in a few seconds.
-            cell = max(1 / painter.deviceTransform().m11(), FINEST_PRINTED_CELL)
-            yield from self._sample(self._field, (cell,))
-            self.paint(painter)
+        yield from self._sample((self._printed_cell(painter),))
+        self.paint(painter)
 
-    def _sample(self, field: Field, cell_sizes: tuple[float, ...]) -> Iterator[None]:
-        frame, chunk = self.frame, 256
+    def _printed_cell(self, painter: QPainter) -> float:
+        """Go as fine as the export's pixels, within what can be sampled in a few seconds."""
+        return max(1 / painter.deviceTransform().m11(), FINEST_PRINTED_CELL)
+
+    def _sample(self, cell_sizes: tuple[float, ...]) -> Iterator[None]:
+        frame = self.frame
+        chunk = 256
         for size in cell_sizes:
-            shape = max(round(frame.height / size), 1), max(round(frame.width / size), 1)
-            rows, columns = np.indices(shape).reshape(2, -1) + 0.5
-            cell = frame.width / shape[1], frame.height / shape[0]
-            places = frame.to_data(np.column_stack((columns, rows)) * cell)
+            if self._layer is None:
+                return
+            shape, places = frame.grid(size)
             parts = []
             while len(places):
                 started = time.perf_counter()
-                parts.append(field(places[:chunk]))
+                parts.append(self._layer.values(places[:chunk]))
                 places = places[chunk:]
-                quick = time.perf_counter() - started < SECONDS_PER_CALL
-                chunk = min(2 * chunk, 2**16) if quick else max(chunk // 2, 16)
+                was_quick = time.perf_counter() - started < SECONDS_PER_CALL
+                chunk = min(2 * chunk, 2**16) if was_quick else max(chunk // 2, 16)
                 yield
             values = np.concatenate(parts)
-            self._sampled = values.reshape(*shape, *values.shape[1:]), frame
+            on_grid = values.reshape(*shape, *values.shape[1:])
+            self._samples = Samples(on_grid, frame, self._layer, self._class_titles)
             self.update()
 
 
-class ContourItem(FieldItem):
-    """Outlines where each class's lead is positive. New leads cost no new samples."""
+def _pixels_of(patches: Sequence[Patch], theme: Theme) -> NDArray[np.uint32]:
+    """Colour each sample as 0xAARRGGBB. An edge is one sample wide."""
+    pixels = np.zeros(patches[0].level.shape, np.uint32)
+    for level, fill, edge, _, strength in patches:
+        inside = level > 0
+        if fill and strength is not None:
+            opacity = (255 * fill.opacity * strength).astype(np.uint32)
+            pixels[:] = opacity << np.uint32(24) | np.uint32(theme.fill(fill).rgb() & 0xFFFFFF)
+        elif fill:
+            np.copyto(pixels, np.uint32(theme.fill(fill).rgba()), where=inside)
+        if edge:
+            ink = QColor(theme.colour(edge.colour)).rgba()
+            pixels[1:][inside[1:] != inside[:-1]] = ink
+            pixels[:, 1:][inside[:, 1:] != inside[:, :-1]] = ink
+    return pixels
 
-    PRINTED_CELL = 2.0
+
+class ContourItem(FieldItem):
+    """Paints a smooth field as outlines, which stay sharp between its samples."""
 
     def __init__(self, box: pg.ViewBox) -> None:
         super().__init__(box, depth=-18, cell_sizes=(14, 4))
-        self._leads: Field | None = None
-        # An earlier scorer's samples keep their own leads, since it may have had other classes.
-        self._stand_in: tuple[object, Field | None] = None, None
-        self._traced: tuple[tuple[object, ...], list[QPainterPath]] = (), []
-
-    def show_contours(self, scores: Field | None, leads: Field | None) -> None:
-        if scores != self._field:
-            self._stand_in = self._sampled, self._leads_of_samples()
-        self._leads = leads
-        self.show_field(scores, None)
-
-    def _leads_of_samples(self) -> Field | None:
-        samples, leads = self._stand_in
-        return leads if samples is self._sampled else self._leads
+        self._traced_for: tuple[Samples | None, Frame | None] = None, None
+        self._traced: list[tuple[Patch, QPainterPath]] = []
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        leads = self._leads_of_samples()
-        if not (self._sampled and leads):
+        samples = self._samples
+        if samples is None:
             return
-        scores, made_for = self._sampled
-        traced, wanted = self._traced[0], (self._sampled, leads, self.frame)
-        if len(traced) == 0 or any(map(operator.is_not, traced, wanted)):
-            self._traced = wanted, self._trace(scores, made_for, leads)
-        for label, path in enumerate(self._traced[1]):
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.fillPath(path, self.theme.fill(label))
+        if self._traced_for[0] is not samples or self._traced_for[1] != self.frame:
+            self._traced_for = samples, self.frame
+            self._traced = [(each, self._trace(each, samples.frame)) for each in samples.patches()]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for patch, path in self._traced:
+            if patch.fill:
+                painter.fillPath(path, self.theme.fill(patch.fill))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for label, path in enumerate(self._traced[1]):
-            pen = self.theme.pen(self.theme.classes[label], BOLD_EDGE)
-            # Qt strokes a wide path of many corners slowly.
-            if path.elementCount() > MOST_BOLD_CORNERS and not keeps_shapes(painter):
-                pen.setWidth(0)
-            painter.strokePath(path, pen)
+        for patch, path in self._traced:
+            if patch.edge:
+                pen = self.theme.pen(patch.edge)
+                # Qt strokes a wide path of many corners slowly.
+                if path.elementCount() > MOST_BOLD_CORNERS and not keeps_shapes(painter):
+                    pen.setWidth(0)
+                painter.strokePath(path, pen)
 
-    def print_on(self, painter: QPainter) -> Iterator[None]:
-        if self._field:
-            yield from self._sample(self._field, (self.PRINTED_CELL,))
-            self.paint(painter)
+    def _printed_cell(self, painter: QPainter) -> float:
+        return 2.0
 
-    def _trace(self, scores: Floats, made_for: Frame, leads_of: Field) -> list[QPainterPath]:
-        height, width, _ = scores.shape
-        size, paths = (made_for.width, made_for.height), []
-        for lead in leads_of(scores.reshape(height * width, -1)).T.reshape(-1, height, width):
-            paths.append(path := QPainterPath())
-            for ring in rings_above_zero(lead):
-                path.addPolygon(polygon(self.frame.to_pixels(made_for.to_data(ring * size))))
-        return paths
+    def _trace(self, patch: Patch, sampled: Frame) -> QPainterPath:
+        path = QPainterPath()
+        for ring in rings_above_zero(patch.level):
+            places = sampled.to_data(ring * (sampled.width, sampled.height))
+            path.addPolygon(polygon(self.frame.to_pixels(places)))
+        return path

@@ -7,9 +7,9 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy
 
+from gemviz.drawing.scenes import Scene
 from gemviz.model.arrays import Floats
 from gemviz.model.data.dataset import Dataset
-from gemviz.state.scene import Scene
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.canvas.tools import PICK_RADIUS, Drag, Pointer, Toolbox

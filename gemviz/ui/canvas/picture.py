@@ -1,19 +1,21 @@
 """Draws a scene, with its axes, caption and legend. It knows nothing of the mouse."""
 
-from functools import partial
-
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
+from gemviz.drawing.geometry import Extent
+from gemviz.drawing.layers import Contours, Regions, TcmMap, WrongArea
+from gemviz.drawing.marks import Fill, Pen, Shape
+from gemviz.drawing.palette import class_colour
+from gemviz.drawing.scenes import Scene, legend_of
 from gemviz.model.data.dataset import Dataset
-from gemviz.state.scene import Contours, Regions, Scene, TcmMap, WrongArea
-from gemviz.state.viewport import Extent
+from gemviz.model.methods.region import Region
 from gemviz.ui.canvas.areas import ContourItem, FieldItem, RegionsItem
-from gemviz.ui.canvas.looks import MarksItem, colours, key_of
 from gemviz.ui.canvas.points import PointsItem
 from gemviz.ui.plots.item import PlotItem, frame_of
 from gemviz.ui.plots.legend import Legend
+from gemviz.ui.plots.painter import paint_marks
 from gemviz.ui.plots.plot import Plot
 from gemviz.ui.theme import LIGHT, Theme, translucent
 
@@ -39,7 +41,8 @@ class Caption(pg.GraphicsWidget):
 
     def show_text(self, text: str, theme: Theme) -> None:
         if text != self.text or theme is not self._theme:
-            self._height *= theme is self._theme
+            if theme is not self._theme:
+                self._height = 0.0
             self.text, self._theme = text, theme
             self._make_room()
             self.update()
@@ -81,12 +84,44 @@ class HintItem(PlotItem):
         size = QFontMetricsF(font).boundingRect(room, WRAPPED, self.text).size()
         area = QRectF(room.center().x() - size.width() / 2, 2 * pad, size.width(), size.height())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(self.theme.pen(self.theme.hatch))
+        painter.setPen(self.theme.pen(Pen("hatch")))
         painter.setBrush(translucent(self.theme.paper, 0.92))
         painter.drawRoundedRect(area.adjusted(-2 * pad, -pad, 2 * pad, pad), pad, pad)
         painter.setFont(font)
         painter.setPen(QColor(self.theme.ink))
         painter.drawText(area.adjusted(-1, 0, 1, 0), WRAPPED, self.text)
+
+
+class OverlayItem(PlotItem):
+    """Paints what lies over the points: the scene's marks, and the feedback to the mouse."""
+
+    def __init__(self, box: pg.ViewBox) -> None:
+        super().__init__(box, depth=10)
+        self._scene = Scene(Dataset())
+        self._hovered: Region | None = None
+        self._ring: tuple[QPointF, float] | None = None
+
+    def show_scene(self, scene: Scene) -> None:
+        self._scene = scene
+        self.update()
+
+    def show_pointer(self, region: Region | None, ring: tuple[QPointF, float] | None) -> None:
+        """Trace the region under the mouse, and ring a tool's reach (centre and radius)."""
+        if (region, ring) != (self._hovered, self._ring):
+            self._hovered = region
+            self._ring = ring
+            self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        marks = self._scene.marks(self.frame)
+        if self._hovered:
+            dashes = Pen(class_colour(self._hovered.label), 2, "dashed")
+            marks.insert(0, Shape(self._hovered, dashes, Fill("paper", opacity=0)))
+        paint_marks(painter, marks, self.frame, self.theme)
+        if self._ring:
+            centre, radius = self._ring
+            painter.setPen(self.theme.pen(Pen("ink", 1.2, "dotted")))
+            painter.drawEllipse(centre, radius, radius)
 
 
 class Picture(Plot):
@@ -103,7 +138,7 @@ class Picture(Plot):
         self.backdrop = FieldItem(self.box, depth=-25, cell_sizes=(12, 4, 2))
         self.contours = ContourItem(self.box)
         self.points = PointsItem(self.box)
-        self.marks = MarksItem(self.box)
+        self.marks = OverlayItem(self.box)
         self.hint = HintItem(self.box)
         self.caption = Caption()
         self.legend = Legend(column=True)
@@ -120,23 +155,21 @@ class Picture(Plot):
 
     def restyle(self) -> None:
         super().restyle()
-        for layer in (self.regions, self.contours, self.points, self.marks, self.hint):
-            layer.restyle(self.theme)
+        areas = self.regions, self.shading, self.backdrop, self.contours
+        for item in (*areas, self.points, self.marks, self.hint):
+            item.restyle(self.theme)
         self.show_scene(self.shown)
 
     def show_scene(self, scene: Scene) -> None:
-        wrong, regions, scored = scene.layer(WrongArea), scene.layer(Regions), scene.layer(Contours)
-        if wrong is not self.shown.layer(WrongArea):
+        if scene.layer(WrongArea) is not self.shown.layer(WrongArea):
             self.shading.forget()
         self.shown = scene
+        regions = scene.layer(Regions)
         self.regions.show_regions(regions.regions if regions else None)
-        self.contours.show_contours(*((scored.values, scored.leads) if scored else (None, None)))
-        for item, layer in (
-            (self.shading, wrong),
-            (self.backdrop, scene.layer(TcmMap)),
-        ):
-            colouring = partial(colours, layer, theme=self.theme) if layer else None
-            item.show_field(layer.values if layer else None, colouring)
+        titles = scene.points.class_titles
+        self.contours.show_layer(scene.layer(Contours), titles)
+        self.shading.show_layer(scene.layer(WrongArea), titles)
+        self.backdrop.show_layer(scene.layer(TcmMap), titles)
         self.points.show_points(scene.points, scene.styles, scene.faded)
         self.marks.show_scene(scene)
         self.hint.show_text(scene.hint)
@@ -144,7 +177,7 @@ class Picture(Plot):
         if not self._with_words:
             return
         self.caption.show_text(scene.caption, self.theme)
-        self.legend.show_entries(key_of([scene], self.theme), self.theme)
+        self.legend.show_entries(legend_of([scene]), self.theme)
 
     def show_extent(self, extent: Extent) -> None:
         self._extent = extent

@@ -1,4 +1,4 @@
-"""Paints the data points."""
+"""Paints the data points: as symbols or, if those would hide each other, as dots."""
 
 from collections.abc import Iterator
 
@@ -8,23 +8,18 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
+from gemviz.drawing.layers import FADED_OPACITY, MAX_SYMBOLS, point_size
+from gemviz.drawing.marks import class_symbol
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.data.dataset import Dataset
-from gemviz.ui.canvas.symbols import class_symbol
 from gemviz.ui.plots.item import PlotItem, keeps_shapes
+from gemviz.ui.plots.painter import stamp_symbol
 
-# Beyond this many in view, symbols would hide each other and the regions, so points become dots.
-MOST_SYMBOLS = 5000
-FADED_OPACITY = 0.3
 MARKS_PER_STEP = 1000
 
 
-def symbol_size(count: int) -> float:
-    return next(size for most, size in ((500, 8.0), (1500, 6.0), (np.inf, 4.0)) if count <= most)
-
-
 def dot_size(count: int) -> float:
-    return 2.0 if count <= 4 * MOST_SYMBOLS else 1.0
+    return 2.0 if count <= 4 * MAX_SYMBOLS else 1.0
 
 
 class PointsItem(PlotItem):
@@ -56,8 +51,8 @@ class PointsItem(PlotItem):
                 continue
             painter.setOpacity(opacity)
             pixels, labels = self.frame.to_pixels(X.compress(group, axis=0)), y[group]
-            if count <= MOST_SYMBOLS:
-                yield from self._paint_symbols(painter, pixels, labels, symbol_size(count))
+            if count <= MAX_SYMBOLS:
+                yield from self._paint_symbols(painter, pixels, labels, point_size(count))
             elif keeps_shapes(painter):
                 yield from self._trace_dots(painter, pixels, labels)
             else:
@@ -68,9 +63,9 @@ class PointsItem(PlotItem):
         self, painter: QPainter, pixels: Floats, labels: Ints, size: float
     ) -> Iterator[None]:
         for label in range(labels.max() + 1):
-            symbol, places = class_symbol(label, self.theme, size), pixels[labels == label]
+            symbol, places = class_symbol(label, size), pixels[labels == label]
             for start in range(0, len(places), MARKS_PER_STEP):
-                symbol.stamp(painter, places[start : start + MARKS_PER_STEP])
+                stamp_symbol(painter, symbol, places[start : start + MARKS_PER_STEP], self.theme)
                 yield
 
     def _trace_dots(self, painter: QPainter, pixels: Floats, labels: Ints) -> Iterator[None]:

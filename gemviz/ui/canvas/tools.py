@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import Qt
 
+from gemviz.drawing.geometry import Frame
 from gemviz.model.arrays import Floats
-from gemviz.model.methods.gem.outline import Frame
-from gemviz.state.document import Document
-from gemviz.state.edits import Add, Flip, Move, Remove, StartFrom
+from gemviz.state.document.document import Document
+from gemviz.state.document.edits import Add, Flip, Move, Remove, StartFrom
 from gemviz.state.signal import Signal
 
 # In pixels: how near a point a click must be, and how far a click may slip and stay a click.

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gemviz.drawing.captions import without_flags
 from gemviz.model.wording import printable
-from gemviz.state.messages import without_flags
 
 Button = QDialogButtonBox.StandardButton
 

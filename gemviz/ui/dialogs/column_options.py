@@ -6,9 +6,9 @@ from dataclasses import replace
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
+from gemviz.drawing.palette import MOST_CLASSES
 from gemviz.model.data.preparation import DEFAULT_SET_ASIDE, NO_GROUPS, Preparation
 from gemviz.model.wording import counted
-from gemviz.state.loading import MOST_CLASSES
 from gemviz.ui.widgets import check_box, combo_box, described, plain_label, row_of, silently
 
 ABOUT_STANDARDISING = (

@@ -9,6 +9,10 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QStackedWidget, QTableWidg
 from gemviz.analysis.choices import USUAL_RISK
 from gemviz.analysis.fit import shortfall
 from gemviz.analysis.scores import scores_note, with_scores
+from gemviz.drawing.captions import without_flags
+from gemviz.drawing.geometry import Extent
+from gemviz.drawing.palette import MOST_CLASSES
+from gemviz.drawing.scenes import Scene, set_aside
 from gemviz.errors import TableError, UserError
 from gemviz.model.data.classes import ClassChoice, default_positive
 from gemviz.model.data.dataset import Dataset
@@ -21,11 +25,8 @@ from gemviz.model.statements.caveats import group_question, one_class_problem, r
 from gemviz.model.statements.notes import notes_of
 from gemviz.model.wording import counted, joined, listed, quoted
 from gemviz.model.work import Work, in_thread
+from gemviz.state.document.loading import ColumnChoice, Origin, for_the_canvas, proposal
 from gemviz.state.jobs import Jobs
-from gemviz.state.loading import MOST_CLASSES, ColumnChoice, Origin, for_the_canvas, proposal
-from gemviz.state.messages import without_flags
-from gemviz.state.scene import Scene, set_aside
-from gemviz.state.viewport import Extent
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.dialogs.basic import FormDialog
 from gemviz.ui.dialogs.column_options import ABOUT_GROUP, ColumnList, ColumnOptions

@@ -32,16 +32,20 @@ from gemviz.analysis.crossvalidate import (
     CrossValidationResult,
     Heading,
 )
+from gemviz.drawing.charts.tradeoff import (
+    cross_validated_answers_chart,
+    cross_validated_errors_chart,
+)
 from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.statements.notes import notes_of
-from gemviz.model.validation.folds import MOST_ROWS_COMPARED, usual_ks
+from gemviz.model.validation.folds import MOST_ROWS_COMPARED, Score, usual_ks
 from gemviz.model.wording import joined
-from gemviz.state.crossval import CrossValidator
-from gemviz.state.document import Document
+from gemviz.state.document.document import Document
 from gemviz.state.exports import write_out
+from gemviz.state.guarantee.crossval import CrossValidator
 from gemviz.state.workspace import Workspace
-from gemviz.ui.charts.crossval import AnswersChart, ErrorChart
 from gemviz.ui.dialogs.basic import FileChooser
+from gemviz.ui.plots.chart import ChartView
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import (
     as_tooltip,
@@ -215,7 +219,14 @@ class ResultsView(QWidget):
             CellTable(CLASS_HEADINGS, CLASS_COLUMN), "Results by class", "Summed over the ten folds"
         )
         self.by_class = check_box("By class", "Count each class's rows apart", self._choose_table)
-        self.charts = ErrorChart(), AnswersChart()
+        self.errors_chart = ChartView(
+            "Error rate against k",
+            "The error rate on the test rows should follow k/N, give or take chance.",
+        )
+        self.answers_chart = ChartView(
+            "Answers against k", "A larger k leaves fewer test rows without an answer."
+        )
+        self._show_charts([])
         self.comparison = described(
             CellTable(COMPARISON_HEADINGS, WORDY_COLUMNS), "Comparison", COMPARISON_NOTE
         )
@@ -227,11 +238,15 @@ class ResultsView(QWidget):
         top.setStretch(0, 1)
         column.addWidget(self.scores)
         column.addWidget(self.classes)
-        column.addLayout(row_of(*self.charts), stretch=1)
+        column.addLayout(row_of(self.errors_chart, self.answers_chart), stretch=1)
         column.addWidget(self.comparison)
         column.addWidget(self.notes)
         for part in (self.scores, self.classes, self.comparison, self.by_class):
             part.hide()
+
+    def _show_charts(self, scores: Sequence[Score]) -> None:
+        self.errors_chart.show_chart(cross_validated_errors_chart(scores))
+        self.answers_chart.show_chart(cross_validated_answers_chart(scores))
 
     def _choose_table(self, by_class: bool) -> None:
         hidden, shown = (self.scores, self.classes) if by_class else (self.classes, self.scores)
@@ -249,8 +264,7 @@ class ResultsView(QWidget):
         self.by_class.show()
         self.comparison.show_cells(result.comparison_cells())
         self.comparison.setVisible(result.outcome.protocol.compare)
-        for chart in self.charts:
-            chart.show_scores(result.outcome.scores)
+        self._show_charts(result.outcome.scores)
         compared = COMPARISON_NOTE * result.outcome.protocol.compare
         notes = *notes_of(result.data), *caveat_texts(result.caveats)
         self.notes.setText(joined(result.failure_note, result.setting, *notes, compared))

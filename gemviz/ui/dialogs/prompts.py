@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QMessageBox, QWidget
 
 from gemviz.errors import UserError
 from gemviz.files.documents import LARGEST_SEED
-from gemviz.state.classes import checked_name, name_class, spare_name
-from gemviz.state.loading import ColumnChoice, Origin
+from gemviz.state.document.classes import checked_name, name_class, spare_name
+from gemviz.state.document.loading import ColumnChoice, Origin
 from gemviz.state.workspace import Workspace
 from gemviz.ui.dialogs.basic import FileChooser, FormDialog, ask, show_problem
 from gemviz.ui.dialogs.columns import ColumnsDialog

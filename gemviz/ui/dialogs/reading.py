@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
 )
 
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
-from gemviz.state.loading import Origin
+from gemviz.state.document.loading import Origin
 from gemviz.ui.widgets import check_box, combo_box, described, plain_label
 
 AUTOMATIC = "automatic"

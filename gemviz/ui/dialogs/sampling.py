@@ -8,7 +8,7 @@ from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.model.data.population import LARGEST_SAMPLE, Population
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.trials import MOST_TRIALS
-from gemviz.state.monte_carlo import MonteCarlo
+from gemviz.state.monte_carlo.runs import MonteCarlo
 from gemviz.state.workspace import Workspace
 from gemviz.ui.dialogs.basic import FormDialog
 from gemviz.ui.widgets import count_box, described, percent_box, seed_box, share_in

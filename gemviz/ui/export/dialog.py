@@ -4,10 +4,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QComboBox, QFrame, QLabel, QWidget
 
+from gemviz.drawing import figures
+from gemviz.drawing.figures import FigureOptions, Subject
 from gemviz.errors import FigureError
 from gemviz.model.work import Work
-from gemviz.state import figures
-from gemviz.state.figures import FigureOptions, Subject
 from gemviz.state.jobs import Jobs
 from gemviz.ui.dialogs.basic import FormDialog
 from gemviz.ui.export.renderer import FigureRenderer

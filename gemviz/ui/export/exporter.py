@@ -1,6 +1,5 @@
 """The window's commands that export and copy figures. The drawing code loads on first use."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,22 +11,16 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QWidget
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.report import report_of
+from gemviz.drawing.figures import CANVAS, FigureOptions, Subject
 from gemviz.errors import FigureError, UserError
 from gemviz.files.writing import write_atomically
 from gemviz.model.work import Work, in_thread
-from gemviz.state import figures as subjects
-from gemviz.state.figures import CANVAS, FigureOptions, Subject
-from gemviz.state.fitting import AT_ONCE
-from gemviz.state.snapshots import Snapshot
+from gemviz.state.document.fitting import AT_ONCE
+from gemviz.state.document.snapshots import Snapshot
 from gemviz.state.workspace import Workspace
-from gemviz.ui.charts.classes import ClassErrorsChart
-from gemviz.ui.charts.law import LawChart
-from gemviz.ui.charts.online import CountsChart, MartingaleChart, PValuesChart, RatesChart
-from gemviz.ui.charts.promise import PromiseChart
-from gemviz.ui.charts.tradeoff import TradeoffChart
 from gemviz.ui.commands import Command, add_item
 from gemviz.ui.dialogs.basic import FileChooser, ask, show_problem
-from gemviz.ui.plots.chart import Chart
+from gemviz.ui.plots.chart import LiveChartView
 
 if TYPE_CHECKING:
     from gemviz.ui.export.dialog import ExportDialog
@@ -40,17 +33,6 @@ ABOUT_PAGE = (
     "features. Whoever gets the file can read them."
 )
 NO_MEMORY = "There is not enough memory for a figure of this size."
-
-
-CHARTS: dict[subjects.Subject, Callable[[Workspace], Chart]] = {
-    subjects.LAW: LawChart,
-    subjects.TRADEOFF: TradeoffChart,
-    subjects.CLASSES: ClassErrorsChart,
-    subjects.COUNTS: CountsChart,
-    subjects.MARTINGALE: MartingaleChart,
-    subjects.RATES: RatesChart,
-    subjects.P_VALUES: PValuesChart,
-}
 
 
 class Exporter:
@@ -77,23 +59,13 @@ class Exporter:
             self.ask_about_page,
             enabled=lambda: workspace.fitting.result or workspace.lessons.lesson.steps,
         )
-        self._charts: dict[Subject, Chart] = {}
 
     def give_menus(self, panel: QWidget) -> None:
         """Let a right-click on any of the panel's charts export it."""
-        subject_of: dict[object, Subject] = {kind: subject for subject, kind in CHARTS.items()}
-        subject_of[PromiseChart] = subjects.LAW
-        for chart in panel.findChildren(Chart):
-            if subject := subject_of.get(type(chart)):
+        for chart in panel.findChildren(LiveChartView):
+            if subject := chart.live.subject:
                 chart.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
                 chart.customContextMenuRequested.connect(partial(self._offer_menu, subject, chart))
-
-    def _chart_of(self, subject: Subject) -> Chart:
-        """Figures have hidden charts of their own, since a tab may never have been opened."""
-        if subject not in self._charts:
-            self._charts[subject] = CHARTS[subject](self._workspace)
-            self._charts[subject].setParent(self._window)
-        return self._charts[subject]
 
     def ask(self, subject: Subject | None = None) -> None:
         self._dialog.ask(subject)
@@ -158,7 +130,7 @@ class Exporter:
     def _renderer(self) -> "FigureRenderer":
         from gemviz.ui.export.renderer import FigureRenderer
 
-        return FigureRenderer(self._workspace, self._chart_of)
+        return FigureRenderer(self._workspace)
 
     @cached_property
     def _dialog(self) -> "ExportDialog":
@@ -168,7 +140,7 @@ class Exporter:
         dialog.accepted.connect(lambda: self._ask_where(dialog))
         return dialog
 
-    def _offer_menu(self, subject: Subject, chart: Chart, position: QPoint) -> None:
+    def _offer_menu(self, subject: Subject, chart: QWidget, position: QPoint) -> None:
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         add_item(menu, "&Copy Figure", lambda: self.copy(subject))

@@ -69,7 +69,7 @@ def _extent(changed: NDArray[np.bool_] | np.bool_) -> slice:
 
 def _palette(theme: Theme) -> NDArray[np.int64]:
     classes = theme.classes[:2]
-    grounds = theme.paper, theme.unknown, theme.fill(0).name(), theme.fill(1).name()
+    grounds = theme.paper, theme.unknown, *map(theme.tint, classes)
     inks = theme.ink, theme.muted, theme.hatch, theme.accent, *classes
     pairs = [
         *product(grounds, inks),
@@ -81,7 +81,7 @@ def _palette(theme: Theme) -> NDArray[np.int64]:
 
 def _palette_for(sample: QImage, theme: Theme) -> NDArray[np.int64]:
     """Take the colours that any map may need, and fill up with the sample's commonest."""
-    fills = [theme.fill(style).name() for style in range(len(theme.classes))]
+    fills = [theme.tint(colour) for colour in theme.classes]
     flat = theme.ink, theme.muted, theme.accent, theme.uncertain, theme.empty
     own = _blends([(theme.paper, colour) for colour in (*flat, *theme.classes, *fills)], 1)
     colours, counts = np.unique(_pixels(sample), return_counts=True)

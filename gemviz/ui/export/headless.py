@@ -3,9 +3,8 @@
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from functools import partial
 
-from PySide6.QtCore import QCoreApplication, QSize
+from PySide6.QtCore import QCoreApplication
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
@@ -13,14 +12,13 @@ from gemviz.analysis.crossvalidate import CrossValidationResult
 from gemviz.analysis.replay import ValueResult
 from gemviz.analysis.report import Report
 from gemviz.analysis.validate import TrialOptions
-from gemviz.errors import FigureError
-from gemviz.model.data.prepared import Prepared
-from gemviz.model.methods.recipe import Recipe
-from gemviz.model.statements.caveats import caveat_texts
-from gemviz.model.wording import joined
-from gemviz.model.work import Work, completed
-from gemviz.state.captions import FigureText
-from gemviz.state.figures import (
+from gemviz.drawing.captions import FigureText
+from gemviz.drawing.charts.online import band_chart
+from gemviz.drawing.charts.tradeoff import (
+    cross_validated_answers_chart,
+    cross_validated_errors_chart,
+)
+from gemviz.drawing.figures import (
     BAND,
     REPLAY,
     TCM_CHARTS,
@@ -29,15 +27,17 @@ from gemviz.state.figures import (
     Subject,
     usual_size,
 )
+from gemviz.drawing.marks import Chart
+from gemviz.errors import FigureError
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import caveat_texts
+from gemviz.model.wording import joined
+from gemviz.model.work import Work, completed
 from gemviz.state.workspace import Workspace, without_a_window
-from gemviz.ui.charts.band import BandChart
-from gemviz.ui.charts.crossval import AnswersChart, ErrorChart
-from gemviz.ui.export.exporter import CHARTS
 from gemviz.ui.export.formats import STILL_FORMATS
-from gemviz.ui.export.page import Page, export_theme
-from gemviz.ui.export.renderer import FigureRenderer
+from gemviz.ui.export.renderer import FigureRenderer, chart_page
 from gemviz.ui.export.report import report_pdf
-from gemviz.ui.plots.chart import Chart
 
 NO_FONTS = (
     "There is no font to write the figure's text in. "
@@ -62,7 +62,7 @@ def render(
     with without_a_window() as workspace:
         workspace.open(data, recipe, trials)
         _compute_only(options.subject, workspace)
-        renderer = FigureRenderer(workspace, lambda subject: CHARTS[subject](workspace))
+        renderer = FigureRenderer(workspace)
 
         def work() -> Work[None]:
             files.append((yield from renderer.file(options)))
@@ -76,8 +76,9 @@ def render(
 
 def render_cross_validation(result: CrossValidationResult, file_format: str) -> bytes:
     small_print = joined(*caveat_texts(result.caveats), result.failure_note)
+    scores = result.outcome.scores
     return _render_charts(
-        [partial(chart, result.outcome.scores) for chart in (ErrorChart, AnswersChart)],
+        [cross_validated_errors_chart(scores), cross_validated_answers_chart(scores)],
         FigureText(result.subject, result.setting, small_print),
         FigureOptions(Subject("crossval", "Cross-validation"), file_format, 2000, 900),
     )
@@ -92,7 +93,7 @@ def render_band(result: ValueResult, delta: float, file_format: str) -> bytes:
     outcome, *expectation = result.outcome(delta)
     setting = f"{result.setting('value')}, under the {result.model_title} model."
     return _render_charts(
-        [partial(BandChart, result.run, delta, result.column)],
+        [band_chart(result.run, delta, result.column)],
         FigureText("", outcome, joined(setting, *expectation, result.verdict)),
         FigureOptions(BAND, file_format, *usual_size(BAND)),
     )
@@ -110,18 +111,11 @@ def _compute_only(subject: Subject, workspace: Workspace) -> None:
         workspace.fitting.changed.connect(lambda: jobs.stop(workspace.tradeoff))
 
 
-def _render_charts(
-    makers: Sequence[Callable[[], Chart]], text: FigureText, options: FigureOptions
-) -> bytes:
-    """Return the file's bytes for charts side by side. They are made once Qt runs."""
+def _render_charts(charts: Sequence[Chart], text: FigureText, options: FigureOptions) -> bytes:
+    """Return the file's bytes for charts side by side."""
     _application = _start_qt()
-    charts, theme = [make() for make in makers], export_theme(options.dark)
-    size = QSize(options.width, options.height)
-    with closing(Page([chart.still(theme) for chart in charts], [text], size, theme)) as page:
-        figure = completed(STILL_FORMATS[options.format](page))
-    for chart in charts:
-        chart.deleteLater()
-    return figure
+    with closing(chart_page(charts, [text], options)) as page:
+        return completed(STILL_FORMATS[options.format](page))
 
 
 def _start_qt() -> QCoreApplication:

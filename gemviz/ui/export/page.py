@@ -14,12 +14,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
-from gemviz.state.captions import FigureText
+from gemviz.drawing.captions import FigureText
+from gemviz.drawing.marks import Entry, Pen
 from gemviz.ui.canvas.areas import FieldItem
 from gemviz.ui.canvas.picture import Picture
-from gemviz.ui.plots.chart import Chart
+from gemviz.ui.plots.chart import ChartView
 from gemviz.ui.plots.item import PlotItem, SlicedItem, keeps_shapes
-from gemviz.ui.plots.legend import Entry, Legend
+from gemviz.ui.plots.legend import Legend
 from gemviz.ui.plots.plot import PlainAxis, Plot
 from gemviz.ui.theme import DARK, LIGHT, Theme
 
@@ -167,7 +168,7 @@ TICK_LENGTH = 4
 
 def lay_out(plot: Plot, size: QSizeF) -> None:
     plot.resetTransform()
-    plot.grid.layout.setRowSpacing(0, LEGEND_GAP if isinstance(plot, Chart) else 0)
+    plot.grid.layout.setRowSpacing(0, LEGEND_GAP if isinstance(plot, ChartView) else 0)
     line = QFontMetricsF(plot.theme.font).height()
     plot.x_axis.setHeight(2 * line + 2 * NAME_GAP)
     scrap = QImage(1, 1, QImage.Format.Format_RGB32)
@@ -230,7 +231,7 @@ def _print_ticks(axis: PlainAxis, painter: QPainter, theme: Theme) -> None:
     painter.setPen(QColor(theme.muted))
     for area, alignment, text in labels:
         painter.drawText(area, int(alignment), text)
-    pen = theme.pen(theme.muted)
+    pen = theme.pen(Pen("muted"))
     pen.setCapStyle(Qt.PenCapStyle.SquareCap)
     lines = _lines_of(axis, [start for _, start, end in ticks if start != end])
     painter.save()

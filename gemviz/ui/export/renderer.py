@@ -11,17 +11,8 @@ from PySide6.QtGui import QImage
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
-from gemviz.errors import FigureError
-from gemviz.model.work import Work, in_thread, reporting
-from gemviz.state import figures as subjects
-from gemviz.state.animations import (
-    Shot,
-    construction_shots,
-    histogram_shots,
-    replay_shots,
-    sweep_shots,
-)
-from gemviz.state.captions import (
+from gemviz.drawing import figures as subjects
+from gemviz.drawing.captions import (
     FigureText,
     classes_text,
     law_text,
@@ -29,18 +20,27 @@ from gemviz.state.captions import (
     tcm_text,
     tradeoff_text,
 )
-from gemviz.state.construction import why_no_construction
-from gemviz.state.figures import FigureOptions, Subject
-from gemviz.state.scene import NewPoint, Scene
-from gemviz.state.viewport import Extent
+from gemviz.drawing.charts.trials import growing_histogram_chart
+from gemviz.drawing.figures import FigureOptions, Subject
+from gemviz.drawing.geometry import Extent
+from gemviz.drawing.layers import NewPoint
+from gemviz.drawing.marks import Chart
+from gemviz.drawing.scenes import Scene, legend_of, why_no_construction
+from gemviz.drawing.storyboard import (
+    Shot,
+    construction_shots,
+    histogram_shots,
+    replay_shots,
+    sweep_shots,
+)
+from gemviz.errors import FigureError
+from gemviz.model.work import Work, in_thread, reporting
+from gemviz.state.charts import chart_for_figure, run_with_classes
 from gemviz.state.workspace import Workspace
-from gemviz.ui.canvas.looks import key_of
 from gemviz.ui.canvas.picture import Picture
-from gemviz.ui.charts.classes import run_with_classes
 from gemviz.ui.export.formats import STILL_FORMATS, picture_of
-from gemviz.ui.export.histogram import GrowingHistogram
 from gemviz.ui.export.page import Page, export_theme
-from gemviz.ui.plots.chart import Chart
+from gemviz.ui.plots.chart import ChartView
 
 CHANGED = "The data or the settings changed before the figure was ready. Please ask for it again."
 NO_REGIONS = "There are no regions to show yet. Add or open some points, or move the k slider."
@@ -49,7 +49,7 @@ NO_TRIALS = "There are no trials to show. Choose Validate > Run Monte Carlo firs
 REPLAY_MAP_CELL = 2.0
 
 
-class Frame(NamedTuple):
+class FilmFrame(NamedTuple):
     """`show` puts it on the plot of its film's page."""
 
     show: Callable[[], None]
@@ -59,9 +59,9 @@ class Frame(NamedTuple):
 
 class Film(NamedTuple):
     page: Page
-    frames: list[Frame]
+    frames: list[FilmFrame]
 
-    def turn_to(self, frame: Frame) -> Page:
+    def turn_to(self, frame: FilmFrame) -> Page:
         frame.show()
         self.page.text = frame.text
         return self.page
@@ -70,9 +70,8 @@ class Film(NamedTuple):
 class FigureRenderer:
     """All methods raise `FigureError` if there is nothing to show."""
 
-    def __init__(self, workspace: Workspace, chart_of: Callable[[Subject], Chart]) -> None:
-        """`chart_of` gives the workspace's chart of a subject, whether on show or not."""
-        self._workspace, self._chart_of = workspace, chart_of
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
 
     def usual_size(self, subject: Subject) -> tuple[int, int]:
         return subjects.usual_size(subject, two_canvases=bool(self._workspace.display.scene.beside))
@@ -105,8 +104,8 @@ class FigureRenderer:
             shared = scenes if scene.beside else ()
             return canvas_page(scenes, [_as_asked(text, options)], extent, options, shared)
         text = _as_asked((yield from self._chart_text(options.subject)), options)
-        chart = self._chart_of(options.subject).still(export_theme(options.dark))
-        return _chart_page(chart, [text], options)
+        chart = chart_for_figure(workspace, options.subject)
+        return chart_page([chart], [text], options)
 
     def _gif(self, options: FigureOptions) -> Work[bytes]:
         from gemviz.ui.export.gif import GifWriter
@@ -139,22 +138,28 @@ class FigureRenderer:
             page.plots[0].show_scene(_bare(shot.scene()))
 
         pairs = zip(shots, texts, strict=True)
-        return Film(page, [Frame(partial(show, shot), text, shot.seconds) for shot, text in pairs])
+        return Film(
+            page, [FilmFrame(partial(show, shot), text, shot.seconds) for shot, text in pairs]
+        )
 
     def _histogram_film(self, options: FigureOptions) -> Work[Film]:
         workspace = self._workspace
         yield from self._wait_for(workspace.monte_carlo)
         if not (runs := workspace.monte_carlo.with_trials):
             raise FigureError(NO_TRIALS)
-        recipe, theme = workspace.document.recipe, export_theme(options.dark)
-        chart = GrowingHistogram(runs, recipe, workspace.law_view.options, theme)
+        recipe = workspace.document.recipe
+        chart_after = partial(growing_histogram_chart, runs, recipe, workspace.law_view.options)
         whole = law_text(None, recipe, runs, workspace.monte_carlo.outdated)
         shots = histogram_shots(max(len(run.trials) for run in runs), whole)
-        frames = [
-            Frame(partial(chart.show_first, trials), _as_asked(text, options), seconds)
-            for trials, text, seconds in shots
-        ]
-        return Film(_chart_page(chart, [frame.text for frame in frames], options), frames)
+        texts = [_as_asked(shot.text, options) for shot in shots]
+        page = chart_page([chart_after(shots[-1].trials)], texts, options)
+
+        def show(trials: int) -> None:
+            page.plots[0].show_chart(chart_after(trials))
+
+        pairs = zip(shots, texts, strict=True)
+        frames = [FilmFrame(partial(show, shot.trials), text, shot.seconds) for shot, text in pairs]
+        return Film(page, frames)
 
     def _shots(self, subject: Subject) -> Work[list[Shot]]:
         if subject == subjects.REPLAY:
@@ -164,8 +169,10 @@ class FigureRenderer:
         fitting = self._workspace.fitting.another_fitting()
         if subject == subjects.SWEEP and fitting:
             return (yield from sweep_shots(fitting, result.recipe))
-        if problem := why_no_construction(result) or NO_REGIONS * (not result.fit.regions):
+        if problem := why_no_construction(result):
             raise FigureError(problem)
+        if not result.fit.regions:
+            raise FigureError(NO_REGIONS)
         return (yield from construction_shots(result))
 
     def _chart_text(self, subject: Subject) -> Work[FigureText]:
@@ -220,10 +227,17 @@ def _as_asked(text: FigureText, options: FigureOptions) -> FigureText:
     return text if options.caption else text.without_caption()
 
 
-def _chart_page(chart: Chart, texts: Sequence[FigureText], options: FigureOptions) -> Page:
-    if not options.legend:
-        chart.grid.removeItem(chart.legend)
-    return Page([chart], texts, QSize(options.width, options.height), chart.theme)
+def chart_page(
+    charts: Sequence[Chart], texts: Sequence[FigureText], options: FigureOptions
+) -> Page:
+    theme = export_theme(options.dark)
+    views = [ChartView(options.subject.title) for _ in charts]
+    for view, chart in zip(views, charts, strict=True):
+        view.use_theme(theme)
+        view.show_chart(chart)
+        if not options.legend:
+            view.grid.removeItem(view.legend)
+    return Page(views, texts, QSize(options.width, options.height), theme)
 
 
 def canvas_page(
@@ -244,7 +258,7 @@ def canvas_page(
         texts,
         QSize(options.width, options.height),
         theme,
-        key=key_of(sharing_a_legend, theme) if options.legend else (),
+        key=legend_of(sharing_a_legend) if options.legend else (),
         map_cell=REPLAY_MAP_CELL if options.subject == subjects.REPLAY else None,
     )
 

@@ -11,15 +11,13 @@ from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPdfWriter, QTextDocument
 
 from gemviz.analysis.report import Report
+from gemviz.drawing.captions import FigureText, without_flags
+from gemviz.drawing.figures import CANVAS, FigureOptions
+from gemviz.drawing.geometry import Extent
+from gemviz.drawing.palette import LIGHT, MOST_CLASSES
+from gemviz.drawing.scenes import fitted_scene
 from gemviz.model.data.encoding import MOST_VIEWED
 from gemviz.model.work import Work
-from gemviz.state.captions import FigureText
-from gemviz.state.figures import CANVAS, FigureOptions
-from gemviz.state.loading import MOST_CLASSES
-from gemviz.state.messages import without_flags
-from gemviz.state.palette import LIGHT
-from gemviz.state.scene import fitted_scene
-from gemviz.state.viewport import Extent
 from gemviz.ui.export.formats import new_pdf
 from gemviz.ui.export.page import export_theme, sized
 from gemviz.ui.export.renderer import canvas_page

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
-from gemviz.state.display import Tab
+from gemviz.state.document.display import Tab
 from gemviz.state.workspace import Workspace
 from gemviz.ui.panels.guarantee import GuaranteePanel
 from gemviz.ui.panels.monte_carlo import MonteCarloPanel

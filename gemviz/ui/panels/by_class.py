@@ -5,10 +5,11 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from gemviz.analysis.fit import FitResult
+from gemviz.drawing.marks import class_symbol
+from gemviz.drawing.palette import MOST_CLASSES
 from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE, overall_lines
 from gemviz.model.wording import joined
-from gemviz.state.loading import MOST_CLASSES
-from gemviz.ui.canvas.symbols import class_symbol
+from gemviz.ui.plots.painter import paint_symbol
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import Text
 
@@ -58,7 +59,7 @@ class ByClass(QWidget):
             for label, promise in enumerate(self.promises):
                 if promise.isVisible():
                     centre = QPointF(8, promise.y() + promise.height() / 2)
-                    class_symbol(label, theme, 10).draw(painter, centre)
+                    paint_symbol(painter, class_symbol(label, 10), centre, theme)
 
 
 def _overall(result: FitResult) -> str:

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from gemviz.analysis.fit import shortfall
-from gemviz.state.document import Document
+from gemviz.state.document.document import Document
 from gemviz.ui.class_risks import ABOUT_CLASS_RISKS, ClassRisks
 from gemviz.ui.widgets import (
     check_box,

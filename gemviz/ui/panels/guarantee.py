@@ -15,18 +15,18 @@ from PySide6.QtWidgets import (
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.new_points import COUNT
+from gemviz.drawing.captions import about_classes
 from gemviz.model.methods.registry import other_methods
 from gemviz.model.statements.caveats import ORDER, Effect
 from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE
 from gemviz.model.wording import counted, joined
-from gemviz.state.captions import about_classes
-from gemviz.state.rival import CHOOSING
+from gemviz.state.charts import ComparisonChart, PromiseChart, TradeoffChart
+from gemviz.state.guarantee.comparison import ABOUT_COMPARING, CHOOSING
 from gemviz.state.workspace import Workspace
-from gemviz.ui.charts.promise import OutcomeBar, PromiseChart
-from gemviz.ui.charts.rivals import ABOUT_COMPARING, RivalsChart
-from gemviz.ui.charts.tradeoff import TradeoffChart
 from gemviz.ui.panels.by_class import ByClass
 from gemviz.ui.panels.goal import GoalControls
+from gemviz.ui.panels.outcome_bar import OutcomeBar
+from gemviz.ui.plots.chart import LiveChartView
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import (
     Text,
@@ -61,15 +61,18 @@ class GuaranteePanel(QWidget):
         self.try_points = main_button(f"Try {COUNT:,} new points", ABOUT_TRYING, self._try_out.draw)
         self.clear = text_button("Remove", "Remove the new points (Esc)", self._try_out.clear)
         self.truth = check_box("Truth", ABOUT_TRUTH, self._try_out.show_truth)
-        self.law_chart = PromiseChart(workspace)
-        self.tradeoff_chart = TradeoffChart(workspace)
-        self._rival = workspace.rival
-        self.compare = check_box("Compare", ABOUT_COMPARING, self._rival.show)
+        self.law_chart = LiveChartView(PromiseChart(workspace))
+        self.tradeoff_chart = LiveChartView(TradeoffChart(workspace))
+        self._comparison = workspace.comparison
+        self.compare = check_box("Compare", ABOUT_COMPARING, self._comparison.show)
         self.compare_with = described(QComboBox(), "Compare with", "The method to compare with")
         self.compare_with.activated.connect(
-            lambda: self._rival.pick(self.compare_with.currentData())
+            lambda: self._comparison.pick(self.compare_with.currentData())
         )
-        self.rivals_chart, self.choosing = RivalsChart(workspace), Text(lines=2, muted=True)
+        self.comparison_chart, self.choosing = (
+            LiveChartView(ComparisonChart(workspace)),
+            Text(lines=2, muted=True),
+        )
         self.choosing.setText(CHOOSING)
         self.choosing.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.goal = GoalControls(workspace.document)
@@ -108,7 +111,7 @@ class GuaranteePanel(QWidget):
         layout.addWidget(self.compare_with)
         layout.addSpacing(8)
         layout.addWidget(self.law_chart, stretch=7)
-        layout.addWidget(self.rivals_chart, stretch=7)
+        layout.addWidget(self.comparison_chart, stretch=7)
         layout.addWidget(self.choosing)
         layout.addSpacing(4)
         layout.addWidget(self._lower, stretch=5)
@@ -117,7 +120,7 @@ class GuaranteePanel(QWidget):
 
         self._live.changed.connect(self._show)
         self._try_out.changed.connect(self._show)
-        self._rival.changed.connect(self._follow_rival)
+        self._comparison.changed.connect(self._follow_rival)
         self._arrange()
         self._list_other_methods()
 
@@ -126,18 +129,18 @@ class GuaranteePanel(QWidget):
         self._arrange()
 
     def _follow_rival(self) -> None:
-        if self._comparing != self._rival.on:
+        if self._comparing != self._comparison.on:
             self._arrange()
         self._list_other_methods()
 
     def _list_other_methods(self) -> None:
         """Offer a choice, if there is more than one method to compare with."""
         others = other_methods(self._document.recipe.method)
-        self.compare_with.setVisible(self._rival.on and len(others) > 1)
+        self.compare_with.setVisible(self._comparison.on and len(others) > 1)
         self.compare_with.clear()
         for method in others:
             self.compare_with.addItem(f"Compare with {method.title}", method.name)
-        self.compare_with.setCurrentIndex(self.compare_with.findData(self._rival.method.name))
+        self.compare_with.setCurrentIndex(self.compare_with.findData(self._comparison.method.name))
 
     def _unfold(self, button: QToolButton) -> None:
         """Only one of the two is open at a time."""
@@ -149,12 +152,12 @@ class GuaranteePanel(QWidget):
     def _arrange(self) -> None:
         by_class, usual = self.by_class.isChecked(), not self._presenting
         self._lower.setCurrentWidget(self.goal if self.options.isChecked() else self.tradeoff_chart)
-        comparing = self._comparing = self._rival.on
+        comparing = self._comparing = self._comparison.on
         self.compare.setChecked(comparing)
         with_lower = usual and not by_class and (self.options.isChecked() or not comparing)
         wanted: dict[QWidget, bool] = {self.certificate: by_class, self._lower: with_lower}
         wanted |= {self.law_chart: not (by_class or comparing)}
-        wanted |= {self.rivals_chart: comparing and not by_class}
+        wanted |= {self.comparison_chart: comparing and not by_class}
         wanted |= dict.fromkeys((self.options, self.details, self.truth, self.compare), usual)
         wanted |= {self.by_class: usual or by_class}
         # Hiding before showing keeps the window from growing for a moment.
@@ -171,7 +174,7 @@ class GuaranteePanel(QWidget):
         self.truth.setEnabled(self._document.points.known_population is not None)
         self.truth.setChecked(self._try_out.with_truth)
         self.caveats.show_of(result)
-        self.choosing.setVisible(self._rival.on and not self._rival.is_covered)
+        self.choosing.setVisible(self._comparison.on and not self._comparison.is_covered)
         if self.by_class.isChecked():
             self.certificate.show_of(result)
         self._show_classes(result)

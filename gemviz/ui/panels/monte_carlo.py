@@ -1,17 +1,33 @@
 """Many samples, one error each, piling up under the law."""
 
-from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QStackedWidget, QVBoxLayout, QWidget
 
+from gemviz.analysis.validate import UNLIKE_POPULATIONS
+from gemviz.drawing.charts.trials import ABOUT_BY_CLASS
+from gemviz.model.data.population import Population
 from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.validation.verdict import FALSE_ALARM
 from gemviz.model.wording import joined
-from gemviz.state.verdict_text import verdict_text
+from gemviz.state.charts import ClassErrorsChart, HistogramChart, MechanismChart
+from gemviz.state.document.sampler import thumbnail_points
+from gemviz.state.monte_carlo.verdict_text import verdict_text
 from gemviz.state.workspace import Workspace
-from gemviz.ui.charts.classes import ABOUT_BY_CLASS, ClassErrorsChart
-from gemviz.ui.charts.comparison import Comparison
-from gemviz.ui.charts.law import LawChart
 from gemviz.ui.dialogs.sampling import TrialsDialog
-from gemviz.ui.widgets import Badge, Text, check_box, disclosure, main_button, row_of, text_button
+from gemviz.ui.plots.chart import LiveChartView
+from gemviz.ui.plots.painter import paint_thumbnail
+from gemviz.ui.theme import Theme
+from gemviz.ui.widgets import (
+    Badge,
+    Text,
+    check_box,
+    described,
+    disclosure,
+    main_button,
+    row_of,
+    text_button,
+)
 
 ABOUT_VERDICT = (
     "p is the chance that errors which truly follow the law fit it this badly. Any value from 0 "
@@ -44,9 +60,9 @@ class MonteCarloPanel(QWidget):
         self.one_more = text_button("One more trial", "Show it on the canvas (T)", viewer.one_more)
         self.skip = text_button("Skip", "Show all the trials at once", viewer.skip)
         self.back = text_button("My points", "Stop showing the trial (Esc)", viewer.leave)
-        self.law_chart = LawChart(workspace)
-        self.comparison = Comparison(workspace)
-        self.class_chart = ClassErrorsChart(workspace)
+        self.law_chart = LiveChartView(HistogramChart(workspace))
+        self.comparison = ComparedMechanisms(workspace)
+        self.class_chart = LiveChartView(ClassErrorsChart(workspace))
         self._charts = QStackedWidget()
         self._charts.addWidget(self.class_chart)
         self._charts.addWidget(self.law_chart)
@@ -126,11 +142,11 @@ class MonteCarloPanel(QWidget):
         apart = monte_carlo.comparing and not self.overlay.isChecked()
         of_gem = bool(runs) and not runs[-1].is_interval
         # The slow start builds the histogram.
-        by_class = style.by_class and of_gem and not viewer.slow_start
+        by_class = style.by_class and of_gem and not viewer.first_trials
         usual = self.comparison if apart else self.law_chart
         self._charts.setCurrentWidget(self.class_chart if by_class else usual)
         # Hiding one before showing the other keeps the row from widening for a moment.
-        wanted = self.skip if viewer.slow_start else None if viewer.index is None else self.back
+        wanted = self.skip if viewer.first_trials else None if viewer.index is None else self.back
         for button in sorted((self.skip, self.back), key=lambda button: button is wanted):
             button.setVisible(button is wanted)
 
@@ -154,3 +170,56 @@ class MonteCarloPanel(QWidget):
         self.overlay.setEnabled(monte_carlo.comparing)
         self.keep.setEnabled(of_gem and monte_carlo.current is not None)
         self.clear.setEnabled(bool(runs))
+
+
+class SamplePicture(QWidget):
+    def __init__(self, population: Population) -> None:
+        super().__init__()
+        described(self, population.mechanism.title, "What this mechanism's points look like.")
+        self.points = thumbnail_points(population)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_thumbnail(painter, QRectF(self.rect()), self.points, Theme.of(self))
+
+
+class SmallChartView(LiveChartView):
+    def minimumSizeHint(self) -> QSize:
+        return QSize(100, 5 * self.fontMetrics().height())
+
+    def restyle(self) -> None:
+        super().restyle()
+        # An axis without a name would leave no room for the other's first label.
+        self.y_axis.setWidth(10 * self.theme.scale)
+
+
+class ComparedMechanisms(QWidget):
+    """Each data set as a picture above its histogram."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._monte_carlo = workspace.monte_carlo
+        self.pictures = [SamplePicture(population) for population in UNLIKE_POPULATIONS]
+        self.titles = [Text(bold=True) for _ in self.pictures]
+        self.charts = [
+            SmallChartView(MechanismChart(workspace, position))
+            for position in range(len(self.pictures))
+        ]
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(0)
+        for column, title in enumerate(self.titles):
+            title.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            grid.addWidget(title, 0, column)
+            grid.addWidget(self.pictures[column], 1, column)
+            grid.addWidget(self.charts[column], 2, column)
+            grid.setColumnStretch(column, 1)
+        grid.setRowStretch(1, 2)
+        grid.setRowStretch(2, 3)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for title, run in zip(self.titles, self._monte_carlo.runs, strict=False):
+            title.setText(run.title)

@@ -4,17 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QSlider, QStackedWidget, QVBoxLayout, QWidget
 
 from gemviz.analysis.replay import QUIET_SO_FAR
+from gemviz.drawing.charts.online import ABOUT_MARTINGALE, RUN_CHARTS
 from gemviz.model.tcm.measures import MEASURES
-from gemviz.state.replay import SPEEDS, Backdrop
+from gemviz.state.charts import StrangenessChart, TcmChart
+from gemviz.state.online.replay import SPEEDS, Backdrop
 from gemviz.state.workspace import Workspace
-from gemviz.ui.charts.online import (
-    ABOUT_MARTINGALE,
-    CountsChart,
-    MartingaleChart,
-    PValuesChart,
-    RatesChart,
-)
-from gemviz.ui.charts.strangeness import StrangenessChart
+from gemviz.ui.plots.chart import LiveChartView
 from gemviz.ui.widgets import (
     Strip,
     Text,
@@ -227,19 +222,13 @@ class OnlinePanel(QWidget):
         self._presenting = False
         self.transport = Transport(workspace)
         self.readout = StepReadout(workspace)
-        self.strangeness = StrangenessChart(workspace)
+        self.strangeness = LiveChartView(StrangenessChart(workspace))
         self.choices, self.form = MainChoices(workspace), OnlineForm(workspace)
-        self.counts, self.martingale = CountsChart(workspace), MartingaleChart(workspace)
-        self.rates, self.p_values = RatesChart(workspace), PValuesChart(workspace)
+        self.charts = {kind.name: LiveChartView(TcmChart(workspace, kind)) for kind in RUN_CHARTS}
         self.chooser = _narrow(described(QComboBox(), "Chart", "Which chart to show"))
         self._pages = QStackedWidget()
-        for title, chart in (
-            ("Errors, step by step", self.counts),
-            ("Evidence against a random order", self.martingale),
-            ("Outcomes at every δ", self.rates),
-            ("The true labels' p-values", self.p_values),
-        ):
-            self.chooser.addItem(title)
+        for chart in self.charts.values():
+            self.chooser.addItem(chart.live.title)
             self._pages.addWidget(chart)
         self._run_charts = self._pages.count()
         self._pages.addWidget(self.form)
@@ -263,7 +252,7 @@ class OnlinePanel(QWidget):
         layout.addWidget(self._pages, stretch=1)
         layout.addWidget(self.notice)
         self.chooser.currentIndexChanged.connect(self._choose)
-        self.transport.alarm.clicked.connect(lambda: self.show_chart(self.martingale))
+        self.transport.alarm.clicked.connect(lambda: self.show_chart(self.charts["martingale"]))
         self._tcm.changed.connect(self._show)
         for source in (self._choices, self._lessons, self._replay.playhead):
             source.changed.connect(self._show)
@@ -308,7 +297,7 @@ class OnlinePanel(QWidget):
         self.strangeness.setVisible(not (self._presenting and of_the_run))
         self._pages.setVisible(of_the_run)
         self._pages.setCurrentIndex(self._run_charts if self.options.isChecked() else index)
-        self.excess.setEnabled(self._pages.currentWidget() is self.counts)
+        self.excess.setEnabled(self._pages.currentWidget() is self.charts["counts"])
 
     def _shuffle(self) -> None:
         settings = self._choices.options

@@ -1,160 +1,45 @@
-"""A chart: curves, dots and areas in the data's coordinates, under a legend."""
+"""The widgets that show a chart: one that is given it, and one that follows a workspace."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
 
-import numpy as np
 import pyqtgraph as pg
-from numpy.typing import ArrayLike
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QShowEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QGraphicsItem
 
-from gemviz.model.arrays import Floats, Ints
-from gemviz.model.methods.gem.outline import Frame
-from gemviz.ui.plots.item import PlotItem, polygon
-from gemviz.ui.plots.legend import Entry, Legend
+from gemviz.drawing.marks import Chart, Mark, note_chart
+from gemviz.state.charts import LiveChart
+from gemviz.ui.plots.item import PlotItem
+from gemviz.ui.plots.legend import Legend
+from gemviz.ui.plots.painter import paint_marks
 from gemviz.ui.plots.plot import Plot
-from gemviz.ui.theme import Theme
-
-# Qt slows down and loses precision on coordinates far outside the picture.
-FURTHEST_PIXEL = 1e4
 
 
-class Figure(Protocol):
-    def draw(self, painter: QPainter, frame: Frame) -> None: ...
-
-
-def _pixels(x: ArrayLike, y: ArrayLike, frame: Frame) -> Floats:
-    places = np.column_stack(np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float)))
-    return frame.to_pixels(places).clip(-FURTHEST_PIXEL, FURTHEST_PIXEL)
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
-    x: ArrayLike
-    y: ArrayLike
-    pen: QPen
-
-    def draw(self, painter: QPainter, frame: Frame) -> None:
-        painter.setPen(self.pen)
-        painter.drawPolyline(polygon(_pixels(self.x, self.y, frame)))
-
-
-@dataclass(frozen=True, eq=False)
-class Dots:
-    """Marks the measured places of a curve that is drawn with `pen`."""
-
-    x: ArrayLike
-    y: ArrayLike
-    pen: QPen
-
-    def draw(self, painter: QPainter, frame: Frame) -> None:
-        radius = 1.6 * self.pen.widthF()
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(self.pen.color())
-        for centre in _pixels(self.x, self.y, frame).tolist():
-            painter.drawEllipse(QPointF(*centre), radius, radius)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-
-
-@dataclass(frozen=True, eq=False)
-class Area:
-    """The band between `low` and `high` over `x`."""
-
-    x: ArrayLike
-    low: ArrayLike
-    high: ArrayLike
-    colour: QColor
-
-    def draw(self, painter: QPainter, frame: Frame) -> None:
-        edges = _pixels(self.x, self.high, frame), _pixels(self.x, self.low, frame)[::-1]
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(self.colour)
-        painter.drawPolygon(polygon(np.concatenate(edges)))
-
-
-@dataclass(frozen=True, eq=False)
-class Upright:
-    """A line from the bottom of the chart to its top."""
-
-    x: float
-    pen: QPen
-
-    def draw(self, painter: QPainter, frame: Frame) -> None:
-        x = float(_pixels(self.x, 0, frame)[0, 0])
-        painter.setPen(self.pen)
-        painter.drawLine(QLineF(x, 0, x, frame.height))
-
-
-@dataclass(frozen=True, eq=False)
-class Note:
-    """Words in the middle of a chart."""
-
-    text: str
-    theme: Theme
-
-    def draw(self, painter: QPainter, frame: Frame) -> None:
-        margin = 0.06 * frame.width
-        area = QRectF(margin, 0, frame.width - 2 * margin, frame.height)
-        painter.setFont(self.theme.font)
-        painter.setPen(QColor(self.theme.ink))
-        painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.text)
-
-
-@dataclass(frozen=True, eq=False)
-class Trace:
-    """A long series over the steps 1, 2, …, cut down to its extremes in each pixel column."""
-
-    y: Floats | Ints
-    pen: QPen
-
-    def draw(self, painter: QPainter, frame: Frame) -> None:
-        x, y = np.arange(1, len(self.y) + 1), self.y
-        if len(y) > 2 * frame.width and (y[1:] >= y[:-1]).all():
-            # A running count has no extremes to miss.
-            kept = np.linspace(0, len(y) - 1, int(frame.width / 2) + 2).astype(np.intp)
-            x, y = x[kept], y[kept]
-        elif len(y) > 2 * frame.width:
-            starts = np.linspace(0, len(y), int(frame.width), endpoint=False).astype(np.intp)
-            extremes = np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
-            x, y = x[starts].repeat(2), np.column_stack(extremes).ravel()
-        # Qt strokes a jagged polyline in quadratic time, but separate segments in linear time.
-        pen = QPen(self.pen)
-        pen.setCapStyle(Qt.PenCapStyle.SquareCap)
-        painter.setPen(pen)
-        corners = _pixels(x, y, frame)
-        painter.drawLines(
-            [QLineF(*ends) for ends in np.hstack((corners[:-1], corners[1:])).tolist()]
-        )
-
-
-class FigureItem(PlotItem):
+class MarksItem(PlotItem):
     def __init__(self, box: pg.ViewBox, depth: int) -> None:
         super().__init__(box, depth)
-        self.figures: Sequence[Figure] = ()
+        self.marks: Sequence[Mark] = ()
 
-    def show_figures(self, figures: Sequence[Figure]) -> None:
-        self.figures = figures
+    def show_marks(self, marks: Sequence[Mark]) -> None:
+        self.marks = marks
         self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for figure in self.figures:
-            figure.draw(painter, self.frame)
+        paint_marks(painter, self.marks, self.frame, self.theme)
 
 
-class Chart(Plot):
-    """Subclasses override `draw`. What moves often goes in `markers`, over the kept `curves`."""
+class ChartView(Plot):
+    """The picture of the chart's own marks is kept, so that `markers` over it move cheaply."""
 
-    def __init__(self, name: str, explanation: str, x_suffix: str = "", y_suffix: str = "") -> None:
-        super().__init__(name, explanation, x_suffix, y_suffix)
-        self._stale = True
-        self.curves, self.markers = FigureItem(self.box, 1), FigureItem(self.box, 2)
-        self.curves.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+    def __init__(self, name: str, explanation: str = "") -> None:
+        super().__init__(name, explanation)
+        self.chart = note_chart("")
+        self._kept = MarksItem(self.box, depth=1)
+        self._kept.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.markers = MarksItem(self.box, depth=2)
         self.legend = Legend(column=False)
         self.grid.addItem(self.legend, 0, 0, 1, 2)
+        self.restyle()
 
     def sizeHint(self) -> QSize:
         """Ask for little: a chart takes whatever room is left over."""
@@ -165,59 +50,63 @@ class Chart(Plot):
 
     def restyle(self) -> None:
         super().restyle()
-        self.redraw()
+        self._kept.restyle(self.theme)
+        self.markers.restyle(self.theme)
+        self.legend.show_entries(self.chart.legend, self.theme)
 
-    def redraw(self) -> None:
-        """Draw now or, while hidden, when next shown."""
-        self._stale = not self.isVisible()
-        if not self._stale:
-            self.draw()
+    def show_chart(self, chart: Chart) -> None:
+        self.chart = chart
+        for item, axis in ((self.x_axis, chart.x), (self.y_axis, chart.y)):
+            item.setVisible(chart.has_axes)
+            item.label_like(axis)
+        self.name_axes(chart.x.name, chart.y.name)
+        self._kept.show_marks(chart.marks)
+        self.legend.show_entries(chart.legend, self.theme)
+        x_range, y_range = [chart.x.low, chart.x.high], [chart.y.low, chart.y.high]
+        if [x_range, y_range] != self.box.viewRange():
+            self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
+
+
+class LiveChartView(ChartView):
+    """While it is hidden, it draws nothing."""
+
+    def __init__(self, live: LiveChart) -> None:
+        super().__init__(live.title, live.explanation)
+        self.live = live
+        self._drawn_for: object = None
+        for signal in live.follows:
+            signal.connect(self._follow)
+        for signal in live.markers_follow:
+            signal.connect(self._move_markers)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if self._stale:
-            self.redraw()
+        self._follow()
 
-    def draw(self) -> None:
-        """Show the current state in the current theme."""
-        raise NotImplementedError
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.live.mouse and event.buttons() & Qt.MouseButton.LeftButton:
+            self.live.pick(self.place_of(event.position()).x())
 
-    def still(self, theme: Theme) -> "Chart":
-        """Return a copy in another theme that shows the present state, and follows no changes."""
-        copy = _Still(self.accessibleName(), "")
-        copy.use_theme(theme)
-        own, self.theme = self.theme, theme
-        try:
-            self.draw()
-            copy.x_axis.imitate(self.x_axis)
-            copy.y_axis.imitate(self.y_axis)
-            copy.name_axes(*self.axis_names)
-            copy.show_chart(self.curves.figures, self.legend.entries, *self.box.viewRange())
-            copy.markers.show_figures(self.markers.figures)
-        finally:
-            self.theme = own
-            self.draw()
-        return copy
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
 
-    def show_chart(
-        self,
-        figures: Sequence[Figure],
-        key: Sequence[Entry],
-        x_range: tuple[float, float],
-        y_range: tuple[float, float],
-    ) -> None:
-        for axis in (self.x_axis, self.y_axis):
-            axis.setVisible(not any(isinstance(figure, Note) for figure in figures))
-        self.curves.show_figures(figures)
-        self.legend.show_entries(key, self.theme)
-        if [list(x_range), list(y_range)] != self.box.viewRange():
-            self.box.setRange(xRange=x_range, yRange=y_range, padding=0)
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if self.live.mouse == "drag":
+            self.mousePressEvent(event)
 
-    def show_note(self, text: str) -> None:
-        """Say why there is nothing to draw, in place of the axes."""
-        self.show_chart([Note(text, self.theme)], [], (0, 100), (0, 100))
+    def _follow(self, *_: object) -> None:
+        if not self.isVisible():
+            return
+        inputs = self.live.inputs()
+        if inputs != self._drawn_for:
+            self._drawn_for = inputs
+            self.show_chart(self.live.draw())
+            shapes = Qt.CursorShape
+            hand = shapes.PointingHandCursor if self.live.mouse else shapes.ArrowCursor
+            self.viewport().setCursor(hand)
+        self._move_markers()
 
-
-class _Still(Chart):
-    def draw(self) -> None:
-        """Keep what was given."""
+    def _move_markers(self, *_: object) -> None:
+        if self.isVisible():
+            self.markers.show_marks(self.live.markers(self.chart))

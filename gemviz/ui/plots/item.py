@@ -8,8 +8,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, QTimer
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPolygonF
 
+from gemviz.drawing.geometry import Frame
 from gemviz.model.arrays import Floats
-from gemviz.model.methods.gem.outline import Frame
 from gemviz.ui.theme import LIGHT, Theme
 
 

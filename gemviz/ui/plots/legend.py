@@ -1,46 +1,18 @@
 """A legend beside or above a plot, where it never hides the data."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsSceneHoverEvent
 
+from gemviz.drawing.marks import Entry
+from gemviz.ui.plots.painter import paint_swatch
 from gemviz.ui.theme import LIGHT, Theme
 from gemviz.ui.widgets import as_tooltip
 
-Swatch = Callable[[QPainter, QRectF], None]
-
 LONGEST_TEXT = 170
-
-
-class Entry(NamedTuple):
-    text: str
-    swatch: Swatch
-    explanation: str
-
-
-def line_swatch(pen: QPen) -> Swatch:
-    def paint(painter: QPainter, area: QRectF) -> None:
-        painter.setPen(pen)
-        painter.drawLine(QLineF(area.left(), area.center().y(), area.right(), area.center().y()))
-
-    return paint
-
-
-def dot_swatch(colour: str | QColor, size: float) -> Swatch:
-    def paint(painter: QPainter, area: QRectF) -> None:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
-        painter.drawEllipse(area.center(), size / 2, size / 2)
-
-    return paint
-
-
-def fill_swatch(colour: QColor | str) -> Swatch:
-    return lambda painter, area: painter.fillRect(area, QBrush(QColor(colour)))
 
 
 class Legend(pg.GraphicsWidget):
@@ -57,9 +29,7 @@ class Legend(pg.GraphicsWidget):
         self.geometryChanged.connect(self._arrange)
 
     def show_entries(self, entries: Sequence[Entry], theme: Theme) -> None:
-        """Swatches cannot be compared, so they must not change unless a text or the theme does."""
-        texts = [(entry.text, entry.explanation) for entry in entries]
-        if theme is not self._theme or texts != [(e.text, e.explanation) for e in self.entries]:
+        if theme is not self._theme or entries != self.entries:
             self.entries, self._theme = entries, theme
             self._arrange()
 
@@ -78,7 +48,8 @@ class Legend(pg.GraphicsWidget):
             height = line if self._large else 0.7 * line
             top = cell.center().y() - height / 2
             painter.save()
-            entry.swatch(painter, QRectF(cell.x(), top, self._swatch_width, height))
+            swatch = QRectF(cell.x(), top, self._swatch_width, height)
+            paint_swatch(painter, entry, swatch, self._theme)
             painter.restore()
             area = cell.adjusted(self._swatch_width + 0.35 * line, 0, 0, 0)
             painter.setPen(QColor(self._theme.ink))

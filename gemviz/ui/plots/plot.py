@@ -8,23 +8,19 @@ from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QSizePolicy
 
+from gemviz.drawing.marks import Axis, Pen
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import described
-
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class PlainAxis(pg.AxisItem):
     """One level of ticks, all labelled, with a suffix such as a percent sign."""
 
-    def __init__(self, orientation: str, suffix: str = "") -> None:
+    def __init__(self, orientation: str) -> None:
         self._name = ""
         self._least_room: int | None = None
         super().__init__(orientation, maxTickLength=4)
-        self._suffix = suffix
-        self.whole_numbers = False
-        # Whether the values are exponents of ten.
-        self.exponents = False
+        self._axis = Axis("", 0, 1)
         self.enableAutoSIPrefix(False)
         self.setStyle(tickAlpha=255)
 
@@ -44,16 +40,13 @@ class PlainAxis(pg.AxisItem):
                 self.setLabel(text, **self.labelStyle)
         super().resizeEvent(event)
 
-    def show_ticks(self, wanted: bool) -> None:
-        if wanted != self.style["showValues"]:
-            self.setStyle(showValues=wanted, tickLength=4 * wanted)
-
-    def imitate(self, other: "PlainAxis") -> None:
-        """Label values as `other` does."""
-        self._suffix, self.exponents = other._suffix, other.exponents
-        self.whole_numbers = other.whole_numbers
-        self.setTicks(other._tickLevels)
-        self.show_ticks(other.style["showValues"])
+    def label_like(self, axis: Axis) -> None:
+        """Take the ticks and labels that this axis asks for."""
+        before, self._axis = self._axis, axis
+        if axis.ticks != before.ticks:
+            self.setTicks([axis.ticks] if axis.ticks else None)
+        if axis.numbered != self.style["showValues"]:
+            self.setStyle(showValues=axis.numbered, tickLength=4 if axis.numbered else 0)
 
     def fit_then_only_grow(self) -> None:
         """Take the room that the next labels need, and give none back until called again."""
@@ -79,16 +72,11 @@ class PlainAxis(pg.AxisItem):
         # One label alone gives no scale, so crowd them a little if need be.
         usable = [s for s in steps if s <= roomy and math.floor(high / s) > math.ceil(low / s)]
         spacing = max(usable, default=roomy)
-        return [(max(spacing, 1) if self.whole_numbers else spacing, 0)]
+        return [(max(spacing, 1) if self._axis.whole_numbers else spacing, 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self.exponents:
-            return [
-                f"10{str(round(value)).translate(RAISED)}" if value else "1" for value in values
-            ]
         decimals = max(0, -math.floor(math.log10(spacing))) if spacing else 0
-        rounded = (round(value, decimals) + 0.0 for value in values)
-        return [f"{value:.12g}{self._suffix}".replace("-", "−") for value in rounded]
+        return [self._axis.label_at(round(value, decimals)) for value in values]
 
 
 class Plot(pg.GraphicsView):
@@ -97,7 +85,7 @@ class Plot(pg.GraphicsView):
     # Room for half of the last tick's label.
     right_margin = 18
 
-    def __init__(self, name: str, explanation: str, x_suffix: str = "", y_suffix: str = "") -> None:
+    def __init__(self, name: str, explanation: str) -> None:
         self._styled = False
         super().__init__()
         described(self, name, explanation)
@@ -105,7 +93,7 @@ class Plot(pg.GraphicsView):
         self.setAntialiasing(True)
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.box.disableAutoRange()
-        self.x_axis, self.y_axis = PlainAxis("bottom", x_suffix), PlainAxis("left", y_suffix)
+        self.x_axis, self.y_axis = PlainAxis("bottom"), PlainAxis("left")
         # A bare layout: pyqtgraph's PlotItem builds a large control panel that is never shown.
         self.grid = pg.GraphicsLayout()
         self.grid.setSpacing(0)
@@ -150,8 +138,8 @@ class Plot(pg.GraphicsView):
         )
         for axis in (self.x_axis, self.y_axis):
             # Axes are drawn without smoothing, where any fraction of a pixel becomes a whole one.
-            axis.setPen(theme.pen(theme.muted, round(theme.scale) / theme.scale))
-            axis.setTextPen(theme.pen(theme.muted))
+            axis.setPen(theme.pen(Pen("muted", round(theme.scale) / theme.scale)))
+            axis.setTextPen(theme.pen(Pen("muted")))
             axis.setTickFont(theme.font)
             # How far the first and last label may reach past the axis.
             axis.setStyle(hideOverlappingLabels=round((self.right_margin + 4) * theme.scale))

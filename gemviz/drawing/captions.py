@@ -1,0 +1,202 @@
+"""The words around an exported figure, which has to speak for itself away from the window."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from gemviz.analysis.fit import FitResult
+from gemviz.analysis.replay import TcmResult
+from gemviz.analysis.runs import Run
+from gemviz.drawing.layers import Regions
+from gemviz.drawing.scenes import Scene
+from gemviz.model.guarantee.law import ErrorLaw
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import Caveat, caveat_texts
+from gemviz.model.statements.guarantee import Guarantee, every_class
+from gemviz.model.validation.verdict import ABOUT_CONTROL
+from gemviz.model.wording import (
+    counted,
+    exact_percent,
+    joined,
+    listed,
+    percent_rounded_up,
+    rough_percent,
+)
+
+
+class FigureText(NamedTuple):
+    """A heading goes above the figure, and a statement below it with its small print.
+
+    `caveats` are short titles for the reservations that those words spell out.
+    """
+
+    heading: str = ""
+    statement: str = ""
+    small_print: str = ""
+    caveats: tuple[str, ...] = ()
+
+    @property
+    def paragraphs(self) -> tuple[str, str, str]:
+        return self.heading, self.statement, self.small_print
+
+    def without_caption(self) -> "FigureText":
+        """Keep only the caveats' titles, since no number is shown without them."""
+        titles = [*dict.fromkeys(self.caveats)]
+        lead = "Caveats" if len(titles) > 1 else "Caveat"
+        return FigureText(small_print=f"{lead}: {'; '.join(titles)}." if titles else "")
+
+
+class BoundedLaw(NamedTuple):
+    """A law with its bound. That of one class has the class's `label`, and a `name` for the key."""
+
+    law: ErrorLaw
+    bound: float
+    label: int | None = None
+    name: str = ""
+
+
+def caveat_titles(caveats: Iterable[Caveat]) -> tuple[str, ...]:
+    return tuple(c.title + (f" ({c.effect} guarantee)" if c.effect else "") for c in caveats)
+
+
+def scene_text(scene: Scene, caveats: Iterable[Caveat] = ()) -> FigureText:
+    """`caveats` are those of what the scene shows besides a fit."""
+    titles = caveat_titles(caveats)
+    scenes = scene.side_by_side
+    heading = ", beside ".join(each.caption for each in scenes)
+    sentences = [sentence for each in scenes for sentence in each.small_print]
+    if (result := scene.result) is None:
+        return FigureText(heading, small_print=_once_each(*sentences), caveats=titles)
+    statement, regions = result.statement, scene.layer(Regions)
+    if scene.beside:
+        statement = f"{result.recipe.method.title}: {statement}"
+    elif regions and regions.regions != result.fit.regions:
+        statement = result.statement_when_finished
+    small_print = _once_each(f"{result.setting}.", *result.small_print, *sentences)
+    return FigureText(heading, statement, small_print, (*caveat_titles(result.caveats), *titles))
+
+
+def law_text(
+    result: FitResult | None, recipe: Recipe, runs: Sequence[Run], outdated: bool
+) -> FigureText:
+    trials = [f"{run.title}: {counted(len(run.trials), 'trial')}." for run in runs]
+    if runs and runs[-1].is_interval:
+        return FigureText(small_print=trials[-1])
+    of_runs = [caveat for run in runs if run.trials for caveat in run.caveats(recipe)]
+    about_bound = f"The bound is for {exact_percent(recipe.confidence)} confidence."
+    if result and result.guarantee.withheld and not runs:
+        about_bound = ""
+    sentences = [
+        *(trials or ([f"{result.setting}."] if result else [])),
+        about_bound,
+        *(result.small_print if result else ()),
+        *caveat_texts(of_runs),
+        *["The points have changed since the last run."] * outdated,
+    ]
+    titles = (
+        *caveat_titles([*(result.caveats if result else ()), *of_runs]),
+        *(run.title for run in runs if run.experiment.shifted or run.experiment.source.caveat),
+        *["outdated trials"] * outdated,
+    )
+    return FigureText(small_print=_once_each(*sentences), caveats=titles)
+
+
+def classes_text(run: Run, recipe: Recipe) -> FigureText:
+    result = run.result(recipe)
+    caveats = run.caveats(recipe)
+    small_print = joined(
+        f"{result.setting}.",
+        ABOUT_CONTROL * run.experiment.shifted,
+        run.experiment.source.caveat,
+        *caveat_texts(caveats),
+    )
+    titles = [run.title] * bool(run.experiment.shifted or run.experiment.source.caveat)
+    return FigureText("", result.about_classes, small_print, (*caveat_titles(caveats), *titles))
+
+
+def tradeoff_text(result: FitResult) -> FigureText:
+    guarantee = result.guarantee
+    setting = f"The upright line marks {result.setting}."
+    if result.by_class:
+        setting = f"The curves are for one k for all classes, in place of {result.setting}."
+    about_bounds = f"The bounds are for {exact_percent(guarantee.confidence)} confidence."
+    if guarantee.withheld:
+        about_bounds = guarantee.statement
+    small_print = joined(setting, about_bounds, *result.small_print)
+    return FigureText(small_print=small_print, caveats=caveat_titles(result.caveats))
+
+
+def tcm_text(result: TcmResult, delta: float, seen: int) -> FigureText:
+    small_print = joined(*tcm_small_print(result, delta, seen))
+    return FigureText(small_print=small_print, caveats=caveat_titles(result.caveats))
+
+
+def tcm_small_print(result: TcmResult, delta: float, seen: int) -> tuple[str, ...]:
+    setting = (
+        f"TCM at δ = {exact_percent(delta)}, after {seen:,} of {len(result.points):,} points. "
+        f"Measure: {result.info.title}."
+    )
+    remarks = result.remarks(delta) if seen == len(result.points) else []
+    return (setting, *caveat_texts(result.caveats), *remarks)
+
+
+def _once_each(*sentences: str) -> str:
+    return joined(*dict.fromkeys(sentences))
+
+
+def brief_promise(fit: FitResult) -> str:
+    """Say briefly what holds of a fit, with the titles of its caveats."""
+    guarantee = fit.guarantee
+    no_answer = f"No answer: {rough_percent(fit.unknown_points)}."
+    if guarantee.withheld:
+        return f"{no_guarantee(guarantee)}. {no_answer}"
+    titles = "; ".join(caveat_titles(fit.caveats))
+    return joined(
+        f"{guarantee.limit} wrong ({exact_percent(guarantee.confidence)} confidence).",
+        fit.class_warning,
+        titles and f"Caveats: {titles}.",
+        no_answer,
+    )
+
+
+def no_guarantee(guarantee: Guarantee) -> str:
+    """Give the few words that stand in the place of a bound that is withheld."""
+    return f"no guarantee, since {listed(guarantee.withheld)}"
+
+
+def why_withheld(result: FitResult) -> str:
+    """Give the reasons in full, with what can be done about them."""
+    reasons = [caveat for caveat in result.caveats if caveat.effect == "withheld"]
+    return joined(*caveat_texts(reasons))
+
+
+def about_classes(result: FitResult) -> str:
+    """Say what the headline may hide: each class's own bound, or the class that fares worst."""
+    if result.certificate is None:
+        return ""
+    if result.by_class:
+        return f"Wrong by class: {', '.join(own.name for own in bounded_laws(result))}."
+    return result.class_warning or every_class(result.certificate, result.points)
+
+
+def goal_of(result: FitResult) -> str:
+    return "a risk for each class" if result.by_class else f"k = {result.fit.k:,}"
+
+
+def bounded_laws(result: FitResult) -> list[BoundedLaw]:
+    """Return the laws that a fit's promise rests on. There are none if it is withheld."""
+    guarantee = result.guarantee
+    if guarantee.bound is None:
+        return []
+    if result.by_class is None:
+        return [BoundedLaw(guarantee.law, guarantee.bound)]
+    titles = result.points.class_titles
+    return [
+        BoundedLaw(own.law, own.bound, label, f"{titles[label]} ≤ {percent_rounded_up(own.bound)}")
+        for label, own in result.by_class.by_class.items()
+    ]
+
+
+def without_flags(text: str) -> str:
+    """Drop the flag from advice that names both, as in "with --missing or in the dialog"."""
+    return re.sub(r"with --[\w-]+,? or (in the )(?:window's )?", r"\1", text)

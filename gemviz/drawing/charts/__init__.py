@@ -1,0 +1,1 @@
+"""The charts. Each is a function from results to a `Chart`."""

@@ -1,0 +1,94 @@
+"""What can be asked of an exported figure."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gemviz.drawing.charts.online import RUN_CHARTS, RunChart
+from gemviz.errors import FigureError
+
+FORMATS = ("png", "svg", "pdf", "gif")
+SHORTEST_SIDE = 240
+LONGEST_SIDE = 8000
+LONGEST_GIF_SIDE = 2000
+MOST_ELONGATED = 4
+
+
+class Subject(NamedTuple):
+    """Something to export. `name` is for the command line and for file names."""
+
+    name: str
+    title: str
+    animated: bool = False
+
+    @property
+    def formats(self) -> tuple[str, ...]:
+        return tuple(name for name in FORMATS if (name == "gif") == self.animated)
+
+
+CANVAS = Subject("canvas", "Canvas")
+LAW = Subject("law", "Law of the error")
+TRADEOFF = Subject("tradeoff", "Error bound and no answer against k")
+CLASSES = Subject("classes", "Each class's error against its bound")
+BAND = Subject("band", "TCM: values in their prediction band")
+CONSTRUCTION = Subject("construction", "Animation: the construction", animated=True)
+SWEEP = Subject("sweep", "Animation: the k sweep", animated=True)
+REPLAY = Subject("replay", "Animation: TCM's replay", animated=True)
+HISTOGRAM = Subject("histogram", "Animation: the growing histogram", animated=True)
+
+
+def subject_of(chart: RunChart) -> Subject:
+    return Subject(chart.name, f"TCM: {chart.title[0].lower()}{chart.title[1:]}")
+
+
+TCM_CHARTS = tuple(subject_of(chart) for chart in RUN_CHARTS)
+PLOTS = (CANVAS, LAW, TRADEOFF, CLASSES, *TCM_CHARTS)
+ANIMATIONS = (CONSTRUCTION, SWEEP, REPLAY, HISTOGRAM)
+
+# For each shape of slide, the size of a still figure and that of an animation.
+PRESETS = {"16:9": ((1920, 1080), (1280, 720)), "4:3": ((1600, 1200), (960, 720))}
+
+
+def usual_size(subject: Subject, *, two_canvases: bool = False) -> tuple[int, int]:
+    if subject == CANVAS and two_canvases:
+        return 2700, 1000
+    return (960, 640) if subject.animated else (1800, 1200)
+
+
+def preset_size(preset: str, subject: Subject) -> tuple[int, int]:
+    return PRESETS[preset][subject.animated]
+
+
+@dataclass(frozen=True)
+class FigureOptions:
+    """`width` and `height` are in pixels, or for a PDF in points.
+
+    The caption is all the words above and under the plots. Without it, the caveats' titles stay.
+
+    Raises:
+        FigureError: If the format or the size does not suit the subject.
+    """
+
+    subject: Subject
+    format: str
+    width: int
+    height: int
+    dark: bool = False
+    caption: bool = True
+    legend: bool = True
+
+    def __post_init__(self) -> None:
+        if self.format not in self.subject.formats:
+            formats = ", ".join(self.subject.formats).upper()
+            raise FigureError(
+                f"'{self.subject.name}' exports as {formats}, not as {self.format.upper()}."
+            )
+        short, long = sorted((self.width, self.height))
+        longest = LONGEST_GIF_SIDE if self.subject.animated else LONGEST_SIDE
+        got = f"got {self.width} × {self.height}"
+        if short < SHORTEST_SIDE or long > longest:
+            raise FigureError(
+                f"Each side of the {self.format.upper()} must be from {SHORTEST_SIDE} to "
+                f"{longest}, {got}."
+            )
+        if long > MOST_ELONGATED * short:
+            raise FigureError(f"One side may be at most {MOST_ELONGATED} times the other, {got}.")

@@ -1,0 +1,240 @@
+"""Lessons: captions, each with the whole state of the window, and the way through them."""
+
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from gemviz.files.documents import SavedDataset, decoded_method, saved_recipe
+from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.methods.recipe import Recipe
+from gemviz.state.document.document import Document
+from gemviz.state.document.edits import OtherEdit
+from gemviz.state.document.loading import Guard, drawable, for_the_canvas
+from gemviz.state.document.saved_columns import SavedColumns
+from gemviz.state.document.snapshots import SavedPart, Snapshot, WindowState
+from gemviz.state.signal import Signal
+
+MOST_STEPS = 100
+LONGEST_CAPTION = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """Both texts are Markdown. An `answer` is held back until it is asked for."""
+
+    caption: str
+    answer: str
+    state: Snapshot
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`at` is the step on show, if any. `lineage` is shared by all edits of one lesson."""
+
+    steps: tuple[Step, ...] = ()
+    at: int | None = field(default=None, compare=False)
+    lineage: object = field(default_factory=object, compare=False)
+
+    @property
+    def step(self) -> Step | None:
+        return None if self.at is None else self.steps[self.at]
+
+    @property
+    def data(self) -> list[Prepared]:
+        """What each step shows."""
+        return [step.state.data for step in self.steps]
+
+    def continues(self, earlier: "Lesson") -> bool:
+        return bool(self.steps and earlier.steps) and self.lineage is earlier.lineage
+
+
+def caption_html(markdown: str) -> str:
+    """Know emphasis, code and lists. Tags, links and pictures stay the text that they are."""
+    from markdown_it import MarkdownIt
+
+    rules = ["emphasis", "backticks", "list", "escape", "newline"]
+    html: str = MarkdownIt("zero").enable(rules).render(markdown)
+    return html
+
+
+_Words = Annotated[str, Meta(max_length=LONGEST_CAPTION)]
+_Index = Annotated[int, Meta(ge=0)]
+
+
+class _Step(Struct):
+    """`dataset` is an index into the lesson's, or null for the document's own."""
+
+    caption: _Words
+    recipe: Recipe
+    answer: _Words = ""
+    dataset: _Index | None = None
+    window: dict[str, Raw] = {}
+    learned: dict[str, Any] | None = None
+
+
+class _Lesson(Struct):
+    steps: Annotated[list[_Step], Meta(max_length=MOST_STEPS)] = []
+    datasets: Annotated[list[SavedDataset], Meta(max_length=MOST_STEPS)] = []
+    at: _Index | None = None
+
+
+class LessonPlayer(SavedPart[Lesson]):
+    """A lesson stays while other data are opened, so that its steps can differ in theirs."""
+
+    key = "lesson"
+
+    def __init__(self, document: Document, state: WindowState, guard: Guard) -> None:
+        """`guard` stands before every move, since a step takes the place of the points."""
+        self._document, self._state, self._guard = document, state, guard
+        # The steps of our own lessons as they were opened, by their lineage.
+        self._built_in: dict[object, tuple[Step, ...]] = {}
+        # The gesture that moves share, so that a long walk does not use up the history.
+        self._walk = object()
+        self.lesson = Lesson()
+        self.columns = SavedColumns()
+        self.answered = False
+        self.changed: Signal[[]] = Signal()
+
+    @property
+    def is_own(self) -> bool:
+        """Whether there are steps that the user wrote or changed."""
+        steps = self.lesson.steps
+        return bool(steps) and steps != self._built_in.get(self.lesson.lineage)
+
+    @property
+    def has_room(self) -> bool:
+        return len(self.lesson.steps) < MOST_STEPS
+
+    @property
+    def holds_back(self) -> bool:
+        return bool(self.lesson.step and self.lesson.step.answer) and not self.answered
+
+    def can_move(self, by: int) -> bool:
+        return self.lesson.at is not None and 0 <= self.lesson.at + by < len(self.lesson.steps)
+
+    def go_to(self, index: int) -> None:
+        self._guard(partial(self._show, self.lesson.steps[index]))
+
+    def reset(self) -> None:
+        self._turn(0)
+
+    def forward(self) -> None:
+        """Give the answer that is held back, or else go on."""
+        if self.holds_back:
+            self.answered = True
+            self.changed.emit()
+        else:
+            self._turn(1)
+
+    def back(self) -> None:
+        self._turn(-1)
+
+    def leave(self) -> None:
+        """Hide the user's own lesson, and drop one of ours. The window stays as it is."""
+        self._take(replace(self.lesson, at=None) if self.is_own else Lesson())
+
+    def mark_as_built_in(self) -> None:
+        self._built_in[self.lesson.lineage] = self.lesson.steps
+        self.changed.emit()
+
+    def mark_as_own(self) -> None:
+        self._built_in.pop(self.lesson.lineage, None)
+
+    def add(self, caption: str, answer: str = "") -> None:
+        """Put the present state after the step on show, or else at the end."""
+        steps, at = list(self.lesson.steps), self.lesson.at
+        at = len(steps) if at is None else at + 1
+        steps.insert(at, Step(caption, answer, self._state.snapshot()))
+        self._edit("Add Step", steps, at)
+
+    def rewrite(self, caption: str, answer: str, with_state: bool = False) -> None:
+        if (at := self.lesson.at) is not None:
+            steps = list(self.lesson.steps)
+            state = self._state.snapshot() if with_state else steps[at].state
+            steps[at] = Step(caption, answer, state)
+            self._edit("Edit Step", steps, at)
+
+    def move(self, by: int) -> None:
+        if (at := self.lesson.at) is not None and self.can_move(by):
+            steps = list(self.lesson.steps)
+            steps.insert(at + by, steps.pop(at))
+            self._edit("Move Step", steps, at + by)
+
+    def remove(self) -> None:
+        if (at := self.lesson.at) is not None:
+            steps = [step for step in self.lesson.steps if step is not self.lesson.step]
+            self._edit("Remove Step", steps, min(at, len(steps) - 1) if steps else None)
+
+    def snapshot(self) -> Lesson:
+        return self.lesson
+
+    def restore(self, saved: Lesson) -> None:
+        self._take(saved)
+
+    def encoded(self, saved: Lesson, data: Prepared) -> object:
+        datasets, steps = [data.dataset], []
+        for step in saved.steps:
+            own = step.state.data.dataset
+            index = next((i for i, each in enumerate(datasets) if own.same_as(each)), len(datasets))
+            datasets[index:] = datasets[index:] or [own]
+            steps.append(
+                {
+                    "caption": step.caption,
+                    "answer": step.answer,
+                    "dataset": index - 1 if index else None,
+                    "recipe": saved_recipe(step.state.recipe),
+                    "window": self._state.encoded(step.state),
+                    "learned": step.state.learned,
+                }
+            )
+        others = [SavedDataset.of(self.columns.to_save(each, saved.data)) for each in datasets[1:]]
+        return {"steps": steps, "datasets": others, "at": saved.at}
+
+    def decoded(self, raw: Raw | None, data: Prepared) -> Lesson:
+        saved = msgspec.json.decode(raw or b"{}", type=_Lesson, dec_hook=decoded_method)
+        datasets: dict[int | None, Dataset] = {None: data.dataset}
+        datasets |= {index: each.restored() for index, each in enumerate(saved.datasets)}
+        if saved.at is not None and saved.at >= len(saved.steps):
+            raise ValueError("its lesson stands past the last step")
+        prepared: dict[object, Prepared] = {(None, data.preparation): data}
+        steps = []
+        for step in saved.steps:
+            if step.dataset not in datasets:
+                raise ValueError("a step's dataset is missing")
+            how, method = step.recipe.preparation, step.recipe.method
+            key = step.dataset, how
+            if key not in prepared:
+                prepared[key] = for_the_canvas(datasets[step.dataset], how)
+            own = drawable(prepared[key], method)
+            state = self._state.decoded(own, step.recipe, step.window, step.learned)
+            steps.append(Step(step.caption, step.answer, state))
+        return Lesson(tuple(steps), saved.at)
+
+    def _show(self, step: Step) -> None:
+        # Another document may have finished opening while the guard was asking.
+        if step not in self.lesson.steps:
+            return
+        shown = self.lesson.step
+        if shown is None or not self._state.same_work(self._state.snapshot(), shown.state):
+            self._walk = object()
+        with self._document.replacing("Go to Step", self._walk):
+            self._take(replace(self.lesson, at=self.lesson.steps.index(step)))
+            self._state.restore(step.state)
+
+    def _turn(self, by: int) -> None:
+        if (at := self.lesson.at) is not None and self.can_move(by):
+            self.go_to(at + by)
+
+    def _edit(self, name: str, steps: list[Step], at: int | None) -> None:
+        after = replace(self.lesson, steps=tuple(steps), at=at)
+        edit = OtherEdit(partial(self._take, after), partial(self._take, self.lesson))
+        self._document.edit(name, edit)
+        self.changed.emit()
+
+    def _take(self, lesson: Lesson) -> None:
+        self.lesson, self.answered = lesson, False
+        self.changed.emit()

@@ -1,0 +1,138 @@
+"""The state of the window at one moment: what a document saves, and a lesson's step shows."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, ClassVar, Generic, TypeVar, cast
+
+import msgspec
+from msgspec import Raw
+
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.methods.recipe import Recipe
+from gemviz.state.document.display import Display
+from gemviz.state.document.document import Document
+from gemviz.state.document.edits import Restore
+from gemviz.state.signal import Signal
+
+Saved = TypeVar("Saved")
+
+
+class SavedPart(ABC, Generic[Saved]):
+    """A feature whose state goes into the document, under `key`.
+
+    Attributes:
+        is_work: Whether a change of it is worth asking about before it is lost.
+    """
+
+    key: ClassVar[str]
+    is_work: ClassVar[bool] = True
+    changed: Signal[[]]
+
+    @abstractmethod
+    def snapshot(self) -> Saved:
+        """Return the state as an immutable value."""
+
+    @abstractmethod
+    def restore(self, saved: Saved) -> None:
+        """Take this state. The document's data and recipe are already in place."""
+
+    def encoded(self, saved: Saved, data: Prepared) -> object:
+        """Return what to write as JSON. It is called on another thread, as `decoded` is."""
+        return saved
+
+    @abstractmethod
+    def decoded(self, raw: Raw | None, data: Prepared) -> Saved:
+        """Read the part's JSON, which a document may lack. Raise ValueError if it is damaged."""
+
+
+class SavedOptions(SavedPart[Saved]):
+    """A part that is one frozen dataclass of plain values, its `kind`, each with a default."""
+
+    kind: type[Saved]
+
+    def __init__(self) -> None:
+        self.options = self.kind()
+        self.changed = Signal()
+
+    def change(self, **changes: Any) -> None:
+        self.restore(replace(cast(Any, self.options), **changes))
+
+    def snapshot(self) -> Saved:
+        return self.options
+
+    def restore(self, saved: Saved) -> None:
+        if saved != self.options:
+            self.options = saved
+            self.changed.emit()
+
+    def decoded(self, raw: Raw | None, data: Prepared) -> Saved:
+        return self.kind() if raw is None else msgspec.json.decode(raw, type=self.kind)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Immutable throughout, so another thread can save it. `parts` are by their keys."""
+
+    data: Prepared
+    recipe: Recipe
+    parts: Mapping[str, Any]
+
+    @property
+    def learned(self) -> dict[str, Any] | None:
+        """The recipe's trained learner, if it is ready and has a plain form."""
+        return self.data.learned.get(self.recipe.training)
+
+
+class WindowState:
+    """Takes snapshots of a document and some `parts`, and puts them back."""
+
+    def __init__(
+        self, document: Document, display: Display, parts: Sequence[SavedPart[Any]]
+    ) -> None:
+        self._document, self._display, self.parts = document, display, parts
+
+    def snapshot(self) -> Snapshot:
+        parts = {part.key: part.snapshot() for part in self.parts}
+        return Snapshot(self._document.data, self._document.recipe, parts)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Put a snapshot in place of the work, just as it is, as one step that can be undone."""
+        with self._document.as_saved():
+            self._put_back(snapshot)
+
+    def _put_back(self, snapshot: Snapshot) -> None:
+        with self._document.replacing("Open"):
+            self._display.dismiss()
+            if snapshot.data.same_as(self._document.data):
+                self._document.use(snapshot.recipe)
+            else:
+                self._document.open(snapshot.data, snapshot.recipe)
+            for part in self.parts:
+                part.restore(snapshot.parts[part.key])
+
+    def way_back(self) -> Restore:
+        """Return the edit that leads back to the present state."""
+        return Restore(partial(self._put_back, self.snapshot()), self.way_back)
+
+    def same_work(self, one: Snapshot, other: Snapshot) -> bool:
+        keys = (part.key for part in self.parts if part.is_work)
+        same_parts = all(one.parts[key] == other.parts[key] for key in keys)
+        return one.recipe == other.recipe and same_parts and one.data.same_as(other.data)
+
+    def encoded(self, snapshot: Snapshot) -> dict[str, Raw]:
+        values = {p.key: p.encoded(snapshot.parts[p.key], snapshot.data) for p in self.parts}
+        return {key: Raw(msgspec.json.encode(value)) for key, value in values.items()}
+
+    def decoded(
+        self,
+        data: Prepared,
+        recipe: Recipe,
+        window: Mapping[str, Raw],
+        learned: dict[str, Any] | None,
+    ) -> Snapshot:
+        if learned is not None:
+            data.learned[recipe.training] = learned
+        parts = {part.key: part.decoded(window.get(part.key), data) for part in self.parts}
+        return Snapshot(data, recipe, parts)

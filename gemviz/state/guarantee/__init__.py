@@ -1,0 +1,1 @@
+"""What the Guarantee tab shows of one classifier."""

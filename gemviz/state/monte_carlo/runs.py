@@ -1,0 +1,297 @@
+"""The Monte-Carlo runs on show, which follow k and the method on the same samples."""
+
+import time
+from concurrent.futures import Executor
+from contextlib import closing, suppress
+from dataclasses import replace
+from itertools import product, zip_longest
+
+import numpy as np
+from msgspec import Raw
+
+from gemviz.analysis.runs import Run
+from gemviz.analysis.validate import (
+    UNLIKE_POPULATIONS,
+    SourceKind,
+    TrialOptions,
+    more_trials,
+)
+from gemviz.drawing.charts.trials import LawStyle
+from gemviz.errors import UsageError, UserError
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.guarantee.law import ErrorLaw
+from gemviz.model.methods.base import Method
+from gemviz.model.validation.sources import MechanismSource
+from gemviz.model.validation.trials import MOST_TRIALS
+from gemviz.model.work import Work
+from gemviz.state.document.document import Document
+from gemviz.state.document.snapshots import SavedOptions, SavedPart
+from gemviz.state.jobs import Jobs
+from gemviz.state.monte_carlo.saved_runs import Runs, decoded_runs, encoded_runs
+from gemviz.state.signal import Signal
+
+# The first bars wait for the frame that shows the new k, which would else be drawn twice.
+SECONDS_TO_FIRST_UPDATE, SECONDS_BETWEEN_UPDATES = 0.02, 0.08
+MOST_KEPT = 5
+# After this many seconds without a change, the next values of k get up to this many trials.
+PAUSE, MOST_AHEAD = 0.5, 1000
+# Nobody asked for that work, so a slow run must not keep the processors busy.
+MOST_SECONDS_AHEAD = 30
+
+
+class MonteCarlo(SavedPart[Runs]):
+    """`current` is the latest run, and `kept` are earlier ones to compare it with."""
+
+    key = "monte_carlo"
+
+    def __init__(self, document: Document, jobs: Jobs, workers: Executor) -> None:
+        self._document, self._jobs, self._workers = document, jobs, workers
+        self._tested: Prepared | None = None
+        self._lineage = document.points.lineage
+        self.options = TrialOptions()
+        self.current: Run | None = None
+        self.kept: list[Run] = []
+        self.outdated = False
+        self.running = False
+        # The seconds for which finished runs have been left alone, until the pause is over.
+        self._rested: float | None = None
+        self._ahead = object()
+        self.changed: Signal[[]] = Signal()
+        self.started: Signal[[]] = Signal()
+        self.failed: Signal[[str]] = Signal()
+        document.recipe_changed.connect(self._follow_recipe)
+        document.points_changed.connect(lambda _replaced: self._follow_points())
+
+    @property
+    def runs(self) -> list[Run]:
+        return [*self.kept, *filter(None, [self.current])]
+
+    @property
+    def shown(self) -> list[Run]:
+        """The runs that a chart holds. The interval example has an axis of its own."""
+        if self.current and self.current.is_interval:
+            return [self.current]
+        return [run for run in self.runs if not run.out_of_reach]
+
+    @property
+    def with_trials(self) -> list[Run]:
+        return [run for run in self.shown if run.trials]
+
+    @property
+    def comparing(self) -> bool:
+        """Whether the runs are those of `compare_mechanisms`."""
+        if self.current is None or any(r.experiment.shifted or r.out_of_reach for r in self.runs):
+            return False
+        sources = [run.experiment.source for run in self.runs]
+        n = self.current.experiment.source.n
+        return sources == [MechanismSource(population, n) for population in UNLIKE_POPULATIONS]
+
+    @property
+    def moving(self) -> bool:
+        """Whether it wants to be told of passing time."""
+        return self._rested is not None
+
+    def tick(self, seconds: float) -> None:
+        if self._rested is not None:
+            self._rested += seconds
+            if self._rested >= PAUSE:
+                self._rested = None
+                self._jobs.start(self._ahead, "Preparing the next k", self._compute_ahead())
+                self.changed.emit()
+
+    def close(self) -> None:
+        """A pause must not end in new workers after the window has closed."""
+        self._rested = None
+
+    def start(self, options: TrialOptions | None = None) -> None:
+        """Run on the open points, with these options in place of the usual ones."""
+        # Documents of version 1 may hold options in which the control is ticked.
+        self._add(replace(options or self.options, shifted=False))
+
+    def start_control(self) -> None:
+        """Run once with shifted test points, which the interval example does not have."""
+        interval = self.options.kind is SourceKind.INTERVAL
+        kind = SourceKind.AUTOMATIC if interval else self.options.kind
+        self._add(replace(self.options, kind=kind, shifted=True))
+
+    def compare_mechanisms(self) -> None:
+        """Run on three unlike mechanisms, at the open points' N and k."""
+        usual = replace(self.options, kind=SourceKind.MECHANISM, shifted=False)
+        runs = []
+        for population in UNLIKE_POPULATIONS:
+            if (run := self._new_run(replace(usual, population=population))) is None:
+                return
+            runs.append(run)
+        self.show(runs)
+
+    def show(self, runs: list[Run]) -> None:
+        """Take these runs, the last as the current one, and finish any that need it."""
+        *self.kept, self.current = runs
+        for run in self.kept:
+            run.follow(*self._k_and_method)
+        self._tested, self.outdated = self._document.data, False
+        self.started.emit()
+        self._resume()
+
+    def snapshot(self) -> Runs:
+        kept = tuple(run.record for run in self.kept)
+        current = self.current.record if self.current else None
+        return Runs(self.options, kept, current, self.outdated)
+
+    def restore(self, saved: Runs) -> None:
+        self.clear()
+        self.options, self.outdated = saved.options, saved.outdated
+        self.kept = [Run(*run) for run in saved.kept]
+        self.current = saved.current and Run(*saved.current)
+        self._tested = None if saved.outdated else self._document.data
+        self._follow_recipe()
+        self.changed.emit()
+
+    def encoded(self, saved: Runs, data: Prepared) -> object:
+        return encoded_runs(saved, data)
+
+    def decoded(self, raw: Raw | None, data: Prepared) -> Runs:
+        return Runs() if raw is None else decoded_runs(raw, data)
+
+    def keep(self) -> None:
+        """Leave the current run on show when the next one starts."""
+        if self.current and not self.current.is_interval:
+            self.kept = [*self.kept, self.current][-MOST_KEPT:]
+            self.current, self.outdated = None, False
+            self._follow_recipe()
+            self.changed.emit()
+
+    def go_on(self) -> None:
+        """Finish runs that were saved while they were under way."""
+        for run in self.runs:
+            run.wanted = max(run.wanted, run.plan.options.trials)
+        self._resume()
+
+    def add_trial(self) -> int:
+        """Ask for one more trial of the last run, and return its index."""
+        run = self.runs[-1]
+        index = run.wanted if run.unfinished and self.running else len(run.trials)
+        index = min(index, MOST_TRIALS - 1)
+        run.wanted = index + 1
+        self._resume()
+        return index
+
+    def clear(self) -> None:
+        self._jobs.stop(self)
+        self.current, self.kept, self.outdated = None, [], False
+        self._halt()
+
+    @property
+    def _k_and_method(self) -> tuple[int, Method]:
+        return self._document.k, self._document.recipe.method
+
+    def _add(self, options: TrialOptions) -> None:
+        if run := self._new_run(options):
+            # The user did not ask to keep a comparison's first two runs.
+            self.show([run] if self.comparing else [*self.kept, run])
+
+    def _new_run(self, options: TrialOptions) -> Run | None:
+        try:
+            return Run(options.plan(self._document.data), *self._k_and_method)
+        except UsageError as error:
+            self.failed.emit(str(error))
+            return None
+
+    def _follow_recipe(self) -> None:
+        switched = [run.follow(*self._k_and_method) for run in self.runs]
+        if any(switched):
+            self._resume()
+
+    def _follow_points(self) -> None:
+        points, self._rested = self._document.points, None
+        self._jobs.stop(self._ahead)
+        unrelated, self._lineage = points.lineage is not self._lineage, points.lineage
+        # Generated points may be the next mechanism of a comparison. Other data start afresh.
+        if unrelated and points.population is None and self.runs:
+            self.clear()
+        if self.current and not self.current.is_interval:
+            self.outdated = not self._still_tested(self.current)
+        if self.runs:
+            self.changed.emit()
+        if not self.outdated:
+            self._follow_recipe()
+
+    def _still_tested(self, run: Run) -> bool:
+        """Tell whether the run is about the open points. A mechanism's samples are never scaled."""
+        tested, data = self._tested, self._document.data
+        if tested is None or not tested.points.same_rows(data.points):
+            return False
+        if run.plan.set_aside != data.own_share:
+            return False
+        return run.plan.data is None or np.array_equal(tested.X, data.X)
+
+    def _compute_ahead(self) -> Work[None]:
+        deadline = time.perf_counter() + MOST_SECONDS_AHEAD
+        # If a trial fails, the slider tells of it when it gets there.
+        with suppress(UserError):
+            for count, by, run in product((MOST_AHEAD // 10, MOST_AHEAD), (1, -1), self.runs):
+                work = run.compute_ahead(run.experiment.k + by, count, self._workers)
+                with closing(work):
+                    for progress in work:
+                        if time.perf_counter() > deadline:
+                            return
+                        yield progress
+
+    def _resume(self) -> None:
+        self._jobs.stop(self._ahead)
+        self.running = any(run.unfinished for run in self.runs)
+        self._rested = None if self.running else 0.0
+        if self.running:
+            self._jobs.start(self, "Running trials", self._fill(), on_cancel=self._halt)
+        else:
+            self._jobs.stop(self)
+        self.changed.emit()
+
+    def _halt(self) -> None:
+        """End the workers. The trials so far stay."""
+        self._jobs.stop(self._ahead)
+        self._workers.shutdown()
+        self.running, self._rested = False, None
+        self.changed.emit()
+
+    def _fill(self) -> Work[None]:
+        try:
+            yield from self._fill_together([run for run in self.runs if run.unfinished])
+        except UserError as error:
+            self._halt()
+            self.failed.emit(f"{error} The trials so far are kept.")
+            return
+        self.running, self._rested = False, 0.0
+        self.changed.emit()
+
+    def _fill_together(self, runs: list[Run]) -> Work[None]:
+        streams = [more_trials(r.experiment, len(r.trials), r.wanted, self._workers) for r in runs]
+        due, unshown = time.perf_counter() + SECONDS_TO_FIRST_UPDATE, False
+        try:
+            for batches in zip_longest(*streams):
+                for run, trials in zip(runs, batches, strict=True):
+                    if trials:
+                        run.extend(trials)
+                        unshown = True
+                if unshown and time.perf_counter() > due:
+                    self.changed.emit()
+                    due, unshown = time.perf_counter() + SECONDS_BETWEEN_UPDATES, False
+                yield sum(len(r.trials) for r in runs) / sum(r.wanted for r in runs)
+        finally:
+            for stream in streams:
+                stream.close()
+
+
+MOST_PINNED = 5
+
+
+class LawView(SavedOptions[LawStyle]):
+    key = "law"
+    kind = LawStyle
+
+    def show_ideal(self, wanted: bool) -> None:
+        self.change(ideal=wanted, real=self.options.real or not wanted)
+
+    def pin(self, law: ErrorLaw) -> None:
+        if law not in self.options.pinned:
+            self.change(pinned=(*self.options.pinned, law)[-MOST_PINNED:])

@@ -1,0 +1,141 @@
+"""What the Monte Carlo tab says: before a run, during its slow start, and of its trials."""
+
+from typing import NamedTuple
+
+from gemviz.analysis.runs import Run
+from gemviz.analysis.validate import SourceKind
+from gemviz.drawing.storyboard import FirstTrials
+from gemviz.model.methods.recipe import Recipe
+from gemviz.model.statements.caveats import Caveat
+from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE
+from gemviz.model.validation.verdict import ABOUT_CONTROL, THRESHOLD
+from gemviz.model.wording import counted, joined
+from gemviz.state.monte_carlo.runs import MonteCarlo
+from gemviz.state.workspace import Workspace
+
+ABOUT_INTERVAL = (
+    "This is the law's simplest case. Two draws, the smallest and the largest, fix the interval, "
+    "as k support points fix a classifier. A new draw that falls outside it is the error."
+)
+ABOUT_COMPARISON = (
+    "The data differ in shape, in spread and in noise. Yet the errors pile up under one curve, "
+    "since the law depends on N and k alone."
+)
+ABOUT_CLASSES = "Each mark is one class in one trial. Under the diagonal, its bound held."
+TOO_FEW = "Add at least 3 points, and then press Run."
+
+
+class VerdictText(NamedTuple):
+    """`setting` says what the trials are, and `background` explains the histogram."""
+
+    headline: str
+    setting: str = ""
+    text: str = ""
+    background: str = ""
+    caveats: tuple[Caveat, ...] = ()
+
+
+def verdict_text(workspace: Workspace) -> VerdictText:
+    monte_carlo, recipe = workspace.monte_carlo, workspace.document.recipe
+    if not monte_carlo.runs:
+        return _invitation(workspace)
+    run, slow = monte_carlo.runs[-1], workspace.trial_viewer.first_trials
+    if monte_carlo.outdated:
+        advice = TOO_FEW if len(workspace.document.points) < 3 else "Press Run to test them."
+        return VerdictText("Outdated: the points have changed", text=advice)
+    if run.out_of_reach:
+        reason = f"Each trial rests on only {run.plan.n_under(recipe.method):,} points."
+        return VerdictText("No trials for this k", text=reason)
+    background = ABOUT_INTERVAL if run.is_interval else run.experiment.method.about_law
+    if slow:
+        return _narration(run, slow)._replace(background=background, caveats=run.caveats(recipe))
+    if not len(run.trials):
+        headline = "Starting…" if monte_carlo.running else "Stopped before the first trial"
+        return VerdictText(headline, _setting(run, 0), background=background)
+    if workspace.law_view.options.by_class and not run.is_interval:
+        return _of_classes(run, recipe)
+    if len(judged := monte_carlo.with_trials) > 1:
+        return _comparison(monte_carlo, judged, recipe)
+    result = run.result(recipe)
+    return VerdictText(
+        result.verdict.headline,
+        _setting(run, len(run.trials)),
+        joined(run.experiment.source.caveat, result.verdict.text),
+        background if run.is_interval else joined(background, result.why_real_differs),
+        run.caveats(recipe),
+    )
+
+
+def _of_classes(run: Run, recipe: Recipe) -> VerdictText:
+    result = run.result(recipe)
+    text = result.about_classes or "These trials were saved without it. Press Run."
+    return VerdictText(
+        "Each class against its bound",
+        _setting(run, len(run.trials)),
+        joined(ABOUT_CONTROL * run.experiment.shifted, run.experiment.source.caveat, text),
+        joined(ABOUT_CLASSES, ABOUT_CERTIFICATE),
+        run.caveats(recipe),
+    )
+
+
+def _invitation(workspace: Workspace) -> VerdictText:
+    options, n = workspace.monte_carlo.options, len(workspace.document.points)
+    samples = counted(options.trials, "fresh sample")
+    if options.kind is SourceKind.INTERVAL:
+        text = f"Run draws {samples} of {options.draws:,} numbers, and measures each one's range."
+        return VerdictText("Does the law hold?", text=text, background=ABOUT_INTERVAL)
+    if n < 3:
+        return VerdictText("Does the law hold?", text=TOO_FEW)
+    return VerdictText(
+        "Does the law hold?",
+        "The canvas shows your own points, which are one sample.",
+        "Another sample would give another classifier, with another error. The law is the curve "
+        "below: it says how that error varies, from N and k alone. To test it, Run draws "
+        f"{samples}, fits each and measures its error.",
+        workspace.document.recipe.method.about_law,
+    )
+
+
+def _narration(run: Run, slow: FirstTrials) -> VerdictText:
+    source, landed = run.experiment.source, min(slow.landed, len(run.trials))
+    story = (
+        "Each trial draws a few numbers, and takes the interval from the smallest to the largest. "
+        "The chance that a new draw falls inside becomes one brick of the histogram."
+        if run.is_interval
+        else "Each trial draws a fresh sample, fits it, and marks on the canvas where the answer "
+        "is wrong. The chance that a new point falls there becomes one brick of the histogram."
+    )
+    headline = "The rest pour in…" if slow.pouring else f"Trial {slow.index + 1}: one more brick"
+    if not slow.index:
+        headline = "One sample, one brick"
+    return VerdictText(headline, _setting(run, landed), joined(source.caveat, story))
+
+
+def _comparison(monte_carlo: MonteCarlo, runs: list[Run], recipe: Recipe) -> VerdictText:
+    results = [run.result(recipe) for run in runs]
+    caveats = tuple({c.name: c for run in runs for c in run.caveats(recipe)}.values())
+    about = recipe.method.about_law
+    headlines = [result.verdict.headline for result in results]
+    if monte_carlo.comparing and len(set(headlines)) == 1 and results[0].verdict.passed:
+        setting = _setting(
+            runs[-1], min(len(run.trials) for run in runs), "each of three data sets"
+        )
+        text = joined(ABOUT_COMPARISON, f"{THRESHOLD}.")
+        return VerdictText(headlines[0], setting, text, about, caveats)
+    lines = [f"{run.title}: {headline}." for run, headline in zip(runs, headlines, strict=True)]
+    sources = dict.fromkeys(run.experiment.source.caveat for run in runs)
+    return VerdictText(
+        f"{len(runs)} runs compared",
+        f"{THRESHOLD}.",
+        joined(*lines, *sources),
+        about,
+        caveats,
+    )
+
+
+def _setting(run: Run, done: int, title: str = "") -> str:
+    experiment, count = run.experiment, counted(run.wanted, "trial")
+    if done < run.wanted:
+        count = f"{done:,} of {count}"
+    sizes = "" if run.is_interval else f"  ·  N = {experiment.n:,}, k = {experiment.k:,}"
+    return f"{count}  ·  {title or experiment.source.title}{sizes}"

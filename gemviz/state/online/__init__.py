@@ -1,0 +1,1 @@
+"""What the Online tab shows: TCM's run, and its replay."""

@@ -1,1 +1,0 @@
-"""The charts. Each draws results, and computes none."""

@@ -1,0 +1,177 @@
+"""Every chart and layer goes through every back end, and each paints what its legend names."""
+
+import inspect
+import re
+from contextlib import closing
+from typing import get_args
+
+import msgspec
+import numpy as np
+import pytest
+
+from gemviz.analysis.validate import TrialOptions
+from gemviz.drawing import layers
+from gemviz.drawing.captions import FigureText
+from gemviz.drawing.charts import law, online, tradeoff, trials
+from gemviz.drawing.figures import CANVAS, LAW, FigureOptions
+from gemviz.drawing.geometry import Extent
+from gemviz.drawing.marks import Mark, Symbol, note_chart
+from gemviz.drawing.palette import LIGHT
+from gemviz.drawing.scenes import (
+    Scene,
+    construction_scene,
+    interval_scene,
+    legend_of,
+    map_at,
+    replay_scene,
+    with_map,
+)
+from gemviz.model import run_value_tcm
+from gemviz.model.validation.folds import Counts, Score
+from gemviz.model.work import completed
+from gemviz.state import charts as live
+from gemviz.state.workspace import Workspace
+from gemviz.ui.export.formats import STILL_FORMATS, picture_of
+from gemviz.ui.export.renderer import canvas_page, chart_page
+from gemviz.web.marks import Canvas, Pools, chart_plot
+from gemviz.web.page import assembled
+from gemviz.web.views import Slide, View
+from tests.driving import generate
+from tests.web.conftest import chromium, reader  # noqa: F401
+
+COLOURS_ON_PAGE = """const canvas = document.querySelector("#maps figure > canvas");
+const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+copy.fillStyle = "white";
+copy.fillRect(0, 0, canvas.width, canvas.height);
+copy.drawImage(canvas, 0, 0);
+const {data} = copy.getImageData(0, 0, canvas.width, canvas.height);
+return [...new Set(new Uint32Array(data.buffer))];"""
+
+
+@pytest.fixture
+def pictures():
+    """Return charts and scenes by name. A chart has that of its function, if it has one."""
+    with closing(Workspace()) as workspace:
+        generate(workspace, "square", 60, k=6, noise=0.05)
+        workspace.try_out.draw(seed=1)
+        workspace.try_out.show_truth(True)
+        workspace.comparison.show(True)
+        workspace.jobs.finish()
+        result, tcm = workspace.fitting.result, workspace.tcm.result
+        found = {
+            "promise_chart": live.PromiseChart(workspace).draw(),
+            "tradeoff_chart": live.TradeoffChart(workspace).draw(),
+            "comparison_chart": live.ComparisonChart(workspace).draw(),
+            "strangeness_chart": online.strangeness_chart(tcm, 40, 0.05, tcm.ranking(40)),
+            "a fit": workspace.display.scene,
+            "contours": workspace.display.scene.beside,
+            "a construction": construction_scene(result, 1),
+            "a replay": with_map(replay_scene(tcm, 20, True), map_at(tcm, 20), 0.2),
+        }
+        workspace.comparison.show(False)
+        workspace.trial_viewer.run(TrialOptions(trials=20))
+        workspace.trial_viewer.forward()
+        workspace.jobs.finish()
+        workspace.trial_viewer.tick(60)
+        runs, recipe = workspace.monte_carlo.runs, workspace.document.recipe
+        found["a trial"] = workspace.display.scene
+        found["bricks"] = live.chart_for_figure(workspace, LAW)
+    style = trials.LawStyle(real=True)
+    found["compared"] = trials.ComparedHistograms(runs, recipe, style, False).chart(0)
+    found["growing_histogram_chart"] = trials.growing_histogram_chart(runs, recipe, style, 5)
+    found["class_errors_chart"] = trials.class_errors_chart(runs[0], recipe)
+    found["empty_law_chart"] = trials.empty_law_chart()
+    found["a note"] = note_chart("There is no guarantee.")
+    for kind in online.RUN_CHARTS:
+        found[kind.draw.__name__] = kind.draw(online.RunSoFar(tcm, 0.2, 60))
+    values = np.random.default_rng(0).normal(size=50)
+    found["band_chart"] = online.band_chart(run_value_tcm(values, "gaussian"), 0.2, "height")
+    scores = [Score(k, 45, (Counts(k, 30 - k, 20),), tied=False) for k in (2, 9)]
+    for draw in (tradeoff.cross_validated_errors_chart, tradeoff.cross_validated_answers_chart):
+        found[draw.__name__] = draw(scores)
+    found["an interval"] = interval_scene(0, values[:10], 0.2)
+    X = result.points.X
+    rest = layers.Unanswered(X[:5]), layers.Mistakes(X[5:9]), layers.Ball(result.fit.regions[0])
+    found["outcomes"] = Scene(result.points, rest)
+    return found
+
+
+def named_colours(picture):
+    """Return the colour of each entry of the legend as it looks on paper, as red, green, blue."""
+    is_scene = isinstance(picture, Scene)
+    colours = {}
+    for entry in legend_of([picture]) if is_scene else picture.legend:
+        look = entry.look
+        name = (look.fill or look.edge.colour) if isinstance(look, Symbol) else look.colour
+        ink = np.array(list(bytes.fromhex(LIGHT.colour(name.replace("hatched", "unknown"))[1:])))
+        colours[entry.text] = 255 + getattr(look, "opacity", 1) * (ink - 255)
+    # Its swatch stands for lines in each class's colour.
+    colours.pop("nearest", None)
+    return colours
+
+
+def assert_all_are_painted(name, picture, painted):
+    for text, colour in named_colours(picture).items():
+        # Thin lines are smoothed, and some areas lie over others.
+        assert np.abs(painted - colour).max(axis=1).min() < 40, (name, text)
+
+
+def test_no_chart_mark_or_layer_is_left_out_here(pictures):
+    functions = {
+        name
+        for module in (law, online, tradeoff, trials)
+        for name, function in inspect.getmembers(module, inspect.isfunction)
+        if name.endswith("_chart") and function.__module__ == module.__name__
+    }
+    assert functions <= pictures.keys()
+    scenes = [each for each in pictures.values() if isinstance(each, Scene)]
+    marks = [mark for each in pictures.values() if each not in scenes for mark in each.marks]
+    for scene in scenes:
+        marks += scene.marks(Extent.of(scene.points).frame(400, 300))
+    assert {type(mark) for mark in marks} == set(get_args(Mark))
+    kinds = {kind for _, kind in inspect.getmembers(layers, inspect.isclass)}
+    wanted = {kind for kind in kinds if issubclass(kind, layers.Layer)}
+    shown = {type(layer) for scene in scenes for layer in scene.layers}
+    assert wanted - shown == {layers.Layer, layers.FieldLayer}
+
+
+@pytest.mark.usefixtures("qapp")
+def test_qt_paints_them_as_pixels_and_as_shapes(pictures):
+    for name, picture in pictures.items():
+        # Without the legend, a colour can only come from a mark.
+        options = FigureOptions(CANVAS, "png", 900, 600, legend=False)
+        if isinstance(picture, Scene):
+            extent = Extent.of(picture.framed or picture.points)
+            page = canvas_page([picture], [FigureText()], extent, options)
+        else:
+            page = chart_page([picture], [FigureText()], options)
+        with closing(page):
+            image = completed(picture_of(page))
+            svg, pdf = (completed(STILL_FORMATS[form](page)) for form in ("svg", "pdf"))
+        pixels = np.unique(np.frombuffer(image.constBits(), np.uint32))
+        assert_all_are_painted(name, picture, (pixels[:, None] >> [16, 8, 0]) & 255)
+        assert pdf.startswith(b"%PDF")
+        assert re.search(rb"<(polyline|path|text)", svg)
+
+
+def test_the_page_paints_them(pictures, reader):  # noqa: F811
+    pools, slides = Pools(), []
+    text = pools.texts.add("")
+    for name, picture in pictures.items():
+        if isinstance(picture, Scene):
+            extent = Extent.of(picture.framed or picture.points)
+            plot = Canvas(pools, extent, picture.points).scene_plot(picture)
+        else:
+            plot = chart_plot(pools, picture, main=True)
+        slides.append(Slide(name, text, [], text, text, [plot], seen=60))
+    view = msgspec.to_builtins(View("All", "Picture", slides, 0, ""))
+    step = {"caption": "", "answer": "", "title": "", "views": [view], "at": 0}
+    # At this scale, even a thin line covers whole pixels.
+    reader.open(assembled("Every picture", pools, [step]), scale=2)
+    for name, picture in pictures.items():
+        assert reader["#label"].text == name
+        legend = legend_of([picture]) if isinstance(picture, Scene) else picture.legend
+        assert all(entry.text in reader[".key"].text for entry in legend)
+        pixels = np.array(reader.browser.execute_script(COLOURS_ON_PAGE))
+        assert_all_are_painted(name, picture, (pixels[:, None] >> [0, 8, 16]) & 255)
+        reader.browser.execute_script("slider.stepUp(); slider.oninput();")
