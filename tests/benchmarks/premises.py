@@ -1,12 +1,12 @@
 """What the checks of the premises add to a large table."""
 
 import numpy as np
-from gemviz.analysis.caveats import caveats_of
 
 from gemviz.model.data.frames import columns_of
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.roles import dataset_of_columns
 from gemviz.model.data.schema import values_of
+from gemviz.model.statements.caveats import caveats_of
 from tests.benchmarks.reading import seconds
 from tests.benchmarks.report import Result
 from tests.model.flawed_tables import overlapping, shuffled

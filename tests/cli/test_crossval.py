@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from gemviz.model.crossval import rivals
 from sklearn.datasets import load_iris
 
 from gemviz.cli.main import main
 from gemviz.model import SolverError
 from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.validation import crossval
 from gemviz.model.validation.folds import Protocol
 from tests.running import cross_validate
 
@@ -24,7 +24,7 @@ PAIR = "--positive", "versicolor", "--negative", "virginica"
 
 @pytest.fixture
 def in_process(monkeypatch):
-    monkeypatch.setattr(rivals, "GAMMAS", (16.0,))
+    monkeypatch.setattr(crossval, "GAMMAS", (16.0,))
     monkeypatch.setattr("gemviz.cli.crossval.Workers", lambda: ThreadPoolExecutor(1))
 
 

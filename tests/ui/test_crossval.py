@@ -3,7 +3,6 @@ import multiprocessing
 
 import numpy as np
 import pytest
-from gemviz.model.crossval import rivals
 from PySide6.QtCore import Qt
 from sklearn.datasets import load_iris
 
@@ -11,6 +10,7 @@ from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
 from gemviz.model.data.preparation import Preparation
+from gemviz.model.validation import crossval
 from gemviz.model.validation.folds import Protocol
 from gemviz.state.document.edits import Flip
 from gemviz.state.document.loading import ColumnChoice
@@ -26,7 +26,7 @@ def dialog(user):
 
 @pytest.fixture
 def validator(user, monkeypatch):
-    monkeypatch.setattr(rivals, "GAMMAS", (16.0,))
+    monkeypatch.setattr(crossval, "GAMMAS", (16.0,))
     return user.workspace.cross_validator
 
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
 from gemviz.analysis.runs import Run
 from gemviz.analysis.validate import TrialOptions
+from gemviz.drawing import storyboard
 from gemviz.drawing.figures import (
     CANVAS,
     CONSTRUCTION,
@@ -31,7 +32,6 @@ from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import named
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.work import completed
-from gemviz.state import animations
 from gemviz.state.document.edits import Replace
 from gemviz.state.online.replay import Backdrop
 from gemviz.ui.export.dialog import ExportDialog
@@ -237,15 +237,15 @@ def test_an_animation_holds_still_and_ends_on_the_classifier(user, subject):
 
 @pytest.mark.parametrize("last", [1, 60, 61, 999_999])
 def test_a_sweep_has_few_steps_for_any_k(last):
-    values = animations.swept_values(last)
+    values = storyboard.swept_values(last)
     assert (values[0], values[-1]) == (1, last)
-    assert len(values) <= animations.MOST_STEPS
+    assert len(values) <= storyboard.MAX_SHOTS
 
 
 @pytest.mark.parametrize("total", [1, 60, 61, 1000, 100_000])
 def test_growing_counts_are_few_and_reach_the_end(total):
-    counts = animations.growing_counts(total)
-    assert (counts[0], counts[-1], len(counts)) == (1, total, min(total, animations.MOST_STEPS))
+    counts = storyboard.growing_counts(total)
+    assert (counts[0], counts[-1], len(counts)) == (1, total, min(total, storyboard.MAX_SHOTS))
     assert (np.diff(counts) > 0).all()
 
 
@@ -259,7 +259,7 @@ def test_the_replay_keeps_its_colours_and_leaves_the_window_alone(user):
     scene = user.workspace.display.scene
     frames = frames_in(exported(user, REPLAY, "gif", (600, 400), caption=False, legend=False))
     assert user.workspace.display.scene is scene
-    assert len(frames) == 30 + animations.ONE_BY_ONE
+    assert len(frames) == 30 + storyboard.ONE_BY_ONE
     for colour in (LIGHT.uncertain, LIGHT.empty, LIGHT.fill(0), LIGHT.fill(1)):
         assert max(has_colour(frame, colour).mean() for frame in frames) > 0.01
 

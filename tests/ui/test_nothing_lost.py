@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from gemviz.drawing.figures import CANVAS, CONSTRUCTION, FigureOptions
 from gemviz.files.resources import SAMPLES
-from gemviz.state import loading
+from gemviz.state.document import loading
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.export.dialog import ExportDialog
 from tests.ui.test_keeping import save_as

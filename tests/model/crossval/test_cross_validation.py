@@ -2,12 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from gemviz.model.crossval import rivals
 from sklearn.svm import SVC
 
 from gemviz.model import UNKNOWN, SolverError, fit_gem
 from gemviz.model.methods.gem.chain import GemChain
 from gemviz.model.methods.gem.method import Gem
+from gemviz.model.validation import crossval
 from gemviz.model.validation.crossval import without_unknowns
 from gemviz.model.validation.folds import Protocol
 from tests.paper.campi import NEEDS_DATA, TABLES
@@ -132,8 +132,8 @@ def test_a_failure_leaves_gem_out_of_the_comparison(monkeypatch):
 @pytest.fixture(scope="module", autouse=True)
 def _short_scan():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rivals, "GAMMAS", rivals.GAMMAS[::4])
-        patch.setattr(rivals, "SOFT_COSTS", rivals.SOFT_COSTS[1::2])
+        patch.setattr(crossval, "GAMMAS", crossval.GAMMAS[::4])
+        patch.setattr(crossval, "SOFT_COSTS", crossval.SOFT_COSTS[1::2])
         yield
 
 
@@ -165,23 +165,23 @@ def test_the_soft_margin_is_the_best_of_scikit_learns_own_gaussian_svms(compared
 
         return counts(compared.protocol, answer)[0]
 
-    best = min(errors(gamma, cost) for gamma in rivals.GAMMAS for cost in rivals.SOFT_COSTS)
+    best = min(errors(gamma, cost) for gamma in crossval.GAMMAS for cost in crossval.SOFT_COSTS)
     assert compared.comparison[3].errors == best
 
 
 def test_the_rivals_ignore_the_unit_of_length(compared):
     protocol = Protocol(compared.protocol.X * 2**40, compared.protocol.y, (1,))
-    assert rivals.rival_errors(protocol, 0) == rivals.rival_errors(compared.protocol, 0)
+    assert crossval.rival_errors(protocol, 0) == crossval.rival_errors(compared.protocol, 0)
 
 
 def test_the_hard_margin_has_only_kernels_that_separate_the_training_rows(compared):
     fold = compared.protocol.fold(0)
     distances = squared_distances(fold.X, fold.X)
-    fitted = rivals.rival_errors(compared.protocol, 0).svm
-    gammas = [setting.gamma for setting in fitted if setting.cost == rivals.HARD_COST]
-    assert 0 < len(gammas) < len(rivals.GAMMAS)
+    fitted = crossval.rival_errors(compared.protocol, 0).svm
+    gammas = [setting.gamma for setting in fitted if setting.cost == crossval.HARD_COST]
+    assert 0 < len(gammas) < len(crossval.GAMMAS)
     for gamma in gammas:
-        svm = SVC(C=rivals.HARD_COST, gamma=gamma / np.median(distances[distances > 0]))
+        svm = SVC(C=crossval.HARD_COST, gamma=gamma / np.median(distances[distances > 0]))
         assert svm.fit(fold.X, fold.y).score(fold.X, fold.y) == 1
 
 
