@@ -89,7 +89,11 @@ def assert_agrees(user, pixels, options, fit):
     inside = np.random.default_rng(0).uniform(0.02, 0.98, (20_000, 2)) * frame[4:6]
     at = ((inside + corner) * page.scale).astype(int)
     answers = fit.predict(frame.to_data((at + 0.5) / page.scale - corner))
-    for answer, colour in ((0, LIGHT.fill(0)), (1, LIGHT.fill(1)), (UNKNOWN, LIGHT.unknown)):
+    for answer, colour in (
+        (0, LIGHT.colour("tint0")),
+        (1, LIGHT.colour("tint1")),
+        (UNKNOWN, LIGHT.unknown),
+    ):
         painted = has_colour(pixels[at[:, 1], at[:, 0]], colour)
         assert (answers[painted] == answer).all()
         assert painted.sum() >= 0.1 * (answers == answer).sum()
@@ -260,7 +264,7 @@ def test_the_replay_keeps_its_colours_and_leaves_the_window_alone(user):
     frames = frames_in(exported(user, REPLAY, "gif", (600, 400), caption=False, legend=False))
     assert user.workspace.display.scene is scene
     assert len(frames) == 30 + storyboard.ONE_BY_ONE
-    for colour in (LIGHT.uncertain, LIGHT.empty, LIGHT.fill(0), LIGHT.fill(1)):
+    for colour in (LIGHT.uncertain, LIGHT.empty, LIGHT.colour("tint0"), LIGHT.colour("tint1")):
         assert max(has_colour(frame, colour).mean() for frame in frames) > 0.01
 
 
@@ -327,7 +331,7 @@ def test_copying_the_canvas_and_a_chart(user):
         return np.array(for_pillow(QApplication.clipboard().image()))
 
     user.choose("Copy Figure")
-    assert has_colour(copied(), LIGHT.fill(1)).any()
+    assert has_colour(copied(), LIGHT.colour("tint1")).any()
     viewport, at = user.guarantee.law_chart.viewport(), QPoint(60, 40)
     event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, viewport.mapToGlobal(at))
     QApplication.sendEvent(viewport, event)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QMessageBox
 from gemviz.analysis.validate import TrialOptions
 from gemviz.cli.main import main
 from gemviz.cli.output import NO_GUARANTEE
+from gemviz.drawing.charts.online import ABOUT_MARTINGALE
 from gemviz.drawing.figures import PLOTS, TCM_CHARTS, FigureOptions
 from gemviz.files.exports import json_text
 from gemviz.model.data.prepared import SPREAD_AXIS
@@ -193,7 +194,8 @@ def test_a_withheld_guarantee_shows_its_reason_and_no_promise(user, opening):
         assert "drift" in text
         assert not PROMISE.search(text), subject
     page = completed(page_html(user.workspace.store.snapshot()))
-    assert not PROMISE.search(page)
+    # That sentence is about false alarms, and not about the classifier.
+    assert not PROMISE.search(page.replace(ABOUT_MARTINGALE, ""))
     assert "When finished" not in page
 
     user.workspace.monte_carlo.start(TrialOptions(trials=2))
