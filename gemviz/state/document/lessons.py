@@ -14,8 +14,7 @@ from gemviz.model.methods.recipe import Recipe
 from gemviz.state.document.document import Document
 from gemviz.state.document.edits import OtherEdit
 from gemviz.state.document.loading import Guard, drawable, for_the_canvas
-from gemviz.state.document.saved_columns import SavedColumns
-from gemviz.state.document.snapshots import SavedPart, Snapshot, WindowState
+from gemviz.state.document.snapshots import SavedColumns, SavedPart, Snapshot, WindowState
 from gemviz.state.signal import Signal
 
 MOST_STEPS = 100

@@ -1,7 +1,7 @@
 """The state of the window at one moment: what a document saves, and a lesson's step shows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar, cast
@@ -9,12 +9,44 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 import msgspec
 from msgspec import Raw
 
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.reduction import reduced
 from gemviz.model.methods.recipe import Recipe
 from gemviz.state.document.display import Display
 from gemviz.state.document.document import Document
 from gemviz.state.document.edits import Restore
 from gemviz.state.signal import Signal
+
+
+class SavedColumns:
+    """A document is passed on, and a table's other columns may hold names or addresses."""
+
+    def __init__(self) -> None:
+        self._whole: set[object] = set()
+
+    def keeps_all(self, dataset: Dataset) -> bool:
+        return dataset.lineage in self._whole
+
+    def keep_all(self, datasets: Iterable[Dataset], wanted: bool = True) -> None:
+        lineages = {dataset.lineage for dataset in datasets}
+        self._whole = self._whole | lineages if wanted else self._whole - lineages
+
+    def to_save(self, dataset: Dataset, everything: Iterable[Prepared]) -> Dataset:
+        """Cut a dataset down to what is needed by those of `everything` that are made of it."""
+        if self.keeps_all(dataset):
+            return dataset
+        uses = [data for data in everything if data.dataset.same_as(dataset)]
+        if dataset.source is not None:
+            source = reduced(dataset.source, map(as_before_editing, uses))
+            dataset = replace(dataset, source=source)
+        return reduced(dataset, uses)
+
+
+def as_before_editing(data: Prepared) -> Prepared:
+    """Prepare the whole table with the same features, as Data > Columns does."""
+    return Prepared(data.whole, replace(data.preparation, features=data.rows.feature_names))
+
 
 Saved = TypeVar("Saved")
 

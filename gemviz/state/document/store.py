@@ -13,8 +13,7 @@ from gemviz.model.work import PATIENCE, Work, in_thread, outcome
 from gemviz.state.document.document import MOST_UNDO_STEPS, Document
 from gemviz.state.document.lessons import LessonPlayer
 from gemviz.state.document.loading import for_the_canvas
-from gemviz.state.document.saved_columns import as_before_editing
-from gemviz.state.document.snapshots import Snapshot, WindowState
+from gemviz.state.document.snapshots import Snapshot, WindowState, as_before_editing
 from gemviz.state.jobs import Jobs
 from gemviz.state.signal import Signal
 
