@@ -41,7 +41,7 @@ class FigureText(NamedTuple):
 
     def without_caption(self) -> "FigureText":
         """Keep only the caveats' titles, since no number is shown without them."""
-        titles = [*dict.fromkeys(self.caveats)]
+        titles = list(dict.fromkeys(self.caveats))
         lead = "Caveats" if len(titles) > 1 else "Caveat"
         return FigureText(small_print=f"{lead}: {'; '.join(titles)}." if titles else "")
 
@@ -60,14 +60,19 @@ def caveat_titles(caveats: Iterable[Caveat]) -> tuple[str, ...]:
 
 
 def scene_text(scene: Scene, caveats: Iterable[Caveat] = ()) -> FigureText:
-    """`caveats` are those of what the scene shows besides a fit."""
+    """Return the words around a figure of the canvas.
+
+    `caveats` are those of what the scene shows besides a fit.
+    """
     titles = caveat_titles(caveats)
     scenes = scene.side_by_side
     heading = ", beside ".join(each.caption for each in scenes)
     sentences = [sentence for each in scenes for sentence in each.small_print]
-    if (result := scene.result) is None:
+    result = scene.result
+    if result is None:
         return FigureText(heading, small_print=_once_each(*sentences), caveats=titles)
-    statement, regions = result.statement, scene.layer(Regions)
+    statement = result.statement
+    regions = scene.layer(Regions)
     if scene.beside:
         statement = f"{result.recipe.method.title}: {statement}"
     elif regions and regions.regions != result.fit.regions:
@@ -79,6 +84,7 @@ def scene_text(scene: Scene, caveats: Iterable[Caveat] = ()) -> FigureText:
 def law_text(
     result: FitResult | None, recipe: Recipe, runs: Sequence[Run], outdated: bool
 ) -> FigureText:
+    """Return the words around the chart of the law and its runs."""
     trials = [f"{run.title}: {counted(len(run.trials), 'trial')}." for run in runs]
     if runs and runs[-1].is_interval:
         return FigureText(small_print=trials[-1])
@@ -86,32 +92,37 @@ def law_text(
     about_bound = f"The bound is for {exact_percent(recipe.confidence)} confidence."
     if result and result.guarantee.withheld and not runs:
         about_bound = ""
-    sentences = [
-        *(trials or ([f"{result.setting}."] if result else [])),
-        about_bound,
-        *(result.small_print if result else ()),
-        *caveat_texts(of_runs),
-        *["The points have changed since the last run."] * outdated,
-    ]
-    titles = (
-        *caveat_titles([*(result.caveats if result else ()), *of_runs]),
-        *(run.title for run in runs if run.experiment.shifted or run.experiment.source.caveat),
-        *["outdated trials"] * outdated,
-    )
-    return FigureText(small_print=_once_each(*sentences), caveats=titles)
+    sentences = list(trials)
+    if result and not trials:
+        sentences.append(f"{result.setting}.")
+    sentences.append(about_bound)
+    titles: list[str] = []
+    if result:
+        sentences += result.small_print
+        titles += caveat_titles(result.caveats)
+    sentences += caveat_texts(of_runs)
+    titles += caveat_titles(of_runs)
+    titles += [run.title for run in runs if run.experiment.shifted or run.experiment.source.caveat]
+    if outdated:
+        sentences.append("The points have changed since the last run.")
+        titles.append("outdated trials")
+    return FigureText(small_print=_once_each(*sentences), caveats=tuple(titles))
 
 
 def classes_text(run: Run, recipe: Recipe) -> FigureText:
+    """Return the words around the chart of each class's error."""
     result = run.result(recipe)
     caveats = run.caveats(recipe)
     small_print = joined(
         f"{result.setting}.",
-        ABOUT_CONTROL * run.experiment.shifted,
+        ABOUT_CONTROL if run.experiment.shifted else "",
         run.experiment.source.caveat,
         *caveat_texts(caveats),
     )
-    titles = [run.title] * bool(run.experiment.shifted or run.experiment.source.caveat)
-    return FigureText("", result.about_classes, small_print, (*caveat_titles(caveats), *titles))
+    titles = caveat_titles(caveats)
+    if run.experiment.shifted or run.experiment.source.caveat:
+        titles += (run.title,)
+    return FigureText("", result.about_classes, small_print, titles)
 
 
 def tradeoff_text(result: FitResult) -> FigureText:
@@ -154,7 +165,7 @@ def brief_promise(fit: FitResult) -> str:
     return joined(
         f"{guarantee.limit} wrong ({exact_percent(guarantee.confidence)} confidence).",
         fit.class_warning,
-        titles and f"Caveats: {titles}.",
+        f"Caveats: {titles}." if titles else "",
         no_answer,
     )
 
@@ -180,6 +191,7 @@ def about_classes(result: FitResult) -> str:
 
 
 def goal_of(result: FitResult) -> str:
+    """Say what the user asked of a fit: its k, or a risk for each class."""
     return "a risk for each class" if result.by_class else f"k = {result.fit.k:,}"
 
 

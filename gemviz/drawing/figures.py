@@ -22,7 +22,9 @@ class Subject(NamedTuple):
 
     @property
     def formats(self) -> tuple[str, ...]:
-        return tuple(name for name in FORMATS if (name == "gif") == self.animated)
+        if self.animated:
+            return ("gif",)
+        return tuple(name for name in FORMATS if name != "gif")
 
 
 CANVAS = Subject("canvas", "Canvas")
@@ -55,12 +57,15 @@ def usual_size(subject: Subject, *, two_canvases: bool = False) -> tuple[int, in
 
 
 def preset_size(preset: str, subject: Subject) -> tuple[int, int]:
-    return PRESETS[preset][subject.animated]
+    still, animation = PRESETS[preset]
+    return animation if subject.animated else still
 
 
 @dataclass(frozen=True)
 class FigureOptions:
-    """`width` and `height` are in pixels, or for a PDF in points.
+    """What to export, in which format and at which size.
+
+    `width` and `height` are in pixels, or for a PDF in points.
 
     The caption is all the words above and under the plots. Without it, the caveats' titles stay.
 

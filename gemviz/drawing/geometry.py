@@ -20,6 +20,12 @@ _STATIONS = (1 - np.cos(np.linspace(0, np.pi, 65))) / 2
 # Polygons reach this far past the frame, so that their cut edges are not drawn in it.
 OVERHANG = 8.0
 
+# With one range this many times the other, equal scales would squeeze the points into a line.
+FAR_APART = 8.0
+MARGIN = 0.06
+# Zooming stops while a pixel is still many floats wide.
+NARROWEST_SHARE = 1e-11
+NARROWEST_SPAN = 1e-40
 NOTHING: Floats = np.empty((0, 2))
 
 
@@ -63,14 +69,17 @@ def outline(region: Region, frame: Frame) -> Floats:
     """Return the corners (m, 2), in pixels, of the part of `region` in `frame`."""
     # In pixels p from the frame's centre, the region is pᵀAp + gᵀp + c < 0.
     (xx, xy), (_, yy) = region.A.tolist()
-    (bx, by), (ox, oy) = region.b.tolist(), region.origin.tolist()
+    bx, by = region.b.tolist()
+    ox, oy = region.origin.tolist()
     zx, zy = (frame.left + frame.right) / 2 - ox, (frame.bottom + frame.top) / 2 - oy
     sx, sy = frame.pixel_size
     terms = (xx * zx * zx, 2 * xy * zx * zy, yy * zy * zy, bx * zx, by * zy)
     # The boundary's tolerance shows only at a zoom at which it is the same all over the frame.
     c = sum(terms) + BOUNDARY_TOLERANCE * sum(map(abs, terms)) - 1
     gx, gy = (2 * (xx * zx + xy * zy) + bx) * sx, (2 * (xy * zx + yy * zy) + by) * sy
-    xx, xy, yy = xx * sx * sx, xy * sx * sy, yy * sy * sy
+    xx = xx * sx * sx
+    xy = xy * sx * sy
+    yy = yy * sy * sy
 
     half_x, half_y = frame.width / 2 + OVERHANG, frame.height / 2 + OVERHANG
     if xx + yy == 0:
@@ -94,7 +103,10 @@ def growing(region: Region, progress: float, reach: float) -> Region:
 
 
 def _half_plane(gx: float, gy: float, c: float, half_x: float, half_y: float) -> Floats:
-    """Most regions are half-planes, and plain floats clip four corners faster than `_clip`."""
+    """Return the corners of the part of the box where gx·x + gy·y + c < 0.
+
+    Most regions are half-planes, and plain floats clip four corners faster than `_clip`.
+    """
     box = [(-half_x, -half_y), (half_x, -half_y), (half_x, half_y), (-half_x, half_y)]
     corners = []
     for (x, y), (next_x, next_y) in zip(box, box[1:] + box[:1], strict=True):
@@ -140,7 +152,8 @@ def _negative_part(a: float, b: float, c: float) -> tuple[float, float]:
     if discriminant <= 0:
         return 0.0, 0.0
     far = -(b + math.copysign(math.sqrt(discriminant), b)) / 2
-    roots = far / a if a else math.copysign(math.inf, far), c / far
+    far_root = far / a if a else math.copysign(math.inf, far)
+    roots = far_root, c / far
     return min(roots), max(roots)
 
 
@@ -173,14 +186,6 @@ def rings_above_zero(values: Floats) -> list[Floats]:
     return [] if corners is None or ends is None else np.split(corners, ends[1:-1])
 
 
-# With one range this many times the other, equal scales would squeeze the points into a line.
-FAR_APART = 8.0
-MARGIN = 0.06
-# Zooming stops while a pixel is still many floats wide.
-NARROWEST_SHARE = 1e-11
-NARROWEST_SPAN = 1e-40
-
-
 class Extent(NamedTuple):
     """A rectangle that must be visible. If `round`, both axes get the same scale."""
 
@@ -190,8 +195,10 @@ class Extent(NamedTuple):
 
     @staticmethod
     def of(points: Dataset) -> "Extent":
+        """Return the extent that shows all these points, with a margin."""
         low, high = points.bounds()
-        centre, spans = (low + high) / 2, high - low
+        centre = (low + high) / 2
+        spans = high - low
         spans[spans == 0] = spans.max() or max(np.abs(centre).max() * 1e-3, 1.0)
         # Around a huge value, floats are too coarse for a span like the other axis's.
         spans = np.maximum(spans, np.abs(centre) * NARROWEST_SHARE)
@@ -204,8 +211,10 @@ class Extent(NamedTuple):
 
     def frame(self, width: float, height: float) -> Frame:
         """Return what a picture of this many pixels shows."""
-        spans, pixels = np.maximum(self.spans, self.narrowest), np.array((width, height))
+        spans = np.maximum(self.spans, self.narrowest)
+        pixels = np.array((width, height))
         if self.round:
             spans = pixels * (spans / pixels).max()
-        (left, bottom), (right, top) = self.centre - spans / 2, self.centre + spans / 2
+        left, bottom = self.centre - spans / 2
+        right, top = self.centre + spans / 2
         return Frame(left, right, bottom, top, width, height)

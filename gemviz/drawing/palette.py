@@ -5,10 +5,43 @@ import math
 from dataclasses import dataclass
 from functools import cache
 
+# As many as there are colours and shapes to tell them by.
+MOST_CLASSES = 10
+
+CLASS_SHAPES = (
+    "circle",
+    "triangle",
+    "diamond",
+    "square",
+    "wedge",
+    "sparkle",
+    "pentagon",
+    "arrow",
+    "asterisk",
+    "propeller",
+)
+
+
+# The distance of each corner from the centre, clockwise from the top.
+_RADII = {
+    "triangle": (0.66,) * 3,
+    "diamond": (0.64,) * 4,
+    "pentagon": (0.56,) * 5,
+    "star": (0.5, 0.22) * 5,
+    "wedge": (0.33, 0.66) * 3,
+    "arrow": (0.38, 0.33, 0.38, 0.66) * 3,
+    "sparkle": (0.76, 0.3) * 4,
+    "asterisk": (0.7, 0.34) * 6,
+    "propeller": (0.78, 0.24) * 3,
+}
+
 
 @dataclass(frozen=True)
 class Palette:
-    """The first two classes are blue and orange, which people with colour blindness tell apart."""
+    """The colours of one theme, light or dark.
+
+    The first two classes are blue and orange, which people with colour blindness tell apart.
+    """
 
     paper: str
     ink: str
@@ -24,7 +57,7 @@ class Palette:
     series: tuple[str, ...]
 
     def colour(self, name: str) -> str:
-        """Return the colour that a mark names: a field, or as `class_colour` and its kin give."""
+        """Return a named colour: a field, or a name such as "class0", "tint0" or "series0"."""
         kind = name.rstrip("0123456789")
         if kind == name:
             return str(getattr(self, name))
@@ -51,8 +84,16 @@ LIGHT = Palette(
     ink="#1d2329",
     muted="#5f6973",
     classes=(
-        *("#0069aa", "#c85200", "#3d8b1f", "#9442b0", "#948200"),
-        *("#008c85", "#c62839", "#4b4fcf", "#c2479b", "#7a5c3a"),
+        "#0069aa",
+        "#c85200",
+        "#3d8b1f",
+        "#9442b0",
+        "#948200",
+        "#008c85",
+        "#c62839",
+        "#4b4fcf",
+        "#c2479b",
+        "#7a5c3a",
     ),
     unknown="#ebecee",
     hatch="#c9cdd2",
@@ -68,8 +109,16 @@ DARK = Palette(
     ink="#e9ecef",
     muted="#a3acb5",
     classes=(
-        *("#62b8f2", "#ffa14f", "#7fd65c", "#d08ff0", "#e6dc4a"),
-        *("#45d6d0", "#ff7b86", "#9a9dff", "#f79ad8", "#c2b3a3"),
+        "#62b8f2",
+        "#ffa14f",
+        "#7fd65c",
+        "#d08ff0",
+        "#e6dc4a",
+        "#45d6d0",
+        "#ff7b86",
+        "#9a9dff",
+        "#f79ad8",
+        "#c2b3a3",
     ),
     unknown="#26292d",
     hatch="#444a51",
@@ -106,28 +155,8 @@ def colour_names() -> list[str]:
     return names
 
 
-CLASS_SHAPES = (
-    *("circle", "triangle", "diamond", "square", "wedge"),
-    *("sparkle", "pentagon", "arrow", "asterisk", "propeller"),
-)
-
-
-# The distance of each corner from the centre, clockwise from the top.
-_RADII = {
-    "triangle": (0.66,) * 3,
-    "diamond": (0.64,) * 4,
-    "pentagon": (0.56,) * 5,
-    "star": (0.5, 0.22) * 5,
-    "wedge": (0.33, 0.66) * 3,
-    "arrow": (0.38, 0.33, 0.38, 0.66) * 3,
-    "sparkle": (0.76, 0.3) * 4,
-    "asterisk": (0.7, 0.34) * 6,
-    "propeller": (0.78, 0.24) * 3,
-}
-
-
 def corners_of(shape: str) -> list[tuple[float, float]]:
-    """Return those of a shape of size 1 that is not round, with y pointing down."""
+    """Return the corners of a shape of size 1 that is not round, with y pointing down."""
     if shape == "square":
         return [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
     if shape == "cross":
@@ -135,7 +164,3 @@ def corners_of(shape: str) -> list[tuple[float, float]]:
     radii = _RADII[shape]
     angles = (math.tau * corner / len(radii) for corner in range(len(radii)))
     return [(r * math.sin(a), -r * math.cos(a)) for r, a in zip(radii, angles, strict=True)]
-
-
-# As many as there are colours and shapes to tell them by.
-MOST_CLASSES = 10

@@ -9,6 +9,10 @@ import numpy as np
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.guarantee.law import ErrorLaw, SplitLaw
 
+# The slider's scale is linear well below this k and logarithmic well above it: one more support
+# point changes much when k is small and little when it is large.
+KNEE = 6
+
 
 class Bins(NamedTuple):
     """Equal bins between `edges`."""
@@ -56,17 +60,13 @@ def error_range(
     return float(low // step * step), min(float(high // step * step + step), 1.0)
 
 
-# The scale is linear well below this k and logarithmic well above it: one more support point
-# changes much when k is small and little when it is large.
-KNEE = 6
-
-
 def position_of(k: int, largest: int) -> float:
     """Place k on a slider that runs from 0 (k = 1) to 1 (k = `largest`)."""
     return math.log1p((k - 1) / KNEE) / math.log1p((largest - 1) / KNEE) if largest > 1 else 0.0
 
 
 def k_at(position: float, largest: int) -> int:
+    """Return the k at a position of the slider. It is the inverse of `position_of`."""
     return 1 + round(KNEE * math.expm1(position * math.log1p((largest - 1) / KNEE)))
 
 

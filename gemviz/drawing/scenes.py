@@ -8,9 +8,7 @@ from typing import TypeVar, cast
 import numpy as np
 
 from gemviz.analysis.fit import FitResult
-from gemviz.analysis.new_points import (
-    outcomes,
-)
+from gemviz.analysis.new_points import outcomes
 from gemviz.analysis.replay import TcmResult
 from gemviz.drawing.geometry import Frame, growing
 from gemviz.drawing.layers import (
@@ -74,6 +72,7 @@ class Scene:
     statement: str = ""
 
     def layer(self, kind: type[Kind]) -> Kind | None:
+        """Return the first layer of this kind, if there is one."""
         return next((layer for layer in self.layers if isinstance(layer, kind)), None)
 
     @property
@@ -83,11 +82,13 @@ class Scene:
 
     @property
     def faded(self) -> Mask | None:
+        """Which points any layer fades, or None if no layer does."""
         marks = [layer.rows for layer in self.layers if isinstance(layer, Faded)]
         return np.logical_or.reduce(marks) if marks else None
 
     @property
     def styles(self) -> tuple[int, ...]:
+        """For each class, the index of its colour and shape."""
         layer = self.layer(ClassStyles)
         return layer.styles if layer else tuple(range(len(self.points.class_names)))
 
@@ -123,7 +124,8 @@ def legend_of(scenes: Iterable[Scene]) -> list[Entry]:
 
 def fitted_scene(result: FitResult, data: Prepared | None = None, caption: str = "") -> Scene:
     """Show a fit under its own points, or under `data` that are an edit ahead of it."""
-    own, fit = result.data, result.fit
+    own = result.data
+    fit = result.fit
     data = data if data and own.is_flat else own
     places = own.shown.X[own.partition.rows] if len(own.aside) else own.shown.X
     support = places[list(fit.support)]
@@ -200,8 +202,10 @@ def why_no_construction(result: FitResult) -> str:
 
 
 def _support(result: FitResult, count: int) -> list[int]:
-    """Return Q as it was after `count` regions."""
-    fit, X, y = result.fit, result.points.X, result.points.y
+    """Return the rows of the support set Q, as it was after `count` regions."""
+    fit = result.fit
+    X = result.points.X
+    y = result.points.y
     if count == len(fit.regions):
         return list(fit.support)
     built = fit.regions[:count]
@@ -214,7 +218,8 @@ def _support(result: FitResult, count: int) -> list[int]:
 
 def class_styles(result: TcmResult) -> tuple[int, ...]:
     """Give each of TCM's classes a colour and shape. One that GEM singles out keeps its own."""
-    names, on_canvas = result.points.class_names, result.data.points.class_names
+    names = result.points.class_names
+    on_canvas = result.data.points.class_names
     if names == on_canvas:
         return tuple(range(len(names)))
     kept = {name: style for style, name in enumerate(on_canvas) if name in names}
@@ -224,7 +229,8 @@ def class_styles(result: TcmResult) -> tuple[int, ...]:
 
 def replay_scene(result: TcmResult, step: int, revealed: bool) -> Scene:
     """Show the points before `step`, and the new one with its nearest neighbour of each label."""
-    points, styles = result.shown, class_styles(result)
+    points = result.shown
+    styles = class_styles(result)
     seen = points.taken(np.arange(step))
     nearest = nearest_of_each_label(result.X[:step], seen.y, result.X[step], len(styles))
     neighbours = {styles[seen.y[row]]: seen.X[row] for row in nearest if row is not None}
@@ -238,7 +244,8 @@ def map_at(result: TcmResult, step: int) -> Field:
     @cache
     def field() -> Field:
         X, y = result.X[:step], result.points.y[:step]
-        count, tau = len(result.points.class_names), float(result.run.taus[step])
+        count = len(result.points.class_names)
+        tau = float(result.run.taus[step])
         return p_value_field(result.measure, X, y, count, tau)
 
     def p_values(places: Floats) -> Floats:
@@ -295,7 +302,8 @@ def truth_field(population: Population, fit: Classifier) -> Field:
         likeliest = population.mechanism.chances(places[covered]).argmax(axis=0)
         answers = fit.predict(places[covered])
         values = np.full(len(places), -2.0)
-        values[covered] = 2 * likeliest + ((answers != UNKNOWN) & (answers != likeliest))
+        wrong = (answers != UNKNOWN) & (answers != likeliest)
+        values[covered] = 2 * likeliest + wrong
         return values
 
     return codes

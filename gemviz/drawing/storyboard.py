@@ -38,9 +38,20 @@ SECONDS_AT_END = 4.0
 ONE_BY_ONE = 8
 SECONDS_TO_POUR = 0.2
 
+SLOW_TRIALS = 5
+# The first trial needs reading. Each later one takes this share of the time of the one before.
+SECONDS_FOR_FIRST = 3.2
+QUICKENING = 0.8
+# The part of a trial's time in which its brick flies to the histogram.
+FLIGHT = (0.35, 0.8)
+SECONDS_FOR_THE_REST = 3.0
+
 
 class Shot(NamedTuple):
-    """The scene is made when it is drawn, since it may hold a value for every point."""
+    """One frame of an animation of the canvas.
+
+    The scene is made when it is drawn, since it may hold a value for every point.
+    """
 
     scene: Callable[[], Scene]
     text: FigureText
@@ -86,18 +97,24 @@ def construction_shots(result: FitResult) -> Work[list[Shot]]:
 def last_swept_k(fitting: Fitting, recipe: Recipe) -> Work[int]:
     """Find where the regions stop changing, but not past both the recipe's k and `FURTHEST_K`."""
     n = fitting.data.n
-    low, last = 1, min(max(recipe.k_for(n), FURTHEST_K), n - 1)
+    low = 1
+    last = min(max(recipe.k_for(n), FURTHEST_K), n - 1)
     while low < last:
         middle = (low + last) // 2
         is_last = (yield from _fit(fitting, recipe, middle)).is_last
-        low, last = (low, middle) if is_last else (middle + 1, last)
+        if is_last:
+            last = middle
+        else:
+            low = middle + 1
     return last
 
 
 def sweep_shots(fitting: Fitting, recipe: Recipe) -> Work[list[Shot]]:
     shots = []
-    for k in swept_values((yield from last_swept_k(fitting, recipe))):
-        shots.append(_sweep_shot((yield from _fit(fitting, recipe, k))))
+    last = yield from last_swept_k(fitting, recipe)
+    for k in swept_values(last):
+        result = yield from _fit(fitting, recipe, k)
+        shots.append(_sweep_shot(result))
     return _lingering(shots)
 
 
@@ -113,7 +130,8 @@ def swept_values(last: int) -> list[int]:
 
 
 def _sweep_shot(result: FitResult) -> Shot:
-    fit, guarantee = result.fit, result.guarantee
+    fit = result.fit
+    guarantee = result.guarantee
     about = "about " if guarantee.approximate else ""
     if guarantee.bound is None:
         bound = no_guarantee(guarantee)
@@ -135,10 +153,11 @@ def growing_counts(total: int) -> list[int]:
 
 def replay_shots(result: TcmResult, delta: float) -> list[Shot]:
     """Show TCM's map as the points come. The first few are seen before their labels too."""
-    total, counts = len(result.run), result.run.counts(delta)
+    total = len(result.run)
+    counts = result.run.counts(delta)
 
     def shot(step: int, revealed: bool, seconds: float) -> Shot:
-        seen = step + revealed
+        seen = step + 1 if revealed else step
         so_far = (
             f"{name} {count[seen - 1] if seen else 0:,}" for name, count in counts._asdict().items()
         )
@@ -176,22 +195,14 @@ def histogram_shots(total: int, text: FigureText) -> list[HistogramShot]:
 
 
 def _lingering(shots: list[AnyShot]) -> list[AnyShot]:
+    """Return the shots with the last one held for longer."""
     *earlier, last = shots
     return [*earlier, last._replace(seconds=SECONDS_AT_END)]
 
 
 def seconds_at(k: int) -> float:
-    """Linger on the first few values, where each step changes most."""
+    """Return how long a sweep stays at k: longest at first, where each step changes most."""
     return max(0.55 * 0.95**k, 0.1)
-
-
-SLOW_TRIALS = 5
-# The first trial needs reading. Each later one takes this share of the time of the one before.
-SECONDS_FOR_FIRST = 3.2
-QUICKENING = 0.8
-# The part of a trial's time in which its brick flies to the histogram.
-FLIGHT = (0.35, 0.8)
-SECONDS_FOR_THE_REST = 3.0
 
 
 @dataclass
@@ -214,6 +225,7 @@ class FirstTrials:
 
     @property
     def pouring(self) -> bool:
+        """Whether the slow trials are over, and the rest are coming in a rush."""
         return self.index >= min(SLOW_TRIALS, self.total)
 
     @property
@@ -235,14 +247,17 @@ class FirstTrials:
         """How many trials the histogram shows."""
         if self.pouring:
             return round(self.index * float((self.total / self.index) ** self.progress))
-        return self.index + (self.flown == 1)
+        return self.index + 1 if self.flown == 1 else self.index
 
     def advance(self, seconds: float) -> None:
         whole = SECONDS_FOR_THE_REST if self.pouring else SECONDS_FOR_FIRST * QUICKENING**self.index
         self.progress = min(self.progress + seconds / whole, 1.0)
         if self.progress == 1 and not (self.held or self.pouring):
-            self.index, self.progress = self.index + 1, 0.0
+            self.index = self.index + 1
+            self.progress = 0.0
 
     def step(self, by: int) -> None:
         """Go to the next trial or the one before, and wait there."""
-        self.index, self.progress, self.held = max(self.index + by, 0), 0.0, True
+        self.index = max(self.index + by, 0)
+        self.progress = 0.0
+        self.held = True

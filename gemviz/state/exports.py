@@ -21,6 +21,8 @@ Writer = Callable[[], str]
 
 
 class DataExport(NamedTuple):
+    """A kind of data file. `prepare` returns its writer, or None if there is nothing to write."""
+
     title: str
     file_name: str
     explanation: str
@@ -33,7 +35,8 @@ def _points(workspace: Workspace) -> Writer | None:
 
 
 def _regions(workspace: Workspace) -> Writer | None:
-    if (result := workspace.fitting.settled) is None:
+    result = workspace.fitting.settled
+    if result is None:
         return None
     return lambda: exports.json_text(result.fields()) + "\n"
 
@@ -51,7 +54,8 @@ def _tcm_trace(workspace: Workspace) -> Writer | None:
 
 
 def _model(workspace: Workspace) -> Writer | None:
-    if (result := workspace.fitting.settled) is None:
+    result = workspace.fitting.settled
+    if result is None:
         return None
     return lambda: model_bytes(result.model).decode()
 

@@ -14,6 +14,8 @@ from gemviz.state.signal import Signal
 
 @dataclass(eq=False)
 class Job:
+    """One piece of background work, and how far it has come."""
+
     title: str
     work: Work[None]
     on_cancel: Callable[[], object] | None
@@ -38,9 +40,11 @@ class Jobs:
 
     @property
     def writing(self) -> list[Job]:
+        """The running jobs that make a file."""
         return [job for job in self._running.values() if job.writes]
 
     def of(self, owner: object) -> Job | None:
+        """Return the owner's running job, if it has one."""
         return self._running.get(owner)
 
     def start(
@@ -55,7 +59,8 @@ class Jobs:
     ) -> None:
         """Replace the owner's job, and run the new one for up to `head_start` seconds at once."""
         self.stop(owner)
-        job = self._running[owner] = Job(title, work, on_cancel, writes)
+        job = Job(title, work, on_cancel, writes)
+        self._running[owner] = job
         if head_start:
             self._run(owner, job, head_start)
         self.changed.emit()
@@ -94,9 +99,11 @@ class Jobs:
             self.advance(0.05)
 
     def _run(self, owner: object, job: Job, seconds: float) -> None:
+        """Step a job until it ends, is replaced, or has used up its time."""
         deadline = time.perf_counter() + seconds
         while self._running.get(owner) is job and not job.executing:
-            job.executing, ended = True, True
+            job.executing = True
+            ended = True
             try:
                 job.progress = next(job.work)
                 ended = False

@@ -1,4 +1,4 @@
-"""Where the window stands in what it plays, saved with the work and found again."""
+"""Saves and restores the open tab, and how far its construction, replay or trials have come."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -29,15 +29,15 @@ _Count = Annotated[int, Meta(ge=0, lt=2**31)]
 
 @dataclass(frozen=True)
 class Position:
-    """None means that the thing is not on show.
+    """What the window has on show. A field is None if its subject is not on show.
 
     Attributes:
-        regions: How many of the construction's are built.
-        moment: Of the replay: twice the step, and one more once its label is revealed.
+        regions: How many regions of the construction are built.
+        moment: Twice the replay's step, plus one once that step's label is revealed.
         backdrop, chart: What the replay has on the canvas, and which chart of its run.
-        trial: Which of the latest Monte-Carlo run is on the canvas.
+        trial: Which trial of the latest Monte-Carlo run is on the canvas.
         running: Whether the runs go on to their full number of trials.
-        new_points: The seed of those that are tried.
+        new_points: The seed of the new points that are tried on the classifier.
         compare_with: The method that was picked for Compare, where there is a choice.
     """
 
@@ -60,7 +60,10 @@ class Position:
 
 @dataclass(eq=False)
 class Positioner(SavedPart[Position]):
-    """A construction and a replay must first be computed, so a job waits for them."""
+    """Takes and restores the window's `Position`.
+
+    A construction and a replay must first be computed, so a job waits for them.
+    """
 
     key = "position"
     is_work = False
@@ -124,6 +127,7 @@ class Positioner(SavedPart[Position]):
         return msgspec.json.decode(raw or b"{}", type=Position)
 
     def _find(self, saved: Position) -> Work[None]:
+        """Wait for the fit or for TCM's run, and then go to the saved place in it."""
         if saved.tab == "guarantee" and saved.regions is not None:
             while job := self.jobs.of(self.fitting):
                 yield job.progress

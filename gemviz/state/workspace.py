@@ -35,13 +35,18 @@ from gemviz.state.position import Positioner
 
 
 class Player(Protocol):
+    """Anything that can be stepped forward and back."""
+
     def forward(self) -> None: ...
 
     def back(self) -> None: ...
 
 
 class Workspace:
-    """Data flow one way: an edit changes the document, the analyses follow, the views redraw."""
+    """Creates and connects every part of one window's state.
+
+    Data flow one way: an edit changes the document, the analyses follow, the views redraw.
+    """
 
     def __init__(self) -> None:
         self.jobs = Jobs()
@@ -70,17 +75,28 @@ class Workspace:
         self.try_out = TryOut(self.document, self.fitting, self.display, self.jobs, self.loader)
         self.comparison = Comparison(self.document, self.fitting, self.display, self.jobs)
         self.positioner = Positioner(
-            *(self.document, self.display, self.jobs, self.fitting, self.construction, self.tcm),
-            *(self.replay, self.monte_carlo, self.trial_viewer, self.try_out, self.comparison),
+            self.document,
+            self.display,
+            self.jobs,
+            self.fitting,
+            self.construction,
+            self.tcm,
+            self.replay,
+            self.monte_carlo,
+            self.trial_viewer,
+            self.try_out,
+            self.comparison,
         )
         parts: list[SavedPart[Any]] = [self.online, self.viewport, self.law_view, self.monte_carlo]
         self.state = WindowState(self.document, self.display, [*parts, self.positioner])
         self.lessons = LessonPlayer(
             self.document, self.state, lambda move: self.store.guard_points(move)
         )
-        whole = WindowState(self.document, self.display, [*self.state.parts, self.lessons])
-        self.document.way_back = whole.way_back
-        self.store: DocumentStore = DocumentStore(self.document, self.jobs, whole, self.lessons)
+        with_lesson = WindowState(self.document, self.display, [*self.state.parts, self.lessons])
+        self.document.way_back = with_lesson.way_back
+        self.store: DocumentStore = DocumentStore(
+            self.document, self.jobs, with_lesson, self.lessons
+        )
 
     def _note_result(self) -> None:
         if self.fitting.settled:
@@ -88,7 +104,8 @@ class Workspace:
 
     def open(self, data: Prepared, recipe: Recipe, trials: TrialOptions | None = None) -> None:
         """Show what a command or a program has prepared, and start any `trials` on it."""
-        self.document.open(data := drawable(data, recipe.method), recipe)
+        data = drawable(data, recipe.method)
+        self.document.open(data, recipe)
         if trials:
             self.monte_carlo.show([Run(trials.plan(data), self.document.k, recipe.method)])
 
@@ -111,14 +128,17 @@ class Workspace:
         self.trial_viewer.run(replace(self.monte_carlo.options, kind=SourceKind.INTERVAL))
 
     def step(self, forward: bool) -> None:
-        """Step the lesson, or else whatever the open tab plays, as a clicker asks."""
+        """Step the lesson, or else whatever the open tab plays, for a presenter's remote."""
         players: dict[Tab, Player] = {
             "guarantee": self.k_sweep if self.construction.count is None else self.construction,
             "monte_carlo": self.trial_viewer,
             "online": self.replay.playhead,
         }
         player = self.lessons if self.lessons.lesson.step else players[self.display.tab]
-        player.forward() if forward else player.back()
+        if forward:
+            player.forward()
+        else:
+            player.back()
 
     def go_back(self) -> None:
         """Take away what lies over the user's own classifier, the topmost first."""

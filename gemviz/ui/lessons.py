@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 from gemviz.files.resources import LESSONS
 from gemviz.state.document.lessons import (
     LONGEST_CAPTION,
-    MOST_STEPS,
+    MAX_LESSON_STEPS,
     LessonPlayer,
     Step,
     caption_html,
@@ -189,7 +189,7 @@ def lesson_menu(window: QWidget, player: LessonPlayer, files: FileCommands) -> M
             None,
             Command(
                 "&Add Step…",
-                f"Add the window as it is now, with a caption. Up to {MOST_STEPS} steps.",
+                f"Add the window as it is now, with a caption. Up to {MAX_LESSON_STEPS} steps.",
                 lambda: StepDialog(window, player).open(),
                 "Ctrl+T",
                 enabled=lambda: player.has_room,

@@ -38,7 +38,9 @@ def page_html(snapshot: Snapshot) -> Work[str]:
         UserError: If there is nothing to show, or a fit or a trial fails.
     """
     lesson: Lesson = snapshot.parts.get(LessonPlayer.key, Lesson())
-    wanted, pools, steps = lesson.steps or (Step("", "", snapshot),), Pools(), []
+    wanted = lesson.steps or (Step("", "", snapshot),)
+    pools = Pools()
+    steps = []
     with without_a_window() as workspace:
         for done, step in enumerate(wanted):
             work = Views(workspace, pools).of(step.state, in_lesson=bool(lesson.steps))
@@ -62,7 +64,7 @@ def assembled(title: str, pools: Pools, steps: Sequence[Mapping[str, object]]) -
         style=asset("page/page.css").read_text("utf-8"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        # No name can then end the element that holds it.
+        # With "<" escaped, no name in the data can close the element that holds the JSON.
         content=msgspec.json.encode(content).decode().replace("<", "\\u003c"),
     )
 

@@ -48,13 +48,16 @@ from gemviz.state.workspace import Workspace
 from gemviz.web.marks import Canvas, Plot, Pools, chart_plot
 
 MOST_REPLAYED = 400
-# Values of k, if each slide has a thousand new points, the truth or a second map.
+# The most values of k, if each slide has a thousand new points, the truth or a second map.
 MOST_CROWDED = 20
 SECONDS_PER_SLICE = 0.002
 
 
 class Slide(Struct):
-    """`label` stands at the slider, and `seen` is for `Mark.since`. Texts are places in a pool."""
+    """What the page shows at one position of a view's slider.
+
+    `label` stands at the slider, and `seen` is for `Mark.since`. Texts are places in a pool.
+    """
 
     label: str
     headline: int
@@ -66,7 +69,10 @@ class Slide(Struct):
 
 
 class View(Struct):
-    """`at` is the slide to start on. `note` says what was thinned."""
+    """The slides behind one slider.
+
+    `at` is the slide to start on. `note` says what was thinned.
+    """
 
     title: str
     slider: str
@@ -79,15 +85,17 @@ class Views:
     """Drives a workspace that has no window, so that a page says what the window would."""
 
     def __init__(self, workspace: Workspace, pools: Pools) -> None:
-        self._workspace, self._pools = workspace, pools
+        self._workspace = workspace
+        self._pools = pools
 
     def of(self, snapshot: Snapshot, in_lesson: bool) -> Work[tuple[list[View], int]]:
         """Return the views, and which is on show. A lesson's step has only those of its tab."""
-        workspace, at = self._workspace, snapshot.parts["position"]
+        workspace = self._workspace
+        at = snapshot.parts["position"]
         plain = replace(at, tab="guarantee", regions=None, moment=None, trial=None)
         workspace.state.restore(replace(snapshot, parts={**snapshot.parts, "position": plain}))
         found: dict[str, View | None] = {}
-        # First, since the runs would follow k.
+        # The runs come first, since they would follow k when a later view sweeps it.
         if not in_lesson or at.tab == "monte_carlo":
             found["monte_carlo"] = yield from self._monte_carlo(at)
         workspace.monte_carlo.clear()
@@ -99,12 +107,16 @@ class Views:
             found["construction"] = yield from self._construction(at)
             found["guarantee"] = yield from self._classifier(at)
         order = ("guarantee", "construction", "monte_carlo", "online")
-        views = {name: view for name in order if (view := found.get(name))}
+        views: dict[str, View] = {}
+        for name in order:
+            if view := found.get(name):
+                views[name] = view
         wanted = at.tab if at.regions is None else "construction"
-        return [*views.values()], [*views].index(wanted) if wanted in views else 0
+        on_show = list(views).index(wanted) if wanted in views else 0
+        return list(views.values()), on_show
 
     def _settled(self, with_tcm: bool = False) -> Work[None]:
-        """Finish the workspace's jobs, but for those that no page shows."""
+        """Finish the workspace's jobs, except those whose results no page shows."""
         workspace = self._workspace
         unwanted = (
             workspace.tradeoff,
@@ -128,7 +140,7 @@ class Views:
         plots: list[Plot],
         seen: int = 0,
     ) -> Slide:
-        """The first of the `words` is the headline."""
+        """Make a slide, with the first of the `words` as its headline."""
         text = self._pools.texts.add
         headline, *lines = map(text, filter(None, words))
         warnings = text(joined(*dict.fromkeys(caveats)))
@@ -138,8 +150,11 @@ class Views:
         return Canvas(self._pools, self._workspace.viewport.extent, scene.points)
 
     def _classifier(self, at: Position) -> Work[View | None]:
-        workspace, document = self._workspace, self._workspace.document
-        own, fitting = workspace.fitting.result, workspace.fitting.another_fitting()
+        """Make the view that sweeps k."""
+        workspace = self._workspace
+        document = self._workspace.document
+        own = workspace.fitting.result
+        fitting = workspace.fitting.another_fitting()
         if own is None or fitting is None:
             if workspace.fitting.problem:
                 raise FigureError(workspace.fitting.problem)
@@ -159,7 +174,8 @@ class Views:
             else:
                 document.set_k(k)
             yield from self._settled()
-            if (result := workspace.fitting.result) is None:
+            result = workspace.fitting.result
+            if result is None:
                 raise FigureError(workspace.fitting.problem)
             scenes.append((result, workspace.display.scene))
         slides = yield from self._fit_slides(scenes)
@@ -170,7 +186,7 @@ class Views:
         return View("Guarantee", "k", slides, ks.index(own.fit.k), note)
 
     def _of_class_risks(self, result: FitResult) -> Work[View]:
-        """No single k goes with them, so there is one slide."""
+        """Make a view of one slide, since no single k goes with a risk for each class."""
         slides = yield from self._fit_slides([(result, self._workspace.display.scene)])
         return View("Guarantee", "k", slides, 0, _about_points(len(result.data.points)))
 
@@ -180,7 +196,7 @@ class Views:
         canvases = [self._canvas(self._workspace.display.scene) for _ in range(2)]
         slides = []
         for result, scene in scenes:
-            pair = [*zip(canvases, scene.side_by_side, strict=False)]
+            pair = list(zip(canvases, scene.side_by_side, strict=False))
             plots = yield from in_thread(partial(_canvas_plots, pair))
             if not result.guarantee.withheld:
                 plots.append(chart_plot(self._pools, promise_chart(result, span)))
@@ -205,10 +221,12 @@ class Views:
 
     def _construction(self, at: Position) -> Work[View | None]:
         result = self._workspace.fitting.result
-        if result is None or why_no_construction(result) or not (total := len(result.fit.regions)):
+        if result is None or why_no_construction(result) or not result.fit.regions:
             return None
+        total = len(result.fit.regions)
         start = min(at.regions or 0, total)
-        counts, slides = sorted({start, *construction_counts(total)}), []
+        counts = sorted({start, *construction_counts(total)})
+        slides = []
         canvas = self._canvas(self._workspace.display.scene)
         for count in counts:
             scene = construction_scene(result, count)
@@ -222,11 +240,14 @@ class Views:
         return View("Construction", "Regions", slides, counts.index(start), note)
 
     def _monte_carlo(self, at: Position) -> Work[View | None]:
-        workspace, recipe = self._workspace, self._workspace.document.recipe
+        workspace = self._workspace
+        recipe = self._workspace.document.recipe
         yield from self._settled()
-        if not (runs := workspace.monte_carlo.with_trials):
+        runs = workspace.monte_carlo.with_trials
+        if not runs:
             return None
-        interval, pictures = runs[-1].is_interval, []
+        interval = runs[-1].is_interval
+        pictures = []
         if at.trial is not None or interval:
             workspace.trial_viewer.show(at.trial or 0, runs[-1])
             yield from self._settled()
@@ -237,7 +258,8 @@ class Views:
         caveats = [text for run in runs for text in caveat_texts(run.caveats(recipe))]
         caveats += [run.experiment.source.caveat for run in runs]
         small_print = law_text(None, recipe, runs, workspace.monte_carlo.outdated).small_print
-        total, slides = max(len(run.trials) for run in runs), []
+        total = max(len(run.trials) for run in runs)
+        slides = []
         for count in growing_counts(total):
             chart = growing_histogram_chart(runs, recipe, workspace.law_view.options, count)
             plots = [*pictures, chart_plot(self._pools, chart, shape=0.6, main=not pictures)]
@@ -256,24 +278,31 @@ class Views:
             return None
         workspace.tcm.compute()
         yield from self._settled(with_tcm=True)
-        if (result := workspace.tcm.result) is None:
+        result = workspace.tcm.result
+        if result is None:
             return None
-        total, delta = len(result.run), workspace.online.options.delta
+        total = len(result.run)
+        delta = workspace.online.options.delta
         start, revealed = divmod(min(at.moment or 0, 2 * total - 1), 2)
         with_maps = {start, *(count - 1 for count in growing_counts(total)[1::2])}
         spaced = np.linspace(0, total - 1, MOST_REPLAYED).round().astype(int).tolist()
-        steps, styles = sorted({*spaced, *with_maps}), class_styles(result)
+        steps = sorted({*spaced, *with_maps})
+        styles = class_styles(result)
         canvas = self._canvas(Scene(result.shown))
         points = canvas.points(result.shown, styles, None, in_turn=True)
         charts = [kind for kind in RUN_CHARTS if kind.on_page]
         drawn: dict[str, Plot] = {}
-        backdrop, about_map, slides = list[int](), "", []
+        backdrop: list[int] = []
+        about_map = ""
+        slides = []
         for step in steps:
             shown = bool(revealed) or step != start or at.moment is None
-            scene, seen = replay_scene(result, step, shown), step + shown
+            scene = replay_scene(result, step, shown)
+            seen = step + 1 if shown else step
             mapped = with_map(scene, map_at(result, step), delta)
             if problem := why_no_map(result, step):
-                backdrop, about_map = [], problem
+                backdrop = []
+                about_map = problem
             elif step in with_maps:
                 backdrop = yield from in_thread(partial(canvas.under, mapped.layers[0], scene))
                 about_map = f"The map is that of step {step + 1:,}."

@@ -147,7 +147,7 @@ def test_drawn_points_can_be_kept_as_a_step(user):
 
 
 def test_a_full_lesson_offers_no_further_step(user, monkeypatch):
-    monkeypatch.setattr("gemviz.state.document.lessons.MOST_STEPS", 3)
+    monkeypatch.setattr("gemviz.state.document.lessons.MAX_LESSON_STEPS", 3)
     draw_on_the_second_step(user)
     user.choose("Next Step")
     assert {button.text() for button in user.dialog(QMessageBox).buttons()} == {"Discard", "Cancel"}

@@ -24,7 +24,8 @@ def spare_name(points: Dataset) -> str:
 
 def checked_name(text: str, points: Dataset, label: int) -> str:
     """Tidy a name for class `label`, or raise UserError if a saved table could not keep it."""
-    name, names = " ".join(text.split()), points.class_names
+    name = " ".join(text.split())
+    names = points.class_names
     others = (*names[:label], *names[label + 1 :])
     if not name or not name.isprintable() or len(name) > LONGEST_NAME:
         raise UserError(f"A name has 1 to {LONGEST_NAME} letters.")

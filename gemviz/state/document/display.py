@@ -16,7 +16,7 @@ Tab = Literal["guarantee", "monte_carlo", "online"]
 class Presenter(Protocol):
     """A feature, such as the construction or a replay, that takes over the canvas for a while."""
 
-    # Where the side panel speaks of what it shows.
+    # The tab of the side panel that describes its scene.
     tab: ClassVar[Tab]
 
     def leave(self) -> None:
@@ -24,8 +24,11 @@ class Presenter(Protocol):
 
 
 class Display:
+    """Holds the scene on the canvas, and knows which tab is open."""
+
     def __init__(self, document: Document, live: LiveFit) -> None:
-        self._document, self._live = document, live
+        self._document = document
+        self._live = live
         self.presenter: Presenter | None = None
         self.tab: Tab = "guarantee"
         # Each may add to the scene of the document's own fit.
@@ -37,14 +40,16 @@ class Display:
 
     def present(self, presenter: Presenter, scene: Scene) -> None:
         """Show a feature's scene, in place of any other's."""
-        earlier, self.presenter, self.scene = self.presenter, presenter, scene
+        earlier = self.presenter
+        self.presenter = presenter
+        self.scene = scene
         if earlier and earlier is not presenter:
             earlier.leave()
         self.changed.emit()
         self.open_tab(presenter.tab)
 
     def open_tab(self, tab: Tab) -> None:
-        """Turn to another subject. What the canvas showed of the last one goes."""
+        """Switch to a tab, and dismiss any presenter that belongs to another."""
         if tab != self.tab:
             self.tab = tab
             if self.presenter and self.presenter.tab != tab:
@@ -52,6 +57,7 @@ class Display:
             self.tab_changed.emit()
 
     def release(self, presenter: Presenter) -> None:
+        """Return to the document's own fit, if this presenter has the canvas."""
         if self.presenter is presenter:
             self.presenter = None
             self.refresh()
@@ -62,25 +68,28 @@ class Display:
             self.presenter.leave()
 
     def go_back(self) -> None:
-        """Dismiss, and leave the tab that has nothing to show but a replay."""
+        """Dismiss any presenter, and leave the Online tab, which shows only a replay."""
         if self.tab == "online":
             self.open_tab("guarantee")
         self.dismiss()
 
     def refresh(self) -> None:
+        """Rebuild the scene of the document's own fit, unless a presenter has the canvas."""
         if self.presenter is None:
             self.scene = self._own_scene()
             self.changed.emit()
 
     def _own_scene(self) -> Scene:
-        points, result = self._document.points, self._live.result
+        points = self._document.points
+        result = self._live.result
         scene = fitted_scene(result, self._document.data) if result else unfitted_scene(points)
         for decorate in self.decorators:
             scene = decorate(scene)
-        return replace(scene, hint=_next_move(points) or self._live.problem)
+        return replace(scene, hint=_drawing_hint(points) or self._live.problem)
 
 
-def _next_move(points: Dataset) -> str:
+def _drawing_hint(points: Dataset) -> str:
+    """Say what to add if the points are too few or all of one class, or else return ""."""
     if not len(points):
         return (
             "Left-click to add points of one class, right-click for another. "
@@ -88,7 +97,8 @@ def _next_move(points: Dataset) -> str:
         )
     if len(points) == 1:
         return "That is the starting point. Add a point of another class with the other button."
-    if max(counts := points.counts) == len(points):
+    counts = points.counts
+    if max(counts) == len(points):
         missing = points.class_titles[counts.index(0)]
         return f"With one class, one region covers everything. Add points of {missing}."
     return ""

@@ -35,6 +35,8 @@ class Seen(NamedTuple):
 
 
 class History:
+    """The steps that can be undone, and those that can be redone."""
+
     def __init__(self) -> None:
         self.done: deque[Entry] = deque(maxlen=MOST_UNDO_STEPS)
         self.undone: deque[Entry] = deque()
@@ -56,7 +58,7 @@ class History:
         if gesture is None or gesture is not self._gesture:
             self.done.append(Entry(name, []))
         inverses = self.done[-1].inverses
-        # One that restores everything makes the later ones needless.
+        # If the gesture's first inverse restores everything, the later ones are not needed.
         if not (inverses and isinstance(inverses[0], Revise | Restore)):
             inverses.append(inverse)
         self.undone.clear()
@@ -99,7 +101,7 @@ class Document:
         self.data = Prepared(Dataset())
         self.recipe = Recipe()
         self.history = History()
-        # By table. No Undo takes it back, since what was seen cannot be unseen.
+        # What the user has seen of each table. Undo leaves it, since a result cannot be unseen.
         self._seen: dict[object, Seen] = {}
         self._is_comparing = False
         self._is_as_saved = False
@@ -111,7 +113,7 @@ class Document:
 
     @property
     def points(self) -> Dataset:
-        """As the canvas has them."""
+        """The points as the canvas shows them."""
         return self.data.shown
 
     @property
@@ -131,7 +133,7 @@ class Document:
         self.use(replace(self.recipe, **changes))
 
     def use(self, recipe: Recipe) -> None:
-        """Take all of a recipe but its preparation."""
+        """Adopt a recipe, but keep the data's own preparation."""
         recipe = replace(recipe, preparation=self.data.preparation)
         if recipe.class_risks and not recipe.method.takes_class_risks:
             recipe = _with_one_risk(recipe)
@@ -149,12 +151,14 @@ class Document:
     def compare(self, wanted: bool) -> None:
         """Note whether every method's result is on show."""
         self._is_comparing = wanted
-        if wanted and (covered := self._covered(self.recipe, self.data)) != self.recipe:
-            self._take_recipe(covered)
+        if wanted:
+            covered = self._covered(self.recipe, self.data)
+            if covered != self.recipe:
+                self._take_recipe(covered)
 
     @contextmanager
     def as_saved(self) -> Iterator[None]:
-        """Take recipes just as they are meanwhile. The next change covers what was seen again."""
+        """Within this block, take recipes as they are. The next change covers what was seen."""
         was_as_saved = self._is_as_saved
         self._is_as_saved = True
         try:
@@ -205,13 +209,14 @@ class Document:
         self._take(data, edits[0])
 
     def _take(self, data: Prepared, edit: Edit) -> None:
+        """Adopt the data that an edit produced, and adjust the recipe to them."""
         if isinstance(edit, OtherEdit | Restore):
             return
         recipe = self.recipe
         if isinstance(edit, Replace):
             recipe = _for_other_data(recipe)
         elif self.data.is_table and not data.is_table:
-            recipe = _unlooked(recipe)
+            recipe = _without_looking(recipe)
         recipe = _with_classes_of(data, self.data, recipe)
         before = replace(self.recipe, preparation=data.preparation)
         self._take_data(data, recipe, replaced=isinstance(edit, Replace))
@@ -242,6 +247,7 @@ class Document:
         return after_comparing(recipe) if self._is_comparing else recipe
 
     def _after_seen(self, recipe: Recipe, data: Prepared) -> Recipe:
+        """Return the recipe, adjusted for the results already shown of this table."""
         seen = self._seen.get(_table_key(data))
         if seen is None:
             return recipe
@@ -253,12 +259,13 @@ def _table_key(data: Prepared) -> object:
     return data.whole.file_hash or data.whole.lineage
 
 
-def _unlooked(recipe: Recipe) -> Recipe:
+def _without_looking(recipe: Recipe) -> Recipe:
+    """Drop the recipe's allowance for results that the user has looked at."""
     return replace(recipe, any_k=False, looking=Looking())
 
 
 def _with_one_risk(recipe: Recipe) -> Recipe:
-    """Put the smallest of any risks for single classes in their place."""
+    """Replace any risks for single classes by one overall risk, the smallest of them."""
     if not recipe.class_risks:
         return recipe
     return replace(recipe, risk=min(risk for _, risk in recipe.class_risks), class_risks=())
@@ -268,12 +275,13 @@ def _for_other_data(recipe: Recipe) -> Recipe:
     """Keep k or the risk, the confidence and the method, but nothing that is about one table."""
     if recipe.method == GIVEN_SCORES:
         recipe = replace(recipe, method=type(GIVEN_SCORES)())
-    return _unlooked(_with_one_risk(recipe))
+    return _without_looking(_with_one_risk(recipe))
 
 
 def _with_classes_of(data: Prepared, before: Prepared, recipe: Recipe) -> Recipe:
-    """Let a risk follow its class to a new name, and go when the class does."""
-    old, new = before.points.class_names, data.points.class_names
+    """Keep a class's risk when the class is renamed, and drop it when the class is removed."""
+    old = before.points.class_names
+    new = data.points.class_names
     risks = recipe.class_risks
     if not risks or old == new:
         return recipe

@@ -13,6 +13,8 @@ from gemviz.model.data.prepared import Prepared
 
 
 class Edit(Protocol):
+    """A change of the open data that can be undone."""
+
     def apply(self, data: Prepared) -> tuple[Prepared, "Edit"]:
         """Return the edited data, and the edit that restores `data`."""
 
@@ -76,7 +78,8 @@ class RowEdit(ABC):
         """Return the edited rows, and the edit that restores `rows`."""
 
     def apply(self, data: Prepared) -> tuple[Prepared, Edit]:
-        dataset, rows = data.dataset, data.labelled if self.sets_labels else data.rows
+        dataset = data.dataset
+        rows = data.labelled if self.sets_labels else data.rows
         if data.points is not data.labelled:
             rows = replace(rows, X=data.points.X)  # Its gaps stay filled.
         edited, inverse = self.on_rows(rows)
@@ -132,12 +135,15 @@ class Remove(RowEdit):
     rows: Ints
 
     def on_rows(self, rows: Dataset) -> tuple[Dataset, RowEdit]:
-        gone, left = rows.taken(self.rows), rows.taken(np.delete(np.arange(len(rows)), self.rows))
+        gone = rows.taken(self.rows)
+        left = rows.taken(np.delete(np.arange(len(rows)), self.rows))
         return left, Add(gone.X, gone.y, self.rows, gone.lines)
 
 
 @dataclass(frozen=True, eq=False)
 class Move(RowEdit):
+    """Moves one point to another place."""
+
     row: int
     to: Floats
 

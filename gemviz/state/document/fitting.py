@@ -15,14 +15,17 @@ CANCELLED = "Building the regions was cancelled. Move the k slider to go on."
 
 
 class LiveFit:
-    """`result` is the latest finished fit. While `pending`, it lags behind the document.
+    """Fits again whenever the points or the recipe change.
+
+    `result` is the latest finished fit. While `pending`, it lags behind the document.
 
     Attributes:
         problem: Why there is no result for two or more points, or "".
     """
 
     def __init__(self, document: Document, jobs: Jobs) -> None:
-        self._document, self._jobs = document, jobs
+        self._document = document
+        self._jobs = jobs
         self._fitting: Fitting | None = None
         self.result: FitResult | None = None
         self.pending = False
@@ -42,11 +45,12 @@ class LiveFit:
         return None if self.pending else self.result
 
     def _listen(self) -> None:
+        """Connect to the signal that calls for a new fit. A subclass may choose another."""
         self._document.recipe_changed.connect(self._refit)
 
     def another_fitting(self) -> Fitting | None:
         """Return a way to fit other values of k that shares this one's work."""
-        return self._fitting and self._fitting.another()
+        return self._fitting.another() if self._fitting else None
 
     def _on_points_changed(self, replaced: bool) -> None:
         # An earlier fit may stand in for the next only among the same classes and coordinates.
@@ -58,11 +62,13 @@ class LiveFit:
         self._refit()
 
     def _refit(self) -> None:
-        if (recipe := self.recipe) is None:
+        recipe = self.recipe
+        if recipe is None:
             self._jobs.stop(self)
             self._publish(None)
             return
-        self.pending, self.problem = True, ""
+        self.pending = True
+        self.problem = ""
         self._jobs.start(
             self,
             "Building regions",
@@ -85,9 +91,12 @@ class LiveFit:
             self._publish(result)
 
     def _data(self, recipe: Recipe) -> Work[Prepared]:
-        yield from ()
+        """Return the data to fit."""
+        yield from ()  # Makes this a generator, since a subclass has slow work to do here.
         return self._document.data
 
     def _publish(self, result: FitResult | None, problem: str = "") -> None:
-        self.result, self.pending, self.problem = result, False, problem
+        self.result = result
+        self.pending = False
+        self.problem = problem
         self.changed.emit()

@@ -17,13 +17,16 @@ from gemviz.state.document.loading import Guard, drawable, for_the_canvas
 from gemviz.state.document.snapshots import SavedColumns, SavedPart, Snapshot, WindowState
 from gemviz.state.signal import Signal
 
-MOST_STEPS = 100
+MAX_LESSON_STEPS = 100
 LONGEST_CAPTION = 2000
 
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """Both texts are Markdown. An `answer` is held back until it is asked for."""
+    """One step of a lesson: a caption, and the state of the window that goes with it.
+
+    Both texts are Markdown. An `answer` is held back until it is asked for.
+    """
 
     caption: str
     answer: str
@@ -32,7 +35,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Lesson:
-    """`at` is the step on show, if any. `lineage` is shared by all edits of one lesson."""
+    """A sequence of steps.
+
+    `at` is the step on show, if any. `lineage` is shared by all edits of one lesson.
+    """
 
     steps: tuple[Step, ...] = ()
     at: int | None = field(default=None, compare=False)
@@ -48,11 +54,12 @@ class Lesson:
         return [step.state.data for step in self.steps]
 
     def continues(self, earlier: "Lesson") -> bool:
+        """Tell whether this is `earlier`, or an edited form of it."""
         return bool(self.steps and earlier.steps) and self.lineage is earlier.lineage
 
 
 def caption_html(markdown: str) -> str:
-    """Know emphasis, code and lists. Tags, links and pictures stay the text that they are."""
+    """Render emphasis, code and lists as HTML. Tags, links and pictures stay plain text."""
     from markdown_it import MarkdownIt
 
     rules = ["emphasis", "backticks", "list", "escape", "newline"]
@@ -76,19 +83,24 @@ class _Step(Struct):
 
 
 class _Lesson(Struct):
-    steps: Annotated[list[_Step], Meta(max_length=MOST_STEPS)] = []
-    datasets: Annotated[list[SavedDataset], Meta(max_length=MOST_STEPS)] = []
+    steps: Annotated[list[_Step], Meta(max_length=MAX_LESSON_STEPS)] = []
+    datasets: Annotated[list[SavedDataset], Meta(max_length=MAX_LESSON_STEPS)] = []
     at: _Index | None = None
 
 
 class LessonPlayer(SavedPart[Lesson]):
-    """A lesson stays while other data are opened, so that its steps can differ in theirs."""
+    """Steps through the open lesson, and edits it.
+
+    A lesson stays while other data are opened, so that its steps can differ in theirs.
+    """
 
     key = "lesson"
 
     def __init__(self, document: Document, state: WindowState, guard: Guard) -> None:
-        """`guard` stands before every move, since a step takes the place of the points."""
-        self._document, self._state, self._guard = document, state, guard
+        """Every move goes through `guard`, since showing a step replaces the points."""
+        self._document = document
+        self._state = state
+        self._guard = guard
         # The steps of our own lessons as they were opened, by their lineage.
         self._built_in: dict[object, tuple[Step, ...]] = {}
         # The gesture that moves share, so that a long walk does not use up the history.
@@ -106,10 +118,11 @@ class LessonPlayer(SavedPart[Lesson]):
 
     @property
     def has_room(self) -> bool:
-        return len(self.lesson.steps) < MOST_STEPS
+        return len(self.lesson.steps) < MAX_LESSON_STEPS
 
     @property
     def holds_back(self) -> bool:
+        """Whether the step on show has an answer that is still hidden."""
         return bool(self.lesson.step and self.lesson.step.answer) and not self.answered
 
     def can_move(self, by: int) -> bool:
@@ -145,26 +158,30 @@ class LessonPlayer(SavedPart[Lesson]):
 
     def add(self, caption: str, answer: str = "") -> None:
         """Put the present state after the step on show, or else at the end."""
-        steps, at = list(self.lesson.steps), self.lesson.at
+        steps = list(self.lesson.steps)
+        at = self.lesson.at
         at = len(steps) if at is None else at + 1
         steps.insert(at, Step(caption, answer, self._state.snapshot()))
         self._edit("Add Step", steps, at)
 
     def rewrite(self, caption: str, answer: str, with_state: bool = False) -> None:
-        if (at := self.lesson.at) is not None:
+        at = self.lesson.at
+        if at is not None:
             steps = list(self.lesson.steps)
             state = self._state.snapshot() if with_state else steps[at].state
             steps[at] = Step(caption, answer, state)
             self._edit("Edit Step", steps, at)
 
     def move(self, by: int) -> None:
-        if (at := self.lesson.at) is not None and self.can_move(by):
+        at = self.lesson.at
+        if at is not None and self.can_move(by):
             steps = list(self.lesson.steps)
             steps.insert(at + by, steps.pop(at))
             self._edit("Move Step", steps, at + by)
 
     def remove(self) -> None:
-        if (at := self.lesson.at) is not None:
+        at = self.lesson.at
+        if at is not None:
             steps = [step for step in self.lesson.steps if step is not self.lesson.step]
             self._edit("Remove Step", steps, min(at, len(steps) - 1) if steps else None)
 
@@ -175,11 +192,13 @@ class LessonPlayer(SavedPart[Lesson]):
         self._take(saved)
 
     def encoded(self, saved: Lesson, data: Prepared) -> object:
-        datasets, steps = [data.dataset], []
+        datasets = [data.dataset]
+        steps = []
         for step in saved.steps:
             own = step.state.data.dataset
             index = next((i for i, each in enumerate(datasets) if own.same_as(each)), len(datasets))
-            datasets[index:] = datasets[index:] or [own]
+            if index == len(datasets):
+                datasets.append(own)
             steps.append(
                 {
                     "caption": step.caption,
@@ -204,10 +223,11 @@ class LessonPlayer(SavedPart[Lesson]):
         for step in saved.steps:
             if step.dataset not in datasets:
                 raise ValueError("a step's dataset is missing")
-            how, method = step.recipe.preparation, step.recipe.method
-            key = step.dataset, how
+            preparation = step.recipe.preparation
+            method = step.recipe.method
+            key = step.dataset, preparation
             if key not in prepared:
-                prepared[key] = for_the_canvas(datasets[step.dataset], how)
+                prepared[key] = for_the_canvas(datasets[step.dataset], preparation)
             own = drawable(prepared[key], method)
             state = self._state.decoded(own, step.recipe, step.window, step.learned)
             steps.append(Step(step.caption, step.answer, state))
@@ -225,7 +245,8 @@ class LessonPlayer(SavedPart[Lesson]):
             self._state.restore(step.state)
 
     def _turn(self, by: int) -> None:
-        if (at := self.lesson.at) is not None and self.can_move(by):
+        at = self.lesson.at
+        if at is not None and self.can_move(by):
             self.go_to(at + by)
 
     def _edit(self, name: str, steps: list[Step], at: int | None) -> None:
@@ -235,5 +256,6 @@ class LessonPlayer(SavedPart[Lesson]):
         self.changed.emit()
 
     def _take(self, lesson: Lesson) -> None:
-        self.lesson, self.answered = lesson, False
+        self.lesson = lesson
+        self.answered = False
         self.changed.emit()

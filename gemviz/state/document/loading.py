@@ -140,13 +140,13 @@ def drawable(data: Prepared, method: Method | None = None) -> Prepared:
 
 
 def ready(data: Prepared, with_caveats: bool = True) -> Prepared:
-    """Work out all that is slow and that the window will ask for."""
-    _ = (
-        data.shown,
-        data.fitted_points,
-        with_caveats and caveats_of(data),
-        len(data.points) and data.declined,
-    )
+    """Compute and cache now all the slow properties that the window will ask for."""
+    _ = data.shown
+    _ = data.fitted_points
+    if with_caveats:
+        caveats_of(data)
+    if len(data.points):
+        _ = data.declined
     return data
 
 
@@ -166,16 +166,20 @@ def _pasted_table(text: str, reading: Reading) -> Table:
 
 
 class Loader:
-    """A load that fails leaves the document as it was. One that succeeds can be undone.
+    """Loads data into the document, in the background where that is slow.
 
-    One that ends after the user has opened something else is dropped, and one that ends after an
+    A load that fails leaves the document as it was. One that succeeds can be undone.
+
+    A load that ends after the user has opened something else is dropped. One that ends after an
     edit asks before it replaces that.
     """
 
     def __init__(self, document: Document, jobs: Jobs, guard_from_now: Callable[[], Guard]) -> None:
-        self._document, self._jobs, self._guard_from_now = document, jobs, guard_from_now
+        self._document = document
+        self._jobs = jobs
+        self._guard_from_now = guard_from_now
         # The document owns whichever job is about to replace its data, so the latest wish wins.
-        document.points_changed.connect(lambda replaced: jobs.stop(document) if replaced else None)
+        document.points_changed.connect(self._on_points_changed)
         self.failed: Signal[[str]] = Signal()
         # In place of `failed`, for a table that might be read in another way.
         self.refused: Signal[[str, Origin]] = Signal()
@@ -216,7 +220,8 @@ class Loader:
 
     def prepare(self, name: str, **changes: Any) -> None:
         """Do as `Document.prepare`, in the background if there is something to learn."""
-        data, method = self._document.data, self._document.recipe.method
+        data = self._document.data
+        method = self._document.recipe.method
         self._revise(
             lambda: data.changed(**changes).with_default_set_aside(method.default_set_aside),
             lambda changed: self._document.edit(name, Revise(changed)),
@@ -233,7 +238,12 @@ class Loader:
                 lambda _: self._document.change(method=method),
             )
 
+    def _on_points_changed(self, replaced: bool) -> None:
+        if replaced:
+            self._jobs.stop(self._document)
+
     def _revise(self, make: Callable[[], Prepared], take: Callable[[Prepared], None]) -> None:
+        """Run `make` in a thread, and pass its data to `take` unless the data have changed."""
         before = self._document.data
 
         def work() -> Work[None]:
@@ -282,7 +292,7 @@ class Loader:
             self._document.use(self._document.recipe.with_k(K_FOR_DRAWING))
 
     def _read(self, origin: Origin, then: Callable[[], None]) -> Work[None]:
-        # Not in the generator, which would only begin after the user's next gesture.
+        # The guard is made here, since the generator only begins after the user's next gesture.
         return self._reading(origin, then, self._guard_from_now())
 
     def _reading(self, origin: Origin, then: Callable[[], None], guard: Guard) -> Work[None]:

@@ -14,17 +14,22 @@ from gemviz.state.document.document import Document
 from gemviz.state.document.edits import Revise
 from gemviz.state.document.loading import Loader
 
-FEWEST_POINTS, MOST_POINTS = 3, 10_000
+FEWEST_POINTS = 3
+MOST_POINTS = 10_000
 USUAL_POINTS = 400
 # Enough to show a mechanism's shape, whatever N is.
 POINTS_IN_PICTURE = 300
 
 
 class Sampler:
-    """A larger N extends the same sample, and more noise moves no point."""
+    """Draws the open generated points again when their size, noise or seed changes.
+
+    A larger N extends the same sample, and more noise moves no point.
+    """
 
     def __init__(self, document: Document, loader: Loader) -> None:
-        self._document, self._loader = document, loader
+        self._document = document
+        self._loader = loader
 
     @property
     def population(self) -> Population | None:
@@ -34,27 +39,29 @@ class Sampler:
 
     def choose(self, mechanism: Mechanism) -> None:
         """Open another mechanism, with the present size, noise and seed if there are any."""
-        points, before = self._document.points, self.population
+        points = self._document.points
+        before = self.population
         population = Population(mechanism, before.noise if before else 0.0)
-        n, seed = (len(points), points.seed or 0) if before else (USUAL_POINTS, 0)
+        n = len(points) if before else USUAL_POINTS
+        seed = (points.seed or 0) if before else 0
         self._loader.generate(population, n, seed)
 
     def resize(self, n: int, gesture: object = None) -> None:
         self._redraw("Change N", self.population, n, 0, gesture)
 
     def set_noise(self, noise: float, gesture: object = None) -> None:
-        population = self.population and replace(self.population, noise=noise)
+        population = replace(self.population, noise=noise) if self.population else None
         self._redraw("Change Noise", population, len(self._document.points), 0, gesture)
 
     def draw_again(self) -> None:
         self._redraw("Draw Again", self.population, len(self._document.points), 1, None)
 
     def _redraw(
-        self, name: str, population: Population | None, n: int, seeds_on: int, gesture: object
+        self, name: str, population: Population | None, n: int, seed_step: int, gesture: object
     ) -> None:
         points = self._document.points
-        if population and (population, n, seeds_on) != (points.population, len(points), 0):
-            seed = ((points.seed or 0) + seeds_on) % (LARGEST_SEED + 1)
+        if population and (population, n, seed_step) != (points.population, len(points), 0):
+            seed = ((points.seed or 0) + seed_step) % (LARGEST_SEED + 1)
             drawn = generated(population, n, seed)
             drawn = replace(drawn, class_names=points.class_names, lineage=points.lineage)
             preparation = replace(self._document.data.preparation, features=None)

@@ -18,19 +18,24 @@ from gemviz.state.document.document import Document
 from gemviz.state.document.edits import Restore
 from gemviz.state.signal import Signal
 
+Saved = TypeVar("Saved")
+
 
 class SavedColumns:
-    """A document is passed on, and a table's other columns may hold names or addresses."""
+    """Decides which of a table's columns are saved: by default, only those in use.
+
+    A document is passed on, and a table's other columns may hold names or addresses.
+    """
 
     def __init__(self) -> None:
-        self._whole: set[object] = set()
+        self._kept_whole: set[object] = set()
 
     def keeps_all(self, dataset: Dataset) -> bool:
-        return dataset.lineage in self._whole
+        return dataset.lineage in self._kept_whole
 
     def keep_all(self, datasets: Iterable[Dataset], wanted: bool = True) -> None:
         lineages = {dataset.lineage for dataset in datasets}
-        self._whole = self._whole | lineages if wanted else self._whole - lineages
+        self._kept_whole = self._kept_whole | lineages if wanted else self._kept_whole - lineages
 
     def to_save(self, dataset: Dataset, everything: Iterable[Prepared]) -> Dataset:
         """Cut a dataset down to what is needed by those of `everything` that are made of it."""
@@ -46,9 +51,6 @@ class SavedColumns:
 def as_before_editing(data: Prepared) -> Prepared:
     """Prepare the whole table with the same features, as Data > Columns does."""
     return Prepared(data.whole, replace(data.preparation, features=data.rows.feature_names))
-
-
-Saved = TypeVar("Saved")
 
 
 class SavedPart(ABC, Generic[Saved]):
@@ -105,7 +107,10 @@ class SavedOptions(SavedPart[Saved]):
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """Immutable throughout, so another thread can save it. `parts` are by their keys."""
+    """The data, the recipe and the state of every saved part, at one moment.
+
+    Immutable throughout, so another thread can save it. `parts` are by their keys.
+    """
 
     data: Prepared
     recipe: Recipe
@@ -123,7 +128,9 @@ class WindowState:
     def __init__(
         self, document: Document, display: Display, parts: Sequence[SavedPart[Any]]
     ) -> None:
-        self._document, self._display, self.parts = document, display, parts
+        self._document = document
+        self._display = display
+        self.parts = parts
 
     def snapshot(self) -> Snapshot:
         parts = {part.key: part.snapshot() for part in self.parts}
@@ -149,6 +156,7 @@ class WindowState:
         return Restore(partial(self._put_back, self.snapshot()), self.way_back)
 
     def same_work(self, one: Snapshot, other: Snapshot) -> bool:
+        """Tell whether two snapshots agree in all that is worth saving."""
         keys = (part.key for part in self.parts if part.is_work)
         same_parts = all(one.parts[key] == other.parts[key] for key in keys)
         return one.recipe == other.recipe and same_parts and one.data.same_as(other.data)

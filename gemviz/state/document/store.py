@@ -30,15 +30,20 @@ class _SavedFile(NamedTuple):
 
 
 class DocumentStore:
+    """Opens and saves documents, and asks before unsaved work is lost."""
+
     def __init__(
         self, document: Document, jobs: Jobs, state: WindowState, lesson: LessonPlayer
     ) -> None:
         """`lesson` is one of the parts of `state`."""
-        self._document, self._jobs, self._state, self._lesson = document, jobs, state, lesson
+        self._document = document
+        self._jobs = jobs
+        self._state = state
+        self._lesson = lesson
         self._columns = lesson.columns
         # One thread, so that writes land in order. Python waits for it on quitting.
         self._writer = ThreadPoolExecutor(1)
-        # Those opened or saved, the latest first. Undo may bring back the work of any of them.
+        # The files opened or saved, the latest first. Undo may bring back the work of any.
         self._files: list[_SavedFile] = []
         self._last_save: Future[bool] | None = None
         # The lineages of points that came from a recovery copy.
@@ -75,7 +80,10 @@ class DocumentStore:
 
     @property
     def modified(self) -> bool:
-        """Without a file, only hand edits and steps are work: the rest can be had again."""
+        """Whether there is unsaved work.
+
+        Without a file, only hand edits and steps are work: the rest can be had again.
+        """
         lesson = self._lesson.lesson
         file = self._file
         if file is None:
@@ -90,7 +98,8 @@ class DocumentStore:
     @property
     def _points_at_stake(self) -> bool:
         """Whether the points cannot be had again, and no step holds them."""
-        points, dataset = self._document.points, self._document.data.dataset
+        points = self._document.points
+        dataset = self._document.data.dataset
         held = (step.state.data.dataset for step in self._lesson.lesson.steps)
         unique = bool(points.hand_edits) or points.lineage in self._recovered
         return len(points) > 0 and unique and not any(map(dataset.same_as, held))
@@ -98,7 +107,8 @@ class DocumentStore:
     @property
     def file_is_gone(self) -> bool:
         """Whether the work's file was deleted or changed by something else. It asks the disk."""
-        return (path := self.path) is not None and _stamp(path) != self._stamps.get(path)
+        path = self.path
+        return path is not None and _stamp(path) != self._stamps.get(path)
 
     @property
     def saves_all_columns(self) -> bool:
@@ -117,7 +127,7 @@ class DocumentStore:
             action()
 
     def guard_points(self, action: Action) -> None:
-        """The same for an action that replaces the points, which a lesson outlasts."""
+        """Like `guard`, for an action that replaces the points but keeps any lesson."""
         if not self._lesson.lesson.steps:
             self.guard(action)
         elif self._points_at_stake:
@@ -135,8 +145,10 @@ class DocumentStore:
         def guard(action: Action) -> None:
             if work() == before:
                 action()
+            elif whole:
+                self.guard(action)
             else:
-                (self.guard if whole else self.guard_points)(action)
+                self.guard_points(action)
 
         before = work()
         return guard
@@ -267,7 +279,7 @@ class DocumentStore:
                 return found
 
     def _write(self, path: Path, snapshot: Snapshot) -> None:
-        """Raises WriteError, whatever the cause."""
+        """Write a snapshot to a file. Any failure is raised as WriteError."""
         try:
             window = self._state.encoded(snapshot)
             dataset = self._columns.to_save(snapshot.data.dataset, _all_data(snapshot))
@@ -281,7 +293,7 @@ class DocumentStore:
         raise WriteError(f"The file {path} cannot be saved: {cause}.")
 
     def _forget(self, path: Path) -> None:
-        """The file no longer holds what it did."""
+        """Drop the record of a file that no longer holds what it did."""
         self._files = [file for file in self._files if file.path != path]
 
     def _note_saved(self, path: Path, snapshot: Snapshot) -> None:

@@ -7,9 +7,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Raw, Struct
 
-from gemviz.drawing.geometry import (
-    Extent,
-)
+from gemviz.drawing.geometry import Extent
 from gemviz.model.arrays import LARGEST_COORDINATE, Floats
 from gemviz.model.data.dataset import generated
 from gemviz.model.data.prepared import Prepared
@@ -35,13 +33,17 @@ class _SavedExtent(Struct):
 
 
 class Viewport(SavedPart[Extent]):
-    """Follows new data. While a scene has points of its own, the user's extent waits in `home`."""
+    """The part of the plane that the canvas shows.
+
+    Follows new data. While a scene has points of its own, the user's extent waits in `home`.
+    """
 
     key = "view"
     is_work = False
 
     def __init__(self, document: Document, display: Display) -> None:
-        self._document, self._display = document, display
+        self._document = document
+        self._display = display
         self._viewpoint: object = None
         self._halved = False
         self._axes = document.points.feature_names
@@ -67,6 +69,7 @@ class Viewport(SavedPart[Extent]):
         return Extent(np.array(saved.centre), np.array(saved.spans), saved.round)
 
     def look(self, extent: Extent) -> None:
+        """Show this extent, and remember it as `home` if the points are the user's own."""
         self.extent = extent
         if self._viewpoint is None:
             self.home = extent
@@ -76,6 +79,7 @@ class Viewport(SavedPart[Extent]):
         self.look(self.extent._replace(round=wanted))
 
     def fit(self) -> None:
+        """Bring all the points into view."""
         scene = self._display.scene
         points = (scene.framed or scene.points) if self._viewpoint else self._document.points
         self.look(Extent.of(points)._replace(round=self.extent.round))
@@ -85,13 +89,19 @@ class Viewport(SavedPart[Extent]):
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
         """Magnify, keeping the place `about` (by default the centre) where it is."""
-        centre, spans = self.extent.centre, self.extent.spans / factor
-        if (spans >= self.extent.narrowest).all() if factor > 1 else spans.max() < WIDEST_SPAN:
+        centre = self.extent.centre
+        spans = self.extent.spans / factor
+        if factor > 1:
+            within_limits = bool((spans >= self.extent.narrowest).all())
+        else:
+            within_limits = bool(spans.max() < WIDEST_SPAN)
+        if within_limits:
             centre = centre if about is None else about + (centre - about) / factor
             self.look(Extent(centre, spans, self.extent.round))
 
     def _on_points_changed(self, replaced: bool) -> None:
-        points, before = self._document.points, self._axes
+        points = self._document.points
+        before = self._axes
         self._axes = points.feature_names
         # Other rows set aside give a learned view other axes.
         if replaced or self._axes != before:

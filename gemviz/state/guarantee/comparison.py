@@ -23,10 +23,11 @@ CHOOSING = "Choosing between the two methods by looking is covered by neither bo
 
 
 class Comparison(LiveFit):
-    """It has a result only while it is `on`."""
+    """The live fit of the other method. It has a result only while it is `on`."""
 
     def __init__(self, document: Document, live: LiveFit, display: Display, jobs: Jobs) -> None:
-        self._live, self._display = live, display
+        self._live = live
+        self._display = display
         self.on = False
         # The name of the method that the user picked to compare with, if any.
         self.picked = ""
@@ -37,13 +38,14 @@ class Comparison(LiveFit):
 
     @property
     def method(self) -> Method:
-        """The one that was picked or else the first, among those other than the user's own."""
+        """The method to compare with: the one picked, or else the first of the others."""
         others = other_methods(self._document.recipe.method)
         return next((other for other in others if other.name == self.picked), others[0])
 
     @property
     def recipe(self) -> Recipe | None:
-        if not self.on or (own := self._live.result) is None or len(self._document.points) < 2:
+        own = self._live.result
+        if not self.on or own is None or len(self._document.points) < 2:
             return None
         recipe = self._document.recipe
         # Without a guarantee, the two still get the k of the same law.
@@ -95,7 +97,8 @@ class Comparison(LiveFit):
         if not self.on or scene.result is None or self._display.tab != "guarantee":
             return scene
         beside = Scene(scene.points, hint=self.problem, caption="…")
-        if (result := self.result) and result.recipe.method.name != scene.result.recipe.method.name:
+        result = self.result
+        if result and result.recipe.method.name != scene.result.recipe.method.name:
             beside = fitted_scene(result, caption=_caption(result))
             choosing = () if self.is_covered else (CHOOSING,)
             beside = replace(beside, small_print=(*result.small_print, *choosing))

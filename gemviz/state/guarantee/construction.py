@@ -10,7 +10,10 @@ from gemviz.state.signal import Signal
 
 
 class ConstructionPlayer:
-    """`count` is the number of regions on show, or None while the canvas shows the whole fit."""
+    """Plays, pauses and steps the construction.
+
+    `count` is the number of regions on show, or None while the canvas shows the whole fit.
+    """
 
     tab: ClassVar[Tab] = "guarantee"
 
@@ -30,6 +33,7 @@ class ConstructionPlayer:
 
     @property
     def obstacle(self) -> str:
+        """Why the fit has no construction to show, or "" if it has one."""
         return why_no_construction(self._live.result) if self._live.result else ""
 
     @property
@@ -49,7 +53,8 @@ class ConstructionPlayer:
         self._step_to(min(count, self.total), grow=False)
 
     def back(self) -> None:
-        self._step_to(max((self.total if self.count is None else self.count) - 1, 0), grow=False)
+        shown = self.total if self.count is None else self.count
+        self._step_to(max(shown - 1, 0), grow=False)
 
     def forward(self) -> None:
         if self.count == self.total:
@@ -58,7 +63,8 @@ class ConstructionPlayer:
             self._step_to(0 if self.count is None else self.count + 1, grow=True)
 
     def leave(self) -> None:
-        self.count, self.playing = None, False
+        self.count = None
+        self.playing = False
         self._display.release(self)
         self.changed.emit()
 
@@ -78,6 +84,7 @@ class ConstructionPlayer:
 
     @property
     def _growth(self) -> float:
+        """How far the newest region has grown, from 0 to 1."""
         return min(self._age / SECONDS_TO_GROW, 1.0) if self.count else 1.0
 
     def _step_to(self, count: int, grow: bool) -> None:
@@ -88,5 +95,6 @@ class ConstructionPlayer:
 
     def _show(self, count: int, age: float) -> None:
         if result := self._live.result:
-            self.count, self._age = count, age
+            self.count = count
+            self._age = age
             self._display.present(self, construction_scene(result, count, self._growth))

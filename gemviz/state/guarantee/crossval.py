@@ -18,21 +18,22 @@ FROM_CANVAS = "Uses the points on the canvas, with their two features."
 AS_EDITED = "The points were edited, so this uses them as they are, with the canvas's two features."
 SCALED = "As on the canvas, the features are standardised, each fold on its training rows."
 UNSCALED = "As on the canvas, the features keep their own units."
-
-
 LEARNED = "As on the canvas, each fold learns from rows that it sets aside."
 
 
 class CrossValidator:
-    """A run that fails or is cancelled leaves the last `result` as it was.
+    """Cross-validates the open data in the background.
+
+    A run that fails or is cancelled leaves the last `result` as it was.
 
     Attributes:
         problem: Why the latest run failed, or "".
     """
 
     def __init__(self, document: Document, jobs: Jobs) -> None:
-        self._document, self._jobs = document, jobs
-        # A fold can be stopped only by ending its process, which a shared pool would not forgive.
+        self._document = document
+        self._jobs = jobs
+        # A fold can be stopped only by ending its process, which would break a shared pool.
         self._workers = Workers()
         self._tested = document.data, document.recipe.method
         self.result: CrossValidationResult | None = None
@@ -43,7 +44,7 @@ class CrossValidator:
     @property
     def progress(self) -> float:
         job = self._jobs.of(self)
-        return (job and job.progress) or 0.0
+        return job.progress if job and job.progress else 0.0
 
     @property
     def outdated(self) -> bool:
@@ -57,10 +58,8 @@ class CrossValidator:
         """The features on offer."""
         data = self._document.data
         dataset = rows_to_fold(data.dataset)
-        wanted = {
-            *(dataset.learnable if data.share else dataset.measured),
-            *data.rows.feature_names,
-        }
+        usable = dataset.learnable if data.share else dataset.measured
+        wanted = set(usable) | set(data.rows.feature_names)
         return tuple(name for name in dataset.feature_names if name in wanted)
 
     @property
@@ -76,7 +75,8 @@ class CrossValidator:
     def start(self, features: Sequence[str], ks: str, seed: int, compare: bool) -> None:
         """Run on these of the `feature_names`, at the `ks` that the user typed."""
         self.stop()
-        data, own = self._document.data, self._document.recipe
+        data = self._document.data
+        own = self._document.recipe
         recipe = replace(own, preparation=replace(own.preparation, features=tuple(features)))
 
         def work() -> Work[None]:
@@ -87,10 +87,12 @@ class CrossValidator:
             except UserError as error:
                 self._end(str(error))
             else:
-                self._tested, self.running = (data, recipe.method), False
+                self._tested = (data, recipe.method)
+                self.running = False
                 self.changed.emit()
 
-        self.problem, self.running = "", True
+        self.problem = ""
+        self.running = True
         self._jobs.start(self, "Cross-validating", work(), on_cancel=self._end)
         self.changed.emit()
 
@@ -105,7 +107,8 @@ class CrossValidator:
 
     def _end(self, problem: str = "") -> None:
         self._workers.shutdown()
-        self.problem, self.running = problem, False
+        self.problem = problem
+        self.running = False
         self.changed.emit()
 
 

@@ -22,7 +22,10 @@ SECONDS_BETWEEN_UPDATES = 0.4
 
 
 class Tradeoff:
-    """`rows` runs from k = 1 to where the regions stop changing."""
+    """Fits every k in the background, for the chart of error against no answer.
+
+    `rows` runs from k = 1 to where the regions stop changing.
+    """
 
     def __init__(self, document: Document, live: LiveFit, jobs: Jobs) -> None:
         self._document = document
@@ -39,8 +42,12 @@ class Tradeoff:
     def rows_up_to(self, last_k: int) -> list[TradeoffRow]:
         """Return `rows`, continued past the k at which the regions stop changing."""
         rows = list(self.rows)
-        while self.finished and (last := rows[-1]).k < min(last_k, last.law.n - 1):
-            k = next_k(last.k, min(last_k, last.law.n - 1))
+        while self.finished:
+            last = rows[-1]
+            limit = min(last_k, last.law.n - 1)
+            if last.k >= limit:
+                break
+            k = next_k(last.k, limit)
             law = ErrorLaw(last.law.n, self._method.law_k(k, last.support_size))
             rows.append(last._replace(k=k, law=law))
         return rows
@@ -77,7 +84,9 @@ class Tradeoff:
         if fitting is None:
             return
         rows: list[TradeoffRow] = []
-        k, progress, published = 1, 0.0, time.perf_counter()
+        k = 1
+        progress = 0.0
+        published = time.perf_counter()
         while True:
             try:
                 result = yield from reporting(fitting.result(replace(recipe, k=k)), progress)
@@ -90,7 +99,8 @@ class Tradeoff:
             if result.is_last:
                 break
             # The sweep ends when every point has an answer, so that share is its progress.
-            yield (progress := 1 - result.unknown_points)
+            progress = 1 - result.unknown_points
+            yield progress
             if time.perf_counter() - published > SECONDS_BETWEEN_UPDATES:
                 self._publish(rows)
                 published = time.perf_counter()
@@ -98,11 +108,14 @@ class Tradeoff:
         self._publish(rows, finished=True)
 
     def _publish(self, rows: list[TradeoffRow], finished: bool = False) -> None:
-        self.rows, self.finished = tuple(rows), finished
+        self.rows = tuple(rows)
+        self.finished = finished
         self.changed.emit()
 
 
 class KSweep:
+    """Plays the k slider upwards, until the regions stop changing or the user takes over."""
+
     def __init__(self, document: Document, live: LiveFit) -> None:
         self._document = document
         self._live = live
@@ -126,14 +139,18 @@ class KSweep:
         self._step_to(next_k(self._document.k, self._document.largest_k))
 
     def back(self) -> None:
-        k, largest = 1, self._document.largest_k
-        while k < (after := next_k(k, largest)) < self._document.k:
+        k = 1
+        largest = self._document.largest_k
+        after = next_k(k, largest)
+        while k < after < self._document.k:
             k = after
+            after = next_k(k, largest)
         self._step_to(k)
 
     def _step_to(self, k: int) -> None:
         if len(self._document.points) >= 2:
-            self._go_to(k := min(k, self._document.largest_k))
+            k = min(k, self._document.largest_k)
+            self._go_to(k)
             self._stop(paused_at=k)
 
     def tick(self, seconds: float) -> None:
@@ -148,7 +165,8 @@ class KSweep:
             self._go_to(next_k(self._k, self._document.largest_k))
 
     def _go_to(self, k: int) -> None:
-        self._k, self._waited = k, 0.0
+        self._k = k
+        self._waited = 0.0
         self._document.set_k(k)
 
     def _yield_to_user(self) -> None:
@@ -156,6 +174,8 @@ class KSweep:
             self._stop()
 
     def _stop(self, paused_at: int | None = None) -> None:
-        was_moving, self.moving, self._paused_at = self.moving, False, paused_at
+        was_moving = self.moving
+        self.moving = False
+        self._paused_at = paused_at
         if was_moving:
             self.changed.emit()

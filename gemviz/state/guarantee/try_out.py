@@ -37,14 +37,21 @@ from gemviz.state.signal import Signal
 
 
 class TryOut:
-    """The same new points stay while k, N or the noise moves, so that the change can be seen."""
+    """Tries new points on the current fit, and adds their outcomes to its scene.
+
+    The same new points stay while k, N or the noise moves, so that the change can be seen.
+    """
 
     def __init__(
         self, document: Document, live: LiveFit, display: Display, jobs: Jobs, loader: Loader
     ) -> None:
-        self._document, self._live, self._display = document, live, display
-        self._jobs, self._loader = jobs, loader
-        self._seed, self._from_mechanism = 0, False
+        self._document = document
+        self._live = live
+        self._display = display
+        self._jobs = jobs
+        self._loader = loader
+        self._seed = 0
+        self._from_mechanism = False
         self._tried: tuple[Classifier, NewPoints, Outcomes] | None = None
         self._coverage: tuple[NewPoints, Coverage] | None = None
         self.points: NewPoints | None = None
@@ -60,7 +67,7 @@ class TryOut:
 
     @property
     def seed(self) -> int | None:
-        """Of the new points on show, unless they come from a table."""
+        """The seed of the new points on show, or None if there are none or a table gave them."""
         return self._seed if self.points and self.points is self._drawn else None
 
     @property
@@ -69,11 +76,14 @@ class TryOut:
         # The fit hears of other data before the new points are cleared.
         if self.points is None or result is None or self._space != _space_of(result.data):
             return None
-        fit, tried = result.fit, self._tried
+        fit = result.fit
+        tried = self._tried
         if tried is None or tried[0] is not fit or tried[1] is not self.points:
-            new, data = self.points, result.data
+            new = self.points
+            data = result.data
             places = data.flattened(Dataset(new.X, new.y, *_space_of(data)))
-            tried = self._tried = fit, new, outcomes(places.X, new.y, self._answers(fit, new))
+            tried = fit, new, outcomes(places.X, new.y, self._answers(fit, new))
+            self._tried = tried
         return tried[2]
 
     def _answers(self, fit: Classifier, new: NewPoints) -> Ints:
@@ -136,7 +146,8 @@ class TryOut:
         self._take(self._drawn, known)
 
     def _take(self, points: NewPoints | None, from_mechanism: bool = False) -> None:
-        self.points, self._from_mechanism = points, from_mechanism
+        self.points = points
+        self._from_mechanism = from_mechanism
         self._space = _space_of(self._document.data)
         self._display.refresh()
         self.changed.emit()
@@ -152,9 +163,11 @@ class TryOut:
         if result is None or self._display.tab != "guarantee":
             return scene
         layers: list[Layer] = []
-        if self.with_truth and (population := scene.points.known_population):
+        population = scene.points.known_population if self.with_truth else None
+        if population:
             layers.append(Truth(truth_field(population, result.fit)))
-        if self.points and (tried := self.outcomes):
+        tried = self.outcomes if self.points else None
+        if self.points and tried:
             layers += [Tried(tried), Faded(np.ones(len(scene.points), bool))]
             caption = outcome_text(self.points, tried, result.guarantee.bound)
             scene = replace(scene, caption=without_flags(caption))
@@ -162,4 +175,5 @@ class TryOut:
 
 
 def _space_of(data: Prepared) -> tuple[tuple[Feature, ...], tuple[str, ...]]:
+    """Return the features and classes, which new points must share with the data."""
     return data.points.features, data.points.class_names

@@ -31,21 +31,29 @@ from gemviz.state.monte_carlo.saved_runs import Runs, decoded_runs, encoded_runs
 from gemviz.state.signal import Signal
 
 # The first bars wait for the frame that shows the new k, which would else be drawn twice.
-SECONDS_TO_FIRST_UPDATE, SECONDS_BETWEEN_UPDATES = 0.02, 0.08
+SECONDS_TO_FIRST_UPDATE = 0.02
+SECONDS_BETWEEN_UPDATES = 0.08
 MOST_KEPT = 5
+MOST_PINNED = 5
 # After this many seconds without a change, the next values of k get up to this many trials.
-PAUSE, MOST_AHEAD = 0.5, 1000
+PAUSE = 0.5
+MOST_AHEAD = 1000
 # Nobody asked for that work, so a slow run must not keep the processors busy.
 MOST_SECONDS_AHEAD = 30
 
 
 class MonteCarlo(SavedPart[Runs]):
-    """`current` is the latest run, and `kept` are earlier ones to compare it with."""
+    """Starts Monte-Carlo runs, and keeps them in step with the document.
+
+    `current` is the latest run, and `kept` are earlier ones to compare it with.
+    """
 
     key = "monte_carlo"
 
     def __init__(self, document: Document, jobs: Jobs, workers: Executor) -> None:
-        self._document, self._jobs, self._workers = document, jobs, workers
+        self._document = document
+        self._jobs = jobs
+        self._workers = workers
         self._tested: Prepared | None = None
         self._lineage = document.points.lineage
         self.options = TrialOptions()
@@ -54,7 +62,7 @@ class MonteCarlo(SavedPart[Runs]):
         self.outdated = False
         self.running = False
         # The seconds for which finished runs have been left alone, until the pause is over.
-        self._rested: float | None = None
+        self._idle_seconds: float | None = None
         self._ahead = object()
         self.changed: Signal[[]] = Signal()
         self.started: Signal[[]] = Signal()
@@ -64,7 +72,7 @@ class MonteCarlo(SavedPart[Runs]):
 
     @property
     def runs(self) -> list[Run]:
-        return [*self.kept, *filter(None, [self.current])]
+        return [*self.kept, self.current] if self.current else list(self.kept)
 
     @property
     def shown(self) -> list[Run]:
@@ -89,19 +97,19 @@ class MonteCarlo(SavedPart[Runs]):
     @property
     def moving(self) -> bool:
         """Whether it wants to be told of passing time."""
-        return self._rested is not None
+        return self._idle_seconds is not None
 
     def tick(self, seconds: float) -> None:
-        if self._rested is not None:
-            self._rested += seconds
-            if self._rested >= PAUSE:
-                self._rested = None
+        if self._idle_seconds is not None:
+            self._idle_seconds += seconds
+            if self._idle_seconds >= PAUSE:
+                self._idle_seconds = None
                 self._jobs.start(self._ahead, "Preparing the next k", self._compute_ahead())
                 self.changed.emit()
 
     def close(self) -> None:
-        """A pause must not end in new workers after the window has closed."""
-        self._rested = None
+        """Cancel the pause, so that it cannot start new workers after the window has closed."""
+        self._idle_seconds = None
 
     def start(self, options: TrialOptions | None = None) -> None:
         """Run on the open points, with these options in place of the usual ones."""
@@ -119,7 +127,8 @@ class MonteCarlo(SavedPart[Runs]):
         usual = replace(self.options, kind=SourceKind.MECHANISM, shifted=False)
         runs = []
         for population in UNLIKE_POPULATIONS:
-            if (run := self._new_run(replace(usual, population=population))) is None:
+            run = self._new_run(replace(usual, population=population))
+            if run is None:
                 return
             runs.append(run)
         self.show(runs)
@@ -129,7 +138,8 @@ class MonteCarlo(SavedPart[Runs]):
         *self.kept, self.current = runs
         for run in self.kept:
             run.follow(*self._k_and_method)
-        self._tested, self.outdated = self._document.data, False
+        self._tested = self._document.data
+        self.outdated = False
         self.started.emit()
         self._resume()
 
@@ -140,9 +150,10 @@ class MonteCarlo(SavedPart[Runs]):
 
     def restore(self, saved: Runs) -> None:
         self.clear()
-        self.options, self.outdated = saved.options, saved.outdated
+        self.options = saved.options
+        self.outdated = saved.outdated
         self.kept = [Run(*run) for run in saved.kept]
-        self.current = saved.current and Run(*saved.current)
+        self.current = Run(*saved.current) if saved.current else None
         self._tested = None if saved.outdated else self._document.data
         self._follow_recipe()
         self.changed.emit()
@@ -157,7 +168,8 @@ class MonteCarlo(SavedPart[Runs]):
         """Leave the current run on show when the next one starts."""
         if self.current and not self.current.is_interval:
             self.kept = [*self.kept, self.current][-MOST_KEPT:]
-            self.current, self.outdated = None, False
+            self.current = None
+            self.outdated = False
             self._follow_recipe()
             self.changed.emit()
 
@@ -178,7 +190,9 @@ class MonteCarlo(SavedPart[Runs]):
 
     def clear(self) -> None:
         self._jobs.stop(self)
-        self.current, self.kept, self.outdated = None, [], False
+        self.current = None
+        self.kept = []
+        self.outdated = False
         self._halt()
 
     @property
@@ -203,9 +217,11 @@ class MonteCarlo(SavedPart[Runs]):
             self._resume()
 
     def _follow_points(self) -> None:
-        points, self._rested = self._document.points, None
+        points = self._document.points
+        self._idle_seconds = None
         self._jobs.stop(self._ahead)
-        unrelated, self._lineage = points.lineage is not self._lineage, points.lineage
+        unrelated = points.lineage is not self._lineage
+        self._lineage = points.lineage
         # Generated points may be the next mechanism of a comparison. Other data start afresh.
         if unrelated and points.population is None and self.runs:
             self.clear()
@@ -218,7 +234,8 @@ class MonteCarlo(SavedPart[Runs]):
 
     def _still_tested(self, run: Run) -> bool:
         """Tell whether the run is about the open points. A mechanism's samples are never scaled."""
-        tested, data = self._tested, self._document.data
+        tested = self._tested
+        data = self._document.data
         if tested is None or not tested.points.same_rows(data.points):
             return False
         if run.plan.set_aside != data.own_share:
@@ -226,6 +243,7 @@ class MonteCarlo(SavedPart[Runs]):
         return run.plan.data is None or np.array_equal(tested.X, data.X)
 
     def _compute_ahead(self) -> Work[None]:
+        """Run trials for the values of k next to the present one, before they are asked for."""
         deadline = time.perf_counter() + MOST_SECONDS_AHEAD
         # If a trial fails, the slider tells of it when it gets there.
         with suppress(UserError):
@@ -240,7 +258,7 @@ class MonteCarlo(SavedPart[Runs]):
     def _resume(self) -> None:
         self._jobs.stop(self._ahead)
         self.running = any(run.unfinished for run in self.runs)
-        self._rested = None if self.running else 0.0
+        self._idle_seconds = None if self.running else 0.0
         if self.running:
             self._jobs.start(self, "Running trials", self._fill(), on_cancel=self._halt)
         else:
@@ -251,22 +269,26 @@ class MonteCarlo(SavedPart[Runs]):
         """End the workers. The trials so far stay."""
         self._jobs.stop(self._ahead)
         self._workers.shutdown()
-        self.running, self._rested = False, None
+        self.running = False
+        self._idle_seconds = None
         self.changed.emit()
 
     def _fill(self) -> Work[None]:
+        """Compute the trials that the unfinished runs still lack."""
         try:
             yield from self._fill_together([run for run in self.runs if run.unfinished])
         except UserError as error:
             self._halt()
             self.failed.emit(f"{error} The trials so far are kept.")
             return
-        self.running, self._rested = False, 0.0
+        self.running = False
+        self._idle_seconds = 0.0
         self.changed.emit()
 
     def _fill_together(self, runs: list[Run]) -> Work[None]:
         streams = [more_trials(r.experiment, len(r.trials), r.wanted, self._workers) for r in runs]
-        due, unshown = time.perf_counter() + SECONDS_TO_FIRST_UPDATE, False
+        due = time.perf_counter() + SECONDS_TO_FIRST_UPDATE
+        unshown = False
         try:
             for batches in zip_longest(*streams):
                 for run, trials in zip(runs, batches, strict=True):
@@ -275,17 +297,17 @@ class MonteCarlo(SavedPart[Runs]):
                         unshown = True
                 if unshown and time.perf_counter() > due:
                     self.changed.emit()
-                    due, unshown = time.perf_counter() + SECONDS_BETWEEN_UPDATES, False
+                    due = time.perf_counter() + SECONDS_BETWEEN_UPDATES
+                    unshown = False
                 yield sum(len(r.trials) for r in runs) / sum(r.wanted for r in runs)
         finally:
             for stream in streams:
                 stream.close()
 
 
-MOST_PINNED = 5
-
-
 class LawView(SavedOptions[LawStyle]):
+    """The user's options for the chart of the law."""
+
     key = "law"
     kind = LawStyle
 

@@ -58,7 +58,8 @@ class _Options(Struct):
         )
 
     def restored(self) -> TrialOptions:
-        kind, population = SourceKind[self.source.upper()], self.population.restored()
+        kind = SourceKind[self.source.upper()]
+        population = self.population.restored()
         return TrialOptions(kind, population, self.draws, self.trials, self.seed, self.shifted)
 
 
@@ -101,7 +102,9 @@ class _Run(Struct):
         flags = [np.array(column, bool) for column in (self.complete, self.tied)]
         if len(set(map(len, (*shares, *flags)))) > 1:
             raise ValueError("a run's lists differ in length")
-        options, method, data = self.options.restored(), restored_method(self.method), None
+        options = self.options.restored()
+        method = restored_method(self.method)
+        data = None
         if options.kind in (SourceKind.SMOOTHED, SourceKind.SPLITS):
             data = (
                 for_the_canvas(self.dataset.restored(), self.preparation) if self.dataset else own
@@ -124,7 +127,7 @@ class _Runs(Struct):
 
 def encoded_runs(runs: Runs, own: Prepared) -> object:
     kept = [_Run.of(run, own) for run in runs.kept]
-    current = runs.current and _Run.of(runs.current, own)
+    current = _Run.of(runs.current, own) if runs.current else None
     return _Runs(_Options.of(runs.options), kept, current, runs.outdated)
 
 

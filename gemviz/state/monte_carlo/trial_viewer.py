@@ -30,6 +30,8 @@ from gemviz.state.signal import Signal
 
 
 class TrialViewer:
+    """Puts one trial of a run on the canvas, and paces the first trials of a new run."""
+
     tab: ClassVar[Tab] = "monte_carlo"
 
     def __init__(
@@ -40,8 +42,11 @@ class TrialViewer:
         jobs: Jobs,
         workers: Executor,
     ) -> None:
-        self._document, self._monte_carlo, self._display = document, monte_carlo, display
-        self._jobs, self._workers = jobs, workers
+        self._document = document
+        self._monte_carlo = monte_carlo
+        self._display = display
+        self._jobs = jobs
+        self._workers = workers
         self._run: Run | None = None
         self._shown_for: tuple[Experiment, Recipe] | None = None
         self.index: int | None = None
@@ -60,30 +65,30 @@ class TrialViewer:
 
     @property
     def index_in_latest(self) -> int | None:
+        """The index of the trial on show, if it belongs to the latest run."""
         return self.index if [self._run] == self._monte_carlo.runs[-1:] else None
 
     def run(self, options: TrialOptions | None = None) -> None:
         """Start a run, and play its first few trials slowly."""
         earlier = self._monte_carlo.current
         self._monte_carlo.start(options)
-        if (run := self._monte_carlo.current) and run is not earlier and run.wanted:
+        run = self._monte_carlo.current
+        if run and run is not earlier and run.wanted:
             self.first_trials = FirstTrials(run.wanted)
             self._show(0, run)
             self.changed.emit()
 
     def tick(self, seconds: float) -> None:
-        slow = self.first_trials
+        first_trials = self.first_trials
         # A trial's time runs once it is both on the canvas and among the run's numbers.
-        if (
-            slow
-            and self._run
-            and (slow.pouring or (self.view and slow.index < len(self._run.trials)))
-        ):
-            slow.advance(seconds)
-            self._keep_pace(slow, self._run)
+        if not first_trials or not self._run:
+            return
+        if first_trials.pouring or (self.view and first_trials.index < len(self._run.trials)):
+            first_trials.advance(seconds)
+            self._keep_pace(first_trials, self._run)
 
     def skip(self) -> None:
-        """End the slow start. An interval stays on show, as its run is not about the points."""
+        """Skip the first trials. An interval stays on show, as it is not about the points."""
         if self.first_trials and self._run and self._run.is_interval:
             self.first_trials = None
             self.changed.emit()
@@ -92,18 +97,20 @@ class TrialViewer:
 
     def forward(self) -> None:
         """Show the next trial. If there is no run, start one that waits at each slow trial."""
-        slow, runs = self.first_trials, self._monte_carlo.runs
-        if slow and slow.pouring:
+        first_trials = self.first_trials
+        runs = self._monte_carlo.runs
+        next_index = 0 if self.index is None else self.index + 1
+        if first_trials and first_trials.pouring:
             self.skip()
-        elif slow and self._run:
-            slow.step(1)
-            self._keep_pace(slow, self._run)
+        elif first_trials and self._run:
+            first_trials.step(1)
+            self._keep_pace(first_trials, self._run)
         elif not runs or self._monte_carlo.outdated:
             self.run()
             if self.first_trials:
                 self.first_trials.held = True
-        elif (index := 0 if self.index is None else self.index + 1) < len(runs[-1].trials):
-            self.show(index, self._run)
+        elif next_index < len(runs[-1].trials):
+            self.show(next_index, self._run)
         else:
             self.one_more()
 
@@ -130,7 +137,7 @@ class TrialViewer:
             self.show(indices[position % len(indices)], run)
 
     def show(self, index: int, run: Run | None = None) -> None:
-        """Show a trial of this run, or of the last. That ends a slow start."""
+        """Show a trial of this run, or of the last. The first trials then stop playing."""
         run = run or self._monte_carlo.runs[-1]
         if not run.out_of_reach:
             self.first_trials = None
@@ -145,7 +152,9 @@ class TrialViewer:
             self.changed.emit()
 
     def _show(self, index: int, run: Run) -> None:
-        self._run, self.index, self.view = run, index, None
+        self._run = run
+        self.index = index
+        self.view = None
         self._shown_for = run.experiment, self._document.recipe
         self._display.open_tab(self.tab)
         self._jobs.start(
@@ -153,26 +162,29 @@ class TrialViewer:
         )
 
     def _cancel(self) -> None:
-        """To the user, a slow start and its run are one piece of work."""
-        if self.first_trials and (job := self._jobs.of(self._monte_carlo)):
+        """Leave and, during the first trials, cancel the run too: the user sees one job."""
+        job = self._jobs.of(self._monte_carlo)
+        if self.first_trials and job:
             self._jobs.cancel(job)
         self.leave()
 
-    def _keep_pace(self, slow: FirstTrials, run: Run) -> None:
-        if slow.over:
+    def _keep_pace(self, first_trials: FirstTrials, run: Run) -> None:
+        if first_trials.over:
             self.skip()
             return
-        if not slow.pouring and slow.index != self.index:
-            self._show(slow.index, run)
+        if not first_trials.pouring and first_trials.index != self.index:
+            self._show(first_trials.index, run)
         self.changed.emit()
 
     def _on_started(self) -> None:
         self.leave()
-        if (run := self._monte_carlo.runs[-1]).is_interval:
+        run = self._monte_carlo.runs[-1]
+        if run.is_interval:
             self.show(0, run)
 
     def _follow(self) -> None:
-        run, monte_carlo = self._run, self._monte_carlo
+        run = self._run
+        monte_carlo = self._monte_carlo
         if run is None or self.index is None or self._shown_for is None:
             return
         if run not in monte_carlo.runs or run.out_of_reach or self._display.tab != self.tab:
@@ -200,8 +212,9 @@ class TrialViewer:
 def _trial_scene(run: Run, index: int, view: TrialView, recipe: Recipe) -> Work[Scene]:
     if view.fit is None:
         return interval_scene(index, view.X[:, 0], view.ideal_error)
-    names, method = run.plan.classes, run.experiment.method
-    unit = " (standardised)" * bool(run.plan.data and run.plan.data.scaling)
+    names = run.plan.classes
+    method = run.experiment.method
+    unit = " (standardised)" if run.plan.data and run.plan.data.scaling else ""
     features = named(*(name + unit for name in names.feature_names))
     points = Dataset(view.X, view.y, features, names.class_names)
     # The trial set the same rows aside.

@@ -1,4 +1,4 @@
-"""What the Monte Carlo tab says: before a run, during its slow start, and of its trials."""
+"""What the Monte Carlo tab says: before a run, during its first trials, and of its results."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,10 @@ TOO_FEW = "Add at least 3 points, and then press Run."
 
 
 class VerdictText(NamedTuple):
-    """`setting` says what the trials are, and `background` explains the histogram."""
+    """The words of the Monte Carlo tab.
+
+    `setting` says what the trials are, and `background` explains the histogram.
+    """
 
     headline: str
     setting: str = ""
@@ -36,10 +39,12 @@ class VerdictText(NamedTuple):
 
 
 def verdict_text(workspace: Workspace) -> VerdictText:
-    monte_carlo, recipe = workspace.monte_carlo, workspace.document.recipe
+    monte_carlo = workspace.monte_carlo
+    recipe = workspace.document.recipe
     if not monte_carlo.runs:
         return _invitation(workspace)
-    run, slow = monte_carlo.runs[-1], workspace.trial_viewer.first_trials
+    run = monte_carlo.runs[-1]
+    first_trials = workspace.trial_viewer.first_trials
     if monte_carlo.outdated:
         advice = TOO_FEW if len(workspace.document.points) < 3 else "Press Run to test them."
         return VerdictText("Outdated: the points have changed", text=advice)
@@ -47,14 +52,17 @@ def verdict_text(workspace: Workspace) -> VerdictText:
         reason = f"Each trial rests on only {run.plan.n_under(recipe.method):,} points."
         return VerdictText("No trials for this k", text=reason)
     background = ABOUT_INTERVAL if run.is_interval else run.experiment.method.about_law
-    if slow:
-        return _narration(run, slow)._replace(background=background, caveats=run.caveats(recipe))
+    if first_trials:
+        return _narration(run, first_trials)._replace(
+            background=background, caveats=run.caveats(recipe)
+        )
     if not len(run.trials):
         headline = "Starting…" if monte_carlo.running else "Stopped before the first trial"
         return VerdictText(headline, _setting(run, 0), background=background)
     if workspace.law_view.options.by_class and not run.is_interval:
         return _of_classes(run, recipe)
-    if len(judged := monte_carlo.with_trials) > 1:
+    judged = monte_carlo.with_trials
+    if len(judged) > 1:
         return _comparison(monte_carlo, judged, recipe)
     result = run.result(recipe)
     return VerdictText(
@@ -69,17 +77,20 @@ def verdict_text(workspace: Workspace) -> VerdictText:
 def _of_classes(run: Run, recipe: Recipe) -> VerdictText:
     result = run.result(recipe)
     text = result.about_classes or "These trials were saved without it. Press Run."
+    about_control = ABOUT_CONTROL if run.experiment.shifted else ""
     return VerdictText(
         "Each class against its bound",
         _setting(run, len(run.trials)),
-        joined(ABOUT_CONTROL * run.experiment.shifted, run.experiment.source.caveat, text),
+        joined(about_control, run.experiment.source.caveat, text),
         joined(ABOUT_CLASSES, ABOUT_CERTIFICATE),
         run.caveats(recipe),
     )
 
 
 def _invitation(workspace: Workspace) -> VerdictText:
-    options, n = workspace.monte_carlo.options, len(workspace.document.points)
+    """Say what Run would do, before there is any run."""
+    options = workspace.monte_carlo.options
+    n = len(workspace.document.points)
     samples = counted(options.trials, "fresh sample")
     if options.kind is SourceKind.INTERVAL:
         text = f"Run draws {samples} of {options.draws:,} numbers, and measures each one's range."
@@ -96,8 +107,10 @@ def _invitation(workspace: Workspace) -> VerdictText:
     )
 
 
-def _narration(run: Run, slow: FirstTrials) -> VerdictText:
-    source, landed = run.experiment.source, min(slow.landed, len(run.trials))
+def _narration(run: Run, first_trials: FirstTrials) -> VerdictText:
+    """Explain the first trials while they play."""
+    source = run.experiment.source
+    landed = min(first_trials.landed, len(run.trials))
     story = (
         "Each trial draws a few numbers, and takes the interval from the smallest to the largest. "
         "The chance that a new draw falls inside becomes one brick of the histogram."
@@ -105,9 +118,12 @@ def _narration(run: Run, slow: FirstTrials) -> VerdictText:
         else "Each trial draws a fresh sample, fits it, and marks on the canvas where the answer "
         "is wrong. The chance that a new point falls there becomes one brick of the histogram."
     )
-    headline = "The rest pour in…" if slow.pouring else f"Trial {slow.index + 1}: one more brick"
-    if not slow.index:
+    if not first_trials.index:
         headline = "One sample, one brick"
+    elif first_trials.pouring:
+        headline = "The rest pour in…"
+    else:
+        headline = f"Trial {first_trials.index + 1}: one more brick"
     return VerdictText(headline, _setting(run, landed), joined(source.caveat, story))
 
 
@@ -134,7 +150,8 @@ def _comparison(monte_carlo: MonteCarlo, runs: list[Run], recipe: Recipe) -> Ver
 
 
 def _setting(run: Run, done: int, title: str = "") -> str:
-    experiment, count = run.experiment, counted(run.wanted, "trial")
+    experiment = run.experiment
+    count = counted(run.wanted, "trial")
     if done < run.wanted:
         count = f"{done:,} of {count}"
     sizes = "" if run.is_interval else f"  ·  N = {experiment.n:,}, k = {experiment.k:,}"

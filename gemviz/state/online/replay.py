@@ -39,14 +39,22 @@ FASTEST_WITH_PAUSE = 2.0
 # Up to this step, ranking the points takes a few milliseconds.
 MOST_RANKED_AT_ONCE = 300
 
+ABOUT_TCM = (
+    "the Transductive Confidence Machine tries each label on the new point, and rules it out if "
+    "the point is then too strange: too unlike its neighbours. A share δ of the steps are errors."
+)
+
 
 class Playhead:
-    """Each step has two moments: prediction, then label. Outside a replay it is at the end."""
+    """The position in the replay, which can be played and stepped.
+
+    Each step has two moments: prediction, then label. Outside a replay it is at the end.
+    """
 
     def __init__(self, tcm: LiveTcm) -> None:
         self._tcm = tcm
         self.moment: int | None = None
-        self._owed = 0.0
+        self._partial_stride = 0.0
         self.speed = SPEEDS[1]
         self.moving = False
         self.changed: Signal[[]] = Signal()
@@ -72,13 +80,13 @@ class Playhead:
     @property
     def seen(self) -> int:
         """How many labels have been revealed."""
-        return self.step + self.revealed
+        return self.step + 1 if self.revealed else self.step
 
     def toggle_play(self) -> None:
         if self.moving or not self.steps:
             self.go_to(self._now, moving=False)
         else:
-            self._owed = 0.0
+            self._partial_stride = 0.0
             self.go_to(0 if self._now == self._last else self._now, moving=True)
 
     def rewind(self) -> None:
@@ -98,15 +106,19 @@ class Playhead:
 
     def leave(self) -> None:
         if self.replaying:
-            self.moment, self.moving = None, False
+            self.moment = None
+            self.moving = False
             self.changed.emit()
 
     def tick(self, seconds: float) -> None:
         stride = 1 if self.speed <= FASTEST_WITH_PAUSE else 2
-        strides, self._owed = divmod(self._owed + 2 * self.speed * seconds / stride, 1)
+        strides, self._partial_stride = divmod(
+            self._partial_stride + 2 * self.speed * seconds / stride, 1
+        )
         if strides and self.moving:
             moment = self._now + stride * int(strides)
-            moment += stride == 2 and moment % 2 == 0
+            if stride == 2 and moment % 2 == 0:
+                moment += 1  # At this speed, show only steps whose label is revealed.
             self.go_to(moment, moving=moment < self._last)
 
     @property
@@ -119,12 +131,14 @@ class Playhead:
 
     def go_to(self, moment: int, moving: bool = False) -> None:
         if self.steps:
-            self.moment, self.moving = min(max(moment, 0), self._last), moving
+            self.moment = min(max(moment, 0), self._last)
+            self.moving = moving
             self.changed.emit()
 
     def _follow(self) -> None:
         if self._tcm.result is None:
-            self.moment, self.moving = None, False
+            self.moment = None
+            self.moving = False
         self.changed.emit()
 
 
@@ -132,18 +146,22 @@ class LiveRanking:
     """The ranking behind the p-values of the step on show. `result` is never another step's."""
 
     def __init__(self, tcm: LiveTcm, playhead: Playhead, jobs: Jobs) -> None:
-        self._tcm, self._playhead, self._jobs = tcm, playhead, jobs
+        self._tcm = tcm
+        self._playhead = playhead
+        self._jobs = jobs
         self._wanted: tuple[object, ...] | None = None
         self.result: Ranking | None = None
         self.changed: Signal[[]] = Signal()
         playhead.changed.connect(self._follow)
 
     def _follow(self) -> None:
-        result, head = self._tcm.result, self._playhead
+        result = self._tcm.result
+        head = self._playhead
         wanted = (result.data, result.settings, head.step) if result and head.replaying else None
         if wanted == self._wanted:
             return
-        self._wanted, self.result = wanted, None
+        self._wanted = wanted
+        self.result = None
         if result is None or wanted is None:
             self._jobs.stop(self)
         elif head.step <= MOST_RANKED_AT_ONCE and not result.info.slow_steps:
@@ -153,8 +171,12 @@ class LiveRanking:
         self.changed.emit()
 
     def _catch_up(self) -> Work[None]:
-        """A thread cannot be stopped, so each is waited for, and steps in between are skipped."""
-        while self.result is None and (result := self._tcm.result):
+        """Rank in a thread until the result is that of the step on show.
+
+        A thread cannot be stopped, so each is waited for, and steps in between are skipped.
+        """
+        while self.result is None and self._tcm.result:
+            result = self._tcm.result
             wanted = self._wanted
             ranking = yield from in_thread(partial(result.ranking, self._playhead.step))
             if wanted == self._wanted:
@@ -163,20 +185,19 @@ class LiveRanking:
 
 
 class Backdrop(Enum):
+    """What the canvas shows behind the replay's points."""
+
     GEM = "GEM's regions"
     TCM = "TCM's map"
     BOTH = "Both, side by side"
     NONE = "Points only"
 
 
-ABOUT_TCM = (
-    "the Transductive Confidence Machine tries each label on the new point, and rules it out if "
-    "the point is then too strange: too unlike its neighbours. A share δ of the steps are errors."
-)
-
-
 class Replay:
-    """Both maps are made from the points seen so far, so neither knows the new label."""
+    """Presents the replay's current step on the canvas.
+
+    Both maps are made from the points seen so far, so neither knows the new label.
+    """
 
     tab: ClassVar[Tab] = "online"
 
@@ -188,8 +209,11 @@ class Replay:
         display: Display,
         jobs: Jobs,
     ) -> None:
-        self._document, self._choices, self._tcm = document, choices, tcm
-        self._display, self._jobs = display, jobs
+        self._document = document
+        self._choices = choices
+        self._tcm = tcm
+        self._display = display
+        self._jobs = jobs
         self._fitting: Fitting | None = None
         self._kept: tuple[tuple[object, ...], Scene, Field] | None = None
         self._data: Prepared | None = None
@@ -204,7 +228,8 @@ class Replay:
         tcm.changed.connect(self._follow_run)
 
     def arrange(self, backdrop: Backdrop, chart: int) -> None:
-        self.backdrop, self.chart = backdrop, chart
+        self.backdrop = backdrop
+        self.chart = chart
         self.changed.emit()
 
     def show_backdrop(self, backdrop: Backdrop) -> None:
@@ -219,7 +244,8 @@ class Replay:
         self.playhead.leave()
 
     def go_to_alarm(self) -> None:
-        if self._tcm.result and (step := self._tcm.result.alarm_step):
+        step = self._tcm.result.alarm_step if self._tcm.result else None
+        if step:
             self.playhead.seek(step - 1)
 
     def _follow_tab(self) -> None:
@@ -230,12 +256,14 @@ class Replay:
 
     def _follow_run(self) -> None:
         """While the tab is open, new data start from their first step. New settings keep theirs."""
-        earlier, self._data = self._data, self._tcm.result.data if self._tcm.result else None
+        earlier = self._data
+        self._data = self._tcm.result.data if self._tcm.result else None
         if self._display.tab == self.tab and self._data is not earlier:
             self.playhead.rewind()
 
     def _show(self) -> None:
-        result, head = self._tcm.result, self.playhead
+        result = self._tcm.result
+        head = self.playhead
         if result is None or not head.replaying:
             self._jobs.stop(self)
             self._fitting = self._kept = None
@@ -248,7 +276,8 @@ class Replay:
             field = self._kept[2] if self._kept and same_step else map_at(result, head.step)
             self._kept = moment, replay_scene(result, head.step, head.revealed), field
         _, plain, field = self._kept
-        hint, delta = why_no_map(result, head.step), self._choices.options.delta
+        hint = why_no_map(result, head.step)
+        delta = self._choices.options.delta
         plain = replace(plain, small_print=tcm_small_print(result, delta, head.step))
         caption = f"TCM's map at δ = {exact_percent(delta)}"
         plain = replace(plain, caption=f"The points before step {head.step + 1:,}, and the new one")
@@ -266,7 +295,10 @@ class Replay:
             )
 
     def _add_fit(self, result: TcmResult, scene: Scene, revealed: bool) -> Work[None]:
-        data, recipe, step = result.data, self._document.recipe, len(scene.points)
+        """Fit the user's method to the points seen so far, and present it with the new point."""
+        data = result.data
+        recipe = self._document.recipe
+        step = len(scene.points)
         method = recipe.method
         if step < 2:
             self._display.present(self, replace(scene, caption=f"{method.title} needs two points"))

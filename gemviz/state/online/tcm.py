@@ -19,7 +19,10 @@ SECONDS_BETWEEN_UPDATES = 0.5
 
 @dataclass(frozen=True)
 class OnlineOptions(TcmSettings):
-    """Adds what leaves the p-values alone: δ, and whether the errors are plotted less δ·n."""
+    """The options of the Online tab.
+
+    Adds what leaves the p-values alone: δ, and whether the errors are plotted less δ·n.
+    """
 
     seed: Seed = 0
     delta: float = 0.05
@@ -31,19 +34,27 @@ class OnlineOptions(TcmSettings):
 
     @property
     def of_the_run(self) -> TcmSettings:
+        """The settings that the p-values depend on."""
         return TcmSettings(**{f.name: getattr(self, f.name) for f in fields(TcmSettings)})
 
 
 class OnlineChoices(SavedOptions[OnlineOptions]):
+    """Holds the Online tab's options, which are saved with the document."""
+
     key = "tcm"
     kind = OnlineOptions
 
 
 class LiveTcm:
-    """Without a `result`, `obstacle` says why. `can_go_on` tells whether `compute` would help."""
+    """Runs TCM again whenever the points or its settings change.
+
+    Without a `result`, `obstacle` says why. `can_go_on` tells whether `compute` would help.
+    """
 
     def __init__(self, document: Document, choices: OnlineChoices, jobs: Jobs) -> None:
-        self._document, self._choices, self._jobs = document, choices, jobs
+        self._document = document
+        self._choices = choices
+        self._jobs = jobs
         self._settings = choices.options.of_the_run
         self.result: TcmResult | None = None
         self.obstacle = ""
@@ -55,18 +66,21 @@ class LiveTcm:
 
     def compute(self) -> None:
         """Run, however many rows there are."""
-        self.obstacle, self.can_go_on = "", False
+        self.obstacle = ""
+        self.can_go_on = False
         self._jobs.start(self, "Predicting online", self._run(), on_cancel=self._cancelled)
         if self.result is None:
             self.changed.emit()
 
     def _follow_choices(self) -> None:
-        if (settings := self._choices.options.of_the_run) != self._settings:
+        settings = self._choices.options.of_the_run
+        if settings != self._settings:
             self._settings = settings
             self._restart(replaced=False)
 
     def _restart(self, replaced: bool) -> None:
-        data, too_few = self._document.data, "Add or open some points to replay them one by one."
+        data = self._document.data
+        too_few = "Add or open some points to replay them one by one."
         rows = len(data.points)
         problem = too_few if rows < 2 else obstacle(data, self._settings)
         if problem or rows > MOST_ROWS_UNASKED:
@@ -81,7 +95,9 @@ class LiveTcm:
         self._give_up("The run was cancelled.", can_go_on=True)
 
     def _give_up(self, reason: str, can_go_on: bool) -> None:
-        self.result, self.obstacle, self.can_go_on = None, reason, can_go_on
+        self.result = None
+        self.obstacle = reason
+        self.can_go_on = can_go_on
         self.changed.emit()
 
     def _run(self) -> Work[None]:
@@ -93,7 +109,8 @@ class LiveTcm:
                 self._publish(so_far())
                 published = time.perf_counter()
 
-        self._publish((yield from replaying(self._document.data, self._settings, now_and_then)))
+        result = yield from replaying(self._document.data, self._settings, now_and_then)
+        self._publish(result)
 
     def _publish(self, result: TcmResult) -> None:
         self.result = result
