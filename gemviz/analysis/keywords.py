@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from gemviz.analysis.choices import Choices
-from gemviz.files.tables.assembly import assemble_columns
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
-from gemviz.files.tables.table import Table
+from gemviz.files.tables.table import Table, assemble_columns
 from gemviz.model.arrays import as_count, as_probability
 from gemviz.model.data.frames import columns_of, group_column, label_column
 from gemviz.model.methods.recipe import check_one_goal

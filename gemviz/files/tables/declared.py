@@ -7,12 +7,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gemviz.errors import TableError
-from gemviz.files.tables.assembly import assemble_table, packed
-from gemviz.files.tables.delimited import LONGEST_LINE, split_lines
+from gemviz.files.tables.delimited import LONGEST_LINE, split_cells, split_lines
 from gemviz.files.tables.layout import trimmed
 from gemviz.files.tables.reading import Reading
-from gemviz.files.tables.separators import split_cells
-from gemviz.files.tables.table import Table
+from gemviz.files.tables.table import Table, assemble_table, packed
 from gemviz.model.data.cells import CodedTexts, Texts, class_key
 from gemviz.model.data.columns import Column, Kind
 from gemviz.model.wording import listed_lines, quoted

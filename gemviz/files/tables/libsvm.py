@@ -5,10 +5,9 @@ from io import BytesIO
 
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
-from gemviz.files.tables.assembly import assemble_columns, number_column
 from gemviz.files.tables.delimited import split_lines
 from gemviz.files.tables.reading import Reading
-from gemviz.files.tables.table import Table
+from gemviz.files.tables.table import Table, assemble_columns, number_column
 
 SAMPLED_CHARACTERS = 100_000
 

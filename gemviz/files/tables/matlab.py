@@ -18,11 +18,10 @@ from numpy.typing import NDArray
 
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
-from gemviz.files.tables.assembly import assemble_table, number_column
+from gemviz.files.tables.arrays import Array, Variables, table_of_variables
 from gemviz.files.tables.limits import damaged, reporting_damage
 from gemviz.files.tables.reading import Reading
-from gemviz.files.tables.table import Table
-from gemviz.files.tables.variables import Array, Variables, table_of_variables
+from gemviz.files.tables.table import Table, assemble_table, number_column
 from gemviz.model.data.cells import TEXT
 from gemviz.model.data.columns import Column
 from gemviz.model.wording import joined, listed, quoted

@@ -1,18 +1,23 @@
-"""Parquet, whose columns have types. What pandas noted of its data frame counts too."""
+"""Parquet, whose columns have types. What pandas noted of its data frame counts too.
 
+The library tells no sizes and unpacks without limit, so we first read them from the footer and the
+page headers. They are in Thrift's compact protocol, in structs whose fields have the numbers that
+parquet.thrift gives.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from io import BytesIO
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 import numpy as np
 
 from gemviz.errors import TableError
 from gemviz.files.tables import limits
-from gemviz.files.tables.assembly import assemble_columns
-from gemviz.files.tables.parquet_sizes import MAGIC, checked_sizes
 from gemviz.files.tables.parquet_unpacking import unpacked, written_out
 from gemviz.files.tables.reading import Reading
-from gemviz.files.tables.table import Table
+from gemviz.files.tables.table import Table, assemble_columns
 from gemviz.model.data.columns import Column, Kind
 from gemviz.model.data.frames import column_of_values
 
@@ -22,6 +27,24 @@ if TYPE_CHECKING:
 
 KIND = "Parquet file"
 MOST_BATCH_ROWS = 50_000
+
+MAGIC = b"PAR1"
+
+# Fields of FileMetaData, RowGroup, ColumnChunk, ColumnMetaData and PageHeader.
+FILE_ROWS, FILE_GROUPS = 3, 4
+GROUP_CHUNKS = 1
+CHUNK_METADATA = 3
+COLUMN_TYPE, COLUMN_PACKED_BYTES, COLUMN_DATA_START, COLUMN_DICTIONARY_START = 1, 7, 9, 11
+PAGE_UNPACKED_BYTES, PAGE_PACKED_BYTES, PAGE_DATA, PAGE_DICTIONARY, PAGE_DATA_V2 = 2, 3, 5, 7, 8
+# The first field of each kind of page.
+VALUE_COUNT = 1
+# The types of columns whose values may have any length.
+BYTE_ARRAYS = (6, 7)
+
+# Thrift's types.
+TRUE, FALSE, BYTE, I16, I32, I64, DOUBLE, BINARY, LIST, SET, STRUCT = *range(1, 11), 12
+
+Struct = dict[int, Any]
 
 
 class _PandasColumn(msgspec.Struct):
@@ -100,3 +123,101 @@ def _column(name: str, array: "ChunkedArray", kind: Kind | None, reading: Readin
 def _floats(array: "ChunkedArray") -> Any:
     """The library makes no numpy array of a column with gaps."""
     return np.array(array.to_pylist(), np.float64) if array.null_count else array.to_numpy()
+
+
+class Sizes(NamedTuple):
+    """The number of rows, and a generous estimate of the bytes of text in one of them."""
+
+    rows: int
+    row_bytes: int
+
+
+def checked_sizes(data: bytes) -> Sizes:
+    """Raise TableError if the file is beyond the limits, and any other error if it is damaged."""
+    footer_start = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
+    if not data.endswith(MAGIC) or footer_start < len(MAGIC):
+        raise ValueError("there is no footer")
+    file = BytesIO(data)
+    file.seek(footer_start)
+    footer = _struct(file)
+    unpacked_bytes = cells = row_bytes = 0
+    for group in footer[FILE_GROUPS]:
+        limits.check_size(footer[FILE_ROWS], len(group[GROUP_CHUNKS]))
+        usual_row_bytes = 0
+        for chunk in group[GROUP_CHUNKS]:
+            column = chunk[CHUNK_METADATA]
+            usual_value_bytes = 0
+            for page in _pages(file, column):
+                size = page[PAGE_UNPACKED_BYTES]
+                header = page.get(PAGE_DICTIONARY) or page.get(PAGE_DATA) or page[PAGE_DATA_V2]
+                count = header[VALUE_COUNT]
+                if count < 0 or (PAGE_DICTIONARY in page and count > 8 * size):
+                    raise ValueError("a page cannot hold its values")
+                unpacked_bytes += size
+                if PAGE_DICTIONARY not in page:
+                    cells += count
+                limits.check_unpacked_bytes(unpacked_bytes)
+                limits.check_cells(cells)
+                if column[COLUMN_TYPE] in BYTE_ARRAYS:
+                    # Every row may repeat one text, which is as long as its page at worst.
+                    row_bytes = max(row_bytes, size)
+                    usual_value_bytes = max(usual_value_bytes, size // max(count, 1))
+            usual_row_bytes += usual_value_bytes
+        row_bytes = max(row_bytes, usual_row_bytes)
+    return Sizes(footer[FILE_ROWS], row_bytes)
+
+
+def _pages(file: BytesIO, column: Struct) -> Iterator[Struct]:
+    start = column.get(COLUMN_DICTIONARY_START) or column[COLUMN_DATA_START]
+    end = start + column[COLUMN_PACKED_BYTES]
+    file.seek(start)
+    while file.tell() < end:
+        page = _struct(file)
+        if min(page[PAGE_PACKED_BYTES], page[PAGE_UNPACKED_BYTES]) < 0:
+            raise ValueError("a page has a negative size")
+        file.seek(file.tell() + page[PAGE_PACKED_BYTES])
+        yield page
+    if file.tell() != end:
+        raise ValueError("the pages do not fill their column")
+
+
+def _struct(file: BytesIO) -> Struct:
+    fields, number = {}, 0
+    while head := file.read(1)[0]:
+        step, kind = divmod(head, 16)
+        number = number + step if step else _integer(file)
+        fields[number] = kind == TRUE if kind in (TRUE, FALSE) else _value(file, kind)
+    return fields
+
+
+def _value(file: BytesIO, kind: int) -> Any:
+    if kind in (I16, I32, I64):
+        return _integer(file)
+    if kind == STRUCT:
+        return _struct(file)
+    if kind == BINARY:
+        return file.read(_unsigned(file))
+    if kind in (LIST, SET):
+        count, item_kind = divmod(file.read(1)[0], 16)
+        if count == 15:
+            count = _unsigned(file)
+        return [_value(file, item_kind) for _ in range(count)]
+    # We need none of the others. Taking a byte of them fails at the end of the file.
+    return file.read({TRUE: 1, FALSE: 1, BYTE: 1, DOUBLE: 8}[kind])[0]
+
+
+def _integer(file: BytesIO) -> int:
+    """The lowest bit is the sign."""
+    size, negative = divmod(_unsigned(file), 2)
+    return -size - 1 if negative else size
+
+
+def _unsigned(file: BytesIO) -> int:
+    """Each byte has seven bits of the number, and one that tells whether more follow."""
+    number = 0
+    for shift in range(0, 64, 7):
+        more, bits = divmod(file.read(1)[0], 128)
+        number |= bits << shift
+        if not more:
+            return number
+    raise ValueError("a number is too long")

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from gemviz.errors import TableError, UnreadableError, reading_denied
 from gemviz.files.tables import limits
+from gemviz.files.tables.arrays import is_numpy, read_numpy
 from gemviz.files.tables.declared import is_arff, orange_header, read_arff, read_orange
 from gemviz.files.tables.delimited import parse_delimited
 from gemviz.files.tables.libsvm import is_libsvm, read_libsvm
 from gemviz.files.tables.limits import reporting_damage
 from gemviz.files.tables.matlab import is_mat, read_mat
-from gemviz.files.tables.numpy_files import is_numpy, read_numpy
 from gemviz.files.tables.parquet import is_parquet, read_parquet
 from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.records import is_json, read_json

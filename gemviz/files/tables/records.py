@@ -10,9 +10,8 @@ import numpy as np
 
 from gemviz.errors import TableError, UnreadableError
 from gemviz.files.tables import limits
-from gemviz.files.tables.assembly import assemble_columns
 from gemviz.files.tables.reading import Reading
-from gemviz.files.tables.table import Table
+from gemviz.files.tables.table import Table, assemble_columns
 from gemviz.model.data.columns import Column
 from gemviz.model.data.frames import column_of_values
 
