@@ -66,7 +66,10 @@ class SavedPopulation(Struct):
 
 
 class SavedDataset(Struct):
-    """`columns` are turned into JSON and back one by one, so that the window gets its turns."""
+    """A dataset as a document stores it.
+
+    `columns` are turned into JSON and back one by one, so that the window stays responsive.
+    """
 
     title: str
     features: list[Feature]
@@ -111,7 +114,7 @@ class SavedDataset(Struct):
         )
 
     def restored(self, lineage: object = None) -> Dataset:
-        """Raises ValueError if the parts do not fit together."""
+        """Rebuild the dataset, or raise ValueError if the parts do not fit together."""
         lineage = lineage or object()
         X = np.empty((len(self.labels), len(self.columns)), order="F")
         for values, raw, feature in zip(X.T, self.columns, self.features, strict=False):
@@ -163,7 +166,7 @@ class _Document(Struct):
 
 
 def write_document(path: Path, work: SavedWork) -> None:
-    """Raises WriteError, leaving any old file as it was."""
+    """Save a document, or raise WriteError and leave any old file as it was."""
     document = {
         "recipe": saved_recipe(work.recipe),
         "dataset": SavedDataset.of(work.dataset),
@@ -178,7 +181,7 @@ def is_document(path: Path) -> bool:
 
 
 def read_document(path: Path) -> SavedWork:
-    """Raises DocumentError with the cause."""
+    """Read a document of any version, or raise DocumentError with the cause."""
     data, version = DOCUMENT.read(path)
     with DOCUMENT.reporting_damage_to(path):
         data = migrations.current_document(data, version)
@@ -196,8 +199,9 @@ def saved_method(method: Method) -> dict[str, str]:
 
 
 def restored_method(saved: Mapping[str, str]) -> Method:
-    """Raises ValueError if there is no such method, or no such choice of an option."""
-    if (kind := METHODS.get(saved.get("name", ""))) is None:
+    """Rebuild a method, or raise ValueError if it or the value of an option is unknown."""
+    kind = METHODS.get(saved.get("name", ""))
+    if kind is None:
         raise ValueError(f"there is no method {saved.get('name')!r}")
     return kind(**{name: saved[name] for name in kind().settings if name in saved})
 

@@ -21,7 +21,7 @@ _NEEDS_QUOTES = re.compile(r'[",;|#\t\r\n]')
 
 
 def json_text(fields: Mapping[str, object]) -> str:
-    """Write a result. Programs rely on its keys, which docs/commands.md lists."""
+    """Return a result as JSON. Programs rely on its keys, which docs/commands.md lists."""
     return "".join(json_pieces(fields))
 
 
@@ -50,10 +50,12 @@ def name_cell(name: str) -> str:
 
 
 def text_cell(text: str) -> str:
+    """Write text so that it is not taken for a formula, a comment, a number or a gap."""
     return quoted_cell(marked(text))
 
 
 def quoted_cell(text: str) -> str:
+    """Put quotes around text that a reader might split or take for a comment."""
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
@@ -79,8 +81,11 @@ def trials_csv(trials: Trials) -> str:
 
 def tcm_csv(run: TcmRun, points: Dataset, delta: float) -> str:
     """Write one row for each step of a run on these points, at the significance `delta`."""
-    X, feature_names, class_names = points.X, points.feature_names, points.class_names
-    steps, counts = len(run), run.counts(delta)
+    X = points.X
+    feature_names = points.feature_names
+    class_names = points.class_names
+    steps = len(run)
+    counts = run.counts(delta)
     predicted = (" or ".join(compress(class_names, row)) for row in run.regions(delta).tolist())
     p_values = map(number_cells, run.p_values.T.tolist())
     columns = [

@@ -93,8 +93,9 @@ def is_model(path: Path) -> bool:
 
 
 def model_bytes(model: CertifiedModel) -> bytes:
-    """Raises UserError if the classifier has no plain form."""
-    schema, encoding = model.schema, model.intake.encoding
+    """Return a model file's content, or raise UserError if the classifier has no plain form."""
+    schema = model.schema
+    encoding = model.intake.encoding
     try:
         classifier = model.method.saved(model.predictor)
     except ValueError as error:
@@ -105,12 +106,13 @@ def model_bytes(model: CertifiedModel) -> bytes:
     features = [_Feature(each.name, each.spelling, each.is_flag) for each in schema.features]
     if encoding:
         for column, (saved, feature) in enumerate(zip(features, schema.features, strict=True)):
-            saved.fill = fill = float(encoding.fills[column])
+            fill = float(encoding.fills[column])
+            saved.fill = fill
             if codes := encoding.categories.get(column):
                 saved.categories = tuple(feature.categories[code] for code in codes)
                 saved.fill = feature.categories[int(fill)]
                 saved.has_rare = column in encoding.with_rare
-    view = encoding and encoding.view
+    view = encoding.view if encoding else None
     content = _Model(
         f"gemviz {__version__}",
         features,
@@ -139,10 +141,12 @@ def load_model(path: str | os.PathLike[str]) -> CertifiedModel:
     Raises:
         ValueError: If the file cannot be read, is damaged or is from a newer gemviz.
     """
-    data, version = MODEL.read(file := Path(path))
+    file = Path(path)
+    data, version = MODEL.read(file)
     with MODEL.reporting_damage_to(file):
         saved = msgspec.json.decode(migrations.current_model(data, version), type=_Model)
-        schema, method = _schema(saved), restored_method(saved.method)
+        schema = _schema(saved)
+        method = restored_method(saved.method)
         encoding = _encoding(saved, schema.features)
         dimension = len(encoding.names(schema.features) if encoding else schema.features)
         predictor = method.restored(saved.classifier, dimension, len(saved.classes))
@@ -159,7 +163,7 @@ def _check_promise(saved: _Model) -> None:
         raise ValueError("it must have either a bound or a reason why it has none")
     if certificate and sorted(certificate.wrong_by_class) != sorted(saved.classes):
         raise ValueError("its certificate is of other classes")
-    if not {*guarantee.bound_by_class} <= {*saved.classes}:
+    if not set(guarantee.bound_by_class) <= set(saved.classes):
         raise ValueError("it has a bound for a class that it lacks")
 
 
@@ -185,8 +189,9 @@ def _familiar(saved: _Familiar, schema: Schema) -> Familiar:
 
 
 def _schema(saved: _Model) -> Schema:
-    training, names = saved.training, [feature.name for feature in saved.features]
-    if len({*names}) < len(names) or not {*names, training.label} <= {*training.columns}:
+    training = saved.training
+    names = [feature.name for feature in saved.features]
+    if len(set(names)) < len(names) or not {*names, training.label} <= set(training.columns):
         raise ValueError("its features and label are not among the training table's columns")
     features = tuple(
         Feature(
@@ -213,6 +218,7 @@ def _schema(saved: _Model) -> Schema:
 
 
 def _encoding(saved: _Model, features: tuple[Feature, ...]) -> Encoding | None:
+    """Rebuild the encoding, or return None if the features are used as they are."""
     is_plain = all(each.fill is None and not each.categories for each in saved.features)
     if saved.view is None and is_plain:
         return None
@@ -225,10 +231,10 @@ def _encoding(saved: _Model, features: tuple[Feature, ...]) -> Encoding | None:
     plain = Encoding(as_numbers("the fills", fills, (len(features),)), codes, with_rare)
     if saved.view is None:
         return plain
-    line = (len(plain.names(features)),)
+    shape = (len(plain.names(features)),)
     view = View(
-        as_numbers("the view's centre", saved.view.centre, line),
-        as_numbers("the view's scales", saved.view.scales, line, positive=True),
-        as_numbers("the view's axes", saved.view.axes, (*line, 2)),
+        as_numbers("the view's centre", saved.view.centre, shape),
+        as_numbers("the view's scales", saved.view.scales, shape, positive=True),
+        as_numbers("the view's axes", saved.view.axes, (*shape, 2)),
     )
     return replace(plain, view=view)

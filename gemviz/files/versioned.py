@@ -16,7 +16,7 @@ MOST_BYTES = 500_000_000
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _OPENING = re.compile(rb'\s*\{\s*"format"\s*:\s*"([\w-]+)"')
 
-_SYMPTOMS = msgspec.DecodeError, ValueError, RecursionError, FloatingPointError
+_DAMAGE_ERRORS = msgspec.DecodeError, ValueError, RecursionError, FloatingPointError
 
 
 class _Header(Struct):
@@ -26,7 +26,10 @@ class _Header(Struct):
 
 @dataclass(frozen=True)
 class Format:
-    """`name` stands in the file, and `noun` in messages. `version` is the one that is written."""
+    """A kind of file that gemviz saves.
+
+    `name` is written in the file, and `noun` is used in messages. `version` is the current one.
+    """
 
     name: str
     version: int
@@ -77,13 +80,13 @@ class Format:
 
     @contextmanager
     def reporting_damage_to(self, path: Path) -> Iterator[None]:
-        """Blame the file for what goes wrong in making sense of it."""
+        """Turn errors in decoding the file into a DocumentError that calls it damaged."""
         try:
             with np.errstate(over="raise"):
                 yield
         except DocumentError:
             raise
-        except (UserError, *_SYMPTOMS) as error:
+        except (UserError, *_DAMAGE_ERRORS) as error:
             cause = str(error).removesuffix(".")
             raise DocumentError(
                 f"{path.name} is damaged or is not a gemviz {self.noun}: {cause}."

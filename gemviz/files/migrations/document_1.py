@@ -60,9 +60,10 @@ class _Document(Struct):
 
 
 def migrated(data: bytes) -> bytes:
-    """Raises ValueError or msgspec.DecodeError if the document is damaged."""
+    """Return version 2's JSON. Raise ValueError or msgspec.DecodeError if it is damaged."""
     old = msgspec.json.decode(data, type=_Document)
-    gem, validation = old.gem, old.validation
+    gem = old.gem
+    validation = old.validation
     dataset, preparation = _dataset_and_preparation(old.points)
     recipe = {
         "preparation": preparation,
@@ -107,7 +108,9 @@ def _dataset_and_preparation(points: _Points) -> tuple[Json, Json]:
             raise ValueError("the lists of labels and classes differ in length")
         label = _singled_out(points, classes)
         single = points.class_names[label]
-        names = [*classes.names, *[single] * (single not in classes.names)]
+        names = list(classes.names)
+        if single not in names:
+            names.append(single)
         dataset |= {"class_names": names, "labels": classes.of_row}
         preparation["positive" if label else "negative"] = single
     return dataset, preparation

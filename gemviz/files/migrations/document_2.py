@@ -48,7 +48,7 @@ def _changed(parent: Object, **changes: Change) -> Object:
 
 
 def _step(step: Object) -> Object:
-    """A lesson's step has a recipe and a window, as the document itself has."""
+    """Migrate a lesson's step or the document itself: both have a recipe and a window."""
     return _changed(step, recipe=_with_preparation, window=_window)
 
 
@@ -69,6 +69,7 @@ def _run(run: Object) -> Object:
 
 
 def _with_preparation(parent: Object) -> Object:
+    """State the settings that version 2 took for granted."""
     preparation = msgspec.json.decode(parent.get("preparation", b"{}"), type=Object)
     stated = {"set_aside": preparation.get("set_aside") or 0, "keep_order": True, "group": ""}
     return parent | {"preparation": preparation | stated}
@@ -77,7 +78,9 @@ def _with_preparation(parent: Object) -> Object:
 def _dataset(dataset: Object) -> Object:
     old = msgspec.json.decode(msgspec.json.encode(dataset), type=_Columns)
     flags = dict(flag.removeprefix("--").partition("=")[::2] for flag in old.read_with)
-    missing = [word for word in flags["missing"].split(",") if word] if "missing" in flags else None
+    missing = None
+    if "missing" in flags:
+        missing = [word for word in flags["missing"].split(",") if word]
     spelling = {
         "decimal": {"point": ".", "comma": ","}.get(flags.get("decimal", ""), ""),
         "missing": missing,

@@ -18,7 +18,8 @@ class _Model(Struct):
 
 def migrated(data: bytes) -> bytes:
     old = msgspec.json.decode(data, type=_Model)
-    decimal, missing = old.training.get("decimal"), old.training.get("missing")
+    decimal = old.training.get("decimal")
+    missing = old.training.get("missing")
     spelling = {"decimal": decimal or "", "missing": missing, "limits": False}
     guarantee = msgspec.convert(old.promise.get("guarantee"), dict[str, Any])
     guarantee |= {"withheld": [], "bound_by_class": {}}

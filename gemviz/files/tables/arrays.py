@@ -33,12 +33,15 @@ Variables = dict[str, Array]
 _LABEL_NAME = re.compile(r"(?:^|[._])(?:y|t$|gnd)|y$|label|class|target", re.IGNORECASE)
 _HELD_OUT_NAME = re.compile(r"test|tst|val(?!ue)", re.IGNORECASE)
 # As scikit-learn's data sets have them, beside "data" and "target".
-_HEADINGS, _CLASS_NAMES = "feature_names", "target_names"
+_HEADINGS = "feature_names"
+_CLASS_NAMES = "target_names"
 
 KIND = "NumPy file"
-NPY, ZIP = b"\x93NUMPY", b"PK\x03\x04"
+NPY = b"\x93NUMPY"
+ZIP = b"PK\x03\x04"
 # Where a zip archive has the length of its first member's name, and that name.
-NAME_LENGTH, NAME_START = slice(26, 28), 30
+NAME_LENGTH = slice(26, 28)
+NAME_START = 30
 # True and false, numbers, text and times.
 PLAIN_KINDS = "biufUSMm"
 
@@ -63,7 +66,8 @@ def table_of_variables(
     rows = len(next(iter(chosen.values())))
     limits.check_size(rows, sum(array.size for array in chosen.values()) // rows)
 
-    columns, used = list[Column](), list(chosen)
+    columns: list[Column] = []
+    used = list(chosen)
     for name, array in chosen.items():
         if array.ndim == 1:
             columns.append(column_of(name, array))
@@ -83,7 +87,7 @@ def _matrix_and_labels(variables: Variables) -> Variables:
     """Find labels, and a matrix with a row or a column for each of them."""
     labels = {name: _as_labels(name, array) for name, array in variables.items()}
     candidates = {name: y for name, y in labels.items() if y is not None}
-    for label in sorted(candidates, key=lambda name: not _names_labels(name)):
+    for label in sorted(candidates, key=lambda name: not _is_label_name(name)):
         y = candidates[label]
         matrices = [
             name
@@ -99,10 +103,11 @@ def _matrix_and_labels(variables: Variables) -> Variables:
 
 
 def _as_labels(name: str, array: Array) -> Array | None:
+    """Return the array as a vector of labels, or None if it does not look like labels."""
     if array.ndim == 1:
-        named = _names_labels(name) and (array.dtype.kind != "f" or _has_few_values(array))
+        named = _is_label_name(name) and (array.dtype.kind != "f" or _has_few_values(array))
         return array if named or _repeats_few_values(array) else None
-    if array.dtype.kind in "biuf" and _names_labels(name):
+    if array.dtype.kind in "biuf" and _is_label_name(name):
         # One column for each class, as the neural network toolbox has its targets.
         marks = array if len(array) >= array.shape[1] else array.T
         if np.isin(marks, (0, 1)).all() and (marks.sum(axis=1) == 1).all():
@@ -111,6 +116,7 @@ def _as_labels(name: str, array: Array) -> Array | None:
 
 
 def _without_separate_labels(variables: Variables, single_column: bool) -> Variables:
+    """Choose the largest array, and the vectors that are as long as it."""
     name = max(variables, key=lambda name: variables[name].size)
     largest = variables[name]
     alike = {other: array for other, array in variables.items() if array.shape == (len(largest),)}
@@ -128,7 +134,7 @@ def _without_separate_labels(variables: Variables, single_column: bool) -> Varia
     return {name: largest} | alike
 
 
-def _names_labels(name: str) -> bool:
+def _is_label_name(name: str) -> bool:
     return bool(label_strength(name) or _LABEL_NAME.search(name))
 
 
@@ -158,7 +164,7 @@ def read_numpy(data: bytes, reading: Reading, single_column: bool) -> Table:
     unread = []
     with reporting_damage(KIND):
         for name, content in _members(data):
-            if obstacle := _obstacle(content):
+            if obstacle := _why_unreadable(content):
                 unread.append(f"{quoted(name) if name else 'the array'} ({obstacle})")
             else:
                 variables.update(_parts(name, np.load(BytesIO(content), allow_pickle=False)))
@@ -173,6 +179,7 @@ def read_numpy(data: bytes, reading: Reading, single_column: bool) -> Table:
 
 
 def _members(data: bytes) -> Iterator[tuple[str, bytes]]:
+    """Yield the name and the bytes of each array in an npy or npz file."""
     if data.startswith(NPY):
         yield "", data
         return
@@ -185,8 +192,11 @@ def _members(data: bytes) -> Iterator[tuple[str, bytes]]:
                     yield member.filename.removesuffix(".npy"), file.read(member.file_size)
 
 
-def _obstacle(content: bytes) -> str:
-    """Say why an array is no part of a table, from its header. numpy allocates what that claims."""
+def _why_unreadable(content: bytes) -> str:
+    """Say why an array is no part of a table, or return "" if it can be.
+
+    Only its header is read, since numpy would allocate whatever that claims.
+    """
     file = BytesIO(content)
     is_first_version = npy.read_magic(file) == (1, 0)
     read_header = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
@@ -195,7 +205,8 @@ def _obstacle(content: bytes) -> str:
         return "pickled objects"
     if math.prod(shape) * dtype.itemsize > len(content):
         raise damaged(KIND)
-    for field in [dtype[name] for name in dtype.names] if dtype.names else [dtype]:
+    fields = [dtype[name] for name in dtype.names] if dtype.names else [dtype]
+    for field in fields:
         if field.base.kind not in PLAIN_KINDS:
             return f"of type {field.base.name}"
         dimensions = sum(length > 1 for length in shape + field.shape)
@@ -216,7 +227,7 @@ def _parts(name: str, array: Array) -> Variables:
 
 
 def _has_faulty_character(array: Array) -> bool:
-    """numpy takes any four bytes for a character, and fails only when the text is used."""
+    """Look for invalid characters, which numpy loads and fails on only when they are used."""
     if array.dtype.kind != "U":
         return False
     codes = np.frombuffer(array.tobytes(), f"{array.dtype.byteorder}u4")

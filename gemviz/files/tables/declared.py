@@ -67,7 +67,8 @@ def is_arff(text: str) -> bool:
 
 def read_arff(text: str, reading: Reading) -> Table:
     content = _content(text)
-    attributes, prose = list[_Attribute](), list[int]()
+    attributes: list[_Attribute] = []
+    prose: list[int] = []
     for number, line in content:
         if line.lower() == "@data" and attributes:
             break
@@ -77,11 +78,12 @@ def read_arff(text: str, reading: Reading) -> Table:
             prose.append(number)
     else:
         raise TableError("The ARFF file is cut short or damaged: no @data follows its attributes.")
-    if not (rows := dict(content)):
+    rows = dict(content)
+    if not rows:
         raise TableError("The ARFF file has no rows below @data.")
     grid = packed((_cells(*row, attributes) for row in rows.items()), len(attributes))
-    in_arff = Reading(decimal=reading.decimal or ".", missing=("?",))
-    table = _assembled(attributes, grid, list(rows), reading, in_arff)
+    arff_reading = Reading(decimal=reading.decimal or ".", missing=("?",))
+    table = _assembled(attributes, grid, list(rows), reading, arff_reading)
     if attributes[-1].values:
         # Weka takes the last attribute for the class.
         table = replace(table, declared_label=len(attributes) - 1)
@@ -91,9 +93,11 @@ def read_arff(text: str, reading: Reading) -> Table:
 def _content(text: str) -> Iterator[tuple[int, str]]:
     """Yield the number and the text of each line that has more than a comment."""
     for number, line in enumerate(split_lines(text), start=1):
-        if "%" in line and (before := _BEFORE_COMMENT.match(line)):
+        before = _BEFORE_COMMENT.match(line) if "%" in line else None
+        if before:
             line = before[0]
-        if line := line.strip():
+        line = line.strip()
+        if line:
             yield number, line
 
 
@@ -114,6 +118,7 @@ def _attribute(number: int, line: str) -> _Attribute:
 
 
 def _values(text: str) -> list[str]:
+    """Split ARFF values at commas and spaces, and undo their quotes and escapes."""
     return [
         _ESCAPE.sub(_unescaped, word[1:-1]) if word[0] in "'\"" and word[0] == word[-1] else word
         for word in _VALUE.findall(text)
@@ -126,6 +131,7 @@ def _unescaped(escape: re.Match[str]) -> str:
 
 
 def _cells(number: int, line: str, attributes: list[_Attribute]) -> list[str]:
+    """Return the cells of a dense or sparse ARFF row, without its weight."""
     if line.endswith("}"):
         line = _WEIGHT.sub("", line).rstrip(", \t")
     cells = _values(line.strip("{}"))
@@ -133,8 +139,12 @@ def _cells(number: int, line: str, attributes: list[_Attribute]) -> list[str]:
         given = dict(zip(cells[::2], cells[1::2], strict=False))
         whole = line.endswith("}") and 2 * len(given) == len(cells)
         # What a sparse row omits is 0, which for a nominal attribute means its first value.
-        cells = [given.pop(str(i), (*each.values, "0")[0]) for i, each in enumerate(attributes)]
-        cells = cells if whole and not given else []
+        cells = [
+            given.pop(str(i), each.values[0] if each.values else "0")
+            for i, each in enumerate(attributes)
+        ]
+        if given or not whole:
+            cells = []
     if len(cells) != len(attributes):
         raise TableError(
             f"Line {number} is cut short or damaged: it should hold {len(attributes)} values, "
@@ -169,10 +179,10 @@ def _are_types_and_flags(types: list[str], flags: list[str], on_top: bool) -> bo
         return False
     if "class" in flags and any(types):
         return True
-    if {"continuous", "discrete"} & {*types}:
+    if {"continuous", "discrete"} & set(types):
         return True
     # Single letters could also be two rows of a table of words. Those have few gaps or titles.
-    return on_top and bool({"c", "d"} & {*types}) and "" in flags
+    return on_top and bool({"c", "d"} & set(types)) and "" in flags
 
 
 def read_orange(text: str, header: OrangeHeader, reading: Reading) -> Table:
@@ -196,8 +206,8 @@ def read_orange(text: str, header: OrangeHeader, reading: Reading) -> Table:
         for name, kind in zip(_padded(names, width), _padded(types, width), strict=True)
     ]
     # Orange writes decimal points, but a spreadsheet may have saved the file since.
-    in_orange = Reading(separator, reading.decimal, missing=("?", "~", "nan"))
-    table = _assembled(attributes, grid, list(body), reading, in_orange)
+    orange_reading = Reading(separator, reading.decimal, missing=("?", "~", "nan"))
+    table = _assembled(attributes, grid, list(body), reading, orange_reading)
 
     # Each flag is known by its first letter, and "c" marks the class.
     roles = [
@@ -218,30 +228,35 @@ def _padded(cells: list[str], width: int) -> list[str]:
 
 
 def _assembled(
-    attributes: list[_Attribute], grid: Texts, lines: list[int], asked: Reading, in_format: Reading
+    attributes: list[_Attribute],
+    grid: Texts,
+    lines: list[int],
+    asked: Reading,
+    format_reading: Reading,
 ) -> Table:
     """Read the cells as the format has them, with any further gaps that the user names."""
-    missing = (*(in_format.missing or ()), *(asked.missing or ()))
-    reading = replace(in_format, encoding=asked.encoding, missing=missing)
+    missing = (*(format_reading.missing or ()), *(asked.missing or ()))
+    reading = replace(format_reading, encoding=asked.encoding, missing=missing)
     table = assemble_table([attribute.name for attribute in attributes], grid.T, lines, reading)
     pairs = zip(table.columns, attributes, strict=True)
     return replace(table, columns=tuple(_as_declared(*pair, lines) for pair in pairs))
 
 
 def _as_declared(column: Column, attribute: _Attribute, lines: list[int]) -> Column:
+    """Give a column the type that its attribute declares."""
     if attribute.kind in (None, "number"):
         return replace(column, declared=attribute.kind)
     if attribute.values:
         column = replace(column, written=_declared_values(column.texts, attribute, lines))
     column = replace(column, exact=True)
     # Only for true and false is there no difference between categories and numbers.
-    if attribute.kind == "category" and (column.is_flag or {*attribute.values} == {"0", "1"}):
+    if attribute.kind == "category" and (column.is_flag or set(attribute.values) == {"0", "1"}):
         return replace(column, declared="number")
     return replace(column, declared=attribute.kind)
 
 
 def _declared_values(texts: list[str], attribute: _Attribute, lines: list[int]) -> CodedTexts:
-    """A value that is not declared may still be another spelling of one, as 1.0 is of 1."""
+    """Map each cell to its declared value, which it may spell otherwise, as 1.0 for 1."""
     spelt = {class_key(value): value for value in (*attribute.values, "?")}
     meant = {value: value for value in attribute.values}
     for text in dict.fromkeys(texts):

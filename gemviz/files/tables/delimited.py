@@ -68,7 +68,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def _has_overlong_line(text: str) -> bool:
-    """Leap from line end to line end, which is quicker than measuring every line."""
+    """Look for a line over the limit in long jumps, which is quicker than measuring each."""
     start = 0
     while len(text) - start > LONGEST_LINE:
         last_end = text.rfind("\n", start, start + LONGEST_LINE + 1)
@@ -80,24 +80,26 @@ def _has_overlong_line(text: str) -> bool:
 
 def parse_delimited(text: str, reading: Reading, single_column: bool) -> Table:
     """Read a table whose cells are separated by commas, semicolons, tabs, bars or spaces."""
-    lines, notes = split_lines(text), list[str]()
+    lines = split_lines(text)
+    notes: list[str] = []
     sample = _sample(lines)
-    lone = False
+    one_column = False
     if single_column and not reading.separator:
-        lone = is_one_column(filter(_holds_cells, lines), sample, reading)
-    if lone:
+        one_column = is_one_column(filter(_holds_cells, lines), sample, reading)
+    if one_column:
         lines = [line.rstrip("\t;|, ") for line in lines]
         sample = _sample(lines)
-        if commas := [n for n, line in enumerate(lines, 1) if "," in line and is_number(line)]:
+        commas = [n for n, line in enumerate(lines, 1) if "," in line and is_number(line)]
+        if commas:
             notes.append(f"Took the commas on {listed_lines(commas)} for decimal marks.")
-    separator = reading.separator or ("\t" if lone else guess_separator(sample))
+    separator = reading.separator or ("\t" if one_column else guess_separator(sample))
     rows = [split_cells(line, separator) for line in sample]
     columns = zip(*(row for row in rows if len(row) == len(rows[-1])), strict=True)
     wrapped = any(are_wrapped(cells[1:] or cells) for cells in columns)
     if wrapped:
         rows = list(map(unwrapped, rows))
-    layout = Layout.of(rows, separator, lone, reading.every_row)
-    reading = replace(reading, separator=None if lone else separator)
+    layout = Layout.of(rows, separator, one_column, reading.every_row)
+    reading = replace(reading, separator=None if one_column else separator)
 
     table = None if wrapped or layout.spaced else _as_it_stands(text, lines, layout, reading)
     if table is None:
@@ -120,13 +122,14 @@ def _as_it_stands(text: str, lines: list[str], layout: Layout, reading: Reading)
     if any(sign in text for sign in "#%/") and any(map(_COMMENT.match, filled)):
         return None
     unbroken = not any(lines[len(filled) :])
-    numbers = 1 + (np.arange(len(filled)) if unbroken else np.flatnonzero(list(map(len, lines))))
-    records = (Record(int(n), split_cells(lines[n - 1], layout.separator)) for n in numbers)
+    indices = np.arange(len(filled)) if unbroken else np.flatnonzero(list(map(len, lines)))
+    line_numbers = indices + 1
+    records = (Record(int(n), split_cells(lines[n - 1], layout.separator)) for n in line_numbers)
     top = read_top(records, layout, reading)
     start = 1 if top.headings else 0
     body = filled[start:]
-    summed = any(SUMMARY.match(line.lstrip('" ')) for line in body[-FOOT_LINES:])
-    if top.titles or summed or not body or len(top.headings) > layout.width:
+    has_totals = any(SUMMARY.match(line.lstrip('" ')) for line in body[-FOOT_LINES:])
+    if top.titles or has_totals or not body or len(top.headings) > layout.width:
         return None
     headings = top.headings + [""] * (layout.width - len(top.headings))
     # Only classifying writes cells out again, so a long table's numbers need not keep their text.
@@ -136,9 +139,16 @@ def _as_it_stands(text: str, lines: list[str], layout: Layout, reading: Reading)
         columns = load_numbers(body, layout, headings)
     if columns:
         reading = replace(reading, decimal=".")
-    elif (top.headings and filled[0] in body) or not (columns := load_texts(body, layout)):
-        return None
-    table = assemble_table(headings, columns, numbers[start:], replace(reading, header=top.line))
+    else:
+        header_repeats = top.headings and filled[0] in body
+        if header_repeats:
+            return None
+        columns = load_texts(body, layout)
+        if not columns:
+            return None
+    table = assemble_table(
+        headings, columns, line_numbers[start:], replace(reading, header=top.line)
+    )
     return None if _may_hold_text(table, columns, layout) else table.noting(top.note)
 
 
@@ -166,15 +176,19 @@ def _records(
     lines: list[str], layout: Layout, every_row: bool, notes: list[str]
 ) -> Iterator[Record]:
     """Yield the rows and comments. A line that is a row as it stands is never altered."""
-    separator, numbered = layout.separator, enumerate(lines, start=1)
-    firsts, ids, remarks = layout.column(0), [], []
-    all_hashed = all(map(_HASHED_ID.match, firsts[1:] or firsts))
+    separator = layout.separator
+    numbered = enumerate(lines, start=1)
+    first_cells = layout.column(0)
+    ids = []
+    remarks = []
+    all_hashed = all(map(_HASHED_ID.match, first_cells[1:] or first_cells))
     # A row that was commented out starts as the others do: with a number, or a word that recurs.
-    named = 0 not in layout.numeric and len(set(firsts)) == len(firsts)
+    named = 0 not in layout.numeric and len(set(first_cells)) == len(first_cells)
     for number, line in numbered:
-        sign, cells = _COMMENT.match(line), split_cells(line, separator)
+        sign = _COMMENT.match(line)
+        cells = split_cells(line, separator)
         if sign and _HASHED_ID.match(line) and len(trimmed(cells)) <= layout.width <= len(cells):
-            is_id = every_row or all_hashed or (named and cells[0][1:] not in firsts)
+            is_id = every_row or all_hashed or (named and cells[0][1:] not in first_cells)
             if is_id and not any(map(is_word, layout.numeric_cells(["", *cells[1:]]))):
                 sign = None
                 if not all_hashed:
@@ -185,12 +199,14 @@ def _records(
         if not layout.spaced and line.count('"') % 2:
             cells = _split_across_lines(line, (later for _, later in numbered), layout, number)
         elif "# " in line and not layout.fits(cells):
-            if layout.fits(bare := split_cells(_REMARK.sub("", line), separator)):
-                cells = bare
+            without_remark = split_cells(_REMARK.sub("", line), separator)
+            if layout.fits(without_remark):
+                cells = without_remark
                 remarks.append(number)
         elif layout.spaced and len(cells) > layout.width:
             aligned = split_cells(line, GAPS)
-            cells = aligned if len(aligned) in (layout.width - 1, layout.width) else cells
+            if len(aligned) in (layout.width - 1, layout.width):
+                cells = aligned
         blank_row = every_row and len(cells) == layout.width and bool(line.strip(" "))
         if (any(cells) and not _RULE.fullmatch(line)) or (blank_row and "--" not in line):
             yield Record(number, cells)
@@ -201,6 +217,7 @@ def _records(
 
 
 def _split_across_lines(line: str, later: Iterator[str], layout: Layout, number: int) -> list[str]:
+    """Split a row whose quoted cell continues on the `later` lines, and consume those."""
     separator = layout.separator
     ended = (each + "\n" for each in chain([line], later))
     try:
@@ -271,18 +288,19 @@ def split_cells(line: str, separator: str) -> list[str]:
 
 
 def are_wrapped(cells: tuple[str, ...]) -> bool:
-    """Quotes other than " count as such only if a whole column has them."""
+    """Tell whether a whole column is in quotes other than ", which count only then."""
     return all(map(_OTHER_QUOTES.fullmatch, cells)) and any(unmarked(c) == c for c in cells)
 
 
 def unwrapped(cells: list[str]) -> list[str]:
+    """Remove single or curly quotes from around each cell."""
     return [cell[1:-1].strip() if _OTHER_QUOTES.fullmatch(cell) else cell for cell in cells]
 
 
 def guess_separator(sample: list[str]) -> str:
     """Return the separator that suits these lines best."""
     of_words = _separator_of_words(sample)
-    return of_words or max(GUESSED_SEPARATORS, key=lambda mark: _merit(sample, mark))
+    return of_words or max(GUESSED_SEPARATORS, key=lambda mark: _separator_rank(sample, mark))
 
 
 def _separator_of_words(sample: list[str]) -> str | None:
@@ -307,15 +325,18 @@ def _regular_rows(sample: list[str], separator: str) -> list[list[str]]:
 
 
 def _holds_only_words(row: list[str]) -> bool:
-    """A cell such as "Type 1" is a word, but one with two numbers asks for another separator."""
+    """Tell whether a row has no numbers.
+
+    A cell such as "Type 1" is a word, but one with two numbers suggests another separator.
+    """
     return not any(
         is_quantity(cell) or sum(map(is_number, re.split(r"[\s,;|]+", cell))) > 1
         for cell in unwrapped(row[:SAMPLED_CELLS])
     )
 
 
-def _merit(sample: list[str], separator: str) -> tuple[bool, bool, int, int]:
-    """Rank a separator: it should set numbers free, and then give rows of one length."""
+def _separator_rank(sample: list[str], separator: str) -> tuple[bool, bool, int, int]:
+    """Rank a separator: first by the numbers it splits off, then by rows of equal length."""
     rows = [split_cells(line, separator) for line in sample]
     heads = [unwrapped(row[:SAMPLED_CELLS]) for row in rows if len(row) > 1]
     counts = [sum(map(is_quantity, head)) for head in heads]
@@ -335,15 +356,20 @@ def _holds_several_numbers(cell: str) -> bool:
 
 
 def is_one_column(lines: Iterable[str], sample: list[str], reading: Reading) -> bool:
-    """Only a lone heading, or the user, tells the number 1,5 from the two cells 1 and 5."""
+    """Tell whether each line is a single cell.
+
+    Only a lone heading, or the user, tells the number 1,5 from the two cells 1 and 5.
+    """
     if _separator_of_words(sample) in PUNCTUATION:
         return False
     cells = filter(None, (line.strip("\t;|, ") for line in lines))
     first = next(cells, "")
     commas = reading.decimal == "," or (is_word(first) and "," not in first)
+    is_heading = commas and is_word(first) and "\t" not in first
+    values = cells if is_heading else chain([first], cells)
     return not any(
         any(map(is_number, cell.split(mark))) or mark == "\t"
-        for cell in chain([] if commas and is_word(first) and "\t" not in first else [first], cells)
+        for cell in values
         for mark in "\t;|, "
         if mark in cell and not (commas and re.fullmatch(r"[+-]?\d+,\d+(?:[eE][+-]?\d+)?", cell))
     )

@@ -35,7 +35,7 @@ def label_strength(heading: str) -> int:
     noun = words[-2:-1] if words[-1:] in (["name"], ["id"], ["code"]) else words[-1:]
     if LABEL_WORDS.intersection(noun):
         return 3 if len(words) == 1 else 2
-    return int(" ".join(words) in WEAK_LABEL_WORDS)
+    return 1 if " ".join(words) in WEAK_LABEL_WORDS else 0
 
 
 def label_candidates(table: Table, features: Collection[int] = ()) -> tuple[int, ...]:
@@ -120,7 +120,7 @@ def _label_ranks(table: Table) -> dict[int, _LabelRank]:
         for index, column in enumerate(table.columns)
         if column.is_label or label_strength(column.heading) or _may_be_label(column)
     }
-    full = [i for i, column in columns.items() if _gaps(column) <= table.row_count / 2]
+    full = [i for i, column in columns.items() if _gap_count(column) <= table.row_count / 2]
     usable = {i for i, column in columns.items() if _is_usable(column)}
     ranks = {}
     for index, column in columns.items():
@@ -132,10 +132,17 @@ def _label_ranks(table: Table) -> dict[int, _LabelRank]:
         if not count:
             continue
         strength = label_strength(column.heading)
-        first, last = [index] == full[:1], [index] == full[-1:]
+        if column.is_label:
+            heading_strength = 4
+        elif strength > 1:
+            heading_strength = strength
+        else:
+            heading_strength = 0
+        first = bool(full) and index == full[0]
+        last = bool(full) and index == full[-1]
         typical = count == 2 or not column.numeric
         ranks[index] = _LabelRank(
-            heading_strength=4 if column.is_label else strength if strength > 1 else 0,
+            heading_strength=heading_strength,
             declared=index == table.declared_label,
             leaves_two_features=not column.numeric or len(usable - {index}) >= 2,
             mostly_filled=index in full,
@@ -168,7 +175,7 @@ def _is_usable(column: Column) -> bool:
     return bool((values != values[:1]).any())
 
 
-def _gaps(column: Column) -> int:
+def _gap_count(column: Column) -> int:
     return column.texts_at(np.isnan(column.numbers)).count("")
 
 

@@ -16,7 +16,10 @@ Item = TypeVar("Item")
 
 
 class Record(NamedTuple):
-    """The cells of one row. For a `comment`, which is the whole line, those after its sign."""
+    """The cells of one row.
+
+    For a comment line, `comment` is the whole line and `cells` are what follows its sign.
+    """
 
     line: int
     cells: list[str]
@@ -69,10 +72,10 @@ class Layout:
         if not _are_rows_of_numbers(rows, sample, separator):
             is_regular = len(alike) > max(len(sample) / 2, 1)
             if not (is_regular and (every_row or single_column or _has_categories(alike))):
-                raise TableError(f"There is no table: {_cause(sample, separator)}.")
+                raise TableError(f"There is no table: {_why_no_table(sample, separator)}.")
             rows = alike
 
-        width = _usual([len(trimmed(row)) for row in rows])
+        width = _commonest([len(trimmed(row)) for row in rows])
         balance = Counter[int]()
         for row in rows:
             for index, cell in enumerate(row[:width]):
@@ -86,7 +89,7 @@ class Layout:
             for index, words in enumerate(recurring)
             if index not in numeric and _is_closed([row[index] for row in alike], words)
         )
-        padded_width = _usual(list(map(len, rows)))
+        padded_width = _commonest(list(map(len, rows)))
         return Layout(separator, width, padded_width, numeric, rows, recurring, closed)
 
     @property
@@ -118,7 +121,7 @@ class Layout:
         strange = sum(map(is_word, self.numeric_cells(cells)))
         for index in self.closed:
             if index < len(cells) and not _is_gap(cells[index]):
-                strange += not self.recurs(index, cells[index])
+                strange += int(not self.recurs(index, cells[index]))
         return Likeness(familiar, strange)
 
     def fits(self, cells: list[str]) -> bool:
@@ -135,8 +138,10 @@ def is_quantity(cell: str) -> bool:
 
 
 def sampled(items: list[Item]) -> list[Item]:
+    """Return evenly spaced items, about SAMPLED_ROWS of them from a long list."""
     # An odd step cannot miss every row of a file that alternates rows with something else.
-    return items[:: len(items) // SAMPLED_ROWS | 1]
+    step = (len(items) // SAMPLED_ROWS) | 1
+    return items[::step]
 
 
 def trimmed(cells: list[str]) -> list[str]:
@@ -147,13 +152,13 @@ def trimmed(cells: list[str]) -> list[str]:
     return cells[:end]
 
 
-def _usual(lengths: list[int]) -> int:
+def _commonest(lengths: list[int]) -> int:
     counts = Counter(lengths)
     return max(counts, key=lambda length: (counts[length], length))
 
 
 def _of_usual_length(rows: list[list[str]]) -> list[list[str]]:
-    length = _usual(list(map(len, rows))) if rows else 0
+    length = _commonest(list(map(len, rows))) if rows else 0
     return [row for row in rows if len(row) == length]
 
 
@@ -162,13 +167,13 @@ def _has_number(row: list[str]) -> bool:
 
 
 def _are_rows_of_numbers(rows: list[list[str]], sample: list[list[str]], separator: str) -> bool:
-    """Between spaces, a number in one line of several is no sign of a table."""
+    """Tell whether enough rows hold a number. If spaces separate, one in several is too few."""
     is_prose_like = separator in (SPACES, GAPS) and len(sample) > 3
     return sum(map(_has_number, rows)) > (1 if is_prose_like else 0)
 
 
 def _is_gap(cell: str) -> bool:
-    """Among words, "none" and "unknown" are words too."""
+    """Tell a missing value. Among words, "none" and "unknown" are not missing."""
     return cell.casefold() in MISSING or cell in DASHES
 
 
@@ -182,7 +187,7 @@ def _is_likely_row(row: list[str], recurring: list[set[str]]) -> bool:
 
 def _recurring(rows: list[list[str]]) -> list[set[str]]:
     """Find what recurs in each column. Copies of a row count once, as a header may be repeated."""
-    distinct = list(map(list, {*map(tuple, rows)}))
+    distinct = list(map(list, set(map(tuple, rows))))
     recurring = _repeated_cells(distinct)
     # In a single column, or where one column decides the others, only whole rows can recur.
     if not any(recurring) and (len(distinct) < len(rows) / 2 or not any(map(_has_number, rows))):
@@ -204,15 +209,16 @@ def _has_categories(rows: list[list[str]]) -> bool:
 
 
 def _is_closed(cells: list[str], recurring: set[str]) -> bool:
+    """Tell whether almost all of a column's cells recur."""
     lone = {cell for cell in cells if cell.casefold() not in recurring and not _is_gap(cell)}
     # One of them may be the heading.
     return bool(recurring) and len(lone) <= 1 + SHARE_OF_LONE_WORDS * len(cells)
 
 
-def _cause(sample: list[list[str]], separator: str) -> str:
+def _why_no_table(sample: list[list[str]], separator: str) -> str:
     if len(sample) == 1 and len(trimmed(sample[0])) > 1:
         return "nothing follows the header"
-    if _usual([len(trimmed(row)) for row in sample]) > 1:
+    if _commonest([len(trimmed(row)) for row in sample]) > 1:
         return "the lines read as prose, with no column of numbers or of words that recur"
     if separator or not any(mark in sample[-1][0] for mark in ",;|\t "):
         return "each row is a single cell"

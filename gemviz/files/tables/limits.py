@@ -49,7 +49,10 @@ def damaged(kind: str) -> TableError:
 
 @contextmanager
 def reporting_damage(kind: str) -> Iterator[None]:
-    """The libraries raise whatever a faulty byte leads to, from KeyError to zlib.error."""
+    """Report a library's error as damage to the file.
+
+    The libraries raise whatever a faulty byte leads to, from KeyError to zlib.error.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):
             yield

@@ -13,7 +13,7 @@ from gemviz.model.data.schema import find_by_name
 from gemviz.model.wording import counted, listed_names
 
 # The names that the reader gives to columns without a heading.
-_MADE_UP = re.compile(r"column (\d+)|[\w.]+\(:,(\d+)\)")
+_DEFAULT_NAME = re.compile(r"column (\d+)|[\w.]+\(:,(\d+)\)")
 
 
 class TrainingColumns(NamedTuple):
@@ -34,7 +34,7 @@ def match_features(
     Raises:
         TableError: If a feature is absent, or could be in more than one column.
     """
-    if not all(map(_MADE_UP.fullmatch, features)) and _has_header(table):
+    if not all(map(_DEFAULT_NAME.fullmatch, features)) and _has_header(table):
         return find_by_name(features, table.columns), ""
     columns = _as_in_training(table, features, training) if training else None
     columns = columns or _in_order(table, features, class_names, training)
@@ -48,9 +48,9 @@ def match_features(
 
 
 def _has_header(table: Table) -> bool:
-    return any(not _MADE_UP.fullmatch(table.names[index]) for index in table.numeric_columns) or (
-        not any(map(_MADE_UP.fullmatch, table.names))
-    )
+    return any(
+        not _DEFAULT_NAME.fullmatch(table.names[index]) for index in table.numeric_columns
+    ) or (not any(map(_DEFAULT_NAME.fullmatch, table.names)))
 
 
 def _as_in_training(
@@ -80,7 +80,7 @@ def _in_order(
     if training:
         places = [training.names.index(feature) for feature in features]
     else:
-        places = [int(m[1] or m[2]) for m in map(_MADE_UP.fullmatch, features) if m]
+        places = [int(m[1] or m[2]) for m in map(_DEFAULT_NAME.fullmatch, features) if m]
     # The columns might follow either the training table or the axes.
     if places != sorted(places):
         return None
@@ -89,6 +89,6 @@ def _in_order(
         columns = tuple(range(len(features)))
     elif len(columns) > len(features):
         columns = tuple(
-            i for i in columns if not {*table.columns[i].classes.names} <= {*class_names}
+            i for i in columns if not {*table.columns[i].classes.names} <= set(class_names)
         )
     return columns if len(columns) == len(features) else None

@@ -31,11 +31,17 @@ HEADER_BYTES = 128
 LONGEST_NAME = 63
 
 # The types of data elements.
-MATRIX, COMPRESSED = 14, 15
+MATRIX = 14
+COMPRESSED = 15
 PLAIN_TYPES = frozenset((1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18))
 # The classes of arrays, and a flag stored beside them.
-CELL, STRUCT, CHAR, SPARSE = 1, 2, 4, 5
-OBJECT, FUNCTION, OPAQUE = 3, 16, 17
+CELL = 1
+STRUCT = 2
+CHAR = 4
+SPARSE = 5
+OBJECT = 3
+FUNCTION = 16
+OPAQUE = 17
 NUMERIC = range(6, 16)
 COMPLEX = 0x800
 
@@ -72,7 +78,8 @@ def _load(data: bytes) -> tuple[Variables, list[str]]:
 
     with reporting_damage(KIND):
         order = {b"IM": "<", b"MI": ">"}[data[HEADER_BYTES - 2 : HEADER_BYTES]]
-        checked, objects = BytesIO(), []
+        checked = BytesIO()
+        objects = []
         checked.write(data[:HEADER_BYTES])
         for body in _top_matrices(memoryview(data)[HEADER_BYTES:], order):
             if object_class := _object_class(body, order):
@@ -84,6 +91,7 @@ def _load(data: bytes) -> tuple[Variables, list[str]]:
 
 
 def _top_matrices(data: memoryview, order: str) -> Iterator[memoryview]:
+    """Yield the content of each variable, unpacked within the limit."""
     unpacked_bytes = 0
     for kind, body in _elements(data, order):
         if kind == COMPRESSED:
@@ -103,9 +111,13 @@ def _elements(data: memoryview, order: str) -> Iterator[tuple[int, memoryview]]:
         kind, size = struct.unpack_from(f"{order}II", data)
         if kind >> 16:
             # Up to four bytes are stored within the tag.
-            kind, size, body, end = kind & 0xFFFF, kind >> 16, data[4:8], 8
+            size = kind >> 16
+            kind &= 0xFFFF
+            body = data[4:8]
+            end = 8
         else:
-            body, end = data[8:], 8 + size + (0 if kind == COMPRESSED else -size % 8)
+            body = data[8:]
+            end = 8 + size + (0 if kind == COMPRESSED else -size % 8)
         if size > len(body):
             raise damaged(KIND)
         yield kind, body[:size]
@@ -138,30 +150,46 @@ def _object_class(matrix: memoryview, order: str) -> str:
     limits.check_cells(size)
     # The shape and the name come first.
     if array_class == CELL:
-        plain, inner = 2, size
+        plain_count = 2
+        matrix_count = size
     elif array_class == STRUCT:
         (name_length,) = struct.unpack(f"{order}I", parts[2][1])
-        plain, inner = 4, size * (len(parts[3][1]) // name_length)
+        plain_count = 4
+        matrix_count = size * (len(parts[3][1]) // name_length)
     else:
-        plain, inner = (5 if array_class == SPARSE else 3) + bool(flags & COMPLEX), 0
+        plain_count = 5 if array_class == SPARSE else 3
+        if flags & COMPLEX:
+            plain_count += 1
+        matrix_count = 0
     kinds = [kind for kind, _ in parts]
-    if len(kinds) != plain + inner or {*kinds[:plain]} - PLAIN_TYPES or {*kinds[plain:]} - {MATRIX}:
+    if (
+        len(kinds) != plain_count + matrix_count
+        or set(kinds[:plain_count]) - PLAIN_TYPES
+        or set(kinds[plain_count:]) - {MATRIX}
+    ):
         raise damaged(KIND)
-    held = next(filter(None, (_object_class(body, order) for _, body in parts[plain:])), "")
-    return f"{'cell' if array_class == CELL else 'struct'} with {held}" if held else ""
+    held = next(filter(None, (_object_class(body, order) for _, body in parts[plain_count:])), "")
+    if not held:
+        return ""
+    container = "cell" if array_class == CELL else "struct"
+    return f"{container} with {held}"
 
 
 def _arrays(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
+    """Yield each vector and matrix with its name, including those inside structs."""
     for name, value in variables.items():
         if name.startswith("__"):
             continue
         if isinstance(value, dict):
             yield from _arrays(value, f"{prefix}{name}.")
-        elif (array := _as_array(value)) is not None and array.size > 1 and array.ndim <= 2:
+            continue
+        array = _as_array(value)
+        if array is not None and array.size > 1 and array.ndim <= 2:
             yield prefix + name, array
 
 
 def _as_array(value: Any) -> NDArray[Any] | None:
+    """Return a dense array of numbers or text, or None for any other value."""
     if hasattr(value, "toarray"):
         value.check_format(full_check=True)
         value = value.toarray().squeeze()

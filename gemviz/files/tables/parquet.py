@@ -31,18 +31,27 @@ MOST_BATCH_ROWS = 50_000
 MAGIC = b"PAR1"
 
 # Fields of FileMetaData, RowGroup, ColumnChunk, ColumnMetaData and PageHeader.
-FILE_ROWS, FILE_GROUPS = 3, 4
+FILE_ROWS = 3
+FILE_GROUPS = 4
 GROUP_CHUNKS = 1
 CHUNK_METADATA = 3
-COLUMN_TYPE, COLUMN_PACKED_BYTES, COLUMN_DATA_START, COLUMN_DICTIONARY_START = 1, 7, 9, 11
-PAGE_UNPACKED_BYTES, PAGE_PACKED_BYTES, PAGE_DATA, PAGE_DICTIONARY, PAGE_DATA_V2 = 2, 3, 5, 7, 8
+COLUMN_TYPE = 1
+COLUMN_PACKED_BYTES = 7
+COLUMN_DATA_START = 9
+COLUMN_DICTIONARY_START = 11
+PAGE_UNPACKED_BYTES = 2
+PAGE_PACKED_BYTES = 3
+PAGE_DATA = 5
+PAGE_DICTIONARY = 7
+PAGE_DATA_V2 = 8
 # The first field of each kind of page.
 VALUE_COUNT = 1
 # The types of columns whose values may have any length.
 BYTE_ARRAYS = (6, 7)
 
 # Thrift's types.
-TRUE, FALSE, BYTE, I16, I32, I64, DOUBLE, BINARY, LIST, SET, STRUCT = *range(1, 11), 12
+TRUE, FALSE, BYTE, I16, I32, I64, DOUBLE, BINARY, LIST, SET = range(1, 11)
+STRUCT = 12
 
 Struct = dict[int, Any]
 
@@ -54,14 +63,17 @@ class _PandasColumn(msgspec.Struct):
 
 
 class _PandasNotes(msgspec.Struct):
-    """An index that merely counts the rows is described by an object, and has no column."""
+    """What pandas stores about its data frame.
+
+    An index that merely counts the rows is described by an object, and has no column.
+    """
 
     index_columns: list[Any] = []
     columns: list[_PandasColumn] = []
 
 
 def is_parquet(data: bytes) -> bool:
-    """A text may start with these four letters too, but no page or footer follows them there."""
+    """Look for Parquet's four letters with a page or a footer, since text may start so too."""
     return data.startswith(MAGIC) and (data[4:5] == b"\x15" or data.endswith(b"\0" + MAGIC))
 
 
@@ -121,7 +133,7 @@ def _column(name: str, array: "ChunkedArray", kind: Kind | None, reading: Readin
 
 
 def _floats(array: "ChunkedArray") -> Any:
-    """The library makes no numpy array of a column with gaps."""
+    """Return a numpy array with NaN for gaps, which the library cannot make itself."""
     return np.array(array.to_pylist(), np.float64) if array.null_count else array.to_numpy()
 
 
@@ -133,13 +145,16 @@ class Sizes(NamedTuple):
 
 
 def checked_sizes(data: bytes) -> Sizes:
-    """Raise TableError if the file is beyond the limits, and any other error if it is damaged."""
+    """Measure the file without unpacking it.
+
+    Raise TableError if it is beyond the limits, and any other error if it is damaged.
+    """
     footer_start = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
     if not data.endswith(MAGIC) or footer_start < len(MAGIC):
         raise ValueError("there is no footer")
     file = BytesIO(data)
     file.seek(footer_start)
-    footer = _struct(file)
+    footer = _read_struct(file)
     unpacked_bytes = cells = row_bytes = 0
     for group in footer[FILE_GROUPS]:
         limits.check_size(footer[FILE_ROWS], len(group[GROUP_CHUNKS]))
@@ -168,11 +183,12 @@ def checked_sizes(data: bytes) -> Sizes:
 
 
 def _pages(file: BytesIO, column: Struct) -> Iterator[Struct]:
+    """Yield the header of each page of a column."""
     start = column.get(COLUMN_DICTIONARY_START) or column[COLUMN_DATA_START]
     end = start + column[COLUMN_PACKED_BYTES]
     file.seek(start)
     while file.tell() < end:
-        page = _struct(file)
+        page = _read_struct(file)
         if min(page[PAGE_PACKED_BYTES], page[PAGE_UNPACKED_BYTES]) < 0:
             raise ValueError("a page has a negative size")
         file.seek(file.tell() + page[PAGE_PACKED_BYTES])
@@ -181,39 +197,43 @@ def _pages(file: BytesIO, column: Struct) -> Iterator[Struct]:
         raise ValueError("the pages do not fill their column")
 
 
-def _struct(file: BytesIO) -> Struct:
-    fields, number = {}, 0
+def _read_struct(file: BytesIO) -> Struct:
+    fields = {}
+    number = 0
     while head := file.read(1)[0]:
         step, kind = divmod(head, 16)
-        number = number + step if step else _integer(file)
-        fields[number] = kind == TRUE if kind in (TRUE, FALSE) else _value(file, kind)
+        number = number + step if step else _read_signed(file)
+        if kind in (TRUE, FALSE):
+            fields[number] = kind == TRUE
+        else:
+            fields[number] = _read_value(file, kind)
     return fields
 
 
-def _value(file: BytesIO, kind: int) -> Any:
+def _read_value(file: BytesIO, kind: int) -> Any:
     if kind in (I16, I32, I64):
-        return _integer(file)
+        return _read_signed(file)
     if kind == STRUCT:
-        return _struct(file)
+        return _read_struct(file)
     if kind == BINARY:
-        return file.read(_unsigned(file))
+        return file.read(_read_unsigned(file))
     if kind in (LIST, SET):
         count, item_kind = divmod(file.read(1)[0], 16)
         if count == 15:
-            count = _unsigned(file)
-        return [_value(file, item_kind) for _ in range(count)]
+            count = _read_unsigned(file)
+        return [_read_value(file, item_kind) for _ in range(count)]
     # We need none of the others. Taking a byte of them fails at the end of the file.
     return file.read({TRUE: 1, FALSE: 1, BYTE: 1, DOUBLE: 8}[kind])[0]
 
 
-def _integer(file: BytesIO) -> int:
-    """The lowest bit is the sign."""
-    size, negative = divmod(_unsigned(file), 2)
+def _read_signed(file: BytesIO) -> int:
+    """Read an integer whose lowest bit is its sign."""
+    size, negative = divmod(_read_unsigned(file), 2)
     return -size - 1 if negative else size
 
 
-def _unsigned(file: BytesIO) -> int:
-    """Each byte has seven bits of the number, and one that tells whether more follow."""
+def _read_unsigned(file: BytesIO) -> int:
+    """Read an integer of seven bits a byte. The eighth tells whether more bytes follow."""
     number = 0
     for shift in range(0, 64, 7):
         more, bits = divmod(file.read(1)[0], 128)

@@ -46,7 +46,8 @@ def _convert(batch_rows: int, most_bytes: int) -> None:
 
     reader = read_parquet(sys.stdin.buffer.read(), batch_size=batch_rows)
     schema = reader.schema
-    batches, size = [], 0
+    batches = []
+    size = 0
     # A batch at a time, since a text that is stored once may stand in every row.
     for batch in reader:
         size += sum(written_out(array).nbytes for array in batch.columns)

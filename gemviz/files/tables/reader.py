@@ -63,6 +63,7 @@ def read_text(text: str, reading: Reading = GUESSED) -> Table:
 
 
 def _parse(text: str, reading: Reading, single_column: bool) -> Table:
+    """Recognise a text's format, and read it."""
     if is_json(text):
         return read_json(text, reading)
     if is_arff(text):
@@ -121,7 +122,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     except ValueError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise TableError(f"Line {line} is damaged, or is not text in {encoding}.") from None
-    if control := next((each for each in _CONTROL_CHARACTERS if each in text), ""):
+    control = next((each for each in _CONTROL_CHARACTERS if each in text), "")
+    if control:
         line = text.count("\n", 0, text.index(control)) + 1
         raise TableError(f"The file is binary or damaged: line {line} holds a control character.")
     return text, encoding
@@ -163,6 +165,7 @@ SIGNATURES = (
 
 
 def refuse_foreign(data: bytes) -> None:
+    """Raise UnreadableError, with advice, for a known format that gemviz cannot read."""
     for kind, pattern, advice in SIGNATURES:
         if re.match(pattern, data):
             raise UnreadableError(f"The file is {kind}, which gemviz cannot read. {advice}")

@@ -48,19 +48,29 @@ class Reading:
             values["header"] = str(self.header)
         if self.missing is not None:
             values["missing"] = ",".join(self.missing)
-        switches = ["--keep-case"] * self.keep_case + ["--every-row"] * self.every_row
-        return (*(f"--{name}={value}" for name, value in values.items()), *switches)
+        flags = [f"--{name}={value}" for name, value in values.items()]
+        if self.keep_case:
+            flags.append("--keep-case")
+        if self.every_row:
+            flags.append("--every-row")
+        return tuple(flags)
 
     def described(self) -> dict[str, str]:
         """Put into words the choices that were made of separator, mark, header, sheet and so on."""
+        separator_names = {mark: name for name, mark in SEPARATORS.items()}
+        decimal_names = {mark: name for name, mark in DECIMAL_MARKS.items()}
+        header = None
+        if self.header == NO_HEADER:
+            header = "none"
+        elif self.header:
+            header = f"line {self.header}"
         words = {
             "sheet": self.sheet,
-            "separator": {v: k for k, v in SEPARATORS.items()}.get(self.separator or ""),
-            "decimal": {v: k for k, v in DECIMAL_MARKS.items()}.get(self.decimal or ""),
-            "header": "none" if self.header == NO_HEADER else self.header and f"line {self.header}",
+            "separator": separator_names.get(self.separator or "", self.separator),
+            "decimal": decimal_names.get(self.decimal or ""),
+            "header": header,
             "encoding": self.encoding,
         }
-        words["separator"] = words["separator"] or self.separator
         return {name: word for name, word in words.items() if word}
 
 

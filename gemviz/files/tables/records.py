@@ -86,10 +86,12 @@ def _rows(text: str) -> dict[int, dict[str, Any]]:
 
 
 def _decoded(text: str, first_line: int) -> Any:
+    """Decode JSON that starts on `first_line`, or raise TableError naming the faulty line."""
     try:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         place = _FAULTY_BYTE.search(str(error))
-        before = text.rstrip().encode(errors="replace")[: int(place[1]) if place else None]
+        end = int(place[1]) if place else None
+        before = text.rstrip().encode(errors="replace")[:end]
         line = first_line + before.count(b"\n")
         raise TableError(f"The JSON file is cut short or damaged on line {line}.") from None

@@ -21,7 +21,7 @@ from gemviz.model.wording import folded, listed_lines, quoted
 FOOT_LINES = 8
 SUMMARY = re.compile(r"(?:grand |sub)?totals?:?|sum:?|mean:?|average:?", re.IGNORECASE)
 # A total or a mean is often rounded for show.
-ROUNDING = 0.02
+TOTAL_TOLERANCE = 0.02
 
 
 def search_table(
@@ -36,22 +36,26 @@ def search_table(
     every_row = reading.every_row
     named_width = max(layout.width, len(top.headings))
     width = max(named_width, layout.padded_width)
-    lines, ignored, short = list[int](), list(top.titles), list[int]()
+    lines: list[int] = []
+    ignored = list(top.titles)
+    short: list[int] = []
 
     def rows(body: Iterable[Record]) -> Iterator[list[str]]:
         for line, cells, comment in body:
             if comment or _is_text(cells, top.headings, layout, every_row):
                 ignored.append(line)
                 continue
-            if len(cells) > width and len(cells := trimmed(cells)) > named_width:
-                raise TableError(
-                    f"Line {line} has {len(cells)} cells where the other rows have "
-                    f"{named_width}. Put quotes around any value that holds the separator."
-                )
+            if len(cells) > width:
+                cells = trimmed(cells)
+                if len(cells) > named_width:
+                    raise TableError(
+                        f"Line {line} has {len(cells)} cells where the other rows have "
+                        f"{named_width}. Put quotes around any value that holds the separator."
+                    )
             lines.append(line)
             yield cells + [""] * (width - len(cells))
 
-    def whole(record: Record) -> Record:
+    def noting_short(record: Record) -> Record:
         line, cells, comment = record
         if len(cells) >= layout.width or comment or _is_text(cells, [], layout, every_row):
             return record
@@ -61,16 +65,18 @@ def search_table(
         # Between spaces, any cell may be the absent one.
         return Record(line, [""] * width) if layout.spaced else record
 
-    grid = packed(rows(map(whole, chain(top.rest, records))), width)
-    for row in [] if every_row else reversed(_totals(grid, layout)):
-        ignored.append(lines.pop(row))
-        grid = np.delete(grid, row, axis=0)
+    grid = packed(rows(map(noting_short, chain(top.rest, records))), width)
+    if not every_row:
+        for row in reversed(_totals(grid, layout)):
+            ignored.append(lines.pop(row))
+            grid = np.delete(grid, row, axis=0)
     if not lines:
         raise TableError("There are no rows below the header.")
     headings = top.headings + [""] * (width - len(top.headings))
     while len(headings) > 1 and not headings[-1] and (grid[:, len(headings) - 1] == "").all():
         headings.pop()
-    stored = None if stored is None else stored[np.array(lines) - 1].T[: len(headings)]
+    if stored is not None:
+        stored = stored[np.array(lines) - 1].T[: len(headings)]
     table = assemble_table(
         headings, grid.T[: len(headings)], lines, replace(reading, header=top.line), stored
     )
@@ -115,7 +121,7 @@ def _are_units(cells: list[str], layout: Layout) -> bool:
 
 
 def _totals(grid: Texts, layout: Layout) -> list[int]:
-    """Tell totals at the foot from rows named so: they do not fit the table, or they add up."""
+    """Return the last rows that are named as totals, and either add up or do not fit the table."""
     foot = range(max(len(grid) - FOOT_LINES, 1), len(grid))
     named = [row for row in foot if SUMMARY.fullmatch(grid[row, 0])]
     named = [row for row in named if layout.column(0).count(grid[row, 0]) < 2]
@@ -123,8 +129,11 @@ def _totals(grid: Texts, layout: Layout) -> list[int]:
     def adds_up(row: int, column: int) -> bool:
         cells = read_numbers(grid[: named[0], column].tolist())
         above = cells[np.isfinite(cells)].tolist()
-        value, total = read_number(grid[row, column]), sum(above)
-        return any(math.isclose(value, total / (n or 1), rel_tol=ROUNDING) for n in (1, len(above)))
+        value = read_number(grid[row, column])
+        total = sum(above)
+        return any(
+            math.isclose(value, total / (n or 1), rel_tol=TOTAL_TOLERANCE) for n in (1, len(above))
+        )
 
     return [
         row
@@ -148,14 +157,16 @@ class Top(NamedTuple):
 
 def read_top(records: Iterator[Record], layout: Layout, reading: Reading) -> Top:
     """Take records until one is certainly a row, and find the header among those before it."""
-    above, row = list[Record](), list[Record]()
+    above: list[Record] = []
+    row: list[Record] = []  # The first certain row, if there is one.
     for record in records:
         if record.line == reading.header:
             cells = trimmed(record.cells) or [""]
             if record.comment and len(cells) == layout.width:
                 cells[0] = record.comment.partition(cells[0] or layout.separator)[0] + cells[0]
-            names = [""] * (len(cells) == layout.width - 1 and _has_row_names(layout)) + cells
-            return Top(record.line, names, [each.line for each in above], [])
+            if len(cells) == layout.width - 1 and _has_row_names(layout):
+                cells = ["", *cells]
+            return Top(record.line, cells, [each.line for each in above], [])
         if not (reading.header or record.comment) and _is_complete_row(record.cells, layout):
             row.append(record)
             break
@@ -165,21 +176,24 @@ def read_top(records: Iterator[Record], layout: Layout, reading: Reading) -> Top
     if reading.header == NO_HEADER:
         return Top(NO_HEADER, [], [], above + row)
 
-    candidates = {
-        index: headings
-        for index, record in enumerate(above)
-        if (headings := _as_headings(record, layout))
-        and (not record.comment or index == len(above) - 1)
-    }
+    candidates = {}
+    for index, record in enumerate(above):
+        headings = _as_headings(record, layout)
+        if headings and (not record.comment or index == len(above) - 1):
+            candidates[index] = headings
     if candidates:
-        at = max(candidates, key=lambda index: _merit(above[index], candidates[index], layout))
+        at = max(
+            candidates, key=lambda index: _header_rank(above[index], candidates[index], layout)
+        )
         titles = [record.line for record in above[:at]]
         note = _header_note(above[at], layout)
         return Top(above[at].line, candidates[at], titles, above[at + 1 :] + row, note)
     if above:
         _refuse_misfit_header(above[-1], layout)
     rows = (
-        i for i, r in enumerate(above) if _may_be_row(r, layout) or _is_gap(r, reading.every_row)
+        i
+        for i, r in enumerate(above)
+        if _may_be_row(r, layout) or _is_row_of_gaps(r, reading.every_row)
     )
     start = next(rows, len(above))
     doubtful = row and not above and _is_unlike_the_rest(row[0].cells, layout)
@@ -188,6 +202,7 @@ def read_top(records: Iterator[Record], layout: Layout, reading: Reading) -> Top
 
 
 def _header_note(header: Record, layout: Layout) -> str:
+    """Return a note if the choice of header is doubtful, or else an empty string."""
     line, cells, comment = header
     if comment and cells[0]:
         first = quoted(cells[0])
@@ -198,7 +213,7 @@ def _header_note(header: Record, layout: Layout) -> str:
     return ""
 
 
-def _is_gap(record: Record, every_row: bool) -> bool:
+def _is_row_of_gaps(record: Record, every_row: bool) -> bool:
     return every_row and not record.comment and not any(map(is_word, record.cells))
 
 
@@ -225,7 +240,7 @@ def _is_complete_row(cells: list[str], layout: Layout) -> bool:
 
 
 def _is_row_of_words(cells: list[str], layout: Layout) -> bool:
-    """A row's words recur in their columns, and a header's do not."""
+    """Tell a row, whose words recur in their columns, from a header, whose words do not."""
     familiar, strange = layout.likeness(cells)
     return familiar > strange
 
@@ -291,7 +306,7 @@ def _as_headings(record: Record, layout: Layout) -> list[str]:
 
 
 def _has_row_names(layout: Layout) -> bool:
-    """R writes a name before each row, but no heading above those names."""
+    """Tell whether each row starts with a name. R writes no heading above such names."""
     names = layout.column(0)
     return (
         layout.width > 3
@@ -300,7 +315,7 @@ def _has_row_names(layout: Layout) -> bool:
     )
 
 
-def _merit(record: Record, headings: list[str], layout: Layout) -> tuple[int, ...]:
+def _header_rank(record: Record, headings: list[str], layout: Layout) -> tuple[int, ...]:
     """Rank a possible header above a title, a line of units such as "(cm)" and a rare row."""
     strengths = set(map(label_strength, headings))
     # Titles come before the header, and rows after it. Words alone may not prove a line no row.
@@ -315,6 +330,7 @@ def _merit(record: Record, headings: list[str], layout: Layout) -> tuple[int, ..
 
 
 def _refuse_misfit_header(record: Record, layout: Layout) -> None:
+    """Raise TableError if this looks like a header with the wrong number of names."""
     cells = trimmed(record.cells)
     if not (record.comment or layout.spaced) and len(cells) > 2 and all(map(is_word, cells)):
         advice = " If the numbers have decimal commas, separate the cells with semicolons."

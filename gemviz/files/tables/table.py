@@ -57,7 +57,7 @@ class Table:
     read_with: tuple[str, ...] = ()
 
     def noting(self, *notes: str) -> "Table":
-        """Put those of these notes that are not empty before the table's own."""
+        """Return a copy with these notes before its own. Empty notes are dropped."""
         return replace(self, notes=(*filter(None, notes), *self.notes))
 
     @property
@@ -103,19 +103,19 @@ def assemble_table(
     spelling = reading.spelling
     coded = list(map(_coded, grid))
 
-    def own_marks(at: int) -> DecimalMarks:
-        cells = coded[at]
+    def own_marks(index: int) -> DecimalMarks:
+        cells = coded[index]
         if spelling.decimal or not isinstance(cells, CodedTexts):
             return spelling.decimal
         if stored is None:
             return cells.decimal_marks()
-        return decimal_marks(cells.at(np.isnan(stored[at])))
+        return decimal_marks(cells.at(np.isnan(stored[index])))
 
-    proven = [own_marks(at) for at in range(len(grid))]
-    table_marks = marks_among(proven)
+    column_marks = [own_marks(index) for index in range(len(grid))]
+    table_marks = marks_among(column_marks)
     columns = []
-    for at, heading in enumerate(map(unmarked, headings)):
-        cells = coded[at]
+    for index, heading in enumerate(map(unmarked, headings)):
+        cells = coded[index]
         if not isinstance(cells, CodedTexts):
             columns.append(number_column(heading, cells, reading))
             continue
@@ -123,8 +123,8 @@ def assemble_table(
             Column(
                 heading,
                 cells,
-                None if stored is None else stored[at].copy(),
-                replace(spelling, decimal=proven[at] or table_marks),
+                None if stored is None else stored[index].copy(),
+                replace(spelling, decimal=column_marks[index] or table_marks),
                 mark_is_named=bool(reading.decimal),
                 # Programs separate with semicolons because the comma is their decimal mark.
                 comma_is_usual=reading.separator == ";",
@@ -142,11 +142,13 @@ def _coded(cells: CodedTexts | Texts | Floats) -> CodedTexts | Floats:
 
 def packed(rows: Iterator[list[str]], width: int) -> Texts:
     """Turn rows into a grid, within the limits. Raise ValueError if one has another width."""
-    batches, count = list[Texts]([np.empty(0, TEXT)]), 0
+    batches: list[Texts] = [np.empty(0, TEXT)]
+    count = 0
     while batch := list(islice(rows, BATCH_ROWS)):
         if set(map(len, batch)) != {width}:
             raise ValueError("the rows differ in length")
-        limits.check_size((count := count + len(batch)) - limits.SPARE_LINES, width)
+        count += len(batch)
+        limits.check_size(count - limits.SPARE_LINES, width)
         batches.append(np.array(list(chain.from_iterable(batch)), TEXT))
     return np.concatenate(batches).reshape(-1, width)
 
@@ -161,7 +163,7 @@ def number_column(heading: str, values: NDArray[Any], reading: Reading = GUESSED
 def assemble_columns(
     columns: Sequence[Column], lines: Lines, declared_label: int | None = None
 ) -> Table:
-    """Name columns that are already read."""
+    """Make a table of columns that are already read, giving each a distinct name."""
     limits.check_size(len(lines), len(columns))
     names = distinct_names([column.heading for column in columns])
     line_array = frozen_copy(np.array(lines, dtype=np.intp))
