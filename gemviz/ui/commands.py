@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
-from gemviz.ui.icons import icon
+from gemviz.ui.theme import icon
 from gemviz.ui.widgets import as_tooltip
 
 USUAL_KEYS = {QKeySequence.StandardKey.FullScreen: "F11"}

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QAbstractSlider, QSlider, QVBoxLayout, QWidget
 from gemviz.drawing.scales import k_at, position_of
 from gemviz.state.guarantee.construction import ConstructionPlayer
 from gemviz.state.workspace import Workspace
-from gemviz.ui.icons import icon
-from gemviz.ui.methods import MethodLists
+from gemviz.ui.goal import MethodLists
+from gemviz.ui.theme import icon
 from gemviz.ui.widgets import (
     Text,
     as_tooltip,

@@ -32,8 +32,7 @@ from PySide6.QtWidgets import (
 
 from gemviz.drawing.marks import Pen
 from gemviz.files.documents import LARGEST_SEED
-from gemviz.ui.icons import icon
-from gemviz.ui.theme import Theme
+from gemviz.ui.theme import Theme, icon
 
 Widget = TypeVar("Widget", bound=QWidget)
 

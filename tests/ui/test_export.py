@@ -36,7 +36,7 @@ from gemviz.state.document.edits import Replace
 from gemviz.state.online.replay import Backdrop
 from gemviz.ui.export.dialog import ExportDialog
 from gemviz.ui.export.formats import for_pillow, picture_of
-from gemviz.ui.plots.item import frame_of
+from gemviz.ui.plots.plot import frame_of
 from gemviz.ui.theme import DARK, LIGHT
 from tests.running import run_trials
 from tests.ui.user import pixels_of

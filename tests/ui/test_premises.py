@@ -23,8 +23,8 @@ from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.model.methods.registry import GIVEN_SCORES
 from gemviz.model.work import completed
 from gemviz.ui.dialogs.columns import ALL_FEATURES, SCORES, ColumnsDialog
-from gemviz.ui.dialogs.goal import EACH_CLASS
 from gemviz.ui.export.report import continued_lines
+from gemviz.ui.goal import EACH_CLASS
 from gemviz.web.page import page_html
 from tests.driving import generate
 from tests.ui.tables import drifting, patients, scored, shop, wards, written

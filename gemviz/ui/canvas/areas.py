@@ -15,8 +15,8 @@ from gemviz.drawing.geometry import Frame, outline, rings_above_zero
 from gemviz.drawing.layers import FieldLayer, Patch, answer_edge, answer_fill
 from gemviz.model.arrays import Floats
 from gemviz.model.methods.region import Region
-from gemviz.ui.plots.item import SlicedItem, keeps_shapes, polygon
 from gemviz.ui.plots.painter import paint_hatching
+from gemviz.ui.plots.plot import SlicedItem, keeps_shapes, polygon
 from gemviz.ui.theme import Theme
 
 # More regions than this cannot be outlined within a frame, and are painted in slices.

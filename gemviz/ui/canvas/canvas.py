@@ -13,7 +13,7 @@ from gemviz.model.data.dataset import Dataset
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.canvas.tools import PICK_RADIUS, Drag, Pointer, Toolbox
-from gemviz.ui.plots.item import frame_of
+from gemviz.ui.plots.plot import frame_of
 
 ZOOM_PER_NOTCH = 1.2
 NOTCH = 120

@@ -13,10 +13,9 @@ from gemviz.model.data.dataset import Dataset
 from gemviz.model.methods.region import Region
 from gemviz.ui.canvas.areas import ContourItem, FieldItem, RegionsItem
 from gemviz.ui.canvas.points import PointsItem
-from gemviz.ui.plots.item import PlotItem, frame_of
 from gemviz.ui.plots.legend import Legend
 from gemviz.ui.plots.painter import paint_marks
-from gemviz.ui.plots.plot import Plot
+from gemviz.ui.plots.plot import Plot, PlotItem, frame_of
 from gemviz.ui.theme import LIGHT, Theme, translucent
 
 WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap

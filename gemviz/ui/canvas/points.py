@@ -12,8 +12,8 @@ from gemviz.drawing.layers import FADED_OPACITY, MAX_SYMBOLS, point_size
 from gemviz.drawing.marks import class_symbol
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.data.dataset import Dataset
-from gemviz.ui.plots.item import PlotItem, keeps_shapes
 from gemviz.ui.plots.painter import stamp_symbol
+from gemviz.ui.plots.plot import PlotItem, keeps_shapes
 
 MARKS_PER_STEP = 1000
 

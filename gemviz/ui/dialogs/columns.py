@@ -30,9 +30,8 @@ from gemviz.state.jobs import Jobs
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.dialogs.basic import FormDialog
 from gemviz.ui.dialogs.column_options import ABOUT_GROUP, ColumnList, ColumnOptions
-from gemviz.ui.dialogs.goal import GoalBox
-from gemviz.ui.dialogs.question import Question, Reply
-from gemviz.ui.dialogs.reading import ReadingBox, show_rows
+from gemviz.ui.dialogs.reading import Question, ReadingBox, Reply, show_rows
+from gemviz.ui.goal import GoalBox
 from gemviz.ui.widgets import Text, as_tooltip, combo_box, described, disclosure, silently
 
 PREVIEW_ROWS = 4

@@ -19,9 +19,8 @@ from gemviz.drawing.marks import Entry, Pen
 from gemviz.ui.canvas.areas import FieldItem
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.plots.chart import ChartView
-from gemviz.ui.plots.item import PlotItem, SlicedItem, keeps_shapes
 from gemviz.ui.plots.legend import Legend
-from gemviz.ui.plots.plot import PlainAxis, Plot
+from gemviz.ui.plots.plot import PlainAxis, Plot, PlotItem, SlicedItem, keeps_shapes
 from gemviz.ui.theme import DARK, LIGHT, Theme
 
 TEXT_SIZE = 13

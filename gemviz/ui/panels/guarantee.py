@@ -1,8 +1,9 @@
 """The Guarantee tab: this classifier, and what is promised of it."""
 
+from collections.abc import Sequence
 from typing import get_args
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -14,19 +15,20 @@ from PySide6.QtWidgets import (
 )
 
 from gemviz.analysis.fit import FitResult
-from gemviz.analysis.new_points import COUNT
+from gemviz.analysis.new_points import COUNT, OUTCOMES
 from gemviz.drawing.captions import about_classes
+from gemviz.drawing.marks import class_symbol
+from gemviz.drawing.palette import MOST_CLASSES
 from gemviz.model.methods.registry import other_methods
 from gemviz.model.statements.caveats import ORDER, Effect
-from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE
-from gemviz.model.wording import counted, joined
+from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE, overall_lines
+from gemviz.model.wording import counted, joined, percent_rounded_up, rough_percent
 from gemviz.state.charts import ComparisonChart, PromiseChart, TradeoffChart
 from gemviz.state.guarantee.comparison import ABOUT_COMPARING, CHOOSING
 from gemviz.state.workspace import Workspace
-from gemviz.ui.panels.by_class import ByClass
-from gemviz.ui.panels.goal import GoalControls
-from gemviz.ui.panels.outcome_bar import OutcomeBar
+from gemviz.ui.goal import GoalControls
 from gemviz.ui.plots.chart import LiveChartView
+from gemviz.ui.plots.painter import paint_hatching, paint_symbol
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import (
     Text,
@@ -37,6 +39,139 @@ from gemviz.ui.widgets import (
     row_of,
     text_button,
 )
+
+ABOUT_BASIS = "The starting point is not counted. Few rows, or many support points, loosen a bound."
+# Past this many classes, only the tooltips have room to say what the certificate is.
+MOST_WITH_EXPLANATION = 6
+
+
+class ByClass(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        # Ten classes must not make the window taller.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.promises = [Text(explanation=ABOUT_CERTIFICATE) for _ in range(MOST_CLASSES)]
+        self.bases = [Text(muted=True, explanation=ABOUT_BASIS) for _ in range(MOST_CLASSES)]
+        self.overall = Text(lines=4, explanation=ABOUT_CERTIFICATE)
+        self.about = Text(lines=3, muted=True)
+        self.about.setText(ABOUT_CERTIFICATE)
+        rows = QVBoxLayout()
+        rows.setContentsMargins(20, 0, 0, 0)
+        rows.setSpacing(0)
+        for promise, basis in zip(self.promises, self.bases, strict=True):
+            rows.addWidget(promise)
+            rows.addWidget(basis)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 4, 0, 0)
+        column.addLayout(rows)
+        column.addWidget(self.overall)
+        column.addWidget(self.about)
+        column.addStretch()
+
+    def show_of(self, result: FitResult | None) -> None:
+        lines = result.class_lines if result else []
+        for label, (promise, basis) in enumerate(zip(self.promises, self.bases, strict=True)):
+            promise.setVisible(label < len(lines))
+            basis.setVisible(label < len(lines))
+            if label < len(lines):
+                promise.setText(lines[label].promise)
+                basis.setText(lines[label].basis)
+        self.overall.setText(_overall(result) if result else "")
+        self.about.setVisible(0 < len(lines) <= MOST_WITH_EXPLANATION)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = Theme.of(self)
+        with QPainter(self) as painter:
+            for label, promise in enumerate(self.promises):
+                if promise.isVisible():
+                    centre = QPointF(8, promise.y() + promise.height() / 2)
+                    paint_symbol(painter, class_symbol(label, 10), centre, theme)
+
+
+def _overall(result: FitResult) -> str:
+    if result.certificate is None:
+        return result.guarantee.statement
+    own_bounds = result.guarantee.statement if result.by_class else ""
+    return joined(own_bounds, *overall_lines(result.certificate))
+
+
+ABOUT_BAR = (
+    "What becomes of new points. Only the share of wrong ones is guaranteed. The share with no "
+    "answer is estimated from your own points, and the rest is right."
+)
+
+
+class OutcomeBar(QWidget):
+    """Right, wrong and no answer as parts of one bar, each with its words underneath."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        described(self, "Right, wrong and no answer", ABOUT_BAR)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.shares: Sequence[float] = ()
+        self.words: Sequence[str] = ()
+        self._is_judged = True
+
+    def show_promise(self, bound: float | None, unanswered: float) -> None:
+        rough = rough_percent(unanswered)
+        about = "≈ " if unanswered and rough[0].isdigit() else ""
+        no_answer = f"{about}{rough} no answer"
+        if bound is None:
+            words = "answered, with no guarantee", "", no_answer
+            self.show_parts((1 - unanswered, 0, unanswered), words, is_judged=False)
+            return
+        wrong = min(bound, 1 - unanswered)
+        words = "right", f"≤ {percent_rounded_up(bound)} wrong", no_answer
+        self.show_parts((1 - wrong - unanswered, wrong, unanswered), words)
+
+    def show_counts(self, counts: Sequence[int]) -> None:
+        words = [f"{count:,} {outcome}" for count, outcome in zip(counts, OUTCOMES, strict=True)]
+        self.show_parts([count / sum(counts) for count in counts], words)
+
+    def show_parts(
+        self, shares: Sequence[float], words: Sequence[str], is_judged: bool = True
+    ) -> None:
+        """Unless it `is_judged`, the first part holds all answers, right or wrong."""
+        self.shares, self.words, self._is_judged = shares, words, is_judged
+        self.setAccessibleDescription(", ".join(filter(None, words)))
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, round(2.6 * self.fontMetrics().height()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, line = Theme.of(self), self.fontMetrics().height()
+        bar = QRectF(0, 0, self.width() - 1, 1.35 * line)
+        below = QRectF(0, self.height() - line, self.width(), line)
+        colours = theme.accent if self._is_judged else theme.muted, theme.error, theme.muted
+        with QPainter(self) as painter:
+            paint_hatching(painter, bar, theme)
+            left = 0.0
+            for share, colour in zip(self.shares[:2], colours, strict=False):
+                painter.fillRect(QRectF(left, 0, share * bar.width(), bar.height()), QColor(colour))
+                left += share * bar.width()
+            painter.setPen(QColor(theme.muted))
+            painter.drawRect(bar)
+            widths = [self.fontMetrics().horizontalAdvance(words) for words in self.words]
+            for words, start, colour in zip(
+                self.words, self._starts(widths), colours, strict=False
+            ):
+                painter.setPen(QColor(colour))
+                painter.drawText(below.translated(start, 0), Qt.AlignmentFlag.AlignLeft, words)
+
+    def _starts(self, widths: Sequence[int]) -> tuple[float, ...]:
+        """Put the outer words at the ends, and the middle one as near its part as they allow."""
+        if not widths:
+            return ()
+        (first, middle, last), gap = widths, self.fontMetrics().averageCharWidth() * 2
+        wanted = (self.shares[0] + self.shares[1] / 2) * self.width() - middle / 2
+        return (
+            0,
+            max(min(wanted, self.width() - last - gap - middle), first + gap),
+            self.width() - last,
+        )
+
 
 WHY_ORDER_MATTERS = "If the order of the rows means nothing, say so with Data > Shuffle Rows."
 ABOUT_TRYING = (

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from gemviz.drawing.marks import Chart, Mark, note_chart
 from gemviz.state.charts import LiveChart
-from gemviz.ui.plots.item import PlotItem
 from gemviz.ui.plots.legend import Legend
 from gemviz.ui.plots.painter import paint_marks
-from gemviz.ui.plots.plot import Plot
+from gemviz.ui.plots.plot import Plot, PlotItem
 
 
 class MarksItem(PlotItem):

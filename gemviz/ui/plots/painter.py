@@ -45,7 +45,7 @@ from gemviz.drawing.marks import (
 from gemviz.drawing.palette import corners_of
 from gemviz.model.arrays import Floats
 from gemviz.model.data.dataset import Dataset
-from gemviz.ui.plots.item import keeps_shapes, polygon
+from gemviz.ui.plots.plot import keeps_shapes, polygon
 from gemviz.ui.theme import Theme
 
 # Qt slows down and loses precision on coordinates far outside the picture.
