@@ -22,6 +22,8 @@ from gemviz.ui.widgets import Strip, Text, described, plain_label, text_button, 
 
 
 class Toolbar(QToolBar):
+    """Buttons for files, mouse tools, classes and undoing."""
+
     def __init__(self, actions: Actions) -> None:
         super().__init__("Tools", movable=False)
         self.setObjectName("tools")
@@ -51,7 +53,7 @@ class Toolbar(QToolBar):
             self._fit_texts()
 
     def _fit_texts(self) -> None:
-        """Drop texts before any button would be pushed out of sight: first those in the legend."""
+        """Hide button texts until all buttons fit. Class names go first: the legend has them."""
         style = Qt.ToolButtonStyle
         for bare in (0, MOST_CLASSES, len(self._with_text)):
             for from_end, button in enumerate(reversed(self._with_text)):
@@ -96,7 +98,7 @@ ABOUT_NOTES = "Show all that was assumed, mended or left out in opening the tabl
 
 
 class NoticeBar(Strip):
-    """Shows the last note on a table, since those on its rows come last. A button has them all."""
+    """Shows a table's last note, since notes on its rows come last. A button shows them all."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.more = text_button("More Notes", ABOUT_NOTES, lambda: self._show_all())
@@ -137,10 +139,14 @@ SECONDS_BEFORE_PROGRESS = 0.25
 
 
 class StatusBar(QStatusBar):
+    """Shows a hint or the answer under the mouse, and the progress of a slow job."""
+
     def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
         super().__init__()
-        self._jobs, self._toolbox = workspace.jobs, toolbox
-        self._display, self._document = workspace.display, workspace.document
+        self._jobs = workspace.jobs
+        self._toolbox = toolbox
+        self._display = workspace.display
+        self._document = workspace.document
         self._job: Job | None = None
         self._readout = ""
         self.message = Text(muted=True)

@@ -29,6 +29,8 @@ def drive_jobs(jobs: Jobs, parent: QObject) -> None:
 
 
 class Animation(Protocol):
+    """Something that changes with time for as long as it is `moving`."""
+
     changed: Signal[[]]
 
     @property
@@ -44,7 +46,8 @@ def animate(animation: Animation, parent: QObject) -> None:
 
     def tick() -> None:
         nonlocal last
-        before, last = last, time.perf_counter()
+        before = last
+        last = time.perf_counter()
         animation.tick(last - before)
 
     def follow() -> None:

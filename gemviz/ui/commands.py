@@ -17,9 +17,9 @@ Role = QAction.MenuRole
 
 @dataclass(frozen=True)
 class Command:
-    """Its callables, but for `run`, are asked again whenever the state has changed.
+    """A menu item. Every callable except `run` is called again whenever the state changes.
 
-    An `obstacle` disables it, and takes the place of its explanation.
+    `obstacle` returns why it cannot run, if so. That disables it and replaces its explanation.
     """
 
     text: str
@@ -49,7 +49,7 @@ class ChangingMenu:
 
 @dataclass(frozen=True)
 class Menu:
-    """None among the items is a separator."""
+    """A menu's title and items. An item that is None is a separator."""
 
     text: str
     items: Sequence["Command | Menu | ChangingMenu | None"]
@@ -91,6 +91,7 @@ class Actions:
         return built
 
     def refresh(self) -> None:
+        """Bring each action's tick, title, tooltip, visibility and enabling up to date."""
         for action, command in self._commands.items():
             if command.checked:
                 action.setChecked(command.checked())

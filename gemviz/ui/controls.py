@@ -36,9 +36,12 @@ STEP_OF_ACTION = {
 
 
 class KControls(QWidget):
+    """The row under the canvas: the method, the slider for k, and the play buttons."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._document, self._sweep = workspace.document, workspace.k_sweep
+        self._document = workspace.document
+        self._sweep = workspace.k_sweep
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "k", ABOUT_K)
         self.slider.setMaximum(NOTCHES)
         # For the mouse wheel. Keys step by whole values of k instead.
@@ -49,7 +52,8 @@ class KControls(QWidget):
             "play", "Sweep k", "Play k from 1 upwards", self._sweep.toggle_play, text="Sweep k"
         )
         self.method = MethodChooser(workspace)
-        self._icons = icon("play"), icon("pause")
+        self._play_icon = icon("play")
+        self._pause_icon = icon("pause")
         name = described(emphasised(plain_label("k")), "k", ABOUT_K)
         self._construction = workspace.construction
         self.construct = tool_button(
@@ -79,7 +83,7 @@ class KControls(QWidget):
         self.box.valueChanged.connect(lambda k: self._document.set_k(max(k, 1)))
         self._document.recipe_changed.connect(self._show_k)
         self._document.points_changed.connect(lambda _replaced: self._show_k())
-        self._sweep.changed.connect(lambda: self.play.setIcon(self._icons[self._sweep.moving]))
+        self._sweep.changed.connect(self._show_sweep)
         self._construction.changed.connect(self._show_construction)
         self._playing = False
         self._show_k()
@@ -91,12 +95,15 @@ class KControls(QWidget):
             self.box.setFixedWidth(self.fontMetrics().horizontalAdvance("9" * 6) + 24)
         return super().event(event)
 
+    def _show_sweep(self) -> None:
+        self.play.setIcon(self._pause_icon if self._sweep.moving else self._play_icon)
+
     def _show_construction(self) -> None:
         self.construct.setEnabled(self._construction.total > 0)
         self.construct.setToolTip(as_tooltip(self._construction.obstacle or ABOUT_CONSTRUCTION))
         if self._construction.playing != self._playing:
             self._playing = self._construction.playing
-            self.construct.setIcon(self._icons[self._playing])
+            self.construct.setIcon(self._pause_icon if self._playing else self._play_icon)
 
     def _on_slider(self, action: int) -> None:
         """Make keys step by whole values of k, however unevenly those lie on the slider."""
@@ -110,7 +117,8 @@ class KControls(QWidget):
             self._document.set_k(k)
 
     def _show_k(self) -> None:
-        k, largest = self._document.k, self._document.largest_k
+        k = self._document.k
+        largest = self._document.largest_k
         self.setEnabled(len(self._document.points) >= 2)
         with silently(self.slider, self.box):
             if self.box.maximum() != largest:
@@ -139,7 +147,7 @@ class MethodChooser(MethodLists):
 
 
 class ConstructionSteps(QWidget):
-    """Comes and goes with the construction."""
+    """Buttons that step through the construction, visible only while it is shown."""
 
     def __init__(self, construction: ConstructionPlayer) -> None:
         super().__init__()
@@ -156,7 +164,8 @@ class ConstructionSteps(QWidget):
         self._show()
 
     def _show(self) -> None:
-        count, total = self._construction.count, self._construction.total
+        count = self._construction.count
+        total = self._construction.total
         self.setVisible(count is not None)
         if count is not None and (count, total) != self._shown:
             self._shown = count, total

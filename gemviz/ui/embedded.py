@@ -26,7 +26,8 @@ def show_table(choice: ColumnChoice, recipe: Recipe, *, ask: bool) -> None:
     application = _application()
     window = new_window(Workspace())
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    _open_windows[key := id(window)] = window
+    key = id(window)
+    _open_windows[key] = window
     window.destroyed.connect(lambda: _open_windows.pop(key))
     window.workspace.loader.open_dataset(choice._replace(recipe=recipe), ask=ask)
     if application.property(MADE_HERE) and not _host_runs_events():
@@ -54,8 +55,9 @@ def _host_runs_events() -> bool:
 
 
 def _run_until_closed(window: MainWindow) -> None:
-    """Ctrl-C closes the window, and then reaches the caller as usual."""
-    loop, interrupted = QEventLoop(), False
+    """Run Qt's events until the window closes. Ctrl-C closes it, then reaches the caller."""
+    loop = QEventLoop()
+    interrupted = False
 
     def interrupt(*_arguments: object) -> None:
         nonlocal interrupted
@@ -71,13 +73,14 @@ def _run_until_closed(window: MainWindow) -> None:
     timer.start()
     window.destroyed.connect(loop.quit)
     usual_handler = signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    hook, sys.excepthook = sys.excepthook, CrashGuard(window, window.recovery.update_copy)
+    previous_hook = sys.excepthook
+    sys.excepthook = CrashGuard(window, window.recovery.update_copy)
     if usual_handler:
         signal.signal(signal.SIGINT, interrupt)
     try:
         loop.exec()
     finally:
-        sys.excepthook = hook
+        sys.excepthook = previous_hook
         if usual_handler:
             signal.signal(signal.SIGINT, signal.default_int_handler)
     if interrupted:

@@ -22,8 +22,12 @@ Role = QMessageBox.ButtonRole
 
 
 class FileCommands:
+    """Opens, saves and exports files, and asks the questions that come up on the way."""
+
     def __init__(self, window: QWidget, workspace: Workspace, settings: QSettings) -> None:
-        self._window, self._workspace, self._store = window, workspace, workspace.store
+        self._window = window
+        self._workspace = workspace
+        self._store = workspace.store
         self.chooser = FileChooser(window, settings)
         self.recent = RecentFiles(settings)
         self._store.needs_decision.connect(self._ask_to_save)
@@ -94,7 +98,8 @@ class FileCommands:
             ("Cancel", Role.RejectRole, None),
         ]
         question = "Save your changes first?"
-        if (path := self._store.path) and self._store.file_is_gone:
+        path = self._store.path
+        if path and self._store.file_is_gone:
             question = f"{path.name} was deleted or changed on the disk. Save this work first?"
         ask(self._window, "Unsaved Changes", question, answers)
 
@@ -154,6 +159,8 @@ MOST_RECENT = 8
 
 
 class RecentFiles:
+    """The files that were used last, kept in the settings."""
+
     def __init__(self, settings: QSettings) -> None:
         self._settings = settings
 
@@ -163,6 +170,7 @@ class RecentFiles:
 
     def add(self, path: Path) -> None:
         # The settings hold only text, and a name that is not would come back as another.
-        if printable(name := str(path.absolute())) == name:
+        name = str(path.absolute())
+        if printable(name) == name:
             names = list(dict.fromkeys([name, *map(str, self.paths())]))
             self._settings.setValue("recent", names[:MOST_RECENT])

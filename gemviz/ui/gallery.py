@@ -47,6 +47,8 @@ ABOUT_AGAIN = f"Another sample of the same mechanism, from the next seed. {ONLY_
 
 
 class Tile(QAbstractButton):
+    """A button that shows a data set's thumbnail and name."""
+
     def __init__(self, name: str, explanation: str, points: Dataset) -> None:
         super().__init__()
         self._points = points
@@ -71,11 +73,14 @@ class Tile(QAbstractButton):
         return QSize(self.sizeHint().width(), 2 * self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, marked = Theme.of(self), self.is_open or self.hasFocus()
+        theme = Theme.of(self)
+        marked = self.is_open or self.hasFocus()
         area = QRectF(self.rect()).adjusted(1, 1, -1, -self.fontMetrics().height() - 2)
         with QPainter(self) as painter:
             paint_thumbnail(painter, area, self._points, theme)
-            painter.setPen(theme.pen(Pen("accent" if self.is_open else "hatch", 1 + marked)))
+            painter.setPen(
+                theme.pen(Pen("accent" if self.is_open else "hatch", 2 if marked else 1))
+            )
             painter.drawRect(area)
             painter.setPen(QColor(theme.ink if marked else theme.muted))
             below = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter
@@ -83,9 +88,12 @@ class Tile(QAbstractButton):
 
 
 class Gallery(QWidget):
+    """The tiles of data sets, and the controls for generated points."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._document, self._sampler = workspace.document, workspace.sampler
+        self._document = workspace.document
+        self._sampler = workspace.sampler
         self._gesture = object()
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.tiles: dict[str, Tile] = {}
@@ -106,7 +114,8 @@ class Gallery(QWidget):
                 about = f"Open a table: {sample.title}"
                 add(sample.name, about, sample, partial(workspace.loader.open_sample, sample))
 
-        self.count_text, self.noise_text = Text(explanation=ABOUT_N), Text(explanation=ABOUT_NOISE)
+        self.count_text = Text(explanation=ABOUT_N)
+        self.noise_text = Text(explanation=ABOUT_NOISE)
         self.count = self._slider("N", ABOUT_N, len(SIZES) - 1, self._resize)
         self.noise = self._slider("Label noise", ABOUT_NOISE, 50, self._set_noise)
         self.again = text_button("Draw Again", ABOUT_AGAIN, self._sampler.draw_again)
@@ -148,7 +157,8 @@ class Gallery(QWidget):
         self._sampler.set_noise(percent / 100, gesture)
 
     def _show(self) -> None:
-        points, population = self._document.points, self._sampler.population
+        points = self._document.points
+        population = self._sampler.population
         table = "" if points.hand_edits else points.title
         for key, tile in self.tiles.items():
             tile.show_open(key == (population.mechanism.name if population else table))

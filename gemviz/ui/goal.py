@@ -36,7 +36,7 @@ from gemviz.ui.widgets import (
 
 
 class MethodLists(QWidget):
-    """A list of the methods, and one for each option of the one on show."""
+    """A drop-down list of the methods, and one for each option of the chosen method."""
 
     def __init__(self, chosen: Callable[[Method], object]) -> None:
         super().__init__()
@@ -133,10 +133,12 @@ class ClassRisks(QWidget):
 
 
 ABOUT_CONFIDENCE = "The share of all possible samples for which the error bound is true."
-ABOUT_CHOOSING_K = "Have k chosen: the largest whose error bound is at most this risk."
+ABOUT_CHOOSING_K = "Use the largest k whose error bound is at most this risk."
 
 
 class GoalControls(QWidget):
+    """The side panel's controls for the confidence, and for one risk or one for each class."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -213,11 +215,12 @@ ALL_ROWS, EACH_CLASS, SAME_K = range(3)
 
 
 class GoalBox(QGroupBox):
-    """Until the user chooses a method, it takes the one that suits the columns."""
+    """Asks for the risk and the method. The method suits the columns until the user picks one."""
 
     def __init__(self, start: Recipe, keeps_method: bool, changed: Callable[[], object]) -> None:
         super().__init__("Your guarantee: choose now, since a later change widens the bound")
-        self._start, self._changed = start, changed
+        self._start = start
+        self._changed = changed
         self._chosen = start.method if keeps_method and start.method != GIVEN_SCORES else None
         self._usual = start.method
         self._class_names: tuple[str, ...] = ()
@@ -244,7 +247,7 @@ class GoalBox(QGroupBox):
         self._show()
 
     def recipe(self) -> Recipe:
-        """Return all but the preparation."""
+        """Return the chosen recipe. The dialog chooses the preparation separately."""
         recipe = replace(self._start, method=self._method(), class_risks=())
         if self.scope.currentIndex() == SAME_K:
             return recipe
@@ -268,7 +271,7 @@ class GoalBox(QGroupBox):
             return
         self._class_names = names
         risks = self._start.class_risks
-        if not risks or not dict(risks).keys() <= {*names}:
+        if not risks or not dict(risks).keys() <= set(names):
             risks = tuple((name, share_in(self.risk)) for name in names)
         self.class_risks.show_risks(names, risks)
 

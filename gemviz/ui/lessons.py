@@ -36,10 +36,10 @@ from gemviz.ui.widgets import (
     tool_button,
 )
 
-ABOUT_NEXT = "Show the answer that is held back, or else the next step (Page Down)"
+ABOUT_NEXT = "Show the hidden answer, or else the next step (Page Down)"
 ABOUT_BACK = "Show the step before (Page Up)"
 ABOUT_RESET = "Put the window back as this step was written"
-ABOUT_LEAVING = "Put the lesson away, and keep the window as it is"
+ABOUT_LEAVING = "Close the lesson, and keep the window as it is"
 MARKDOWN = "Write **bold**, *italic*, `code` and lists. Tags and links stay plain text."
 CAPTION_LINES = 4
 LONGEST_TITLE = 48
@@ -56,6 +56,8 @@ class _Caption(QTextBrowser):
 
 
 class LessonBar(QWidget):
+    """Shows the current step's caption, and the buttons that move through the lesson."""
+
     def __init__(self, player: LessonPlayer) -> None:
         super().__init__()
         self._player = player
@@ -83,7 +85,8 @@ class LessonBar(QWidget):
 
     def present(self, wanted: bool) -> None:
         """Large text needs the whole width, so the buttons go under it."""
-        across, down = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.TopToBottom
+        across = QBoxLayout.Direction.LeftToRight
+        down = QBoxLayout.Direction.TopToBottom
         self._halves.setDirection(down if wanted else across)
         self._controls.setDirection(across if wanted else down)
 
@@ -95,12 +98,13 @@ class LessonBar(QWidget):
             painter.fillRect(0, 0, round(5 * theme.scale), self.height(), QColor(theme.accent))
 
     def _show(self) -> None:
-        player, lesson = self._player, self._player.lesson
+        player = self._player
+        lesson = self._player.lesson
         self.setVisible(lesson.at is not None)
         if lesson.at is None:
             return
         step = lesson.steps[lesson.at]
-        texts = step.caption, step.answer * player.answered
+        texts = step.caption, step.answer if player.answered else ""
         self.caption.setHtml("".join(map(caption_html, texts)).strip())
         if player.answered:
             self.caption.moveCursor(QTextCursor.MoveOperation.End)
@@ -117,9 +121,12 @@ class StepDialog(FormDialog):
     def __init__(self, window: QWidget, player: LessonPlayer, step: Step | None = None) -> None:
         verb = "Edit" if step else "Add"
         super().__init__(window, f"{verb} Step", "Save" if step else verb, once=True)
-        self._player, self._step = player, step
+        self._player = player
+        self._step = step
         self.caption = described(QPlainTextEdit(), "Caption", "What to look at, or a question")
-        self.answer = described(QPlainTextEdit(), "Answer", "It is held back until asked for")
+        self.answer = described(
+            QPlainTextEdit(), "Answer", "The answer stays hidden until the reader asks for it"
+        )
         self.answer.setPlaceholderText("If the caption asks a question")
         self.with_state = check_box(
             "Take the window as it is now", "Else the step keeps the state that it was written with"
@@ -170,7 +177,8 @@ def lesson_menu(window: QWidget, player: LessonPlayer, files: FileCommands) -> M
         return player.lesson.step
 
     def moving(text: str, by: int) -> Command:
-        run, enabled = partial(player.move, by), partial(player.can_move, by)
+        run = partial(player.move, by)
+        enabled = partial(player.can_move, by)
         return Command(text, "Change this step's place in the lesson", run, enabled=enabled)
 
     return Menu(
@@ -202,11 +210,18 @@ def lesson_menu(window: QWidget, player: LessonPlayer, files: FileCommands) -> M
             ),
             moving("Move Step Earl&ier", -1),
             moving("Move Step &Later", 1),
-            Command("&Remove Step", "Undo brings it back", player.remove, enabled=showing),
+            Command(
+                "&Remove Step",
+                "Remove this step. Undo brings it back.",
+                player.remove,
+                enabled=showing,
+            ),
         ],
     )
 
 
 def _title(step: Step) -> str:
     words = " ".join(step.caption.replace("*", "").split())
-    return (words[:LONGEST_TITLE] + "…" * (len(words) > LONGEST_TITLE)).replace("&", "&&")
+    if len(words) > LONGEST_TITLE:
+        words = words[:LONGEST_TITLE] + "…"
+    return words.replace("&", "&&")

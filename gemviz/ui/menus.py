@@ -69,7 +69,7 @@ def file_menu(
             None,
             Command(
                 "&Classify a File…",
-                "Label the rows of another table with the classifier on show",
+                "Label the rows of another table with the current classifier",
                 files.classify,
                 enabled=lambda: workspace.fitting.result,
             ),
@@ -77,7 +77,7 @@ def file_menu(
             figures.report_command,
             figures.export_command,
             figures.page_command,
-            Menu("Export &Data", [*map(export_command, DATA_EXPORTS)]),
+            Menu("Export &Data", [export_command(export) for export in DATA_EXPORTS]),
             None,
             Command("&Quit", "Close gemviz", window.close, "Ctrl+Q", role=Role.QuitRole),
         ],
@@ -178,7 +178,9 @@ NEEDS_ROWS = "The view or the method that is in use needs rows set aside."
 
 
 def data_menu(workspace: Workspace, prompts: Prompts) -> Menu:
-    document, loader, guard = workspace.document, workspace.loader, workspace.store.guard_points
+    document = workspace.document
+    loader = workspace.loader
+    guard = workspace.store.guard_points
 
     def standardised() -> bool:
         return document.data.preparation.standardised
@@ -257,7 +259,8 @@ ZOOM_STEP = 1.5
 
 
 def view_menu(window: QMainWindow, workspace: Workspace, appearance: Appearance) -> Menu:
-    construction, view = workspace.construction, workspace.viewport
+    construction = workspace.construction
+    view = workspace.viewport
 
     playhead = workspace.replay.playhead
 
@@ -318,7 +321,7 @@ def view_menu(window: QMainWindow, workspace: Workspace, appearance: Appearance)
             Command("&Back to the Classifier", "End any replay", workspace.go_back, "Esc"),
             Command(
                 "Step Forwar&d",
-                "Step the lesson, or else whatever the open tab plays, as a clicker does",
+                "Go to the lesson's next step, or else step the open tab's animation",
                 lambda: workspace.step(forward=True),
                 "PgDown",
             ),
@@ -356,7 +359,9 @@ def view_menu(window: QMainWindow, workspace: Workspace, appearance: Appearance)
 
 
 def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -> Menu:
-    document, monte_carlo, law_view = workspace.document, workspace.monte_carlo, workspace.law_view
+    document = workspace.document
+    monte_carlo = workspace.monte_carlo
+    law_view = workspace.law_view
 
     def by_class() -> None:
         law_view.change(by_class=not law_view.options.by_class)
@@ -367,7 +372,7 @@ def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -
         [
             Command(
                 "Try Ne&w Points",
-                "Drop fresh points on this very classifier, and count its mistakes",
+                "Test this classifier on new points, and count its mistakes",
                 workspace.try_out.draw,
                 "N",
                 enabled=lambda: len(document.points) >= 2,
@@ -413,7 +418,7 @@ def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -
             ),
             Command(
                 "&Keep This Run",
-                "Leave it on show under the next runs",
+                "Keep showing this run behind the next ones",
                 monte_carlo.keep,
                 enabled=lambda: monte_carlo.current and not monte_carlo.current.is_interval,
             ),
@@ -432,7 +437,7 @@ def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -
             None,
             Command(
                 "&Pin This Curve",
-                "Keep the law for this k on show while k moves, as in the paper's Figure 3",
+                "Keep showing the law for this k while k changes, as in the paper's Figure 3",
                 lambda: law_view.pin(ErrorLaw(document.data.n, document.k)),
                 "P",
                 enabled=lambda: len(document.points) >= 2,

@@ -39,10 +39,12 @@ def _take_over(lock: QLockFile) -> bool:
 
 
 class Recovery:
-    """Each window locks a copy of its own, so a copy whose lock is free was left by a crash."""
+    """Keeps a locked copy of unsaved work. A copy whose lock is free was left by a crash."""
 
     def __init__(self, window: QWidget, store: DocumentStore, folder: Path) -> None:
-        self._window, self._store, self._folder = window, store, folder
+        self._window = window
+        self._store = store
+        self._folder = folder
         self._copy = folder / f"{uuid.uuid4().hex}{SUFFIX}"
         self._lock = _lock_for(self._copy)
         self._writing: Future[None] | None = None
@@ -83,7 +85,7 @@ class Recovery:
         self._lock.unlock()
 
     def _take_lock(self) -> str:
-        """Return what went wrong, if anything did."""
+        """Lock this window's copy. Return what went wrong, or "" if nothing did."""
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -97,8 +99,9 @@ class Recovery:
             self._report(str(self._writing.exception() or ""))
 
     def _report(self, problem: str) -> None:
-        """Tell of the first in a row of failures, so as not to stop the work every few seconds."""
-        first, self._failing = problem and not self._failing, bool(problem)
+        """Report only the first failure in a row, so as not to interrupt every few seconds."""
+        first = problem and not self._failing
+        self._failing = bool(problem)
         if first:
             text = f"A crash would lose your unsaved work, so save it soon. {problem}"
             show_problem(self._window, "No Recovery Copy", text)
@@ -111,7 +114,8 @@ class Recovery:
         def adopt() -> None:
             """Go on in the crashed window's copy, so that there is never a moment without one."""
             self.close()
-            self._copy, self._lock = copy, lock
+            self._copy = copy
+            self._lock = lock
 
         def discard() -> None:
             copy.unlink(missing_ok=True)
@@ -143,7 +147,8 @@ class CrashGuard:
     """An instance is a `sys.excepthook`, which is where PySide sends errors in callbacks."""
 
     def __init__(self, window: QWidget, protect_work: Callable[[], object]) -> None:
-        self._window, self._protect_work = window, protect_work
+        self._window = window
+        self._protect_work = protect_work
         self._showing = False
 
     def __call__(

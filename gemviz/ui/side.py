@@ -20,7 +20,8 @@ class _Tabs(QTabBar):
         with QPainter(self) as painter:
             painter.fillRect(0, self.height() - 1, self.width(), 1, QColor(theme.hatch))
             for index in range(self.count()):
-                area, is_open = self.tabRect(index), index == self.currentIndex()
+                area = self.tabRect(index)
+                is_open = index == self.currentIndex()
                 font = self.font()
                 font.setBold(is_open)
                 font.setUnderline(is_open and self.hasFocus())
@@ -33,9 +34,12 @@ class _Tabs(QTabBar):
 
 
 class SidePanel(QWidget):
+    """The tab bar, and the open tab's widget under it."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(autoFillBackground=True)
-        self._workspace, self._display = workspace, workspace.display
+        self._workspace = workspace
+        self._display = workspace.display
         self._presenting = False
         self.panels: dict[Tab, QWidget] = {}
         self.made: Signal[[QWidget]] = Signal()

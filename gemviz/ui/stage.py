@@ -20,7 +20,7 @@ from gemviz.ui.widgets import Text, row_of, text_button
 
 
 class LegendBar(pg.GraphicsView):
-    """Has room for two rows, so that a new entry moves nothing. Only many classes need more."""
+    """The legend, two rows tall so that a new entry moves nothing. Many classes may need more."""
 
     def __init__(self, display: Display) -> None:
         super().__init__()
@@ -50,20 +50,24 @@ class LegendBar(pg.GraphicsView):
         scene = self._display.scene
         self.legend.show_entries(legend_of(scene.side_by_side), self._theme)
         usual = round(2.9 * self.fontMetrics().height())
-        many = len(scene.points.class_names) > 2
-        self.setFixedHeight(max(usual, round(self.legend.minimumHeight()) * many))
+        needed = round(self.legend.minimumHeight()) if len(scene.points.class_names) > 2 else 0
+        self.setFixedHeight(max(usual, needed))
         self.legend.setY(max(self.height() - self.legend.minimumHeight(), 0) / 2 + 1)
 
 
 class Stage(QWidget):
+    """Holds the legend, the canvases, their captions and the notice."""
+
     def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
         super().__init__()
-        self._display, self._document = workspace.display, workspace.document
+        self._display = workspace.display
+        self._document = workspace.document
         self._comparison = workspace.comparison
         self.key = LegendBar(workspace.display)
         self.canvas = Canvas(workspace, toolbox)
         self.second_canvas = Canvas(workspace, toolbox, second=True)
-        self.caption, self.second_caption = Text(lines=2), Text(lines=2)
+        self.caption = Text(lines=2)
+        self.second_caption = Text(lines=2)
         self.steps = ConstructionSteps(workspace.construction)
         self.offer = text_button(
             "Compare", ABOUT_COMPARING, lambda: workspace.comparison.show(True)

@@ -34,6 +34,8 @@ _PEN_STYLES = {
 
 @dataclass(frozen=True)
 class Theme(palette.Palette):
+    """A palette with a font, and the factor by which marks grow with that font."""
+
     font: QFont
     scale: float = 1.0
 
@@ -72,14 +74,19 @@ Role = QPalette.ColorRole
 
 
 class Scheme(Enum):
+    """Light colours, dark ones, or those of the system."""
+
     SYSTEM = Qt.ColorScheme.Unknown
     LIGHT = Qt.ColorScheme.Light
     DARK = Qt.ColorScheme.Dark
 
 
 class Appearance:
+    """The user's choice of light or dark colours, presentation mode and the side panel."""
+
     def __init__(self, window: QWidget, settings: QSettings) -> None:
-        self._window, self._settings = window, settings
+        self._window = window
+        self._settings = settings
         self.scheme = Scheme.SYSTEM
         self.presenting = False
         self.with_side_panel = True
@@ -128,6 +135,8 @@ def _palette(dark: bool) -> QPalette:
 
 
 class _InkedSvg(QIconEngine):
+    """Draws an SVG icon in the current text colour."""
+
     def __init__(self, svg: bytes) -> None:
         super().__init__()
         self._svg = svg
@@ -156,4 +165,5 @@ class _InkedSvg(QIconEngine):
 
 
 def icon(name: str) -> QIcon:
+    """Load an icon from the assets. It follows the palette."""
     return QIcon(_InkedSvg(asset(f"icons/{name}.svg").read_bytes()))

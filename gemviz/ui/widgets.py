@@ -38,11 +38,12 @@ Widget = TypeVar("Widget", bound=QWidget)
 
 
 def as_tooltip(text: str) -> str:
-    """Qt wraps only rich tooltips, and escaping keeps the user's text from being markup."""
+    """Make a rich tooltip, since Qt wraps no other. Escaping keeps the text from being markup."""
     return f"<qt>{html.escape(text)}</qt>"
 
 
 def described(widget: Widget, name: str, explanation: str) -> Widget:
+    """Give a widget its accessible name and its tooltip, and return it."""
     widget.setAccessibleName(name)
     widget.setToolTip(as_tooltip(explanation))
     return widget
@@ -77,7 +78,7 @@ def tool_button(
 
 
 class _CountBox(QSpinBox):
-    """Takes a mark only between thousands. Qt would read 2.5 or 2,5 as 25."""
+    """Accepts a point or comma only between thousands. Qt would read 2.5 or 2,5 as 25."""
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         digits = text.removeprefix(self.prefix()).strip()
@@ -108,7 +109,7 @@ def seed_box(explanation: str, value: int = 0) -> QSpinBox:
 def check_box(
     text: str, explanation: str, toggled: Callable[[bool], object] | None = None
 ) -> QCheckBox:
-    """`toggled` hears only of the user's clicks, not of `setChecked`."""
+    """Make a check box. `toggled` is called for the user's clicks, not for `setChecked`."""
     box = described(QCheckBox(text), text, explanation)
     if toggled:
         box.clicked.connect(lambda: toggled(box.isChecked()))
@@ -168,7 +169,7 @@ def row_of(*items: QWidget | None) -> QHBoxLayout:
 
 @contextmanager
 def silently(*controls: QObject) -> Iterator[None]:
-    """Set controls from the state without their reporting it as the user's wish."""
+    """Block the controls' signals, so that setting them is not taken for the user's input."""
     blockers = [QSignalBlocker(control) for control in controls]
     try:
         yield
@@ -245,8 +246,12 @@ class Text(QLabel):
         explanation: str = "",
     ) -> None:
         super().__init__()
-        self._lines, self._size, self._bold, self._muted = lines, size, bold, muted
-        self.explanation, self.alarming = explanation, False
+        self._lines = lines
+        self._size = size
+        self._bold = bold
+        self._muted = muted
+        self.explanation = explanation
+        self.alarming = False
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -270,9 +275,11 @@ class Text(QLabel):
     def fitted(self) -> tuple[QFont, str]:
         """Return the font and the text as they are painted."""
         text = self.text()
-        factor, font = 1.0, self._font(1.0)
+        factor = 1.0
+        font = self._font(1.0)
         while factor * self._size >= SMALLEST_TEXT:
-            if self._fits(font := self._font(factor), text):
+            font = self._font(factor)
+            if self._fits(font, text):
                 return font, text
             factor *= 0.93
         length = bisect(range(len(text)), False, key=lambda n: not self._fits(font, text[:n] + "…"))
@@ -280,8 +287,8 @@ class Text(QLabel):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip:
-            cut = self.fitted()[1] != self.text()
-            words = f"{self.text() * cut} {self.explanation}".strip()
+            full_text = self.text() if self.fitted()[1] != self.text() else ""
+            words = f"{full_text} {self.explanation}".strip()
             self.setToolTip(as_tooltip(words) if words else "")
         return super().event(event)
 
@@ -306,6 +313,8 @@ class Text(QLabel):
 
 
 class _MainButton(QPushButton):
+    """A button filled with the accent colour."""
+
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = Theme.of(self)
         ground = QColor(theme.accent if self.isEnabled() else theme.hatch)
@@ -330,7 +339,7 @@ def main_button(text: str, explanation: str, pressed: Callable[[], object]) -> Q
 
 
 def disclosure(text: str, explanation: str, toggled: Callable[[bool], object]) -> QToolButton:
-    """A button that folds something out, and in again."""
+    """Make a button that expands and collapses a section."""
     button = described(QToolButton(autoRaise=True), text, explanation)
     button.setCheckable(True)
     button.setText(text)

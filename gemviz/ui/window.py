@@ -32,6 +32,8 @@ PRESENTING_SHARE = 38
 
 
 class MainWindow(QMainWindow):
+    """The window on one workspace: menus, toolbar, canvas, side panel and status bar."""
+
     def __init__(self, workspace: Workspace, settings: QSettings, recovery_folder: Path) -> None:
         super().__init__()
         self.setAcceptDrops(True)
@@ -75,17 +77,18 @@ class MainWindow(QMainWindow):
         animate(workspace.trial_viewer, self)
         animate(workspace.monte_carlo, self)
         animate(workspace.replay.playhead, self)
-        self._recall_place()
+        self._restore_geometry()
         self.k_controls.slider.setFocus()
 
     def offer_tour(self) -> None:
-        """Do so on the first start alone."""
+        """Offer the tour, on the first start only."""
         if not self._settings.contains("tour_offered"):
             self._settings.setValue("tour_offered", True)
             self.notice.offer_tour(partial(self.files.open_lesson, TOUR))
 
     def _add_menus(self) -> None:
-        workspace, prompts = self.workspace, Prompts(self, self.workspace, self.files.chooser)
+        workspace = self.workspace
+        prompts = Prompts(self, self.workspace, self.files.chooser)
         for menu in (
             file_menu(self, workspace, self.files, self.figures),
             edit_menu(workspace, self.toolbox, self.files, self.figures, prompts),
@@ -100,7 +103,8 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         left = QVBoxLayout()
         left.addWidget(self.lesson_bar)
-        left.addLayout(row := row_of(self.gallery, self.stage), stretch=1)
+        row = row_of(self.gallery, self.stage)
+        left.addLayout(row, stretch=1)
         row.setStretch(1, 1)
         left.addWidget(self.k_controls)
         self._halves = row_of(self.side)
@@ -112,33 +116,37 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
 
     def _arrange(self) -> None:
-        """Show what is of use now, and share out the width."""
-        looks, panel = self.appearance, self.side.open_panel
+        """Show the parts that are needed now, and divide the width between them."""
+        appearance = self.appearance
+        panel = self.side.open_panel
         paired = self.workspace.display.scene.beside is not None
-        state = panel, paired, looks.presenting, looks.with_side_panel
+        state = panel, paired, appearance.presenting, appearance.with_side_panel
         if state == self._arranged_for:
             return
         self._arranged_for = state
         for part in (self.toolbar, self.k_controls.method):
-            part.setVisible(not looks.presenting)
+            part.setVisible(not appearance.presenting)
         # The histogram follows the slider, which needs that room beside the wider panel.
         self.k_controls.construct.setVisible(panel.tab != "monte_carlo")
-        self.gallery.setVisible(not looks.presenting and not paired)
-        self.side.setVisible(looks.with_side_panel)
-        self.side.present(looks.presenting)
-        self.lesson_bar.present(looks.presenting)
+        self.gallery.setVisible(not appearance.presenting and not paired)
+        self.side.setVisible(appearance.with_side_panel)
+        self.side.present(appearance.presenting)
+        self.lesson_bar.present(appearance.presenting)
         # Larger text takes some of the gallery's room, unless two maps need it.
-        share = max(panel.share, PRESENTING_SHARE * (looks.presenting and not paired))
+        share = panel.share
+        if appearance.presenting and not paired:
+            share = max(share, PRESENTING_SHARE)
         self._halves.setStretch(0, 100 - share)
         self._halves.setStretch(1, share)
         self.commands.refresh()
 
-    def _recall_place(self) -> None:
+    def _restore_geometry(self) -> None:
         room = self.screen().availableSize()
         self.resize(USUAL_SIZE.boundedTo(room * 0.9))
         if USUAL_SIZE.boundedTo(room) != USUAL_SIZE:
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        if isinstance(saved := self._settings.value("geometry"), QByteArray):
+        saved = self._settings.value("geometry")
+        if isinstance(saved, QByteArray):
             self.restoreGeometry(saved)
 
     def _follow_work(self) -> None:

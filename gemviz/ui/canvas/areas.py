@@ -28,6 +28,8 @@ PRINTED_THIN_EDGE = 0.9
 
 
 class RegionsItem(SlicedItem):
+    """Paints the regions over the hatching that means no answer."""
+
     def __init__(self, box: pg.ViewBox) -> None:
         super().__init__(box, depth=-20)
         self._regions: tuple[Region, ...] | None = None
@@ -145,11 +147,11 @@ class FieldItem(SlicedItem):
         self._cell_sizes = cell_sizes
         self._layer: FieldLayer | None = None
         self._class_titles: Sequence[str] = ()
-        # Those of an earlier field stand in, with their own layer, until the next are ready.
+        # An earlier field's samples are shown, with their own layer, until new ones are ready.
         self._samples: Samples | None = None
 
     def show_layer(self, layer: FieldLayer | None, class_titles: Sequence[str]) -> None:
-        """Another layer of the same field costs no new samples."""
+        """Show a layer. If its field is the same as before, the samples are reused."""
         field = layer.values if layer else None
         # An object's method is equal each time that it is looked up, but never identical.
         is_new_field = field != (self._layer.values if self._layer else None)

@@ -28,6 +28,8 @@ PAN_BY_KEY = {
 
 
 class Canvas(Picture):
+    """The picture in the main window, which the mouse can edit, pan and zoom."""
+
     right_margin = 8
 
     def __init__(self, workspace: Workspace, toolbox: Toolbox, *, second: bool = False) -> None:
@@ -38,8 +40,10 @@ class Canvas(Picture):
         self.setMinimumSize(200, 200)
         # pyqtgraph's size hint follows the last size, which would keep two canvases unequal.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        self._document, self._display = workspace.document, workspace.display
-        self._view, self._toolbox = workspace.viewport, toolbox
+        self._document = workspace.document
+        self._display = workspace.display
+        self._view = workspace.viewport
+        self._toolbox = toolbox
         self._drag: Drag | None = None
         self._button = Qt.MouseButton.NoButton
         self._editing = False
@@ -110,17 +114,22 @@ class Canvas(Picture):
         self._hover()
 
     def _continue_drag(self, pointer: Pointer | None) -> None:
+        """Send the pointer to the current drag. None starts the drag."""
         if self._drag:
             self._editing = True
             try:
                 with contextlib.suppress(StopIteration):
-                    next(self._drag) if pointer is None else self._drag.send(pointer)
+                    if pointer is None:
+                        next(self._drag)
+                    else:
+                        self._drag.send(pointer)
             finally:
                 self._editing = False
 
     def _pan(self, pointer: Pointer) -> Drag:
         while True:
-            before, pointer = pointer, (yield)
+            before = pointer
+            pointer = yield
             self._shift(pointer.pixel - before.pixel)
 
     def _shift(self, pixels: Floats) -> None:
@@ -130,7 +139,9 @@ class Canvas(Picture):
         self, position: QPointF, button: Qt.MouseButton = Qt.MouseButton.LeftButton
     ) -> Pointer:
         pixel = self.box.mapFromScene(self.in_scene(position))
-        label = self._toolbox.left_label + (button == Qt.MouseButton.RightButton)
+        label = self._toolbox.left_label
+        if button == Qt.MouseButton.RightButton:
+            label += 1
         label %= len(self._document.points.class_names)
         return Pointer(np.array((pixel.x(), pixel.y())), frame_of(self.box), label)
 
@@ -147,11 +158,13 @@ class Canvas(Picture):
             self.marks.show_pointer(None, None)
             self._toolbox.hovered.emit("")
             return
-        scene, tool = self.shown, self._toolbox.tool
+        scene = self.shown
+        tool = self._toolbox.tool
         probe = scene.probe(pointer.place)
         editable = self._shows_own_points()
         ring = (QPointF(*pointer.pixel), tool.radius) if editable and tool.radius else None
-        if editable and (row := tool.target(pointer)) is not None:
+        row = tool.target(pointer) if editable else None
+        if row is not None:
             ring = QPointF(*pointer.frame.to_pixels(self._document.points.X[row])), PICK_RADIUS
         traced = None if self._drag else probe.region
         self.viewport().setCursor(tool.cursor if editable else Qt.CursorShape.OpenHandCursor)

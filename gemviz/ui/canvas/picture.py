@@ -28,7 +28,7 @@ def _larger(theme: Theme) -> QFont:
 
 
 class Caption(pg.GraphicsWidget):
-    """Has a row of its own, so it hides no point. The row only grows until the caption ends."""
+    """Text in its own row, so it hides no point. The row only grows until the text is cleared."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -42,7 +42,8 @@ class Caption(pg.GraphicsWidget):
         if text != self.text or theme is not self._theme:
             if theme is not self._theme:
                 self._height = 0.0
-            self.text, self._theme = text, theme
+            self.text = text
+            self._theme = theme
             self._make_room()
             self.update()
 
@@ -64,7 +65,7 @@ class Caption(pg.GraphicsWidget):
 
 
 class HintItem(PlotItem):
-    """Floats over the plot, so that the view holds still under the user's first clicks."""
+    """A hint that floats over the plot, so the view does not move under the first clicks."""
 
     def __init__(self, box: pg.ViewBox) -> None:
         super().__init__(box, depth=20)
@@ -78,7 +79,8 @@ class HintItem(PlotItem):
     def paint(self, painter: QPainter, *_: object) -> None:
         if not self.text:
             return
-        font, pad = _larger(self.theme), 5 * self.theme.scale
+        font = _larger(self.theme)
+        pad = 5 * self.theme.scale
         room = self.boundingRect().adjusted(4 * pad, 0, -4 * pad, 0)
         size = QFontMetricsF(font).boundingRect(room, WRAPPED, self.text).size()
         area = QRectF(room.center().x() - size.width() / 2, 2 * pad, size.width(), size.height())
@@ -124,6 +126,8 @@ class OverlayItem(PlotItem):
 
 
 class Picture(Plot):
+    """A plot of a scene: its points, answers and marks."""
+
     def __init__(self, *, with_words: bool = True) -> None:
         """`with_words` gives it a caption and a legend of its own."""
         super().__init__("Points and regions", "")

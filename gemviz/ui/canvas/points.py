@@ -23,6 +23,8 @@ def dot_size(count: int) -> float:
 
 
 class PointsItem(PlotItem):
+    """Paints the points that are in view, with the faded ones underneath."""
+
     def __init__(self, box: pg.ViewBox) -> None:
         super().__init__(box, depth=-10)
         self._points = Dataset()
@@ -34,7 +36,9 @@ class PointsItem(PlotItem):
     def show_points(self, points: Dataset, styles: tuple[int, ...], faded: Mask | None) -> None:
         same_fading = np.array_equal(np.asarray(faded), np.asarray(self._faded))
         if points is not self._points or styles != self._styles or not same_fading:
-            self._points, self._styles, self._faded = points, styles, faded
+            self._points = points
+            self._styles = styles
+            self._faded = faded
             self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:
@@ -42,7 +46,8 @@ class PointsItem(PlotItem):
             pass
 
     def print_on(self, painter: QPainter) -> Iterator[None]:
-        X, y = self._points.X, np.take(self._styles, self._points.y)
+        X = self._points.X
+        y = np.take(self._styles, self._points.y)
         shown = self.frame.shows(X)
         count = int(np.count_nonzero(shown))
         faded = np.zeros(len(y), dtype=bool) if self._faded is None else self._faded
@@ -50,7 +55,8 @@ class PointsItem(PlotItem):
             if not group.any():
                 continue
             painter.setOpacity(opacity)
-            pixels, labels = self.frame.to_pixels(X.compress(group, axis=0)), y[group]
+            pixels = self.frame.to_pixels(X.compress(group, axis=0))
+            labels = y[group]
             if count <= MAX_SYMBOLS:
                 yield from self._paint_symbols(painter, pixels, labels, point_size(count))
             elif keeps_shapes(painter):
@@ -63,7 +69,8 @@ class PointsItem(PlotItem):
         self, painter: QPainter, pixels: Floats, labels: Ints, size: float
     ) -> Iterator[None]:
         for label in range(labels.max() + 1):
-            symbol, places = class_symbol(label, size), pixels[labels == label]
+            symbol = class_symbol(label, size)
+            places = pixels[labels == label]
             for start in range(0, len(places), MARKS_PER_STEP):
                 stamp_symbol(painter, symbol, places[start : start + MARKS_PER_STEP], self.theme)
                 yield

@@ -32,10 +32,12 @@ class Pointer(NamedTuple):
         return self.frame.to_data(self.pixel)
 
     def distances(self, X: Floats, start: "Pointer | None" = None) -> Floats:
-        """Return how many pixels each point is from here, or from the way here from `start`."""
+        """Return each point's distance in pixels from here, or from the segment to `start`."""
         offsets = self.frame.to_pixels(X) - self.pixel
-        if start is not None and (way := start.pixel - self.pixel).any():
-            offsets -= np.outer((offsets @ way / (way @ way)).clip(0, 1), way)
+        if start is not None:
+            way = start.pixel - self.pixel
+            if way.any():
+                offsets -= np.outer((offsets @ way / (way @ way)).clip(0, 1), way)
         distances: Floats = np.hypot(offsets[:, 0], offsets[:, 1])
         return distances
 
@@ -53,6 +55,8 @@ Drag = Generator[None, Pointer, None]
 
 
 class Tool:
+    """The base class of the mouse tools."""
+
     title: str
     icon: str
     shortcut: str
@@ -79,7 +83,11 @@ class Tool:
 
 
 class PointTool(Tool):
-    title, icon, shortcut = "Point", "point", "O"
+    """Reads the answer under the mouse, and edits nothing."""
+
+    title = "Point"
+    icon = "point"
+    shortcut = "O"
     explanation = "Point at a place to read its answer. A click changes nothing"
     cursor = Qt.CursorShape.ArrowCursor
 
@@ -92,7 +100,11 @@ class PointTool(Tool):
 
 
 class AddTool(Tool):
-    title, icon, shortcut = "Add", "add", "A"
+    """Adds a point, which follows the mouse until the button is released."""
+
+    title = "Add"
+    icon = "add"
+    shortcut = "A"
     explanation = "Left-click adds a point of the chosen class, right-click one of the next"
 
     def press(self, pointer: Pointer) -> Drag:
@@ -104,7 +116,11 @@ class AddTool(Tool):
 
 
 class BrushTool(Tool):
-    title, icon, shortcut = "Brush", "brush", "B"
+    """Scatters points along the mouse's path."""
+
+    title = "Brush"
+    icon = "brush"
+    shortcut = "B"
     explanation = "Drag to scatter points of the chosen class; the right button gives the next"
     radius = 26.0
     POINTS_PER_DAB = 2
@@ -114,7 +130,8 @@ class BrushTool(Tool):
         self._rng = np.random.default_rng(0)
 
     def press(self, pointer: Pointer) -> Drag:
-        gesture, dabbed = object(), pointer
+        gesture = object()
+        dabbed = pointer
         while True:
             centres = pointer.trail(dabbed, self.radius / 2).repeat(self.POINTS_PER_DAB, axis=0)
             share, turn = self._rng.random((2, len(centres)))
@@ -122,22 +139,29 @@ class BrushTool(Tool):
             X = pointer.frame.to_data(centres + np.column_stack((spread.real, spread.imag)))
             self._document.edit("Brush", Add(X, np.full(len(X), pointer.label)), gesture)
             dabbed = pointer
-            while (pointer := (yield)).moved_from(dabbed) < self.radius / 2:
-                pass
+            pointer = yield
+            while pointer.moved_from(dabbed) < self.radius / 2:
+                pointer = yield
 
 
 class EraseTool(Tool):
-    title, icon, shortcut = "Erase", "erase", "E"
+    """Removes the points near the mouse's path."""
+
+    title = "Erase"
+    icon = "erase"
+    shortcut = "E"
     explanation = "Click or drag to remove the points inside the ring"
     radius = 14.0
 
     def press(self, pointer: Pointer) -> Drag:
-        gesture, before = object(), pointer
+        gesture = object()
+        before = pointer
         while True:
             rows = np.flatnonzero(pointer.distances(self._document.points.X, before) <= self.radius)
             if rows.size:
                 self._document.edit("Erase", Remove(rows), gesture)
-            before, pointer = pointer, (yield)
+            before = pointer
+            pointer = yield
 
 
 class PickingTool(Tool):
@@ -158,7 +182,11 @@ class PickingTool(Tool):
 
 
 class MoveTool(PickingTool):
-    title, icon, shortcut = "Move", "move", "M"
+    """Drags a point."""
+
+    title = "Move"
+    icon = "move"
+    shortcut = "M"
     explanation = "Drag a point to move it, or the background to pan"
 
     def _pick(self, row: int, pointer: Pointer) -> Drag:
@@ -166,24 +194,35 @@ class MoveTool(PickingTool):
 
 
 class FlipTool(PickingTool):
-    title, icon, shortcut = "Flip", "flip", "F"
+    """Changes a point's class."""
+
+    title = "Flip"
+    icon = "flip"
+    shortcut = "F"
     explanation = "Click a point to give it the chosen class or, if it has that, the next"
 
     def _pick(self, row: int, pointer: Pointer) -> Drag:
         points = self._document.points
-        label = (pointer.label + (points.y[row] == pointer.label)) % len(points.class_names)
+        label = pointer.label
+        if points.y[row] == label:
+            label += 1
+        label %= len(points.class_names)
         self._document.edit("Flip Label", Flip(row, int(label)))
         yield
 
 
 class StartTool(PickingTool):
-    title, icon, shortcut = "Start", "start", "S"
+    """Makes a point the starting point."""
+
+    title = "Start"
+    icon = "start"
+    shortcut = "S"
     explanation = "Click a point to make it the starting point, from which the first region grows"
 
     @property
     def obstacle(self) -> str:
         learned = "With rows set aside, the starting point is learned from them."
-        return super().obstacle or learned * bool(self._document.data.share)
+        return super().obstacle or (learned if self._document.data.share else "")
 
     def _pick(self, row: int, pointer: Pointer) -> Drag:
         if row:
@@ -194,8 +233,9 @@ class StartTool(PickingTool):
 def _carry(document: Document, row: int, grabbed: Pointer, name: str, gesture: object) -> Drag:
     """Keep a point at the same distance from the mouse as when it was grabbed."""
     offset = document.points.X[row] - grabbed.place
-    while (pointer := (yield)).moved_from(grabbed) < CLICK_SLIP:
-        pass
+    pointer = yield
+    while pointer.moved_from(grabbed) < CLICK_SLIP:
+        pointer = yield
     while True:
         document.edit(name, Move(row, pointer.place + offset), gesture)
         pointer = yield
@@ -211,7 +251,8 @@ class Toolbox:
         self.tools: list[Tool] = [tool(document) for tool in TOOLS]
         self.pointing, self.adding = self.tools[:2]
         self.tool = self.adding
-        self._document, self._chosen = document, 0
+        self._document = document
+        self._chosen = 0
         self.changed: Signal[[]] = Signal()
         # What is predicted under the mouse; empty when the mouse has left.
         self.hovered: Signal[[str]] = Signal()
@@ -220,7 +261,7 @@ class Toolbox:
 
     @property
     def left_label(self) -> int:
-        """Other data, or an undo, may have taken the chosen class away."""
+        """The chosen class, or class 0 if other data or an undo have removed it."""
         return self._chosen if self._chosen < len(self._document.points.class_names) else 0
 
     def take(self, tool: Tool) -> None:
@@ -232,7 +273,7 @@ class Toolbox:
         self.changed.emit()
 
     def _follow_points(self, replaced: bool) -> None:
-        """Only point on a newly loaded table, where a stray click would invent a row."""
+        """Take the Point tool for a newly loaded table, where a stray click would add a row."""
         if not replaced:
             return
         dataset = self._document.data.whole

@@ -14,7 +14,7 @@ from gemviz.ui.theme import Theme
 def show_answers(
     parent: QWidget, title: str, classified: Classified, answers: Sequence[Answer]
 ) -> None:
-    """If no guarantee covers the answers, the reason goes first and in red."""
+    """Show the summary. If no guarantee covers the answers, the reason goes first, in red."""
     warnings = _warnings(classified)
     lines = [*warnings, *(line for line in classified.summary if line not in warnings)]
     icon = QMessageBox.Icon.Warning if warnings else QMessageBox.Icon.Information
@@ -45,7 +45,8 @@ def _table(cells: Sequence[Sequence[str]]) -> str:
     """Set headings and rows. The first column holds names, the others numbers."""
     rows = []
     for index, texts in enumerate(cells):
-        tag, sides = "td" if index else "th", ["left", *["right"] * len(texts)]
+        tag = "td" if index else "th"
+        sides = ["left", *["right"] * len(texts)]
         pairs = zip(sides, map(html.escape, texts), strict=False)
         rows.append("".join(f"<{tag} align={side}>{text}</{tag}>" for side, text in pairs))
     return f"<table cellpadding=4><tr>{'</tr><tr>'.join(rows)}</tr></table>"

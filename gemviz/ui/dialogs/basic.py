@@ -23,6 +23,8 @@ Button = QDialogButtonBox.StandardButton
 
 
 class FormDialog(QDialog):
+    """A dialog with labelled fields, a button that accepts, and Cancel."""
+
     def __init__(self, parent: QWidget, title: str, verb: str, *, once: bool = False) -> None:
         """`verb` names the button that accepts. A dialog used only `once` is freed on closing."""
         super().__init__(parent)
@@ -60,7 +62,7 @@ def ask(
     answers: Sequence[Answer],
     icon: QMessageBox.Icon = QMessageBox.Icon.Question,
 ) -> QMessageBox:
-    """The first answer is the default, and the one that rejects is what Esc gives."""
+    """Open a message box. The first answer is the default, and Esc gives the one that rejects."""
     box = QMessageBox(icon, printable(title), printable(without_flags(text)), parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -91,8 +93,11 @@ FORMAT_SUFFIXES = {
 
 
 class FileChooser:
+    """Asks for a file to read or write, and remembers the folder."""
+
     def __init__(self, window: QWidget, settings: QSettings) -> None:
-        self._window, self._settings = window, settings
+        self._window = window
+        self._settings = settings
 
     def to_read(self, title: str, kinds: str, chosen: Callable[[Path], object]) -> None:
         dialog = self._dialog(title, f"{kinds};;All files (*)", chosen)
@@ -128,7 +133,7 @@ class FileChooser:
         dialog.open()
 
     def _ask_if_taken(self, title: str, path: Path, chosen: Callable[[Path], object]) -> None:
-        """The file dialog asks only about the name as it was typed."""
+        """Ask before replacing a file. The file dialog checks only the name as it was typed."""
         # Unlike Path.exists, this does not raise for a name that is too long.
         if not os.path.lexists(path):
             chosen(path)

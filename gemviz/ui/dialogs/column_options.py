@@ -26,7 +26,7 @@ ABOUT_GROUP = (
     "Rows with the same value in this column belong together, as the measurements of one patient "
     "do. Each group counts once, and the promise is about a new group."
 )
-ABOUT_LEAVING_OUT = "Columns that are no features, and make no groups"
+ABOUT_LEAVING_OUT = "Columns to use neither as features nor as groups"
 LONGEST_LIST = 24
 
 
@@ -74,9 +74,12 @@ class ColumnList(QPushButton):
 
 
 class ColumnOptions(QWidget):
+    """The controls under More options in the opening dialog."""
+
     def __init__(self, start: Preparation, changed: Callable[[], object]) -> None:
         super().__init__()
-        self._start, self._changed = start, changed
+        self._start = start
+        self._changed = changed
         # While this is None, gaps, words and standardising set rows aside by themselves.
         self._share = start.set_aside
         self.group = combo_box("Group", ABOUT_GROUP)

@@ -47,12 +47,12 @@ USES = {
 TWO_COLUMNS, LEARNED_VIEW, ALL_FEATURES, SCORES = range(len(USES))
 ABOUT_SCORES = "Tick the columns of scores: one for each class, or one alone for the chosen class."
 ABOUT_MORE = "Groups, columns to leave out, standardising, and how the table is read"
-# Stands in the list of classes for the choice of all, and is no name.
+# The value of "all classes" in the list of classes. No class name can equal it.
 ALL_APART = 0
 
 
 class ColumnsDialog(FormDialog):
-    """It shows the rows, but no result: the risk and the method must be chosen before any."""
+    """Asks how to use a table. It shows no result, as the risk and method must be chosen first."""
 
     def __init__(self, parent: QWidget, start: ColumnChoice | Origin, jobs: Jobs) -> None:
         """Start from a choice, or from the origin of a table that could not be read."""
@@ -60,7 +60,8 @@ class ColumnsDialog(FormDialog):
         if isinstance(start, Origin):
             start = ColumnChoice(Dataset(title=start.title), Preparation(), start)
         super().__init__(parent, f"Columns of {start.dataset.title}", "Use These", once=True)
-        self._first, self._jobs = start, jobs
+        self._first = start
+        self._jobs = jobs
         self._dataset = start.dataset
         # The features that the user has named, as opposed to all that can be learned from.
         self._named = (start.preparation.features or ()) if start.recipe else ()
@@ -82,7 +83,8 @@ class ColumnsDialog(FormDialog):
         self.y_column = self._chooser("Up (y)", "The feature on the vertical axis")
         self.scores = ColumnList("Scores", ABOUT_SCORES, self._refresh)
         self.add(self.scores)
-        self.scatter, self.question = Picture(), Question()
+        self.scatter = Picture()
+        self.question = Question()
         self._no_picture = QWidget()
         self._pictures = QStackedWidget()
         self.rows = described(QTableWidget(), "Preview", "The first rows, as they were read")
@@ -105,7 +107,7 @@ class ColumnsDialog(FormDialog):
         self._start(self._read_again() if unread else self._list_columns())
 
     def choice(self) -> ColumnChoice:
-        """Raises UserError if the columns do not go together. It cannot be accepted then."""
+        """Return the choice, or raise UserError if the columns conflict. OK is disabled then."""
         preparation = self._preparation()
         if both := self.options.ruled_out.intersection(preparation.features or ()):
             raise TableError(f"Column {quoted(min(both))} is chosen twice.")
@@ -125,7 +127,8 @@ class ColumnsDialog(FormDialog):
         )
         if self.positive.currentData() == ALL_APART:
             return replace(preparation, positive=None, negative=None, all_classes=True)
-        positive, negative = self.positive.currentData(), self.negative.currentData()
+        positive = self.positive.currentData()
+        negative = self.negative.currentData()
         # The usual one of two stays unnamed, so that it may be renamed. Scores must name theirs.
         is_usual = self._dataset.class_names[1:] == (positive,) and negative is None
         if is_usual and self.use.currentIndex() != SCORES:
@@ -133,7 +136,7 @@ class ColumnsDialog(FormDialog):
         return replace(preparation, positive=positive, negative=negative)
 
     def _features(self) -> tuple[str, ...] | None:
-        """Name them only if the user has, since a named one is not asked about."""
+        """Name the features only if the user has, since a named feature is not asked about."""
         if self.use.currentIndex() == SCORES:
             return self.scores.chosen
         names = self._all_features()
@@ -143,14 +146,14 @@ class ColumnsDialog(FormDialog):
         return names if self._named else None
 
     def _all_features(self) -> tuple[str, ...]:
-        usable = {*self._dataset.feature_names} - self.options.ruled_out
+        usable = set(self._dataset.feature_names) - self.options.ruled_out
         return tuple(name for name in self._named or self._dataset.learnable if name in usable)
 
     def _usual_method(self) -> Method:
         use = self.use.currentIndex()
         if use == SCORES:
             return GIVEN_SCORES
-        names = {*(self._features() or self._all_features())}
+        names = set(self._features() or self._all_features())
         features = [feature for feature in self._dataset.features if feature.name in names]
         return usual_method(features, with_view=use == LEARNED_VIEW)
 
@@ -160,11 +163,12 @@ class ColumnsDialog(FormDialog):
         self._refresh()
 
     def _follow_options(self) -> None:
-        """Go by the features that are left, if the use no longer suits them."""
-        names, use = self._all_features(), self.use.currentIndex()
+        """Switch to a use that suits the remaining features, if the chosen one does not."""
+        names = self._all_features()
+        use = self.use.currentIndex()
         axes = self.x_column, self.y_column
         lost_an_axis = any(box.currentData() in self.options.ruled_out for box in axes)
-        is_few_numbers = len(names) <= 2 and {*names} <= {*self._dataset.measured}
+        is_few_numbers = len(names) <= 2 and set(names) <= set(self._dataset.measured)
         with silently(self.use, *axes):
             if use == LEARNED_VIEW and is_few_numbers and len(names) == 2:
                 self.use.setCurrentIndex(TWO_COLUMNS)
@@ -175,14 +179,15 @@ class ColumnsDialog(FormDialog):
         self._refresh()
 
     def _follow_goal(self) -> None:
-        """Another risk needs no new picture, so a click on the button that follows it counts."""
+        """Keep the preview if only the risk changed, so that the next click on OK is not lost."""
         if self._previewed and self._previewed[1] == self.goal.recipe().method:
             self._sum_up(self._previewed[0])
         else:
             self._refresh()
 
     def _chooser(self, name: str, explanation: str) -> QComboBox:
-        self.add(box := combo_box(name, explanation))
+        box = combo_box(name, explanation)
+        self.add(box)
         return box
 
     def _lay_out(self) -> None:
@@ -246,15 +251,17 @@ class ColumnsDialog(FormDialog):
         except TableError as error:
             self._refuse(str(error))
             return
-        before, label = self._preparation(), self.label.currentData()
+        before = self._preparation()
+        label = self.label.currentData()
         # The user's columns stay chosen as long as the table has them.
-        if label in table.names and {*(before.features or ())} <= {*table.names}:
+        if label in table.names and set(before.features or ()) <= set(table.names):
             assert guessed.origin
             dataset = yield from in_thread(lambda: guessed.with_label(label))
             origin = guessed.origin._replace(labels=())
             guessed = ColumnChoice(dataset, before, origin, table)
         else:
-            usual, self._named = guessed.preparation, ()
+            usual = guessed.preparation
+            self._named = ()
             preparation = replace(before, features=usual.features, view=usual.view)
             guessed = guessed._replace(preparation=preparation)
             with silently(self.use):
@@ -332,7 +339,8 @@ class ColumnsDialog(FormDialog):
         self._pictures.setCurrentWidget(self.question)
 
     def _ask_about_groups(self, data: Prepared) -> None:
-        name, group = data.premises.doubtful_columns[0], self.options.group
+        name = data.premises.doubtful_columns[0]
+        group = self.options.group
         make_group = partial(group.setCurrentIndex, group.findData(name))
         leave_out = partial(self.options.left_out.toggle_column, name)
         keep = partial(self._name_as_feature, name)
@@ -358,7 +366,8 @@ class ColumnsDialog(FormDialog):
         if not self._labels_in_doubt:
             yield from self._list_classes(None, None)
             return
-        first, label = self._first, self.label.currentData()
+        first = self._first
+        label = self.label.currentData()
         assert first.origin
         dataset = yield from in_thread(lambda: first.with_label(label))
         origin = first.origin._replace(labels=())
@@ -377,17 +386,19 @@ class ColumnsDialog(FormDialog):
         counts = dict(zip(names, self._dataset.counts, strict=True))
         with silently(self.positive, self.negative):
             self.negative.addItem("all the rest", None)
-            if several := 2 < len(names) <= MOST_CLASSES:
+            several = 2 < len(names) <= MOST_CLASSES
+            if several:
                 self.positive.addItem(f"all {len(names)} classes", ALL_APART)
             for name in list(counts)[:MOST_CLASSES_LISTED]:
                 for box in (self.positive, self.negative):
                     box.addItem(f"{name} ({counts[name]:,})", name)
             if positive is None and negative is not None:
                 self.positive.addItem("all the rest", None)
-            elif positive is None and (usual := default_positive(names)) is not None:
-                positive = (
-                    None if several and self.options.all_classes.isChecked() else names[usual]
-                )
+            elif positive is None:
+                usual = default_positive(names)
+                keeps_all = several and self.options.all_classes.isChecked()
+                if usual is not None and not keeps_all:
+                    positive = names[usual]
             apart = several and positive is None and negative is None
             self.positive.setCurrentIndex(0 if apart else self.positive.findData(positive))
             self.negative.setCurrentIndex(max(self.negative.findData(negative), 0))
@@ -451,5 +462,5 @@ def _use_of(choice: ColumnChoice) -> int:
     if preparation.view:
         return LEARNED_VIEW
     features = preparation.features or dataset.learnable
-    is_pair = len(features) == 2 and {*features} <= {*dataset.measured}
+    is_pair = len(features) == 2 and set(features) <= set(dataset.measured)
     return TWO_COLUMNS if is_pair else ALL_FEATURES

@@ -69,7 +69,7 @@ ABOUT_COMPARE = (
 
 
 class Paragraph(QLabel):
-    """Insists on the height of all its lines. A layout that is short of room clips a mere label."""
+    """A label that keeps room for all its lines. A tight layout would clip a plain label."""
 
     def __init__(self, text: str = "") -> None:
         super().__init__(text, wordWrap=True)
@@ -94,9 +94,12 @@ class Paragraph(QLabel):
 
 
 class FoldsForm(QWidget):
+    """The settings of a cross-validation: the features, the values of k and the seed."""
+
     def __init__(self, document: Document, validator: CrossValidator) -> None:
         super().__init__()
-        self._document, self._validator = document, validator
+        self._document = document
+        self._validator = validator
         self._offered: object = None
         self.statement = Paragraph()
         self.features = described(QListWidget(), "Features", ABOUT_FEATURES)
@@ -123,9 +126,11 @@ class FoldsForm(QWidget):
 
     def follow_document(self) -> None:
         """Keep the user's choices for as long as the data are the same."""
-        points, offer = self._document.points, self._validator
+        points = self._document.points
+        offer = self._validator
         self.statement.setText(offer.statement)
-        if self._offered != (offered := (points.lineage, offer.feature_names)):
+        offered = points.lineage, offer.feature_names
+        if self._offered != offered:
             self._offered = offered
             self.features.clear()
             self.features.addItems(offer.feature_names)
@@ -202,7 +207,8 @@ class CellTable(QTableWidget):
             header.resizeSection(column, need + spare)
 
     def _item(self, column: int, text: str, tip: str) -> QTableWidgetItem:
-        item, align = QTableWidgetItem(text), Qt.AlignmentFlag
+        item = QTableWidgetItem(text)
+        align = Qt.AlignmentFlag
         side = align.AlignLeft if column in self._of_words else align.AlignRight
         item.setTextAlignment(side | align.AlignVCenter)
         item.setToolTip(tip and as_tooltip(tip))
@@ -210,6 +216,8 @@ class CellTable(QTableWidget):
 
 
 class ResultsView(QWidget):
+    """The tables, charts and notes of a cross-validation."""
+
     def __init__(self) -> None:
         super().__init__()
         self._shown: CrossValidationResult | None = None
@@ -234,7 +242,8 @@ class ResultsView(QWidget):
 
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        column.addLayout(top := row_of(self.subject, self.by_class))
+        top = row_of(self.subject, self.by_class)
+        column.addLayout(top)
         top.setStretch(0, 1)
         column.addWidget(self.scores)
         column.addWidget(self.classes)
@@ -265,7 +274,7 @@ class ResultsView(QWidget):
         self.comparison.show_cells(result.comparison_cells())
         self.comparison.setVisible(result.outcome.protocol.compare)
         self._show_charts(result.outcome.scores)
-        compared = COMPARISON_NOTE * result.outcome.protocol.compare
+        compared = COMPARISON_NOTE if result.outcome.protocol.compare else ""
         notes = *notes_of(result.data), *caveat_texts(result.caveats)
         self.notes.setText(joined(result.failure_note, result.setting, *notes, compared))
 
@@ -276,12 +285,16 @@ FORM_WIDTH = 40
 
 
 class CrossValidationDialog(QDialog):
+    """Runs a cross-validation, with its settings beside its results."""
+
     def __init__(self, parent: QWidget, workspace: Workspace, chooser: FileChooser) -> None:
         super().__init__(parent)
         self.setWindowTitle("Cross-validation")
-        self._workspace, self._chooser = workspace, chooser
+        self._workspace = workspace
+        self._chooser = chooser
         self._validator = validator = workspace.cross_validator
-        self.form, self.results = FoldsForm(workspace.document, validator), ResultsView()
+        self.form = FoldsForm(workspace.document, validator)
+        self.results = ResultsView()
         self.problem = emphasised(Paragraph())
         self.progress = described(QProgressBar(), "Progress", "The share of the folds that is done")
         self.run = _button("Run", "Train on nine tenths of the rows and test the rest, ten times")

@@ -17,6 +17,8 @@ MOUSE_AND_KEYS = (
 
 
 class HelpDialog(QDialog):
+    """A window of read-only text, with a Close button."""
+
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)

@@ -30,8 +30,12 @@ ABOUT_SHUFFLING = (
 
 
 class Prompts:
+    """Opens a window's dialogs, and shows the problems that its workspace reports."""
+
     def __init__(self, window: QWidget, workspace: Workspace, chooser: FileChooser) -> None:
-        self._window, self._workspace, self._chooser = window, workspace, chooser
+        self._window = window
+        self._workspace = workspace
+        self._chooser = chooser
         workspace.loader.failed.connect(partial(show_problem, window, "Cannot Open"))
         workspace.store.failed.connect(partial(show_problem, window, "File Problem"))
         workspace.monte_carlo.failed.connect(partial(show_problem, window, "Monte Carlo"))
@@ -42,7 +46,8 @@ class Prompts:
         self._generate_dialog.open()
 
     def shuffle(self) -> None:
-        document, loader = self._workspace.document, self._workspace.loader
+        document = self._workspace.document
+        loader = self._workspace.loader
         dialog = FormDialog(self._window, "Shuffle Rows", "Shuffle", once=True)
         seed = seed_box(
             "The same seed gives the same order",
@@ -56,14 +61,16 @@ class Prompts:
     def name_class(self, label: int, then: Callable[[int], object]) -> None:
         """Ask for the name of a class, which is a new one if `label` is past the last."""
         document = self._workspace.document
-        data, names = document.data, document.points.class_names
+        data = document.data
+        names = document.points.class_names
         verb = "Rename" if label < len(names) else "Add"
         dialog = FormDialog(self._window, f"{verb} Class", verb, once=True)
         name = described(QLineEdit(), "Name", "What the legend and the guarantee call this class")
         name.setText(names[label] if label < len(names) else spare_name(data.points))
         name.selectAll()
         dialog.add(name)
-        dialog.body.addWidget(problem := Text(muted=True))
+        problem = Text(muted=True)
+        dialog.body.addWidget(problem)
 
         def check() -> None:
             try:
@@ -107,13 +114,15 @@ class Prompts:
         return CrossValidationDialog(self._window, self._workspace, self._chooser)
 
     def _offer_to_read_again(self, message: str, origin: Origin) -> None:
-        roles, again = QMessageBox.ButtonRole, partial(self._ask_for_columns, origin)
+        roles = QMessageBox.ButtonRole
+        again = partial(self._ask_for_columns, origin)
         answers = [("OK", roles.RejectRole, None), ("Read Another Way…", roles.ActionRole, again)]
         ask(self._window, "Cannot Open", message, answers, QMessageBox.Icon.Warning)
 
     def _ask_for_columns(self, choice: ColumnChoice | Origin) -> None:
         dialog = ColumnsDialog(self._window, choice, self._workspace.jobs)
         # Lost work may be restored while the dialog is open.
-        guard, use = self._workspace.store.guard_from_now(), self._workspace.loader.use_choice
+        guard = self._workspace.store.guard_from_now()
+        use = self._workspace.loader.use_choice
         dialog.accepted.connect(lambda: guard(partial(use, dialog.choice())))
         dialog.open()

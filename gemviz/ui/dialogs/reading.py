@@ -97,6 +97,7 @@ def _options(name: str, explanation: str, values: Mapping[str, object]) -> QComb
 
 
 def show_rows(preview: QTableWidget, names: Sequence[str], rows: list[list[str]]) -> None:
+    """Fill the preview with these rows, and make it just tall enough."""
     preview.setRowCount(len(rows))
     preview.setColumnCount(len(names))
     preview.setHorizontalHeaderLabels(names)
@@ -115,6 +116,8 @@ LONGEST_BUTTON = 18
 
 
 class Reply(NamedTuple):
+    """A button under a question: its text, its tooltip and what it does."""
+
     text: str
     explanation: str
     run: Callable[[], object]

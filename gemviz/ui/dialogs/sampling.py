@@ -15,6 +15,8 @@ from gemviz.ui.widgets import count_box, described, percent_box, seed_box, share
 
 
 class PopulationFields:
+    """The fields that choose a population: its mechanism, spread and label noise."""
+
     def __init__(self, population: Population) -> None:
         self.mechanism = described(QComboBox(), "Mechanism", "The distribution to draw from")
         for name, mechanism in MECHANISMS.items():
@@ -33,6 +35,8 @@ class PopulationFields:
 
 
 class GenerateDialog(FormDialog):
+    """Asks which points to generate."""
+
     def __init__(self, parent: QWidget, workspace: Workspace) -> None:
         super().__init__(parent, "Generate Points", "Generate")
         self._workspace = workspace
@@ -48,9 +52,12 @@ class GenerateDialog(FormDialog):
 
 
 class TrialsDialog(FormDialog):
+    """Asks for the source, the number and the seed of the Monte Carlo trials."""
+
     def __init__(self, parent: QWidget, monte_carlo: MonteCarlo) -> None:
         super().__init__(parent, "Monte-Carlo Options", "Run", once=True)
-        self._monte_carlo, options = monte_carlo, monte_carlo.options
+        self._monte_carlo = monte_carlo
+        options = monte_carlo.options
         self.source = described(QComboBox(), "Source", "Where each trial's sample comes from")
         self.source.addItems([kind.value for kind in SourceKind])
         self.source.setCurrentText(options.kind.value)

@@ -21,14 +21,18 @@ FORMAT_TITLES = {
     "gif": "Animated GIF",
 }
 ABOUT_SIZE = "Text and marks grow with the size."
-USUAL, CUSTOM = "Usual", "Custom"
+USUAL = "Usual"
+CUSTOM = "Custom"
 PREVIEW_SIZE = QSize(600, 400)
 
 
 class ExportDialog(FormDialog):
+    """The settings of a figure, above its preview."""
+
     def __init__(self, parent: QWidget, renderer: FigureRenderer, jobs: Jobs) -> None:
         super().__init__(parent, "Export Figure", "Export…")
-        self._renderer, self._jobs = renderer, jobs
+        self._renderer = renderer
+        self._jobs = jobs
         self._usual_size = 0, 0
         self.subject = described(QComboBox(), "Figure", "The plot or the animation to export")
         self.subject.addItems([subject.title for subject in SUBJECTS])
@@ -72,7 +76,8 @@ class ExportDialog(FormDialog):
         self._follow_subject()
 
     def options(self) -> FigureOptions:
-        subject, size = self._subject, (self.across.value(), self.down.value())
+        subject = self._subject
+        size = (self.across.value(), self.down.value())
         dark, caption, legend = (box.isChecked() for box in (self.dark, self.caption, self.legend))
         return FigureOptions(subject, self.format.currentData(), *size, dark, caption, legend)
 
@@ -92,7 +97,8 @@ class ExportDialog(FormDialog):
             if usual != self._usual_size and self.preset.currentText() == CUSTOM:
                 self.preset.setCurrentText(USUAL)
             self._usual_size = usual
-            if (preset := self.preset.currentText()) != CUSTOM:
+            preset = self.preset.currentText()
+            if preset != CUSTOM:
                 width, height = usual if preset == USUAL else figures.preset_size(preset, subject)
                 self.across.setValue(width)
                 self.down.setValue(height)

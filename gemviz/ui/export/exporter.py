@@ -36,8 +36,12 @@ NO_MEMORY = "There is not enough memory for a figure of this size."
 
 
 class Exporter:
+    """Exports figures, reports and web pages as background jobs."""
+
     def __init__(self, window: QMainWindow, workspace: Workspace, chooser: FileChooser) -> None:
-        self._window, self._workspace, self._chooser = window, workspace, chooser
+        self._window = window
+        self._workspace = workspace
+        self._chooser = chooser
         self.export_command = Command(
             "Export &Figure…", "Save a plot or an animation as a file", self.ask, "Ctrl+E"
         )
@@ -86,7 +90,8 @@ class Exporter:
         from gemviz.ui.export.report import report_pdf
 
         def work(result: FitResult) -> Work[bytes]:
-            return (yield from report_pdf((yield from in_thread(partial(report_of, result)))))
+            report = yield from in_thread(partial(report_of, result))
+            return (yield from report_pdf(report))
 
         if result := self._workspace.fitting.result:
             self._write(path, work(result))
@@ -107,7 +112,8 @@ class Exporter:
 
     def _write(self, path: Path, content: Work[bytes]) -> None:
         def work() -> Work[None]:
-            yield from in_thread(partial(write_atomically, path, (yield from content)))
+            data = yield from content
+            yield from in_thread(partial(write_atomically, path, data))
 
         self._start(path, f"Exporting {path.name}", work(), f"Exported {path.name}.")
 
@@ -123,7 +129,8 @@ class Exporter:
                 self._window.statusBar().showMessage(success, MESSAGE_MILLISECONDS)
 
         # A head start fixes what the figure is of, before the user can change it.
-        jobs, writes = self._workspace.jobs, isinstance(owner, Path)
+        jobs = self._workspace.jobs
+        writes = isinstance(owner, Path)
         jobs.start(owner, title, reported(), head_start=AT_ONCE / 100, writes=writes)
 
     @cached_property

@@ -100,7 +100,7 @@ def render_band(result: ValueResult, delta: float, file_format: str) -> bytes:
 
 
 def _compute_only(subject: Subject, workspace: Workspace) -> None:
-    """A workspace starts on everything that a window would show."""
+    """Stop the jobs that this figure does not need: a workspace starts all a window would."""
     jobs = workspace.jobs
     if subject not in (*TCM_CHARTS, REPLAY):
         jobs.stop(workspace.tcm)

@@ -54,7 +54,7 @@ WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
 class Page:
-    """Owns its plots. It keeps room for the longest of `all_texts`, so a film holds still."""
+    """Lays out plots, which it owns. Room for the longest of `all_texts` keeps a film still."""
 
     def __init__(
         self,
@@ -68,7 +68,9 @@ class Page:
     ) -> None:
         """`key` is a legend for all the plots. A `map_cell` samples maps coarsely, to save time."""
         self._map_cell = map_cell
-        self.plots, self.size, self.theme = plots, size, theme
+        self.plots = plots
+        self.size = size
+        self.theme = theme
         self.text = all_texts[-1]
         self._area = QRectF(0, 0, *_laid_out_size(plots, size))
         self._fonts = sized(theme.font, 15), sized(theme.font, 13, bold=True), sized(theme.font, 12)
@@ -84,7 +86,8 @@ class Page:
             QRectF(inner.left(), inner.bottom() - small, inner.width(), small),
         )
         # It flows into as many rows as it needs, so no font can clip it.
-        self._legend, self._legend_corner = Legend(column=False, large=True), body.topLeft()
+        self._legend = Legend(column=False, large=True)
+        self._legend_corner = body.topLeft()
         if key:
             self._legend.setFixedWidth(body.width())
             self._legend.show_entries(key, theme)
@@ -137,7 +140,8 @@ def _broken(text: str, font: QFont, width: float) -> str:
         return text
     lines = [first]
     for sentence in sentences:
-        if length(longer := f"{lines[-1]} {sentence}") <= width:
+        longer = f"{lines[-1]} {sentence}"
+        if length(longer) <= width:
             lines[-1] = longer
         else:
             lines.append(sentence)

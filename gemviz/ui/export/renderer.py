@@ -50,7 +50,7 @@ REPLAY_MAP_CELL = 2.0
 
 
 class FilmFrame(NamedTuple):
-    """`show` puts it on the plot of its film's page."""
+    """One frame of an animation. `show` draws it on the plot of the film's page."""
 
     show: Callable[[], None]
     text: FigureText
@@ -58,6 +58,8 @@ class FilmFrame(NamedTuple):
 
 
 class Film(NamedTuple):
+    """An animation: one page, and the frames that are shown on it in turn."""
+
     page: Page
     frames: list[FilmFrame]
 
@@ -68,7 +70,7 @@ class Film(NamedTuple):
 
 
 class FigureRenderer:
-    """All methods raise `FigureError` if there is nothing to show."""
+    """Makes a workspace's figures. All methods raise `FigureError` if there is nothing to show."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -95,7 +97,8 @@ class FigureRenderer:
             return film.turn_to(film.frames[len(film.frames) // 2])
         if options.subject == subjects.CANVAS:
             yield from self._wait_for(workspace.fitting, workspace.replay)
-            scene, extent = workspace.display.scene, workspace.viewport.extent
+            scene = workspace.display.scene
+            extent = workspace.viewport.extent
             if not len(scene.points) and scene.layer(NewPoint) is None:
                 raise FigureError("The canvas is empty. Add or open some points.")
             scenes = scene.side_by_side
@@ -110,7 +113,8 @@ class FigureRenderer:
     def _gif(self, options: FigureOptions) -> Work[bytes]:
         from gemviz.ui.export.gif import GifWriter
 
-        film, sample = (yield from self._film(options)), None
+        film = yield from self._film(options)
+        sample = None
         with closing(film.page):
             colourful = len(self._workspace.document.points.class_names) > 2
             if colourful or options.subject in (subjects.REPLAY, subjects.HISTOGRAM):
@@ -129,7 +133,8 @@ class FigureRenderer:
             return (yield from self._histogram_film(options))
         extent = self._workspace.viewport.home
         shots = yield from self._shots(options.subject)
-        texts, first = [_as_asked(shot.text, options) for shot in shots], shots[0].scene()
+        texts = [_as_asked(shot.text, options) for shot in shots]
+        first = shots[0].scene()
         # A replay's map may end before its points do, and a legend of its own would change width.
         shared = [first, shots[-1].scene()] if options.subject == subjects.REPLAY else []
         page = canvas_page([first], texts, extent, options, shared)
@@ -145,7 +150,8 @@ class FigureRenderer:
     def _histogram_film(self, options: FigureOptions) -> Work[Film]:
         workspace = self._workspace
         yield from self._wait_for(workspace.monte_carlo)
-        if not (runs := workspace.monte_carlo.with_trials):
+        runs = workspace.monte_carlo.with_trials
+        if not runs:
             raise FigureError(NO_TRIALS)
         recipe = workspace.document.recipe
         chart_after = partial(growing_histogram_chart, runs, recipe, workspace.law_view.options)
@@ -179,18 +185,21 @@ class FigureRenderer:
         workspace = self._workspace
         if subject in subjects.TCM_CHARTS:
             replayed = yield from self._tcm_result()
-            delta, seen = workspace.online.options.delta, workspace.replay.playhead.seen
+            delta = workspace.online.options.delta
+            seen = workspace.replay.playhead.seen
             return tcm_text(replayed, delta, seen)
         if subject == subjects.CLASSES:
             yield from self._wait_for(workspace.monte_carlo)
-            if (run := run_with_classes(workspace)) is None:
+            run = run_with_classes(workspace)
+            if run is None:
                 raise FigureError(NO_TRIALS)
             return classes_text(run, workspace.document.recipe)
         if subject == subjects.TRADEOFF:
             yield from self._wait_for(workspace.fitting, workspace.tradeoff)
             return tradeoff_text((yield from self._fit_result()))
         yield from self._wait_for(workspace.fitting)
-        result, runs = workspace.fitting.result, workspace.monte_carlo.runs
+        result = workspace.fitting.result
+        runs = workspace.monte_carlo.runs
         if not (result or runs):
             raise FigureError(NO_REGIONS)
         return law_text(result, workspace.document.recipe, runs, workspace.monte_carlo.outdated)
@@ -205,12 +214,13 @@ class FigureRenderer:
 
     def _fit_result(self) -> Work[FitResult]:
         yield from self._wait_for(self._workspace.fitting)
-        if (result := self._workspace.fitting.result) is None:
+        result = self._workspace.fitting.result
+        if result is None:
             raise FigureError(NO_REGIONS)
         return result
 
     def _wait_for(self, *owners: object) -> Work[None]:
-        """Wait for these jobs, unless they come to be about something else."""
+        """Wait for these owners' jobs. Raise `FigureError` if the data or settings change."""
         workspace = self._workspace
 
         def asked() -> object:
@@ -264,5 +274,5 @@ def canvas_page(
 
 
 def _bare(scene: Scene) -> Scene:
-    """The page sets the caption itself, and hints are for someone with a mouse."""
+    """Drop the caption, which the page draws itself, and the hint, which is about the mouse."""
     return replace(scene, caption="", hint="")

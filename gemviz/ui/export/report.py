@@ -37,7 +37,8 @@ def report_pdf(report: Report) -> Work[bytes]:
     points = report.result.data.points
     drawable = len(points.features) <= MOST_VIEWED and len(points.class_names) <= MOST_CLASSES
     for size in TEXT_SIZES:
-        text, command = _sections(report, size), _command(report.command, size)
+        text = _sections(report, size)
+        command = _command(report.command, size)
         if _height(text) + _height(command) <= HEIGHT - (FIGURE_HEIGHTS[0] if drawable else 0):
             break
     pdf, file = new_pdf(A4, report.title)
@@ -63,7 +64,8 @@ class _Pages:
     """Fills one page after another. `top` is where the free part of the present one begins."""
 
     def __init__(self, pdf: QPdfWriter, painter: QPainter) -> None:
-        self._pdf, self._painter = pdf, painter
+        self._pdf = pdf
+        self._painter = painter
         self.top = 0
 
     def make_room(self, height: int) -> None:

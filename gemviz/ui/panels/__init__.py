@@ -18,7 +18,7 @@ class Panel(NamedTuple):
     Attributes:
         make: Is called when the tab is first opened. If the widget has a method
             `present(wanted)`, that is told of presentation mode.
-        share: Of the window's width, in percent.
+        share: The percentage of the window's width that the tab takes.
     """
 
     tab: Tab

@@ -46,6 +46,8 @@ MOST_WITH_EXPLANATION = 6
 
 
 class ByClass(QWidget):
+    """Lists the guarantee of each class, and the overall one under them."""
+
     def __init__(self) -> None:
         super().__init__()
         # Ten classes must not make the window taller.
@@ -132,8 +134,10 @@ class OutcomeBar(QWidget):
     def show_parts(
         self, shares: Sequence[float], words: Sequence[str], is_judged: bool = True
     ) -> None:
-        """Unless it `is_judged`, the first part holds all answers, right or wrong."""
-        self.shares, self.words, self._is_judged = shares, words, is_judged
+        """Show the three parts. Unless `is_judged`, the first holds all answers, right or wrong."""
+        self.shares = shares
+        self.words = words
+        self._is_judged = is_judged
         self.setAccessibleDescription(", ".join(filter(None, words)))
         self.update()
 
@@ -141,7 +145,8 @@ class OutcomeBar(QWidget):
         return QSize(0, round(2.6 * self.fontMetrics().height()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, line = Theme.of(self), self.fontMetrics().height()
+        theme = Theme.of(self)
+        line = self.fontMetrics().height()
         bar = QRectF(0, 0, self.width() - 1, 1.35 * line)
         below = QRectF(0, self.height() - line, self.width(), line)
         colours = theme.accent if self._is_judged else theme.muted, theme.error, theme.muted
@@ -164,7 +169,8 @@ class OutcomeBar(QWidget):
         """Put the outer words at the ends, and the middle one as near its part as they allow."""
         if not widths:
             return ()
-        (first, middle, last), gap = widths, self.fontMetrics().averageCharWidth() * 2
+        (first, middle, last) = widths
+        gap = self.fontMetrics().averageCharWidth() * 2
         wanted = (self.shares[0] + self.shares[1] / 2) * self.width() - middle / 2
         return (
             0,
@@ -175,7 +181,7 @@ class OutcomeBar(QWidget):
 
 WHY_ORDER_MATTERS = "If the order of the rows means nothing, say so with Data > Shuffle Rows."
 ABOUT_TRYING = (
-    "Drop fresh points on this very classifier, and count its mistakes. They come from the "
+    "Test this classifier on new points, and count its mistakes. They come from the "
     "mechanism, or else from blurred copies of your points. Validate > Try a Labelled Table "
     "takes real ones."
 )
@@ -184,12 +190,16 @@ ABOUT_TRUTH = "For generated data: outline the true classes, and paint where the
 
 
 class GuaranteePanel(QWidget):
+    """The Guarantee tab: the bound, its caveats, its charts and its options."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._live, self._try_out = workspace.fitting, workspace.try_out
+        self._live = workspace.fitting
+        self._try_out = workspace.try_out
         self._document = workspace.document
         self._presenting = self._comparing = False
-        self.headline, self.qualifier = Text(size=2.4, bold=True), Text(size=1.1)
+        self.headline = Text(size=2.4, bold=True)
+        self.qualifier = Text(size=1.1)
         self.classes = Text(explanation=ABOUT_CERTIFICATE)
         self.bar = OutcomeBar()
         self.caveats = _Caveats(lines=2)
@@ -204,10 +214,8 @@ class GuaranteePanel(QWidget):
         self.compare_with.activated.connect(
             lambda: self._comparison.pick(self.compare_with.currentData())
         )
-        self.comparison_chart, self.choosing = (
-            LiveChartView(ComparisonChart(workspace)),
-            Text(lines=2, muted=True),
-        )
+        self.comparison_chart = LiveChartView(ComparisonChart(workspace))
+        self.choosing = Text(lines=2, muted=True)
         self.choosing.setText(CHOOSING)
         self.choosing.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.goal = GoalControls(workspace.document)
@@ -255,7 +263,7 @@ class GuaranteePanel(QWidget):
 
         self._live.changed.connect(self._show)
         self._try_out.changed.connect(self._show)
-        self._comparison.changed.connect(self._follow_rival)
+        self._comparison.changed.connect(self._follow_comparison)
         self._arrange()
         self._list_other_methods()
 
@@ -263,7 +271,7 @@ class GuaranteePanel(QWidget):
         self._presenting = wanted
         self._arrange()
 
-    def _follow_rival(self) -> None:
+    def _follow_comparison(self) -> None:
         if self._comparing != self._comparison.on:
             self._arrange()
         self._list_other_methods()
@@ -278,14 +286,15 @@ class GuaranteePanel(QWidget):
         self.compare_with.setCurrentIndex(self.compare_with.findData(self._comparison.method.name))
 
     def _unfold(self, button: QToolButton) -> None:
-        """Only one of the two is open at a time."""
+        """Open By class or Options, and close the other."""
         other = self.options if button is self.by_class else self.by_class
         if button.isChecked():
             other.setChecked(False)
         self._arrange()
 
     def _arrange(self) -> None:
-        by_class, usual = self.by_class.isChecked(), not self._presenting
+        by_class = self.by_class.isChecked()
+        usual = not self._presenting
         self._lower.setCurrentWidget(self.goal if self.options.isChecked() else self.tradeoff_chart)
         comparing = self._comparing = self._comparison.on
         self.compare.setChecked(comparing)
@@ -301,7 +310,8 @@ class GuaranteePanel(QWidget):
         self._show()
 
     def _show(self) -> None:
-        result, tried = self._live.result, self._try_out.outcomes
+        result = self._live.result
+        tried = self._try_out.outcomes
         # Greyed out while it describes an earlier k or earlier points.
         self.headline.setEnabled(not self._live.pending)
         self.try_points.setEnabled(result is not None)
@@ -329,18 +339,18 @@ class GuaranteePanel(QWidget):
         else:
             self.bar.show_promise(result.guarantee.bound, result.unknown_points)
         fit = result.fit
-        regions = f"{counted(len(fit.regions), 'region')}. " * bool(fit.regions)
+        regions = f"{counted(len(fit.regions), 'region')}. " if fit.regions else ""
         self.details.setText(f"N = {fit.n:,}, {counted(len(fit.support), 'support point')}")
         self.details.explanation = f"{result.setting}. {regions}No answer: {result.unknown_shares}."
 
     def _show_classes(self, result: FitResult | None) -> None:
-        """Under the headline goes what it may hide: the class that fares worst."""
+        """Show the class that does worst, which the headline could hide."""
         is_warning = bool(result and result.class_warning and not result.by_class)
         self.classes.say(about_classes(result) if result else "", alarming=is_warning)
 
 
 class _Caveats(Text):
-    """What the bound rests on or, on a coloured ground, what weakens it."""
+    """Shows the bound's assumption or, on a coloured background, its caveats."""
 
     urgent = False
 
@@ -351,12 +361,14 @@ class _Caveats(Text):
         titles = []
         for effect in get_args(Effect):
             if named := ", ".join(caveat.title for caveat in titled if caveat.effect == effect):
-                titles.append(f"{f'{effect}: ' * bool(effect)}{named}.".capitalize())
+                title = f"{effect}: {named}." if effect else f"{named}."
+                titles.append(title.capitalize())
         notes = [*result.small_print, result.twin_note] if result else []
-        advice = WHY_ORDER_MATTERS * any(caveat.name == ORDER for caveat in caveats)
-        self.urgent, self.explanation = bool(caveats), advice
+        advice = WHY_ORDER_MATTERS if any(caveat.name == ORDER for caveat in caveats) else ""
+        self.urgent = bool(caveats)
+        self.explanation = advice
         if result and result.guarantee.withheld:
-            # The reasons stand in full where the law would.
+            # The full reasons are shown in place of the law's chart.
             self.explanation = joined(*notes)
             self.setText(advice or result.guarantee.statement)
             return

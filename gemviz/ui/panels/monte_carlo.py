@@ -44,11 +44,14 @@ ABOUT_INTERVAL = "The law's simplest case: the mass between the smallest and lar
 
 
 class MonteCarloPanel(QWidget):
+    """The Monte Carlo tab: the verdict, the histogram of the trials, and the options."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
         self._presenting = False
-        monte_carlo, viewer = workspace.monte_carlo, workspace.trial_viewer
+        monte_carlo = workspace.monte_carlo
+        viewer = workspace.trial_viewer
         self.headline = Text(size=1.7, bold=True)
         self.badge = Badge()
         self.setting = Text(muted=True)
@@ -100,7 +103,8 @@ class MonteCarloPanel(QWidget):
 
     def _make_options(self) -> QWidget:
         workspace = self._workspace
-        monte_carlo, view = workspace.monte_carlo, workspace.law_view
+        monte_carlo = workspace.monte_carlo
+        view = workspace.law_view
         self.ideal = check_box("Ideal GEM", ABOUT_IDEAL, view.show_ideal)
         self.real = check_box("Real GEM", ABOUT_REAL, lambda on: view.change(real=on))
         self.by_class = check_box("By class", ABOUT_BY_CLASS, lambda on: view.change(by_class=on))
@@ -108,7 +112,9 @@ class MonteCarloPanel(QWidget):
             "Cumulative", ABOUT_CUMULATIVE, lambda on: view.change(cumulative=on)
         )
         self.overlay = check_box("Overlay mechanisms", ABOUT_OVERLAY, lambda _on: self._show())
-        self.keep = text_button("Keep", "Leave this run under the next ones", monte_carlo.keep)
+        self.keep = text_button(
+            "Keep", "Keep showing this run behind the next ones", monte_carlo.keep
+        )
         self.clear = text_button("Clear", "Remove all runs", monte_carlo.clear)
         self.source = text_button(
             "Source, trials and seed…",
@@ -137,16 +143,22 @@ class MonteCarloPanel(QWidget):
         self._show_controls()
 
     def _show_controls(self) -> None:
-        monte_carlo, viewer = self._workspace.monte_carlo, self._workspace.trial_viewer
-        runs, style = monte_carlo.runs, self._workspace.law_view.options
+        monte_carlo = self._workspace.monte_carlo
+        viewer = self._workspace.trial_viewer
+        runs = monte_carlo.runs
+        style = self._workspace.law_view.options
         apart = monte_carlo.comparing and not self.overlay.isChecked()
         of_gem = bool(runs) and not runs[-1].is_interval
-        # The slow start builds the histogram.
+        # The first trials build the histogram.
         by_class = style.by_class and of_gem and not viewer.first_trials
         usual = self.comparison if apart else self.law_chart
         self._charts.setCurrentWidget(self.class_chart if by_class else usual)
+        wanted = None
+        if viewer.first_trials:
+            wanted = self.skip
+        elif viewer.index is not None:
+            wanted = self.back
         # Hiding one before showing the other keeps the row from widening for a moment.
-        wanted = self.skip if viewer.first_trials else None if viewer.index is None else self.back
         for button in sorted((self.skip, self.back), key=lambda button: button is wanted):
             button.setVisible(button is wanted)
 
@@ -173,6 +185,8 @@ class MonteCarloPanel(QWidget):
 
 
 class SamplePicture(QWidget):
+    """A thumbnail of a population's points."""
+
     def __init__(self, population: Population) -> None:
         super().__init__()
         described(self, population.mechanism.title, "What this mechanism's points look like.")
@@ -187,6 +201,8 @@ class SamplePicture(QWidget):
 
 
 class SmallChartView(LiveChartView):
+    """A chart that is small enough to stand in a row of several."""
+
     def minimumSizeHint(self) -> QSize:
         return QSize(100, 5 * self.fontMetrics().height())
 

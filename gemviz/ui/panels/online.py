@@ -33,6 +33,8 @@ ABOUT_ALARM = "Go to the step at which the evidence against a random order raise
 
 
 class Transport(QWidget):
+    """The buttons and the slider that play, pause and step the replay."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._tcm = workspace.tcm
@@ -101,6 +103,8 @@ ABOUT_OUTCOME = "An error is a step whose true label was not in the predicted se
 
 
 class StepReadout(QWidget):
+    """Says what TCM predicted at this step, how surely, and whether it was right."""
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
@@ -117,7 +121,8 @@ class StepReadout(QWidget):
         self._show()
 
     def _show(self) -> None:
-        result, head = self._workspace.tcm.result, self._workspace.replay.playhead
+        result = self._workspace.tcm.result
+        head = self._workspace.replay.playhead
         delta = self._workspace.online.options.delta
         if result is None or not head.replaying:
             for label in (self.prediction, self.certainty, self.outcome):
@@ -146,7 +151,8 @@ class MainChoices(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._choices, self._replay = workspace.online, workspace.replay
+        self._choices = workspace.online
+        self._replay = workspace.replay
         change = self._choices.change
         self.delta_slider = described(QSlider(Qt.Orientation.Horizontal), "δ", ABOUT_DELTA)
         self.delta_slider.setRange(1, NOTCHES_PER_UNIT // 2)
@@ -213,17 +219,20 @@ ABOUT_EXCESS = "Plot the errors minus the δ·n that are expected, which wanders
 
 
 class OnlinePanel(QWidget):
-    """The step's chart stands above one of the whole run, which the options replace."""
+    """The Online tab. The step's chart is above the run's chart, which the options replace."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._tcm, self._choices = workspace.tcm, workspace.online
-        self._replay, self._lessons = workspace.replay, workspace.lessons
+        self._tcm = workspace.tcm
+        self._choices = workspace.online
+        self._replay = workspace.replay
+        self._lessons = workspace.lessons
         self._presenting = False
         self.transport = Transport(workspace)
         self.readout = StepReadout(workspace)
         self.strangeness = LiveChartView(StrangenessChart(workspace))
-        self.choices, self.form = MainChoices(workspace), OnlineForm(workspace)
+        self.choices = MainChoices(workspace)
+        self.form = OnlineForm(workspace)
         self.charts = {kind.name: LiveChartView(TcmChart(workspace, kind)) for kind in RUN_CHARTS}
         self.chooser = _narrow(described(QComboBox(), "Chart", "Which chart to show"))
         self._pages = QStackedWidget()
@@ -246,8 +255,9 @@ class OnlinePanel(QWidget):
         layout.setContentsMargins(8, 6, 8, 2)
         layout.setSpacing(4)
         for widget in (self.transport, self.choices, self.readout, self.strangeness):
-            layout.addWidget(widget, stretch=widget is self.strangeness)
-        layout.addLayout(row := row_of(self.chooser, self.excess, self.options))
+            layout.addWidget(widget, stretch=1 if widget is self.strangeness else 0)
+        row = row_of(self.chooser, self.excess, self.options)
+        layout.addLayout(row)
         row.setStretch(0, 1)
         layout.addWidget(self._pages, stretch=1)
         layout.addWidget(self.notice)
@@ -266,7 +276,7 @@ class OnlinePanel(QWidget):
         self._choose()
 
     def present(self, wanted: bool) -> None:
-        """Keep one chart. The step's own becomes one of those to choose from."""
+        """Show only one chart when presenting, and add the step's chart to the list of choices."""
         if wanted == self._presenting:
             return
         self._presenting = wanted
@@ -301,7 +311,8 @@ class OnlinePanel(QWidget):
 
     def _shuffle(self) -> None:
         settings = self._choices.options
-        self._choices.change(shuffled=True, seed=settings.seed + settings.shuffled)
+        seed = settings.seed + 1 if settings.shuffled else settings.seed
+        self._choices.change(shuffled=True, seed=seed)
 
     def _show(self) -> None:
         result = self._tcm.result
@@ -309,7 +320,8 @@ class OnlinePanel(QWidget):
         text = result.order_verdict if result else self._tcm.obstacle or "Predicting…"
         # A lesson is not to give the alarm away before the replay gets there.
         if result and self._lessons.lesson.step and result.is_quiet(self._replay.playhead.seen):
-            warning, text = "", QUIET_SO_FAR
+            warning = ""
+            text = QUIET_SO_FAR
         self.notice.say(text, urgent=bool(warning))
         self.shuffle.setVisible(bool(result and warning))
         self.run.setVisible(self._tcm.can_go_on)

@@ -20,7 +20,8 @@ class Legend(pg.GraphicsWidget):
 
     def __init__(self, *, column: bool, large: bool = False) -> None:
         super().__init__()
-        self._column, self._large = column, column or large
+        self._column = column
+        self._large = column or large
         self._theme = LIGHT
         self._cells: list[QRectF] = []
         self.entries: Sequence[Entry] = ()
@@ -30,7 +31,8 @@ class Legend(pg.GraphicsWidget):
 
     def show_entries(self, entries: Sequence[Entry], theme: Theme) -> None:
         if theme is not self._theme or entries != self.entries:
-            self.entries, self._theme = entries, theme
+            self.entries = entries
+            self._theme = theme
             self._arrange()
 
     def hoverMoveEvent(self, event: QGraphicsSceneHoverEvent) -> None:
@@ -64,7 +66,12 @@ class Legend(pg.GraphicsWidget):
         metrics = QFontMetricsF(self._theme.font)
         line = metrics.height()
         longest = LONGEST_TEXT * self._theme.scale if self._column else self.width()
-        step = line * (1.45 if self._column else 1.2 if self._large else 1.1)
+        if self._column:
+            step = line * 1.45
+        elif self._large:
+            step = line * 1.2
+        else:
+            step = line * 1.1
         if self._column and self.entries:
             step = max(min(step, self.height() / len(self.entries)), line)
         x, y = 0.5 * line, 0.0

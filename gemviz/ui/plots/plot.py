@@ -65,7 +65,8 @@ class PlotItem(pg.GraphicsObject):
         yield
 
     def _follow_view(self, *_: object) -> None:
-        if (frame := frame_of(self._box)) != self.frame:
+        frame = frame_of(self._box)
+        if frame != self.frame:
             self.prepareGeometryChange()
             self.frame = frame
             self.invalidate()
@@ -75,6 +76,8 @@ SECONDS_PER_SLICE = 0.008
 
 
 class SlicedItem(PlotItem):
+    """A plot item that does slow work in short slices between events."""
+
     def __init__(self, box: pg.ViewBox, depth: int) -> None:
         super().__init__(box, depth)
         self._work: Iterator[None] | None = None
@@ -137,7 +140,8 @@ class PlainAxis(pg.AxisItem):
 
     def label_like(self, axis: Axis) -> None:
         """Take the ticks and labels that this axis asks for."""
-        before, self._axis = self._axis, axis
+        before = self._axis
+        self._axis = axis
         if axis.ticks != before.ticks:
             self.setTicks([axis.ticks] if axis.ticks else None)
         if axis.numbered != self.style["showValues"]:
@@ -175,7 +179,7 @@ class PlainAxis(pg.AxisItem):
 
 
 class Plot(pg.GraphicsView):
-    """Subclasses add items to `box` and take their colours from `theme` in `restyle`."""
+    """A view box with two axes. Subclasses add items to `box` and colour them in `restyle`."""
 
     # Room for half of the last tick's label.
     right_margin = 18
@@ -188,7 +192,8 @@ class Plot(pg.GraphicsView):
         self.setAntialiasing(True)
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.box.disableAutoRange()
-        self.x_axis, self.y_axis = PlainAxis("bottom"), PlainAxis("left")
+        self.x_axis = PlainAxis("bottom")
+        self.y_axis = PlainAxis("left")
         # A bare layout: pyqtgraph's PlotItem builds a large control panel that is never shown.
         self.grid = pg.GraphicsLayout()
         self.grid.setSpacing(0)
@@ -243,9 +248,9 @@ class Plot(pg.GraphicsView):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        looks = event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange)
+        style_changed = event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange)
         # Each move to another parent announces a change, which is seldom a real one.
-        if looks and self._styled and Theme.of(self) != self.theme:
+        if style_changed and self._styled and Theme.of(self) != self.theme:
             self.restyle()
 
     def _label_axes(self) -> None:
