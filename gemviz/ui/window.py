@@ -21,8 +21,8 @@ from gemviz.ui.file_commands import FileCommands
 from gemviz.ui.gallery import Gallery
 from gemviz.ui.lessons import LessonBar, lesson_menu
 from gemviz.ui.menus import data_menu, edit_menu, file_menu, help_menu, validate_menu, view_menu
+from gemviz.ui.panels import SidePanel
 from gemviz.ui.recovery import Recovery
-from gemviz.ui.side import SidePanel
 from gemviz.ui.stage import Stage
 from gemviz.ui.theme import Appearance
 from gemviz.ui.widgets import row_of
