@@ -116,7 +116,8 @@ def as_numbers(name: str, values: object, shape: tuple[int, ...], positive: bool
     usable = (np.abs(array) < 1e150).all() and not (positive and (array < 1e-150).any())
     if array.shape != shape or not usable:
         size = " × ".join(map(str, shape))
-        raise ValueError(f"{name} must be {size} {'positive ' * positive}numbers of a usual size")
+        kind = "positive numbers" if positive else "numbers"
+        raise ValueError(f"{name} must be {size} {kind} of a usual size")
     return array
 
 

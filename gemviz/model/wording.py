@@ -23,6 +23,7 @@ def folded(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """Write a count with its noun, such as "1 row" or "1,200 rows"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
@@ -31,7 +32,8 @@ def listed(items: Sequence[object]) -> str:
     words = [str(item) for item in items[:MOST_LISTED]]
     if len(items) > MOST_LISTED:
         words.append(f"{len(items) - MOST_LISTED:,} more")
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    all_but_last = ", ".join(words[:-1])
+    return " and ".join(filter(None, [all_but_last, *words[-1:]]))
 
 
 def listed_names(names: Sequence[str]) -> str:
@@ -66,7 +68,9 @@ def exact_percent(share: float) -> str:
     ['93%', '99.999999999999%']
     """
     tidy = f"{100 * share:.12g}"
-    return f"{tidy if tidy != '100' else format(Decimal(repr(share)).scaleb(2), 'f')}%"
+    if tidy == "100":
+        return f"{Decimal(repr(share)).scaleb(2):f}%"
+    return f"{tidy}%"
 
 
 def rough_percent(share: float) -> str:

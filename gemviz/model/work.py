@@ -69,10 +69,12 @@ def stepped_in_thread(work: Work[Result], turn: "Lock") -> Work[Result]:
         except StopIteration as end:
             return end
 
-    while not isinstance(share := (yield from in_thread(step, turn)), StopIteration):
+    while True:
+        share = yield from in_thread(step, turn)
+        if isinstance(share, StopIteration):
+            result: Result = share.value
+            return result
         yield share
-    result: Result = share.value
-    return result
 
 
 class Once(Generic[Result]):
@@ -83,12 +85,15 @@ class Once(Generic[Result]):
         self._future: Future[Result] | None = None
 
     def awaited(self) -> Work[Result]:
+        """Wait for the result from within a job, starting the call in a thread if need be."""
         self._future = self._future or _started(self._function, None)
         return (yield from outcome(self._future))
 
     def result(self) -> Result:
+        """Block until there is a result, making the call in this thread if it has not started."""
         if self._future is None:
-            value, self._future = self._function(), Future()
+            value = self._function()
+            self._future = Future()
             self._future.set_result(value)
         return self._future.result()
 

@@ -25,7 +25,7 @@ NO_NUMBER = MISSING | DASHES | {"none", "missing", "unknown"}
 NO_NUMBER |= {sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞")}
 
 DecimalMarks = Literal["", ".", ",", ".,"]
-# A column that starts with so many words is not searched for a decimal mark.
+# A column that starts with this many words is not searched for a decimal mark.
 CELLS_TO_TELL_WORDS = 10
 # A cell can prove a decimal mark only by holding it, or the other mark twice.
 _OTHER_TWICE = {".": re.compile(r",\d+,"), ",": re.compile(r"\.\d\d\d\.")}
@@ -73,7 +73,8 @@ def read_number(text: str, thousands: str | None = None) -> float:
     text = _bare(text)
     if thousands and _THOUSANDS_OR_DECIMALS.fullmatch(text):
         text = text.replace(thousands, "")
-    if _PLAIN.fullmatch(with_point := text.replace(",", ".")):
+    with_point = text.replace(",", ".")
+    if _PLAIN.fullmatch(with_point):
         return float(with_point)
     if grouped := _GROUPED.fullmatch(text):
         return float(f"{grouped['whole'].replace(grouped['mark'], '')}.{grouped['fraction'] or 0}")
@@ -114,7 +115,7 @@ def read_truth(text: str) -> float:
 
 
 def is_date(text: str) -> bool:
-    """Tell a date, a time of day, or both."""
+    """Tell whether a text is a date, a time of day, or both."""
     return _DATE.fullmatch(text) is not None
 
 
@@ -137,7 +138,7 @@ def missing_labels(texts: Iterable[str]) -> frozenset[str]:
 
 
 def is_plain_number(text: str) -> bool:
-    """Tell a number that any program reads, such as -1.5e3."""
+    """Tell whether a text is a number that any program reads, such as -1.5e3."""
     return _PLAIN.fullmatch(text) is not None
 
 

@@ -44,7 +44,7 @@ class ClassChoice:
 
     def wanted(self, dataset: Dataset) -> Mask:
         """Mark the rows that have one of the chosen classes."""
-        return np.isin(dataset.y, [*chain(*self.members)])
+        return np.isin(dataset.y, list(chain(*self.members)))
 
     def names(self, dataset: Dataset) -> tuple[str, ...]:
         """Name the classes that a method sees."""
@@ -62,11 +62,14 @@ class ClassChoice:
         """The label of the class that is set against several others, if one is."""
         if all(len(side) < 2 for side in self.members):
             return None
-        return int(len(self.members[0]) > 1)
+        return 1 if len(self.members[0]) > 1 else 0
 
 
 def default_positive(names: Sequence[str]) -> int | None:
-    """Of two classes the later becomes 1, and of more the first. A lone class is 0 unless "1"."""
+    """Return the index of the class that gets label 1, or None if no class does.
+
+    It is the second of two classes, or the first of more. A lone class gets 1 only if named "1".
+    """
     if len(names) == 2:
         return 1
     return 0 if len(names) > 2 or tuple(names) == ("1",) else None

@@ -39,7 +39,7 @@ ValueType = Literal["text", "integer", "float", "boolean"]
 
 # With at most this many values, a word among numbers is one more category and not a slip.
 MOST_MIXED_CATEGORIES = 20
-# So many of a column's values are enough to tell dates by, and this share of them must be dates.
+# Dates are recognised from a sample of this many values, of which this share must be dates.
 VALUES_TO_TELL_DATES = 50
 SHARE_OF_DATES = 0.9
 
@@ -202,7 +202,7 @@ class Column:
         if not self.exact and not any(word for _, word in keys):
             names = [_whole_name(name, key[0]) for name, key in zip(names, keys, strict=True)]
         merged = (key for key in keys if key[0] == math.inf and len(spellings[key]) > 1)
-        words = (sorted({*map(tidy, spellings[key])}) for key in merged)
+        words = (sorted(set(map(tidy, spellings[key]))) for key in merged)
         return Classes(
             tuple(names),
             of_row,
@@ -231,7 +231,8 @@ class Column:
         if self.written is None:
             assert self.stored is not None
             return self.stored
-        distinct, codes = self._coded.distinct, self._coded.codes
+        distinct = self._coded.distinct
+        codes = self._coded.codes
         if self.stored is None:
             return read_numbers(distinct.tolist(), self.thousands).take(codes)
         numbers = self.stored.copy()
@@ -242,7 +243,8 @@ class Column:
 
     @cached_property
     def _coded_gaps(self) -> Mask:
-        return np.isin(self._all_numbers, read_numbers([*(self.spelling.missing or ())]))
+        """Marks the cells whose number is a code for a gap, such as -999."""
+        return np.isin(self._all_numbers, read_numbers(list(self.spelling.missing or ())))
 
     @cached_property
     def named_gaps(self) -> frozenset[str]:
@@ -267,8 +269,8 @@ class Column:
 
     @property
     def _gaps_among_classes(self) -> frozenset[str]:
-        by_habit = self.spelling.missing is None and self.declared in (None, "number")
-        return self._number_gaps if by_habit and self._holds_numbers else self._word_gaps
+        uses_default_gaps = self.spelling.missing is None and self.declared in (None, "number")
+        return self._number_gaps if uses_default_gaps and self._holds_numbers else self._word_gaps
 
     @cached_property
     def _other_cells(self) -> dict[str, int]:
@@ -285,6 +287,7 @@ class Column:
 
     @cached_property
     def _limits(self) -> dict[str, float]:
+        """The cells such as ">60", with their values."""
         if not self.spelling.limits:
             return {}
         values = {word: read_limit(word, self.thousands) for word in self._words}
@@ -292,12 +295,13 @@ class Column:
 
     @cached_property
     def _holds_numbers(self) -> bool:
+        """Whether numbers and limits outnumber the words, and are not just a few categories."""
         plain = self._plain_numbers[~np.isnan(self._plain_numbers)]
         if not (len(plain) and self._words):
             return bool(len(plain))
         # As numbers, "<5" and ">5" could not be told apart.
         sides = {(value, word[0] in "<≤⩽") for word, value in self._limits.items()}
-        limits = self._limits if len(sides) == len({*self._limits.values()}) else {}
+        limits = self._limits if len(sides) == len(set(self._limits.values())) else {}
         words = sum(count for word, count in self._words.items() if word not in limits)
         values = len(np.unique(plain)) + len(self._words)
         if words and values <= MOST_MIXED_CATEGORIES and self._repeats(values):

@@ -21,11 +21,12 @@ REST = "the rest"
 # An axis with a value in fewer of the rows than this share hides too many of them.
 WELL_FILLED = 0.75
 
-# What a hand did to the rows, after which they are no independent draws.
+# How the user changed the rows by hand, after which they are not independent draws.
 HandEdit = Literal["edited", "start_chosen"]
 
 
 def numbered(class_count: int) -> tuple[str, ...]:
+    """Return the class names "0", "1" and so on."""
     return tuple(map(str, range(class_count)))
 
 
@@ -42,7 +43,7 @@ class Dataset:
         file_hash: The SHA-256 of that file, if it is known.
         read_with: The flags by which the user overruled the reader's guesses.
         population: What drew the rows, if that is known, with `seed`.
-        shuffle_seed: Of a shuffle that the rows already reflect.
+        shuffle_seed: The seed of a shuffle that was already applied to the rows.
         source: The whole table, if this is an edited part of it.
         copied_lines: The lines that repeat an earlier row. None if that was never looked for.
         lineage: Shared by all datasets that are made from one another.
@@ -96,7 +97,7 @@ class Dataset:
 
     @property
     def measured(self) -> tuple[str, ...]:
-        """Those of them that hold numbers."""
+        """The names of the learnable features that hold numbers."""
         return tuple(f.name for f in self.features if f.role == "feature" and f.kind == "number")
 
     @property
@@ -107,20 +108,25 @@ class Dataset:
     @property
     def likeliest_axes(self) -> tuple[str, ...]:
         """The first two measured features, passing over those of two values or with many gaps."""
-        good, poor = list[str](), list[str]()
+        good: list[str] = []
+        poor: list[str] = []
         measured = set(self.measured)
         for feature, column in zip(self.features, self.X.T, strict=True):
             if feature.name in measured and len(good) < 2:
                 values = column[~np.isnan(column)]
                 suits = len(values) >= WELL_FILLED * len(self) and len(np.unique(values)) > 2
-                (good if suits else poor).append(feature.name)
+                if suits:
+                    good.append(feature.name)
+                else:
+                    poor.append(feature.name)
         chosen = (good + poor)[:2]
         return tuple(name for name in self.measured if name in chosen)
 
     @property
     def column_names(self) -> tuple[str, ...]:
         """The features' names, with the label's in its place."""
-        names, at = self.feature_names, self._label_position
+        names = self.feature_names
+        at = self._label_position
         return (*names[:at], self.label.name, *names[at:])
 
     @property
@@ -138,7 +144,7 @@ class Dataset:
 
     @property
     def known_population(self) -> Population | None:
-        """What these rows are a sample of. Edited rows are no sample of anything."""
+        """The population that the rows were drawn from. None if it is unknown, or after edits."""
         return None if self.hand_edits else self.population
 
     @property
@@ -210,7 +216,8 @@ class Dataset:
         """Return the first rows as text, under `column_names`."""
         pairs = zip(self.features, self.X.T, strict=True)
         columns = [_cells(feature, values, self.lines[:rows]) for feature, values in pairs]
-        labels = [(*self.class_names, "")[label] for label in self.y[:rows].tolist()]
+        names = (*self.class_names, "")  # NO_CLASS is −1, which picks the empty name.
+        labels = [names[label] for label in self.y[:rows].tolist()]
         columns.insert(self._label_position, labels)
         return [list(row) for row in zip(*columns, strict=True)]
 
@@ -235,6 +242,7 @@ def label_of(name: str, column: Column, lines: Ints) -> Feature:
 
 
 def generated(population: Population, n: int, seed: int) -> Dataset:
+    """Draw a dataset of `n` rows from a population."""
     X, y = population.draw(n, np.random.default_rng(seed))
     noise = f", {exact_percent(population.noise)} noise" if population.noise else ""
     title = f"{population.mechanism.title}{noise}, seed {seed}"

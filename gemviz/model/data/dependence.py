@@ -10,7 +10,7 @@ from scipy import special
 
 from gemviz.model.arrays import Floats, Ints, Mask
 
-# The most often that each test sounds a false alarm.
+# The highest probability of a false alarm, for each test.
 FALSE_ALARM_RATE = 1e-5
 # With fewer rows, a pattern may well be chance, or a small example made by hand.
 FEWEST_ROWS = 30
@@ -22,7 +22,7 @@ MOST_PLAIN_CATEGORIES = 20
 
 
 def is_serial(column: Floats) -> bool:
-    """Tell whole numbers that only rise or fall, or that never repeat though chance would."""
+    """Detect whole numbers that only rise or fall, or that repeat far less than by chance."""
     values = column[np.isfinite(column)]
     if len(values) < FEWEST_ROWS or (values != np.floor(values)).any():
         return False
@@ -43,26 +43,27 @@ def is_serial(column: Floats) -> bool:
 
 
 def never_repeats(column: Floats) -> bool:
-    """Tell many whole numbers that are all different."""
+    """Tell whether a column holds many whole numbers that are all different."""
     values = column[np.isfinite(column)]
     is_whole = bool((values == np.floor(values)).all())
     return is_whole and len(np.unique(values)) == len(values) >= FEWEST_ROWS
 
 
 def is_numeric_date(column: Floats) -> bool:
-    """Tell dates that are written as yyyymmdd, or as yyyymmddhhmmss."""
+    """Detect dates that are written as yyyymmdd, or as yyyymmddhhmmss."""
     values = column[np.isfinite(column)]
     if not len(values) or (values != np.floor(values)).any():
         return False
     days = values // 10**6 if values.min() >= 10**13 else values
     if not (19000101 <= days.min() <= days.max() <= 21001231):
         return False
-    month, day = days // 100 % 100, days % 100
+    month = days // 100 % 100
+    day = days % 100
     return bool(((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all())
 
 
 def is_copy_of_label(column: Floats, y: Ints) -> bool:
-    """Tell a column that has one value for each class, and another for every other class."""
+    """Detect a column that has one value for each class, and another for every other class."""
     known = np.isfinite(column) & (y >= 0)
     values, labels = column[known], y[known]
     if len(values) < FEWEST_ROWS:
@@ -187,7 +188,7 @@ def is_nested(inner: Ints, outer: Ints) -> bool:
 
 
 def may_name_groups(column: Floats, y: Ints, is_number: bool) -> bool:
-    """Tell a column with many repeated values, each of which has a single label.
+    """Detect a column with many repeated values, each of which has a single label.
 
     It may number the things that were each measured several times, or it may be a good feature.
     """

@@ -14,7 +14,7 @@ from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.schema import Feature
 from gemviz.model.wording import quoted
 
-# Learning a view takes the cube of this.
+# The most features for a view. The time to learn one grows with the cube of their number.
 MOST_VIEWED = 2000
 NAMED_ON_AN_AXIS = 2
 
@@ -25,7 +25,7 @@ FEWEST_ROWS_FOR_A_CODE = 2
 # Beyond FEW_CATEGORIES, the commonest get codes while the rows set aside come to this many numbers.
 ROOM_FOR_CODES = 20_000_000
 MOST_CODES = 1000
-# The coded table is 8 bytes for each, and a fit needs about three times that.
+# The coded table takes 8 bytes for each number, and a fit needs about three times that.
 MOST_CODED_NUMBERS = 250_000_000
 NUMBERS_AT_ONCE = 2**22
 
@@ -64,7 +64,7 @@ class View:
         return View(scaler.mean_, scaler.scale_, axes)
 
     def apply(self, X: Floats) -> Floats:
-        # Unlike a matrix product, this gives a row the same digits in any company.
+        # Unlike a matrix product, this gives a row the same digits whatever the other rows are.
         Z = np.ascontiguousarray((X - self.centre) / self.scales)
         return np.column_stack([(Z * axis).sum(axis=1) for axis in self.axes.T])
 
@@ -77,7 +77,10 @@ class View:
         def name(number: int, axis: Floats) -> str:
             heaviest = np.argsort(-np.abs(axis), kind="stable")[:NAMED_ON_AN_AXIS]
             terms = (f"{'−' if axis[i] < 0 else '+'} {term(features[i])}" for i in heaviest)
-            return f"axis {number}: {' '.join(terms).removeprefix('+ ')}{' …' * (len(axis) > 2)}"
+            formula = " ".join(terms).removeprefix("+ ")
+            if len(axis) > 2:
+                formula += " …"
+            return f"axis {number}: {formula}"
 
         return tuple(name(number, axis) for number, axis in enumerate(self.axes.T, start=1))
 
@@ -117,15 +120,18 @@ class Encoding:
     @staticmethod
     def learned(rows: Dataset, with_view: bool) -> "Encoding":
         """Learn from rows set aside, or raise ValueError if a column gives nothing to learn."""
-        X, y, words = rows.X, rows.y, rows.word_columns
+        X = rows.X
+        y = rows.y
+        words = rows.word_columns
         fills = np.zeros(X.shape[1])
-        for column in {*range(X.shape[1])} - {*words}:
+        for column in set(range(X.shape[1])) - set(words):
             values = X[~np.isnan(X[:, column]), column]
             fills[column] = np.median(values) if len(values) else 0
 
         room = ROOM_FOR_CODES // max(len(X) * len(words), 1)
         most_codes = min(max(room, FEW_CATEGORIES), MOST_CODES)
-        categories, with_rare = {}, set()
+        categories = {}
+        with_rare = set()
         for column in words:
             codes = X[~np.isnan(X[:, column]), column].astype(np.intp)
             counts = np.bincount(codes if len(codes) else [0])
@@ -169,7 +175,8 @@ class Encoding:
                 f"with a column for each category, {len(X):,} rows come to {self._width:,} "
                 f"columns, which is over the limit of {MOST_CODED_NUMBERS:,} numbers"
             )
-        coded, start = np.empty((len(X), self._width)), 0
+        coded = np.empty((len(X), self._width))
+        start = 0
         for column, values in enumerate(filled.T[:, :, None]):
             part = values == self.categories[column] if column in self.categories else values
             coded[:, start : start + part.shape[1]] = part

@@ -1,6 +1,6 @@
 """What the training rows look like, so that a model can decline rows unlike them. This is ours.
 
-No answer is never an error, so declining leaves the bound as it is.
+Giving no answer does not count as an error, so declining leaves the bound as it is.
 """
 
 from dataclasses import dataclass

@@ -72,7 +72,7 @@ def column_of_values(
     heading = printable(heading)
     if isinstance(values, np.ndarray) and values.dtype.kind in _VALUE_TYPES:
         value_type = _VALUE_TYPES[values.dtype.kind]
-        if value_type != "boolean" and _fit_floats(values):
+        if value_type != "boolean" and _fits_in_floats(values):
             stored = _finite(values)
             return Column(heading, None, stored, spelling, declared or "number", value_type)
     if isinstance(values, np.ndarray) and values.dtype.kind in "Mm":
@@ -183,7 +183,7 @@ def _unwrapped(cell: Any) -> object:
     return cell.tolist() if isinstance(cell, np.generic | np.ndarray) else cell
 
 
-def _fit_floats(values: NDArray[Any]) -> bool:
+def _fits_in_floats(values: NDArray[Any]) -> bool:
     """Tell whether floats can tell all these numbers apart, as they cannot very long ids."""
     if values.dtype.kind == "f" or not len(values):
         return True

@@ -13,6 +13,8 @@ from gemviz.model.data.dependence import FALSE_ALARM_RATE
 
 
 class Purpose(IntEnum):
+    """What a random stream is used for. Each purpose gets its own stream from one seed."""
+
     # Far from 0, 1, 2, …, which `SeedSequence.spawn` hands out to those who draw data.
     TAU = 2**31
     SIGMA = 2**31 + 1
@@ -25,7 +27,7 @@ def stream(purpose: Purpose, seed: int) -> np.random.Generator:
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(int(purpose),)))
 
 
-# The most often that labels in a random order are said to come in blocks.
+# The highest probability that labels in a random order are said to come in blocks.
 FALSE_BLOCKS_RATE = 1e-4
 
 
@@ -53,12 +55,14 @@ def labels_come_in_blocks(y: ArrayLike) -> bool:
 
 def chance_of_so_few_runs(marks: Mask) -> float:
     """Return the exact chance that a shuffle of `marks` has no more runs (Wald and Wolfowitz)."""
-    marked, n = int(marks.sum()), len(marks)
+    marked = int(marks.sum())
+    n = len(marks)
     if marked in (0, n):
         return 1.0
     runs = np.arange(2, np.count_nonzero(marks[1:] != marks[:-1]) + 2)
     # The kind that comes first has the odd run, if there is one.
-    leading, following = (runs + 1) // 2, runs // 2
+    leading = (runs + 1) // 2
+    following = runs // 2
     log_orders = np.logaddexp(
         _log_splits(marked, leading) + _log_splits(n - marked, following),
         _log_splits(n - marked, leading) + _log_splits(marked, following),
@@ -67,12 +71,12 @@ def chance_of_so_few_runs(marks: Mask) -> float:
 
 
 def _log_splits(items: int, runs: Ints) -> Floats:
-    """Count the ways to cut a row of `items` into so many `runs`."""
+    """Return the log of the number of ways to cut a row of `items` into `runs` parts."""
     return _log_choose(items - 1, runs - 1)
 
 
 def _log_choose(n: int, k: Ints) -> Floats:
-    """For k > n this is −∞, since the gamma function has poles there."""
+    """Return log C(n, k). For k > n it is −∞, since the gamma function has poles there."""
     log: Floats = special.gammaln(n + 1) - special.gammaln(k + 1) - special.gammaln(n - k + 1)
     return log
 
@@ -80,7 +84,7 @@ def _log_choose(n: int, k: Ints) -> Floats:
 # A column with more values than this is no usual label, and the tests take the rest for one class.
 MOST_CLASSES = 30
 
-# The most often that rows in a random order are said to drift.
+# The highest probability that rows in a random order are said to drift.
 FALSE_DRIFT_RATE = 0.001
 NEIGHBOURS = 5
 EARLY_SHARE = 0.25
@@ -90,7 +94,7 @@ MOST_PRODUCTS = 10**9
 
 # The paper's tables are in no random order, and yet pass this in half their columns at most.
 RUN_CORRELATION = 0.5
-# The test for runs takes the first so many rows.
+# The test for runs uses at most this many rows, from the top of the table.
 MOST_RUN_ROWS = 3000
 
 
@@ -180,7 +184,8 @@ def neighbours_vote(X: Floats, y: Ints, new: Floats) -> Ints:
 
 def mann_whitney_p_value(values: Floats, marked: Mask) -> float:
     """Return the one-sided chance that the `marked` values rank so high, by the normal law."""
-    count, n = np.count_nonzero(marked), len(values)
+    count = np.count_nonzero(marked)
+    n = len(values)
     ranks = _ranks(values)
     variance = count * (n - count) * ranks.var() / max(n - 1, 1)
     if variance == 0:

@@ -35,7 +35,7 @@ class Mechanism:
 
 @dataclass(frozen=True)
 class Population:
-    """A mechanism whose labels change, to any other alike, with probability `noise`.
+    """A mechanism whose labels change, with probability `noise`, to a uniformly chosen other one.
 
     If `skewed`, x crowds towards one end of the mechanism's range and P(label | x) stays the
     same. On the unit square its density is then 4·x₁·x₂.
@@ -60,9 +60,10 @@ class Population:
     def chances(self, X: Floats) -> Floats:
         """Return P(label | x), as (classes, n), for the rows of `X` (n, 2)."""
         chances = self.mechanism.chances(X)
-        if to_each := self.noise / (self.class_count - 1):
-            chances *= 1 - self.class_count * to_each
-            chances += to_each
+        noise_per_class = self.noise / (self.class_count - 1)
+        if noise_per_class:
+            chances *= 1 - self.class_count * noise_per_class
+            chances += noise_per_class
         return chances
 
     def draw(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:

@@ -57,7 +57,7 @@ class Premises:
         self._preparation = preparation
         self._features = features
         self._position = {name: index for index, name in enumerate(dataset.feature_names)}
-        # Generated rows are independent, and a hand's are known not to be.
+        # Generated rows are independent, and rows edited by hand are known not to be.
         self._is_tested = not (dataset.population or dataset.hand_edits)
         # An edit starts from rows without their copies, and may use their lines again.
         copied = dataset.copied_lines if self._is_tested else ()
@@ -96,7 +96,8 @@ class Premises:
         """The column that plainly sorts the rows of each class, or ""."""
         if not self._order_matters:
             return ""
-        y, columns = self._dataset.y[self.independent], self._sortable_columns()
+        y = self._dataset.y[self.independent]
+        columns = self._sortable_columns()
         return sorting_within_classes(y, columns)
 
     @cached_property
@@ -130,8 +131,8 @@ class Premises:
             return None
         # The file's order must not show through among rows of the same time.
         times = self._times(self.clock)
-        lots = shuffled_order(len(times), seed=0)
-        order = np.lexsort((lots, times))
+        tiebreaks = shuffled_order(len(times), seed=0)
+        order = np.lexsort((tiebreaks, times))
         order = order[~np.isnan(times[order])]
         # Rows may have been numbered after sorting, and a tenure follows from a date.
         columns = {name: self._values(name, self.independent[order]) for name in self._features}
@@ -164,7 +165,7 @@ class Premises:
             is_date = feature.role == "date" or feature.kind == "date"
             return not is_date and may_name_groups(values, y, feature.kind == "number")
 
-        return tuple(each.name for each in self._open_columns() if is_doubtful(each))
+        return tuple(each.name for each in self._unassigned_columns() if is_doubtful(each))
 
     @cached_property
     def excluded_groups(self) -> tuple[str, ...]:
@@ -186,7 +187,9 @@ class Premises:
     @property
     def _order_matters(self) -> bool:
         """A shuffle on request says that the file's order means nothing."""
-        shuffled = (self._preparation.shuffle_seed, self._dataset.shuffle_seed) != (None, None)
+        shuffled = (
+            self._preparation.shuffle_seed is not None or self._dataset.shuffle_seed is not None
+        )
         return self._is_tested and not shuffled and len(self.independent) > 1
 
     def _values(self, name: str, rows: Ints) -> Floats:
@@ -203,7 +206,7 @@ class Premises:
         names = (*self._features, *measured, *stand_ins)
         return {name: self._values(name, self.independent) for name in names}
 
-    def _open_columns(self) -> list[Feature]:
+    def _unassigned_columns(self) -> list[Feature]:
         """Return the columns that the user has not named as features, groups or left out."""
         preparation = self._preparation
         named = {*(preparation.features or ()), *preparation.exclude, preparation.group}
@@ -218,11 +221,11 @@ class Premises:
             raise no_such_column(named, self._dataset.column_names)
         if named is not None or not self._is_tested:
             return named or NO_GROUPS
-        ids = (feature.name for feature in self._open_columns() if feature.role == "id")
+        ids = (feature.name for feature in self._unassigned_columns() if feature.role == "id")
         columns = {name: self._values(name, self._distinct) for name in ids}
         groups = {name: group_codes(values) for name, values in columns.items() if _repeats(values)}
         for name, outer in groups.items():
-            # An id with few values, such as "plan_id", may be a category. That is asked.
+            # An id with few values, such as "plan_id", may be a category, so the user is asked.
             has_many = outer.max() >= MOST_PLAIN_CATEGORIES
             if has_many and all(is_nested(inner, outer) for inner in groups.values()):
                 return name

@@ -24,12 +24,12 @@ class Preparation:
         negative: The class that becomes 0 of two. None means the rest, if there is a `positive`.
         all_classes: Without those two, whether all classes stay apart, or the first is set against
             the rest. With one of them, whether online prediction still tells "the rest" apart.
-        shuffle_seed: Of a random order of the rows, or None for the dataset's own.
+        shuffle_seed: The seed of a random order of the rows, or None to keep the dataset's order.
         standardised: Whether each feature is divided by its standard deviation.
         set_aside: The share of the rows that the scaling, fillings, codes, view and start are
             learned from. None means a third if there is something to learn, and else none.
             With 0, only a view or a method that cannot do without them gets any.
-        aside_seed: Of the choice of those rows, of each group's row, and of the shuffle that
+        aside_seed: The seed that picks those rows, each group's row, and the shuffle that
             mends a sorted table.
         view: "learned" maps all the features to a plane. None leaves them as they are.
         keep_order: Whether rows that are plainly sorted or grouped stay so.
@@ -80,7 +80,7 @@ STREAM = (3, 1)
 
 
 def aside_count(rows: int, share: float) -> int:
-    """Return how many rows a share is. Each part gets at least one."""
+    """Return how many rows to set aside. Any share above 0 takes at least one and leaves one."""
     return min(max(round(share * rows), 1), rows - 1) if share and rows > 1 else 0
 
 
@@ -98,10 +98,11 @@ def rows_for_n(n: int, share: float) -> int:
 
 def aside_rows(rows: int, share: float, seed: int) -> Ints:
     """Pick a share of the rows at random. One more row at the end changes little."""
-    if not (count := aside_count(rows, share)):
+    count = aside_count(rows, share)
+    if not count:
         return np.arange(0)
-    lots = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=STREAM)).random(rows)
-    return np.sort(np.argpartition(lots, count - 1)[:count])
+    draws = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=STREAM)).random(rows)
+    return np.sort(np.argpartition(draws, count - 1)[:count])
 
 
 class Partition(NamedTuple):

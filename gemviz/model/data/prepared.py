@@ -46,7 +46,7 @@ class Prepared:
         points: The same in a method's coordinates: with gaps filled, words coded, or in the view.
             Each of the three is the one before it, if nothing had to change.
         own_share: The share of the rows that the preparation sets aside, whatever the method.
-        share: That or, if it is 0, the method's `default_set_aside`.
+        share: `own_share` or, if that is 0, the method's `default_set_aside`.
         aside: The rows that are set aside.
         premises: What was found of copies, groups and the order.
         order_is_mended: Whether the rows were shuffled because they are plainly sorted.
@@ -97,7 +97,8 @@ class Prepared:
         """Return the same with this share set aside, unless the preparation has its own."""
         share = self.own_share or share
         if share not in self._by_share:
-            other = self._by_share[share] = Prepared(self.dataset, self.preparation, share)
+            other = Prepared(self.dataset, self.preparation, share)
+            self._by_share[share] = other
             other._by_share = self._by_share
         return self._by_share[share]
 
@@ -140,7 +141,7 @@ class Prepared:
         if not (self.share and len(self.labelled)):
             return None
         rows = self.labelled.taken(self.aside) if len(self.aside) else self.labelled
-        with _refusing_the_features():
+        with _as_feature_error():
             return Encoding.learned(rows, bool(self.preparation.view))
 
     @cached_property
@@ -175,7 +176,10 @@ class Prepared:
 
     @property
     def _declines(self) -> bool:
-        """A plain fit in the plane keeps the paper's answers, and an old document its own."""
+        """Whether unfamiliar rows get no answer.
+
+        A plain fit in the plane keeps the paper's answers, and an old document keeps its own.
+        """
         is_plain = self.is_flat and not len(self.aside)
         return not (is_plain or self.dataset.predates_checks)
 
@@ -222,7 +226,7 @@ class Prepared:
 
     @property
     def is_table(self) -> bool:
-        """Whether the rows are a table's, as opposed to generated or touched by a hand."""
+        """Whether the rows are a table's, as opposed to generated or edited by hand."""
         dataset = self.dataset
         return bool(len(dataset)) and not (dataset.population or dataset.hand_edits)
 
@@ -234,7 +238,7 @@ class Prepared:
 
     @property
     def shuffled(self) -> bool:
-        """Whether the user asked for a random order, and no hand has changed the rows since."""
+        """Whether the user asked for a random order, and has not edited the rows since."""
         earlier = self.dataset.shuffle_seed is not None and not self.dataset.hand_edits
         return earlier or self.preparation.shuffle_seed is not None
 
@@ -264,6 +268,7 @@ class Prepared:
 
     @cached_property
     def features_used(self) -> str:
+        """How many features are used, in words such as "2 of 5 features"."""
         used = len(self.rows.features)
         offered = len({*self.whole.learnable, *self.rows.feature_names})
         count = counted(used, "feature") if used == offered else f"{used:,} of {offered:,} features"
@@ -299,9 +304,9 @@ class Prepared:
 
     @cached_property
     def _flat_view(self) -> View:
-        """It only makes a picture, so it may learn from all rows."""
+        """The view for the canvas. It only makes a picture, so it may learn from all rows."""
         points = self.points.taken(self.aside) if self.own_share else self.points
-        with _refusing_the_features():
+        with _as_feature_error():
             return View.learned(points.X, points.y)
 
     def _arranged(self, chosen: Dataset) -> tuple[Dataset, Ints, Ints]:
@@ -328,11 +333,12 @@ class Prepared:
         return rows, file_order, np.append(aside, len(order) + np.arange(len(companions)))
 
     def _encoded(self, rows: Dataset) -> Dataset:
+        """Fill gaps, code words and apply the view. If none is needed, return `rows` itself."""
         recoded = self.preparation.view or rows.word_columns
         if not (self.share and (recoded or np.isnan(rows.X).any()) and self.encoding):
             return rows
         features = named(*self.encoding.names(rows.features)) if recoded else rows.features
-        with _refusing_the_features():
+        with _as_feature_error():
             X = self.encoding.apply(rows.X)
         X.flags.writeable = False
         check_sizes(features, X, rows.lines)
@@ -356,7 +362,8 @@ def _share(preparation: Preparation, has_words_or_gaps: bool) -> float:
 
 
 @contextmanager
-def _refusing_the_features() -> Iterator[None]:
+def _as_feature_error() -> Iterator[None]:
+    """Turn a ValueError into a TableError that says the features cannot be used."""
     try:
         yield
     except ValueError as error:

@@ -29,10 +29,11 @@ def reduced(dataset: Dataset, uses: Iterable[Prepared]) -> Dataset:
         roles |= dict.fromkeys((premises.sorted_by, premises.sorting_feature), "stand-in")
 
     names = dataset.feature_names
-    if features >= {*names}:
+    if features >= set(names):
         return dataset
     kept = [index for index, name in enumerate(names) if name in features or name in roles]
-    X, described = dataset.X[:, kept], [dataset.features[index] for index in kept]
+    X = dataset.X[:, kept]
+    described = [dataset.features[index] for index in kept]
     for place, feature in enumerate(described):
         if feature.name not in features:
             values = in_time_order(feature, X[:, place])

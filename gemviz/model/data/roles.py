@@ -89,11 +89,9 @@ def _with_clocks_marked(dataset: Dataset) -> Dataset:
         if is_numeric_date(values) or _DATE.fullmatch(heading) or is_passing_time:
             return replace(feature, role="date")
         is_numbering = _NUMBERING.fullmatch(heading) and never_repeats(values[distinct])
-        return (
-            replace(feature, role="serial")
-            if is_numbering or is_serial(values[distinct])
-            else feature
-        )
+        if is_numbering or is_serial(values[distinct]):
+            return replace(feature, role="serial")
+        return feature
 
     return replace(dataset, features=tuple(map(marked, dataset.features, dataset.X.T)))
 
@@ -119,7 +117,7 @@ def identifiers(columns: Sequence[Column], label: int) -> set[int]:
 
 
 def is_named_identifier(column: Column) -> bool:
-    """Tell a column without fractions that is headed like "id", "PassengerId" or "Row no."."""
+    """Detect a column without fractions that is headed like "id", "PassengerId" or "Row no."."""
     if not _IDENTIFIER.fullmatch(" ".join(heading_words(column.heading))):
         return False
     return is_whole(finite_numbers(column)) and not column.is_flag
@@ -139,7 +137,7 @@ def is_whole(values: Floats) -> bool:
 
 
 def _names_people(column: Column) -> bool:
-    """Tell e-mail addresses, and whole numbers under a heading such as "subject"."""
+    """Detect e-mail addresses, and whole numbers under a heading such as "subject"."""
     if not column.numeric:
         names = column.classes.names
         sample = names[:: len(names) // VALUES_TO_TELL_ADDRESSES + 1]
@@ -150,6 +148,7 @@ def _names_people(column: Column) -> bool:
 
 
 def _looks_like_identifier(column: Column, position: int, has_header: bool) -> bool:
+    """Detect row numbers or ids by their values, where the heading does not name them."""
     values = finite_numbers(column)
     if not column.numeric or len(values) < 3 or not is_whole(values):
         return False
@@ -170,16 +169,16 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 
 
 def is_date_of_row(feature: Feature) -> bool:
-    """Tell dates that may say when a row was made. A date of birth says how old somebody is."""
+    """Detect dates that may say when a row was made. A date of birth says how old somebody is."""
     is_date = feature.role == "date" or feature.kind == "date"
-    return is_date and not _BIRTH_WORDS & {*heading_words(feature.name)}
+    return is_date and not _BIRTH_WORDS & set(heading_words(feature.name))
 
 
 def in_time_order(feature: Feature, values: Floats) -> Floats:
     """Return a column's values or, for dates that are written as text, their ranks in time."""
     if feature.kind != "date":
         return values
-    numbers = [[*map(int, re.findall(r"\d{1,9}", text))] for text in feature.categories]
+    numbers = [list(map(int, re.findall(r"\d{1,9}", text))) for text in feature.categories]
     month_first = any(len(each) > 2 and each[0] <= 12 < each[1] for each in numbers)
     keys = [
         _year_first(text, each, month_first)

@@ -76,6 +76,7 @@ class Feature:
 
 
 def named(*names: str) -> tuple[Feature, ...]:
+    """Return a numeric feature for each name."""
     return tuple(map(Feature, names))
 
 
@@ -134,9 +135,11 @@ def _starts_with_many_values(column: Column) -> bool:
 
 
 def _namesakes(column: Column, lines: Ints) -> dict[int, str]:
+    """Return, by line, the cells that spell a value differently from its first row."""
     if _starts_with_many_values(column) or len(column.classes.names) > MOST_SPELLINGS:
         return {}
-    names, codes = column.classes.names, column.classes.of_row
+    names = column.classes.names
+    codes = column.classes.of_row
     _, first_rows, value_of_row = np.unique(column.numbers, return_index=True, return_inverse=True)
     known = ~np.isnan(column.numbers) & (codes >= 0)
     rows = np.flatnonzero(known & (codes != codes[first_rows][value_of_row]))
@@ -144,6 +147,7 @@ def _namesakes(column: Column, lines: Ints) -> dict[int, str]:
 
 
 def _spellings(column: Column) -> tuple[str, ...]:
+    """Return how a column writes each of its values, or () if they are many or plainly written."""
     if _starts_with_many_values(column):
         return ()
     values, first_rows = np.unique(column.numbers, return_index=True)
@@ -191,7 +195,8 @@ def _remarks_on_numbers(name: str, column: Column, lines: Ints) -> tuple[str, st
     if unclear is not None:
         return f"{reading_of(unclear)} If that is wrong, name {advice}", ""
     limit = next((at for at in cells_with("<>≤≥⩽⩾+") if not is_number(texts[at])), None)
-    return "" if limit is None else reading_of(limit), ""
+    note = "" if limit is None else reading_of(limit)
+    return note, ""
 
 
 def check_sizes(features: Sequence[Feature], X: Floats, lines: Ints) -> None:
@@ -235,8 +240,8 @@ class Schema:
         label: The column of the true classes.
         columns: All the training table's headings, in order.
         from_table: Whether there was such a table.
-        classes: The classifier's.
-        known_classes: The training table's, some of which may have been merged or left out.
+        classes: The classes that the classifier tells apart.
+        known_classes: The training table's classes. Some may have been merged or left out.
         group: The column whose equal values made a group of rows, or "".
     """
 
@@ -321,7 +326,8 @@ def _is_plain_name(name: str) -> bool:
 
 def spelled_as(feature: Feature, column: Column) -> Column:
     """Let a new column follow the feature's spelling, wherever it has nothing to say itself."""
-    old, new = feature.spelling, column.spelling
+    old = feature.spelling
+    new = column.spelling
     spelling = Spelling(
         decimal=new.decimal or old.decimal,
         missing=old.missing if new.missing is None else new.missing,
@@ -414,7 +420,9 @@ def find_by_name(wanted: Sequence[str], columns: Sequence[Column]) -> tuple[int,
         TableError: If one is absent, or could be in more than one place.
     """
     names = distinct_names([column.heading for column in columns])
-    by_heading, by_name, by_folded = (defaultdict[str, list[int]](list) for _ in range(3))
+    by_heading: dict[str, list[int]] = defaultdict(list)
+    by_name: dict[str, list[int]] = defaultdict(list)
+    by_folded: dict[str, list[int]] = defaultdict(list)
     for index, (name, column) in enumerate(zip(names, columns, strict=True)):
         by_heading[column.heading or name].append(index)
         by_name[name].append(index)

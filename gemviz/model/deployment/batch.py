@@ -44,7 +44,8 @@ class Intake:
     @staticmethod
     def of(data: Prepared) -> "Intake":
         """Keep no cell of the table but the categories that have a code."""
-        schema, encoding = data.schema, data.encoding
+        schema = data.schema
+        encoding = data.encoding
         coded = encoding.categories if encoding else {}
         features = tuple(
             _bare(feature, tuple(feature.categories[code] for code in coded.get(column, ())))
@@ -73,13 +74,14 @@ class Intake:
 
 
 def _bare(feature: Feature, categories: tuple[str, ...]) -> Feature:
+    """Keep only what is needed to read new cells of a feature."""
     kind = "category" if categories else feature.kind
     return Feature(
         feature.name, kind, categories, spelling=feature.spelling, is_flag=feature.is_flag
     )
 
 
-# The most often that each test refutes a guarantee that holds.
+# The highest probability that each test refutes a guarantee that holds.
 FALSE_REFUTATION_RATE = 0.001
 # In a huge batch, a smaller excess of unfamiliar rows is real but harmless.
 HARMLESS_EXCESS = 0.01
@@ -170,7 +172,8 @@ class Batch:
         """Say so if far more of the `independent` rows are unfamiliar than of the fitted ones."""
         familiar = self._intake.familiar
         tested = self.usable if independent is None else self.usable & independent
-        rows, odd = int(tested.sum()), int(self._oddities[tested].any(axis=1).sum())
+        rows = int(tested.sum())
+        odd = int(self._oddities[tested].any(axis=1).sum())
         if not (familiar and familiar.rows and odd):
             return ""
         if odd / rows <= familiar.odd_rows / familiar.rows + HARMLESS_EXCESS:
@@ -219,14 +222,15 @@ class Truth(NamedTuple):
 
     @staticmethod
     def of(column: Column, schema: Schema) -> "Truth":
-        own, known = schema.classes, schema.known_classes
+        own = schema.classes
+        known = schema.known_classes
         rest = own.index(REST) if REST in own and REST not in known else NO_CLASS
         labels = dict.fromkeys(known, rest) | {name: label for label, name in enumerate(own)}
         codes = codes_among(list(labels), schema.label, column)
         y = np.full(len(codes), NO_CLASS)
-        y[codes >= 0] = np.array([*labels.values()])[codes[codes >= 0].astype(np.intp)]
+        y[codes >= 0] = np.array(list(labels.values()))[codes[codes >= 0].astype(np.intp)]
 
-        texts = np.array([*map(tidy, column.texts_at(codes == UNSEEN))], object)
+        texts = np.array(list(map(tidy, column.texts_at(codes == UNSEEN))), object)
         is_label = np.array([text.casefold() not in PLACEHOLDERS for text in texts], np.bool_)
         rows = np.flatnonzero(codes == UNSEEN)[is_label]
         if rest != NO_CLASS:

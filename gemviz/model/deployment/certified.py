@@ -190,7 +190,7 @@ def groups_among(table: Sequence[Column], schema: Schema) -> Column | None:
 
 
 def _first_of_each_group(groups: Column | None, rows: int) -> Mask:
-    """The tests need independent rows, and the promise is about new groups."""
+    """Mark each group's first row: the tests need independent rows, and the bound is on groups."""
     if groups is None:
         return np.ones(rows, np.bool_)
     firsts = np.unique(group_codes(values_of(groups)), return_index=True)[1]

@@ -126,7 +126,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             batch = self._batch(columns, len(columns[0]))
             answers = batch.answers(self._fit)
 
-        schema, rows = self._intake.schema, len(answers)
+        schema = self._intake.schema
+        rows = len(answers)
         name_of = dict(zip(self.classes_.tolist(), schema.classes, strict=True))
         return check_batch(
             batch,
@@ -143,7 +144,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         Ensembles and displays read these, and so do not take no answer for a class.
         """
-        indices, count = self._answers(X), len(self.classes_)
+        indices = self._answers(X)
+        count = len(self.classes_)
         return np.where(
             indices[:, None] == UNKNOWN, 1 / count, indices[:, None] == np.arange(count)
         )
@@ -152,7 +154,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Return the share of rows that get the right label. The rest are wrong or unknown."""
         check_present("y", y, times_allowed=True)
         check_present("sample_weight", sample_weight)
-        answers, truth = self.predict(X), column_or_1d(y)
+        answers = self.predict(X)
+        truth = column_or_1d(y)
         check_consistent_length(answers, truth, sample_weight)
         weights = None if sample_weight is None else np.asarray(sample_weight, dtype=np.float64)
         return float(np.average(answers == truth, weights=weights))
@@ -172,7 +175,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         raise NotImplementedError
 
     def _own_answers(self, X: Any) -> Ints:
-        """Give `X` to that, and return an index into `classes_`, or UNKNOWN, for each row."""
+        """Give `X` to `_own`, and return an index into `classes_`, or UNKNOWN, for each row."""
         raise NotImplementedError
 
     def _answers(self, X: ArrayLike) -> Ints:
@@ -182,6 +185,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return checked.answers
 
     def _k_for(self, n: int, sample: Sample) -> int:
+        """Return the given k, the largest that meets the risk, or else the default for `n` rows."""
         if self.risk is None:
             usual = max(n // USUAL_ROWS_PER_SUPPORT_POINT, 1)
             return usual if self.k is None else as_count("k", self.k, least=1, most=n - 1)
@@ -216,7 +220,9 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes = np.union1d(y, also) if np.size(also) else np.unique(y)
         if len(classes) > MOST_LABELS:
             raise ValueError(f"y must hold at most {MOST_LABELS} classes, got {len(classes)}")
-        self.classes_, self.unknown_ = classes, self._unknown_beside(classes.tolist())
+        unknown = self._unknown_beside(classes.tolist())
+        self.classes_ = classes
+        self.unknown_ = unknown
         return np.searchsorted(classes, y)
 
     def _preparation(self) -> Preparation:
@@ -281,7 +287,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return sample
         # What it learned from is unknown. So unfamiliar rows are counted, but not declined.
         self._intake = replace(self._intake, familiar=replace(data.familiar, declines=False))
-        count, none = len(data.file_order), np.arange(0)
+        count = len(data.file_order)
+        none = np.arange(0)
         return Sample(data, sample.positions[:count], sample.y[:count], none, none)
 
     def _new_columns_for_own(self, X: Any) -> list[Column]:
@@ -395,13 +402,17 @@ def _ask_about_unfit_columns(data: Prepared) -> None:
 
 
 def _has_mask(X: Any) -> bool:
-    """Tell a masked array, or a list of masked rows. numpy would use what lies under the mask."""
+    """Detect a masked array, or a list of masked rows. numpy would use what lies under the mask."""
     parts = X if isinstance(X, list | tuple) else [X]
     return any(map(np.ma.isMaskedArray, parts))
 
 
 def _usual_unknown(classes: list[Any]) -> object:
     """Return a value of the classes' own kind, since scikit-learn's metrics refuse a mixture."""
-    worded, tries = isinstance(classes[0], str), range(len(classes) + 1)
-    candidates = ("unknown" + "?" * count if worded else UNKNOWN - count for count in tries)
+    candidates: list[object]
+    tries = range(len(classes) + 1)
+    if isinstance(classes[0], str):
+        candidates = ["unknown" + "?" * count for count in tries]
+    else:
+        candidates = [UNKNOWN - count for count in tries]
     return next(candidate for candidate in candidates if candidate not in classes)

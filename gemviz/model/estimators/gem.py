@@ -112,7 +112,8 @@ class GEMClassifier(CertifiedClassifier):
         if self._own is None:
             sample = self._sample(X, y, groups, replace(preparation, view=self.view))
             self.view_: Any = None
-            points, scaling = sample.data.points.X, sample.data.scaling
+            points = sample.data.points.X
+            scaling = sample.data.scaling
         else:
             check_own("view", self.view, self.set_aside)
             if not hasattr(self.view, "transform"):
@@ -124,7 +125,8 @@ class GEMClassifier(CertifiedClassifier):
         if scaling:
             points = scaling.apply(points)
         rows = Partition.of(points, sample.y, sample.aside).rows
-        points, labels = points[rows], sample.y[rows]
+        points = points[rows]
+        labels = sample.y[rows]
         method = Gem(self.ladder)
         self.k_ = self._k_for(len(rows), sample)
         fit = method.fitter(points, labels).fit(self.k_)

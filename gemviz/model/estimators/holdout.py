@@ -83,8 +83,12 @@ class HoldOutClassifier(CertifiedClassifier):
         The arguments are those of `GEMClassifier.fit`.
         """
         sample = self._checked_sample(X, y, groups)
-        # As GEM's starting point is, row 0 is never counted.
-        rows = sample.data.partition.rows if len(sample.aside) else np.r_[0, : len(sample.y)]
+        # Like GEM's starting point, row 0 is never counted.
+        rows = (
+            sample.data.partition.rows
+            if len(sample.aside)
+            else np.append(0, np.arange(len(sample.y)))
+        )
         if self.estimator is None:
             scorer = self._train_logistic(sample)
             rating = scorer.rate(sample.data.X[rows])

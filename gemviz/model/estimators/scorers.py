@@ -14,7 +14,8 @@ def neg_wrong_share(estimator: Any, X: ArrayLike, y: ArrayLike) -> float:
     `estimator` is one of our classifiers, or a pipeline or search that ends in one.
     """
     check_present("y", y, times_allowed=True)
-    answers, truth = estimator.predict(X), np.asarray(y).ravel()
+    answers = estimator.predict(X)
+    truth = np.asarray(y).ravel()
     if len(truth) != len(answers):
         raise ValueError(f"y must have {len(answers)} labels, one per row, got {len(truth)}")
     return 0.0 - float(np.mean(_answered(estimator, answers) & (answers != truth)))

@@ -19,7 +19,7 @@ from gemviz.model.statements.caveats import group_question, one_class_problem
 from gemviz.model.statements.notes import WHY_NO_FEATURE
 from gemviz.model.wording import listed_names
 
-# So many rows tell nearly any column from the groups, which spares comparing it whole.
+# Nearly any column differs from the groups within these rows, which saves comparing all of it.
 FIRST_ROWS = slice(50)
 
 
@@ -29,7 +29,7 @@ def is_table(X: Any) -> bool:
         return True
     if isinstance(X, list | tuple):
         are_rows = all(isinstance(row, list | tuple | np.ndarray) for row in X)
-        return are_rows and len({*map(len, X)}) == 1 and np.array(X[0], object).ndim == 1
+        return are_rows and len(set(map(len, X))) == 1 and np.array(X[0], object).ndim == 1
     if sparse.issparse(X):
         return False
     cells = np.asarray(X)
@@ -77,7 +77,7 @@ def prepared_arguments(
         preparation = replace(preparation, group=names[group])
     if chosen is not None:
         preparation = replace(preparation, features=tuple(names[at] for at in chosen))
-    elif not {*dataset.learnable} - {preparation.group}:
+    elif not set(dataset.learnable) - {preparation.group}:
         kept = _ruled_out(dataset, preparation)
         if kept:
             note = f"Kept {listed_names(kept)} after all, since no other column is a feature."

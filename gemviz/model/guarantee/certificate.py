@@ -18,7 +18,7 @@ from gemviz.model.wording import display_in_words
 
 # A class whose bound is over this many times the overall one is worth a warning.
 MUCH_WORSE = 3
-# Newton's method takes about eight.
+# The limit on steps of Newton's method, which usually needs about eight.
 MOST_STEPS = 60
 
 

@@ -50,9 +50,10 @@ class ErrorLaw:
         """Return the probability density at each `error`."""
         z = np.asarray(error, dtype=np.float64)
         inside = np.clip(z, 0, 1)
-        a, b = self.k, self.n - self.k
+        a = self.k
+        b = self.n - self.k
         log = special.xlogy(a - 1, inside) + special.xlog1py(b - 1, -inside) - special.betaln(a, b)
-        density: Floats = np.exp(log) * (z == inside)
+        density: Floats = np.exp(log) * (z == inside)  # Zero outside [0, 1].
         return density
 
     def cdf(self, error: ArrayLike) -> Floats:
@@ -140,6 +141,7 @@ def chernoff_k(n: int, *, risk: float, confidence: float) -> int:
 
 
 def _allowed_tail(n: int, confidence: float, any_k: bool, tries: float = 1) -> float:
+    """Return the allowed chance of failure, shared among the `tries` and any values of k."""
     if not tries >= 1:
         raise ValueError(f"tries must be at least 1, got {tries!r}")
     return (1 - as_probability("confidence", confidence)) / (n - 1 if any_k else 1) / tries
@@ -152,6 +154,7 @@ def _goal(
     any_k: bool,
     tries: float,
 ) -> Callable[[ErrorLaw], bool]:
+    """Return a test of whether a law meets the goal."""
     if mean_error is not None and risk is None and confidence is None and not any_k:
         most = as_probability("mean_error", mean_error)
         return lambda law: law.mean <= most

@@ -50,7 +50,7 @@ ORDER = "order_not_random"
 
 
 def caveats_of(data: Prepared) -> tuple[Caveat, ...]:
-    """Return what the data take from any guarantee."""
+    """Return the caveats that come from the data, whatever the method."""
     scaled = (STANDARDISED,) if data.scaled_by_itself else ()
     return (*reasons_to_withhold(data), *of_hand_edits(data.points), *_of_sorting(data), *scaled)
 
@@ -71,7 +71,7 @@ def reasons_to_withhold(data: Prepared) -> Iterator[Caveat]:
             "column that makes the groups or, if the order means nothing, shuffle the rows."
         )
         yield Caveat("dependent_rows", "the rows come in runs", text, "withheld")
-    # An entry that can ask, such as a command, has asked before it comes to this.
+    # A caller that can ask the user, such as a command, has already asked this question.
     if question := group_question(data):
         yield Caveat("dependent_rows", "the rows may come in groups", question, "withheld")
     if copies := data.premises.unrepaired_copies:
@@ -109,7 +109,10 @@ def one_class_problem(data: Prepared) -> str:
 
 
 def _of_sorting(data: Prepared) -> tuple[Caveat, ...]:
-    """Only a document of gemviz 0.2.0 starts from the first of sorted rows."""
+    """Return a caveat if the fit starts from the first of sorted rows.
+
+    Only a document of gemviz 0.2.0 does that.
+    """
     sorted_by = data.premises.sorted_by
     if not sorted_by or data.order_is_mended or data.share:
         return ()
@@ -128,7 +131,9 @@ def of_order(sign: str) -> tuple[Caveat, ...]:
 
 def of_ties(text: str, approximate: bool) -> tuple[Caveat, ...]:
     """Return the caveat that says what ties did, or none if `text` is empty."""
-    return (Caveat("tied", "tied points", text, "approximate" if approximate else ""),) * bool(text)
+    if not text:
+        return ()
+    return (Caveat("tied", "tied points", text, "approximate" if approximate else ""),)
 
 
 def caveat_texts(caveats: Iterable[Caveat]) -> list[str]:

@@ -186,20 +186,26 @@ class ClassLine(NamedTuple):
 
 
 def class_lines(certificate: Certificate, points: Dataset) -> list[ClassLine]:
+    """State each class's bound, with the counts that it rests on."""
     lines = []
     for name, title in zip(points.class_names, points.class_titles, strict=True):
-        bound, cases = certificate.wrong_by_class[name], _cases(title)
+        bound = certificate.wrong_by_class[name]
+        cases = _cases(title)
         promise = f"Nothing is promised of {cases}."
         if bound < 1:
             promise = f"At most {limit(certificate, bound)} of {cases} get a wrong label."
-        rows, support = certificate.rows_by_class[name], certificate.support_by_class[name]
+        rows = certificate.rows_by_class[name]
+        support = certificate.support_by_class[name]
         basis = f"{counted(rows, 'row')}, {counted(support, 'support point')}"
         lines.append(ClassLine(promise, basis))
     return lines
 
 
 def overall_lines(certificate: Certificate) -> list[str]:
-    right = f"{'about ' * certificate.approximate}{percent_rounded_down(certificate.right)}"
+    """State the certificate's bounds for all classes together."""
+    right = percent_rounded_down(certificate.right)
+    if certificate.approximate:
+        right = f"about {right}"
     among = limit(certificate, certificate.wrong_among_answers)
     return [
         f"Of all new points, at most {limit(certificate, certificate.wrong)} get a wrong label, "
@@ -238,13 +244,16 @@ def despite_ties(certificate: Certificate) -> str:
 
 
 def _worst(certificate: Certificate, points: Dataset) -> tuple[str, float]:
+    """Return the title and bound of the class with the largest bound."""
     bounds = (certificate.wrong_by_class[name] for name in points.class_names)
     pairs = zip(points.class_titles, bounds, strict=True)
     return max(pairs, key=lambda pair: pair[1])
 
 
 def limit(certificate: Certificate, bound: float) -> str:
-    return f"{'about ' * certificate.approximate}{percent_rounded_up(bound)}"
+    """Write a bound as a percentage, after "about" if the certificate is approximate."""
+    percent = percent_rounded_up(bound)
+    return f"about {percent}" if certificate.approximate else percent
 
 
 def _cases(title: str) -> str:

@@ -18,12 +18,12 @@ WHY_NO_FEATURE = {
 
 
 def notes_of(data: Prepared) -> tuple[str, ...]:
-    return tuple(filter(None, (*data.dataset.notes, *_on_columns(data), *_on_rows(data))))
+    return tuple(filter(None, (*data.dataset.notes, *_column_notes(data), *_row_notes(data))))
 
 
 def repairs_of_rows(data: Prepared) -> tuple[str, ...]:
     """Return only the notes that also hold for a learner that reads the table by itself."""
-    return tuple(filter(None, (*_on_dependence(data), _order_note(data))))
+    return tuple(filter(None, (*_dependence_notes(data), _order_note(data))))
 
 
 def missing_value_note(verb: str, features: Sequence[Feature], lines: Sequence[int]) -> str:
@@ -31,7 +31,9 @@ def missing_value_note(verb: str, features: Sequence[Feature], lines: Sequence[i
     if not lines:
         return ""
     note = f"{verb} {counted(len(lines), 'row')} with a missing value: {listed_lines(lines)}."
-    for feature in (feature for feature in features if feature.words):
+    for feature in features:
+        if not feature.words:
+            continue
         line = next((line for line in lines if line in feature.words), None)
         if line:
             return f"{note} {quoted(feature.words[line])} on line {line} is not a number."
@@ -43,7 +45,7 @@ def filled_note(features: Sequence[Feature], X: Floats, lines: Ints) -> str:
     return missing_value_note("Filled in", features, sorted(lines[has_gaps(X)].tolist()))
 
 
-def _on_columns(data: Prepared) -> Iterator[str]:
+def _column_notes(data: Prepared) -> Iterator[str]:
     for feature in data.rows.features:
         yield feature.note
         yield feature.class_note
@@ -75,12 +77,12 @@ def _why_left_out(feature: Feature, data: Prepared) -> str:
     return "categories, which need rows set aside"
 
 
-def _on_rows(data: Prepared) -> Iterator[str]:
+def _row_notes(data: Prepared) -> Iterator[str]:
     rows = data.rows
     yield missing_value_note("Skipped", rows.features, data.skipped_lines)
     if data.points is not data.labelled:
         yield filled_note(rows.features, rows.X, rows.lines)
-    yield from _on_dependence(data)
+    yield from _dependence_notes(data)
     yield declined_note(data)
     if data.rows_of_other_classes:
         yield f"Left out {counted(data.rows_of_other_classes, 'row')} of other classes."
@@ -92,7 +94,7 @@ def _on_rows(data: Prepared) -> Iterator[str]:
         )
 
 
-def _on_dependence(data: Prepared) -> Iterator[str]:
+def _dependence_notes(data: Prepared) -> Iterator[str]:
     premises = data.premises
     if len(premises.copies):
         lines = listed_lines(data.dataset.lines[premises.copies].tolist())

@@ -26,7 +26,8 @@ from gemviz.model.wording import (
     three_digit_percent,
 )
 
-CONFIDENCE, DELTA = 0.95, 0.05
+CONFIDENCE = 0.95
+DELTA = 0.05
 
 
 @summary.register
