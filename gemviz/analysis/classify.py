@@ -1,27 +1,34 @@
-"""Labelling the rows of a new table with a fitted classifier."""
+"""Classifying a new table: finding its features and true labels, answering, and scoring."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from gemviz.analysis.new_rows import NewRows, new_rows, overlap_note
+from gemviz.errors import TableError
 from gemviz.files.exports import csv_text, name_cell, quoted_cell, text_cell
+from gemviz.files.tables.matching import TrainingColumns, match_features
+from gemviz.files.tables.reading import GUESSED, NO_HEADER, Reading
 from gemviz.files.tables.table import Table
 from gemviz.model import UNKNOWN
-from gemviz.model.arrays import Ints
+from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.data.cells import is_number, is_plain_number, is_word, unmarked
-from gemviz.model.data.columns import Column
+from gemviz.model.data.columns import NO_CLASS, Column
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.data.schema import feature_of
+from gemviz.model.data.schema import UNSEEN, Schema, feature_of, spelled_as
+from gemviz.model.deployment.batch import Batch
 from gemviz.model.deployment.certified import NO_ANSWER, CertifiedModel, Checked, unlike
 from gemviz.model.statements.guarantee import limit
+from gemviz.model.statements.notes import filled_note, missing_value_note
 from gemviz.model.wording import (
     counted,
+    folded,
     joined,
     listed,
     listed_names,
@@ -29,6 +36,108 @@ from gemviz.model.wording import (
     quoted,
     three_digit_percent,
 )
+
+
+class NewRows(NamedTuple):
+    """A new table, as a model has checked it.
+
+    Attributes:
+        columns: All the table's, with each feature's spelled as in the training table.
+        notes: What was assumed in reading it, and why rows got no answer.
+    """
+
+    checked: Checked
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def scored(self) -> Mask:
+        """Mark the usable rows that have a true class."""
+        truth = self.checked.truth
+        return self.checked.batch.usable & (truth.y != NO_CLASS if truth else False)
+
+    @property
+    def left_out_note(self) -> str:
+        count = int(np.count_nonzero(self.checked.batch.usable & ~self.scored))
+        if not count:
+            return ""
+        return f"Left out {counted(count, 'row')} with no label, or of a class that was left out."
+
+
+def table_to_classify(path: Path, schema: Schema, reading: Reading = GUESSED) -> Table:
+    """Read every row of a table, for a classifier whose own table was read by `reading`."""
+    # Imported on first use, since the window's first view needs no reader.
+    from gemviz.files.tables.reader import read_table
+
+    # The places within the training table do not carry over. What its cells meant is in the schema.
+    reading = replace(reading, header=None, sheet=None, every_row=True)
+    return read_table(path, reading, single_column=len(schema.features) == 1)
+
+
+def new_rows(table: Table, model: CertifiedModel) -> NewRows:
+    """Raises TableError if the features cannot be found, or no row has enough of them."""
+    schema, names = model.schema, model.features
+    # With the training table's layout, more tables without a header can be matched.
+    training = TrainingColumns(schema.columns, schema.label.name) if schema.from_table else None
+    positions, matching_note = match_features(table, names, schema.classes, training)
+    columns = list(table.columns)
+    for index, feature in zip(positions, schema.features, strict=True):
+        columns[index] = spelled_as(feature, columns[index])
+    features = [columns[index] for index in positions]
+    try:
+        checked = model.check_columns(
+            features, table.lines, _label_column(table, schema, positions), table.columns
+        )
+    except TableError:
+        raise
+    except ValueError as error:
+        raise TableError(f"Its values are out of the classifier's range: {error}.") from None
+
+    batch = checked.batch
+    if not batch.usable.any():
+        raise TableError(f"No row of the new table has a value in each of {listed_names(names)}.")
+    answerable = batch.usable & ~batch.is_declined
+    notes = (
+        *table.notes,
+        matching_note,
+        *(feature.note for feature in batch.found),
+        missing_value_note("Could not classify", batch.found, table.lines[~batch.usable].tolist()),
+        filled_note(batch.found, batch.X[answerable], table.lines[answerable]),
+        *checked.notes,
+    )
+    return NewRows(checked, tuple(columns), tuple(filter(None, notes)))
+
+
+def overlap_note(batch: Batch, rows: Mask, training: Prepared) -> str:
+    """Say how many of these `rows` of a batch are also among the `training` rows, if any."""
+
+    def as_bytes(X: Floats) -> NDArray[np.void]:
+        # Adding zero turns −0 into 0.
+        return np.ascontiguousarray(X + 0.0).view(f"V{8 * X.shape[1]}").ravel()
+
+    own = training.rows.X.copy()
+    for column in training.rows.word_columns:
+        # The batch numbers only the categories that have a code.
+        code_of = {name: code for code, name in enumerate(batch.found[column].categories)}
+        codes = [code_of.get(name, UNSEEN) for name in training.rows.features[column].categories]
+        known = ~np.isnan(own[:, column])
+        own[known, column] = np.array(codes)[own[known, column].astype(np.intp)]
+    seen = np.count_nonzero(np.isin(as_bytes(batch.X[rows]), as_bytes(own)))
+    return f"{seen:,} of them coincide with your own points, and may not be new." if seen else ""
+
+
+def _label_column(table: Table, schema: Schema, features: Sequence[int]) -> Column | None:
+    others = [index for index in range(len(table.names)) if index not in features]
+    same_layout = len(table.names) == len(schema.columns)
+    # A name such as "column 3" means the same only in the same layout.
+    if table.reading.header == NO_HEADER and not same_layout:
+        return None
+    wanted = folded(schema.label.name)
+    named = [index for index in others if folded(table.names[index]) == wanted]
+    # Points that came from no table have no heading to go by.
+    found = named or (others if not schema.from_table and same_layout else [])
+    return table.columns[found[0]] if len(found) == 1 else None
+
 
 NOT_CLASSIFIED = "missing value"
 HEADING = "prediction"

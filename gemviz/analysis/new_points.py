@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gemviz.analysis.classify import new_rows, overlap_note
 from gemviz.analysis.fit import FitResult
-from gemviz.analysis.new_rows import new_rows, overlap_note
 from gemviz.errors import TableError
 from gemviz.files.tables.table import Table
 from gemviz.model import UNKNOWN

@@ -5,9 +5,8 @@ import io
 import sys
 from pathlib import Path
 
-from gemviz.analysis.classify import classify_table
+from gemviz.analysis.classify import classify_table, table_to_classify
 from gemviz.analysis.fit import fitted
-from gemviz.analysis.new_rows import table_to_classify
 from gemviz.cli.inputs import load_for_a_fit
 from gemviz.cli.options import (
     READING_OPTIONS,

@@ -5,9 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from gemviz.analysis.classify import Classified, classify_table
+from gemviz.analysis.classify import Classified, classify_table, table_to_classify
 from gemviz.analysis.fit import FitResult
-from gemviz.analysis.new_rows import table_to_classify
 from gemviz.analysis.replay import classed_points
 from gemviz.errors import TableError, UserError
 from gemviz.files import exports

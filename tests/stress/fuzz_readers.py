@@ -13,8 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from gemviz import load_model
-from gemviz.analysis.classify import classify_table
-from gemviz.analysis.new_rows import table_to_classify
+from gemviz.analysis.classify import classify_table, table_to_classify
 from gemviz.errors import DocumentError, TableError
 from gemviz.files.exports import json_text
 from gemviz.files.resources import SAMPLES

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gemviz.analysis.classify import Classified, classify_table
+from gemviz.analysis.classify import Classified, classify_table, table_to_classify
 from gemviz.analysis.new_points import (
     NewPoints,
     Outcomes,
@@ -14,7 +14,6 @@ from gemviz.analysis.new_points import (
     outcomes,
     table_points,
 )
-from gemviz.analysis.new_rows import table_to_classify
 from gemviz.drawing.captions import without_flags
 from gemviz.drawing.layers import Faded, Layer, Tried, Truth
 from gemviz.drawing.scenes import Scene, truth_field
