@@ -92,20 +92,21 @@ class Certified:
 
     def save(self, path: FilePath) -> None:
         """Write the model as JSON, for `load_model` and `gemviz predict`."""
-        with _usual_errors():
+        with _builtin_errors():
             write_atomically(self._output(path), model_bytes(self._result.model))
 
     def report(self, path: FilePath) -> None:
         """Write the report as PDF. It needs no display."""
-        # A process starts Qt only once, and after that without a display, `show` could not work.
-        with _usual_errors(), Workers(1) as worker:
+        # Use a worker: Qt starts only once in a process, and if that was without a display,
+        # `show` could not work afterwards.
+        with _builtin_errors(), Workers(1) as worker:
             check_offscreen()
             pdf = worker.submit(_report_pdf, report_of(self._result)).result()
             write_atomically(self._output(path), pdf)
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `gemviz fit --json` prints."""
-        return _plain(self._result.fields())
+        return _as_json_types(self._result.fields())
 
     def __repr__(self) -> str:
         return "\n".join((*self._result.summary, f"{self._result.setting}."))
@@ -128,7 +129,9 @@ class Certified:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
     def _output(self, path: FilePath) -> Path:
-        file, source = Path(path), self._source
+        """Return the path to write to, unless it is the table itself."""
+        file = Path(path)
+        source = self._source
         if source and file.is_file() and source.is_file() and file.samefile(source):
             raise ValueError(f"path must not be the table itself, got {file}")
         return file
@@ -166,7 +169,7 @@ def certify(
     keywords = {name: value for name, value in options.items() if name not in READING_KEYWORDS}
     keywords |= {"label": label, "risk": risk}
     path = Path(table) if isinstance(table, str | os.PathLike) else None
-    with _usual_errors():
+    with _builtin_errors():
         if path and is_document(path):
             settled = settle_document(read_document(path), path.name, choices_of_keywords(keywords))
         else:
@@ -202,8 +205,8 @@ def show(X: ArrayLike, y: ArrayLike, model: Any = None, **options: Any) -> None:
         ValueError: If an argument breaks one of these rules.
         RuntimeError: If no window can be opened, as without a display.
     """
-    data, recipe, *_ = _for_a_picture(X, y, model, options)
-    has_columns = model is not None or bool({"features", "view"} & {*options})
+    data, recipe, *_ = _settle_for_drawing(X, y, model, options)
+    has_columns = model is not None or bool({"features", "view"} & set(options))
     has_goal = model is not None or any(options.get(name) for name in ("k", "risk"))
     _check_that_a_window_can_open()
 
@@ -238,7 +241,7 @@ def page(X: ArrayLike, y: ArrayLike, model: Any = None, **options: Any) -> Page:
     """
     from gemviz.web.page import page_html, snapshot_of
 
-    data, recipe, *_ = _for_a_picture(X, y, model, options)
+    data, recipe, *_ = _settle_for_drawing(X, y, model, options)
     return Page(completed(page_html(snapshot_of(data, recipe))))
 
 
@@ -267,11 +270,12 @@ def validate(
     """
     if source not in SOURCES:
         raise ValueError(f"source must be one of {', '.join(SOURCES)}, got {source!r}")
-    count, seed = as_count("trials", trials, 1, MOST_TRIALS), as_count("seed", seed, least=0)
-    with _usual_errors(), Workers() as workers:
-        data, recipe, *_ = _of_arrays(X, y, {**options, "k": k})
+    count = as_count("trials", trials, 1, MOST_TRIALS)
+    seed = as_count("seed", seed, least=0)
+    with _builtin_errors(), Workers() as workers:
+        data, recipe, *_ = _settle_arrays(X, y, {**options, "k": k})
         plan = TrialOptions(SOURCES[source], trials=count, seed=seed).plan(data)
-        return _plain(completed(validation(plan, recipe, k, executor or workers)).fields())
+        return _as_json_types(completed(validation(plan, recipe, k, executor or workers)).fields())
 
 
 def cross_validate(
@@ -289,15 +293,15 @@ def cross_validate(
     `compare` adds the nearest neighbour and two SVMs. The method is GEM unless you name another.
     The rest is as for `validate`.
     """
-    if {"k", "risk"} & {*options}:
+    if {"k", "risk"} & set(options):
         raise ValueError("the values of k go in ks, got k or risk as well")
-    with _usual_errors(), Workers() as workers:
-        data, recipe, *_ = _of_arrays(X, y, options, PAPERS_METHOD)
+    with _builtin_errors(), Workers() as workers:
+        data, recipe, *_ = _settle_arrays(X, y, options, PAPERS_METHOD)
         work = cross_validation(data.dataset, recipe, ks, seed, compare, executor or workers)
-        return _plain(completed(work).fields())
+        return _as_json_types(completed(work).fields())
 
 
-def _of_arrays(
+def _settle_arrays(
     X: ArrayLike, y: ArrayLike, keywords: dict[str, Any], method: Method | None = None
 ) -> Settled:
     table = table_of_arrays(X, y)
@@ -305,19 +309,18 @@ def _of_arrays(
     return settle_table(table, FROM_PYTHON, choices_of_keywords(keywords), method)
 
 
-def _for_a_picture(X: ArrayLike, y: ArrayLike, model: Any, options: dict[str, Any]) -> Settled:
+def _settle_for_drawing(X: ArrayLike, y: ArrayLike, model: Any, options: dict[str, Any]) -> Settled:
     """Prepare the points now, so that what is wrong reaches the caller."""
     if model is not None and options:
-        raise ValueError(f"give either a model or options, got both a model and {[*options]}")
+        raise ValueError(f"give either a model or options, got both a model and {list(options)}")
     keywords = options if model is None else keywords_of_estimator(model)
-    with _usual_errors():
+    with _builtin_errors():
         if model is None and keywords.get("features") is None and keywords.get("view") is None:
             plain = {"groups": keywords.get("groups"), "exclude": keywords.get("exclude")}
-            usual = ColumnChoice.usual(
-                _of_arrays(X, y, plain, PAPERS_METHOD).data.dataset
-            ).preparation
+            dataset = _settle_arrays(X, y, plain, PAPERS_METHOD).data.dataset
+            usual = ColumnChoice.usual(dataset).preparation
             keywords = keywords | {"features": usual.features, "view": usual.view}
-        settled = _of_arrays(X, y, keywords)
+        settled = _settle_arrays(X, y, keywords)
         data = drawable(settled.data, settled.recipe.method)
         if model is None and settled.choices.given("k", "risk"):
             check_goal(settled)
@@ -327,7 +330,7 @@ def _for_a_picture(X: ArrayLike, y: ArrayLike, model: Any, options: dict[str, An
 
 
 def _check_that_a_window_can_open() -> None:
-    """Qt would abort the caller's process instead of raising an error."""
+    """Raise a `RuntimeError` where Qt would abort the caller's process."""
     if threading.current_thread() is not threading.main_thread():
         raise RuntimeError("gemviz.show must be called from the main thread")
     if "PySide6.QtWidgets" in sys.modules:
@@ -349,17 +352,18 @@ def _report_pdf(report: Report) -> bytes:
 
 
 @contextmanager
-def _usual_errors() -> Iterator[None]:
+def _builtin_errors() -> Iterator[None]:
     """Turn the commands' errors into those that Python's callers expect."""
     try:
         yield
     except WriteError as error:
         raise OSError(str(error)) from None
     except UserError as error:
-        wrong_argument = isinstance(error, UsageError | ValueError)
-        raise (ValueError if wrong_argument else RuntimeError)(str(error)) from None
+        if isinstance(error, UsageError | ValueError):
+            raise ValueError(str(error)) from None
+        raise RuntimeError(str(error)) from None
 
 
-def _plain(fields: dict[str, Any]) -> dict[str, Any]:
+def _as_json_types(fields: dict[str, Any]) -> dict[str, Any]:
     plain: dict[str, Any] = json.loads(json_text(fields))
     return plain

@@ -51,7 +51,10 @@ def is_held_open(path: Path) -> bool:
         import ctypes
         from ctypes.wintypes import HANDLE
 
-        read_data, share_nothing, open_existing, sharing_violation = 1, 0, 3, 32
+        read_data = 1
+        share_nothing = 0
+        open_existing = 3
+        sharing_violation = 32
         kernel = ctypes.WinDLL("kernel32", use_last_error=True)
         kernel.CreateFileW.restype = HANDLE
         file = kernel.CreateFileW(str(path), read_data, share_nothing, None, open_existing, 0, None)

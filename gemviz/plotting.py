@@ -26,17 +26,20 @@ def plot(model: Any, X: ArrayLike, y: ArrayLike, ax: Any = None) -> Any:
     """
     from matplotlib import pyplot
 
-    points, labels = as_points(X, 2), np.asarray(y)
+    points = as_points(X, 2)
+    labels = np.asarray(y)
     if labels.shape != (len(points),):
         raise ValueError(f"y must have shape ({len(points)},), got {labels.shape}")
     centre, spans, _ = Extent.of(Dataset(points, np.zeros(len(points), np.intp)))
     ends = zip(centre - spans / 2, centre + spans / 2, strict=True)
-    across, up = np.meshgrid(*(np.linspace(low, high, SAMPLES) for low, high in ends))
-    grid, names = np.column_stack((across.ravel(), up.ravel())), list(getattr(X, "columns", ()))
-    table: Any = type(X)
-    answers = model.predict(table(dict(zip(names, grid.T, strict=True))) if names else grid)
+    grid_x, grid_y = np.meshgrid(*(np.linspace(low, high, SAMPLES) for low, high in ends))
+    grid = np.column_stack((grid_x.ravel(), grid_y.ravel()))
+    names = list(getattr(X, "columns", ()))
+    frame_type: Any = type(X)
+    queries = frame_type(dict(zip(names, grid.T, strict=True))) if names else grid
+    answers = model.predict(queries)
     # A loaded model names its classes as text, and a GemFit has those of its regions.
-    known = [*getattr(model, "classes_", getattr(model, "classes", ()))]
+    known = list(getattr(model, "classes_", getattr(model, "classes", ())))
     known = known or sorted({region.label for region in getattr(model, "regions", ())})
     classes = {_name(label): label for label in (*np.unique(labels), *known)}
     if len(classes) > len(CLASS_SHAPES):
@@ -44,17 +47,21 @@ def plot(model: Any, X: ArrayLike, y: ArrayLike, ax: Any = None) -> Any:
 
     ax = ax or pyplot.gca()
     hatch = {"facecolor": LIGHT.unknown, "edgecolor": LIGHT.hatch, "hatch": "///", "linewidth": 0}
-    key = {"no answer": ax.fill_between(across[0], up[0], up[-1], **hatch)}
+    handles = {"no answer": ax.fill_between(grid_x[0], grid_y[0], grid_y[-1], **hatch)}
     for index, (name, label) in enumerate(classes.items()):
-        colour, shape = LIGHT.classes[index], CLASS_SHAPES[index]
-        if (inside := (answers == label).reshape(up.shape)).any():
-            ax.contourf(across, up, inside, levels=[0.5, 2], colors=[LIGHT.tint(colour)])
+        colour = LIGHT.classes[index]
+        shape = CLASS_SHAPES[index]
+        inside = (answers == label).reshape(grid_y.shape)
+        if inside.any():
+            ax.contourf(grid_x, grid_y, inside, levels=[0.5, 2], colors=[LIGHT.tint(colour)])
         marker = "o" if shape == "circle" else np.multiply(corners_of(shape), (1, -1))
-        own = points[[_name(each) == name for each in labels]]
-        key[name] = ax.scatter(*own.T, s=22, c=colour, marker=marker, linewidths=0, zorder=3)
-    texts = ax.legend(key.values(), key, loc="upper left", bbox_to_anchor=(1, 1)).get_texts()
+        members = points[[_name(each) == name for each in labels]]
+        handles[name] = ax.scatter(
+            *members.T, s=22, c=colour, marker=marker, linewidths=0, zorder=3
+        )
+    legend = ax.legend(handles.values(), handles, loc="upper left", bbox_to_anchor=(1, 1))
     x_name, y_name = names or ("x1", "x2")
-    for text in (*texts, ax.set_xlabel(x_name), ax.set_ylabel(y_name)):
+    for text in (*legend.get_texts(), ax.set_xlabel(x_name), ax.set_ylabel(y_name)):
         text.set_parse_math(False)
     return ax
 

@@ -1,4 +1,4 @@
-"""How many workers this process should have, for those who start them and those who feed them."""
+"""The number of worker processes, for the code that starts them and the code that feeds them."""
 
 import os
 

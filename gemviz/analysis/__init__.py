@@ -1,4 +1,4 @@
-"""What can be asked of a dataset, with each answer's numbers, caveats and sentences.
+"""The analyses of a dataset. Each result holds its own numbers, caveats and sentences.
 
-The window, the commands, figures and JSON all get theirs from here.
+The window, the commands, figures and JSON all take them from these results.
 """

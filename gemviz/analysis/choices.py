@@ -73,7 +73,7 @@ class Choices:
     any_k: bool | None = None
 
     def given(self, *names: str) -> dict[str, Any]:
-        """Return those of these choices that were made."""
+        """Return the named choices that are not None."""
         return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 
     def seeded(self, seed: int | None, shuffle: bool) -> "Choices":
@@ -124,9 +124,12 @@ def settle_table(
                 f"Each of {listed_names(candidates)} could be the label. "
                 "Name the right one with --label, or with label= in Python."
             )
-        label, notes = candidates[0], [f"Took {quoted(candidates[0])} as the label."]
+        label = candidates[0]
+        notes = [f"Took {quoted(candidates[0])} as the label."]
     else:
-        label, candidates, notes = find_column(table.names, choices.label), (), []
+        label = find_column(table.names, choices.label)
+        candidates = ()
+        notes = []
     dataset = dataset_of(table, table.names.index(label), title)
     features = _features(dataset, asked, ruled_out)
     if features and asked and None in asked:
@@ -134,7 +137,7 @@ def settle_table(
 
     preparation = _preparation(choices, replace(ruled_out, features=features))
     if method is None:
-        used = {*(features or dataset.learnable)} - {*ruled_out.exclude, ruled_out.group}
+        used = set(features or dataset.learnable) - {*ruled_out.exclude, ruled_out.group}
         columns = [feature for feature in dataset.features if feature.name in used]
         method = usual_method(columns, bool(choices.view))
     if choices.class_risks and not method.takes_class_risks:
@@ -147,8 +150,13 @@ def settle_table(
 
 
 def settle_document(saved: SavedWork, title: str, choices: Choices) -> Settled:
-    """Put the choices over a document's own settings. Raises UserError if they do not suit it."""
-    dataset, preparation = replace(saved.dataset, title=title), saved.recipe.preparation
+    """Override a document's settings with the choices.
+
+    Raises:
+        UserError: If the choices do not suit the document.
+    """
+    dataset = replace(saved.dataset, title=title)
+    preparation = saved.recipe.preparation
     if not len(dataset):
         raise DocumentError(f"{title} has no points.")
     try:
@@ -162,18 +170,19 @@ def settle_document(saved: SavedWork, title: str, choices: Choices) -> Settled:
         preparation = replace(preparation, positive=None, negative=None)
 
     preparation = _with_columns_ruled_out(choices, dataset.column_names, preparation)
-    own = preparation.features
+    saved_features = preparation.features
     if asked or choices.features or (choices.view and not preparation.view):
         preparation = replace(
-            preparation, features=_features(dataset, asked, preparation, own or ())
+            preparation, features=_features(dataset, asked, preparation, saved_features or ())
         )
-    elif own and label in own:
-        others = tuple(name for name in own if name != label)
-        wanted = [None, None] if len(own) == 2 else [*others]
+    elif saved_features and label in saved_features:
+        others = tuple(name for name in saved_features if name != label)
+        wanted = [None, None] if len(saved_features) == 2 else list(others)
         preparation = replace(preparation, features=_features(dataset, wanted, preparation, others))
-    elif own:
+    elif saved_features:
         ruled_out = {*preparation.exclude, preparation.group}
-        preparation = replace(preparation, features=(*(n for n in own if n not in ruled_out),))
+        kept = tuple(name for name in saved_features if name not in ruled_out)
+        preparation = replace(preparation, features=kept)
     method = method_of(choices, saved.recipe.method)
     recipe = replace(saved.recipe, preparation=_preparation(choices, preparation), method=method)
     settled = _settled(dataset, recipe, choices, ["Took the document's settings."])
@@ -184,7 +193,10 @@ def settle_document(saved: SavedWork, title: str, choices: Choices) -> Settled:
 
 
 def method_of(choices: Choices, base: Method, *, is_default: bool = False) -> Method:
-    """Put the chosen method and options over `base`. An option overrules a mere default."""
+    """Override `base` with the chosen method and options.
+
+    If `base` is only a default, an option that it does not take selects a method that does.
+    """
     name = choices.method
     if name is None and is_default and choices.method_options:
         candidates = (base, *other_methods(base))
@@ -210,7 +222,8 @@ def _takes_options(method: Method, values: Mapping[str, str]) -> bool:
 
 def check_goal(settled: Settled) -> None:
     """Refuse rows that allow no fit, or not the k or the risk that the user named."""
-    data, choices = settled.data, settled.choices
+    data = settled.data
+    choices = settled.choices
     check_rows(data)
     if problem := one_class_problem(data):
         raise TableError(problem)
@@ -227,13 +240,16 @@ def find_column(names: Sequence[str], wanted: str) -> str:
     """Find a column by its exact name, or else its name in any case, or else its position."""
     if wanted in names:
         return wanted
-    for keys in (list(map(folded, names)), [str(place + 1) for place in range(len(names))]):
+    folded_names = [folded(name) for name in names]
+    positions = [str(index + 1) for index in range(len(names))]
+    for keys in (folded_names, positions):
         if folded(wanted) in keys:
             return names[keys.index(folded(wanted))]
     raise UsageError(str(no_such_column(wanted, names)))
 
 
 def _settled(dataset: Dataset, recipe: Recipe, choices: Choices, notes: list[str]) -> Settled:
+    """Apply the remaining choices to the recipe, and prepare the data."""
     if choices.scores is not None:
         recipe = _on_scores(dataset, recipe, choices)
     if choices.given("risk", "class_risks"):
@@ -255,6 +271,7 @@ def _settled(dataset: Dataset, recipe: Recipe, choices: Choices, notes: list[str
 
 
 def _on_scores(dataset: Dataset, recipe: Recipe, choices: Choices) -> Recipe:
+    """Change the recipe so that it certifies another model's scores."""
     learning = choices.given("view", "set_aside", "standardised")
     if (
         any(learning.values())
@@ -267,6 +284,7 @@ def _on_scores(dataset: Dataset, recipe: Recipe, choices: Choices) -> Recipe:
 
 
 def _ask_about_groups(data: Prepared) -> None:
+    """Raise a `UsageError` if a column may make groups, and the user has not said."""
     if question := group_question(data):
         raise UsageError(f"{question} Say which with --group, --exclude or --features.")
 
@@ -274,7 +292,7 @@ def _ask_about_groups(data: Prepared) -> None:
 def _with_columns_ruled_out(
     choices: Choices, names: Sequence[str], base: Preparation
 ) -> Preparation:
-    """Put the columns to leave out, and the one that makes groups, over `base`."""
+    """Add to `base` the columns to leave out, and the one that makes groups."""
     if choices.exclude is not None:
         left_out = (find_column(names, name) for name in _listed_columns(choices.exclude, names))
         base = replace(base, exclude=tuple(dict.fromkeys((*base.exclude, *left_out))))
@@ -286,7 +304,10 @@ def _with_columns_ruled_out(
 def _listed_columns(columns: Sequence[str], names: Sequence[str]) -> list[str]:
     """Split any text that lists several columns between commas."""
     texts = [columns] if isinstance(columns, str) else columns
-    return [part for text in texts for part in ([text] if text in names else text.split(","))]
+    parts = []
+    for text in texts:
+        parts += [text] if text in names else text.split(",")
+    return parts
 
 
 def check_class_count(data: Prepared) -> None:
@@ -297,6 +318,7 @@ def check_class_count(data: Prepared) -> None:
 
 
 def _preparation(choices: Choices, base: Preparation) -> Preparation:
+    """Override `base` with the choices of classes, scaling, order and rows set aside."""
     classes = choices.given("positive", "negative")
     if classes and choices.all_classes:
         raise UsageError(f"--{next(iter(classes))} does not go with --all-classes.")

@@ -42,7 +42,7 @@ class NewRows(NamedTuple):
     """A new table, as a model has checked it.
 
     Attributes:
-        columns: All the table's, with each feature's spelled as in the training table.
+        columns: All the table's columns, with the features spelled as in the training table.
         notes: What was assumed in reading it, and why rows got no answer.
     """
 
@@ -54,7 +54,8 @@ class NewRows(NamedTuple):
     def scored(self) -> Mask:
         """Mark the usable rows that have a true class."""
         truth = self.checked.truth
-        return self.checked.batch.usable & (truth.y != NO_CLASS if truth else False)
+        has_class = truth.y != NO_CLASS if truth else False
+        return self.checked.batch.usable & has_class
 
     @property
     def left_out_note(self) -> str:
@@ -69,14 +70,19 @@ def table_to_classify(path: Path, schema: Schema, reading: Reading = GUESSED) ->
     # Imported on first use, since the window's first view needs no reader.
     from gemviz.files.tables.reader import read_table
 
-    # The places within the training table do not carry over. What its cells meant is in the schema.
+    # The training table's header line and sheet do not apply. The schema says what cells mean.
     reading = replace(reading, header=None, sheet=None, every_row=True)
     return read_table(path, reading, single_column=len(schema.features) == 1)
 
 
 def new_rows(table: Table, model: CertifiedModel) -> NewRows:
-    """Raises TableError if the features cannot be found, or no row has enough of them."""
-    schema, names = model.schema, model.features
+    """Find the model's features in a table, and check its rows.
+
+    Raises:
+        TableError: If the features cannot be found, or no row has enough of them.
+    """
+    schema = model.schema
+    names = model.features
     # With the training table's layout, more tables without a header can be matched.
     training = TrainingColumns(schema.columns, schema.label.name) if schema.from_table else None
     positions, matching_note = match_features(table, names, schema.classes, training)
@@ -115,18 +121,19 @@ def overlap_note(batch: Batch, rows: Mask, training: Prepared) -> str:
         # Adding zero turns −0 into 0.
         return np.ascontiguousarray(X + 0.0).view(f"V{8 * X.shape[1]}").ravel()
 
-    own = training.rows.X.copy()
+    training_X = training.rows.X.copy()
     for column in training.rows.word_columns:
         # The batch numbers only the categories that have a code.
         code_of = {name: code for code, name in enumerate(batch.found[column].categories)}
         codes = [code_of.get(name, UNSEEN) for name in training.rows.features[column].categories]
-        known = ~np.isnan(own[:, column])
-        own[known, column] = np.array(codes)[own[known, column].astype(np.intp)]
-    seen = np.count_nonzero(np.isin(as_bytes(batch.X[rows]), as_bytes(own)))
+        known = ~np.isnan(training_X[:, column])
+        training_X[known, column] = np.array(codes)[training_X[known, column].astype(np.intp)]
+    seen = np.count_nonzero(np.isin(as_bytes(batch.X[rows]), as_bytes(training_X)))
     return f"{seen:,} of them coincide with your own points, and may not be new." if seen else ""
 
 
 def _label_column(table: Table, schema: Schema, features: Sequence[int]) -> Column | None:
+    """Find the column of true labels, if there is exactly one."""
     others = [index for index in range(len(table.names)) if index not in features]
     same_layout = len(table.names) == len(schema.columns)
     # A name such as "column 3" means the same only in the same layout.
@@ -142,7 +149,7 @@ def _label_column(table: Table, schema: Schema, features: Sequence[int]) -> Colu
 NOT_CLASSIFIED = "missing value"
 HEADING = "prediction"
 BY_CHANCE = "The bounds below are our certificate's, and a count can pass them a little by chance."
-# The score has a line for each of so many new classes, and one for all others.
+# The score lists up to this many new classes one by one, and puts the rest on one line.
 MOST_NEW_CLASSES = 10
 
 _UNIT_SIGN = re.compile("[$€£¥₹%]")
@@ -176,7 +183,8 @@ class Score:
 
     @property
     def summary(self) -> str:
-        rows, wrong = int(self.confusion.sum()), int(self.wrong.sum())
+        rows = int(self.confusion.sum())
+        wrong = int(self.wrong.sum())
         found = (
             f"Of {counted(rows, 'labelled row')}, {wrong:,} got a wrong label "
             f"({three_digit_percent(wrong / rows)}), and {self.right.sum():,} the right one."
@@ -185,7 +193,8 @@ class Score:
 
     def cells(self) -> list[list[str]]:
         """Return the headings, and then each true class's answers beside its bound."""
-        names, certificate = self.model.schema.classes, self.model.certificate
+        names = self.model.schema.classes
+        certificate = self.model.certificate
         table = [["true class", *(f"as {name}" for name in names), "no answer", "wrong", "bound"]]
         bounds = certificate.wrong_by_class if certificate else {}
         for name, counts, wrong in zip(
@@ -197,7 +206,8 @@ class Score:
         return table
 
     def fields(self, unknown: str) -> dict[str, Any]:
-        names, rows = self.model.schema.classes, int(self.confusion.sum())
+        names = self.model.schema.classes
+        rows = int(self.confusion.sum())
         table = dict(zip(self.names, self.confusion.tolist(), strict=True))
         return {
             "rows": rows,
@@ -219,7 +229,7 @@ class Classified:
     """A table, and an answer for each of its rows.
 
     Attributes:
-        columns: The table's, with each feature's read as the model reads it.
+        columns: The table's columns, with the features read as the model reads them.
         answers: A class name, `unknown` or `missing` for each row.
         counts: The rows by answer: each class, `unknown`, and `missing` if it occurs.
         unknown: The answer where the classifier gives none, unlike any class name.
@@ -306,7 +316,8 @@ def classify_table(
     """
     class_names = model.schema.classes
     new = new_rows(table, model)
-    checked, notes = new.checked, [*new.notes]
+    checked = new.checked
+    notes = list(new.notes)
     unknown = model.unknown
     missing = unlike(class_names, NOT_CLASSIFIED, "not classified")
     words = {**dict(enumerate(class_names)), UNKNOWN: unknown}
@@ -322,12 +333,15 @@ def classify_table(
 
 
 def _score(model: CertifiedModel, new: NewRows, training: Prepared | None) -> Score | None:
-    checked, scored = new.checked, new.scored
+    """Compare the answers with the table's own labels, if it has any."""
+    checked = new.checked
+    scored = new.scored
     if checked.truth is None or not scored.any():
         return None
-    strangers, classes = checked.truth.strangers, model.schema.classes
-    names = (*classes, *strangers[:MOST_NEW_CLASSES])
-    if len(strangers) > MOST_NEW_CLASSES:
+    new_classes = checked.truth.strangers
+    classes = model.schema.classes
+    names = (*classes, *new_classes[:MOST_NEW_CLASSES])
+    if len(new_classes) > MOST_NEW_CLASSES:
         names += (unlike(names, "other new classes", "together"),)
     y = np.minimum(checked.truth.y[scored], len(names) - 1)
     confusion = np.zeros((len(names), len(classes) + 1), np.intp)
@@ -335,8 +349,8 @@ def _score(model: CertifiedModel, new: NewRows, training: Prepared | None) -> Sc
     np.add.at(confusion, (y, checked.answers[scored]), 1)
 
     notes = [overlap_note(checked.batch, scored, training) if training else "", new.left_out_note]
-    if strangers:
-        unknown = listed_names(strangers)
+    if new_classes:
+        unknown = listed_names(new_classes)
         notes.append(f"The model does not know {unknown}, so any answer to such a row is wrong.")
     return Score(model, names, confusion, tuple(filter(None, notes)))
 

@@ -1,4 +1,4 @@
-"""Ten-fold cross-validation of a recipe, with its numbers as words, cells and keys."""
+"""Ten-fold cross-validation of a recipe, with its results as sentences, tables and JSON."""
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
@@ -27,6 +27,8 @@ COMPARISON_NOTE = (
 
 
 class Heading(NamedTuple):
+    """A column's heading in a table of results, and what the column means."""
+
     text: str
     explanation: str
 
@@ -77,22 +79,26 @@ SCORE_FIELDS = (
 
 @dataclass(frozen=True)
 class CrossValidationResult:
+    """The outcome of the ten folds, with the data that they were made from."""
+
     data: Prepared
     outcome: CrossValidation
 
     @property
     def subject(self) -> str:
+        """One line on the data: its title, rows, features and classes."""
         names = self.data.points.class_names
         classes = f"{len(names):,} classes"
         if len(names) == 2:
             classes = " against ".join(map(quoted, reversed(names)))
-        rows, features = self.outcome.protocol.rows, self.data.features_used
+        rows = self.outcome.protocol.rows
+        features = self.data.features_used
         return f"{self.data.points.title}: {rows:,} rows, {features}, {classes}."
 
     @property
     def setting(self) -> str:
         protocol = self.outcome.protocol
-        aside = f"setting {protocol.share:.0%} aside, " * bool(protocol.share)
+        aside = f"setting {protocol.share:.0%} aside, " if protocol.share else ""
         tested = protocol.tested // FOLDS
         return (
             f"Ten folds with seed {protocol.seed}, each {aside}training on "
@@ -106,10 +112,11 @@ class CrossValidationResult:
         protocol = self.outcome.protocol
         scaled = (STANDARDISED,) if protocol.standardise and not protocol.share else ()
         tied = any(score.tied for score in self.outcome.scores)
-        return (*edited, *scaled, *of_ties(TIED_NOTE * tied, approximate=True))
+        return (*edited, *scaled, *of_ties(TIED_NOTE if tied else "", approximate=True))
 
     def fields(self) -> dict[str, Any]:
-        outcome, protocol = self.outcome, self.outcome.protocol
+        outcome = self.outcome
+        protocol = outcome.protocol
         return {
             "rows": protocol.rows,
             "n": protocol.n,
@@ -143,13 +150,12 @@ class CrossValidationResult:
         return f"There is no result for k = {listed([f.k for f in failures])}. {failures[0]}"
 
     def score_cells(self) -> list[list[str]]:
-        return [
-            [
-                *(f"{count:,}" for count in (s.k, s.errors, s.unknown, s.correct)),
-                *(_cell(r, ".2%") for r in (s.error_rate, s.expected_rate, s.wrong_among_answers)),
-            ]
-            for s in self.outcome.scores
-        ]
+        rows = []
+        for score in self.outcome.scores:
+            counts = (score.k, score.errors, score.unknown, score.correct)
+            rates = (score.error_rate, score.expected_rate, score.wrong_among_answers)
+            rows.append([f"{count:,}" for count in counts] + [_cell(rate, ".2%") for rate in rates])
+        return rows
 
     def class_cells(self) -> list[list[str]]:
         return [
@@ -164,6 +170,7 @@ class CrossValidationResult:
         ]
 
     def _by_class(self, score: Score) -> Iterable[tuple[str, Counts]]:
+        """Pair each class with its counts, which are zero if the score has none for it."""
         counts = chain(score.by_class, repeat(Counts(0, 0, 0)))
         return zip(self.data.points.class_names, counts, strict=False)
 
@@ -224,14 +231,24 @@ def cross_validation(
     )
     # The rows of one group must not be on both sides of a fold.
     rows = data.labelled.taken(data.file_order)
-    scaled, view = preparation.standardised, bool(preparation.view)
-    learning = data.own_share, rows.features, view
+    scaled = preparation.standardised
+    view = bool(preparation.view)
     try:
         protocol = Protocol(
-            rows.X, rows.y, tuple(ks), seed, scaled, compare, recipe.method, *learning
+            rows.X,
+            rows.y,
+            tuple(ks),
+            seed,
+            scaled,
+            compare,
+            recipe.method,
+            data.own_share,
+            rows.features,
+            view,
         )
     except ValueError as error:
-        raise (UserError if len(rows) < FOLDS else UsageError)(f"{error}.") from None
+        error_type = UserError if len(rows) < FOLDS else UsageError
+        raise error_type(f"{error}.") from None
     with reporting_failure("A fold"):
         outcome = yield from cross_validating(protocol, executor, PATIENCE)
     return CrossValidationResult(data, outcome)

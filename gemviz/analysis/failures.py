@@ -1,4 +1,4 @@
-"""What can go wrong in long work, as errors for the user."""
+"""Turning the failures of a long computation into errors for the user."""
 
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor
@@ -10,7 +10,7 @@ from gemviz.model.methods.classifier import SolverError
 
 @contextmanager
 def reporting_failure(what: str) -> Iterator[None]:
-    """Turn what can go wrong in fitting into a `UserError`. `what` is as in "A trial"."""
+    """Turn a failure in fitting into a `UserError`. `what` names the work, such as "A trial"."""
     try:
         yield
     except UserError:

@@ -1,4 +1,4 @@
-"""Fitting a recipe: the classifier, its guarantee, and all that is said about them."""
+"""Fitting a recipe: the classifier, its guarantee, and the sentences that describe them."""
 
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -47,7 +47,7 @@ from gemviz.model.statements.guarantee import (
 from gemviz.model.wording import counted, exact_percent, joined, rough_percent
 from gemviz.model.work import Work, completed, stepped_in_thread
 
-# Past these two, few answers are not for want of a larger k.
+# If more than this share is unanswered even at this bound, a small k is not the reason.
 MOSTLY_UNANSWERED = 0.5
 GENEROUS_BOUND = 0.04
 # The JSON writes out the matrices A while they have at most this many entries in all: 400 MB.
@@ -63,7 +63,7 @@ class FitResult:
             regions, the answer; or UNKNOWN.
         unknown_area: The share of the points' bounding box that gets no answer.
         rests_on_support: Whether row 0 and the support alone would give the same classifier.
-        by_class: With a risk for each class, what met those. `fit` is then its classifier.
+        by_class: The fit that met each class's own risk, if any. `fit` is then its classifier.
     """
 
     data: Prepared
@@ -78,15 +78,15 @@ class FitResult:
 
     @cached_property
     def certificate(self) -> Certificate | None:
-        """Its classes are named as in `points`. It is None if the guarantee is withheld."""
+        """The certificate, with classes named as in `points`, or None without a guarantee."""
         if self.guarantee.withheld:
             return None
         if self.by_class:
-            return self.by_class.certificate(self.points.y, self._of_fitted(self.deciding))
+            return self.by_class.certificate(self.points.y, self._at_fitted_rows(self.deciding))
         return certificate_of(
             self.fit.support,
             self.points.y,
-            self._of_fitted(self.deciding),
+            self._at_fitted_rows(self.deciding),
             self.points.class_names,
             **self.recipe.level,
             approximate=STANDARDISED in self.caveats or not self.rests_on_support,
@@ -99,11 +99,12 @@ class FitResult:
 
     @property
     def despite_ties(self) -> str:
-        """Give the bound that needs no density, if the fit met ties."""
+        """The sentence on the bound that needs no density, if the fit met ties."""
         return despite_ties(self.certificate) if self.certificate and self.fit.tied else ""
 
     @property
     def class_lines(self) -> list[ClassLine]:
+        """What the certificate says about each class."""
         return class_lines(self.certificate, self.points) if self.certificate else []
 
     @property
@@ -124,15 +125,15 @@ class FitResult:
             return [self.guarantee.statement, *self.small_print, answered]
         worst = self._worst_class(self.certificate)
         lines = (self.guarantee.statement, answered, worst, self.despite_ties, self.twin_note)
-        return [*filter(None, lines), *self.small_print]
+        return [line for line in lines if line] + self.small_print
 
     def _worst_class(self, certificate: Certificate) -> str:
-        """A class with a risk of its own has its bound in the statement, and needs no second."""
-        named = self.guarantee.by_class
-        if not named:
+        """Describe the worst class, apart from those whose own bound is in the statement."""
+        own_bounds = self.guarantee.by_class
+        if not own_bounds:
             return worst_class(certificate, self.points)
         lines = dict(zip(self.points.class_names, self.class_lines, strict=True))
-        others = [name for name in lines if name not in named]
+        others = [name for name in lines if name not in own_bounds]
         if not others:
             return ""
         worst = max(others, key=lambda name: certificate.wrong_by_class[name])
@@ -149,7 +150,9 @@ class FitResult:
 
     @cached_property
     def model(self) -> CertifiedModel:
-        data, numbers = self.data, self.guarantee_fields()
+        """The classifier and its guarantee, in the form that is saved and applied to new rows."""
+        data = self.data
+        numbers = self.guarantee_fields()
         promise = Promise(
             numbers["guarantee"],
             self.certificate,
@@ -167,12 +170,13 @@ class FitResult:
         few = self.unknown_points > MOSTLY_UNANSWERED and is_generous
         return self.recipe.method.why_few_answers if few else ""
 
-    def _of_fitted(self, values: Ints) -> Ints:
+    def _at_fitted_rows(self, values: Ints) -> Ints:
         return values[self.data.partition.rows] if len(self.data.aside) else values
 
     @property
     def unknown_points(self) -> float:
-        return unknown_share(self._of_fitted(self.deciding))
+        """The share of the fitted points that get no answer."""
+        return unknown_share(self._at_fitted_rows(self.deciding))
 
     @property
     def is_last(self) -> bool:
@@ -181,8 +185,10 @@ class FitResult:
 
     @property
     def setting(self) -> str:
-        method, fit = self.recipe.method, self.fit
-        aside = f", and {len(self.data.aside):,} set aside" * bool(len(self.data.aside))
+        """One line with the method, k, N and the features."""
+        method = self.recipe.method
+        fit = self.fit
+        aside = f", and {len(self.data.aside):,} set aside" if len(self.data.aside) else ""
         goal = "a risk for each class" if self.by_class else f"k = {fit.k:,}"
         return (
             f"{method.title} with {goal} on N = {fit.n:,} points{aside} "
@@ -191,18 +197,20 @@ class FitResult:
 
     @property
     def statement(self) -> str:
+        """The guarantee in words, followed by how much gets no answer."""
         unknown = unknown_statement(self.unknown_points)
         return joined(self.promise, unknown, self.twin_note)
 
     @property
     def statement_when_finished(self) -> str:
-        """The guarantee is not about a construction that is still under way."""
+        """The statement to show during a construction, since it holds only for the finished fit."""
         if self.guarantee.withheld:
             return self.guarantee.statement
         return f"When finished, w{self.statement.removeprefix('W')}"
 
     @property
     def assumption(self) -> str:
+        """The sentence on what the guarantee assumes, or "" if it is withheld."""
         if self.guarantee.withheld:
             return ""
         source = f"new points come from the same source as these {len(self.data.points):,}"
@@ -237,7 +245,8 @@ class FitResult:
     @property
     def small_print(self) -> list[str]:
         """The sentences that must go wherever the bound does."""
-        return [*filter(None, [self.guarantee.looking_note]), *caveat_texts(self.caveats)]
+        notes = [self.guarantee.looking_note] if self.guarantee.looking_note else []
+        return [*notes, *caveat_texts(self.caveats)]
 
     def guarantee_fields(self) -> dict[str, Any]:
         """Return the keys of the JSON that go with any answer of the classifier."""
@@ -261,6 +270,7 @@ class FitResult:
         }
 
     def fields(self) -> dict[str, Any]:
+        """Return what `gemviz fit --json` prints."""
         fit = self.fit
         in_full = sum(len(region.b) ** 2 for region in fit.regions) <= MOST_MATRIX_ENTRIES
         fields = {
@@ -305,8 +315,8 @@ class Fitting:
     """Fits the same points, two or more, for one k after another, reusing all that it can.
 
     Args:
-        earlier: One whose work may serve: on the same points, or on those before an edit.
-        caveats: In place of the data's own, for points that stand in for others.
+        earlier: A fitting whose work may be reused, of these points or of those before an edit.
+        caveats: Replace the data's own caveats, for points that stand in for others.
     """
 
     def __init__(
@@ -316,37 +326,43 @@ class Fitting:
         earlier: "Fitting | None" = None,
         caveats: tuple[Caveat, ...] | None = None,
     ) -> None:
-        self.data, self.method, self._caveats = (
-            data.with_default_set_aside(method.default_set_aside),
-            method,
-            caveats,
-        )
-        data, same = self.data, earlier if earlier and earlier.suits(data, method) else None
+        self.data = data.with_default_set_aside(method.default_set_aside)
+        self.method = method
+        self._caveats = caveats
+        # An earlier fitting of the same points by the same method shares all its work.
+        same = earlier if earlier and earlier.suits(data, method) else None
+        data = self.data
         scaling = data.scaling if method.depends_on_scale else None
         self._X: Floats = data.X if scaling else data.points.X
         self._fitters: dict[bool, Fitter]
         self._scaling: Scaling | None
-        self._turn: Lock
+        self._step_lock: Lock
         if same:
-            self._fitters, self._scaling, self._turn = same._fitters, same._scaling, same._turn
+            self._fitters = same._fitters
+            self._scaling = same._scaling
+            self._step_lock = same._step_lock
         else:
-            self._fitters, self._turn = {}, Lock()
+            self._fitters = {}
+            self._step_lock = Lock()
             self._scaling = scaling and scaling.for_rows(data.partition.rows)
-        # After an edit, the last fitter's work may serve. Only that one is kept alive.
+        # After an edit, the last fitter's work may be reused. Only that one is kept alive.
         self._earlier = None
         if earlier and not self._fitters:
             self._earlier = earlier._fitters.get(False, earlier._earlier)
-        self._of_points: Coverage = Coverage(data.points.X, same._of_points if same else None)
-        self._of_box = BoxCoverage(data.points.X)
+        self._point_coverage: Coverage = Coverage(
+            data.points.X, same._point_coverage if same else None
+        )
+        self._box_coverage = BoxCoverage(data.points.X)
 
     def suits(self, data: Prepared, method: Method) -> bool:
+        """Tell whether this fitting is of these very points, by this method."""
         return (
             method == self.method
             and data.with_default_set_aside(method.default_set_aside) is self.data
         )
 
     def another(self) -> "Fitting":
-        """Return one that shares this one's work, and may run between its steps."""
+        """Return a fitting that shares this one's work, and may run between its steps."""
         return Fitting(self.data, self.method, self, self._caveats)
 
     def result(self, recipe: Recipe) -> Work[FitResult]:
@@ -356,10 +372,11 @@ class Fitting:
             UserError: If the solver or the learner fails.
         """
         work = self._result(recipe)
-        # Beyond the plane, one region can take seconds.
-        return work if self._X.shape[1] <= 2 else stepped_in_thread(work, self._turn)
+        # With more than two features, one region can take seconds.
+        return work if self._X.shape[1] <= 2 else stepped_in_thread(work, self._step_lock)
 
     def _fitter(self, recipe: Recipe) -> Fitter:
+        """Return the fitter for this recipe, making it on first use."""
         balanced = recipe.goes_by_class
         if balanced not in self._fitters:
             self._fitters[balanced] = self.method.fitter_for(
@@ -374,7 +391,9 @@ class Fitting:
         return self._fitters[balanced]
 
     def _result(self, recipe: Recipe) -> Work[FitResult]:
-        k, rests, by_class = recipe.k_for(self.data.n), True, None
+        k = recipe.k_for(self.data.n)
+        rests_on_support = True
+        by_class = None
         with reporting_failure("The fit"):
             fitter = self._fitter(recipe)
             yield from fitter.grow(k)
@@ -384,13 +403,17 @@ class Fitting:
                 by_class = self._fit_by_class(fitter, recipe)
             fit = by_class.classifier if by_class else fitter.fit(k)
             if fit.tied:
-                X, y = self._X[self.data.partition.rows], self.data.fitted_points.y
-                rests = yield from self.method.rests_on_support(fit, X, y)
-        fit = self.method.in_original_units(fit, self._scaling) if self._scaling else fit
-        return replace((yield from self.described(fit, recipe, by_class)), rests_on_support=rests)
+                X = self._X[self.data.partition.rows]
+                y = self.data.fitted_points.y
+                rests_on_support = yield from self.method.rests_on_support(fit, X, y)
+        if self._scaling:
+            fit = self.method.in_original_units(fit, self._scaling)
+        result = yield from self.described(fit, recipe, by_class)
+        return replace(result, rests_on_support=rests_on_support)
 
     def _fit_by_class(self, fitter: Fitter, recipe: Recipe) -> ClassRiskFit:
-        names, label = self.data.points.class_names, self.data.points.label.name
+        names = self.data.points.class_names
+        label = self.data.points.label.name
         risks = {find_class(names, name, label): risk for name, risk in recipe.class_risks}
         try:
             return fitter.fit_by_class(risks, names, **recipe.level)
@@ -400,11 +423,11 @@ class Fitting:
     def described(
         self, fit: Classifier, recipe: Recipe, by_class: ClassRiskFit | None = None
     ) -> Work[FitResult]:
-        """Make the result of a fit of these points, wherever it was made."""
+        """Add the coverage, guarantee and caveats to any fit of these points."""
         data = self.data
-        deciding = yield from self._of_points.follow(fit)
+        deciding = yield from self._point_coverage.follow(fit)
         deciding[data.declined] = UNKNOWN
-        in_box = yield from self._of_box.follow(fit)
+        unknown_area = yield from self._box_coverage.follow(fit)
         caveats = caveats_of(data) if self._caveats is None else self._caveats
         if by_class:
             certificate = by_class.certificate(data.fitted_points.y, deciding[data.partition.rows])
@@ -416,7 +439,9 @@ class Fitting:
         missed = shortfall(recipe, data) or guarantee.risk_note(recipe.risk)
         if missed and not guarantee.withheld:
             caveats += (Caveat("risk_not_met", "risk not met", missed),)
-        return FitResult(data, recipe, fit, guarantee, caveats, deciding, in_box, by_class=by_class)
+        return FitResult(
+            data, recipe, fit, guarantee, caveats, deciding, unknown_area, by_class=by_class
+        )
 
 
 def fitted(data: Prepared, recipe: Recipe) -> FitResult:
@@ -430,7 +455,9 @@ def fitted(data: Prepared, recipe: Recipe) -> FitResult:
 
 
 def check_rows(data: Prepared) -> None:
-    if (n := len(data.file_order)) < 2:
+    """Raise a `UserError` if there are too few usable rows for a fit."""
+    n = len(data.file_order)
+    if n < 2:
         raise UserError(f"A fit needs at least 2 usable rows, but the table has {n}.")
 
 
@@ -465,6 +492,7 @@ def _region_fields(region: Region, in_full: bool) -> dict[str, object]:
 
 
 def _matrix_fields(region: Region, in_full: bool) -> dict[str, object]:
+    """Return a region's A for the JSON. Unless `in_full`, a diagonal A is not written out."""
     if region.compact_A.ndim == 2:
         return {"A": region.A.tolist()}
     diagonal = region.compact_A.tolist()

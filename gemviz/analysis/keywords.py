@@ -1,4 +1,4 @@
-"""From Python's arguments to what the commands get from theirs: a table, and choices."""
+"""Turning the arguments of Python's interface into a table and `Choices`, as the commands use."""
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
@@ -52,9 +52,9 @@ def choices_of_keywords(keywords: Mapping[str, Any]) -> Choices:
     Raises:
         ValueError: If one is unknown or out of range.
     """
-    strangers = keywords.keys() - {*_AS_IN_CHOICES, *_NAMES, *_OTHERS, *option_names()}
-    if strangers:
-        raise ValueError(f"there is no option {', '.join(sorted(strangers))}")
+    unknown_names = keywords.keys() - {*_AS_IN_CHOICES, *_NAMES, *_OTHERS, *option_names()}
+    if unknown_names:
+        raise ValueError(f"there is no option {', '.join(sorted(unknown_names))}")
     given = {name: value for name, value in keywords.items() if value is not None}
     check_one_goal(given.get("k"), given.get("risk"))
     if "k" in given:
@@ -83,7 +83,7 @@ def choices_of_keywords(keywords: Mapping[str, Any]) -> Choices:
 
 
 def _columns(names: Any) -> str | list[str] | None:
-    return names if isinstance(names, str | None) else [*map(str, names)]
+    return names if isinstance(names, str | None) else [str(name) for name in names]
 
 
 def with_groups(table: Table, keywords: dict[str, Any]) -> tuple[Table, dict[str, Any]]:

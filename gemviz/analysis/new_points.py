@@ -43,7 +43,7 @@ class NewPoints:
 
 
 class Outcomes(NamedTuple):
-    """The places of the new points, by what became of them."""
+    """The positions of the new points, split into right, wrong and unanswered."""
 
     right: Floats
     wrong: Floats
@@ -59,11 +59,13 @@ class Outcomes(NamedTuple):
 
 
 def outcomes(places: Floats, y: Ints, answers: Ints) -> Outcomes:
-    right, unanswered = answers == y, answers == UNKNOWN
+    right = answers == y
+    unanswered = answers == UNKNOWN
     return Outcomes(places[right], places[~right & ~unanswered], places[unanswered])
 
 
 def outcome_text(new: NewPoints, tried: Outcomes, bound: float | None) -> str:
+    """Say how many new points got a wrong label, and whether that is over the bound."""
     found = (
         f"Of {counted(len(new.y), 'new point')} {new.origin}, {len(tried.wrong):,} got a wrong "
         f"label: {three_digit_percent(tried.error)}."
@@ -93,14 +95,17 @@ def table_points(result: FitResult, table: Table, name: str) -> NewPoints:
     Raises:
         TableError: If its features or labels cannot be matched with those of the fit.
     """
-    data, new = result.data, new_rows(table, result.model)
-    batch, truth = new.checked.batch, new.checked.truth
+    data = result.data
+    new = new_rows(table, result.model)
+    batch = new.checked.batch
+    truth = new.checked.truth
     if truth is None:
         raise TableError(
             f"The new table needs one column {quoted(data.whole.label.name)}, with the true "
             "labels. File > Classify a File takes a table without them."
         )
-    rows, notes = np.flatnonzero(new.scored), [*new.notes, new.left_out_note]
+    rows = np.flatnonzero(new.scored)
+    notes = [*new.notes, new.left_out_note]
     if truth.strangers:
         known = listed_names(data.whole.class_names)
         raise TableError(
@@ -114,8 +119,8 @@ def table_points(result: FitResult, table: Table, name: str) -> NewPoints:
         notes.insert(0, f"They were picked at random from its {len(rows):,} rows.")
         rows = np.sort(np.random.default_rng(0).choice(rows, COUNT, replace=False))
     picked = np.isin(np.arange(len(batch.X)), rows)
-    notes[:0] = batch.refutation(), overlap_note(batch, picked, data)
+    notes = [batch.refutation(), overlap_note(batch, picked, data), *notes]
     X = result.model.intake.coordinates(batch.X[rows])
     declined = tuple(np.flatnonzero(batch.is_declined[rows]).tolist())
-    said = tuple(filter(None, notes))
-    return NewPoints(X, truth.y[rows], f"from {name}", said, declined, is_real=True)
+    kept_notes = tuple(filter(None, notes))
+    return NewPoints(X, truth.y[rows], f"from {name}", kept_notes, declined, is_real=True)

@@ -49,9 +49,9 @@ AnyRun = TypeVar("AnyRun", TcmRun, ValueRun)
 
 @dataclass(frozen=True)
 class TcmSettings:
-    """What fixes a run's p-values, which then serve every significance level δ.
+    """The settings that determine a run's p-values, which serve every significance level δ.
 
-    `seed` is that of the shuffle and of the random tie-breaks.
+    `seed` drives both the shuffle and the random tie-breaks.
     """
 
     measure: str = next(iter(MEASURES))
@@ -65,12 +65,13 @@ class TcmSettings:
             raise ValueError(f"measure must be one of {', '.join(MEASURES)}, got {self.measure!r}")
 
     def order(self, n: int) -> Ints:
+        """Return the order in which `n` rows are replayed."""
         return shuffled_order(n, self.seed) if self.shuffled else np.arange(n)
 
 
 @dataclass(frozen=True, eq=False)
 class OnlineResult(Generic[AnyRun]):
-    """What runs on classes and on numbers share. `lines` are those of the steps, in a file."""
+    """The base of results on classes and on numbers. `lines` has each step's line in the file."""
 
     settings: TcmSettings
     run: AnyRun
@@ -86,7 +87,8 @@ class OnlineResult(Generic[AnyRun]):
     @property
     def alarm(self) -> str:
         """Say when the martingale passed its alarm, or nothing if it never did."""
-        if (step := self.alarm_step) is None:
+        step = self.alarm_step
+        if step is None:
             return ""
         line = "" if self.lines is None else f" (line {self.lines[step - 1]})"
         return f"the martingale passed {ALARM} at step {step:,}{line}"
@@ -102,7 +104,9 @@ class OnlineResult(Generic[AnyRun]):
         return f"{kind} TCM on {count}, {order}, with seed {self.settings.seed}"
 
     def expected_errors(self, delta: float) -> str:
-        mean, (low, high) = f"{delta * len(self.run):,.1f}", error_band(len(self.run), delta)
+        """Say how many errors to expect at this significance level."""
+        mean = f"{delta * len(self.run):,.1f}"
+        low, high = error_band(len(self.run), delta)
         if self.settings.randomised:
             return f"{mean} errors, and from {low:,} to {high:,} in 95% of runs or more"
         return f"at most {mean} errors, and at most {high:,} in 95% of runs or more"
@@ -112,7 +116,8 @@ class OnlineResult(Generic[AnyRun]):
 
     def remarks(self, delta: float) -> list[str]:
         """Explain counts that would otherwise puzzle."""
-        n, errors = len(self.run), self.errors(delta)
+        n = len(self.run)
+        errors = self.errors(delta)
         low, high = error_band(n, delta)
         remarks = []
         if errors > high or (errors < low and self.settings.randomised):
@@ -186,7 +191,7 @@ class TcmResult(OnlineResult[TcmRun]):
 
     @property
     def order_caveats(self) -> tuple[Caveat, ...]:
-        return () if self._shuffled else of_order(self._signs)
+        return () if self._shuffled else of_order(self._signs_of_order)
 
     @property
     def caveats(self) -> tuple[Caveat, ...]:
@@ -195,28 +200,33 @@ class TcmResult(OnlineResult[TcmRun]):
 
     @property
     def order_verdict(self) -> str:
+        """Say whether the rows seem to be in the random order that the error rate needs."""
         if self._shuffled:
-            chance = self._signs and f"By chance, {self._signs}."
+            chance = f"By chance, {self._signs_of_order}." if self._signs_of_order else ""
             return joined("The rows were shuffled, so the error rate holds.", chance)
         quiet = "The error rate needs a random order. Nothing speaks against one, or proves it."
         return joined(*caveat_texts(self.order_caveats)) or quiet
 
     def is_quiet(self, seen: int) -> bool:
-        """Tell whether all that speaks against a random order comes after this many steps."""
+        """Tell whether the only evidence against a random order comes after `seen` steps."""
         return not self.in_blocks and seen < (self.alarm_step or 0)
 
     def errors(self, delta: float) -> int:
         return self.totals(delta)["errors"]
 
     def totals(self, delta: float) -> dict[str, int]:
+        """Count the wrong, uncertain and empty predictions of the run."""
         return {kind: int(count[-1]) for kind, count in self.run.counts(delta)._asdict().items()}
 
     def ranking(self, step: int) -> Ranking:
         """Score the examples of one step afresh, which may take as long as a fit."""
-        X, y, tau = self.X[: step + 1], self.points.y[:step], float(self.run.taus[step])
+        X = self.X[: step + 1]
+        y = self.points.y[:step]
+        tau = float(self.run.taus[step])
         return rank_newcomer(self.measure, X, y, len(self.points.class_names), tau)
 
     def reading(self, step: int, revealed: bool, delta: float) -> StepInWords:
+        """Describe one step, with its true label only if that is `revealed`."""
         run = self.run
         region = run.p_values[step] > delta
         prediction = prediction_in_words(region, self.points)
@@ -250,10 +260,12 @@ class TcmResult(OnlineResult[TcmRun]):
         return self.settings.shuffled or self.data.shuffled
 
     @property
-    def _signs(self) -> str:
-        return listed(
-            list(filter(None, (self.alarm, "the classes come in blocks" * self.in_blocks)))
-        )
+    def _signs_of_order(self) -> str:
+        """The evidence against a random order, in words, or "" if there is none."""
+        signs = [self.alarm] if self.alarm else []
+        if self.in_blocks:
+            signs.append("the classes come in blocks")
+        return listed(signs)
 
 
 def prediction_in_words(region: Mask, points: Dataset) -> str:
@@ -265,7 +277,8 @@ def prediction_in_words(region: Mask, points: Dataset) -> str:
 
 def classed_points(data: Prepared) -> Dataset:
     """Return the points in the classes that TCM tells apart."""
-    points, rows = data.points, data.rows
+    points = data.points
+    rows = data.rows
     if data.single_class and data.preparation.all_classes:
         return replace(points, y=rows.y, class_names=rows.class_names).without_empty_classes()
     # A table shows all its classes. Drawn or generated points may yet get the others.
@@ -273,7 +286,7 @@ def classed_points(data: Prepared) -> Dataset:
 
 
 def online_rows(data: Prepared) -> Ints:
-    """Return the rows that TCM replays, in the file's order, which is its subject.
+    """Return the rows that TCM replays, in the file's order, since that is what it tests.
 
     It leaves out any that the coordinates were learned from, since they are unlike the others.
     """
@@ -281,7 +294,9 @@ def online_rows(data: Prepared) -> Ints:
 
 
 def online_points(data: Prepared) -> Dataset:
-    points, rows = classed_points(data), online_rows(data)
+    """Return the points that TCM replays, in its classes."""
+    points = classed_points(data)
+    rows = online_rows(data)
     is_unchanged = np.array_equal(rows, np.arange(len(points)))
     return points if is_unchanged else points.taken(rows)
 
@@ -292,6 +307,7 @@ def _may_scale_all_rows(data: Prepared) -> bool:
 
 
 def _online_scales(data: Prepared) -> Floats:
+    """Return what to divide each feature by."""
     if data.scaling is None:
         return np.ones(len(data.points.features))
     if _may_scale_all_rows(data):
@@ -301,14 +317,18 @@ def _online_scales(data: Prepared) -> Floats:
 
 def obstacle(data: Prepared, settings: TcmSettings) -> str:
     """Say why the measure cannot run on these points, if it cannot."""
-    points, info = online_points(data), MEASURES[settings.measure]
-    rows, classes = len(points), len(points.class_names)
+    points = online_points(data)
+    info = MEASURES[settings.measure]
+    rows = len(points)
+    classes = len(points.class_names)
     if info.needs_population and points.population is None:
         return "This measure needs generated points, whose distribution is known."
-    if rows > (most := min(info.most_rows or MOST_ROWS, MOST_ROWS)):
-        return f"This measure takes at most {most:,} points, and there are {rows:,}."
-    if classes > (most := info.most_labels or MOST_LABELS):
-        return f"This measure takes at most {most:,} classes, and there are {classes:,}."
+    max_rows = min(info.most_rows or MOST_ROWS, MOST_ROWS)
+    if rows > max_rows:
+        return f"This measure takes at most {max_rows:,} points, and there are {rows:,}."
+    max_classes = info.most_labels or MOST_LABELS
+    if classes > max_classes:
+        return f"This measure takes at most {max_classes:,} classes, and there are {classes:,}."
     if rows * classes > MOST_P_VALUES:
         return (
             f"{rows:,} rows of {classes:,} classes need more than the limit of "
@@ -361,12 +381,14 @@ def replaying(
 
 def _started(data: Prepared, settings: TcmSettings) -> tuple[TcmResult, OnlineTcm]:
     """Return the result before the first step, and a TCM that is ready for it."""
-    points, info = online_points(data), MEASURES[settings.measure]
+    points = online_points(data)
+    info = MEASURES[settings.measure]
     if settings.shuffled:
         points = points.taken(settings.order(len(points)))
     # A mechanism knows its points in their own units.
     scales = np.ones(len(points.features)) if info.needs_population else _online_scales(data)
-    measure, labels = info.make(points.population), range(len(points.class_names))
+    measure = info.make(points.population)
+    labels = range(len(points.class_names))
     tcm = OnlineTcm(labels, measure=measure, randomised=settings.randomised, seed=settings.seed)
     lines = None if data.dataset.label_position is None else points.lines
     in_blocks = labels_come_in_blocks(points.y)
@@ -423,12 +445,15 @@ def replayed_values(table: Table, index: int, model: str, settings: TcmSettings)
     Raises:
         UserError: If the `model` rules out one of them.
     """
-    column, rules = table.columns[index], MODELS[model]
+    column = table.columns[index]
+    rules = MODELS[model]
     feature = feature_of(table.names[index], column, table.lines)
     check_numbers([feature])
     missing = np.isnan(column.numbers)
-    if len(ruled_out := np.flatnonzero(~missing & ~rules.allows(column.numbers))):
-        row, more = ruled_out[0], len(ruled_out) - 1
+    ruled_out = np.flatnonzero(~missing & ~rules.allows(column.numbers))
+    if len(ruled_out):
+        row = ruled_out[0]
+        more = len(ruled_out) - 1
         raise UserError(
             f"The {rules.title} model takes only {rules.rule}, but column {quoted(feature.name)} "
             f"has {quoted(column.texts[row])} on line {table.lines[row]}"

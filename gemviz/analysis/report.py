@@ -67,27 +67,35 @@ def report_of(result: FitResult) -> Report:
 
 
 def _is_as_read(dataset: Dataset) -> bool:
+    """Tell whether the points are those of a file, unedited."""
     return bool(dataset.file_hash) and not dataset.hand_edits and dataset.source is None
 
 
 def _hash(result: FitResult) -> str:
-    if _is_as_read(dataset := result.data.dataset):
+    """Identify the data by the hash of its file or, failing that, of its points."""
+    dataset = result.data.dataset
+    if _is_as_read(dataset):
         return f"SHA-256 of the table's file: {dataset.file_hash}"
     exported = points_csv(classed_points(result.data)).encode()
     return f"SHA-256 of the points, as exported to CSV: {hashlib.sha256(exported).hexdigest()}"
 
 
 def _recipe(result: FitResult) -> list[str]:
-    data, recipe, how = result.data, result.recipe, result.data.preparation
-    usual = type(recipe.method)().settings.items()
-    # The setting names the others.
-    settings = [f"{name} {value}" for name, value in recipe.method.settings.items() & usual]
+    """Return the lines that say how the fit was made."""
+    data = result.data
+    recipe = result.recipe
+    preparation = data.preparation
+    defaults = type(recipe.method)().settings.items()
+    # Only the options at their defaults, since `result.setting` names the others.
+    settings = [f"{name} {value}" for name, value in recipe.method.settings.items() & defaults]
     if recipe.risk and not result.guarantee.withheld:
         settings.append(f"k chosen for a risk of {exact_percent(recipe.risk)}")
-    settings += ["standardised"] * how.standardised
+    if preparation.standardised:
+        settings.append("standardised")
     if data.shuffle_seed is not None:
         settings.append(f"shuffled with seed {data.shuffle_seed}")
-    settings += [f"rows set aside with seed {how.aside_seed}"] * bool(data.share)
+    if data.share:
+        settings.append(f"rows set aside with seed {preparation.aside_seed}")
     return [
         f"{'; '.join((result.setting, *settings))}.",
         f"Features: {', '.join(map(quoted, data.rows.feature_names))}.",
@@ -97,35 +105,42 @@ def _recipe(result: FitResult) -> list[str]:
 
 def _command(result: FitResult) -> str:
     """Return the command that gives the same fit, and say what its FILE is if that has no name."""
-    data, recipe, how = result.data, result.recipe, result.data.preparation
-    dataset, names = data.dataset, data.rows.feature_names
+    data = result.data
+    recipe = result.recipe
+    preparation = data.preparation
+    dataset = data.dataset
+    names = data.rows.feature_names
     suffix = PurePath(dataset.title).suffix.lower()
     # No flag keeps sorted rows in their order, as an old document may, or says what was tried.
     stays_sorted = bool(data.premises.sorted_by) and not data.order_is_mended
     if suffix != SUFFIX and (stays_sorted or recipe.looking.names or not _is_as_read(dataset)):
         return f"gemviz fit FILE{SUFFIX}  # this work, saved as a document"
     words = ["gemviz", "fit", dataset.title if suffix else "FILE"]
-    words += dataset.read_with * (suffix != SUFFIX)
+    if suffix != SUFFIX:
+        words += dataset.read_with
 
     def column(name: str) -> str:
         return str(dataset.column_names.index(name) + 1) if "," in name else name
 
     meets_risk = bool(recipe.k_for_risk(data.n)) and not recipe.goes_by_class
+    positive = preparation.positive
+    if data.single_class and not preparation.negative:
+        positive = data.single_class
     flags = {
         "label": dataset.label.name,
-        "features": "all" if how.features is None else ",".join(map(column, names)),
-        "exclude": ",".join(map(column, how.exclude)) or None,
-        "group": how.group or None,
-        "positive": how.positive if how.negative else data.single_class or how.positive,
-        "negative": how.negative,
+        "features": "all" if preparation.features is None else ",".join(map(column, names)),
+        "exclude": ",".join(map(column, preparation.exclude)) or None,
+        "group": preparation.group or None,
+        "positive": positive,
+        "negative": preparation.negative,
         "method": recipe.method.name,
         **recipe.method.settings,
-        "view": how.view,
+        "view": preparation.view,
         "set-aside": _share_flag(data),
-        "standardise": how.standardised,
-        "shuffle": how.shuffle_seed is not None,
+        "standardise": preparation.standardised,
+        "shuffle": preparation.shuffle_seed is not None,
         "seed": data.shuffle_seed,
-        "aside-seed": how.aside_seed if data.share else None,
+        "aside-seed": preparation.aside_seed if data.share else None,
         "risk": recipe.risk if meets_risk else None,
         "confidence": recipe.confidence,
         "any-k": recipe.any_k,
@@ -133,16 +148,20 @@ def _command(result: FitResult) -> str:
     if recipe.method == GIVEN_SCORES:
         flags["scores"] = flags.pop("features")
         del flags["learner"]
-    given = (
-        (flag, value) for flag, value in flags.items() if value is not None and value is not False
-    )
-    words += [f"--{flag}" if value is True else f"--{flag}={value}" for flag, value in given]
+    for flag, value in flags.items():
+        if value is True:
+            words.append(f"--{flag}")
+        elif value is not None and value is not False:
+            words.append(f"--{flag}={value}")
     if recipe.goes_by_class:
-        return shlex.join([*words, *(f"--risk={name}={r}" for name, r in recipe.class_risks)])
-    return shlex.join(words if meets_risk else [*words, "-k", str(result.fit.k)])
+        words += [f"--risk={name}={risk}" for name, risk in recipe.class_risks]
+    elif not meets_risk:
+        words += ["-k", str(result.fit.k)]
+    return shlex.join(words)
 
 
 def _share_flag(data: Prepared) -> str | None:
+    """Return the value for --set-aside, or None if the flag is not needed."""
     share = data.preparation.set_aside
     if share is None or (data.share and not share):
         return None

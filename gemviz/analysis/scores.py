@@ -29,8 +29,8 @@ def with_scores(dataset: Dataset, base: Preparation, columns: Sequence[str]) -> 
     """
     classes = ClassChoice.of(dataset, base).names(dataset)
     if len(columns) == 1 and len(classes) == 2:
-        is_truth = not any(math.isnan(read_truth(name)) for name in classes)
-        if base.positive is None and base.negative is None and not is_truth:
+        is_boolean = not any(math.isnan(read_truth(name)) for name in classes)
+        if base.positive is None and base.negative is None and not is_boolean:
             raise UsageError(
                 f"Say with --positive whether a high {quoted(columns[0])} means "
                 f"{quoted(classes[0])} or {quoted(classes[1])}."
@@ -47,7 +47,8 @@ def with_scores(dataset: Dataset, base: Preparation, columns: Sequence[str]) -> 
 
 def scores_note(data: Prepared) -> str:
     """Say how the scores were read."""
-    names, classes = data.rows.feature_names, data.points.class_names
+    names = data.rows.feature_names
+    classes = data.points.class_names
     scale = _SCALES[scale_of(data.points.X)]
     pairs = zip(names, classes[-len(names) :], strict=True)
     meanings = listed([f"{quoted(name)} for {quoted(label)}" for name, label in pairs])
@@ -55,7 +56,10 @@ def scores_note(data: Prepared) -> str:
 
 
 def _in_class_order(columns: Sequence[str], classes: Sequence[str]) -> list[str]:
-    """Go by headings such as "p_cat" and "dog score". If none names a class, keep their order."""
+    """Sort columns by the classes in their headings, such as "p_cat" and "dog score".
+
+    If no heading names a class, the columns keep their order.
+    """
 
     def is_named(label: str, column: str) -> bool:
         words = heading_words(label)
@@ -64,7 +68,7 @@ def _in_class_order(columns: Sequence[str], classes: Sequence[str]) -> list[str]
     # "p_not_spam" names both "spam" and "not spam", and belongs to the longer.
     longest_first = sorted(classes, key=len, reverse=True)
     owners = [next((c for c in longest_first if is_named(c, name)), None) for name in columns]
-    if {*owners} == {*classes}:
+    if set(owners) == set(classes):
         return [columns[owners.index(label)] for label in classes]
     if all(owner in (None, label) for owner, label in zip(owners, classes, strict=True)):
         return list(columns)

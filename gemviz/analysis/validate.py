@@ -35,7 +35,7 @@ from gemviz.model.validation.verdict import Verdict, verdict_of
 from gemviz.model.wording import counted, exact_percent, joined, rough_percent, three_digit_percent
 from gemviz.model.work import PATIENCE, Work
 
-# Unlike in shape, in the law of x and in noise, and yet alike in the law of their error.
+# These differ in shape, in the distribution of x and in noise, yet their errors follow one law.
 UNLIKE_POPULATIONS = (
     Population(MECHANISMS["square"]),
     Population(MECHANISMS["rings"], skewed=True),
@@ -44,6 +44,8 @@ UNLIKE_POPULATIONS = (
 
 
 class SourceKind(Enum):
+    """Where the trials' samples come from."""
+
     AUTOMATIC = "The mechanism of my points, else my points smoothed"
     MECHANISM = "A built-in mechanism"
     SMOOTHED = "My points, smoothed into a distribution"
@@ -53,7 +55,10 @@ class SourceKind(Enum):
 
 @dataclass(frozen=True)
 class TrialOptions:
-    """`population` is for `SourceKind.MECHANISM`, and `draws` for the interval example."""
+    """What the user chose for a Monte-Carlo run.
+
+    `population` is for `SourceKind.MECHANISM`, and `draws` for the interval example.
+    """
 
     kind: SourceKind = SourceKind.AUTOMATIC
     population: Population = UNLIKE_POPULATIONS[0]
@@ -64,23 +69,25 @@ class TrialOptions:
 
     def plan(self, data: Prepared) -> "Plan":
         """Settle what an automatic source means for these points."""
-        options, points = self, data.points
+        options = self
+        points = data.points
         if self.kind is SourceKind.AUTOMATIC:
             known = points.known_population
             kind = SourceKind.MECHANISM if known else SourceKind.SMOOTHED
             options = replace(self, kind=kind, population=known or self.population)
         if self.kind is SourceKind.INTERVAL:
             return Plan(replace(self, shifted=False), self.draws + 1, None)
-        own = None if options.kind is SourceKind.MECHANISM else data
-        if (usable := len(own.fresh if own else points)) < 3:
-            besides = ", besides those set aside" * (usable < len(points))
+        sampled = None if options.kind is SourceKind.MECHANISM else data
+        usable = len(sampled.fresh if sampled else points)
+        if usable < 3:
+            besides = ", besides those set aside" if usable < len(points) else ""
             raise UsageError(f"A Monte-Carlo run needs at least 3 points{besides}.")
-        return Plan(options, len(data.file_order), own, data.own_share)
+        return Plan(options, len(data.file_order), sampled, data.own_share)
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """All that fixes a run's samples. `data` is there if the samples are made from it.
+    """Everything that determines a run's samples. `data` is None unless they are made from it.
 
     Each sample has `n` rows, of which a share is `set_aside`, or else what the method needs.
     """
@@ -92,14 +99,17 @@ class Plan:
 
     @cached_property
     def source(self) -> Source:
-        """Raises UsageError if it cannot give samples of this size."""
+        """The source of the samples. Raises UsageError if it cannot give any of this size."""
         try:
             if self.options.kind is SourceKind.INTERVAL:
                 return IntervalSource(self.options.draws)
             if self.data is None:
                 return MechanismSource(self.options.population, self.n)
-            points, fresh = self.data.points, self.data.fresh
-            X, y, count = self.data.X[fresh], points.y[fresh], len(points.class_names)
+            points = self.data.points
+            fresh = self.data.fresh
+            X = self.data.X[fresh]
+            y = points.y[fresh]
+            count = len(points.class_names)
             if self.options.kind is SourceKind.SPLITS:
                 return SplitSource(X, y, count)
             return SmoothedSource(X, y, self.n, count)
@@ -108,7 +118,7 @@ class Plan:
 
     @property
     def caveats(self) -> tuple[Caveat, ...]:
-        """A trial on samples of the user's points is no more exact than they are."""
+        """The caveats of the user's points, which also apply to samples made from them."""
         if self.data is None:
             return ()
         left_out = len(self.data.file_order) - len(self.data.fresh)
@@ -122,7 +132,7 @@ class Plan:
 
     @property
     def classes(self) -> Dataset:
-        """No rows, but the names of the samples' features and classes."""
+        """An empty dataset with the names of the samples' features and classes."""
         if self.data is None:
             return Dataset(class_names=numbered(self.source.class_count))
         return self.data.points.taken(np.arange(0))
@@ -132,7 +142,7 @@ class Plan:
         return n_of_law(self.source.n, self.set_aside or method.default_set_aside)
 
     def experiment(self, k: int, method: Method) -> Experiment:
-        """Raises UsageError if the samples are too small for `k`."""
+        """Return the experiment at `k`. Raises UsageError if the samples are too small for it."""
         n = self.n_under(method)
         if isinstance(self.source, IntervalSource):
             k = 2
@@ -162,7 +172,8 @@ class ValidationResult:
         why = self.experiment.method.why_inexact
         text = f"{why} in {rough_percent(tied)} of the trials, so the law is only a bound."
         if not self.experiment.method.has_ideal:
-            return (*self.plan.caveats, *[Caveat("one_sided", "one-sided", text)] * bool(tied))
+            one_sided = (Caveat("one_sided", "one-sided", text),) if tied else ()
+            return (*self.plan.caveats, *one_sided)
         return (*self.plan.caveats, *of_ties(text if tied else "", approximate=False))
 
     @property
@@ -177,9 +188,11 @@ class ValidationResult:
     @property
     def about_real(self) -> str:
         """Sum up the algorithm that people use, as opposed to the ideal one."""
-        trials, method = self.trials, self.experiment.method
+        trials = self.trials
+        method = self.experiment.method
+        subject = f"The real {method.title}" if method.has_ideal else method.title
         return (
-            f"{'The real ' * method.has_ideal}{method.title} has a mean error of "
+            f"{subject} has a mean error of "
             f"{three_digit_percent(trials.real_errors.mean())}. On average it gives no answer for "
             f"{rough_percent(trials.unknown.mean())} of new points. It answered everywhere in "
             f"{rough_percent(trials.complete.mean())} of the trials."
@@ -189,14 +202,16 @@ class ValidationResult:
     def why_real_differs(self) -> str:
         if not self.experiment.method.has_ideal:
             return ""
-        if not (complete := float(self.trials.complete.mean())):
+        complete = float(self.trials.complete.mean())
+        if not complete:
             return "No trial here needed a ball, so the two are the same."
         return f"Here {rough_percent(complete)} of the trials needed a ball."
 
     @cached_property
     def class_bounds(self) -> Floats:
         """Each trial's own bound for each class, laid out as its `class_errors`."""
-        trials, recipe = self.trials, self.recipe
+        trials = self.trials
+        recipe = self.recipe
         bounds = np.full(trials.class_errors.shape, np.nan)
         known = np.flatnonzero(~np.isnan(trials.class_rows).any(axis=1))
         counts = np.stack((trials.class_rows[known], trials.class_support[known]), axis=1)
@@ -207,25 +222,30 @@ class ValidationResult:
     @property
     def about_classes(self) -> str:
         """Say how often a class's error passed its bound, or nothing without such measurements."""
-        if not (measured := np.count_nonzero(~np.isnan(self.class_bounds).all(axis=1))):
+        measured = np.count_nonzero(~np.isnan(self.class_bounds).all(axis=1))
+        if not measured:
             return ""
         over = np.count_nonzero((self.trials.class_errors > self.class_bounds).any(axis=1))
-        counts = "A split's few test rows can pass a bound by chance." * bool(self.experiment.step)
+        split_note = ""
+        if self.experiment.step:
+            split_note = "A split's few test rows can pass a bound by chance."
         return joined(
             f"Some class's error was over its bound in {over:,} of "
             f"{counted(int(measured), 'trial')}, where our certificate allows "
             f"{exact_percent(1 - self.recipe.confidence)}.",
-            counts,
+            split_note,
         )
 
     def _class_fields(self, label: int) -> dict[str, float | None]:
-        errors, bounds = self.trials.class_errors[:, label], self.class_bounds[:, label]
+        errors = self.trials.class_errors[:, label]
+        bounds = self.class_bounds[:, label]
         tested = ~np.isnan(errors)
         columns = {"mean_error": errors, "mean_bound": bounds, "share_over_bound": errors > bounds}
         return {key: row[tested].mean() if tested.any() else None for key, row in columns.items()}
 
     def fields(self) -> dict[str, Any]:
-        experiment, trials = self.experiment, self.trials
+        experiment = self.experiment
+        trials = self.trials
         return {
             "source": experiment.source.title,
             "n": experiment.n,
@@ -274,9 +294,12 @@ def more_trials(
 
 def validation(plan: Plan, recipe: Recipe, k: int, executor: Executor) -> Work[ValidationResult]:
     """Run all the trials of a plan."""
-    experiment, count = plan.experiment(k, recipe.method), plan.options.trials
-    parts, done = [], 0
+    experiment = plan.experiment(k, recipe.method)
+    count = plan.options.trials
+    parts = []
+    done = 0
     for trials in filter(None, more_trials(experiment, 0, count, executor, brief=False)):
         parts.append(trials)
-        yield (done := done + len(trials)) / count
+        done += len(trials)
+        yield done / count
     return ValidationResult(plan, recipe, experiment, Trials.joined(parts))

@@ -45,14 +45,17 @@ class Workers(Executor):
         if len(self._processes) == self.count:
             return _safe_to_cancel(self._pool.submit(fn, *args, **kwargs))
         others = set(multiprocessing.active_children())
-        with _fit_for_spawning():
+        with _spawning_environment():
             future = self._pool.submit(fn, *args, **kwargs)
         self._processes |= set(multiprocessing.active_children()) - others
         return _safe_to_cancel(future)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
         """End the processes now, dropping whatever they were doing."""
-        pool, processes, self._pool, self._processes = self._pool, self._processes, None, set()
+        pool = self._pool
+        processes = self._processes
+        self._pool = None
+        self._processes = set()
         if pool is None:
             return
         for process in processes:
@@ -71,7 +74,10 @@ class Workers(Executor):
 
 
 def _safe_to_cancel(future: Future[Result]) -> Future[Result]:
-    """When a worker dies, Python 3.11's pool fails even cancelled futures, and crashes on that."""
+    """Make a cancelled future ignore a later failure.
+
+    When a worker dies, Python 3.11's pool fails even cancelled futures, and crashes on that.
+    """
     fail = weakref.WeakMethod(future.set_exception)
 
     def fail_unless_cancelled(exception: BaseException | None) -> None:
@@ -84,8 +90,8 @@ def _safe_to_cancel(future: Future[Result]) -> Future[Result]:
 
 
 @contextmanager
-def _fit_for_spawning() -> Iterator[None]:
-    """Keep a new worker from running the user's script again, and to one thread of its own."""
+def _spawning_environment() -> Iterator[None]:
+    """Keep a new worker from running the user's script again, and limit it to one thread."""
     main = sys.modules["__main__"]
     added = [name for name in THREAD_COUNTS if name not in os.environ]
     sys.modules["__main__"] = ModuleType("__main__")

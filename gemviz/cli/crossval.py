@@ -68,8 +68,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if plot_format := arguments.output and figure_format(arguments.output, CANVAS.formats):
-        # Before a long run, and not after it.
+    plot_format = None
+    if arguments.output:
+        plot_format = figure_format(arguments.output, CANVAS.formats)
+        # Check before the long run, rather than fail after it.
         check_offscreen()
     data, recipe, notes, *_ = load(
         arguments, replace(choices_of(arguments), keep_order=True), PAPERS_METHOD
@@ -100,11 +102,11 @@ def _text(result: CrossValidationResult) -> str:
         _table(CLASS_HEADINGS, result.class_cells(), CLASS_COLUMN),
         wrapped(*caveat_texts(result.caveats)),
         _table(COMPARISON_HEADINGS, result.comparison_cells(), WORDY_COLUMNS),
-        wrapped(COMPARISON_NOTE * result.outcome.protocol.compare),
+        wrapped(COMPARISON_NOTE) if result.outcome.protocol.compare else [],
     )
 
 
 def _table(
-    headings: Sequence[Heading], cells: Sequence[Sequence[str]], of_words: Container[int] = ()
+    headings: Sequence[Heading], cells: Sequence[Sequence[str]], text_columns: Container[int] = ()
 ) -> list[str]:
-    return aligned([[heading.text for heading in headings], *cells], of_words) if cells else []
+    return aligned([[heading.text for heading in headings], *cells], text_columns) if cells else []

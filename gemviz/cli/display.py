@@ -20,7 +20,8 @@ def check_display() -> None:
         return
     problems = []
     for platform in _platforms():
-        if not (problem := _problem(platform)):
+        problem = _problem(platform)
+        if not problem:
             return
         problems.append(problem)
     raise UserError("\n".join(dict.fromkeys(problems)))
@@ -29,7 +30,8 @@ def check_display() -> None:
 def check_offscreen() -> None:
     """Raise a `UserError` if Qt lacks the libraries to draw even without a display."""
     plugin = platform_plugin("offscreen") if sys.platform == "linux" else None
-    if plugin and (missing := missing_libraries(plugin)):
+    missing = missing_libraries(plugin) if plugin else []
+    if missing:
         raise UserError(install_advice(missing))
 
 
@@ -45,6 +47,7 @@ def _platforms() -> list[str]:
 
 
 def _problem(platform: str) -> str:
+    """Say why Qt cannot use this platform, or return "" if it can."""
     if platform == "xcb" and not os.environ.get("DISPLAY"):
         return (
             "There is no display to open the window on. Run gemviz on a desktop, or connect "
@@ -53,7 +56,8 @@ def _problem(platform: str) -> str:
     plugin = platform_plugin(platform)
     if plugin and not plugin.exists():
         return f"Qt has no platform named '{platform}'. Unset QT_QPA_PLATFORM."
-    if plugin and (missing := missing_libraries(plugin)):
+    missing = missing_libraries(plugin) if plugin else []
+    if missing:
         return install_advice(missing)
     if platform == "xcb" and _x_server_refuses():
         return _unreachable("DISPLAY")
@@ -137,4 +141,5 @@ def install_advice(libraries: list[str]) -> str:
 def debian_package(library: str) -> str:
     """Name a library's package by Debian's rule: libxcb-cursor.so.0 is in libxcb-cursor0."""
     name, _, version = library.lower().partition(".so.")
-    return IRREGULAR_PACKAGES.get(library, f"{name}{'-' * name[-1].isdigit()}{version}")
+    separator = "-" if name[-1].isdigit() else ""
+    return IRREGULAR_PACKAGES.get(library, f"{name}{separator}{version}")

@@ -33,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    """Fit the file, write and print the result, and return the exit code."""
     for path, suffix in ((arguments.output, MODEL.suffix), (arguments.report, ".pdf")):
         if path and path.suffix.lower() != suffix:
             raise UsageError(f"The name {path} must end in {suffix}.")
@@ -65,18 +66,19 @@ def _write_and_print(result: FitResult, arguments: argparse.Namespace) -> None:
 
 
 def _text(result: FitResult, with_details: bool) -> str:
-    """Write for a reader with the file at hand: points are named by their lines in it."""
+    """Lay the result out as text, naming points by their lines in the file."""
     seed = result.data.shuffle_seed
-    promise = result.summary
+    shuffled = "" if seed is None else f", shuffled with seed {seed}"
+    summary = result.summary
     if result.why_few_answers:
         other = other_methods(result.recipe.method)[0]
-        promise.append(f"{result.why_few_answers} Try --method {other.name}.")
-    data = wrapped(
-        result.setting + ("" if seed is None else f", shuffled with seed {seed}"),
+        summary.append(f"{result.why_few_answers} Try --method {other.name}.")
+    about_data = wrapped(
+        result.setting + shuffled,
         f"Features: {', '.join(result.data.rows.feature_names)}",
         f"Classes: {classes_with_counts(result.data.points, 'row')}",
     )
-    parts = [wrapped(*promise), data]
+    parts = [wrapped(*summary), about_data]
     if with_details:
         no_answer = [f"No answer: {result.unknown_shares}."]
         parts += [_regions(result), [*_support(result), *no_answer], _certificate(result)]
@@ -89,14 +91,15 @@ def _certificate(result: FitResult) -> list[str]:
 
 
 def _regions(result: FitResult) -> list[str]:
+    """Lay out a table with one row for each region."""
     rows = [
         (
             str(number),
             region.step,
             region.shape,
             result.points.class_names[region.label],
-            _lines(result, (region.base,)),
-            _lines(result, region.active),
+            _line_numbers(result, (region.base,)),
+            _line_numbers(result, region.active),
         )
         for number, region in enumerate(result.fit.regions, start=1)
     ]
@@ -106,9 +109,11 @@ def _regions(result: FitResult) -> list[str]:
 
 def _support(result: FitResult) -> list[str]:
     support = result.fit.support
-    where = f", on line{'s' * (len(support) > 1)} {_lines(result, support)}" if support else ""
+    noun = "lines" if len(support) > 1 else "line"
+    where = f", on {noun} {_line_numbers(result, support)}" if support else ""
     return wrapped(f"Support: {counted(len(support), 'point')}{where}.", result.completion)
 
 
-def _lines(result: FitResult, rows: tuple[int, ...]) -> str:
+def _line_numbers(result: FitResult, rows: tuple[int, ...]) -> str:
+    """List the lines of the file that these fitted rows came from."""
     return ", ".join(map(str, sorted(result.points.lines[list(rows)]))) or "none"

@@ -32,8 +32,9 @@ def load(arguments: argparse.Namespace, choices: Choices, method: Method | None 
     """Read FILE, and settle what the `choices` leave open. `method` is as for `settle_table`."""
     file = arguments.file
     if is_document(file):
-        # With a table to classify, they have something to act on.
-        refuse(arguments, () if "new" in arguments else READING_OPTIONS, "goes only with a table")
+        # In `gemviz predict`, the reading options still apply to the table to classify.
+        if "new" not in arguments:
+            refuse(arguments, READING_OPTIONS, "goes only with a table")
         settled = settle_document(read_document(file), file.name, choices)
     else:
         settled = settle_table(read_table(file, reading_of(arguments)), file.name, choices, method)

@@ -22,7 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    file, choices = arguments.file, choices_of(arguments)
+    file = arguments.file
+    choices = choices_of(arguments)
     reading: dict[str, str] = {}
     if is_document(file):
         settled = load(arguments, choices)
@@ -51,13 +52,20 @@ def _first_row(rows: Dataset) -> list[float | str | None]:
     return cells
 
 
+def _cell_text(cell: float | str | None) -> str:
+    if isinstance(cell, float):
+        return number_name(cell)
+    return cell or "a gap"
+
+
 def _types(dataset: Dataset) -> dict[str, str]:
     """Name the type of each column but the label, or its role if that rules it out."""
     return {f.name: f.kind if f.role == "feature" else f.role for f in dataset.features}
 
 
 def _fields(settled: Settled, reading: dict[str, str]) -> dict[str, object]:
-    data, rows = settled.data, _rows(settled)
+    data = settled.data
+    rows = _rows(settled)
     return {
         "rows": len(rows),
         "skipped": len(data.skipped_lines),
@@ -77,9 +85,10 @@ def _fields(settled: Settled, reading: dict[str, str]) -> dict[str, object]:
 
 
 def _text(settled: Settled, reading: dict[str, str]) -> str:
-    data, rows = settled.data, _rows(settled)
+    data = settled.data
+    rows = _rows(settled)
     skipped = data.skipped_lines
-    cells = (number_name(x) if isinstance(x, float) else x or "a gap" for x in _first_row(rows))
+    cells = [_cell_text(cell) for cell in _first_row(rows)]
     first_class = rows.class_names[rows.y[0]]
     label = rows.label.name
     if len(settled.label_candidates) > 1:

@@ -36,7 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run gemviz with these arguments, or with those of the process. Return the exit code."""
     if isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
         # Unbuffered, Python ignores a write that a full disk cuts short.
-        descriptor, encoding = sys.stdout.fileno(), sys.stdout.encoding
+        descriptor = sys.stdout.fileno()
+        encoding = sys.stdout.encoding
         sys.stdout = open(descriptor, "w", 1, encoding, closefd=False)  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Names come from the user's file, and the console may lack their letters.
@@ -62,19 +63,23 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(words: list[str]) -> int:
+    """Parse the arguments, run their command or else the window, and return the exit code."""
     if words and words[0] in COMMANDS:
         name = words.pop(0)
         parser = argparse.ArgumentParser(
             f"gemviz {name}", description=COMMANDS[name], allow_abbrev=False
         )
     else:
-        name, parser = "window", _top_parser()
+        name = "window"
+        parser = _top_parser()
     command = importlib.import_module(f"gemviz.cli.{name}")
     command.add_arguments(parser)
     try:
         arguments, extra = parser.parse_known_args(words)
         if extra:
-            parser.error(_surplus(extra, arguments.file if name == "window" else None))
+            parser.error(
+                _extra_arguments_message(extra, arguments.file if name == "window" else None)
+            )
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
@@ -95,8 +100,11 @@ def _protect_inputs(arguments: argparse.Namespace) -> None:
                 raise UsageError(f"The output would replace {path}. Choose another name.")
 
 
-def _surplus(words: list[str], file: Path | None) -> str:
-    """The window takes a mistyped command for its FILE, and would blame the words after it."""
+def _extra_arguments_message(words: list[str], file: Path | None) -> str:
+    """Explain arguments that are left over.
+
+    The window's parser takes a mistyped command for its FILE, and would blame the words after it.
+    """
     if file and not file.suffix and not file.exists():
         return f"there is no command '{file}': choose from {', '.join(COMMANDS)}"
     return f"unrecognized arguments: {' '.join(words)}"

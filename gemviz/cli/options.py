@@ -25,17 +25,23 @@ COLUMN_OPTIONS = ("x", "y", "features", "exclude", "group", "label")
 TABLE_OPTIONS = (*COLUMN_OPTIONS, "positive", "negative", "all_classes")
 LEARNING_OPTIONS = ("set_aside", "aside_seed", "view", "standardised")
 READING_OPTIONS = tuple(field.name for field in fields(Reading))
+# The options whose flag does not follow from their `dest`.
+_IRREGULAR_FLAGS = {"k": "-k", "standardised": "--standardise", "class_risks": "--risk"}
 
 
 def add_table_options(
     parser: argparse.ArgumentParser, *, optional: bool = False, metavar: str = "FILE"
 ) -> None:
+    """Add the file, and the options on its columns, its classes and how to read it."""
+    file_help = "a table, such as a CSV file, or a document"
+    if metavar == "TRAIN":
+        file_help += ", or a model"
     parser.add_argument(
         "file",
         type=Path,
         nargs="?" if optional else None,
         metavar=metavar,
-        help="a table, such as a CSV file, or a document" + ", or a model" * (metavar == "TRAIN"),
+        help=file_help,
     )
     group = parser.add_argument_group(
         "columns and classes", "A COLUMN is a name, or a position counted from 1."
@@ -98,7 +104,8 @@ def _separator(text: str) -> str:
 
 
 def _decimal_mark(text: str) -> str:
-    if (mark := DECIMAL_MARKS.get(text, text)) not in DECIMAL_MARKS.values():
+    mark = DECIMAL_MARKS.get(text, text)
+    if mark not in DECIMAL_MARKS.values():
         raise argparse.ArgumentTypeError(f"must be point or comma, got {text!r}")
     return mark
 
@@ -142,7 +149,7 @@ def add_fit_options(parser: argparse.ArgumentParser) -> None:
         help="take the rows in a random order, which says that their own order means nothing",
     )
     add_seed_option(parser, of="the shuffle or, without one, of the rows set aside")
-    # Without one, a document keeps its own.
+    # Without --seed, a document keeps its own seed.
     parser.set_defaults(seed=None)
     add_learning_options(parser, "with --set-aside 0, the guarantee is then approximate")
 
@@ -243,13 +250,14 @@ def add_json_option(parser: argparse.ArgumentParser, instead_of: str = "text") -
 
 
 def refuse(arguments: argparse.Namespace, options: Sequence[str], rule: str) -> None:
-    """Refuse any of these options that was given. The `rule` is as in "needs --model"."""
+    """Raise a `UsageError` if any of these options was given.
+
+    `rule` ends the message, such as "needs --model".
+    """
     for option in options:
         value = getattr(arguments, option)
         if value is not None and value is not False:
-            flag = {"k": "-k", "standardised": "--standardise", "class_risks": "--risk"}.get(
-                option, f"--{option}"
-            )
+            flag = _IRREGULAR_FLAGS.get(option, f"--{option}")
             raise UsageError(f"{flag.replace('_', '-')} {rule}.")
 
 
@@ -261,6 +269,7 @@ def whole_number(text: str) -> int:
 
 
 def _share(text: str) -> float:
+    """Read a share from 0 up to, but not including, 1."""
     return 0.0 if re.fullmatch(r"0\.?0*", text) else probability(0.3)(text)
 
 
@@ -298,6 +307,7 @@ def checked_trials(count: int) -> int:
 
 
 def figure_format(path: Path, formats: Sequence[str]) -> str:
+    """Return the format that the path's suffix names, or raise a `UsageError`."""
     suffix = path.suffix.lower().removeprefix(".")
     if suffix not in formats:
         *others, last = (f".{name}" for name in formats)

@@ -17,6 +17,7 @@ ERASE_LINE = "\r\x1b[K"
 
 
 def tell(*notes: str) -> None:
+    """Print each note on standard error."""
     for note in notes:
         print(note, file=sys.stderr)
 
@@ -29,6 +30,7 @@ def wrapped(*texts: str) -> list[str]:
 
 
 def paragraphs(*parts: Iterable[str]) -> str:
+    """Join groups of lines with a blank line between them, skipping empty groups."""
     return "\n\n".join(filter(None, map("\n".join, parts)))
 
 
@@ -41,7 +43,8 @@ def aligned(rows: Sequence[Sequence[str]], left: Container[int]) -> list[str]:
     """Set cells in columns, flush right except for those in `left`."""
     columns = []
     for index, cells in enumerate(zip(*rows, strict=True)):
-        pad, width = str.ljust if index in left else str.rjust, max(map(len, cells))
+        pad = str.ljust if index in left else str.rjust
+        width = max(map(len, cells))
         columns.append([pad(cell, width) for cell in cells])
     return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
 
@@ -49,12 +52,14 @@ def aligned(rows: Sequence[Sequence[str]], left: Container[int]) -> list[str]:
 @contextmanager
 def progress_bar(total: int = 100, unit: str = "percent") -> Iterator[Callable[[float], None]]:
     """Give a function that shows the share that is done, on a terminal. The bar is then erased."""
-    visible, shown = sys.stderr.isatty(), ""
+    visible = sys.stderr.isatty()
+    shown = ""
 
     def write(text: str) -> None:
         nonlocal shown
         if visible and text != shown:
-            print(shown := text, end="", file=sys.stderr, flush=True)
+            shown = text
+            print(text, end="", file=sys.stderr, flush=True)
 
     def show(share: float) -> None:
         bar = "#" * int(BAR_WIDTH * share)

@@ -47,10 +47,10 @@ def _plan_for_risk(n: int, risk: float, confidence: float) -> list[str]:
     goal = f"an error of at most {exact_percent(risk)} with {exact_percent(confidence)} confidence"
     if not k:
         raise _out_of_reach(n, goal, smallest_n(1, risk=risk, confidence=confidence))
-    quick = chernoff_k(n, risk=risk, confidence=confidence)
+    by_chernoff = chernoff_k(n, risk=risk, confidence=confidence)
     return [
         f"Largest k: {k}",
-        f"By the Chernoff rule: {quick or 'none'}",
+        f"By the Chernoff rule: {by_chernoff or 'none'}",
         f"With N = {n}, k = {k} gives {goal}.",
         f"The chance of a larger error is {ErrorLaw(n, k).tail(risk):.3g}.",
         *_bounds(n, k, confidence),
@@ -66,6 +66,7 @@ def _plan_for_mean(n: int, mean_error: float, confidence: float) -> list[str]:
 
 
 def _bounds(n: int, k: int, confidence: float) -> list[str]:
+    """Compare GEM's bound with that of an SVM with k support vectors."""
     svm = littlestone_warmuth_bound(n, k, confidence=confidence)
     gem = ErrorLaw(n, k).bound(confidence)
     return [

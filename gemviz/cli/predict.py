@@ -43,15 +43,17 @@ def run(arguments: argparse.Namespace) -> int:
     if output and output.suffix.lower() in NOT_CSV:
         raise UsageError(f"The output is CSV, so it cannot end in {output.suffix}.")
     if is_model(arguments.file):
-        of_the_output = {"file", "new", "output", "json", *READING_OPTIONS}
-        of_a_fit = [name for name in vars(arguments) if name not in of_the_output]
-        refuse(arguments, of_a_fit, "does not go with a model, which is fitted already")
-        model, training = load_model(arguments.file), None
+        allowed = {"file", "new", "output", "json", *READING_OPTIONS}
+        fit_options = [name for name in vars(arguments) if name not in allowed]
+        refuse(arguments, fit_options, "does not go with a model, which is fitted already")
+        model = load_model(arguments.file)
+        training = None
     else:
         data, recipe, notes, *_ = load_for_a_fit(arguments)
         tell(*notes)
         result = fitted(data, recipe)
-        model, training = result.model, result.data
+        model = result.model
+        training = result.data
     try:
         table = table_to_classify(arguments.new, model.schema, reading_of(arguments))
         classified = classify_table(model, table, training)

@@ -60,13 +60,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             choices=[subject.name for subject in subjects],
             help=f"what {formats} shows (default: {subjects[0].name})",
         )
-    still, film = ("{}x{}".format(*usual_size(first)) for first in (PLOTS[0], ANIMATIONS[0]))
+    plot_size = "{}x{}".format(*usual_size(PLOTS[0]))
+    gif_size = "{}x{}".format(*usual_size(ANIMATIONS[0]))
     parser.add_argument(
         "--size",
         type=_size,
         metavar="WxH",
         help=f"in pixels, or for a PDF in points; or a slide's shape, {' or '.join(PRESETS)} "
-        f"(default: {still}, or {film} for a GIF)",
+        f"(default: {plot_size}, or {gif_size} for a GIF)",
     )
     parser.add_argument("--dark", action="store_true", help="draw on a dark background")
     parser.add_argument(
@@ -110,7 +111,8 @@ def _write_page(arguments: argparse.Namespace) -> int:
     if arguments.subject:
         raise UsageError("--plot and --animation do not go with a page, which has them all.")
     refuse(arguments, ("size", "dark", "no_caption", "no_legend"), "does not go with a page")
-    trials, (data, recipe) = _trials(arguments), _drawable(arguments)
+    trials = _trials(arguments)
+    data, recipe = _drawable(arguments)
     snapshot = None
     if is_document(arguments.file):
         with without_a_window() as workspace:
@@ -127,16 +129,18 @@ def _write_page(arguments: argparse.Namespace) -> int:
 
 
 def _exit_code(data: Prepared) -> int:
-    """Tell why there is no guarantee, if there is none."""
+    """Return the exit code, after printing why there is no guarantee if there is none."""
     reasons = caveat_texts(reasons_to_withhold(data))
     tell(*wrapped(*reasons))
     return NO_GUARANTEE if reasons else 0
 
 
 def _drawable(arguments: argparse.Namespace) -> tuple[Prepared, Recipe]:
+    """Load the data and the recipe, refusing more classes than a figure can show."""
     data, recipe, notes, *_ = load_for_a_fit(arguments)
     tell(*notes)
-    if (count := len(data.points.class_names)) > MOST_CLASSES:
+    count = len(data.points.class_names)
+    if count > MOST_CLASSES:
         raise UsageError(
             f"A figure shows at most {MOST_CLASSES} classes, got {count}. "
             "Set one against the rest with --positive."
@@ -146,10 +150,12 @@ def _drawable(arguments: argparse.Namespace) -> tuple[Prepared, Recipe]:
 
 def _options(arguments: argparse.Namespace) -> FigureOptions:
     suffix = figure_format(arguments.output, FORMATS)
-    subject = SUBJECTS.get(arguments.subject) or (ANIMATIONS if suffix == "gif" else PLOTS)[0]
+    default_subject = ANIMATIONS[0] if suffix == "gif" else PLOTS[0]
+    subject = SUBJECTS.get(arguments.subject) or default_subject
     size = arguments.size or usual_size(subject)
     width, height = preset_size(size, subject) if isinstance(size, str) else size
-    caption, legend = not arguments.no_caption, not arguments.no_legend
+    caption = not arguments.no_caption
+    legend = not arguments.no_legend
     try:
         return FigureOptions(subject, suffix, width, height, arguments.dark, caption, legend)
     except FigureError as error:

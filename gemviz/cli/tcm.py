@@ -88,7 +88,7 @@ def run(arguments: argparse.Namespace) -> int:
         print(json_text(values.fields(delta)) if arguments.json else _values_text(values, delta))
     else:
         refuse(arguments, ("column", "output"), "needs --model")
-        # TCM needs no rows set aside for itself, as GEM needs none, and the order is its subject.
+        # Like GEM, TCM needs no rows set aside. It tests the rows' order, so that is kept.
         choices = replace(choices_of(arguments), keep_order=True)
         data, _, notes, *_ = load(arguments, choices, PAPERS_METHOD)
         tell(*notes)
@@ -112,20 +112,23 @@ def _measure(arguments: argparse.Namespace) -> str:
 
 
 def _classes_text(result: TcmResult, delta: float) -> str:
-    points, n = result.points, len(result.run)
-    scaled = ", standardised" * result.data.preparation.standardised
-    view = ", in the learned view" * bool(result.data.preparation.view)
+    points = result.points
+    n = len(result.run)
+    scaled = ", standardised" if result.data.preparation.standardised else ""
+    view = ", in the learned view" if result.data.preparation.view else ""
     left_out = len(result.data.points) - len(points)
+    aside = f", and {left_out:,} set aside" if left_out else ""
     data = wrapped(
-        result.setting("row") + f", and {left_out:,} set aside" * bool(left_out),
+        result.setting("row") + aside,
         f"Measure: {result.info.title}",
         f"Features: {listed(result.data.rows.feature_names)}{scaled}{view}",
         f"Classes: {classes_with_counts(points, 'point')}",
     )
+    width = len(f"{n:,}")
     counts = [
         f"Predictions at significance {delta}:",
         *(
-            f"{kind.title():<9}  {count:>{len(f'{n:,}')},}  {count / n:>6.1%}  {MEANINGS[kind]}"
+            f"{kind.title():<9}  {count:>{width},}  {count / n:>6.1%}  {MEANINGS[kind]}"
             for kind, count in result.totals(delta).items()
         ),
         f"In a random order, expect {result.expected_errors(delta)}.",
@@ -134,14 +137,16 @@ def _classes_text(result: TcmResult, delta: float) -> str:
     advice = "The error rate is promised only for a random order: try --shuffle."
     order = wrapped(
         f"The martingale ended at 10^{result.log10_martingale:.1f}.",
-        joined(result.order_verdict, advice * bool(result.order_caveats)),
+        joined(result.order_verdict, advice if result.order_caveats else ""),
         *caveat_texts(c for c in result.caveats if c not in result.order_caveats),
     )
     return paragraphs(data, counts, order)
 
 
 def _predict_values(arguments: argparse.Namespace, settings: TcmSettings) -> ValueResult:
-    if plot_format := arguments.output and figure_format(arguments.output, BAND.formats):
+    plot_format = None
+    if arguments.output:
+        plot_format = figure_format(arguments.output, BAND.formats)
         check_offscreen()
     table = read_table(arguments.file, reading_of(arguments), single_column=True)
     if arguments.column is not None:

@@ -76,7 +76,10 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError("Give either a FILE or --mechanism NAME.")
     count = checked_trials(arguments.trials)
     options = TrialOptions(trials=count, seed=arguments.seed, shifted=arguments.shifted)
-    plan, recipe = (_from_file if arguments.file else _generated)(arguments, options)
+    if arguments.file:
+        plan, recipe = _from_file(arguments, options)
+    else:
+        plan, recipe = _generated(arguments, options)
     k = recipe.k_for(plan.n_under(recipe.method)) if arguments.k is None else arguments.k
     with Workers() as workers, progress_bar(options.trials, "trials") as show:
         result = completed(validation(plan, recipe, k, workers), show)
@@ -85,9 +88,11 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _generated(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Plan, Recipe]:
-    of_a_file = "source", "view", "aside_seed", "standardised", *TABLE_OPTIONS, *READING_OPTIONS
-    refuse(arguments, of_a_file, "goes only with a FILE")
-    if (mechanism := MECHANISMS.get(arguments.mechanism)) is None:
+    """Plan trials on samples from a built-in mechanism."""
+    file_options = "source", "view", "aside_seed", "standardised", *TABLE_OPTIONS, *READING_OPTIONS
+    refuse(arguments, file_options, "goes only with a FILE")
+    mechanism = MECHANISMS.get(arguments.mechanism)
+    if mechanism is None:
         raise UsageError(
             f"There is no mechanism {arguments.mechanism!r}: choose from {', '.join(MECHANISMS)}."
         )
@@ -105,6 +110,7 @@ def _generated(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Pl
 
 
 def _from_file(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Plan, Recipe]:
+    """Plan trials on samples made from the file's rows."""
     refuse(arguments, ("noise", "non_uniform"), "goes only with --mechanism")
     data, recipe, notes, *_ = load(arguments, choices_of(arguments))
     tell(*notes)
@@ -120,7 +126,8 @@ def _from_file(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Pl
 
 
 def _text(result: ValidationResult) -> str:
-    experiment, verdict = result.experiment, result.verdict
+    experiment = result.experiment
+    verdict = result.verdict
     return paragraphs(
         wrapped(
             result.setting,

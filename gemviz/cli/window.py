@@ -13,13 +13,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return start(arguments.file)()
+    event_loop = start(arguments.file)
+    return event_loop()
 
 
 def start(path: Path | None) -> Callable[[], int]:
     """Show the window, and return the event loop that keeps it open."""
     check_display()
-    # Starting makes many objects and no garbage, so looking for some would only take time.
+    # Starting makes many objects and no garbage, so collecting would only waste time.
     gc.disable()
     try:
         from gemviz.ui.app import start as start_application
