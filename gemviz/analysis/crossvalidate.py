@@ -12,6 +12,7 @@ from gemviz.files.exports import csv_text, text_cell
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.recipe import Recipe
+from gemviz.model.methods.registry import PAPERS_METHOD
 from gemviz.model.statements.caveats import EDITED, STANDARDISED, Caveat, caveat_fields, of_ties
 from gemviz.model.validation.crossval import cross_validating
 from gemviz.model.validation.folds import FOLDS, Counts, CrossValidation, Protocol, Score
@@ -99,9 +100,10 @@ class CrossValidationResult:
     def setting(self) -> str:
         protocol = self.outcome.protocol
         aside = f"setting {protocol.share:.0%} aside, " if protocol.share else ""
+        method = "" if protocol.method.name == PAPERS_METHOD.name else f"{protocol.method.title}: "
         tested = protocol.tested // FOLDS
         return (
-            f"Ten folds with seed {protocol.seed}, each {aside}training on "
+            f"{method}Ten folds with seed {protocol.seed}, each {aside}training on "
             f"N = {protocol.n:,} rows and testing {tested:,}{protocol.method.remark}."
         )
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from gemviz.drawing.marks import RowTitle
 from gemviz.files.resources import SAMPLES
 from gemviz.model import fit_gem
 from gemviz.ui.dialogs.columns import TWO_COLUMNS, ColumnsDialog
@@ -12,6 +13,11 @@ from tests.driving import open_points
 from tests.ui.user import LEFT, NO_KEYS
 
 PETS = "<b>w</b>,h,kind\n1.5,2,cat\n3,4.5,R&D\n5,1,cat\n"
+
+
+def labels_ranked(user):
+    marks = user.online.strangeness.chart.marks
+    return [mark.name.removeprefix("As ") for mark in marks if isinstance(mark, RowTitle)]
 
 
 def drop(user, path):
@@ -122,7 +128,7 @@ def test_columns_can_be_changed_later_and_standardised(user):
     user.choose(next(sample.title for sample in SAMPLES if sample.name == "penguins"))
     user.document.prepare("Classes", positive="Adelie")
     user.settle()
-    assert [name for _, name, _ in user.online.strangeness.rows] == [
+    assert labels_ranked(user) == [
         "Chinstrap",
         "Adelie",
         "Gentoo",
@@ -144,7 +150,7 @@ def test_columns_can_be_changed_later_and_standardised(user):
     assert user.fit.support == fit_gem((X - X.mean(axis=0)) / X.std(axis=0), y, 18).support
     assert user.fit.support != fit_gem(X, y, 18).support
     assert "Approximate: standardised" in user.guarantee.caveats.text()
-    assert len(user.online.strangeness.rows) == 2
+    assert len(labels_ranked(user)) == 2
 
 
 @pytest.mark.parametrize("by_dialog", [False, True])

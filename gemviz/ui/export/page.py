@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QLineF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -128,8 +128,10 @@ class Page:
             yield from print_plot(plot, painter, self._map_cell)
 
     def close(self) -> None:
-        for plot in self.plots:
-            plot.deleteLater()
+        """Delete the plots now. Left to the garbage collector, they might die on another thread."""
+        for part in (*self.plots, self._legend):
+            part.deleteLater()
+            QCoreApplication.sendPostedEvents(part, QEvent.Type.DeferredDelete)
 
 
 def _broken(text: str, font: QFont, width: float) -> str:
