@@ -13,6 +13,8 @@ from gemviz.model.work import Work
 
 
 class Rows(NamedTuple):
+    """Points `X` (n, d) with their labels `y` (n,)."""
+
     X: Floats
     y: Ints
 
@@ -151,6 +153,7 @@ class Method(ABC):
 
     @property
     def settings(self) -> dict[str, str]:
+        """The value of each option, by name."""
         return {option.name: getattr(self, option.name) for option in self.options}
 
     @property
@@ -161,6 +164,7 @@ class Method(ABC):
         return "".join(f", with the {value} {name}" for name, value in unusual)
 
     def changed(self, **settings: str) -> Self:
+        """Return the same method with these options changed."""
         return type(self)(**self.settings | settings)
 
     @abstractmethod
@@ -192,7 +196,7 @@ class Method(ABC):
         earlier: Fitter | None = None,
         **keywords: Any,
     ) -> Fitter:
-        """Do as `fitter`, for rows among which the `partition` sets some aside."""
+        """Call `fitter` with the rows split as the `partition` says."""
         if not len(partition.aside):
             return self.fitter(X, y, earlier, **keywords)
         aside = Rows(X[partition.aside], y[partition.aside])

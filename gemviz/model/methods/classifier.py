@@ -40,7 +40,7 @@ class Classifier(Protocol):
 
     @property
     def regions(self) -> tuple[Region, ...]:
-        """Those of a `RegionClassifier`. Any other classifier has none, and is `Scored`."""
+        """The regions of a `RegionClassifier`. Any other classifier has none, and is `Scored`."""
 
     def predict(self, X: ArrayLike) -> Ints:
         """Return a class, or UNKNOWN, for each row of `X` (m, d)."""
@@ -86,6 +86,8 @@ class Scored(Protocol):
 
 
 class Predictor(Protocol):
+    """Anything that answers, such as a fit restored from a file."""
+
     def predict(self, X: ArrayLike) -> Ints: ...
 
 
@@ -94,7 +96,7 @@ class ClassBound:
     """Of one class's new points, at most `bound` get a wrong answer.
 
     Attributes:
-        k: The largest that meets the class's risk.
+        k: The largest k that meets the class's risk.
         law: For the class's own rows, and for k, unless they hold fewer mistakes than that.
     """
 
@@ -109,7 +111,7 @@ class ClassRiskFit:
 
     Attributes:
         classifier: Its k only counts its support, and may be 0. No Beta law goes with it.
-        by_class: For the label of each named class.
+        by_class: The bound of each named class, by its label.
     """
 
     classifier: Classifier

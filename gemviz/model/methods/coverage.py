@@ -23,13 +23,14 @@ def shared_prefix(first: Sequence[Region], second: Sequence[Region]) -> int:
 
 
 class KeptRating:
-    """A scorer's rating of fixed points, which serves every k. `blocks` gives the points."""
+    """Caches a scorer's rating of the points that `blocks` gives. It is the same for every k."""
 
     def __init__(self, blocks: Callable[[], Iterable[Floats]]) -> None:
         self._blocks = blocks
         self._kept: tuple[Scorer, Once[Rating]] | None = None
 
     def answers(self, fit: Scored) -> Work[Ints]:
+        """Return the fit's answer at each point. The points are rated once for each scorer."""
         scorer = fit.scorer
 
         def rate() -> Rating:
@@ -45,7 +46,7 @@ class Coverage:
     """Follows successive fits, testing only the regions in which they differ."""
 
     def __init__(self, X: Floats, like: "Coverage | None" = None) -> None:
-        """`like` is one of the same points, whose rating this one shares."""
+        """`like` is another `Coverage` of the same points, whose cached rating is shared."""
         self._X = X
         self._rating: KeptRating = like._rating if like else KeptRating(lambda: [X])
         self._regions: list[Region] = []
@@ -71,7 +72,8 @@ class Coverage:
             inside = region.contains(columns)
             if inside.any():
                 self._first[undecided[inside]] = index
-                undecided, columns = undecided[~inside], columns.compress(~inside, axis=1)
+                undecided = undecided[~inside]
+                columns = columns.compress(~inside, axis=1)
             self._regions.append(region)
             yield (index + 1) / len(fit.regions)
         return fit.without_contested(self._first.copy(), self._columns)
@@ -99,6 +101,7 @@ class BoxCoverage:
         return unknown_share(np.concatenate(answers))
 
     def _blocks(self) -> Iterator[Floats]:
+        """Yield the probes of the box, a block at a time."""
         corners = np.array((self._X.min(axis=0), self._X.max(axis=0)))
         size = max(BLOCK_CELLS // corners.shape[1], 1)
         for start in range(0, BOX_PROBES, size):

@@ -17,7 +17,7 @@ from gemviz.model.data.preparation import Preparation
 from gemviz.model.methods.recipe import Looking, Recipe
 from gemviz.model.methods.registry import METHODS
 
-# `Looking` holds no larger power of two.
+# Subsets of the columns are counted up to 2⁶⁴, the most values that `Looking` accepts.
 MOST_COUNTED_COLUMNS = 64
 
 
@@ -31,7 +31,10 @@ def after_looking(seen: Recipe, new: Recipe, table: Dataset, relabelled: bool = 
     settings = dict(seen.looking.settings) | dict(new.looking.settings)
     for name, values in _changed_settings(seen, new, table, relabelled).items():
         settings[name] = max(values, settings.get(name, 1))
-    seeds = max(seen.looking.seeds + _has_other_seed(seen, new), new.looking.seeds)
+    seeds = seen.looking.seeds
+    if _has_other_seed(seen, new):
+        seeds += 1
+    seeds = max(seeds, new.looking.seeds)
     any_k = seen.any_k or new.any_k or _goal(seen) != _goal(new)
     return replace(new, any_k=any_k, looking=Looking(tuple(sorted(settings.items())), seeds))
 
@@ -39,11 +42,13 @@ def after_looking(seen: Recipe, new: Recipe, table: Dataset, relabelled: bool = 
 def after_comparing(recipe: Recipe) -> Recipe:
     """Return the recipe with a bound that covers having seen every method's result."""
     settings = dict(recipe.looking.settings) | {"method": len(METHODS)}
-    return replace(recipe, looking=replace(recipe.looking, settings=(*sorted(settings.items()),)))
+    return replace(
+        recipe, looking=replace(recipe.looking, settings=tuple(sorted(settings.items())))
+    )
 
 
 def _goal(recipe: Recipe) -> object:
-    """Return what fixes k."""
+    """Return the settings that determine k: the class risks, the risk, or k itself."""
     if recipe.goes_by_class:
         return dict(recipe.class_risks), recipe.confidence
     return recipe.k if recipe.risk is None else (recipe.risk, recipe.confidence)
@@ -58,8 +63,10 @@ def _changed_settings(
     seen: Recipe, new: Recipe, table: Dataset, relabelled: bool
 ) -> dict[str, int]:
     """Name the settings that differ, each with the number of values that it offers."""
-    columns, classes = len(table.column_names), len(table.class_names)
-    before, after = seen.preparation, new.preparation
+    columns = len(table.column_names)
+    classes = len(table.class_names)
+    before = seen.preparation
+    after = new.preparation
 
     def differ(*fields: str) -> bool:
         return any(getattr(before, name) != getattr(after, name) for name in fields)
@@ -67,12 +74,14 @@ def _changed_settings(
     subsets = 2 ** min(columns, MOST_COUNTED_COLUMNS)
     # One column or two, which is as many as pairs with the label among them; the view; or all.
     choices_of_features = math.comb(columns, 2) + 2
-    if len(_features(after, table)[0] or ()) > 2:
+    chosen_features, _ = _features(after, table)
+    if chosen_features and len(chosen_features) > 2:
         choices_of_features = max(subsets, choices_of_features)
+    # For each setting: whether it changed, and how many values it offers.
     offers = {
         "label": (relabelled, columns),
         "features": (_features(before, table) != _features(after, table), choices_of_features),
-        "columns left out": ({*before.exclude} != {*after.exclude}, subsets),
+        "columns left out": (set(before.exclude) != set(after.exclude), subsets),
         "groups": (differ("group"), columns),
         "classes": (_classes(before, table) != _classes(after, table), classes**2 + 1),
         "standardising": (differ("standardised"), 2),
@@ -93,7 +102,8 @@ def _features(preparation: Preparation, table: Dataset) -> tuple[tuple[str, ...]
     """Return the features, or None for the usual ones even if they are named, and the view."""
     ruled_out = {*preparation.exclude, preparation.group}
     usual = tuple(name for name in table.learnable if name not in ruled_out)
-    return None if preparation.features == usual else preparation.features, preparation.view
+    features = None if preparation.features == usual else preparation.features
+    return features, preparation.view
 
 
 def _classes(preparation: Preparation, table: Dataset) -> ClassChoice | None:

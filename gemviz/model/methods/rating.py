@@ -18,7 +18,7 @@ CELLS_AT_ONCE = 2**20
 ROWS_AT_ONCE = 2048
 # Keeps the top class's lead positive when two classes score the same.
 SMALLEST_LEAD = 1e-300
-# Stands for a probability of 0, which has no log.
+# Used in place of a probability of 0, which has no log.
 SMALLEST_PROBABILITY = 1e-300
 # Where ties are broken, a sureness keeps about nine digits. The others may be rounding errors.
 SURENESS_BITS = 30
@@ -63,6 +63,7 @@ class Rating(NamedTuple):
         return Rating(self.top, np.round(self.sureness / steps) * steps, tiebreaks)
 
     def taken(self, rows: Ints | Mask) -> "Rating":
+        """Return the rating of only these rows."""
         tiebreaks = None if self.tiebreaks is None else self.tiebreaks[rows]
         return Rating(self.top[rows], self.sureness[rows], tiebreaks)
 

@@ -12,6 +12,7 @@ from gemviz.model.methods.registry import PAPERS_METHOD
 
 
 def check_one_goal(k: object, risk: object) -> None:
+    """Raise ValueError if both k and a risk are given."""
     if k is not None and risk is not None:
         raise ValueError(f"give either k or risk, got k={k!r} and risk={risk!r}")
 
@@ -42,6 +43,7 @@ class Looking:
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The names of the changed settings, with "seed" if several seeds were tried."""
         names = tuple(name for name, _ in self.settings)
         return (*names, "seed") if self.seeds > 1 else names
 

@@ -46,9 +46,11 @@ def level_and_margin(A: Floats, b: Floats, offsets: Floats) -> tuple[Floats, Flo
     if not np.count_nonzero(A):
         return b @ offsets, (BOUNDARY_TOLERANCE * np.abs(b)) @ sizes
     if A.ndim == 1:
-        level, terms = A[:, None] * offsets, np.abs(A)[:, None] * sizes
+        level = A[:, None] * offsets
+        terms = np.abs(A)[:, None] * sizes
     else:
-        level, terms = A @ offsets, np.abs(A) @ sizes
+        level = A @ offsets
+        terms = np.abs(A) @ sizes
     if np.count_nonzero(b):
         level += b[:, None]
         terms += np.abs(b)[:, None]
@@ -98,7 +100,8 @@ class Region:
     @property
     def shape(self) -> str:
         """The everyday name of the region's shape, such as "ellipse"."""
-        A, planar = self.compact_A, len(self.b) == 2
+        A = self.compact_A
+        planar = len(self.b) == 2
         if not A.any():
             if self.b.any():
                 return "half-plane" if planar else "half-space"
@@ -124,18 +127,20 @@ class Region:
 
 
 def _full_matrix(region: Region) -> Floats:
-    if (A := region.compact_A).ndim == 1:
+    """Return A with shape (d, d), even if only its diagonal is stored."""
+    A = region.compact_A
+    if A.ndim == 1:
         A = np.diag(A)
         A.setflags(write=False)
     return A
 
 
-def _hold_matrix(region: Region, A: Floats) -> None:
+def _store_matrix(region: Region, A: Floats) -> None:
     region.__dict__["A"] = A
 
 
 # Within the class, a property would be taken for the field's default.
-Region.A = property(_full_matrix, _hold_matrix)  # type: ignore[assignment]
+Region.A = property(_full_matrix, _store_matrix)  # type: ignore[assignment]
 
 
 def squared_lengths(offsets: Floats) -> Floats:
@@ -159,7 +164,8 @@ def first_containing(regions: Sequence[Region], columns: Floats) -> Ints:
         inside = region.contains(columns)
         if inside.any():
             first[undecided[inside]] = index
-            undecided, columns = undecided[~inside], columns.compress(~inside, axis=1)
+            undecided = undecided[~inside]
+            columns = columns.compress(~inside, axis=1)
     return first
 
 
@@ -170,7 +176,8 @@ def _first_of_diagonal(regions: Sequence[Region], columns: Floats) -> Ints:
     diagonals, b, origins = map(np.array, parts)
     size = max(BLOCK_CELLS // max(diagonals.shape), 1)
     for start in range(0, len(first), size):
-        block, found = columns[:, start : start + size], first[start : start + size]
+        block = columns[:, start : start + size]
+        found = first[start : start + size]
         possible = _may_contain(diagonals, b, origins - origins[0], block - origins[0, :, None])
         for index in np.flatnonzero(possible.any(axis=1)).tolist():
             tested = np.flatnonzero(possible[index] & (found == UNKNOWN))

@@ -11,7 +11,8 @@ from gemviz.model.data.population import Population
 from gemviz.model.tcm.run import as_levels
 
 # Neighbouring Fibonacci numbers give the most even lattice on a square.
-LATTICE_STRIDE, LATTICE_SIZE = 28_657, 46_368
+LATTICE_STRIDE = 28_657
+LATTICE_SIZE = 46_368
 # 1 − 0.3 and 0.3 + 0.4 are one predictability, but for their last bits.
 PREDICTABILITY_DECIMALS = 12
 

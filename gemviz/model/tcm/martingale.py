@@ -40,8 +40,10 @@ def log_mixture_at(n: Ints, surprise: Floats) -> Floats:
     log = np.empty(len(n))
     # Each closed form underflows or overflows far on the other's side.
     high = surprise >= n + 1
-    m, a = n[high] + 1.0, surprise[high]
+    m = n[high] + 1.0
+    a = surprise[high]
     log[high] = a - m * np.log(a) + special.gammaln(m) + np.log(special.gammainc(m, a))
-    m, a = n[~high] + 1.0, surprise[~high]
+    m = n[~high] + 1.0
+    a = surprise[~high]
     log[~high] = np.log(special.hyp1f1(1.0, m + 1, a) / m)
     return log

@@ -23,7 +23,7 @@ class OnlineTcm:
         measure: The strangeness measure, or None for the nearest-neighbour ratio.
         randomised: Whether ties count for a random share τ, which makes the error rate exactly δ.
             Otherwise they count in full, and it is at most δ.
-        seed: Of the τ.
+        seed: The seed of the random τ.
 
     >>> tcm = OnlineTcm(["cat", "dog"], randomised=False)
     >>> for x, y in [(0, "cat"), (1, "cat"), (7, "dog"), (8, "dog")]:
@@ -68,25 +68,29 @@ class OnlineTcm:
         replaces the object.
         """
         self._pending = None
-        point, n = as_object(x, self._dimension), len(self) + 1
+        point = as_object(x, self._dimension)
+        n = len(self) + 1
         self._measure.check(n, len(point), len(self.labels))
         ranks = self._scorer.try_labels(point)
         bets = ranks.p_values(self._tau, n)
         p_values = bets if self._randomised else ranks.p_values(1.0, n)
-        self._dimension, self._pending = len(point), (p_values.tolist(), bets.tolist())
+        self._dimension = len(point)
+        self._pending = (p_values.tolist(), bets.tolist())
         return p_values
 
     def learn(self, y: Hashable) -> None:
         """Take the true label of the object last predicted."""
         if self._pending is None:
             raise ValueError("learn must follow predict, once for each example")
-        label, (p_values, bets) = _index_of(y, self._index), self._pending
+        label = _index_of(y, self._index)
+        p_values, bets = self._pending
         self._scorer.accept(label)
         self._p_values.extend(p_values)
         self._truth.append(label)
         self._taus.append(self._tau if self._randomised else 1.0)
         self._bets.append(bets[label])
-        self._tau, self._pending = self._draw_tau(), None
+        self._tau = self._draw_tau()
+        self._pending = None
 
     def result(self) -> TcmRun:
         """Return the record of the steps so far. Later steps do not change it."""
@@ -103,7 +107,7 @@ class OnlineTcm:
         )
 
     def _draw_tau(self) -> float:
-        """Draw the next of what `draw_taus` gives."""
+        """Draw the next τ, in the same sequence as `draw_taus`."""
         return 1 - self._random.random()
 
 
@@ -125,7 +129,8 @@ def run_tcm(
     (('a', 'b'), array([0.8, 0.2]), array([ True, False]))
     """
     check_present("y", y, times_allowed=True)
-    points, given = as_points(X), np.asarray(y, dtype=object)
+    points = as_points(X)
+    given = np.asarray(y, dtype=object)
     if given.shape != (len(points),):
         raise ValueError(
             f"y must have shape ({len(points)},), one label per row, got {given.shape}"
@@ -136,13 +141,15 @@ def run_tcm(
     measure.check(len(points), points.shape[1], len(labels))
     index = {label: position for position, label in enumerate(labels)}
     indices = np.array([_index_of(label, index) for label in truth], dtype=np.intp)
-    taus, steps = draw_taus(len(points), seed), np.arange(len(points))
+    taus = draw_taus(len(points), seed)
+    steps = np.arange(len(points))
 
     ranks = measure.ranks_in_turn(points, indices, len(labels))
     p_values = ranks.p_values(taus[:, None], steps[:, None] + 1)
     log_martingale = log_simple_mixture(p_values[steps, indices])
     if not randomised:
-        p_values, taus = ranks.p_values(1.0, steps[:, None] + 1), np.ones(len(points))
+        p_values = ranks.p_values(1.0, steps[:, None] + 1)
+        taus = np.ones(len(points))
     return TcmRun(
         labels,
         frozen_copy(p_values),
@@ -153,6 +160,7 @@ def run_tcm(
 
 
 def as_measure(measure: Measure | None) -> Measure:
+    """Return the measure, checked, or the nearest-neighbour ratio for None."""
     if measure is None:
         return NearestNeighbourRatio()
     if not isinstance(measure, Measure):
@@ -211,7 +219,8 @@ def p_value_field(
     points, labels = as_examples(X, y, label_count)
     if not (isinstance(tau, Real) and 0 < float(tau) <= 1):
         raise ValueError(f"tau must lie above 0 and be at most 1, got {tau!r}")
-    n, dimension = len(labels) + 1, points.shape[1] or None
+    n = len(labels) + 1
+    dimension = points.shape[1] or None
     if n == 1:
         # Alone, a candidate ties with itself, whatever the measure.
         return lambda places: np.full((len(as_points(places, dimension)), label_count), float(tau))

@@ -72,7 +72,7 @@ class TcmRun:
         )
 
     def rates(self, deltas: ArrayLike, steps: int | None = None) -> Rates:
-        """Return the rates at each of `deltas` over the first `steps`, or all. Of none, 0."""
+        """Return the rates at each of `deltas` over the first `steps` or all; 0 for no steps."""
         levels = as_levels(deltas)
         n = len(self) if steps is None else as_count("steps", steps, least=0, most=len(self))
         missed, narrow, empty = (
@@ -91,9 +91,11 @@ class TcmRun:
 
     @cached_property
     def _two_largest(self) -> tuple[Floats, Floats]:
+        """The largest and the second largest p-value at each step."""
         first, second = np.zeros((2, len(self)))
         for column in self.p_values.T:
-            first, second = np.maximum(first, column), np.maximum(second, np.minimum(first, column))
+            second = np.maximum(second, np.minimum(first, column))
+            first = np.maximum(first, column)
         return first, second
 
     @property
@@ -110,7 +112,7 @@ class TcmRun:
 
 BAND_TAIL = 0.025
 # `special.bdtr` counts in C integers.
-MOST_STEPS = 2**31 - 1
+MAX_BAND_STEPS = 2**31 - 1
 
 
 def as_levels(deltas: ArrayLike) -> Floats:
@@ -122,6 +124,7 @@ def as_levels(deltas: ArrayLike) -> Floats:
 
 
 def as_level(delta: float) -> float:
+    """Return `delta` as one float from 0 to 1."""
     if np.ndim(delta):
         raise ValueError(f"delta must be one number, got {delta!r}")
     return float(as_levels(delta))
@@ -136,9 +139,13 @@ def error_band(steps: ArrayLike, delta: float) -> tuple[Ints, Ints]:
     >>> error_band([100, 1000], 0.05)
     (array([ 1, 37]), array([10, 64]))
     """
-    delta, n = as_level(delta), np.asarray(steps)
-    if n.dtype.kind not in "iuf" or not ((n >= 0) & (n <= MOST_STEPS) & (n == np.floor(n))).all():
-        raise ValueError(f"steps must be whole numbers from 0 to {MOST_STEPS}, got {steps!r}")
+    delta = as_level(delta)
+    n = np.asarray(steps)
+    if (
+        n.dtype.kind not in "iuf"
+        or not ((n >= 0) & (n <= MAX_BAND_STEPS) & (n == np.floor(n))).all()
+    ):
+        raise ValueError(f"steps must be whole numbers from 0 to {MAX_BAND_STEPS}, got {steps!r}")
     n = n.astype(np.intp)
     return _binomial_quantile(BAND_TAIL, n, delta), _binomial_quantile(1 - BAND_TAIL, n, delta)
 
@@ -152,5 +159,6 @@ def _binomial_quantile(probability: float, n: Ints, delta: float) -> Ints:
     while (low < high).any():
         middle = (low + high) // 2
         reached = special.bdtr(middle, n, delta) >= probability
-        low, high = np.where(reached, low, middle + 1), np.where(reached, middle, high)
+        low = np.where(reached, low, middle + 1)
+        high = np.where(reached, middle, high)
     return low

@@ -24,6 +24,8 @@ class Past(NamedTuple):
 
     @classmethod
     def before_each(cls, values: Floats) -> "Past":
+        """Summarise, for each step, the values that come before it."""
+
         def earlier(running: Floats) -> Floats:
             return np.concatenate(([0.0], running[:-1]))
 
@@ -32,7 +34,8 @@ class Past(NamedTuple):
         shifted = values - values[0]
         mean = earlier(shifted.cumsum() / (size + 1))
         spread = earlier(np.hypot.accumulate((shifted - mean) * np.sqrt(size / (size + 1))))
-        total, largest = earlier(values.cumsum()), earlier(np.maximum.accumulate(values))
+        total = earlier(values.cumsum())
+        largest = earlier(np.maximum.accumulate(values))
         return cls(size, total, values[0] + mean, spread, largest)
 
     def at(self, steps: Ints) -> "Past":
@@ -46,6 +49,7 @@ class Band(NamedTuple):
     high: Floats
 
     def only_where(self, filled: Mask) -> "Band":
+        """Return the band, made empty at the steps that are not `filled`."""
         return Band(np.where(filled, self.low, np.nan), np.where(filled, self.high, np.nan))
 
 
@@ -106,7 +110,8 @@ class Gaussian(ValueModel):
 
 def _student(past: Past) -> tuple[Mask, Floats, Floats]:
     """Return where the next value follows Student's law, and its degrees of freedom and scale."""
-    scaled, freedom = past.spread > 0, np.maximum(past.size - 1, 1)
+    scaled = past.spread > 0
+    freedom = np.maximum(past.size - 1, 1)
     scale = past.spread * np.sqrt((1 + 1 / (freedom + 1)) / freedom)
     return scaled, freedom, np.where(scale > 0, scale, 1.0)
 
@@ -124,7 +129,8 @@ class Uniform(ValueModel):
         return (values >= 0) & (values <= LARGEST_COORDINATE)
 
     def tails(self, past: Past, values: Floats) -> tuple[Floats, Floats]:
-        n, below = past.size + 1, values < past.largest
+        n = past.size + 1
+        below = values < past.largest
         share = np.divide(values, past.largest, out=np.zeros(len(n)), where=below)
         tail = 1 - share * past.size / n
         # If the maximum is 0, so is every value.
@@ -147,6 +153,8 @@ STIRLING_FROM = 100
 
 
 class _CountModel(ValueModel):
+    """A model of whole numbers, whose band is found by search."""
+
     rule = f"whole numbers from 0 to {LARGEST_COUNT:,}"
     whole_numbers = True
 
@@ -159,18 +167,24 @@ class _CountModel(ValueModel):
             return self.p_values(past, values, taus) > delta
 
         def last_predicted(inside: Floats, outside: Floats) -> Floats:
-            while (unsettled := np.abs(outside - inside) > 1).any():
+            """Bisect between values that are predicted and values that are not."""
+            unsettled = np.abs(outside - inside) > 1
+            while unsettled.any():
                 middle = np.where(unsettled, (inside + outside) // 2, inside)
                 holds = predicted(middle)
-                inside, outside = np.where(holds, middle, inside), np.where(holds, outside, middle)
+                inside = np.where(holds, middle, inside)
+                outside = np.where(holds, outside, middle)
+                unsettled = np.abs(outside - inside) > 1
             return inside
 
         centre = self._least_strange(past)
         peak = np.where(predicted(np.floor(centre)), np.floor(centre), np.ceil(centre))
         # The first value ties with all others, so there is no end to search for.
         beyond = np.where(past.size > 0, peak + 1, ENDLESS)
-        while (short := predicted(beyond) & (beyond < ENDLESS)).any():
+        short = predicted(beyond) & (beyond < ENDLESS)
+        while short.any():
             beyond = np.where(short, np.minimum(2 * beyond, ENDLESS), beyond)
+            short = predicted(beyond) & (beyond < ENDLESS)
         endless = beyond == ENDLESS
         low = last_predicted(peak, np.full(len(peak), -1.0))
         high = last_predicted(peak, np.where(endless, peak, beyond))
@@ -187,11 +201,13 @@ class Poisson(_CountModel):
     title = "Poisson"
 
     def tails(self, past: Past, values: Floats) -> tuple[Floats, Floats]:
-        n, total = past.size + 1, past.total + values
+        n = past.size + 1
+        total = past.total + values
 
         def chance_of_gap(gap: Floats) -> Floats:
             """Return the chance that |n·Z − t| is at least this whole number."""
-            low, high = (total - gap) // n, -((total + gap) // -n)
+            low = (total - gap) // n
+            high = -((total + gap) // -n)  # Rounded up.
             # Z ≤ low means that the other values hold at least t − low.
             tails = _at_least(high, total, 1 / n) + _at_least(total - low, total, past.size / n)
             return np.where(gap > 0, tails, 1.0)
@@ -216,7 +232,8 @@ class Geometric(_CountModel):
 
     def tails(self, past: Past, values: Floats) -> tuple[Floats, Floats]:
         # With m earlier values of sum s, C(s + m, m) of the C(s + z + m, m) splits end in ≥ z.
-        m, s = past.size, past.total
+        m = past.size
+        s = past.total
         as_strange = np.exp(_log_rising(s + 1, m) - _log_rising(s + values + 1, m))
         return as_strange * s / np.maximum(s + m, 1), as_strange
 

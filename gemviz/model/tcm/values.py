@@ -18,8 +18,8 @@ class ValueRun:
     """How a TCM fared on a sequence of numbers. Each array has one entry for each step.
 
     Attributes:
-        model: Its name.
-        p_values: Those of the true `values`.
+        model: The model's name.
+        p_values: The p-values of the true `values`.
         taus: The τ in each p-value: all 1 in a deterministic run.
         log_martingale: The natural log of the simple mixture, which bets against the model. It
             comes from randomised p-values even in a deterministic run.
@@ -62,12 +62,20 @@ def run_value_tcm(
     if not isinstance(model, str) or model not in MODELS:
         raise ValueError(f"model must be one of {', '.join(MODELS)}, got {model!r}")
     numbers = _as_values(values, model)
-    past, taus = Past.before_each(numbers), draw_taus(len(numbers), seed)
-    p_values = bets = MODELS[model].p_values(past, numbers, taus)
+    past = Past.before_each(numbers)
+    taus = draw_taus(len(numbers), seed)
+    p_values = MODELS[model].p_values(past, numbers, taus)
+    log_martingale = log_simple_mixture(p_values)
     if not randomised:
         taus = np.ones(len(numbers))
         p_values = MODELS[model].p_values(past, numbers, taus)
-    return ValueRun(model, *map(frozen_copy, (numbers, p_values, taus, log_simple_mixture(bets))))
+    return ValueRun(
+        model,
+        values=frozen_copy(numbers),
+        p_values=frozen_copy(p_values),
+        taus=frozen_copy(taus),
+        log_martingale=frozen_copy(log_martingale),
+    )
 
 
 def _as_values(values: ArrayLike, model: str) -> Floats:
@@ -82,7 +90,8 @@ def _as_values(values: ArrayLike, model: str) -> Floats:
         raise ValueError(
             f"values must have shape (n,), with n from 1 to {MOST_VALUES:,}, got {numbers.shape}"
         )
-    if not (allowed := MODELS[model].allows(numbers)).all():
+    allowed = MODELS[model].allows(numbers)
+    if not allowed.all():
         row = int(allowed.argmin())
         raise ValueError(
             f"values must be {MODELS[model].rule} in the {MODELS[model].title} model, "

@@ -43,12 +43,16 @@ MOST_ITERATIONS = 100_000
 
 
 class Setting(NamedTuple):
+    """An SVM's kernel parameter γ and its cost C."""
+
     gamma: float
     cost: float
 
     def __str__(self) -> str:
         gamma = f"{self.gamma:g}" if self.gamma >= 1 else f"1/{1 / self.gamma:g}"
-        return f"gamma = {gamma}" + ("" if self.cost == HARD_COST else f", C = {self.cost:g}")
+        if self.cost == HARD_COST:
+            return f"gamma = {gamma}"
+        return f"gamma = {gamma}, C = {self.cost:g}"
 
 
 class RivalErrors(NamedTuple):
@@ -59,6 +63,7 @@ class RivalErrors(NamedTuple):
 
 
 def rival_errors(protocol: Protocol, index: int) -> RivalErrors:
+    """Count the errors of the nearest neighbour and of each SVM in fold `index`."""
     from scipy.spatial.distance import cdist
     from sklearn.neighbors import KNeighborsClassifier
 
@@ -67,7 +72,9 @@ def rival_errors(protocol: Protocol, index: int) -> RivalErrors:
     training, test = (cdist(X, fold.X, "sqeuclidean") for X in (fold.X, fold.test_X))
     nearest = KNeighborsClassifier(1, metric="precomputed").fit(training, fold.y).predict(test)
     unit = np.median(training[training > 0]) if training.any() else 1.0
-    return RivalErrors(_count_errors(nearest, fold), _scan(fold, training / unit, test / unit))
+    return RivalErrors(
+        _count_errors(nearest, fold), _svm_errors(fold, training / unit, test / unit)
+    )
 
 
 def best_rivals(folds: Sequence[RivalErrors]) -> list[Entrant]:
@@ -78,10 +85,10 @@ def best_rivals(folds: Sequence[RivalErrors]) -> list[Entrant]:
         if all(setting in fold.svm for fold in folds)
     }
 
-    def best(method: str, costs: Sequence[float], excuse: str) -> Entrant:
+    def best(method: str, costs: Sequence[float], why_none: str) -> Entrant:
         settings = [setting for setting in totals if setting.cost in costs]
         if not settings:
-            return Entrant(method, None, excuse)
+            return Entrant(method, None, why_none)
         winner = min(settings, key=totals.__getitem__)
         return Entrant(method, totals[winner], str(winner))
 
@@ -92,8 +99,8 @@ def best_rivals(folds: Sequence[RivalErrors]) -> list[Entrant]:
     ]
 
 
-def _scan(fold: Fold, training: Floats, test: Floats) -> dict[Setting, int]:
-    """Try the settings on these squared distances."""
+def _svm_errors(fold: Fold, training: Floats, test: Floats) -> dict[Setting, int]:
+    """Count the test errors of each SVM setting that can be fitted to these squared distances."""
     errors = {}
     too_costly = math.inf
     for gamma in GAMMAS:
@@ -132,7 +139,8 @@ class FoldScorer:
     """Scores one fold at any k, sharing the work."""
 
     def __init__(self, protocol: Protocol, index: int) -> None:
-        self._index, self._fold = index, protocol.fold(index)
+        self._index = index
+        self._fold = protocol.fold(index)
         self._label_count = int(protocol.y.max()) + 1
         self._fitter = protocol.method.fitter_for(self._fold.partition, self._fold.X, self._fold.y)
 
@@ -141,8 +149,10 @@ class FoldScorer:
             fit = self._fitter.fit(k)
         except SolverError as error:
             return Failure(k, self._index + 1, str(error))
-        answers, y = fit.predict(self._fold.test_X), self._fold.test_y
-        unknown, correct = answers == UNKNOWN, answers == y
+        answers = fit.predict(self._fold.test_X)
+        y = self._fold.test_y
+        unknown = answers == UNKNOWN
+        correct = answers == y
         outcomes = ~(unknown | correct), unknown, correct
         table = [np.bincount(y[rows], minlength=self._label_count) for rows in outcomes]
         return Score(k, fit.n, _by_class(np.transpose(table)), fit.tied)
@@ -209,7 +219,10 @@ def cross_validating(
         # The longest task goes before the rivals', so that it does not end up running alone.
         tasks.append(partial(without_unknowns, protocol))
         tasks += [partial(rival_errors, protocol, index) for index in range(FOLDS)]
-    done = yield from _in_turn(tasks) if executor is None else _on(executor, tasks, patience)
+    if executor is None:
+        done = yield from _run_in_turn(tasks)
+    else:
+        done = yield from _run_on_executor(executor, tasks, patience)
 
     totals = [summed(folds) for folds in zip(*done[:FOLDS], strict=True)]
     return CrossValidation(
@@ -220,7 +233,7 @@ def cross_validating(
     )
 
 
-def _in_turn(tasks: Sequence[Task]) -> Generator[float, None, list[Any]]:
+def _run_in_turn(tasks: Sequence[Task]) -> Generator[float, None, list[Any]]:
     results = []
     for task in tasks:
         results.append(task())
@@ -228,7 +241,7 @@ def _in_turn(tasks: Sequence[Task]) -> Generator[float, None, list[Any]]:
     return results
 
 
-def _on(
+def _run_on_executor(
     executor: Executor, tasks: Sequence[Task], patience: float
 ) -> Generator[float, None, list[Any]]:
     futures = [executor.submit(task) for task in tasks]

@@ -35,7 +35,8 @@ from gemviz.model.validation.sources import (
 FIRST_TRIALS = 8
 # The fits for all k share their work, so each process keeps that of the first trials for the next
 # k: of up to three runs, and only for small samples of a mechanism. That is at most about 60 MB.
-KEPT_TRIALS, MOST_ROWS_KEPT = 128, 500
+KEPT_TRIALS = 128
+MOST_ROWS_KEPT = 500
 _kept_fitters: OrderedDict[object, Fitter] = OrderedDict()
 
 
@@ -48,7 +49,7 @@ class Experiment:
         k: From 1 to N − 1.
         seed: With the source and a trial's number, it alone fixes that trial's sample.
         shifted: The control: test points come from another distribution, so the law must fail.
-        method: It does not change the samples.
+        method: What is fitted. It does not change the samples.
         set_aside: The share of each sample to set aside, if not what the method needs.
     """
 
@@ -68,8 +69,10 @@ class Experiment:
 
     @property
     def share(self) -> float:
-        interval = isinstance(self.source, IntervalSource)
-        return 0.0 if interval else self.set_aside or self.method.default_set_aside
+        """The share of each sample that is set aside."""
+        if isinstance(self.source, IntervalSource):
+            return 0.0
+        return self.set_aside or self.method.default_set_aside
 
     @property
     def n(self) -> int:
@@ -141,7 +144,8 @@ class TrialView:
 
 def inspect_trial(experiment: Experiment, index: int) -> TrialView:
     """Run trial `index`, counted from 0. Every run gets its numbers from here."""
-    source, rng = experiment.source, experiment.generator(index)
+    source = experiment.source
+    rng = experiment.generator(index)
     if isinstance(source, IntervalSource):
         return _interval_trial(experiment, source, rng)
     if isinstance(source, SplitSource):
@@ -169,14 +173,18 @@ def wrong_chance(view: TrialView, places: Floats) -> Floats | None:
 
 
 def _fit(experiment: Experiment, X: Floats, y: Ints, index: int) -> tuple[IdealFit, Ints]:
-    source, method = experiment.source, experiment.method
-    partition, key = Partition.of(X, y, experiment.aside), (source, experiment.seed, method, index)
+    """Fit one trial's sample. Return the ideal fit, and the rows that were not set aside."""
+    source = experiment.source
+    method = experiment.method
+    partition = Partition.of(X, y, experiment.aside)
+    key = (source, experiment.seed, method, index)
     small = isinstance(source, MechanismSource) and source.n <= MOST_ROWS_KEPT
     keep = small and index < KEPT_TRIALS and not experiment.share
     # Taken out while in use, since another thread may be fitting another k.
     kept = _kept_fitters.pop(key, None) if keep else None
     fitter = kept or method.fitter_for(partition, X, y)
-    fit, rows = fitter.fit(experiment.k), partition.rows
+    fit = fitter.fit(experiment.k)
+    rows = partition.rows
     if keep:
         _kept_fitters[key] = fitter
         if len(_kept_fitters) > 3 * KEPT_TRIALS:
@@ -193,7 +201,10 @@ def _drawn_trial(
     X, y = source.draw(rng)
     fit, fitted = _fit(experiment, X, y, index)
     by_lines = index >= FIRST_TRIALS and fit.real.regions and not experiment.shifted
-    if by_lines and isinstance(source, MechanismSource) and (lines := source.lines(experiment.k)):
+    lines = None
+    if by_lines and isinstance(source, MechanismSource):
+        lines = source.lines(experiment.k)
+    if lines:
         score = lines.score(fit)
     else:
         probes = source.probes(experiment.k, rng)
@@ -223,7 +234,8 @@ def _interval_trial(
 ) -> TrialView:
     X = rng.standard_normal((source.draws, 1))
     outside = float(special.ndtr(X.min()) + special.ndtr(-X.max()))
-    y, score = np.zeros(len(X), dtype=np.intp), Score(outside, outside, 0.0, np.empty(0))
+    y = np.zeros(len(X), dtype=np.intp)
+    score = Score(outside, outside, 0.0, np.empty(0))
     return TrialView(
         experiment, X, y, np.arange(len(y)), None, None, *score, tied=False, wrong_points=X[:0]
     )

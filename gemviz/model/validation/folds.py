@@ -40,7 +40,7 @@ class Protocol:
         X: Shape (n, d), with n ≥ 10. With rows set aside, it may have gaps and categories.
         y: Labels from 0 up, shape (n,).
         ks: The values of k, each from 1 to N − 1. They are kept sorted and without repeats.
-        seed: Of the shuffle.
+        seed: The seed of the shuffle.
         standardise: Whether each fold divides the features by their standard deviations over its
             rows set aside or, without any, over its training rows.
         compare: Whether to make the comparison of the paper's Table 10 too.
@@ -82,6 +82,7 @@ class Protocol:
 
     @property
     def share(self) -> float:
+        """The share of a fold's training rows that is set aside."""
         return self.set_aside or self.method.default_set_aside
 
     @property
@@ -95,10 +96,12 @@ class Protocol:
         return FOLDS * (self.rows // FOLDS)
 
     def fold(self, index: int) -> Fold:
+        """Return fold `index`, counted from 0, prepared from its own training rows."""
         size = self.rows // FOLDS
         # Training starts just after the test rows, so each fold has a starting point of its own.
         order = np.roll(shuffled_order(self.rows, self.seed), -index * size)
-        test, training = order[:size], order[size:]
+        test = order[:size]
+        training = order[size:]
         features = self.features or named(*numbered(self.X.shape[1]))
         classes = numbered(max(int(self.y.max()) + 1, 2))
         dataset = Dataset(self.X[training], self.y[training], features, classes)
@@ -117,6 +120,7 @@ class Protocol:
 
 
 def training_size(rows: int, share: float) -> int:
+    """Return the N of one fold, for a table of `rows` with this `share` set aside."""
     return n_of_law(rows - rows // FOLDS, share)
 
 

@@ -46,13 +46,16 @@ class MassLines:
     """Each line stands for a strip of equal mass, and has as many cells as there are lines."""
 
     def __init__(self, population: Population, count: int) -> None:
-        tiles = [*map(population.place, square_lattice(count**2, np.random.default_rng(0)))]
-        chances = np.hstack([*map(population.chances, tiles)])
+        tiles = [
+            population.place(tile) for tile in square_lattice(count**2, np.random.default_rng(0))
+        ]
+        chances = np.hstack([population.chances(tile) for tile in tiles])
         along, across = (np.vstack(tiles) @ AXES).T
         edges = np.sort(across[::7])
         line = edges[len(edges) * np.arange(1, count) // count].searchsorted(across)
         self._levels = np.bincount(line, across) / np.bincount(line)
-        self._count, self._start = count, along.min()
+        self._count = count
+        self._start = along.min()
         self._cell = (along.max() - self._start) / (count - 1)
         self._first_cells = np.arange(0.0, count**2, count)
         cells = line * count + ((along - self._start) / self._cell).astype(np.intp)
@@ -61,6 +64,7 @@ class MassLines:
         self._sums = np.ascontiguousarray(np.cumsum(masses, axis=1).T / len(cells))
 
     def score(self, fit: IdealFit) -> Score:
+        """Measure the fit's errors from the mass between its boundaries on each line."""
         regions = fit.real.regions
         places, running_sum = self._crossings((*regions, fit.ball) if fit.ball else regions)
         # From each crossing to the next.
@@ -78,9 +82,11 @@ class MassLines:
         changes = np.ones(len(places), np.bool_)
         changes[1:] = (answers[1:] != answers[:-1]) | (in_ball[1:] != in_ball[:-1])
         kept = changes.nonzero()[0]
-        masses, answers = self._masses_between(places[kept]), answers[kept[:-1]]
+        masses = self._masses_between(places[kept])
+        answers = answers[kept[:-1]]
 
-        answered, totals = answers != UNKNOWN, self._sums[-1]
+        answered = answers != UNKNOWN
+        totals = self._sums[-1]
         wrong = answered & (answers != np.arange(len(totals))[:, None])
         by_class = (masses * wrong).sum(axis=1).clip(0)
         real = ideal = min(float(by_class.sum()), 1.0)
@@ -104,13 +110,17 @@ class MassLines:
         b = np.array([region.b for region in regions]) @ axes / 2
         origins = np.array([region.origin for region in regions]) @ AXES
         # On a line, a region is a·t² + 2·slope·t + rest < 0. A tiny a stands in for none.
-        a, up = np.maximum(A[:, 0, 0], 1e-200), self._levels - origins[:, 1:]
-        slope, rest = A[:, 0, 1:] * up + b[:, :1], (A[:, 1, 1:] * up + 2 * b[:, 1:]) * up - 1
+        a = np.maximum(A[:, 0, 0], 1e-200)
+        up = self._levels - origins[:, 1:]
+        slope = A[:, 0, 1:] * up + b[:, :1]
+        rest = (A[:, 1, 1:] * up + 2 * b[:, 1:]) * up - 1
         discriminant = slope * slope - a[:, None] * rest
         met = discriminant > 0
-        slope, counts = slope[met], met.sum(axis=1)
+        slope = slope[met]
+        counts = met.sum(axis=1)
         far = -slope - np.copysign(np.sqrt(discriminant[met]), slope)
-        one, other = far / a.repeat(counts), rest[met] / far
+        one = far / a.repeat(counts)
+        other = rest[met] / far
         ends = np.array((np.minimum(one, other), np.maximum(one, other)))
         ends += ((origins[:, 0] - self._start) / self._cell).repeat(counts)
         # A region leaves one line before it enters the next.

@@ -6,10 +6,12 @@ from scipy import special
 from gemviz.model.arrays import Floats, Mask
 from gemviz.model.data.population import Mechanism
 
-TAILS = 0.001
+# The mass that an unbounded mechanism may have outside the area that it is said to cover.
+TAIL_MASS = 0.001
 
 
-def _either(chance_of_one: Floats | Mask) -> Floats:
+def _two_class_chances(chance_of_one: Floats | Mask) -> Floats:
+    """Return the chances of labels 0 and 1, shape (2, n), from those of label 1."""
     chances = np.empty((2, len(chance_of_one)))
     chances[1] = chance_of_one
     np.subtract(1, chances[1], out=chances[0])
@@ -41,12 +43,12 @@ def _in_unit_square(X: Floats) -> Mask:
 
 
 def _square_label(X: Floats) -> Floats:
-    return _either((X[:, 0] >= 0.5) & (X[:, 1] >= 0.5))
+    return _two_class_chances((X[:, 0] >= 0.5) & (X[:, 1] >= 0.5))
 
 
 def _checkerboard_label(X: Floats) -> Floats:
     cells = np.floor(3 * X)
-    return _either((cells[:, 0] + cells[:, 1]) % 2)
+    return _two_class_chances((cells[:, 0] + cells[:, 1]) % 2)
 
 
 RING_COUNT = 5
@@ -64,7 +66,7 @@ def _rings(uniform: Floats) -> Floats:
 
 def _rings_label(X: Floats) -> Floats:
     x, y = (X / RING_STRETCH).T
-    return _either(np.floor(np.hypot(x, y) + (1 - RING_THICKNESS) / 2) % 2)
+    return _two_class_chances(np.floor(np.hypot(x, y) + (1 - RING_THICKNESS) / 2) % 2)
 
 
 def _in_rings(X: Floats) -> Mask:
@@ -91,13 +93,14 @@ def _moons_label(X: Floats) -> Floats:
         return np.where(y >= 0, -0.5 * (log_radius / MOON_SPREAD) ** 2 - 2 * log_radius, -np.inf)
 
     # The two half-planes overlap, so at most one of the densities is zero.
-    return _either(special.expit(log_density(1) - log_density(-1)))
+    return _two_class_chances(special.expit(log_density(1) - log_density(-1)))
 
 
 def _in_moons(X: Floats) -> Mask:
     def in_moon(sign: int) -> Mask:
         x, y = (MOON_CENTRE - sign * X).T
-        reach, radius = np.exp(MOON_SPREAD * special.ndtri(1 - TAILS / 2)), np.hypot(x, y)
+        reach = np.exp(MOON_SPREAD * special.ndtri(1 - TAIL_MASS / 2))
+        radius = np.hypot(x, y)
         inside: Mask = (y >= 0) & (radius >= 1 / reach) & (radius <= reach)
         return inside
 
@@ -113,12 +116,12 @@ def _gaussians(uniform: Floats) -> Floats:
 
 
 def _gaussians_label(X: Floats) -> Floats:
-    return _either(special.expit(2 * X @ GAUSSIAN_CENTRE))
+    return _two_class_chances(special.expit(2 * X @ GAUSSIAN_CENTRE))
 
 
 def _in_gaussians(X: Floats) -> Mask:
     nearer = np.minimum(*(np.hypot(*(X - sign * GAUSSIAN_CENTRE).T) for sign in (1, -1)))
-    inside: Mask = nearer**2 <= -2 * np.log(TAILS)
+    inside: Mask = nearer**2 <= -2 * np.log(TAIL_MASS)
     return inside
 
 
@@ -136,7 +139,7 @@ def _spirals(uniform: Floats) -> Floats:
 
 def _spirals_label(X: Floats) -> Floats:
     arm = np.floor(np.hypot(X[:, 0], X[:, 1]) - np.arctan2(X[:, 1], X[:, 0]) / np.pi + 1)
-    return _either(arm % 2)
+    return _two_class_chances(arm % 2)
 
 
 def _in_spirals(X: Floats) -> Mask:
@@ -163,7 +166,7 @@ def _trio_label(X: Floats) -> Floats:
 
 def _in_trio(X: Floats) -> Mask:
     nearest = np.min([np.hypot(*(X - centre).T) for centre in TRIO_CENTRES], axis=0)
-    inside: Mask = nearest**2 <= -2 * np.log(TAILS)
+    inside: Mask = nearest**2 <= -2 * np.log(TAIL_MASS)
     return inside
 
 
@@ -185,9 +188,10 @@ def _flower(uniform: Floats) -> Floats:
 
 
 def _flower_levels(X: Floats) -> Floats:
-    """Return, as (parts, n), what is at most 1 inside each part."""
+    """Return each point's level in each part, as (parts, n). It is at most 1 inside the part."""
     offsets = (X[:, 0] + 1j * X[:, 1] - FLOWER_CENTRES[:, None]) * FLOWER_TURNS.conj()[:, None]
-    along, across = offsets.real / FLOWER_LENGTHS[:, None], offsets.imag / FLOWER_WIDTHS[:, None]
+    along = offsets.real / FLOWER_LENGTHS[:, None]
+    across = offsets.imag / FLOWER_WIDTHS[:, None]
     levels: Floats = along**2 + across**2
     return levels
 

@@ -22,7 +22,7 @@ GOLDEN_TURN = (math.sqrt(5) - 1) / 2
 # Small enough to stay in the processor's cache.
 CHUNK = 16_384
 # Fewer would save little time.
-FEWEST = 4096
+MIN_PROBES = 4096
 # Past this k, noisy labels make so many slivers that the edges grow faster than √k.
 RAGGED_FROM = 50
 # With m independent points, the noise is √(N/m) of the Beta's standard deviation: here 4.5%.
@@ -70,7 +70,7 @@ def probe_count(n: int, k: int, roughness: float) -> int:
     # At either end of k the law peaks at 0 or 1, onto which a coarse lattice rounds many errors.
     per_row = roughness * (n * n / (k * (n - k))) ** (1 / 3) if 1 < k < n - 1 else MOST_PER_ROW
     per_row *= max(1, k / RAGGED_FROM) ** (1 / 6)
-    return max(FEWEST, math.ceil(n * min(per_row, MOST_PER_ROW)))
+    return max(MIN_PROBES, math.ceil(n * min(per_row, MOST_PER_ROW)))
 
 
 def square_lattice(count: int, rng: np.random.Generator) -> Iterator[Floats]:
@@ -153,14 +153,17 @@ class _Tally:
         self._unknown += int(np.count_nonzero(answers == UNKNOWN))
         self._masses += probes.masses(classes)
         self._wrong += probes.wrong_masses(answers, classes)
-        if in_ball is not None and len(rows := np.flatnonzero(in_ball)):
+        if in_ball is not None and in_ball.any():
+            rows = np.flatnonzero(in_ball)
             inside = probes._replace(labels=probes.labels.take(rows, axis=-1))
             counted = inside.wrong_masses(answers[rows], classes).sum()
             self._added_by_ball += max(len(rows) - counted, 0.0)
 
     def score(self) -> Score:
-        wrong, count = self._wrong.tolist(), self._count
-        ideal = min((real := sum(wrong)) + float(self._added_by_ball), count)
+        wrong = self._wrong.tolist()
+        count = self._count
+        real = sum(wrong)
+        ideal = min(real + float(self._added_by_ball), count)
         pairs = zip(wrong, self._masses.tolist(), strict=True)
         by_class = np.array([min(part / whole, 1.0) if whole else np.nan for part, whole in pairs])
         return Score(ideal / count, min(real, ideal) / count, self._unknown / count, by_class)
@@ -192,7 +195,8 @@ def touches_boundary(fit: IdealFit, rows: Probes) -> bool:
 
 def score_on_density(fit: IdealFit, chunks: Iterable[Probes], class_count: int) -> Score:
     """Score a fit on probes of a distribution with a density, where boundaries have no mass."""
-    regions, tally = _RegionFinder(fit.real.regions), _Tally(class_count)
+    regions = _RegionFinder(fit.real.regions)
+    tally = _Tally(class_count)
     for chunk in chunks:
         columns = chunk.columns
         if fit.real.regions and len(columns) <= MOST_DENSE_FEATURES:
@@ -204,6 +208,7 @@ def score_on_density(fit: IdealFit, chunks: Iterable[Probes], class_count: int) 
 
 
 def _answers_of(regions: Sequence[Region], columns: Floats) -> Answers:
+    """Return the label of the first region around each point, or UNKNOWN."""
     unanswered = np.ones(columns.shape[1], dtype=np.bool_)
     # Adding to small integers is several times faster than assigning through a mask.
     answers = np.full(columns.shape[1], UNKNOWN, dtype=np.int16)
@@ -215,7 +220,7 @@ def _answers_of(regions: Sequence[Region], columns: Floats) -> Answers:
 
 
 def _inside(region: Region, columns: Floats) -> Mask:
-    """Do as `Region.contains` without its tolerance, which would take most of the time."""
+    """Do what `Region.contains` does without its tolerance, which would take most of the time."""
     A = region.compact_A
     if not np.count_nonzero(A):
         return region.b @ columns < 1 + region.b @ region.origin
@@ -249,6 +254,7 @@ class _RegionFinder:
 
     @cached_property
     def _stacked(self) -> tuple[Floats, ...]:
+        """All the regions' A, b and origins, as three arrays."""
         return tuple(
             map(np.array, zip(*((r.A, r.b, r.origin) for r in self._regions), strict=True))
         )

@@ -54,7 +54,8 @@ class MechanismSource:
     def title(self) -> str:
         population = self.population
         noise = f", {100 * population.noise:g}% noise" if population.noise else ""
-        return population.mechanism.title + noise + (", non-uniform" if population.skewed else "")
+        skew = ", non-uniform" if population.skewed else ""
+        return population.mechanism.title + noise + skew
 
     def draw(self, rng: np.random.Generator) -> tuple[Floats, Ints]:
         return self.population.draw(self.n, rng)
@@ -181,9 +182,9 @@ BLUR = 0.05
 # The grid on which labels are mapped reaches this many standard deviations past the points.
 REACH = 5
 CELLS_PER_WIDTH = 4
-MOST_CELLS = 1024
-# In one chunk of test points, which is then 32 MB however many features there are.
-MOST_NUMBERS = 2**22
+MAX_GRID_CELLS_PER_AXIS = 1024
+# This keeps a chunk of test points to 32 MB, however many features there are.
+MAX_NUMBERS_IN_CHUNK = 2**22
 
 
 class SmoothedPoints:
@@ -193,7 +194,8 @@ class SmoothedPoints:
         self.rows, self.dimension = X.shape
         self._class_count = class_count
         order = _neighbours_together(X)
-        self._centres, self._labels = X[order], y[order]
+        self._centres = X[order]
+        self._labels = y[order]
         spread = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 0)
         # A constant feature is blurred too, or the distribution would have no density.
         self._widths: Floats = BLUR * np.where(spread > 0, spread, spread.max() or 1)
@@ -206,7 +208,7 @@ class SmoothedPoints:
 
     def probes(self, count: int, rng: np.random.Generator) -> Iterator[Probes]:
         """Yield at least `count` test points, equally many from each Gaussian."""
-        chunk = max(min(CHUNK, MOST_NUMBERS // self.dimension), 1)
+        chunk = max(min(CHUNK, MAX_NUMBERS_IN_CHUNK // self.dimension), 1)
         rounds = math.ceil(count / self.rows / chunk)
         size = math.ceil(count / self.rows / rounds)
         stride = chunk // size
@@ -242,7 +244,7 @@ class SmoothedPoints:
 
         corner = self._centres.min(axis=0) - REACH * self._widths
         extent = np.ptp(self._centres, axis=0) + 2 * REACH * self._widths
-        cell = np.maximum(self._widths / CELLS_PER_WIDTH, extent / MOST_CELLS)
+        cell = np.maximum(self._widths / CELLS_PER_WIDTH, extent / MAX_GRID_CELLS_PER_AXIS)
         grids = np.zeros((self._class_count, *(np.ceil(extent / cell).astype(np.intp) + 2)))
         share, node = np.modf((self._centres - corner) / cell)
         for step in np.ndindex(2, 2):

@@ -123,6 +123,7 @@ class TrialRun:
             self._in_flight.pop().cancel()
 
     def _submit(self, executor: Executor) -> None:
+        """Hand batches to the executor until enough are in flight."""
         while self._waiting and len(self._in_flight) < self._in_flight_wanted:
             batch = self._waiting[: self._batch_size]
             try:
@@ -135,10 +136,11 @@ class TrialRun:
             self._waiting = self._waiting[len(batch) :]
 
     def _compute_for(self, seconds: float) -> Trials:
+        """Run trials in this process for about `seconds`, and at least one if any is left."""
         deadline = time.perf_counter() + seconds
         rows: list[tuple[float, ...]] = []
         for index in self._waiting:
-            rows.append(_numbers(self._experiment, index))
+            rows.append(_trial_row(self._experiment, index))
             if time.perf_counter() >= deadline:
                 break
         self._waiting = self._waiting[len(rows) :]
@@ -147,17 +149,19 @@ class TrialRun:
 
 def _timed_batch(experiment: Experiment, indices: range) -> tuple[Trials, float]:
     start = time.perf_counter()
-    trials = _tabulated([_numbers(experiment, index) for index in indices])
+    trials = _tabulated([_trial_row(experiment, index) for index in indices])
     return trials, time.perf_counter() - start
 
 
-def _numbers(experiment: Experiment, index: int) -> tuple[float, ...]:
+def _trial_row(experiment: Experiment, index: int) -> tuple[float, ...]:
+    """Run one trial, and flatten the numbers that `Trials` keeps into one row."""
     view = inspect_trial(experiment, index)
     overall = view.ideal_error, view.real_error, view.unknown, view.complete, view.tied
     return (*overall, *view.class_errors.tolist(), *chain(*view.class_counts))
 
 
 def _tabulated(rows: list[tuple[float, ...]]) -> Trials:
+    """Turn rows from `_trial_row` into the columns of `Trials`."""
     table = np.array(rows, dtype=np.float64) if rows else np.empty((0, 5))
     ideal, real, unknown, complete, tied = table[:, :5].T
     return Trials(ideal, real, unknown, complete > 0, tied > 0, *np.hsplit(table[:, 5:], 3))

@@ -25,11 +25,11 @@ class Verdict:
     """How the errors compare with the law: ideal GEM's errors or, after any tie, real GEM's.
 
     Attributes:
-        mean: Of those errors.
+        mean: The mean of those errors.
         expected_mean: k/N.
         bound: The error that the law keeps to with the chosen confidence.
-        share_over_bound: Of the trials.
-        expected_share: By the law: 1 − confidence, or less where errors are counted in steps.
+        share_over_bound: The share of the trials whose error is above the bound.
+        expected_share: That share by the law: 1 − confidence, or less for discrete errors.
         p_value: Of the Kolmogorov–Smirnov test. None after a tie, when the law is only a bound.
         passed: Whether the errors fit the law or, after a tie, are no larger than it allows.
     """
@@ -51,7 +51,8 @@ def verdict_of(
     """Judge one trial or more."""
     if not len(trials):
         raise ValueError("a verdict needs at least one trial, got none")
-    law, exact = experiment.law, not trials.tied.any()
+    law = experiment.law
+    exact = not trials.tied.any()
     errors = trials.ideal_errors if exact else trials.real_errors
     too_large, too_small = _largest_gaps(experiment, errors)
     if exact:
@@ -61,9 +62,12 @@ def verdict_of(
         p_value = math.exp(-2 * len(errors) * too_large**2)
     passed = p_value > FALSE_ALARM
 
-    mean, bound = float(errors.mean()), law.bound(confidence, any_k=any_k, tries=tries)
-    over, expected = float((errors > bound).mean()), float(law.tail(bound))
-    percent, limit = three_digit_percent, percent_rounded_up(bound)
+    mean = float(errors.mean())
+    bound = law.bound(confidence, any_k=any_k, tries=tries)
+    over = float((errors > bound).mean())
+    expected = float(law.tail(bound))
+    percent = three_digit_percent
+    limit = percent_rounded_up(bound)
     if isinstance(experiment.source, IntervalSource):
         text = (
             f"The interval holds {percent(1 - mean)} on average, against {percent(1 - law.mean)}."
@@ -75,13 +79,13 @@ def verdict_of(
             f"The bound of {limit} is broken in {percent(over)} of the trials,"
         )
     text += f" against {'' if exact else 'at most '}{percent(expected)}."
-    fit = p_value if exact else None
-    text += f" {THRESHOLD}; {_outcome(passed, fit)}."
-    headline = _headline(passed, fit, len(errors))
+    shown_p_value = p_value if exact else None
+    text += f" {THRESHOLD}; {_outcome(passed, shown_p_value)}."
+    headline = _headline(passed, shown_p_value, len(errors))
     if experiment.shifted:
         text = f"{ABOUT_CONTROL} {text}"
         headline = "The control has not failed yet" if passed else "The control fails, as it should"
-    return Verdict(mean, law.mean, bound, over, expected, fit, passed, headline, text)
+    return Verdict(mean, law.mean, bound, over, expected, shown_p_value, passed, headline, text)
 
 
 def _largest_gaps(experiment: Experiment, errors: Floats) -> tuple[float, float]:

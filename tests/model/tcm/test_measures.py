@@ -91,8 +91,8 @@ def test_points_far_from_the_origin_follow_the_definition(measure, features):
 
 @neighbour_measures
 def test_the_trees_follow_the_definition(measure, monkeypatch):
-    monkeypatch.setattr(nearest, "FEW_ROWS", 0)
-    monkeypatch.setattr(universal, "FEW_ROWS", 0)
+    monkeypatch.setattr(nearest, "MAX_ROWS_FOR_ALL_PAIRS", 0)
+    monkeypatch.setattr(universal, "MAX_ROWS_WITHOUT_TREE", 0)
     rng = np.random.default_rng(0)
     X, y = rng.integers(12, size=(50, 2)).astype(float), rng.integers(LABELS, size=50).tolist()
     assert_every_form_gives(definition(measure, X), measure, X, y, LABELS)

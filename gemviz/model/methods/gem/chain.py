@@ -93,7 +93,7 @@ class GemChain(Fitter):
         self._support: dict[int, None] = {}
         self._sizes = [0]
         # The least k whose fit includes each step.
-        self._needs: list[int] = []
+        self._least_k: list[int] = []
         # The step at which each row left P. One array stands for P at every step.
         self._left_at: Ints = np.full(len(points), STILL_IN_P, dtype=np.intp)
         self._left_at[0] = -1
@@ -111,7 +111,8 @@ class GemChain(Fitter):
             if base is None:
                 return
             # Unset while it changes, so that a solver's error leaves the chain usable.
-            remaining, self._frontier = self._frontier or self._remaining_at(position), None
+            remaining = self._frontier or self._remaining_at(position)
+            self._frontier = None
             twins = remaining.remove_twins(base)
             step, covered = remaining.build(base, twins, self._ladder.top, self._solve)
             self._left_at[covered] = position
@@ -126,7 +127,7 @@ class GemChain(Fitter):
         k = as_count("k", k, least=1)
         for _ in self.grow(k):
             pass
-        shared = bisect_right(self._needs, k)
+        shared = bisect_right(self._least_k, k)
         steps = self._steps[:shared]
         support = set(list(self._support)[: self._sizes[shared]])
         contested = [step.region.base for step in steps if step.twins]
@@ -164,7 +165,8 @@ class GemChain(Fitter):
         if changes.new_row[0] != 0:
             return chain
         added = changes.added
-        columns, labels = chain._columns[:, added], chain._labels[added]
+        columns = chain._columns[:, added]
+        labels = chain._labels[added]
         kept = self._steps[: self._count_unchanged(changes, columns, labels)]
 
         for step in kept:
@@ -185,20 +187,24 @@ class GemChain(Fitter):
                 if (step.region.reaches(columns) & (labels != step.region.label)).any():
                     return position
                 outside = ~step.region.contains(columns)
-                columns, labels = columns[:, outside], labels[outside]
+                columns = columns[:, outside]
+                labels = labels[outside]
         return min(len(self._steps), MOST_STEPS_KEPT)
 
     def _append(self, step: Step) -> None:
+        """Add a step to the chain, and its twins and active rows to Q."""
         self._support.update(dict.fromkeys(step.twins))
-        self._needs.append(len(self._support) + self._room_for_top)
+        self._least_k.append(len(self._support) + self._room_for_top)
         self._support.update(dict.fromkeys(step.region.active))
         self._sizes.append(len(self._support))
         self._steps.append(step)
 
     def _base_at(self, position: int) -> int | None:
+        """Return the row from which the step at `position` grows, or None if P is empty."""
         return self._steps[position - 1].next_base if position else 0
 
     def _remaining_at(self, position: int) -> Remaining:
+        """Return P as it is before the step at `position`."""
         if self._frontier and position == len(self._steps):
             # Its members are replaced and never changed, so a copy may share them.
             return copy(self._frontier)
@@ -228,4 +234,5 @@ def compare_rows(old: Floats, old_labels: Ints, new: Floats, new_labels: Ints) -
 
 
 def _leading_true(flags: Mask) -> int:
+    """Count the true flags before the first false one."""
     return len(flags) if flags.all() else int(flags.argmin())

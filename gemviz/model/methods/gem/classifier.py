@@ -77,6 +77,7 @@ class GemFit(RegionClassifier):
 
     @cached_property
     def _coefficients(self) -> tuple[Floats, Floats]:
+        """All the regions' A (r, d, d) and b (r, d), stacked."""
         d = self._contested.shape[1]
         A = np.reshape([region.A for region in self.regions], (-1, d, d))
         return A, np.reshape([region.b for region in self.regions], (-1, d))

@@ -51,6 +51,8 @@ LADDER = Option(
 
 @dataclass(frozen=True)
 class Gem(Method):
+    """The Guaranteed Error Machine, with the shapes of its regions as an option."""
+
     name = "gem"
     title = "GEM"
     summary = (
@@ -85,9 +87,12 @@ class Gem(Method):
         learned: Mapping[str, Any] | None = None,
     ) -> GemChain:
         # Only points in the plane are edited. Other chains may be growing on another thread.
-        alike = isinstance(earlier, GemChain) and earlier.ladder == self.ladder
-        if alike and cast(GemChain, earlier).dimension == X.shape[1] == 2:
-            return cast(GemChain, earlier).edited(X, y)
+        if (
+            isinstance(earlier, GemChain)
+            and earlier.ladder == self.ladder
+            and earlier.dimension == X.shape[1] == 2
+        ):
+            return earlier.edited(X, y)
         return GemChain(X, y, ladder=self.ladder)
 
     def saved(self, fit: Predictor) -> dict[str, Any]:
@@ -149,6 +154,7 @@ class Gem(Method):
 
 
 def _closing_remark(fit: GemFit) -> str:
+    """Return the sentence that says why GEM stopped."""
     if fit.complete and fit.contested:
         return "Every place has an answer, except where classes coincide, so GEM stops."
     if fit.complete:
@@ -161,9 +167,11 @@ def _same_regions(first: Sequence[Region], second: Sequence[Region]) -> bool:
 
     def same(one: Region, other: Region) -> bool:
         size = math.sqrt(np.abs(one.compact_A).max()) + np.abs(one.b).max()
-        A, other_A = one.compact_A, other.compact_A
+        A = one.compact_A
+        other_A = other.compact_A
         if A.shape != other_A.shape:
-            A, other_A = one.A, other.A
+            A = one.A
+            other_A = other.A
         return bool(
             (one.origin == other.origin).all()
             and np.abs(A - other_A).max() <= SAME_REGION * size**2
@@ -180,7 +188,8 @@ def ideal_fit(fit: Classifier, X: Floats, y: Ints) -> IdealFit:
         return IdealFit(fit, None, fit.support, fit.tied)
 
     spare = np.delete(np.arange(fit.n), [0, *fit.support])
-    origin, columns = X[0].copy(), X[spare].T
+    origin = X[0].copy()
+    columns = X[spare].T
     lengths = squared_lengths(columns - origin[:, None])
     nearest = np.argpartition(lengths, missing - 1)[:missing]
     support = tuple(sorted((*fit.support, *spare[nearest].tolist())))
@@ -188,7 +197,8 @@ def ideal_fit(fit: Classifier, X: Floats, y: Ints) -> IdealFit:
     if squared_radius < TWIN_DISTANCE**2:
         return IdealFit(fit, None, support, tied=True)
 
-    A, b = multiple_of_identity(1 / squared_radius, len(origin)), np.zeros(len(origin))
+    A = multiple_of_identity(1 / squared_radius, len(origin))
+    b = np.zeros(len(origin))
     edge = (int(spare[nearest[-1]]),)
     ball = Region(A, b, 0, origin, int(y[0]), edge, CENTRED_BALL.step)
     shared_edge = np.count_nonzero(ball.reaches(columns) & ~ball.contains(columns)) > 1
@@ -213,9 +223,11 @@ class _Gem(Struct):
 
 
 def saved_gem(fit: GemFit) -> dict[str, Any]:
+    """Return all that the fit needs to predict, as plain JSON."""
     scales = None
     if isinstance(fit, RestoredFit):
-        scales, fit = fit.scales.tolist(), fit.scaled
+        scales = fit.scales.tolist()
+        fit = fit.scaled
     regions = [
         _Region(r.origin.tolist(), r.compact_A.tolist(), r.b.tolist(), r.label) for r in fit.regions
     ]
@@ -225,24 +237,36 @@ def saved_gem(fit: GemFit) -> dict[str, Any]:
 
 def restored_gem(saved: object, dimension: int, class_count: int) -> GemFit:
     """Return a fit that can predict. Its row numbers mean nothing."""
-    gem, line = msgspec.convert(saved, _Gem), (dimension,)
+    gem = msgspec.convert(saved, _Gem)
+    vector_shape = (dimension,)
 
     def restored(region: _Region) -> Region:
-        full = bool(region.A) and isinstance(region.A[0], list)
+        is_full = bool(region.A) and isinstance(region.A[0], list)
+        shape_of_A = (dimension, dimension) if is_full else vector_shape
         return Region(
-            as_numbers("a region's A", region.A, line * (1 + full)),
-            as_numbers("a region's b", region.b, line),
+            as_numbers("a region's A", region.A, shape_of_A),
+            as_numbers("a region's b", region.b, vector_shape),
             0,
-            as_numbers("a region's origin", region.origin, line),
+            as_numbers("a region's origin", region.origin, vector_shape),
             as_count("a region's label", region.label, least=0, most=class_count - 1),
             (),
             "",
         )
 
-    places = [as_numbers("a contested place", place, line) for place in gem.contested]
-    regions, contested = tuple(map(restored, gem.regions)), np.reshape(places, (-1, dimension))
-    fit = GemFit(0, 0, "", regions, (), False, False, contested)
+    places = [as_numbers("a contested place", place, vector_shape) for place in gem.contested]
+    regions = tuple(map(restored, gem.regions))
+    contested = np.reshape(places, (-1, dimension))
+    fit = GemFit(
+        n=0,
+        k=0,
+        ladder="",
+        regions=regions,
+        support=(),
+        complete=False,
+        tied=False,
+        _contested=contested,
+    )
     if gem.scales is None:
         return fit
-    scales = as_numbers("the scales", gem.scales, line, positive=True)
+    scales = as_numbers("the scales", gem.scales, vector_shape, positive=True)
     return in_original_units(fit, Scaling(scales, np.empty((0, dimension))))

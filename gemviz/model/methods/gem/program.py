@@ -24,6 +24,7 @@ class Curvature(Enum):
     ROUND = "a multiple of the identity"
 
     def freedom(self, dimension: int) -> int:
+        """Return the number of free parameters in such a matrix."""
         match self:
             case Curvature.ANY:
                 return dimension * (dimension + 1) // 2
@@ -101,7 +102,7 @@ class Ladder:
 
     @cached_property
     def rungs(self) -> tuple[Construction, ...]:
-        """The last has one degree of freedom, so that |Q| lands on k exactly."""
+        """All the constructions. The last has one degree of freedom, so |Q| lands on k exactly."""
         return (*self.upper_rungs, CENTRED_BALL)
 
     @property

@@ -43,7 +43,8 @@ class Step:
         def moved(rows: tuple[int, ...]) -> tuple[int, ...]:
             return tuple(new_row[list(rows)].tolist())
 
-        region, base = self.region, int(new_row[self.region.base])
+        region = self.region
+        base = int(new_row[self.region.base])
         return Step(
             replace(region, A=region.compact_A, base=base, active=moved(region.active)),
             moved(self.twins),
@@ -80,6 +81,7 @@ class Remaining:
         return removed
 
     def first_of_each_label(self, rows: list[int]) -> tuple[int, ...]:
+        """Return the first of `rows` that has each label."""
         return tuple({self._labels.item(row): row for row in reversed(rows)}.values())
 
     def build(
@@ -129,6 +131,7 @@ class Remaining:
         return np.concatenate((np.arange(start), np.arange(stop, len(self._rows))))
 
     def _without_repeats(self, rows: list[int]) -> dict[Example, int]:
+        """Map each distinct example among `rows` to its first row."""
         first: dict[Example, int] = {}
         for row in rows:
             place = tuple(self._all_columns[:, row].tolist())
@@ -136,8 +139,11 @@ class Remaining:
         return first
 
     def _remove(self, leaving: Mask) -> Ints:
-        removed, staying = self._rows[leaving], (~leaving).nonzero()[0]
-        self._rows, self._columns = self._rows[staying], self._columns.take(staying, axis=1)
+        """Remove the marked rows from P, and return their numbers."""
+        removed = self._rows[leaving]
+        staying = (~leaving).nonzero()[0]
+        self._rows = self._rows[staying]
+        self._columns = self._columns.take(staying, axis=1)
         return removed
 
 

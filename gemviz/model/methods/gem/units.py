@@ -24,6 +24,8 @@ from gemviz.model.methods.region import Region
 
 @dataclass(frozen=True, eq=False)
 class _RestoredRegion(Region):
+    """A region in the original units, which tests points with its `scaled` original."""
+
     scaled: Region = field(repr=False)
     scales: Floats = field(repr=False)
 
@@ -36,6 +38,8 @@ class _RestoredRegion(Region):
 
 @dataclass(frozen=True, eq=False)
 class RestoredFit(GemFit):
+    """A fit in the original units, which predicts with its `scaled` original."""
+
     scaled: GemFit = field(repr=False)
     scales: Floats = field(repr=False)
 
@@ -59,6 +63,7 @@ def in_original_units(fit: GemFit, scaling: Scaling) -> GemFit:
 
 
 def _unscaled(region: Region, scaling: Scaling) -> Region:
+    """Return the region in the original units. The result is cached in `scaling`."""
     if region not in scaling.unscaled:
         A = region.compact_A
         scales = scaling.scales
@@ -80,7 +85,7 @@ def _unscaled(region: Region, scaling: Scaling) -> Region:
 
 
 def _origin(region: Region, scaling: Scaling) -> Floats:
-    """Prefer the row itself, since multiplying back may miss its last digit."""
+    """Return the base in original units: the row itself, as scaling back may miss a digit."""
     if region.base < len(scaling.points):
         row: Floats = scaling.points[region.base]
         if (row / scaling.scales == region.origin).all():

@@ -17,7 +17,7 @@ from gemviz.model.methods.rating import Rating, Scorer
 from gemviz.model.methods.region import Region
 
 # A row's score may differ in its last digits with the rows beside it. Raising a threshold is safe.
-ROUNDING = 1e-9
+SCORE_NOISE = 1e-9
 
 
 class Threshold(NamedTuple):
@@ -45,7 +45,7 @@ class Mistakes(NamedTuple):
 
     @staticmethod
     def of(rating: Rating, y: Ints) -> "Mistakes":
-        """Go through all rows but row 0."""
+        """Find the mistakes among all rows but row 0."""
         sureness = rating.sureness
         tiebreaks = np.zeros(len(y)) if rating.tiebreaks is None else rating.tiebreaks
         order = 1 + np.lexsort((-tiebreaks[1:], -sureness[1:]))
@@ -57,7 +57,7 @@ class Mistakes(NamedTuple):
         return Mistakes(self.rows[kept], self.rating.taken(kept), self.tied)
 
     def threshold(self, k: int) -> Threshold:
-        """Return what the k-th surest mistake just fails to pass."""
+        """Return the threshold that the k-th surest mistake just fails to pass."""
         if k > len(self.rows):
             return NO_THRESHOLD
         sureness = float(self.rating.sureness[k - 1])
@@ -68,7 +68,8 @@ class Mistakes(NamedTuple):
 
 
 def _raised(score: float) -> float:
-    return score + ROUNDING * (1 + abs(score))
+    """Return the score plus enough to cover its rounding error."""
+    return score + SCORE_NOISE * (1 + abs(score))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +122,7 @@ def _for_classes(threshold: float | Floats, classes: Ints) -> float | Floats:
 
 
 def fit_with(scorer: Scorer, mistakes: Mistakes, n: int, k: int) -> HoldOutFit:
+    """Return the classifier whose threshold is at the k-th surest mistake."""
     support = tuple(sorted(mistakes.rows[: as_count("k", k, least=1)].tolist()))
     sureness, tiebreak = mistakes.threshold(k)
     return HoldOutFit(n, k, support, scorer, sureness, tiebreak, equally_sure=mistakes.tied)
@@ -178,6 +180,7 @@ def fit_by_class(
 
 
 def _k_for_class(name: Hashable, n: int, risk: float, level: dict[str, Any]) -> int:
+    """Return the largest k that meets a class's risk, or raise ValueError if none does."""
     k = largest_k(n, risk=risk, **level) if n > 1 else 0
     if not k:
         needed = smallest_n(1, risk=risk, **level) - 1

@@ -14,8 +14,8 @@ from gemviz.model.methods.holdout.trees import TreeScorer, scorer_of_boosting
 from gemviz.model.methods.rating import SMALLEST_PROBABILITY, Scorer
 from gemviz.model.wording import counted
 
-# An SVM's training takes the square of the rows, and cannot be stopped.
-MOST_SVM_ROWS = 5000
+# An SVM's training time grows as the square of the rows, and it cannot be interrupted.
+MAX_SVM_TRAINING_ROWS = 5000
 # The score of a class that the learner never saw.
 NEVER = -1e6
 
@@ -82,12 +82,14 @@ class TrainedScorer(Scorer):
 
 
 def logistic(rows: Rows, class_count: int, balanced: bool = False) -> LinearScorer:
+    """Train logistic regression on the standardised rows."""
     _check_logistic_size(rows)
 
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
 
-    scaler, seen = _scaler().fit(rows.X), np.unique(rows.y)
+    scaler = _scaler().fit(rows.X)
+    seen = np.unique(rows.y)
     weights = np.zeros((rows.X.shape[1], class_count))
     offsets = _even_offsets(rows, class_count)
     if len(seen) > 1:
@@ -98,17 +100,19 @@ def logistic(rows: Rows, class_count: int, balanced: bool = False) -> LinearScor
             learner.fit(scaler.transform(rows.X), rows.y)
         # Of two classes, scikit-learn scores only the second.
         scored = seen[-len(learner.coef_) :]
-        weights[:, scored], offsets[scored] = learner.coef_.T, learner.intercept_
+        weights[:, scored] = learner.coef_.T
+        offsets[scored] = learner.intercept_
     return LinearScorer(scaler.mean_, scaler.scale_, weights, offsets)
 
 
 def _svm(rows: Rows, class_count: int, balanced: bool = False) -> Scorer:
+    """Train an SVM with a Gaussian kernel, on a seeded sample if there are too many rows."""
     _check_svm_size(rows)
 
     from sklearn.pipeline import make_pipeline
     from sklearn.svm import SVC
 
-    some = np.sort(np.random.default_rng(0).permutation(len(rows.y))[:MOST_SVM_ROWS])
+    some = np.sort(np.random.default_rng(0).permutation(len(rows.y))[:MAX_SVM_TRAINING_ROWS])
     rows = Rows(rows.X[some], rows.y[some])
     if rows.y.min() == rows.y.max():
         return logistic(rows, class_count)
@@ -117,6 +121,7 @@ def _svm(rows: Rows, class_count: int, balanced: bool = False) -> Scorer:
 
 
 def _trees(rows: Rows, class_count: int, balanced: bool = False) -> TreeScorer:
+    """Train gradient-boosted trees."""
     _check_tree_size(rows)
 
     from sklearn.ensemble import HistGradientBoostingClassifier
@@ -136,7 +141,7 @@ def _trees(rows: Rows, class_count: int, balanced: bool = False) -> TreeScorer:
 
 
 def _scaler() -> Any:
-    """Return one that gives arrays, whatever `sklearn.set_config` asks of transformers."""
+    """Return a scaler that gives arrays, whatever `sklearn.set_config` asks of transformers."""
     from sklearn.preprocessing import StandardScaler
 
     return StandardScaler().set_output(transform="default")
@@ -210,7 +215,8 @@ LEARNERS = {
     ),
     "svm": Learner(
         "RBF SVM",
-        f"A support vector machine: smooth boundaries. It uses up to {MOST_SVM_ROWS:,} rows.",
+        "A support vector machine: smooth boundaries. "
+        f"It uses up to {MAX_SVM_TRAINING_ROWS:,} rows.",
         _svm,
     ),
     "trees": Learner(

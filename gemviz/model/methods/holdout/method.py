@@ -67,6 +67,8 @@ LEARNER = Option(
 
 @dataclass(frozen=True)
 class HoldOut(Method):
+    """Trains a learner on rows set aside, and sets its threshold on the other rows."""
+
     name = "hold-out"
     title = "Hold-out"
     summary = (

@@ -83,6 +83,7 @@ def restored_scorer(learner: str, saved: object, dimension: int, class_count: in
 
 
 def saved_thresholds(fit: HoldOutFit) -> dict[str, Any]:
+    """Return the fit's thresholds as plain JSON."""
     saved = {"threshold": _saved_threshold(fit.threshold)}
     if np.isfinite(fit.tie_threshold).any():
         saved["tie_threshold"] = _saved_threshold(fit.tie_threshold)
@@ -102,6 +103,7 @@ def _as_lists(parts: dict[str, Any]) -> dict[str, Any]:
 
 
 def _converted(saved: object, form: type[Form]) -> Form:
+    """Convert JSON to the struct `form`, or raise ValueError."""
     try:
         return msgspec.convert(saved, form)
     except msgspec.ValidationError as error:

@@ -96,7 +96,8 @@ class _Rescorer:
 
     def try_labels(self, x: Floats) -> Ranks:
         self._tried = x
-        X, y = np.reshape(self._points, (-1, len(x))), np.array(self._labels, dtype=np.intp)
+        X = np.reshape(self._points, (-1, len(x)))
+        y = np.array(self._labels, dtype=np.intp)
         return _try_labels(self._measure, X, y, x, self._label_count)
 
     def accept(self, label: int) -> None:
@@ -105,6 +106,7 @@ class _Rescorer:
 
 
 def _try_labels(measure: Measure, X: Floats, y: Ints, x: Floats, label_count: int) -> Ranks:
+    """Rank `x` among the examples under each label, and check the measure's scores."""
     scores = np.array(
         [measure.scores(np.vstack((X, x)), np.append(y, label)) for label in range(label_count)],
         dtype=np.float64,

@@ -22,7 +22,8 @@ class KnownDistribution(Measure):
             raise ValueError(f"the P-TCM needs the data's population, got {self.population!r}")
 
     def check(self, rows: int, features: int, label_count: int) -> None:
-        if (features, label_count) != (2, labels := self.population.class_count):
+        labels = self.population.class_count
+        if features != 2 or label_count != labels:
             raise ValueError(
                 f"the P-TCM needs 2 features and {labels} labels, got {features} and {label_count}"
             )
@@ -44,14 +45,15 @@ class KnownDistribution(Measure):
 
         def ranks(places: Floats) -> Ranks:
             scores = self.scores_by_label(places)
-            below, up_to = seen.searchsorted(scores, "left"), seen.searchsorted(scores, "right")
+            below = seen.searchsorted(scores, "left")
+            up_to = seen.searchsorted(scores, "right")
             return Ranks(len(seen) - up_to, up_to - below + 1)
 
         return ranks
 
 
 class _KnownScorer:
-    """No example changes the score of another."""
+    """Keeps the scores so far, since no example changes the score of another."""
 
     def __init__(self, measure: KnownDistribution) -> None:
         self._measure = measure

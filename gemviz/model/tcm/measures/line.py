@@ -21,7 +21,7 @@ class UniversalOnLine(Measure):
 
     Attributes:
         k: The number of neighbours that vote, or all the others while they are fewer.
-        seed: Of the random σ that each example carries.
+        seed: The seed of the random σ that each example carries.
     """
 
     k: int = 10
@@ -72,7 +72,8 @@ class _Line:
     def __init__(self, k: int, seed: int, label_count: int) -> None:
         from sortedcontainers import SortedKeyList
 
-        self._k, self._label_count = k, label_count
+        self._k = k
+        self._label_count = label_count
         self._random = stream(Purpose.SIGMA, seed)
         self._sigma = self._random.random()
         self._sorted = SortedKeyList(key=attrgetter("x", "sigma"))
@@ -80,7 +81,8 @@ class _Line:
         self.examples: list[_Example] = []
 
     def try_labels(self, x: Floats) -> Ranks:
-        new, k = _Example(x.item(), self._sigma), self._k
+        new = _Example(x.item(), self._sigma)
+        k = self._k
         new.neighbours = self._neighbours_of(new)
         new.votes = [0] * self._label_count
         for neighbour in new.neighbours:
@@ -88,7 +90,8 @@ class _Line:
         joined = {example: self._remaining_votes(example) for example in self._joined_by(new)}
         self._tried = new, joined
 
-        stranger, equal = [], []
+        stranger = []
+        equal = []
         for label in range(self._label_count):
             histogram = self._histogram.copy()
             for example, votes in joined.items():
@@ -100,7 +103,8 @@ class _Line:
         return Ranks(np.array(stranger), np.array(equal))
 
     def accept(self, label: int) -> None:
-        (new, joined), k = self._tried, self._k
+        new, joined = self._tried
+        k = self._k
         new.label = label
         for example, votes in joined.items():
             insort(example.neighbours, new, key=example.remoteness)
@@ -115,6 +119,7 @@ class _Line:
         self._sigma = self._random.random()
 
     def _neighbours_of(self, new: _Example) -> list[_Example]:
+        """Return the newcomer's K nearest examples, nearest first."""
         near = self._around(new.x, new.sigma)
         found = set(near)
         # The window may end among equal x, of which those with the closest σ are the nearest.
@@ -141,6 +146,7 @@ class _Line:
         return votes
 
     def _around(self, x: float, sigma: float) -> list[_Example]:
+        """Return the K examples on either side of (x, σ), in order."""
         return [*reversed(self._below(x, sigma)), *self._above(x, sigma)]
 
     def _below(self, x: float, sigma: float) -> list[_Example]:
@@ -157,5 +163,6 @@ def _with_vote(votes: list[int], label: int) -> list[int]:
 
 
 def _score(votes: list[int], label: int) -> int:
+    """Return the winning label's votes, negated if that label is `label`."""
     most = max(votes)
     return -most if votes.index(most) == label else most

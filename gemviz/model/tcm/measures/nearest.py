@@ -20,7 +20,7 @@ from gemviz.model.tcm.examples import (
 from gemviz.model.tcm.measures.base import Measure, RankField, Ranks, Scorer
 
 # Up to here all pairs cost a few milliseconds, which is less than importing a k-d tree.
-FEW_ROWS = 600
+MAX_ROWS_FOR_ALL_PAIRS = 600
 # In a longer run numpy's overhead hardly shows, and single steps move less memory.
 MOST_ROWS_IN_BLOCKS = 3_000
 
@@ -44,7 +44,8 @@ class NearestNeighbourRatio(Measure):
 
     def field(self, X: Floats, y: Ints, label_count: int) -> RankField:
         by_label = np.argsort(y, kind="stable")
-        X, y = X[by_label], y[by_label]
+        X = X[by_label]
+        y = y[by_label]
         bounds = y.searchsorted(np.arange(label_count + 1)).tolist()
         # Found on first use, so that a map which is never drawn costs nothing.
         nearest = cache(lambda: _nearest_distances(X, y))
@@ -76,17 +77,22 @@ class _RatioScorer:
         own = [(same, second if same == first else first) for same in nearest]
 
         # An example's fellows have its label, and its rivals another. The newcomer is one of them.
-        same, other = np.minimum(self._same, distances), np.minimum(self._other, distances)
+        same = np.minimum(self._same, distances)
+        other = np.minimum(self._other, distances)
         with np.errstate(all="ignore"):
-            as_fellow, as_rival = same / self._other, self._same / other
+            as_fellow = same / self._other
+            as_rival = self._same / other
         if self._has_duplicates or first == 0:
             # With the newcomer at a finite distance, only 0/0 gives NaN, which `fmax` makes 0.
-            as_fellow, as_rival = np.fmax(as_fellow, 0), np.fmax(as_rival, 0)
+            as_fellow = np.fmax(as_fellow, 0)
+            as_rival = np.fmax(as_rival, 0)
         self._tried = x, own, same, other
 
-        stranger, equal = [], []
+        stranger = []
+        equal = []
         for group, pair in zip(groups, own, strict=True):
-            scores, score = as_rival.copy(), _one_ratio(*pair)
+            scores = as_rival.copy()
+            score = _one_ratio(*pair)
             scores[group] = as_fellow[group]
             stranger.append(np.count_nonzero(scores > score))
             equal.append(np.count_nonzero(scores == score) + 1)
@@ -94,7 +100,8 @@ class _RatioScorer:
 
     def accept(self, label: int) -> None:
         x, own, same, other = self._tried
-        (own_same, own_other), (start, end) = own[label], self._bounds[label : label + 2]
+        own_same, own_other = own[label]
+        start, end = self._bounds[label : label + 2]
         join = np.concatenate
         self._same = join((self._same[:start], same[start:end], [own_same], self._same[end:]))
         self._other = join((other[:start], self._other[start:end], [own_other], other[end:]))
@@ -110,6 +117,7 @@ def _least(distances: Floats) -> float:
 
 
 def _one_ratio(same: float, other: float) -> float:
+    """Return `ratio` for two plain floats."""
     if same in (0, math.inf):
         return same
     return same / other if other else math.inf
@@ -127,7 +135,7 @@ def _nearest_distances(X: Floats, y: Ints) -> tuple[Floats, Floats]:
 
 def _distances_to_group(group: Floats, outsiders: Floats) -> tuple[Floats, Floats]:
     """Return the squared distance to the nearest other member, for members and for outsiders."""
-    if len(group) == 1 or len(group) + len(outsiders) <= FEW_ROWS:
+    if len(group) == 1 or len(group) + len(outsiders) <= MAX_ROWS_FOR_ALL_PAIRS:
         within = squared_distances(group, group)
         np.fill_diagonal(within, np.inf)
         return within.min(axis=1), squared_distances(outsiders, group).min(axis=1)
@@ -162,7 +170,8 @@ def own_distances(distances: Floats, bounds: list[int]) -> tuple[Floats, Floats]
         [distances[:, start:end].min(axis=1, initial=np.inf) for start, end in pairwise(bounds)]
     )
     ordered = np.sort(np.column_stack((same, np.full(len(same), np.inf))), axis=1)
-    first, second = ordered[:, :1], ordered[:, 1:2]
+    first = ordered[:, :1]
+    second = ordered[:, 1:2]
     return same, np.where(same == first, second, first)
 
 
@@ -191,10 +200,12 @@ def ranks_in_blocks(X: Floats, y: Ints, label_count: int) -> Ranks:
     ranks = Ranks(np.empty(shape, np.intp), np.empty(shape, np.intp))
     # NaN until an example arrives. `np.minimum` keeps it so.
     nearest = np.full((2, len(y)), np.nan)
-    by_label, done = np.argsort(y, kind="stable"), 0
+    by_label = np.argsort(y, kind="stable")
+    done = 0
     while done < len(y):
         size = min(PAIRS_IN_BLOCK // (done + 1) + 1, MOST_STEPS_IN_BLOCK, len(y) - done)
-        block, done = slice(done, done + size), done + size
+        block = slice(done, done + size)
+        done = done + size
         rows = by_label[by_label < done]
         bounds = y[rows].searchsorted(np.arange(label_count + 1)).tolist()
         newcomers = np.flatnonzero(rows >= block.start)
@@ -227,10 +238,12 @@ def _history(
     history[:, 0] = nearest
     same, other = history
     for step, (column, label) in enumerate(zip(newcomers.tolist(), labels.tolist(), strict=True)):
-        fellows, after = slice(*bounds[label : label + 2]), step + 1
+        fellows = slice(*bounds[label : label + 2])
+        after = step + 1
         same[after] = same[step]
         np.minimum(same[step, fellows], distances[step, fellows], out=same[after, fellows])
         np.minimum(other[step], distances[step], out=other[after])
         other[after, fellows] = other[step, fellows]
-        same[after, column], other[after, column] = own[0][step, label], own[1][step, label]
+        same[after, column] = own[0][step, label]
+        other[after, column] = own[1][step, label]
     return history

@@ -16,7 +16,7 @@ FEW_OF_A_LABEL = 30
 
 
 class _Refitted(Measure):
-    """A solver's answer depends on the order of its rows, so it gets them sorted."""
+    """A measure that fits a classifier. The rows are sorted, as their order affects a solver."""
 
     def scores(self, X: Floats, y: Ints) -> Floats:
         present, y = np.unique(y, return_inverse=True)
@@ -80,7 +80,7 @@ class ClassifierMargin(_Refitted):
 
 
 class _Svm(_Refitted):
-    """C = 1, with a Gaussian kernel as wide as the bag's spread."""
+    """A measure that fits an SVM with C = 1 and a Gaussian kernel as wide as the bag's spread."""
 
     def check(self, rows: int, features: int, label_count: int) -> None:
         for count, most, what in (
@@ -96,17 +96,17 @@ class _Svm(_Refitted):
         # The solver expands squared distances, which loses them far from the origin.
         X = X - X.mean(axis=0)
         X /= np.abs(X).max() or 1.0
-        return self._read(SVC().fit(X, y), X, y)
+        return self._scores_of(SVC().fit(X, y), X, y)
 
     @abstractmethod
-    def _read(self, svm: Any, X: Floats, y: Ints) -> Floats:
+    def _scores_of(self, svm: Any, X: Floats, y: Ints) -> Floats:
         """Take the scores from the fitted machine."""
 
 
 class SvmMargin(_Svm):
     """An example is strange if it lies far on the wrong side of an SVM's boundary."""
 
-    def _read(self, svm: Any, X: Floats, y: Ints) -> Floats:
+    def _scores_of(self, svm: Any, X: Floats, y: Ints) -> Floats:
         return _negated_margins(svm, X, y)
 
 
@@ -116,13 +116,14 @@ class SvmMultiplier(_Svm):
     All examples inside the margin tie at C, so this is uncertain more often than the margin.
     """
 
-    def _read(self, svm: Any, X: Floats, y: Ints) -> Floats:
+    def _scores_of(self, svm: Any, X: Floats, y: Ints) -> Floats:
         multipliers = np.zeros(len(y))
         multipliers[svm.support_] = np.abs(svm.dual_coef_).sum(axis=0)
         return multipliers
 
 
 def _negated_margins(fitted: Any, X: Floats, y: Ints) -> Floats:
+    """Return how far each row's best rival label is ahead of its own."""
     labels = np.arange(y.max() + 1)
     if hasattr(fitted, "decision_function"):
         outputs = fitted.decision_function(X)

@@ -46,7 +46,7 @@ class UniversalMeasure(Measure):
     the nearer.
 
     Attributes:
-        seed: Of the random σ that each example carries.
+        seed: The seed of the random σ that each example carries.
     """
 
     seed: int = 0
@@ -72,7 +72,8 @@ class UniversalMeasure(Measure):
         return _VoteScorer(self.sigmas(MOST_ROWS), label_count)
 
     def field(self, X: Floats, y: Ints, label_count: int) -> RankField:
-        sigmas, k = self.sigmas(len(y) + 1), neighbour_count(len(y) + 1)
+        sigmas = self.sigmas(len(y) + 1)
+        k = neighbour_count(len(y) + 1)
 
         @cache
         def standing() -> _Standing:
@@ -94,13 +95,13 @@ class UniversalMeasure(Measure):
 
 
 class _Standing(NamedTuple):
-    """The examples as a candidate finds them.
+    """The examples' neighbours and scores before a candidate is added.
 
     Attributes:
         last: Each one's K-th neighbour, which a nearer candidate displaces.
         reach: The squared distance to it.
-        scores: If it stays.
-        scores_if_joined: If it goes, for each label of the candidate: (labels, n).
+        scores: The examples' scores if that neighbour stays.
+        scores_if_joined: Their scores if it is displaced, by the candidate's label: (labels, n).
     """
 
     last: Ints
@@ -111,7 +112,8 @@ class _Standing(NamedTuple):
     @classmethod
     def of(cls, X: Floats, y: Ints, sigmas: Floats, k: int, label_count: int) -> "_Standing":
         neighbours = all_neighbours(X, sigmas, k)
-        last, votes = neighbours[:, -1], _count_votes(neighbours, y, label_count)
+        last = neighbours[:, -1]
+        votes = _count_votes(neighbours, y, label_count)
         reach = np.where(last == NOBODY, np.inf, paired_squared_distances(X, X[last]))
         joined = _scores_if_joined(votes - _vote_of(last, y, label_count), y)
         return cls(last, reach, _score(votes, y), joined)
@@ -128,7 +130,8 @@ class _VoteScorer:
         self._scores = np.zeros(len(sigmas))
 
     def try_labels(self, x: Floats) -> Ranks:
-        seen, labels = len(self._lists), np.arange(self._label_count)
+        seen = len(self._lists)
+        labels = np.arange(self._label_count)
         k = neighbour_count(seen + 1)
         arrival = self._lists.meet(x)
         rows, displaced = self._lists.joined_by(arrival, k)
@@ -153,7 +156,8 @@ class _VoteScorer:
         changed = np.append(rows, new)
 
         n = new + 1
-        if n < len(self._y) and (k := neighbour_count(n + 1)) > neighbour_count(n):
+        k = neighbour_count(n + 1)
+        if n < len(self._y) and k > neighbour_count(n):
             changed = np.arange(n)
             self._votes[:n] += _vote_of(self._lists.kth(k), self._y, self._label_count)
         self._scores[changed] = _score(self._votes[changed], self._y[changed])
@@ -187,7 +191,7 @@ def _count_votes(neighbours: Ints, y: Ints, label_count: int) -> Ints:
 # Fills a list for which there are too few examples. It is infinitely far away.
 NOBODY = -1
 # Up to here a search from each example costs less than importing a k-d tree.
-FEW_ROWS = 600
+MAX_ROWS_WITHOUT_TREE = 600
 # Far above the rounding by which a k-d tree's distances can differ from ours.
 CLEAR_MARGIN = 1e-9
 
@@ -209,7 +213,8 @@ def are_nearer(distances: Floats, reach: Floats, rivals: Ints, sigmas: Floats) -
     """Tell if a newcomer at `distances` (…, n) is nearer to each example than its rival is."""
     n = len(rivals)
     nearer = distances < reach
-    if (tied := distances == reach).any():
+    tied = distances == reach
+    if tied.any():
         nearer |= tied & (np.abs(sigmas[:n] - sigmas[n]) < np.abs(sigmas[:n] - sigmas[rivals]))
     return nearer
 
@@ -219,7 +224,8 @@ def neighbours_of_places(distances: Floats, sigmas: Floats, k: int) -> Ints:
     n = distances.shape[1]
     reach = np.partition(distances, k - 1, axis=1)[:, k - 1, None]
     inside = distances <= reach
-    if (crowded := inside.sum(axis=1) > k).any():
+    crowded = inside.sum(axis=1) > k
+    if crowded.any():
         by_gap = np.argsort(np.abs(sigmas[:n] - sigmas[n]), kind="stable")
         tied = (distances[crowded] == reach[crowded])[:, by_gap]
         room = k - (distances[crowded] < reach[crowded]).sum(axis=1, keepdims=True)
@@ -232,7 +238,7 @@ def all_neighbours(X: Floats, sigmas: Floats, k: int) -> Ints:
     """Return each example's `k` nearest others, the farthest of them last: (n, k)."""
     neighbours = np.full((len(X), k), NOBODY)
     unsettled = np.arange(len(X))
-    if len(X) > max(FEW_ROWS, k + 1):
+    if len(X) > max(MAX_ROWS_WITHOUT_TREE, k + 1):
         from scipy.spatial import KDTree
 
         # A tree knows nothing of σ, so it settles only lists that neither start nor end in a tie.
@@ -275,22 +281,28 @@ class NeighbourLists:
         return self._rows[: len(self), k - 1]
 
     def meet(self, x: Floats) -> Arrival:
+        """Find a newcomer's distances and neighbours, without adding it."""
         distances = squared_distances_from(x, self._X.rows)
         sigma = self._sigmas[len(self)]
         return Arrival(x, distances, nearest_first(distances, self._sigmas, sigma, self._length))
 
     def joined_by(self, arrival: Arrival, k: int) -> tuple[Ints, Ints]:
         """Return the examples that have the newcomer among their `k` nearest, and whom it ousts."""
-        reach, last = self._distances[: len(self), k - 1], self.kth(k)
+        reach = self._distances[: len(self), k - 1]
+        last = self.kth(k)
         rows = np.flatnonzero(are_nearer(arrival.distances, reach, last, self._sigmas))
         return rows, last[rows]
 
     def add(self, arrival: Arrival) -> None:
-        new, sigmas = len(self), self._sigmas
+        """Insert the newcomer into the others' lists, and give it a list of its own."""
+        new = len(self)
+        sigmas = self._sigmas
         rows, _ = self.joined_by(arrival, self._length)
-        distance, sigma = arrival.distances[rows, None], sigmas[rows, None]
+        distance = arrival.distances[rows, None]
+        sigma = sigmas[rows, None]
         ahead = self._distances[rows] < distance
-        if (tied := self._distances[rows] == distance).any():
+        tied = self._distances[rows] == distance
+        if tied.any():
             ahead |= tied & (
                 np.abs(sigma - sigmas[self._rows[rows]]) <= np.abs(sigma - sigmas[new])
             )

@@ -1,4 +1,4 @@
-"""The regions that are still in the running, as a convex set with coordinates t."""
+"""The regions that could still be the optimum, as a convex set with coordinates t."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -40,6 +40,7 @@ class Affine:
 
     @property
     def steepness(self) -> float:
+        """The norm of the slopes, which is 0 if the array does not depend on t."""
         return float(np.linalg.norm(self.slopes))
 
     def along(self, t: Floats, directions: Floats) -> "Affine":
@@ -115,7 +116,7 @@ def feasible_set(curvature: Curvature, offsets: Floats, units: Floats) -> Face:
 
 
 def _symmetric_matrices(dimension: int) -> Floats:
-    """Return an orthonormal basis of them, shape (d, d, d(d + 1)/2)."""
+    """Return an orthonormal basis of the symmetric matrices, shape (d, d, d(d + 1)/2)."""
     rows, columns = np.triu_indices(dimension)
     basis = np.zeros((dimension, dimension, len(rows)))
     each = np.arange(len(rows))

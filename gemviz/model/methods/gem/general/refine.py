@@ -21,7 +21,7 @@ ACCURACY = 1e-11
 # The solver sees this many offsets at first, and up to this many more each time it covers some.
 BATCH = 200
 # An offset with less slack than this may turn out to be on the boundary.
-NEAR = 1e-6
+NEAR_BOUNDARY = 1e-6
 
 
 @dataclass(frozen=True)
@@ -54,13 +54,14 @@ def estimate_minimum(face: Face, objective: Objective) -> Estimate:
     while True:
         estimate = _solve(face, objective, working)
         slack = face.slack(estimate.t)
-        missed = np.setdiff1d(movable[slack[movable] < NEAR], working)
+        missed = np.setdiff1d(movable[slack[movable] < NEAR_BOUNDARY], working)
         if not missed.size:
             return estimate
         working = np.append(working, missed[np.argsort(slack[missed])[:BATCH]])
 
 
 def _solve(face: Face, objective: Objective, working: Ints) -> Estimate:
+    """Minimise with cvxpy, using only the `working` offsets as constraints."""
     import cvxpy as cp
 
     t = cp.Variable(face.dimension)
@@ -93,13 +94,13 @@ def _solve(face: Face, objective: Objective, working: Ints) -> Estimate:
 
 
 # Newton's method usually needs three or four steps, and the first guess is nearly always right.
-MOST_STEPS = 30
+MAX_NEWTON_STEPS = 30
 MOST_GUESSES = 40
 # What rounding leaves of an equation whose terms are about 1.
-ROUNDING = 1e-13
+EQUATION_NOISE = 1e-13
 # More damping than this would stall the first steps.
 MOST_DAMPING = 1e-9
-# Where a curvature and its multiplier are both zero, each is found only to about √ROUNDING.
+# Where a curvature and its multiplier are both zero, each is found only to about √EQUATION_NOISE.
 FIRM = 1e-6
 
 
@@ -164,15 +165,17 @@ def _revisions(
 ) -> Iterator[_Guess]:
     """Yield a better guess for each condition for optimality that `end` breaks."""
     active, nullity = guess
-    noise = ROUNDING * max(1.0, float(np.abs(end.t).max()))
+    noise = EQUATION_NOISE * max(1.0, float(np.abs(end.t).max()))
     if end.multipliers.min() < -NEGLIGIBLE:
         yield _Guess(active - {int(end.multipliers.argmin())}, nullity)
     if np.linalg.eigvalsh(end.core_multiplier)[0] < -NEGLIGIBLE:
         yield _Guess(active, nullity - 1)
     if np.linalg.eigvalsh(face.core(end.t))[0] < -noise:
         yield _Guess(active, nullity + 1)
-    before, after = np.maximum(face.slack(start.t), 0), face.slack(end.t)
-    if covered := set(face.movable[after[face.movable] < -noise].tolist()) - active:
+    before = np.maximum(face.slack(start.t), 0)
+    after = face.slack(end.t)
+    covered = set(face.movable[after[face.movable] < -noise].tolist()) - active
+    if covered:
         first_met = min(covered, key=lambda i: before[i] / (before[i] - after[i]))
         yield _Guess(active | {first_met}, nullity)
     if not error <= noise:
@@ -215,13 +218,18 @@ def _newton(
     face: Face, objective: Objective, start: Estimate, guess: _Guess, cautious: bool
 ) -> tuple[Estimate, float]:
     """Minimise with the guessed equalities. Return the best point and how far it misses them."""
-    active, nullity = sorted(guess.active), guess.nullity
+    active = sorted(guess.active)
+    nullity = guess.nullity
     slack = face.slack[active]
-    t, weights, core_multiplier = start.t, start.multipliers[active], start.core_multiplier
-    best, least_error = start, np.inf
-    for _ in range(MOST_STEPS):
+    t = start.t
+    weights = start.multipliers[active]
+    core_multiplier = start.core_multiplier
+    best = start
+    least_error = np.inf
+    for _ in range(MAX_NEWTON_STEPS):
         curvatures, axes = np.linalg.eigh(face.core(t))
-        straight, curved = axes[:, :nullity], axes[:, nullity:]
+        straight = axes[:, :nullity]
+        curved = axes[:, nullity:]
         bend = face.core.between(straight, straight)
         pressure = straight.T @ core_multiplier @ straight
         normals = np.vstack((slack.rows, bend.rows))
@@ -229,15 +237,16 @@ def _newton(
         residual = np.concatenate((imbalance, slack(t), bend(t).ravel()))
         misses = np.abs(residual)
         if cautious:
-            misses[: len(t)] /= _blur(curvatures[nullity:], pressure)
+            misses[: len(t)] /= _rounding_growth(curvatures[nullity:], pressure)
         error = float(misses.max())
         if error < least_error:
             multipliers = np.zeros_like(start.multipliers)
             multipliers[active] = weights
-            best, least_error = Estimate(t, multipliers, straight @ pressure @ straight.T), error
-        elif least_error < ROUNDING:
+            best = Estimate(t, multipliers, straight @ pressure @ straight.T)
+            least_error = error
+        elif least_error < EQUATION_NOISE:
             break
-        if error < ROUNDING / 100 or not curvatures[nullity:].all():
+        if error < EQUATION_NOISE / 100 or not curvatures[nullity:].all():
             break
 
         # Tilting a curved axis towards a straight one costs curvature, to second order.
@@ -246,12 +255,13 @@ def _newton(
         hessian = objective.hessian() + np.tensordot(tilt, cost, ((0, 1), (0, 1)))
         system = np.block([[hessian, -normals.T], [normals, np.zeros((len(normals),) * 2)]])
         # Damping keeps the step short where ties make the equations singular.
-        system += np.clip(error, ROUNDING, MOST_DAMPING) * np.eye(len(system))
+        system += np.clip(error, EQUATION_NOISE, MOST_DAMPING) * np.eye(len(system))
         step: Floats = np.linalg.solve(system, -residual)
         if cautious:
             step *= _share_of_step(face.core.between(curved, curved), t, step[: len(t)])
-        move, reweigh, push = np.split(step, [len(t), len(t) + len(active)])
-        t, weights = t + move, weights + reweigh
+        move, weight_change, push = np.split(step, [len(t), len(t) + len(active)])
+        t = t + move
+        weights = weights + weight_change
         pressure = pressure + push.reshape(nullity, nullity)
         core_multiplier = straight @ (pressure + pressure.T) @ straight.T / 2
     return best, least_error
@@ -267,12 +277,12 @@ def _share_of_step(curved: Affine, t: Floats, move: Floats) -> float:
     return 0.5 / float(losses.max(initial=0.5))
 
 
-def _blur(curvatures: Floats, pressure: Floats) -> float:
-    """Return how many times ROUNDING is left of the balance of forces, which is at least once.
+def _rounding_growth(curvatures: Floats, pressure: Floats) -> float:
+    """Return the rounding error of the force balance, in units of EQUATION_NOISE: at least 1.
 
     Rounding turns the straight axes, and the pressure on them, by ε times the ratio of the
     greatest of the other `curvatures` to the least.
     """
     ratio = curvatures.max(initial=0) / max(curvatures.min(initial=np.inf), FIRM)
     turned = np.finfo(np.float64).eps * ratio * np.abs(pressure).max(initial=0)
-    return max(1.0, float(turned) / ROUNDING)
+    return max(1.0, float(turned) / EQUATION_NOISE)

@@ -13,7 +13,7 @@ import numpy as np
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.methods.classifier import SolverError
 from gemviz.model.methods.gem.general.face import NEGLIGIBLE, Affine, Face, feasible_set
-from gemviz.model.methods.gem.general.refine import ROUNDING, Objective, Optimum, minimise
+from gemviz.model.methods.gem.general.refine import EQUATION_NOISE, Objective, Optimum, minimise
 from gemviz.model.methods.gem.program import Construction, Curvature, Solution, centred_ball
 from gemviz.model.methods.region import (
     BOUNDARY_TOLERANCE,
@@ -61,7 +61,8 @@ def _check_size(construction: Construction, dimension: int, count: int) -> None:
     """Refuse a curved step that would exhaust the memory."""
     ball_will_do = min(dimension, count) <= MOST_DIMENSIONS_OF_BALL
     is_ball = construction.curvature is Curvature.ROUND
-    if not (ball_will_do if is_ball else dimension <= MOST_FEATURES):
+    small_enough = ball_will_do if is_ball else dimension <= MOST_FEATURES
+    if not small_enough:
         most = MOST_DIMENSIONS_OF_BALL if is_ball else MOST_FEATURES
         raise SolverError(
             f"step {construction.step} is too large to solve with {dimension:,} features; the "
@@ -85,6 +86,7 @@ def _scalings(offsets: Floats) -> Iterator[tuple[float, Floats]]:
 
 
 def _checked(solution: Solution, offsets: Floats) -> Solution:
+    """Return the solution, or raise SolverError if it covers an offset or misses its basis."""
     level, margin = level_and_margin(solution.A, solution.b, offsets)
     if not (level + margin >= 1).all():
         raise SolverError("the region covers a point of the other label")
@@ -105,7 +107,8 @@ def least_distance(rows: Floats, bounds: Floats) -> tuple[Floats, Ints] | None:
         within the boundary tolerance.
     """
     lengths = np.linalg.norm(rows, axis=1)
-    rows, bounds = rows / lengths[:, None], bounds / lengths
+    rows = rows / lengths[:, None]
+    bounds = bounds / lengths
     if not (bounds > 0).any():
         return np.zeros(rows.shape[1]), np.empty(0, dtype=np.intp)
     target = np.append(np.zeros(rows.shape[1]), 1.0)
@@ -133,7 +136,9 @@ def nonnegative_fit(matrix: Floats, target: Floats) -> tuple[Floats, float]:
         weights, residual = nnls(matrix, target, maxiter=100_000)
         if _is_least(matrix, target, weights, residual):
             return weights, residual
-    found = lsq_linear(matrix, target, (0, np.inf), method="bvls", tol=ROUNDING, max_iter=100_000)
+    found = lsq_linear(
+        matrix, target, (0, np.inf), method="bvls", tol=EQUATION_NOISE, max_iter=100_000
+    )
     # A weight that is held at zero may be left as rounding error.
     weights = np.where(found.active_mask, 0, np.maximum(found.x, 0))
     return weights, float(np.linalg.norm(matrix @ weights - target))
@@ -144,7 +149,7 @@ def _is_least(matrix: Floats, target: Floats, weights: Floats, residual: float) 
     miss = matrix @ weights - target
     slopes = miss @ matrix / np.linalg.norm(matrix, axis=0)
     # Rounding grows with the terms that were summed.
-    noise = ROUNDING * float(np.linalg.norm(np.abs(matrix) @ weights + np.abs(target)))
+    noise = EQUATION_NOISE * float(np.linalg.norm(np.abs(matrix) @ weights + np.abs(target)))
     gains = np.where(weights > 0, np.abs(slopes), -slopes)
     return bool(gains.max() <= noise and abs(np.linalg.norm(miss) - residual) <= noise)
 
@@ -159,7 +164,7 @@ def _shortest_solution(rows: Floats, bounds: Floats) -> Floats:
 
 
 # Offsets whose equations are nearer than this to being dependent are moved as one.
-DEPENDENT = 1e-9
+DEPENDENCE_TOLERANCE = 1e-9
 
 
 def curved_region(curvature: Curvature, offsets: Floats, units: Floats) -> Solution:
@@ -201,7 +206,7 @@ def _shortest_b(face: Face) -> Optimum:
     origin = -directions @ (axes.T @ face.b.value)
     slack = face.slack[face.movable].along(origin, directions)
     # Two offsets may pin b from both sides, and rounding must not make them contradict each other.
-    shortest = least_distance(slack.slopes, -slack.value - ROUNDING)
+    shortest = least_distance(slack.slopes, -slack.value - EQUATION_NOISE)
     if shortest is None:
         raise SolverError("the regions of least trace were lost to rounding")
     x, holding = shortest
@@ -211,7 +216,8 @@ def _shortest_b(face: Face) -> Optimum:
 
 def _root(curvature: Curvature, face: Face, units: Floats) -> Floats:
     """Return R with A = RRᵀ. Changing R keeps A semidefinite and cannot raise its rank."""
-    scaled, rank = face.A.value * np.outer(units, units), len(face.core.value)
+    scaled = face.A.value * np.outer(units, units)
+    rank = len(face.core.value)
     if curvature is Curvature.DIAGONAL:
         curved = np.diag(scaled).argsort().argsort() >= len(units) - rank
         return np.diag(np.sqrt(np.maximum(np.diag(face.A.value), 0)) * curved)
@@ -237,23 +243,28 @@ def _settled(
 def _settled_ball(
     factor: float, b: Floats, offsets: Floats, holding: Ints
 ) -> tuple[Floats, Floats]:
-    """Do as `_settled` for A = factor·I, whose root has the size √(factor·d)."""
+    """Do what `_settled` does, for A = factor·I, whose root has the size √(factor·d)."""
     dimension = len(b)
     active = _on_boundary(multiple_of_identity(factor, dimension), b, offsets, holding)
-    size, means = np.sqrt(max(factor, 0) * dimension), squared_lengths(active) / dimension
+    size = np.sqrt(max(factor, 0) * dimension)
+    means = squared_lengths(active) / dimension
     misses = 1 - size**2 * means - b @ active
     change = _least_change(np.column_stack((2 * size * means, active.T)), misses)
     return multiple_of_identity((size + change[0]) ** 2 / dimension, dimension), b + change[1:]
 
 
 def _on_boundary(A: Floats, b: Floats, offsets: Floats, holding: Ints) -> Floats:
+    """Return the offsets, as columns, that are `holding` or lie on the boundary."""
     level, margin = level_and_margin(A, b, offsets)
     return offsets[:, np.union1d(holding, np.flatnonzero(np.abs(level - 1) <= margin))]
 
 
 def _least_change(rows: Floats, misses: Floats) -> Floats:
+    """Return the shortest change that solves `rows @ change = misses`, by least squares."""
     sizes = np.linalg.norm(rows, axis=1)
-    change: Floats = np.linalg.lstsq(rows / sizes[:, None], misses / sizes, rcond=DEPENDENT)[0]
+    change: Floats = np.linalg.lstsq(
+        rows / sizes[:, None], misses / sizes, rcond=DEPENDENCE_TOLERANCE
+    )[0]
     return change
 
 

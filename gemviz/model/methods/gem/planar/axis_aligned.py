@@ -20,10 +20,11 @@ from gemviz.model.methods.gem.planar.conics import (
 from gemviz.model.methods.region import BOUNDARY_TOLERANCE
 
 # A curvature that adds less than this to the level of any of its points is rounding error.
-STRAIGHT = SOLVER_TOLERANCE / 10
+NEGLIGIBLE_CURVATURE = SOLVER_TOLERANCE / 10
 
 
 def aligned_through(points: Sequence[Point]) -> list[Candidate]:
+    """Return the axis-aligned regions through two to four points that could be the optimum."""
     match points:
         case [p, q]:
             return [Candidate(_aligned(c), sure) for c, sure in through_two(p, q, round_only=False)]
@@ -47,7 +48,8 @@ def _aligned(strip: Conic) -> Conic:
 
 def _through_three(p: Point, q: Point, r: Point) -> list[Candidate]:
     """The flatter of the two upright parabolas through a triangle around the base."""
-    if (triangle := triangle_around_base(p, q, r)) is None:
+    triangle = triangle_around_base(p, q, r)
+    if triangle is None:
         return []
     (xx, _, yy), anchors, certain = triangle
     if abs(xx - yy) > BOUNDARY_TOLERANCE * (xx + yy):
@@ -68,7 +70,11 @@ def _share_with_shortest_b(start: Conic, end: Conic) -> float:
     if change <= SOLVER_TOLERANCE**2 * (start.yy + start.bx**2 + start.by**2):
         return 0.0
     share = -(start.bx * dx + start.by * dy) / change
-    return 0.0 if share < STRAIGHT else 1.0 if share > 1 - STRAIGHT else share
+    if share < NEGLIGIBLE_CURVATURE:
+        return 0.0
+    if share > 1 - NEGLIGIBLE_CURVATURE:
+        return 1.0
+    return share
 
 
 def _through_four(points: Sequence[Point]) -> list[Candidate]:
@@ -82,7 +88,7 @@ def _through_four(points: Sequence[Point]) -> list[Candidate]:
     solved = (target1 * y2 - target2 * y1, x1 * target2 - x2 * target1)
     reaches = (max(z[axis] ** 2 for z in points) for axis in (0, 1))
     xx, yy = (
-        top / determinant if abs(top / determinant) * reach > STRAIGHT else 0.0
+        top / determinant if abs(top / determinant) * reach > NEGLIGIBLE_CURVATURE else 0.0
         for top, reach in zip(solved, reaches, strict=True)
     )
     if xx < 0 or yy < 0:

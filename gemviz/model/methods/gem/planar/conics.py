@@ -42,7 +42,10 @@ class Conic(NamedTuple):
         """Tell whether the point lies on the boundary."""
         xx, xy, yy, bx, by = self
         x, y = point
-        squares, mixed, along_x, along_y = xx * x * x + yy * y * y, 2 * xy * x * y, bx * x, by * y
+        squares = xx * x * x + yy * y * y
+        mixed = 2 * xy * x * y
+        along_x = bx * x
+        along_y = by * y
         size = squares + abs(mixed) + abs(along_x) + abs(along_y)
         return abs(squares + mixed + along_x + along_y - 1) <= SOLVER_TOLERANCE * size
 
@@ -65,7 +68,7 @@ class Conic(NamedTuple):
 
 
 def _gap(first: float, second: float) -> float:
-    """Subtract, term by term, so that noise along one axis cannot hide a gap along the other."""
+    """Subtract, taking noise as 0, so that noise on one axis cannot hide a gap on the other."""
     return 0.0 if abs(first - second) <= SOLVER_TOLERANCE * max(first, second) else first - second
 
 
@@ -83,7 +86,8 @@ def turn(p: Point, q: Point) -> int:
 
 def conic_through(p: Point, q: Point, xx: float, xy: float, yy: float) -> Conic:
     """Choose b so that the boundary passes through two points not in line with the base."""
-    (px, py), (qx, qy) = p, q
+    px, py = p
+    qx, qy = q
     at_p = 1 - (xx * px * px + 2 * xy * px * py + yy * py * py)
     at_q = 1 - (xx * qx * qx + 2 * xy * qx * qy + yy * qy * qy)
     area = px * qy - py * qx
@@ -119,7 +123,8 @@ def facing(p: Point) -> Conic:
 
 def through_two(p: Point, q: Point, round_only: bool) -> list[Candidate]:
     """The half-plane through both points or, with the base between them, a strip or disc."""
-    (px, py), (qx, qy) = p, q
+    px, py = p
+    qx, qy = q
     dot = px * qx + py * qy
     if turn(p, q):
         # Both are needed only if the point of their line nearest the base lies between them.
@@ -140,6 +145,7 @@ def through_two(p: Point, q: Point, round_only: bool) -> list[Candidate]:
 
 
 def triangle_around_base(p: Point, q: Point, r: Point) -> Triangle | None:
+    """Return the triangle of these corners, or None if it does not surround the base."""
     turns = (turn(q, r), turn(r, p), turn(p, q))
     if (1 in turns and -1 in turns) or turns.count(0) > 1:
         return None
@@ -148,14 +154,17 @@ def triangle_around_base(p: Point, q: Point, r: Point) -> Triangle | None:
     xx = xy = yy = 0.0
     for area, (x, y) in zip(areas, (p, q, r), strict=True):
         weight = area / total
-        xx, xy, yy = xx + weight * x * x, xy + weight * x * y, yy + weight * y * y
+        xx = xx + weight * x * x
+        xy = xy + weight * x * y
+        yy = yy + weight * y * y
     _, first, second = max(zip(map(abs, areas), (q, r, p), (r, p, q), strict=True))
     return Triangle((xx, xy, yy), (first, second), 0 not in turns)
 
 
 def through_three(p: Point, q: Point, r: Point, round_only: bool) -> list[Candidate]:
     """The circle or the flattest parabola through a triangle around the base."""
-    if (triangle := triangle_around_base(p, q, r)) is None:
+    triangle = triangle_around_base(p, q, r)
+    if triangle is None:
         return []
     (xx, xy, yy), (first, second), certain = triangle
     if round_only:
@@ -167,7 +176,10 @@ def through_three(p: Point, q: Point, r: Point, round_only: bool) -> list[Candid
     spread = math.hypot(half_gap, xy)
     if spread <= BOUNDARY_TOLERANCE * (xx + yy):
         return [Candidate(_around_orthocentre((p, q, r), 2 / (xx + yy)), certain)]
-    vx, vy = (1.0, xy / (spread + half_gap)) if half_gap >= 0 else (xy / (spread - half_gap), 1.0)
+    if half_gap >= 0:
+        vx, vy = 1.0, xy / (spread + half_gap)
+    else:
+        vx, vy = xy / (spread - half_gap), 1.0
     a = 1 / (xx * vx * vx + 2 * xy * vx * vy + yy * vy * vy)
     return [Candidate(conic_through(first, second, a * vx * vx, a * vx * vy, a * vy * vy), certain)]
 
@@ -181,7 +193,8 @@ def _around_orthocentre(corners: tuple[Point, Point, Point], trace: float) -> Co
     x, y = min(corners, key=lambda corner: math.hypot(*corner))
     length = x * x + y * y
     if trace * length < 1:
-        a, slope = trace / length, 1 / length - trace
+        a = trace / length
+        slope = 1 / length - trace
         return Conic(a * x * x, a * x * y, a * y * y, slope * x, slope * y)
     rows = [(x * x, 2 * x * y, y * y) for x, y in corners]
     xx, xy, yy = np.linalg.lstsq(rows, np.ones(3))[0].tolist()

@@ -15,9 +15,9 @@ from gemviz.model.methods.gem.planar.conics import Conic, Point, cross
 Triple = tuple[float, float, float]
 
 # What a few operations leave of terms that cancel.
-ROUNDING = 1e-14
+CANCELLATION_NOISE = 1e-14
 # Nearer to a tie than this, all bases are compared.
-CLEARLY = 1e-4
+CLEAR_OF_TIE = 1e-4
 
 
 class _Axes:
@@ -40,16 +40,21 @@ class _Axes:
 
     def vector(self, at_p: float, at_q: float) -> Point:
         """Return the vector whose products with p and q are these."""
-        (ax, ay), (bx, by) = self._alpha, self._beta
+        ax, ay = self._alpha
+        bx, by = self._beta
         return at_p * ax + at_q * bx, at_p * ay + at_q * by
 
     def direction(self, at_p: float, at_q: float) -> Point:
         """Like `vector`, but without noise along one axis, which could outweigh the other."""
-        (ax, ay), (bx, by) = self._alpha, self._beta
+        ax, ay = self._alpha
+        bx, by = self._beta
         x, y = self.vector(at_p, at_q)
-        noise = ROUNDING * (abs(at_p) + abs(at_q))
-        in_x, in_y = noise * (abs(ax) + abs(bx)), noise * (abs(ay) + abs(by))
-        return x * (abs(x) > in_x), y * (abs(y) > in_y)
+        noise = CANCELLATION_NOISE * (abs(at_p) + abs(at_q))
+        if abs(x) <= noise * (abs(ax) + abs(bx)):
+            x = math.copysign(0.0, x)
+        if abs(y) <= noise * (abs(ay) + abs(by)):
+            y = math.copysign(0.0, y)
+        return x, y
 
     def conic(self, pp: float, pq: float, qq: float, rank_one: bool) -> list[Conic]:
         """Return to the data's axes, through A = vvᵀ + wwᵀ so that A stays semidefinite."""
@@ -57,11 +62,14 @@ class _Axes:
         rest = 0.0 if rank_one or pivot <= 0 else min(pp, qq) - pq * pq / pivot
         if not (pivot > 0 and rest >= 0):
             return []
-        root, extra = math.sqrt(pivot), math.sqrt(rest)
+        root = math.sqrt(pivot)
+        extra = math.sqrt(rest)
         if pp >= qq:
-            (vx, vy), (wx, wy) = self.vector(root, pq / root), self.vector(0.0, extra)
+            vx, vy = self.vector(root, pq / root)
+            wx, wy = self.vector(0.0, extra)
         else:
-            (vx, vy), (wx, wy) = self.vector(pq / root, root), self.vector(extra, 0.0)
+            vx, vy = self.vector(pq / root, root)
+            wx, wy = self.vector(extra, 0.0)
         b = self.vector(1 - pp, 1 - qq)
         return [Conic(vx * vx + wx * wx, vx * vy + wx * wy, vy * vy + wy * wy, *b)]
 
@@ -73,7 +81,8 @@ def through_four(points: Sequence[Point]) -> list[Conic]:
     is constant, possibly the member with the least ‖b‖.
     """
     axes = _Axes(points)
-    (first, second), (first_target, second_target) = axes.rows, axes.targets
+    first, second = axes.rows
+    first_target, second_target = axes.targets
     along = _cross(first, second)
     pp, pq, qq = _solve((first, second, along), (first_target, second_target, 0.0))
     dpp, dpq, dqq = along
@@ -82,14 +91,17 @@ def through_four(points: Sequence[Point]) -> list[Conic]:
         return axes.conic(pp + t * dpp, pq + t * dpq, qq + t * dqq, rank_one)
 
     # det A = a·t² + 2h·t + c
-    a, h, c = dpp * dqq - dpq * dpq, (pp * dqq + qq * dpp) / 2 - pq * dpq, pp * qq - pq * pq
+    a = dpp * dqq - dpq * dpq
+    h = (pp * dqq + qq * dpp) / 2 - pq * dpq
+    c = pp * qq - pq * pq
     if h * h < a * c:
         return []
     far = -h - math.copysign(math.sqrt(h * h - a * c), h)
     ends = [top / bottom for top, bottom in ((far, a), (c, far)) if bottom]
     conics = [conic for t in ends for conic in member(t, rank_one=True)]
 
-    (bx, by), (dx, dy) = axes.vector(1 - pp, 1 - qq), axes.direction(dpp, dqq)
+    bx, by = axes.vector(1 - pp, 1 - qq)
+    dx, dy = axes.direction(dpp, dqq)
     if length := dx * dx + dy * dy:
         conics += member((bx * dx + by * dy) / length, rank_one=False)
     return conics
@@ -107,18 +119,19 @@ def plainly_optimal(conic: Conic, points: Sequence[Point]) -> bool:
     It is if positive multipliers λ give Σλz = 0 and Σλzzᵀ = I. The first makes those of the two
     axes follow from the other three, which the second then fixes.
     """
-    if conic.xx * conic.yy - conic.xy**2 <= CLEARLY * (conic.xx + conic.yy) ** 2:
+    if conic.xx * conic.yy - conic.xy**2 <= CLEAR_OF_TIE * (conic.xx + conic.yy) ** 2:
         return False
     axes = _Axes(points)
-    (ax, ay), (bx, by) = axes.vector(1, 0), axes.vector(0, 1)
+    ax, ay = axes.vector(1, 0)
+    bx, by = axes.vector(0, 1)
     identity = ax * ax + ay * ay, 2 * (ax * bx + ay * by), bx * bx + by * by
     try:
-        others = _solve([*zip(*axes.rows, strict=True)], identity)
+        others = _solve(list(zip(*axes.rows, strict=True)), identity)
     except ZeroDivisionError:
         return False
     of_axes = (-sum(map(mul, others, places)) for places in zip(*axes.places, strict=True))
     multipliers = *others, *of_axes
-    return min(multipliers) > CLEARLY * max(multipliers) > 0
+    return min(multipliers) > CLEAR_OF_TIE * max(multipliers) > 0
 
 
 def _cross(u: Triple, v: Triple) -> Triple:
@@ -128,18 +141,20 @@ def _cross(u: Triple, v: Triple) -> Triple:
 def _solve(rows: Sequence[Triple], targets: Sequence[float]) -> Triple:
     """Solve three equations by elimination. Cramer's rule would leave larger residuals."""
     top, *rest = sorted(
-        [(*row, target) for row, target in zip(rows, targets, strict=True)], key=_lead, reverse=True
+        [(*row, target) for row, target in zip(rows, targets, strict=True)],
+        key=_pivot_size,
+        reverse=True,
     )
     reduced = []
     for first, second, third, target in rest:
         ratio = first / top[0]
         reduced.append((second - ratio * top[1], third - ratio * top[2], target - ratio * top[3]))
-    middle, bottom = sorted(reduced, key=_lead, reverse=True)
+    middle, bottom = sorted(reduced, key=_pivot_size, reverse=True)
     ratio = bottom[0] / middle[0]
     z = (bottom[2] - ratio * middle[2]) / (bottom[1] - ratio * middle[1])
     y = (middle[2] - middle[1] * z) / middle[0]
     return (top[3] - top[1] * y - top[2] * z) / top[0], y, z
 
 
-def _lead(row: Sequence[float]) -> float:
+def _pivot_size(row: Sequence[float]) -> float:
     return abs(row[0])

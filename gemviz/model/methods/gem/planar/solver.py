@@ -37,11 +37,13 @@ def solve_planar(construction: Construction, offsets: Floats) -> Solution:
     """Solve `construction` for `offsets` of shape (2, n)."""
     if construction.centred:
         return centred_ball(offsets)
-    scan = _Scan(offsets)
-    nearest, index = scan.nearest()
-    conic, basis, index_of = facing(nearest), [nearest], {nearest: index}
+    search = _IntruderSearch(offsets)
+    nearest, index = search.nearest()
+    conic = facing(nearest)
+    basis = [nearest]
+    index_of = {nearest: index}
     for _ in range(MOST_EXCHANGES):
-        intruder = scan.worst_intruder(conic)
+        intruder = search.worst_intruder(conic)
         if intruder is None:
             return Solution(*_as_arrays(conic), [index_of[point] for point in basis])
         # With ties, the points that fix the conic need not be the ones that hold it back.
@@ -55,11 +57,13 @@ def solve_planar(construction: Construction, offsets: Floats) -> Solution:
     return shrunk_to_fit(*_as_arrays(conic), offsets)
 
 
-class _Scan:
+class _IntruderSearch:
     """Finds the offset to add next: the one that needs the most extra curvature to push out."""
 
     def __init__(self, offsets: Floats) -> None:
-        self._x, self._y = x, y = offsets[0], offsets[1]
+        x, y = offsets[0], offsets[1]
+        self._x = x
+        self._y = y
         xx, yy = x * x, y * y
         self._squared_lengths = xx + yy
         self._terms = np.array((xx, x * y, yy, x, y, x))
@@ -71,14 +75,17 @@ class _Scan:
         return (self._x.item(index), self._y.item(index)), index
 
     def worst_intruder(self, conic: Conic) -> tuple[Point, int] | None:
+        """Return the offset that the conic covers most and its index, or None if there is none."""
         xx, xy, yy, bx, by = conic
         clearance = np.array((xx, 2 * xy, yy, bx, by, 1.0)).dot(self._terms)
-        # The scan allows for the least margin that a point can have, so the worst may yet pass.
-        while clearance.item(worst := int(clearance.argmin())) < 0:
+        # The terms allow for the least margin that a point can have, so the worst may yet pass.
+        worst = int(clearance.argmin())
+        while clearance.item(worst) < 0:
             point = self._x.item(worst), self._y.item(worst)
             if not conic.excludes((point,)):
                 return point, worst
             clearance[worst] = 0
+            worst = int(clearance.argmin())
         return None
 
 
@@ -86,18 +93,21 @@ def _exchange(
     old: list[Point], new: Point, construction: Construction
 ) -> tuple[Conic, list[Point]] | None:
     """Return the optimum for `old` and `new` together, and its basis, which has `new`."""
-    if (alone := facing(new)).excludes(old):
+    alone = facing(new)
+    if alone.excludes(old):
         return alone, [new]
-    everyone = [*old, new]
-    if construction.curvature is Curvature.ANY and (ellipse := _plain_ellipse(old, new)):
-        return ellipse
+    all_points = [*old, new]
+    if construction.curvature is Curvature.ANY:
+        ellipse = _plain_ellipse(old, new)
+        if ellipse:
+            return ellipse
     best: tuple[Conic, list[Point]] | None = None
     for count in range(1, construction.freedom(2)):
         for others in combinations(old, count):
             # Sorted, so that the rounding does not depend on the order of arrival.
             points = sorted((new, *others))
             for conic, certain in _candidates(points, construction.curvature):
-                if conic.excludes(everyone):
+                if conic.excludes(all_points):
                     if certain:
                         return conic, points
                     if best is None or conic.beats(best[0]):
@@ -107,7 +117,9 @@ def _exchange(
 
 def _plain_ellipse(old: list[Point], new: Point) -> tuple[Conic, list[Point]] | None:
     """Try the commonest outcome first: five points that are beyond doubt the basis."""
-    for others in combinations(old, 4) if len(old) <= 5 else ():
+    if len(old) > 5:
+        return None
+    for others in combinations(old, 4):
         points = sorted((new, *others))
         for conic, _ in _candidates(points, Curvature.ANY):
             if conic.excludes(old) and conic.excludes((new,)) and plainly_optimal(conic, points):
@@ -116,6 +128,7 @@ def _plain_ellipse(old: list[Point], new: Point) -> tuple[Conic, list[Point]] | 
 
 
 def _candidates(points: list[Point], curvature: Curvature) -> list[Candidate]:
+    """Return the regions through all of `points` that could be the optimum."""
     round_only = curvature is Curvature.ROUND
     try:
         if curvature is Curvature.DIAGONAL:
