@@ -100,7 +100,7 @@ def test_3000_features_take_less_memory_than_one_matrix():
     try:
         again = pickle.loads(pickle.dumps(model.fit(X, y)))
         assert_array_equal(again.predict(X), model.predict(X))
-        Scaling.of(X).restore(model.gem_).predict(X[:1])
+        in_original_units(model.gem_, Scaling.of(X)).predict(X[:1])
         assert fit_gem(X, y, 3001).regions[0].shape == "half-space"
         X[1:3], y[1:3] = (X[0] + 1, X[0] - 1), 1 - y[0]
         assert fit_gem(X, y, 3001).regions[0].shape == "ball"
