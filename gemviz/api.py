@@ -47,7 +47,7 @@ from gemviz.model.arrays import as_count
 from gemviz.model.deployment.certified import Checked
 from gemviz.model.methods.base import Method
 from gemviz.model.methods.registry import PAPERS_METHOD
-from gemviz.model.validation.trials import MOST_TRIALS
+from gemviz.model.validation.trials import MAX_TRIALS
 from gemviz.model.work import completed
 from gemviz.state.document.loading import ColumnChoice, drawable, needs_a_look
 
@@ -270,7 +270,7 @@ def validate(
     """
     if source not in SOURCES:
         raise ValueError(f"source must be one of {', '.join(SOURCES)}, got {source!r}")
-    count = as_count("trials", trials, 1, MOST_TRIALS)
+    count = as_count("trials", trials, 1, MAX_TRIALS)
     seed = as_count("seed", seed, least=0)
     with _builtin_errors(), Workers() as workers:
         data, recipe, *_ = _settle_arrays(X, y, {**options, "k": k})

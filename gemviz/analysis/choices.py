@@ -13,7 +13,7 @@ from gemviz.errors import DocumentError, TableError, UsageError, UserError
 from gemviz.files.documents import SavedWork
 from gemviz.files.tables.labels import label_candidates
 from gemviz.files.tables.table import Table, dataset_of
-from gemviz.model.arrays import MOST_LABELS
+from gemviz.model.arrays import MAX_LABELS
 from gemviz.model.data.dataset import Dataset, no_such_column
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
@@ -30,7 +30,7 @@ from gemviz.model.statements.caveats import group_question, one_class_problem
 from gemviz.model.statements.notes import notes_of
 from gemviz.model.wording import folded, joined, listed_names, quoted
 
-USUAL_RISK = 0.05
+DEFAULT_RISK = 0.05
 ALL_FEATURES = "all"
 
 
@@ -142,7 +142,7 @@ def settle_table(
         method = usual_method(columns, bool(choices.view))
     if choices.class_risks and not method.takes_class_risks:
         method = method_for_class_risks()
-    recipe = Recipe(preparation, method_of(choices, method, is_default=True), risk=USUAL_RISK)
+    recipe = Recipe(preparation, method_of(choices, method, is_default=True), risk=DEFAULT_RISK)
     settled = _settled(dataset, recipe, choices, notes)
     if not may_guess:
         _ask_about_groups(settled.data)
@@ -312,9 +312,9 @@ def _listed_columns(columns: Sequence[str], names: Sequence[str]) -> list[str]:
 
 def check_class_count(data: Prepared) -> None:
     count = len(data.points.class_names)
-    if count > MOST_LABELS:
+    if count > MAX_LABELS:
         label = quoted(data.dataset.label.name)
-        raise UserError(f"Column {label} has {count:,} classes, and the limit is {MOST_LABELS:,}.")
+        raise UserError(f"Column {label} has {count:,} classes, and the limit is {MAX_LABELS:,}.")
 
 
 def _preparation(choices: Choices, base: Preparation) -> Preparation:

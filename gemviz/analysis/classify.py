@@ -150,13 +150,13 @@ NOT_CLASSIFIED = "missing value"
 HEADING = "prediction"
 BY_CHANCE = "The bounds below are our certificate's, and a count can pass them a little by chance."
 # The score lists up to this many new classes one by one, and puts the rest on one line.
-MOST_NEW_CLASSES = 10
+MAX_NEW_CLASSES = 10
 
 _UNIT_SIGN = re.compile("[$€£¥₹%]")
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class TableScore:
     """How the answers compare with a table's own labels.
 
     Attributes:
@@ -247,7 +247,7 @@ class Classified:
     unknown: str
     missing: str
     notes: tuple[str, ...]
-    score: Score | None
+    score: TableScore | None
     checked: Checked = field(repr=False)
 
     @property
@@ -332,7 +332,7 @@ def classify_table(
     )
 
 
-def _score(model: CertifiedModel, new: NewRows, training: Prepared | None) -> Score | None:
+def _score(model: CertifiedModel, new: NewRows, training: Prepared | None) -> TableScore | None:
     """Compare the answers with the table's own labels, if it has any."""
     checked = new.checked
     scored = new.scored
@@ -340,8 +340,8 @@ def _score(model: CertifiedModel, new: NewRows, training: Prepared | None) -> Sc
         return None
     new_classes = checked.truth.strangers
     classes = model.schema.classes
-    names = (*classes, *new_classes[:MOST_NEW_CLASSES])
-    if len(new_classes) > MOST_NEW_CLASSES:
+    names = (*classes, *new_classes[:MAX_NEW_CLASSES])
+    if len(new_classes) > MAX_NEW_CLASSES:
         names += (unlike(names, "other new classes", "together"),)
     y = np.minimum(checked.truth.y[scored], len(names) - 1)
     confusion = np.zeros((len(names), len(classes) + 1), np.intp)
@@ -352,7 +352,7 @@ def _score(model: CertifiedModel, new: NewRows, training: Prepared | None) -> Sc
     if new_classes:
         unknown = listed_names(new_classes)
         notes.append(f"The model does not know {unknown}, so any answer to such a row is wrong.")
-    return Score(model, names, confusion, tuple(filter(None, notes)))
+    return TableScore(model, names, confusion, tuple(filter(None, notes)))
 
 
 def _cells(column: Column, lines: Ints) -> Iterable[str]:

@@ -15,7 +15,7 @@ from gemviz.model.methods.recipe import Recipe
 from gemviz.model.methods.registry import PAPERS_METHOD
 from gemviz.model.statements.caveats import EDITED, STANDARDISED, Caveat, caveat_fields, of_ties
 from gemviz.model.validation.crossval import cross_validating
-from gemviz.model.validation.folds import FOLDS, Counts, CrossValidation, Protocol, Score
+from gemviz.model.validation.folds import FOLDS, CrossValidation, FoldCounts, FoldPlan, ScoreAtK
 from gemviz.model.wording import listed, quoted
 from gemviz.model.work import PATIENCE, Work, in_thread
 
@@ -171,9 +171,9 @@ class CrossValidationResult:
             for name, counts in self._by_class(score)
         ]
 
-    def _by_class(self, score: Score) -> Iterable[tuple[str, Counts]]:
+    def _by_class(self, score: ScoreAtK) -> Iterable[tuple[str, FoldCounts]]:
         """Pair each class with its counts, which are zero if the score has none for it."""
-        counts = chain(score.by_class, repeat(Counts(0, 0, 0)))
+        counts = chain(score.by_class, repeat(FoldCounts(0, 0, 0)))
         return zip(self.data.points.class_names, counts, strict=False)
 
     def comparison_cells(self) -> list[list[str]]:
@@ -236,7 +236,7 @@ def cross_validation(
     scaled = preparation.standardised
     view = bool(preparation.view)
     try:
-        protocol = Protocol(
+        protocol = FoldPlan(
             rows.X,
             rows.y,
             tuple(ks),
@@ -256,7 +256,7 @@ def cross_validation(
     return CrossValidationResult(data, outcome)
 
 
-def score_record(score: Score) -> dict[str, object]:
+def score_record(score: ScoreAtK) -> dict[str, object]:
     return {name: getattr(score, name) for name in SCORE_FIELDS}
 
 

@@ -51,7 +51,7 @@ from gemviz.model.work import Work, completed, stepped_in_thread
 MOSTLY_UNANSWERED = 0.5
 GENEROUS_BOUND = 0.04
 # The JSON writes out the matrices A while they have at most this many entries in all: 400 MB.
-MOST_MATRIX_ENTRIES = 30_000_000
+MAX_MATRIX_ENTRIES = 30_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +124,13 @@ class FitResult:
         if self.certificate is None:
             return [self.guarantee.statement, *self.small_print, answered]
         worst = self._worst_class(self.certificate)
-        lines = (self.guarantee.statement, answered, worst, self.despite_ties, self.twin_note)
+        lines = (
+            self.guarantee.statement,
+            answered,
+            worst,
+            self.despite_ties,
+            self.coincidence_note,
+        )
         return [line for line in lines if line] + self.small_print
 
     def _worst_class(self, certificate: Certificate) -> str:
@@ -199,7 +205,7 @@ class FitResult:
     def statement(self) -> str:
         """The guarantee in words, followed by how much gets no answer."""
         unknown = unknown_statement(self.unknown_points)
-        return joined(self.promise, unknown, self.twin_note)
+        return joined(self.promise, unknown, self.coincidence_note)
 
     @property
     def statement_when_finished(self) -> str:
@@ -219,7 +225,7 @@ class FitResult:
         return f"This holds if {source}, and k was fixed in advance."
 
     @property
-    def twin_note(self) -> str:
+    def coincidence_note(self) -> str:
         """Why even a complete fit may leave points without an answer; empty if none are left so."""
         places = self.fit.contested if isinstance(self.fit, RegionClassifier) else 0
         if not places:
@@ -231,7 +237,7 @@ class FitResult:
         """Say so if the fit is complete."""
         if not self.fit.complete:
             return ""
-        if self.twin_note:
+        if self.coincidence_note:
             return "The fit is complete: it answers everywhere except where classes coincide."
         return "The fit is complete: it answers everywhere."
 
@@ -272,7 +278,7 @@ class FitResult:
     def fields(self) -> dict[str, Any]:
         """Return what `gemviz fit --json` prints."""
         fit = self.fit
-        in_full = sum(len(region.b) ** 2 for region in fit.regions) <= MOST_MATRIX_ENTRIES
+        in_full = sum(len(region.b) ** 2 for region in fit.regions) <= MAX_MATRIX_ENTRIES
         fields = {
             "n": fit.n,
             "k": fit.k,

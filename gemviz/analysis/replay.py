@@ -12,7 +12,7 @@ import numpy as np
 from gemviz.analysis.failures import reporting_failure
 from gemviz.errors import UserError
 from gemviz.files.tables.table import Table
-from gemviz.model.arrays import MOST_LABELS, Floats, Ints, Mask, as_count
+from gemviz.model.arrays import MAX_LABELS, Floats, Ints, Mask, as_count
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.order import labels_come_in_blocks, shuffled_order
 from gemviz.model.data.prepared import Prepared
@@ -37,8 +37,8 @@ from gemviz.model.wording import counted, exact_percent, joined, listed, quoted,
 from gemviz.model.work import Work, in_thread, reporting
 
 # A run compares every pair of rows, under every class. These limits keep it to minutes.
-MOST_ROWS = 200_000
-MOST_P_VALUES = 2_000_000
+MAX_ROWS = 200_000
+MAX_P_VALUES = 2_000_000
 # A smaller share of repeated values would not move the error rate much.
 MANY_REPEATS = 0.1
 
@@ -323,16 +323,16 @@ def obstacle(data: Prepared, settings: TcmSettings) -> str:
     classes = len(points.class_names)
     if info.needs_population and points.population is None:
         return "This measure needs generated points, whose distribution is known."
-    max_rows = min(info.most_rows or MOST_ROWS, MOST_ROWS)
+    max_rows = min(info.most_rows or MAX_ROWS, MAX_ROWS)
     if rows > max_rows:
         return f"This measure takes at most {max_rows:,} points, and there are {rows:,}."
-    max_classes = info.most_labels or MOST_LABELS
+    max_classes = info.most_labels or MAX_LABELS
     if classes > max_classes:
         return f"This measure takes at most {max_classes:,} classes, and there are {classes:,}."
-    if rows * classes > MOST_P_VALUES:
+    if rows * classes > MAX_P_VALUES:
         return (
             f"{rows:,} rows of {classes:,} classes need more than the limit of "
-            f"{MOST_P_VALUES:,} p-values. Check the label, or set one class against the rest."
+            f"{MAX_P_VALUES:,} p-values. Check the label, or set one class against the rest."
         )
     return ""
 

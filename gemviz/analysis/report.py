@@ -24,7 +24,7 @@ from gemviz.model.wording import (
 )
 from gemviz.version import __version__
 
-MOST_CLASSES_LISTED = 10
+MAX_CLASSES_REPORTED = 10
 
 
 class Section(NamedTuple):
@@ -42,9 +42,9 @@ class Report(NamedTuple):
 def report_of(result: FitResult) -> Report:
     points = result.data.points
     classes = [line.text for line in result.class_lines]
-    if len(classes) > MOST_CLASSES_LISTED:
-        classes[MOST_CLASSES_LISTED:] = ["The command's text and JSON give the other classes."]
-    caveats = list(filter(None, (*result.small_print, result.twin_note)))
+    if len(classes) > MAX_CLASSES_REPORTED:
+        classes[MAX_CLASSES_REPORTED:] = ["The command's text and JSON give the other classes."]
+    caveats = list(filter(None, (*result.small_print, result.coincidence_note)))
     counts = zip(points.class_names, points.counts, strict=True)
     sections = [
         Section("Bound", [result.promise, f"No answer: {result.unknown_shares}."]),

@@ -28,7 +28,7 @@ class RunRecord(NamedTuple):
 
 
 # Dragging the slider back to a recent k shows its trials at once.
-MOST_REMEMBERED = 20
+MAX_REMEMBERED = 20
 UNLIKE_THE_ROWS = Caveat(
     "unlike_the_rows",
     "no guarantee for your rows",
@@ -121,5 +121,5 @@ class Run:
 
     def _remember(self, key: tuple[int, Method], trials: Trials) -> None:
         self._remembered[key] = trials
-        if len(self._remembered) > MOST_REMEMBERED:
+        if len(self._remembered) > MAX_REMEMBERED:
             del self._remembered[next(iter(self._remembered))]

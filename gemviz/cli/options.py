@@ -12,12 +12,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from gemviz.analysis.choices import USUAL_RISK
+from gemviz.analysis.choices import DEFAULT_RISK
 from gemviz.errors import UsageError
 from gemviz.files.tables.reading import DECIMAL_MARKS, NO_HEADER, SEPARATORS, Reading, missing_words
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.methods.registry import METHODS, option_names
-from gemviz.model.validation.trials import MOST_TRIALS
+from gemviz.model.validation.trials import MAX_TRIALS
 
 USUAL = Recipe()
 USUAL_METHOD = "gem for two features of numbers, or with --view or --ladder; else hold-out"
@@ -126,7 +126,7 @@ def add_fit_options(parser: argparse.ArgumentParser) -> None:
         type=_risk,
         metavar="[CLASS=]R",
         help="in place of -k: take the largest k whose error bound is at most this "
-        f"(default: {USUAL_RISK}); or, given once for each of some classes, bound their errors",
+        f"(default: {DEFAULT_RISK}); or, given once for each of some classes, bound their errors",
     )
     parser.add_argument(
         "--scores",
@@ -301,8 +301,8 @@ def seed(text: str) -> int:
 
 
 def checked_trials(count: int) -> int:
-    if not 1 <= count <= MOST_TRIALS:
-        raise UsageError(f"--trials must be from 1 to {MOST_TRIALS}, got {count}.")
+    if not 1 <= count <= MAX_TRIALS:
+        raise UsageError(f"--trials must be from 1 to {MAX_TRIALS}, got {count}.")
     return count
 
 

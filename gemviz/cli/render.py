@@ -27,7 +27,7 @@ from gemviz.drawing.figures import (
     preset_size,
     usual_size,
 )
-from gemviz.drawing.palette import MOST_CLASSES
+from gemviz.drawing.palette import MAX_CLASSES
 from gemviz.errors import FigureError, UsageError
 from gemviz.files.documents import is_document
 from gemviz.files.writing import write_atomically
@@ -140,9 +140,9 @@ def _drawable(arguments: argparse.Namespace) -> tuple[Prepared, Recipe]:
     data, recipe, notes, *_ = load_for_a_fit(arguments)
     tell(*notes)
     count = len(data.points.class_names)
-    if count > MOST_CLASSES:
+    if count > MAX_CLASSES:
         raise UsageError(
-            f"A figure shows at most {MOST_CLASSES} classes, got {count}. "
+            f"A figure shows at most {MAX_CLASSES} classes, got {count}. "
             "Set one against the rest with --positive."
         )
     return data, recipe

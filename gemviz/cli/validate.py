@@ -3,7 +3,7 @@
 import argparse
 from dataclasses import replace
 
-from gemviz.analysis.choices import USUAL_RISK, check_class_count, method_of
+from gemviz.analysis.choices import DEFAULT_RISK, check_class_count, method_of
 from gemviz.analysis.validate import Plan, SourceKind, TrialOptions, ValidationResult, validation
 from gemviz.analysis.workers import Workers
 from gemviz.cli.inputs import choices_of, load
@@ -106,7 +106,7 @@ def _generated(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Pl
     )
     choices = choices_of(arguments)
     method = method_of(choices, PAPERS_METHOD, is_default=True)
-    return plan, Recipe(method=method, risk=USUAL_RISK, **choices.given("confidence"))
+    return plan, Recipe(method=method, risk=DEFAULT_RISK, **choices.given("confidence"))
 
 
 def _from_file(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Plan, Recipe]:

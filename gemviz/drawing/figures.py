@@ -10,7 +10,7 @@ FORMATS = ("png", "svg", "pdf", "gif")
 SHORTEST_SIDE = 240
 LONGEST_SIDE = 8000
 LONGEST_GIF_SIDE = 2000
-MOST_ELONGATED = 4
+MAX_ELONGATION = 4
 
 
 class Subject(NamedTuple):
@@ -95,5 +95,5 @@ class FigureOptions:
                 f"Each side of the {self.format.upper()} must be from {SHORTEST_SIDE} to "
                 f"{longest}, {got}."
             )
-        if long > MOST_ELONGATED * short:
-            raise FigureError(f"One side may be at most {MOST_ELONGATED} times the other, {got}.")
+        if long > MAX_ELONGATION * short:
+            raise FigureError(f"One side may be at most {MAX_ELONGATION} times the other, {got}.")

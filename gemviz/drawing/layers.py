@@ -211,7 +211,7 @@ class WrongArea(FieldLayer):
 
 
 @dataclass(frozen=True, eq=False)
-class Truth(WrongArea):
+class TruthLayer(WrongArea):
     """Twice the likeliest label, plus 1 where the answer is another; −2 where no point falls."""
 
     def legend(self) -> list[Entry]:
@@ -337,7 +337,7 @@ class Unanswered(Layer):
 
 
 @dataclass(frozen=True, eq=False)
-class Mistakes(Layer):
+class WrongPoints(Layer):
     """Points that got a wrong answer."""
 
     places: Floats

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 # As many as there are colours and shapes to tell them by.
-MOST_CLASSES = 10
+MAX_CLASSES = 10
 
 CLASS_SHAPES = (
     "circle",
@@ -150,7 +150,7 @@ def colour_names() -> list[str]:
     """Return every name that `Palette.colour` knows."""
     names = [name for name, value in vars(LIGHT).items() if isinstance(value, str)]
     names += map(series_colour, range(len(LIGHT.series)))
-    for style in range(MOST_CLASSES):
+    for style in range(MAX_CLASSES):
         names += [class_colour(style), class_tint(style)]
     return names
 

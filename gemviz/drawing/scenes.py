@@ -18,7 +18,6 @@ from gemviz.drawing.layers import (
     Field,
     Interval,
     Layer,
-    Mistakes,
     NewPoint,
     NextBase,
     Probe,
@@ -28,16 +27,17 @@ from gemviz.drawing.layers import (
     Support,
     TcmMap,
     Unanswered,
+    WrongPoints,
     answer_fill,
 )
 from gemviz.drawing.marks import Entry, Mark, class_symbol
-from gemviz.drawing.palette import MOST_CLASSES
+from gemviz.drawing.palette import MAX_CLASSES
 from gemviz.model.arrays import UNKNOWN, Floats, Mask
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.population import Population
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import named
-from gemviz.model.methods.base import Stage
+from gemviz.model.methods.base import ConstructionStage
 from gemviz.model.methods.classifier import Classifier, RegionClassifier, Scored
 from gemviz.model.tcm.examples import nearest_of_each_label
 from gemviz.model.tcm.online import p_value_field
@@ -132,7 +132,7 @@ def fitted_scene(result: FitResult, data: Prepared | None = None, caption: str =
     layers: tuple[Layer, ...]
     if not own.is_flat:
         _, wrong, unanswered = outcomes(own.shown.X, own.points.y, result.answers)
-        layers = Unanswered(unanswered), Mistakes(wrong), Support(support)
+        layers = Unanswered(unanswered), WrongPoints(wrong), Support(support)
     elif isinstance(fit, RegionClassifier) and not result.recipe.method.grows_regions:
         layers = Regions(fit.regions, fit), Support(support)
     elif isinstance(fit, RegionClassifier):
@@ -175,7 +175,7 @@ def construction_scene(result: FitResult, count: int, growth: float = 1.0) -> Sc
         reach = float(np.linalg.norm(stops - region.origin, axis=1).max()) or 1.0
         shown = (*finished, growing(region, growth, reach))
 
-    stage = Stage(
+    stage = ConstructionStage(
         regions=count,
         support_before=len(_support(result, max(count - 1, 0))),
         support_after=len(_support(result, count)),
@@ -223,7 +223,7 @@ def class_styles(result: TcmResult) -> tuple[int, ...]:
     if names == on_canvas:
         return tuple(range(len(names)))
     kept = {name: style for style, name in enumerate(on_canvas) if name in names}
-    spare = (style for style in range(MOST_CLASSES) if style not in kept.values())
+    spare = (style for style in range(MAX_CLASSES) if style not in kept.values())
     return tuple(kept[name] if name in kept else next(spare) for name in names)
 
 

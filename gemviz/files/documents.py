@@ -14,7 +14,7 @@ import numpy as np
 from msgspec import Meta, Raw, Struct
 
 from gemviz.files import migrations
-from gemviz.files.tables.limits import MOST_ROWS
+from gemviz.files.tables.limits import MAX_ROWS
 from gemviz.files.versioned import Format
 from gemviz.files.writing import write_atomically
 from gemviz.model.data.dataset import Dataset, HandEdit
@@ -29,10 +29,10 @@ SUFFIX = ".gemviz"
 DOCUMENT = Format("gemviz", 3, "document", SUFFIX)
 LARGEST_SEED = 2**31 - 1
 # Twice the limit on tables, which leaves room for points added by hand.
-MOST_POINTS = 2 * MOST_ROWS
+MAX_POINTS = 2 * MAX_ROWS
 
 Share = Annotated[float, Meta(ge=0, le=1)]
-Count = Annotated[int, Meta(ge=1, le=MOST_POINTS)]
+Count = Annotated[int, Meta(ge=1, le=MAX_POINTS)]
 Seed = Annotated[int, Meta(ge=0, le=LARGEST_SEED)]
 
 
@@ -76,9 +76,7 @@ class SavedDataset(Struct):
     label: Feature
     class_names: tuple[str, ...]
     columns: list[Raw]
-    labels: Annotated[
-        list[Annotated[int, Meta(ge=-1, le=MOST_POINTS)]], Meta(max_length=MOST_POINTS)
-    ]
+    labels: Annotated[list[Annotated[int, Meta(ge=-1, le=MAX_POINTS)]], Meta(max_length=MAX_POINTS)]
     lines: list[Annotated[int, Meta(ge=1, lt=2**31)]] = []
     label_position: Annotated[int, Meta(ge=0)] | None = None
     notes: tuple[str, ...] = ()

@@ -11,9 +11,9 @@ from msgspec import Meta, Struct
 
 from gemviz.errors import UserError
 from gemviz.files import migrations
-from gemviz.files.documents import MOST_POINTS, is_document, restored_method, saved_method
+from gemviz.files.documents import MAX_POINTS, is_document, restored_method, saved_method
 from gemviz.files.versioned import Format
-from gemviz.model.arrays import MOST_LABELS, as_numbers
+from gemviz.model.arrays import MAX_LABELS, as_numbers
 from gemviz.model.data.columns import Spelling, ValueType
 from gemviz.model.data.encoding import Encoding, View
 from gemviz.model.data.familiar import Familiar
@@ -48,8 +48,8 @@ class _Familiar(Struct):
     highest: list[float | None]
     had_gaps: list[bool]
     declines: bool
-    rows: Annotated[int, Meta(ge=0, le=MOST_POINTS)]
-    odd_rows: Annotated[int, Meta(ge=0, le=MOST_POINTS)]
+    rows: Annotated[int, Meta(ge=0, le=MAX_POINTS)]
+    odd_rows: Annotated[int, Meta(ge=0, le=MAX_POINTS)]
 
 
 class _Guarantee(Struct):
@@ -79,7 +79,7 @@ class _Training(Struct):
 class _Model(Struct):
     written_by: str
     features: Annotated[list[_Feature], Meta(min_length=1)]
-    classes: Annotated[tuple[str, ...], Meta(min_length=2, max_length=MOST_LABELS)]
+    classes: Annotated[tuple[str, ...], Meta(min_length=2, max_length=MAX_LABELS)]
     promise: Promise
     training: _Training
     view: _View | None

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from gemviz.errors import DocumentError, UserError, reading_denied
 
-MOST_BYTES = 500_000_000
+MAX_JSON_BYTES = 500_000_000
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _OPENING = re.compile(rb'\s*\{\s*"format"\s*:\s*"([\w-]+)"')
 
@@ -58,8 +58,10 @@ class Format:
     def read(self, path: Path) -> tuple[bytes, int]:
         """Return the file's JSON and its version, or raise DocumentError with the cause."""
         try:
-            if path.stat().st_size > MOST_BYTES:
-                raise DocumentError(f"{path.name} is over the limit of {MOST_BYTES // 10**6} MB.")
+            if path.stat().st_size > MAX_JSON_BYTES:
+                raise DocumentError(
+                    f"{path.name} is over the limit of {MAX_JSON_BYTES // 10**6} MB."
+                )
             data = path.read_bytes().removeprefix(_BYTE_ORDER_MARK)
         except PermissionError:
             raise DocumentError(reading_denied(path)) from None

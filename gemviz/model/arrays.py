@@ -17,8 +17,8 @@ Scalar = TypeVar("Scalar", bound=np.generic)
 # Regions divide one squared length by another, which must not overflow.
 LARGEST_COORDINATE = 1e50
 # Most work takes a pass over the rows for each label.
-MOST_LABELS = 1000
-_LABELS = frozenset(range(MOST_LABELS))
+MAX_LABELS = 1000
+_LABELS = frozenset(range(MAX_LABELS))
 # By name, since importing pandas is slow.
 MISSING_TYPES = {"NoneType", "NAType", "NaTType"}
 
@@ -88,19 +88,19 @@ def as_points(X: ArrayLike, dimension: int | None = None) -> Floats:
 
 
 def as_labels(y: ArrayLike, rows: int) -> Ints:
-    """Return `y` as `rows` whole numbers, from 0 to below MOST_LABELS."""
+    """Return `y` as `rows` whole numbers, from 0 to below MAX_LABELS."""
     check_present("y", y)
     labels = np.asarray(y)
     if labels.shape != (rows,):
         raise ValueError(f"y must have shape ({rows},), one label per row, got {labels.shape}")
     if labels.dtype.kind in "biu":
-        usable = (labels >= 0) & (labels < MOST_LABELS)
+        usable = (labels >= 0) & (labels < MAX_LABELS)
     else:
         usable = np.array([label in _LABELS for label in labels.tolist()], np.bool_)
     if not usable.all():
         row = int(np.argmin(usable))
         raise ValueError(
-            f"y must hold whole numbers from 0 to {MOST_LABELS - 1}, "
+            f"y must hold whole numbers from 0 to {MAX_LABELS - 1}, "
             f"got {labels.tolist()[row]!r} in row {row}"
         )
     return labels.astype(np.intp)

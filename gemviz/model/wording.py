@@ -7,7 +7,7 @@ from decimal import ROUND_CEILING, Context, Decimal
 from functools import singledispatch
 from typing import Any
 
-MOST_LISTED = 8
+MAX_LISTED = 8
 LONGEST_QUOTE = 40
 
 
@@ -29,9 +29,9 @@ def counted(count: int, noun: str) -> str:
 
 def listed(items: Sequence[object]) -> str:
     """Write "a, b and c", cutting a long list short."""
-    words = [str(item) for item in items[:MOST_LISTED]]
-    if len(items) > MOST_LISTED:
-        words.append(f"{len(items) - MOST_LISTED:,} more")
+    words = [str(item) for item in items[:MAX_LISTED]]
+    if len(items) > MAX_LISTED:
+        words.append(f"{len(items) - MAX_LISTED:,} more")
     all_but_last = ", ".join(words[:-1])
     return " and ".join(filter(None, [all_but_last, *words[-1:]]))
 

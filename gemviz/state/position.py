@@ -8,7 +8,7 @@ from msgspec import Meta, Raw
 
 from gemviz.drawing.charts.online import RUN_CHARTS
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.validation.trials import MOST_TRIALS
+from gemviz.model.validation.trials import MAX_TRIALS
 from gemviz.model.work import Work
 from gemviz.state.document.display import Display, Tab
 from gemviz.state.document.document import Document
@@ -46,7 +46,7 @@ class Position:
     moment: _Count | None = None
     backdrop: str = Backdrop.TCM.name.lower()
     chart: Annotated[int, Meta(ge=0, lt=len(RUN_CHARTS))] = 0
-    trial: Annotated[int, Meta(ge=0, le=MOST_TRIALS)] | None = None
+    trial: Annotated[int, Meta(ge=0, le=MAX_TRIALS)] | None = None
     running: bool = False
     new_points: _Count | None = None
     truth: bool = False

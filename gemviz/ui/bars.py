@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QMessageBox, QProgressBar, QStatusBar, QToolBar, QToolButton
 
 from gemviz.drawing.marks import class_symbol
-from gemviz.drawing.palette import MOST_CLASSES
+from gemviz.drawing.palette import MAX_CLASSES
 from gemviz.files.resources import TOUR
 from gemviz.model.wording import counted
 from gemviz.state.jobs import Job
@@ -37,7 +37,7 @@ class Toolbar(QToolBar):
         self.addSeparator()
         self._add(*(tool.title for tool in TOOLS))
         self.addSeparator()
-        self._add(*(f"Class {label}" for label in range(MOST_CLASSES)))
+        self._add(*(f"Class {label}" for label in range(MAX_CLASSES)))
         self._add("Add Class", with_text=False)
         self.addSeparator()
         self._add("Undo", "Redo", "Clear", "Fit to View", with_text=False)
@@ -55,7 +55,7 @@ class Toolbar(QToolBar):
     def _fit_texts(self) -> None:
         """Hide button texts until all buttons fit. Class names go first: the legend has them."""
         style = Qt.ToolButtonStyle
-        for bare in (0, MOST_CLASSES, len(self._with_text)):
+        for bare in (0, MAX_CLASSES, len(self._with_text)):
             for from_end, button in enumerate(reversed(self._with_text)):
                 worded = from_end >= bare
                 button.setToolButtonStyle(
@@ -83,7 +83,7 @@ class Toolbar(QToolBar):
     def _restyle(self) -> None:
         theme = Theme.of(self)
         self.setIconSize(QSize(18, 18) * theme.scale)
-        for label in range(MOST_CLASSES):
+        for label in range(MAX_CLASSES):
             pixmap = QPixmap(64, 64)
             pixmap.fill(Qt.GlobalColor.transparent)
             with QPainter(pixmap) as painter:

@@ -155,7 +155,7 @@ class FileCommands:
         ask(self._window, "Unfinished Files", text, answers)
 
 
-MOST_RECENT = 8
+MAX_RECENT = 8
 
 
 class RecentFiles:
@@ -173,4 +173,4 @@ class RecentFiles:
         name = str(path.absolute())
         if printable(name) == name:
             names = list(dict.fromkeys([name, *map(str, self.paths())]))
-            self._settings.setValue("recent", names[:MOST_RECENT])
+            self._settings.setValue("recent", names[:MAX_RECENT])

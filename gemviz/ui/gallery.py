@@ -22,7 +22,7 @@ from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.population import Population
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.wording import counted, exact_percent
-from gemviz.state.document.sampler import FEWEST_POINTS, MOST_POINTS, thumbnail_points
+from gemviz.state.document.sampler import MAX_SLIDER_POINTS, MIN_POINTS, thumbnail_points
 from gemviz.state.workspace import Workspace
 from gemviz.ui.plots.painter import paint_thumbnail
 from gemviz.ui.theme import Theme
@@ -31,16 +31,16 @@ from gemviz.ui.widgets import Text, described, silently, text_button
 # Round numbers, about evenly spaced on a logarithmic scale.
 SIZES = sorted(
     {
-        FEWEST_POINTS,
+        MIN_POINTS,
         *(
             int(float(f"{10 ** (step / 24):.2g}"))
-            for step in range(12, round(24 * math.log10(MOST_POINTS)) + 1)
+            for step in range(12, round(24 * math.log10(MAX_SLIDER_POINTS)) + 1)
         ),
         400,
     }
 )
 SHORT_NAMES = {"checkerboard": "checks", "gaussians": "overlap"}
-ONLY_GENERATED = f"For generated points that you have not edited, up to {MOST_POINTS:,}."
+ONLY_GENERATED = f"For generated points that you have not edited, up to {MAX_SLIDER_POINTS:,}."
 ABOUT_N = f"How many points. More keep the earlier ones, and tighten the bound. {ONLY_GENERATED}"
 ABOUT_NOISE = f"The chance that a label is changed to another. {ONLY_GENERATED}"
 ABOUT_AGAIN = f"Another sample of the same mechanism, from the next seed. {ONLY_GENERATED}"

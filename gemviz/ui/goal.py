@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gemviz.analysis.choices import USUAL_RISK
+from gemviz.analysis.choices import DEFAULT_RISK
 from gemviz.analysis.fit import shortfall
-from gemviz.drawing.palette import MOST_CLASSES
+from gemviz.drawing.palette import MAX_CLASSES
 from gemviz.model.methods.base import Method, Option
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.methods.registry import GIVEN_SCORES, METHODS, method_for_class_risks
@@ -98,7 +98,7 @@ class ClassRisks(QWidget):
     def __init__(self, per_row: int, changed: Callable[[], object]) -> None:
         super().__init__()
         self._names: Sequence[str] = ()
-        self._labels = [plain_label() for _ in range(MOST_CLASSES)]
+        self._labels = [plain_label() for _ in range(MAX_CLASSES)]
         self.boxes: list[QDoubleSpinBox] = []
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -224,7 +224,7 @@ class GoalBox(QGroupBox):
         self._chosen = start.method if keeps_method and start.method != GIVEN_SCORES else None
         self._usual = start.method
         self._class_names: tuple[str, ...] = ()
-        percent = 100 * (start.risk or USUAL_RISK)
+        percent = 100 * (start.risk or DEFAULT_RISK)
         self.risk = percent_box("Risk", ABOUT_RISK, 0.01, 99, percent, decimals=2)
         self.scope = described(QComboBox(), "The risk is", ABOUT_SCOPE)
         self.scope.addItems(["of all new rows", "as below, in each class"])

@@ -18,7 +18,7 @@ from gemviz.state.document.lessons import (
     LONGEST_CAPTION,
     MAX_LESSON_STEPS,
     LessonPlayer,
-    Step,
+    LessonStep,
     caption_html,
 )
 from gemviz.ui.commands import ChangingMenu, Command, Menu
@@ -118,7 +118,9 @@ class LessonBar(QWidget):
 class StepDialog(FormDialog):
     """Adds the window's present state as a step, or edits the `step` on show."""
 
-    def __init__(self, window: QWidget, player: LessonPlayer, step: Step | None = None) -> None:
+    def __init__(
+        self, window: QWidget, player: LessonPlayer, step: LessonStep | None = None
+    ) -> None:
         verb = "Edit" if step else "Add"
         super().__init__(window, f"{verb} Step", "Save" if step else verb, once=True)
         self._player = player
@@ -173,7 +175,7 @@ def lesson_menu(window: QWidget, player: LessonPlayer, files: FileCommands) -> M
             for index, step in enumerate(player.lesson.steps)
         ]
 
-    def showing() -> Step | None:
+    def showing() -> LessonStep | None:
         return player.lesson.step
 
     def moving(text: str, by: int) -> Command:
@@ -220,7 +222,7 @@ def lesson_menu(window: QWidget, player: LessonPlayer, files: FileCommands) -> M
     )
 
 
-def _title(step: Step) -> str:
+def _title(step: LessonStep) -> str:
     words = " ".join(step.caption.replace("*", "").split())
     if len(words) > LONGEST_TITLE:
         words = words[:LONGEST_TITLE] + "…"

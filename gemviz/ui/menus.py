@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from gemviz.drawing.charts.trials import ABOUT_BY_CLASS
-from gemviz.drawing.palette import MOST_CLASSES
+from gemviz.drawing.palette import MAX_CLASSES
 from gemviz.files.resources import SAMPLES
 from gemviz.model.data.preparation import DEFAULT_SET_ASIDE
 from gemviz.model.guarantee.law import ErrorLaw
@@ -140,13 +140,13 @@ def edit_menu(
             None,
             *map(tool_command, toolbox.tools),
             None,
-            *map(class_command, range(MOST_CLASSES)),
+            *map(class_command, range(MAX_CLASSES)),
             Command(
                 "Add Class…",
-                f"Add a class to draw with, up to {MOST_CLASSES}",
+                f"Add a class to draw with, up to {MAX_CLASSES}",
                 lambda: prompts.name_class(class_count(), then=toolbox.choose_class),
                 icon="plus",
-                enabled=lambda: class_count() < MOST_CLASSES,
+                enabled=lambda: class_count() < MAX_CLASSES,
                 obstacle=lambda: toolbox.adding.obstacle,
             ),
             Command(

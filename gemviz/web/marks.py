@@ -100,7 +100,7 @@ class Axes(Struct):
     shown: bool
 
 
-class Plot(Struct, omit_defaults=True):
+class PagePlot(Struct, omit_defaults=True):
     """`axes`, `marks` and `legend` are places in their pools. A `main` plot is drawn large."""
 
     axes: int
@@ -148,7 +148,7 @@ class Pools:
         return self.axes.add(Axes(_axis(x), _axis(y), int(frame.width), int(frame.height), shown))
 
 
-def chart_plot(pools: Pools, chart: Chart, shape: float = 0.475, main: bool = False) -> Plot:
+def chart_plot(pools: Pools, chart: Chart, shape: float = 0.475, main: bool = False) -> PagePlot:
     """Return the plot of a chart whose height is `shape` times its width.
 
     A `Trace` grows with the steps that the slide has seen.
@@ -156,7 +156,7 @@ def chart_plot(pools: Pools, chart: Chart, shape: float = 0.475, main: bool = Fa
     frame = Frame(chart.x.low, chart.x.high, chart.y.low, chart.y.high, WIDTH, shape * WIDTH)
     axes = pools.add_axes(chart.x, chart.y, frame, chart.has_axes)
     marks = pools.add_marks(paths_of(chart.marks, frame))
-    return Plot(axes, marks, pools.add_legend(chart.legend), main=main)
+    return PagePlot(axes, marks, pools.add_legend(chart.legend), main=main)
 
 
 def paths_of(marks: Iterable[drawn.Mark], frame: Frame) -> Iterator[Path]:
@@ -244,7 +244,7 @@ def _even_ticks(axis: drawn.Axis) -> list[tuple[float, str]]:
     return [(value, axis.label_at(value)) for value in values.tolist()]
 
 
-class Canvas:
+class PageCanvas:
     """Draws scenes in one view, and keeps what the next one may use again."""
 
     def __init__(self, pools: Pools, extent: Extent, points: Dataset) -> None:
@@ -260,16 +260,16 @@ class Canvas:
         self._regions: dict[tuple[Region, int], int] = {}
         self._sampled: tuple[Field, Floats] | None = None
 
-    def scene_plot(self, scene: Scene, title: str = "") -> Plot:
+    def scene_plot(self, scene: Scene, title: str = "") -> PagePlot:
         under = [mark for layer in scene.layers for mark in self.under(layer, scene)]
         points = self.points(scene.points, scene.styles, scene.faded)
         return self.plot(scene, [*under, *points], title)
 
-    def plot(self, scene: Scene, below: Sequence[int], title: str = "") -> Plot:
+    def plot(self, scene: Scene, below: Sequence[int], title: str = "") -> PagePlot:
         """Put a scene's own marks and legend over its areas and points, which are given."""
         over = self._pools.add_marks(paths_of(scene.marks(self._frame), self._frame))
         legend = self._pools.add_legend(legend_of([scene]))
-        return Plot(self._axes, [*below, *over], legend, title, main=True)
+        return PagePlot(self._axes, [*below, *over], legend, title, main=True)
 
     def points(
         self, points: Dataset, styles: Sequence[int], faded: Mask | None, in_turn: bool = False

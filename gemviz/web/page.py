@@ -15,7 +15,7 @@ from gemviz.files.resources import asset
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.work import Work, reporting
-from gemviz.state.document.lessons import Lesson, LessonPlayer, Step, caption_html
+from gemviz.state.document.lessons import Lesson, LessonPlayer, LessonStep, caption_html
 from gemviz.state.document.snapshots import Snapshot
 from gemviz.state.workspace import without_a_window
 from gemviz.version import __version__
@@ -38,7 +38,7 @@ def page_html(snapshot: Snapshot) -> Work[str]:
         UserError: If there is nothing to show, or a fit or a trial fails.
     """
     lesson: Lesson = snapshot.parts.get(LessonPlayer.key, Lesson())
-    wanted = lesson.steps or (Step("", "", snapshot),)
+    wanted = lesson.steps or (LessonStep("", "", snapshot),)
     pools = Pools()
     steps = []
     with without_a_window() as workspace:

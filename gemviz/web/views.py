@@ -42,14 +42,14 @@ from gemviz.model.wording import counted, joined
 from gemviz.model.work import Work, in_thread
 from gemviz.state.document.snapshots import Snapshot
 from gemviz.state.online.replay import ABOUT_TCM
-from gemviz.state.online.tcm import MOST_ROWS_UNASKED
+from gemviz.state.online.tcm import MAX_ROWS_UNASKED
 from gemviz.state.position import Position
 from gemviz.state.workspace import Workspace
-from gemviz.web.marks import Canvas, Plot, Pools, chart_plot
+from gemviz.web.marks import PageCanvas, PagePlot, Pools, chart_plot
 
-MOST_REPLAYED = 400
+MAX_REPLAYED = 400
 # The most values of k, if each slide has a thousand new points, the truth or a second map.
-MOST_CROWDED = 20
+MAX_CROWDED = 20
 SECONDS_PER_SLICE = 0.002
 
 
@@ -64,11 +64,11 @@ class Slide(Struct):
     lines: list[int]
     caveats: int
     small_print: int
-    plots: list[Plot]
+    plots: list[PagePlot]
     seen: int = 0
 
 
-class View(Struct):
+class PageView(Struct):
     """The slides behind one slider.
 
     `at` is the slide to start on. `note` says what was thinned.
@@ -88,13 +88,13 @@ class Views:
         self._workspace = workspace
         self._pools = pools
 
-    def of(self, snapshot: Snapshot, in_lesson: bool) -> Work[tuple[list[View], int]]:
+    def of(self, snapshot: Snapshot, in_lesson: bool) -> Work[tuple[list[PageView], int]]:
         """Return the views, and which is on show. A lesson's step has only those of its tab."""
         workspace = self._workspace
         at = snapshot.parts["position"]
         plain = replace(at, tab="guarantee", regions=None, moment=None, trial=None)
         workspace.state.restore(replace(snapshot, parts={**snapshot.parts, "position": plain}))
-        found: dict[str, View | None] = {}
+        found: dict[str, PageView | None] = {}
         # The runs come first, since they would follow k when a later view sweeps it.
         if not in_lesson or at.tab == "monte_carlo":
             found["monte_carlo"] = yield from self._monte_carlo(at)
@@ -107,7 +107,7 @@ class Views:
             found["construction"] = yield from self._construction(at)
             found["guarantee"] = yield from self._classifier(at)
         order = ("guarantee", "construction", "monte_carlo", "online")
-        views: dict[str, View] = {}
+        views: dict[str, PageView] = {}
         for name in order:
             if view := found.get(name):
                 views[name] = view
@@ -137,7 +137,7 @@ class Views:
         words: Sequence[str],
         caveats: Sequence[str],
         small_print: str,
-        plots: list[Plot],
+        plots: list[PagePlot],
         seen: int = 0,
     ) -> Slide:
         """Make a slide, with the first of the `words` as its headline."""
@@ -146,10 +146,10 @@ class Views:
         warnings = text(joined(*dict.fromkeys(caveats)))
         return Slide(label, headline, lines, warnings, text(small_print), plots, seen)
 
-    def _canvas(self, scene: Scene) -> Canvas:
-        return Canvas(self._pools, self._workspace.viewport.extent, scene.points)
+    def _canvas(self, scene: Scene) -> PageCanvas:
+        return PageCanvas(self._pools, self._workspace.viewport.extent, scene.points)
 
-    def _classifier(self, at: Position) -> Work[View | None]:
+    def _classifier(self, at: Position) -> Work[PageView | None]:
         """Make the view that sweeps k."""
         workspace = self._workspace
         document = self._workspace.document
@@ -164,7 +164,7 @@ class Views:
         last = yield from last_swept_k(fitting, own.recipe)
         crowded = at.compare or at.truth or at.new_points is not None
         swept = swept_values(last)
-        stride = math.ceil(len(swept) / MOST_CROWDED) if crowded else 1
+        stride = math.ceil(len(swept) / MAX_CROWDED) if crowded else 1
         ks = sorted({*swept[::stride], own.fit.k, last})
         scenes = []
         for k in ks:
@@ -183,12 +183,12 @@ class Views:
         if not scenes[-1][0].is_last:
             note = joined(note, f"It stops at k = {ks[-1]:,}.")
         note = joined(note, _about_points(len(document.points)))
-        return View("Guarantee", "k", slides, ks.index(own.fit.k), note)
+        return PageView("Guarantee", "k", slides, ks.index(own.fit.k), note)
 
-    def _of_class_risks(self, result: FitResult) -> Work[View]:
+    def _of_class_risks(self, result: FitResult) -> Work[PageView]:
         """Make a view of one slide, since no single k goes with a risk for each class."""
         slides = yield from self._fit_slides([(result, self._workspace.display.scene)])
-        return View("Guarantee", "k", slides, 0, _about_points(len(result.data.points)))
+        return PageView("Guarantee", "k", slides, 0, _about_points(len(result.data.points)))
 
     def _fit_slides(self, scenes: Sequence[tuple[FitResult, Scene]]) -> Work[list[Slide]]:
         # The axis holds still, so that the law is seen to move.
@@ -207,19 +207,24 @@ class Views:
         return slides
 
     def _fit_slide(
-        self, label: str, result: FitResult, caption: str, remarks: Sequence[str], plots: list[Plot]
+        self,
+        label: str,
+        result: FitResult,
+        caption: str,
+        remarks: Sequence[str],
+        plots: list[PagePlot],
     ) -> Slide:
         words = (
             *result.guarantee.headline(result.data.features_used),
             "" if result.class_warning and not result.by_class else about_classes(result),
-            joined(unknown_statement(result.unknown_points), result.twin_note),
+            joined(unknown_statement(result.unknown_points), result.coincidence_note),
             caption,
         )
         caveats = (result.class_warning, *result.small_print, result.despite_ties, *remarks)
         small_print = f"{result.setting}. Assumptions: {ASSUMPTIONS}"
         return self._slide(label, words, caveats, small_print, plots)
 
-    def _construction(self, at: Position) -> Work[View | None]:
+    def _construction(self, at: Position) -> Work[PageView | None]:
         result = self._workspace.fitting.result
         if result is None or why_no_construction(result) or not result.fit.regions:
             return None
@@ -237,9 +242,9 @@ class Views:
                 self._slide(label, words, result.small_print, f"{result.setting}.", plots)
             )
         note = _thinned(len(counts), total + 1, "stages")
-        return View("Construction", "Regions", slides, counts.index(start), note)
+        return PageView("Construction", "Regions", slides, counts.index(start), note)
 
-    def _monte_carlo(self, at: Position) -> Work[View | None]:
+    def _monte_carlo(self, at: Position) -> Work[PageView | None]:
         workspace = self._workspace
         recipe = self._workspace.document.recipe
         yield from self._settled()
@@ -270,11 +275,11 @@ class Views:
                 words = [f"{len(runs)} runs", *(f"{r.title}: {v.headline}." for r, v in pairs)]
             slides.append(self._slide(f"{count:,}", words, caveats, small_print, plots))
             yield None
-        return View("Monte Carlo", "Trials", slides, len(slides) - 1, "")
+        return PageView("Monte Carlo", "Trials", slides, len(slides) - 1, "")
 
-    def _online(self, at: Position, in_lesson: bool) -> Work[View | None]:
+    def _online(self, at: Position, in_lesson: bool) -> Work[PageView | None]:
         workspace = self._workspace
-        if not 2 <= len(workspace.document.points) <= MOST_ROWS_UNASKED or workspace.tcm.obstacle:
+        if not 2 <= len(workspace.document.points) <= MAX_ROWS_UNASKED or workspace.tcm.obstacle:
             return None
         workspace.tcm.compute()
         yield from self._settled(with_tcm=True)
@@ -285,13 +290,13 @@ class Views:
         delta = workspace.online.options.delta
         start, revealed = divmod(min(at.moment or 0, 2 * total - 1), 2)
         with_maps = {start, *(count - 1 for count in growing_counts(total)[1::2])}
-        spaced = np.linspace(0, total - 1, MOST_REPLAYED).round().astype(int).tolist()
+        spaced = np.linspace(0, total - 1, MAX_REPLAYED).round().astype(int).tolist()
         steps = sorted({*spaced, *with_maps})
         styles = class_styles(result)
         canvas = self._canvas(Scene(result.shown))
         points = canvas.points(result.shown, styles, None, in_turn=True)
         charts = [kind for kind in RUN_CHARTS if kind.on_page]
-        drawn: dict[str, Plot] = {}
+        drawn: dict[str, PagePlot] = {}
         backdrop: list[int] = []
         about_map = ""
         slides = []
@@ -326,10 +331,10 @@ class Views:
             f"The map is drawn anew at {maps} of the steps." if maps < total else "",
             _about_points(total),
         )
-        return View("Online (TCM)", "Step", slides, steps.index(start), note)
+        return PageView("Online (TCM)", "Step", slides, steps.index(start), note)
 
 
-def _canvas_plots(pairs: Sequence[tuple[Canvas, Scene]]) -> list[Plot]:
+def _canvas_plots(pairs: Sequence[tuple[PageCanvas, Scene]]) -> list[PagePlot]:
     """Two canvases side by side each get their scene's caption."""
     is_pair = len(pairs) > 1
     return [canvas.scene_plot(scene, scene.caption if is_pair else "") for canvas, scene in pairs]

@@ -4,7 +4,7 @@ import sys
 import time
 
 from gemviz.model.methods.gem.chain import GemChain
-from gemviz.model.validation.folds import FOLDS, Protocol
+from gemviz.model.validation.folds import FOLDS, FoldPlan
 from tests.benchmarks.report import Result
 from tests.paper.campi import NEEDS_DATA, PIMA
 from tests.reference_gem import reference_gem
@@ -17,7 +17,7 @@ def measure() -> list[Result]:
     if (data := PIMA.load()) is None:
         print(f"Cross-validation was not measured: {NEEDS_DATA}.", file=sys.stderr)
         return []
-    protocol = Protocol(*data, PIMA.ks)
+    protocol = FoldPlan(*data, PIMA.ks)
     cross_validate(protocol)  # Pays for the imports.
     ours, result = processor_time(cross_validate, protocol)
     if result.failures:

@@ -9,9 +9,9 @@ from gemviz.model.data.schema import values_of
 from gemviz.model.statements.caveats import caveats_of
 from tests.benchmarks.reading import seconds
 from tests.benchmarks.report import Result
-from tests.model.flawed_tables import overlapping, shuffled
+from tests.model.data.flawed_tables import overlapping, shuffled
 
-ROWS, FEATURES, MOST_SECONDS, REPEATS = 100_000, 50, 1, 3
+ROWS, FEATURES, MAX_SECONDS, REPEATS = 100_000, 50, 1, 3
 
 
 def tables():
@@ -42,5 +42,5 @@ def measure():
             values_of(column)
         took = min(seconds(lambda columns=columns: check(columns)) for _ in range(REPEATS))
         name = f"Checking {ROWS:,} rows of {FEATURES} features, with {content}"
-        results.append(Result(name, took, MOST_SECONDS, False, " s"))
+        results.append(Result(name, took, MAX_SECONDS, False, " s"))
     return results

@@ -12,7 +12,7 @@ from gemviz.files.tables.reader import read_table
 from gemviz.files.tables.table import dataset_of
 from tests.benchmarks.report import Result
 
-ROWS, MOST_TIMES_SLOWER, REPEATS = 200_000, 6, 7
+ROWS, MAX_TIMES_SLOWER, REPEATS = 200_000, 6, 7
 
 
 def seconds(function):
@@ -58,5 +58,5 @@ def measure():
             ours, theirs = np.min([list(map(seconds, readers)) for _ in range(REPEATS)], axis=0)
             name = f"Reading {ROWS:,} rows with {content}, against pandas.read_csv"
             detail = f"{ours:.3f} s against {theirs:.3f} s"
-            results.append(Result(name, ours / theirs, MOST_TIMES_SLOWER, False, detail=detail))
+            results.append(Result(name, ours / theirs, MAX_TIMES_SLOWER, False, detail=detail))
     return results

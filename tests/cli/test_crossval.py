@@ -14,7 +14,7 @@ from gemviz.cli.main import main
 from gemviz.model import SolverError
 from gemviz.model.methods.gem.chain import GemChain
 from gemviz.model.validation import crossval
-from gemviz.model.validation.folds import Protocol
+from gemviz.model.validation.folds import FoldPlan
 from tests.running import cross_validate
 
 SAMPLES = Path(__file__).parents[2] / "sample_data"
@@ -32,7 +32,7 @@ def test_workers_give_the_models_numbers_for_all_features(capsys):
     assert main(["crossval", IRIS, "-k", "10", "3", "--seed", "2", "--json", *PAIR]) == 0
     printed = json.loads(capsys.readouterr().out)
     X, species = load_iris(return_X_y=True)
-    scores = cross_validate(Protocol(X[50:], species[50:] == 1, (3, 10), seed=2)).scores
+    scores = cross_validate(FoldPlan(X[50:], species[50:] == 1, (3, 10), seed=2)).scores
     names = "k", "errors", "unknown", "correct", "expected_rate"
     assert [[row[name] for name in names] for row in printed["results"]] == [
         [score.k, score.errors, score.unknown, score.correct, score.k / 90] for score in scores

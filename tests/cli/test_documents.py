@@ -17,7 +17,7 @@ from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.tcm.online import run_tcm
 from gemviz.model.validation.experiment import Experiment
-from gemviz.model.validation.folds import Protocol
+from gemviz.model.validation.folds import FoldPlan
 from gemviz.model.validation.sources import SplitSource
 from tests.running import cross_validate, run_trials
 
@@ -99,9 +99,9 @@ def test_a_documents_other_columns_are_within_reach(report, penguins):
 def test_every_command_follows_a_documents_standardising(report, penguins):
     points = Prepared(PENGUINS, read_document(penguins).recipe.preparation).points
     X, y = points.X / points.X.std(axis=0), points.y
-    (score,) = cross_validate(Protocol(points.X, y, (9,), standardise=True)).scores
+    (score,) = cross_validate(FoldPlan(points.X, y, (9,), standardise=True)).scores
     assert report("crossval", penguins, "-k", 9)["results"][0]["unknown"] == score.unknown
-    assert cross_validate(Protocol(points.X, y, (9,))).scores[0].unknown != score.unknown
+    assert cross_validate(FoldPlan(points.X, y, (9,))).scores[0].unknown != score.unknown
 
     errors = [run_trials(Experiment(SplitSource(x, y), 2), 9).real_errors for x in (X, points.X)]
     found = report("validate", penguins, "-k", 2, "--trials", 9, "--source", "splits")

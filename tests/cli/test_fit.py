@@ -155,7 +155,7 @@ def test_json_gives_only_the_diagonals_of_too_many_large_matrices(fit, tmp_path,
     diagonal = np.full(40, 1 / ((X[1::2] - X[0]) ** 2).sum(axis=1).min())
     (region,) = json.loads(fit(*arguments)[1])["regions"]
     np.testing.assert_allclose(region["A"], np.diag(diagonal))
-    monkeypatch.setattr("gemviz.analysis.fit.MOST_MATRIX_ENTRIES", 40 * 40 - 1)
+    monkeypatch.setattr("gemviz.analysis.fit.MAX_MATRIX_ENTRIES", 40 * 40 - 1)
     (region,) = json.loads(fit(*arguments)[1])["regions"]
     assert region["A"] is None
     np.testing.assert_allclose(region["A_diagonal"], diagonal)

@@ -11,7 +11,7 @@ import gemviz
 from gemviz.analysis.report import report_of
 from gemviz.files.documents import SavedWork, write_document
 from tests.model import flawed_tables as tables
-from tests.model.flawed_tables import LABEL
+from tests.model.data.flawed_tables import LABEL
 
 LABELLED = "--label", LABEL
 

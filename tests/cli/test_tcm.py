@@ -136,7 +136,7 @@ def test_wrong_arguments(tcm, options, message):
 
 @pytest.mark.parametrize(
     ("module", "limit"),
-    [(replay, "MOST_ROWS"), (replay, "MOST_P_VALUES"), (universal, "MOST_ROWS")],
+    [(replay, "MAX_ROWS"), (replay, "MAX_P_VALUES"), (universal, "MAX_ROWS")],
 )
 def test_tables_past_a_limit_are_refused(tcm, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 299)

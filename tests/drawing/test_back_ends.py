@@ -27,15 +27,15 @@ from gemviz.drawing.scenes import (
     with_map,
 )
 from gemviz.model import run_value_tcm
-from gemviz.model.validation.folds import Counts, Score
+from gemviz.model.validation.folds import FoldCounts, ScoreAtK
 from gemviz.model.work import completed
 from gemviz.state import charts as live
 from gemviz.state.workspace import Workspace
 from gemviz.ui.export.formats import STILL_FORMATS, picture_of
 from gemviz.ui.export.renderer import canvas_page, chart_page
-from gemviz.web.marks import Canvas, Pools, chart_plot
+from gemviz.web.marks import PageCanvas, Pools, chart_plot
 from gemviz.web.page import assembled
-from gemviz.web.views import Slide, View
+from gemviz.web.views import PageView, Slide
 from tests.driving import generate
 from tests.web.conftest import chromium, reader  # noqa: F401
 
@@ -86,7 +86,7 @@ def pictures():
         found[kind.draw.__name__] = kind.draw(online.RunSoFar(tcm, 0.2, 60))
     values = np.random.default_rng(0).normal(size=50)
     found["band_chart"] = online.band_chart(run_value_tcm(values, "gaussian"), 0.2, "height")
-    scores = [Score(k, 45, (Counts(k, 30 - k, 20),), tied=False) for k in (2, 9)]
+    scores = [ScoreAtK(k, 45, (FoldCounts(k, 30 - k, 20),), tied=False) for k in (2, 9)]
     for draw in (tradeoff.cross_validated_errors_chart, tradeoff.cross_validated_answers_chart):
         found[draw.__name__] = draw(scores)
     found["an interval"] = interval_scene(0, values[:10], 0.2)
@@ -160,11 +160,11 @@ def test_the_page_paints_them(pictures, reader):  # noqa: F811
     for name, picture in pictures.items():
         if isinstance(picture, Scene):
             extent = Extent.of(picture.framed or picture.points)
-            plot = Canvas(pools, extent, picture.points).scene_plot(picture)
+            plot = PageCanvas(pools, extent, picture.points).scene_plot(picture)
         else:
             plot = chart_plot(pools, picture, main=True)
         slides.append(Slide(name, text, [], text, text, [plot], seen=60))
-    view = msgspec.to_builtins(View("All", "Picture", slides, 0, ""))
+    view = msgspec.to_builtins(PageView("All", "Picture", slides, 0, ""))
     step = {"caption": "", "answer": "", "title": "", "views": [view], "at": 0}
     # At this scale, even a thin line covers whole pixels.
     reader.open(assembled("Every picture", pools, [step]), scale=2)

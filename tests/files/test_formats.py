@@ -228,7 +228,7 @@ def test_a_refusal_names_its_cause(points_of, content, cause):
     ids=["gzip", "xlsx", "mat"],
 )
 def test_unpacking_stops_at_the_limit(table_of, monkeypatch, content):
-    monkeypatch.setattr(limits, "MOST_BYTES", 20_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 20_000)
     with pytest.raises(TableError, match="unpacks to more"):
         table_of(content)
 

@@ -44,7 +44,7 @@ def test_a_forbidden_file_is_refused(tmp_path):
 
 @pytest.mark.parametrize(
     ("limit", "size"),
-    [("MOST_BYTES", len(TEXT)), ("MOST_ROWS", 3), ("MOST_COLUMNS", 3), ("MOST_CELLS", 9)],
+    [("MAX_BYTES", len(TEXT)), ("MAX_ROWS", 3), ("MAX_COLUMNS", 3), ("MAX_CELLS", 9)],
 )
 def test_limits_are_exact(table_of, monkeypatch, limit, size):
     monkeypatch.setattr(limits, limit, size)

@@ -189,9 +189,9 @@ def test_a_refusal_names_its_cause(table_of, content, cause):
 @pytest.mark.parametrize("name", ["npz", "npy", "parquet", "json", "json lines"])
 @pytest.mark.parametrize(("limit", "size"), [("ROWS", 12), ("COLUMNS", 4), ("CELLS", 48)])
 def test_limits_are_exact(table_of, monkeypatch, name, limit, size):
-    monkeypatch.setattr(limits, f"MOST_{limit}", size)
+    monkeypatch.setattr(limits, f"MAX_{limit}", size)
     assert table_of(TYPED_FILES[name]).row_count == 12
-    monkeypatch.setattr(limits, f"MOST_{limit}", size - 1)
+    monkeypatch.setattr(limits, f"MAX_{limit}", size - 1)
     with pytest.raises(TableError, match="limit"):
         table_of(TYPED_FILES[name])
 
@@ -199,7 +199,7 @@ def test_limits_are_exact(table_of, monkeypatch, name, limit, size):
 def test_sizes_are_refused_before_anything_is_unpacked(table_of, monkeypatch):
     zeros = np.zeros((9000, 3))
     files = npz(X=zeros), pd.DataFrame(zeros).to_parquet(use_dictionary=False)
-    monkeypatch.setattr(limits, "MOST_BYTES", 20_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 20_000)
     monkeypatch.delattr(subprocess, "run")
     monkeypatch.delattr(zipfile.ZipFile, "open")
     for content in files:
@@ -210,7 +210,7 @@ def test_sizes_are_refused_before_anything_is_unpacked(table_of, monkeypatch):
 @pytest.mark.parametrize("dtype", [object, "category"])
 def test_a_text_that_parquet_stores_once_counts_for_each_row(table_of, monkeypatch, dtype):
     content = pd.DataFrame({"text": ["long" * 250] * 500}, dtype=dtype).to_parquet()
-    monkeypatch.setattr(limits, "MOST_BYTES", 20_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 20_000)
     with pytest.raises(TableError, match="unpacks to more"):
         table_of(content)
 

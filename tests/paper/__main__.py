@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import mean
 
 from gemviz.analysis.workers import Workers
-from gemviz.model.validation.folds import Protocol
+from gemviz.model.validation.folds import FoldPlan
 from tests.paper.campi import METHODS, NEEDS_DATA, TABLES
 from tests.running import cross_validate
 
@@ -33,7 +33,7 @@ def shuffles(table, X, y, workers):
     print(table.title, file=sys.stderr)
     compare = bool(table.comparison)
     runs = [
-        cross_validate(Protocol(X, y, table.ks, seed, compare=compare), workers) for seed in SEEDS
+        cross_validate(FoldPlan(X, y, table.ks, seed, compare=compare), workers) for seed in SEEDS
     ]
     for run in runs:
         if run.failures:

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 from scipy.spatial import KDTree
 
-from gemviz.drawing.layers import Truth
+from gemviz.drawing.layers import TruthLayer
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.population import Population
 from gemviz.model.data.preparation import Preparation
@@ -64,7 +64,7 @@ def test_an_edit_removes_them_and_the_next_are_said_to_be_smoothed(workspace):
 def test_the_wrong_area_holds_as_much_as_new_points_find(workspace):
     generate(workspace, "checkerboard", 200, k=20)
     workspace.try_out.show_truth(True)
-    codes = workspace.display.scene.layer(Truth).values
+    codes = workspace.display.scene.layer(TruthLayer).values
     grid = (np.indices((600, 600)).reshape(2, -1).T + 0.5) / 200 - 1
     area, wrong = (codes(grid) % 2).sum() / 200**2, 0
     for _ in range(20):

@@ -11,10 +11,10 @@ import numpy as np
 
 from gemviz.model import UNKNOWN, SolverError, fit_gem
 from gemviz.model.methods.gem.program import LADDERS, PAPERS_LADDER
-from tests.model.gem.samples import AWKWARD, TABULAR, random_labels
+from tests.model.methods.gem.samples import AWKWARD, TABULAR, random_labels
 
 SECONDS_THAT_COUNT_AS_HANGING = 120
-MOST_FEATURES = 12
+MAX_FEATURES = 12
 
 
 def in_the_plane(seed):
@@ -29,7 +29,7 @@ def like_tables(seed):
     """k leaves room for the ladder's first step and a little more, which keeps the fits short."""
     place, ladder = TABULAR[seed // len(LADDERS) % len(TABULAR)], list(LADDERS)[seed % len(LADDERS)]
     rng = np.random.default_rng(seed)
-    dimension = int(rng.integers(3, MOST_FEATURES + 1))
+    dimension = int(rng.integers(3, MAX_FEATURES + 1))
     X = place(rng, int(rng.integers(6, 15 * dimension)), dimension)
     k = LADDERS[ladder].top.freedom(dimension) + int(rng.integers(2 * dimension + 2))
     return place, ladder, X, random_labels(rng, len(X)), k

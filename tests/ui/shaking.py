@@ -13,7 +13,7 @@ from gemviz.drawing.charts.online import MAX_LABEL_ROWS
 from gemviz.drawing.figures import PLOTS, FigureOptions
 from gemviz.drawing.layers import Regions
 from gemviz.drawing.marks import RowTitle
-from gemviz.drawing.palette import MOST_CLASSES
+from gemviz.drawing.palette import MAX_CLASSES
 from gemviz.files.resources import SAMPLES
 from gemviz.files.tables.labels import guessed_dataset
 from gemviz.model import run_tcm
@@ -149,7 +149,7 @@ class Shaker:
 
     def name_a_class(self):
         count = len(self.user.points.class_names)
-        label = self.pick((0, min(count, MOST_CLASSES - 1)))
+        label = self.pick((0, min(count, MAX_CLASSES - 1)))
         name_class(self.document, label, f"c{self.rng.integers(10**9)}")
         self.user.guarantee.by_class.toggle()
 

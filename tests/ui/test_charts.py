@@ -22,7 +22,7 @@ from gemviz.drawing.marks import Area, Chart, Curve, Dots, Fill, Pen, Trace, Upr
 from gemviz.model import UNKNOWN, ErrorLaw, fit_gem, run_tcm, run_value_tcm
 from gemviz.model.data.population import Population
 from gemviz.model.validation.experiment import Experiment
-from gemviz.model.validation.folds import Counts, Protocol, Score
+from gemviz.model.validation.folds import FoldCounts, FoldPlan, ScoreAtK
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import (
     IntervalSource,
@@ -506,7 +506,7 @@ def test_cross_validation_plots_the_shares_of_fresh_fits(user):
     user.push(dialog.run)
     user.settle()
 
-    folds = [Protocol(user.points.X, user.points.y, (1,)).fold(index) for index in range(10)]
+    folds = [FoldPlan(user.points.X, user.points.y, (1,)).fold(index) for index in range(10)]
     truth = np.concatenate([fold.test_y for fold in folds])
     answers = np.array(
         [np.concatenate([fit_gem(f.X, f.y, k).predict(f.test_X) for f in folds]) for k in ks]
@@ -522,8 +522,10 @@ def test_cross_validation_plots_the_shares_of_fresh_fits(user):
 
 
 def test_a_k_without_answers_has_no_share_of_wrong_ones(show):
-    silent = Score(k=1, n=45, by_class=(Counts(errors=0, unknown=50, correct=0),), tied=False)
-    other = Score(k=5, n=45, by_class=(Counts(4, 10, 6), Counts(0, 20, 10)), tied=False)
+    silent = ScoreAtK(
+        k=1, n=45, by_class=(FoldCounts(errors=0, unknown=50, correct=0),), tied=False
+    )
+    other = ScoreAtK(k=5, n=45, by_class=(FoldCounts(4, 10, 6), FoldCounts(0, 20, 10)), tied=False)
     chart = show(cross_validated_answers_chart([silent, other]))
     assert_series(chart, "no answer", [1, 5], [1, 0.6])
     assert_series(chart, "wrong answers", [5], [0.2])

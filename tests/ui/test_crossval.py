@@ -11,7 +11,7 @@ from gemviz.files.tables.labels import guessed_dataset
 from gemviz.files.tables.reader import read_table
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.validation import crossval
-from gemviz.model.validation.folds import Protocol
+from gemviz.model.validation.folds import FoldPlan
 from gemviz.state.document.edits import Flip
 from gemviz.state.document.loading import ColumnChoice
 from gemviz.ui.dialogs.crossval import CrossValidationDialog
@@ -71,7 +71,7 @@ def test_it_uses_the_chosen_features_classes_and_scaling(user, dialog, validator
     user.push(dialog.form.compare)
     run(user, dialog, "3, 8")
     X, species = load_iris(return_X_y=True)
-    expected = counts_of(Protocol(X[50:, [0, 2, 3]], species[50:] == 1, (3, 8), 7, True))
+    expected = counts_of(FoldPlan(X[50:, [0, 2, 3]], species[50:] == 1, (3, 8), 7, True))
     assert shown_counts(dialog) == expected
     assert dialog.results.comparison.rowCount() == 4
 
@@ -99,7 +99,7 @@ def test_edited_points_are_used_as_they_are(user, dialog, validator):
     run(user, dialog, "4")
     points = user.points.taken(np.argsort(user.points.lines))
     assert np.array_equal(validator.result.outcome.protocol.y, points.y)
-    assert shown_counts(dialog) == counts_of(Protocol(points.X, points.y, (4,)))
+    assert shown_counts(dialog) == counts_of(FoldPlan(points.X, points.y, (4,)))
     user.document.undo()
     assert dialog.form.features.count() == 4
 

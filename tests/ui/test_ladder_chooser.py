@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from gemviz.analysis.validate import TrialOptions
 from gemviz.model import fit_gem
 from gemviz.state.online.replay import Backdrop
-from tests.model.gem.comparing import assert_same_fit
+from tests.model.methods.gem.comparing import assert_same_fit
 from tests.running import run_trials
 
 

@@ -299,7 +299,7 @@ def test_a_killed_worker_loses_nothing(user, qtbot):
 
 
 def test_after_a_pause_the_next_values_of_k_are_ready(user, monkeypatch):
-    monkeypatch.setattr("gemviz.state.monte_carlo.runs.MOST_SECONDS_AHEAD", np.inf)
+    monkeypatch.setattr("gemviz.state.monte_carlo.runs.MAX_SECONDS_AHEAD", np.inf)
     generate(user.workspace, "square", 60, k=5)
     monte_carlo = user.workspace.monte_carlo
     monte_carlo.start(TrialOptions(trials=12))

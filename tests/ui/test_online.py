@@ -68,7 +68,7 @@ def test_the_shaded_share_is_the_p_value(user, panel):
 
 
 def test_a_slow_ranking_is_never_that_of_another_step(user, panel, monkeypatch):
-    monkeypatch.setattr("gemviz.state.online.replay.MOST_RANKED_AT_ONCE", 0)
+    monkeypatch.setattr("gemviz.state.online.replay.MAX_RANKED_AT_ONCE", 0)
     workspace = user.workspace
     for step in (30, 50):
         workspace.replay.playhead.seek(step)
@@ -241,7 +241,7 @@ def test_one_class_drawn_after_the_other_is_noticed(user, panel):
 
 
 def test_many_rows_wait_to_be_asked(user, panel, monkeypatch):
-    monkeypatch.setattr("gemviz.state.online.tcm.MOST_ROWS_UNASKED", 60)
+    monkeypatch.setattr("gemviz.state.online.tcm.MAX_ROWS_UNASKED", 60)
     user.press("Esc")
     user.click((0, 0))
     assert user.online is panel

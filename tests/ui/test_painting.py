@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor
 
 from gemviz.model import UNKNOWN
-from gemviz.ui.canvas.areas import MOST_AT_ONCE
+from gemviz.ui.canvas.areas import MAX_AT_ONCE
 from tests.driving import generate, open_points
 from tests.ui.user import pixels_of
 
@@ -68,7 +68,7 @@ def test_a_boundary_magnified_a_million_times(user):
 
 def test_many_regions_painted_in_slices(user):
     generate(user.workspace, "square", 1500, k=1499, noise=0.3)
-    assert len(user.fit.regions) > MOST_AT_ONCE
+    assert len(user.fit.regions) > MAX_AT_ONCE
     user.workspace.viewport.zoom(4)
     assert_painting_agrees(user, {0, 1})
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.files.resources import LESSONS, TOUR
-from gemviz.state.document.document import MOST_UNDO_STEPS
+from gemviz.state.document.document import MAX_UNDO_STEPS
 from tests.ui.test_lessons import captions
 
 
@@ -169,7 +169,7 @@ def test_settings_come_back_by_one_undo_after_a_long_walk(user):
         lessons.add(f"{n} points")
     lessons.leave()
     user.document.set_k(2)
-    for move in range(1, MOST_UNDO_STEPS + 3):
+    for move in range(1, MAX_UNDO_STEPS + 3):
         lessons.go_to(move % 2)
     assert not questions(user)
     user.choose("Undo")

@@ -11,7 +11,7 @@ from gemviz.drawing.scales import k_at, position_of, round_up
 from gemviz.model.guarantee.law import ErrorLaw
 from gemviz.model.methods.base import Method
 from gemviz.model.methods.registry import METHODS
-from gemviz.model.validation.folds import Score
+from gemviz.model.validation.folds import ScoreAtK
 
 ABOUT_BOUND = "The most that the classifier errs, at the chosen confidence."
 ABOUT_POINTS = "The share of these points that get no answer."
@@ -128,7 +128,7 @@ class _Series(NamedTuple):
     pen: Pen
 
 
-def cross_validated_errors_chart(scores: Sequence[Score]) -> Chart:
+def cross_validated_errors_chart(scores: Sequence[ScoreAtK]) -> Chart:
     """Chart the error rate on the test rows, beside k/N."""
     expected = [score.expected_rate for score in scores]
     measured = [score.error_rate for score in scores]
@@ -140,7 +140,7 @@ def cross_validated_errors_chart(scores: Sequence[Score]) -> Chart:
     return _shares_against_k(scores, series, "share of test rows", top)
 
 
-def cross_validated_answers_chart(scores: Sequence[Score]) -> Chart:
+def cross_validated_answers_chart(scores: Sequence[ScoreAtK]) -> Chart:
     """Chart how many test rows get no answer, the right one and a wrong one."""
     unknown = [score.unknown / score.tested for score in scores]
     correct = [score.correct / score.tested for score in scores]
@@ -154,7 +154,7 @@ def cross_validated_answers_chart(scores: Sequence[Score]) -> Chart:
 
 
 def _shares_against_k(
-    scores: Sequence[Score], series: Sequence[_Series], y_name: str, top: float
+    scores: Sequence[ScoreAtK], series: Sequence[_Series], y_name: str, top: float
 ) -> Chart:
     marks: list[Mark] = []
     legend = []

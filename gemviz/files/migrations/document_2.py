@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 # Version 2 learned from a column of words only if it had at most this many.
-MOST_CATEGORIES = 50
+MAX_CATEGORIES = 50
 
 # A part stays raw JSON unless it changes, so the rows of a large table are never parsed here.
 Object = dict[str, Any]
@@ -94,7 +94,7 @@ def _dataset(dataset: Object) -> Object:
             return feature | {"kind": "number", "role": "id"}
         if feature.get("kind") == "word":
             count = len(msgspec.convert(feature, _Words).categories)
-            was_learned = 0 < count <= min(MOST_CATEGORIES, len(old.labels) / 2)
+            was_learned = 0 < count <= min(MAX_CATEGORIES, len(old.labels) / 2)
             kind = "category" if was_learned else "text"
             # Its note said that it is no feature, even when it was one.
             return feature | {"kind": kind, "note": ""}

@@ -24,7 +24,7 @@ from gemviz.files.tables.reading import Reading
 from gemviz.files.tables.table import Table, assemble_columns
 from gemviz.model.data.columns import Column
 from gemviz.model.data.frames import column_of_values
-from gemviz.model.data.order import MOST_CLASSES
+from gemviz.model.data.order import MAX_TESTED_CLASSES
 from gemviz.model.wording import joined, listed, listed_names, quoted
 
 Array = NDArray[Any]
@@ -139,11 +139,11 @@ def _is_label_name(name: str) -> bool:
 
 
 def _has_few_values(vector: Array) -> bool:
-    return len(np.unique(vector)) <= MOST_CLASSES
+    return len(np.unique(vector)) <= MAX_TESTED_CLASSES
 
 
 def _repeats_few_values(vector: Array) -> bool:
-    return 1 < len(np.unique(vector)) <= min(MOST_CLASSES, len(vector) // 2)
+    return 1 < len(np.unique(vector)) <= min(MAX_TESTED_CLASSES, len(vector) // 2)
 
 
 def _has_labels_at_edge(matrix: Array) -> bool:

@@ -23,7 +23,7 @@ from gemviz.model.arrays import Floats
 from gemviz.model.data.cells import CodedTexts, is_number, is_word, unmarked
 from gemviz.model.wording import folded, listed_lines
 
-LONGEST_LINE = 100 * limits.MOST_COLUMNS
+LONGEST_LINE = 100 * limits.MAX_COLUMNS
 # From this many rows on, the library reads the numbers too.
 LONG = 1000
 
@@ -54,10 +54,10 @@ def split_lines(text: str) -> list[str]:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # Some programs put an empty line after each row.
-    most_lines = 2 * (limits.MOST_ROWS + limits.SPARE_LINES + 1)
+    most_lines = 2 * (limits.MAX_ROWS + limits.SPARE_LINES + 1)
     lines = text.split("\n", most_lines)
     limits.check_size(len(lines) // 2 - limits.SPARE_LINES, 1)
-    if len(lines) > limits.MOST_ROWS:
+    if len(lines) > limits.MAX_ROWS:
         limits.check_size(len(lines) - lines.count("") - limits.SPARE_LINES, 1)
     if _has_overlong_line(text):
         raise TableError(f"A line is longer than the limit of {LONGEST_LINE:,} characters.")

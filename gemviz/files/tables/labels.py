@@ -9,7 +9,7 @@ from gemviz.errors import TableError
 from gemviz.files.tables.table import Table, dataset_of
 from gemviz.model.data.columns import Column
 from gemviz.model.data.dataset import Dataset
-from gemviz.model.data.order import MOST_CLASSES
+from gemviz.model.data.order import MAX_TESTED_CLASSES
 from gemviz.model.data.roles import (
     finite_numbers,
     heading_words,
@@ -181,4 +181,4 @@ def _gap_count(column: Column) -> int:
 
 def _has_few_values(column: Column) -> bool:
     count = len(np.unique(finite_numbers(column))) if column.numeric else len(column.classes.names)
-    return count <= max(2, min(MOST_CLASSES, len(column) * 2 // 3))
+    return count <= max(2, min(MAX_TESTED_CLASSES, len(column) * 2 // 3))

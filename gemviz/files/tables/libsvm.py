@@ -38,7 +38,7 @@ def read_libsvm(text: str, reading: Reading) -> Table:
         line = data.count(b"\n", 0, file.tell() - 1) + 1
         if isinstance(error, OverflowError):
             raise TableError(
-                f"An index on line {line} is past the limit of {limits.MOST_COLUMNS:,} columns."
+                f"An index on line {line} is past the limit of {limits.MAX_COLUMNS:,} columns."
             ) from error
         raise TableError(
             f"Line {line} is cut short or damaged: a LIBSVM row holds a number for its label, "

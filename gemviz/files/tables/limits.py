@@ -6,36 +6,36 @@ from contextlib import contextmanager
 
 from gemviz.errors import TableError
 
-MOST_BYTES = 200_000_000
-MOST_ROWS = 1_000_000
-MOST_COLUMNS = 10_000
-MOST_CELLS = 20_000_000
+MAX_BYTES = 200_000_000
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 10_000
+MAX_CELLS = 20_000_000
 # What a file may hold besides its rows, before it is refused without being parsed.
 SPARE_LINES = 10_000
 
 
 def check_bytes(count: int) -> None:
-    if count > MOST_BYTES:
-        raise TableError(f"The file is larger than the limit of {MOST_BYTES // 10**6} MB.")
+    if count > MAX_BYTES:
+        raise TableError(f"The file is larger than the limit of {MAX_BYTES // 10**6} MB.")
 
 
 def check_unpacked_bytes(count: int) -> None:
-    if count > MOST_BYTES:
+    if count > MAX_BYTES:
         raise unpacks_too_large()
 
 
 def unpacks_too_large() -> TableError:
-    return TableError(f"The file unpacks to more than the limit of {MOST_BYTES // 10**6} MB.")
+    return TableError(f"The file unpacks to more than the limit of {MAX_BYTES // 10**6} MB.")
 
 
 def check_size(rows: int, columns: int) -> None:
-    _check(rows, MOST_ROWS, "rows")
-    _check(columns, MOST_COLUMNS, "columns")
+    _check(rows, MAX_ROWS, "rows")
+    _check(columns, MAX_COLUMNS, "columns")
     check_cells(rows * columns)
 
 
 def check_cells(count: int) -> None:
-    _check(count, MOST_CELLS, "cells")
+    _check(count, MAX_CELLS, "cells")
 
 
 def _check(count: int, most: int, unit: str) -> None:

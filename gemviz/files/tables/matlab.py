@@ -96,7 +96,7 @@ def _top_matrices(data: memoryview, order: str) -> Iterator[memoryview]:
     for kind, body in _elements(data, order):
         if kind == COMPRESSED:
             stream = zlib.decompressobj()
-            unpacked = stream.decompress(body, limits.MOST_BYTES + 1 - unpacked_bytes)
+            unpacked = stream.decompress(body, limits.MAX_BYTES + 1 - unpacked_bytes)
             unpacked_bytes += len(unpacked)
             limits.check_unpacked_bytes(unpacked_bytes)
             kind, body = next(_elements(memoryview(unpacked), order))

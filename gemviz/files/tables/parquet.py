@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from arro3.core import Table as ArrowTable
 
 KIND = "Parquet file"
-MOST_BATCH_ROWS = 50_000
+MAX_BATCH_ROWS = 50_000
 
 MAGIC = b"PAR1"
 
@@ -95,8 +95,8 @@ def _checked_table(data: bytes) -> "ArrowTable":
     sizes = checked_sizes(data)
     if not sizes.rows:
         raise TableError("The Parquet file has no rows.")
-    batch_rows = min(limits.MOST_BYTES // max(sizes.row_bytes, 1), MOST_BATCH_ROWS)
-    table = unpacked(data, batch_rows, limits.MOST_BYTES)
+    batch_rows = min(limits.MAX_BYTES // max(sizes.row_bytes, 1), MAX_BATCH_ROWS)
+    table = unpacked(data, batch_rows, limits.MAX_BYTES)
     if table is None:
         raise limits.unpacks_too_large()
     if table.num_rows != sizes.rows:

@@ -83,7 +83,7 @@ def _read_bytes(path: Path) -> bytes:
         limits.check_bytes(path.stat().st_size)
         with path.open("rb") as file:
             # A pipe reports no size, so the read is bounded too.
-            data = file.read() if path.is_file() else file.read(limits.MOST_BYTES + 1)
+            data = file.read() if path.is_file() else file.read(limits.MAX_BYTES + 1)
     except FileNotFoundError:
         raise UnreadableError(f"There is no file {path}.") from None
     except PermissionError:
@@ -139,7 +139,7 @@ def _distinct_words(data: bytes) -> bytes:
 
 def gunzip(data: bytes) -> bytes:
     with reporting_damage("gzip archive"), gzip.open(BytesIO(data)) as file:
-        unpacked = file.read(limits.MOST_BYTES + 1)
+        unpacked = file.read(limits.MAX_BYTES + 1)
     limits.check_unpacked_bytes(len(unpacked))
     return unpacked
 

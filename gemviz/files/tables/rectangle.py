@@ -13,7 +13,7 @@ from gemviz.files.tables.labels import label_strength
 from gemviz.files.tables.layout import Layout
 from gemviz.model.arrays import Floats
 from gemviz.model.data.cells import NO_NUMBER, CodedTexts, decimal_marks, is_word
-from gemviz.model.data.order import MOST_CLASSES
+from gemviz.model.data.order import MAX_TESTED_CLASSES
 
 if TYPE_CHECKING:
     from arro3.core import ChunkedArray, DataType
@@ -87,7 +87,7 @@ def _needs_text(index: int, layout: Layout, heading: str) -> bool:
     if any(map(is_word, cells)):
         return True
     is_outermost = index in (0, layout.width - 1)
-    has_few_values = len(set(cells)) <= MOST_CLASSES
+    has_few_values = len(set(cells)) <= MAX_TESTED_CLASSES
     return has_few_values and (is_outermost or not all(map(str.isdigit, cells)))
 
 

@@ -38,7 +38,7 @@ Kind = Literal["number", "category", "date", "text"]
 ValueType = Literal["text", "integer", "float", "boolean"]
 
 # With at most this many values, a word among numbers is one more category and not a slip.
-MOST_MIXED_CATEGORIES = 20
+MAX_MIXED_CATEGORIES = 20
 # Dates are recognised from a sample of this many values, of which this share must be dates.
 VALUES_TO_TELL_DATES = 50
 SHARE_OF_DATES = 0.9
@@ -304,7 +304,7 @@ class Column:
         limits = self._limits if len(sides) == len(set(self._limits.values())) else {}
         words = sum(count for word, count in self._words.items() if word not in limits)
         values = len(np.unique(plain)) + len(self._words)
-        if words and values <= MOST_MIXED_CATEGORIES and self._repeats(values):
+        if words and values <= MAX_MIXED_CATEGORIES and self._repeats(values):
             return False
         return len(plain) + sum(self._words.values()) - words > words
 

@@ -13,18 +13,18 @@ from gemviz.model.arrays import Floats, Ints, Mask
 # The highest probability of a false alarm, for each test.
 FALSE_ALARM_RATE = 1e-5
 # With fewer rows, a pattern may well be chance, or a small example made by hand.
-FEWEST_ROWS = 30
+MIN_ROWS = 30
 # A column in which this share of the values are distinct could hardly repeat a row by chance.
 FINE_SHARE = 0.8
-FEWEST_FINE_VALUES = 10
+MIN_FINE_VALUES = 10
 # A column with more values than this, each of one class, may name the things that were measured.
-MOST_PLAIN_CATEGORIES = 20
+MAX_PLAIN_CATEGORIES = 20
 
 
 def is_serial(column: Floats) -> bool:
     """Detect whole numbers that only rise or fall, or that repeat far less than by chance."""
     values = column[np.isfinite(column)]
-    if len(values) < FEWEST_ROWS or (values != np.floor(values)).any():
+    if len(values) < MIN_ROWS or (values != np.floor(values)).any():
         return False
     distinct = np.unique(values)
     if len(distinct) < FINE_SHARE * len(values):
@@ -46,7 +46,7 @@ def never_repeats(column: Floats) -> bool:
     """Tell whether a column holds many whole numbers that are all different."""
     values = column[np.isfinite(column)]
     is_whole = bool((values == np.floor(values)).all())
-    return is_whole and len(np.unique(values)) == len(values) >= FEWEST_ROWS
+    return is_whole and len(np.unique(values)) == len(values) >= MIN_ROWS
 
 
 def is_numeric_date(column: Floats) -> bool:
@@ -66,7 +66,7 @@ def is_copy_of_label(column: Floats, y: Ints) -> bool:
     """Detect a column that has one value for each class, and another for every other class."""
     known = np.isfinite(column) & (y >= 0)
     values, labels = column[known], y[known]
-    if len(values) < FEWEST_ROWS:
+    if len(values) < MIN_ROWS:
         return False
     value_of_class = np.zeros(labels.max() + 1)
     value_of_class[labels] = values
@@ -115,7 +115,7 @@ def copied_rows(X: Floats, y: Ints) -> Mask:
 
 def _fine_columns(X: Floats) -> list[int]:
     """Return the columns in which most of these distinct rows have a value of their own."""
-    enough = max(FINE_SHARE * len(X), FEWEST_FINE_VALUES)
+    enough = max(FINE_SHARE * len(X), MIN_FINE_VALUES)
     counts = (len(np.unique(column[~np.isnan(column)])) for column in X.T)
     return [index for index, count in enumerate(counts) if count >= enough]
 
@@ -142,7 +142,7 @@ def _repeats_stand_alone(X: Floats, is_repeated: Mask) -> bool:
 
     Where chance repeats a whole row, it far more often repeats three quarters of one.
     """
-    if np.count_nonzero(is_repeated) < FEWEST_ROWS or X.shape[1] < 2:
+    if np.count_nonzero(is_repeated) < MIN_ROWS or X.shape[1] < 2:
         return False
     quarters = np.array_split(np.arange(X.shape[1]), min(X.shape[1], 4))
     sums = [_row_sums(X[:, quarter], seed) for seed, quarter in enumerate(quarters)]
@@ -197,7 +197,7 @@ def may_name_groups(column: Floats, y: Ints, is_number: bool) -> bool:
     if is_number and (values != np.floor(values)).any():
         return False
     _, codes, sizes = np.unique(values, return_inverse=True, return_counts=True)
-    if np.count_nonzero(sizes > 1) <= MOST_PLAIN_CATEGORIES or not is_nested(codes, labels):
+    if np.count_nonzero(sizes > 1) <= MAX_PLAIN_CATEGORIES or not is_nested(codes, labels):
         return False
     shares = np.bincount(labels) / len(labels)
     log_shares = np.log(shares[shares > 0])

@@ -15,18 +15,18 @@ from gemviz.model.data.schema import Feature
 from gemviz.model.wording import quoted
 
 # The most features for a view. The time to learn one grows with the cube of their number.
-MOST_VIEWED = 2000
+MAX_VIEWED = 2000
 NAMED_ON_AN_AXIS = 2
 
 # In a column of at most so many categories, each gets a code of its own, however rare it is.
 FEW_CATEGORIES = 50
 # In any other column, a category needs this many of the rows set aside to get one.
-FEWEST_ROWS_FOR_A_CODE = 2
+MIN_ROWS_FOR_A_CODE = 2
 # Beyond FEW_CATEGORIES, the commonest get codes while the rows set aside come to this many numbers.
 ROOM_FOR_CODES = 20_000_000
-MOST_CODES = 1000
+MAX_CODES = 1000
 # The coded table takes 8 bytes for each number, and a fit needs about three times that.
-MOST_CODED_NUMBERS = 250_000_000
+MAX_CODED_NUMBERS = 250_000_000
 NUMBERS_AT_ONCE = 2**22
 
 
@@ -44,8 +44,8 @@ class View:
         from sklearn.decomposition import PCA
         from sklearn.preprocessing import StandardScaler
 
-        if not 2 <= X.shape[1] <= MOST_VIEWED:
-            raise ValueError(f"a view needs from 2 to {MOST_VIEWED:,} features, got {X.shape[1]:,}")
+        if not 2 <= X.shape[1] <= MAX_VIEWED:
+            raise ValueError(f"a view needs from 2 to {MAX_VIEWED:,} features, got {X.shape[1]:,}")
         scaler = StandardScaler().set_output(transform="default").fit(X)
         Z = scaler.transform(X)
         axes = _discriminants(Z, y)
@@ -129,7 +129,7 @@ class Encoding:
             fills[column] = np.median(values) if len(values) else 0
 
         room = ROOM_FOR_CODES // max(len(X) * len(words), 1)
-        most_codes = min(max(room, FEW_CATEGORIES), MOST_CODES)
+        most_codes = min(max(room, FEW_CATEGORIES), MAX_CODES)
         categories = {}
         with_rare = set()
         for column in words:
@@ -170,10 +170,10 @@ class Encoding:
         filled = np.where(np.isnan(X), self.fills, X)
         if not self.categories:
             return filled
-        if len(X) * self._width > MOST_CODED_NUMBERS:
+        if len(X) * self._width > MAX_CODED_NUMBERS:
             raise ValueError(
                 f"with a column for each category, {len(X):,} rows come to {self._width:,} "
-                f"columns, which is over the limit of {MOST_CODED_NUMBERS:,} numbers"
+                f"columns, which is over the limit of {MAX_CODED_NUMBERS:,} numbers"
             )
         coded = np.empty((len(X), self._width))
         start = 0
@@ -201,7 +201,7 @@ def _own_codes(feature: Feature, counts: Ints, most: int) -> tuple[int, ...]:
     seen = np.flatnonzero(counts)
     if len(seen) > FEW_CATEGORIES or feature.kind != "category" or feature.role == "id":
         commonest = np.argsort(-counts, kind="stable")[:most]
-        seen = np.sort(commonest[counts[commonest] >= FEWEST_ROWS_FOR_A_CODE])
+        seen = np.sort(commonest[counts[commonest] >= MIN_ROWS_FOR_A_CODE])
     if not len(seen):
         raise ValueError(f"no value of {quoted(feature.name)} repeats among the rows set aside")
     return tuple(seen.tolist())

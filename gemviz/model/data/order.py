@@ -82,26 +82,26 @@ def _log_choose(n: int, k: Ints) -> Floats:
 
 
 # A column with more values than this is no usual label, and the tests take the rest for one class.
-MOST_CLASSES = 30
+MAX_TESTED_CLASSES = 30
 
 # The highest probability that rows in a random order are said to drift.
 FALSE_DRIFT_RATE = 0.001
 NEIGHBOURS = 5
 EARLY_SHARE = 0.25
 # The test takes evenly spaced rows, so many that it multiplies at most this many pairs of numbers.
-MOST_EARLY_ROWS = 1500
-MOST_PRODUCTS = 10**9
+MAX_EARLY_ROWS = 1500
+MAX_PRODUCTS = 10**9
 
 # The paper's tables are in no random order, and yet pass this in half their columns at most.
 RUN_CORRELATION = 0.5
 # The test for runs uses at most this many rows, from the top of the table.
-MOST_RUN_ROWS = 3000
+MAX_RUN_ROWS = 3000
 
 
 def sorting_column(label: str, y: Ints, columns: dict[str, Floats]) -> str:
     """Name the `label` if it groups the rows, or else a column that sorts them, if any does."""
     # The test for blocks takes a pass for each class.
-    if labels_come_in_blocks(np.minimum(y, MOST_CLASSES)):
+    if labels_come_in_blocks(np.minimum(y, MAX_TESTED_CLASSES)):
         return label
     rate = FALSE_BLOCKS_RATE / len(columns)
     return next((name for name, values in columns.items() if is_sorted([values], rate)), "")
@@ -139,7 +139,7 @@ def drift_p_value(X: Floats, y: Ints, rows: Ints) -> float:
     that a table which is grouped by class does not seem to drift.
     """
     places = _places_within_classes(y[rows])
-    size = min(MOST_EARLY_ROWS, math.isqrt(MOST_PRODUCTS // (3 * X.shape[1])))
+    size = min(MAX_EARLY_ROWS, math.isqrt(MAX_PRODUCTS // (3 * X.shape[1])))
     early = _evenly_spaced(np.flatnonzero(places < EARLY_SHARE), size)
     later = _evenly_spaced(np.flatnonzero(places >= EARLY_SHARE), 3 * size)
     if len(early) <= NEIGHBOURS:

@@ -13,14 +13,14 @@ from gemviz.errors import TableError
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.data.dataset import Dataset, no_such_column
 from gemviz.model.data.dependence import (
-    MOST_PLAIN_CATEGORIES,
+    MAX_PLAIN_CATEGORIES,
     group_codes,
     is_nested,
     may_name_groups,
 )
 from gemviz.model.data.order import (
     FALSE_DRIFT_RATE,
-    MOST_RUN_ROWS,
+    MAX_RUN_ROWS,
     come_in_runs,
     drift_p_value,
     shuffled_order,
@@ -145,7 +145,7 @@ class Premises:
         """Whether rows are much like their neighbours, which no sorting by a column explains."""
         if not self._order_matters or self.sorting_feature:
             return False
-        rows = self.independent[:MOST_RUN_ROWS]
+        rows = self.independent[:MAX_RUN_ROWS]
         columns = [self._position[name] for name in self._features]
         numbers = [index for index in columns if self._dataset.features[index].kind == "number"]
         return come_in_runs(self._dataset.X[rows][:, numbers], self._dataset.y[rows])
@@ -226,7 +226,7 @@ class Premises:
         groups = {name: group_codes(values) for name, values in columns.items() if _repeats(values)}
         for name, outer in groups.items():
             # An id with few values, such as "plan_id", may be a category, so the user is asked.
-            has_many = outer.max() >= MOST_PLAIN_CATEGORIES
+            has_many = outer.max() >= MAX_PLAIN_CATEGORIES
             if has_many and all(is_nested(inner, outer) for inner in groups.values()):
                 return name
         return NO_GROUPS

@@ -30,8 +30,8 @@ from gemviz.model.wording import folded, listed_names, number_name, quoted
 # The code of a word that is none of a feature's categories.
 UNSEEN = -1
 # A column of numbers with at most so many values keeps their spellings, for it may be the label.
-MOST_SPELLINGS = 30
-MOST_CLASS_NOTES = 4
+MAX_SPELLINGS = 30
+MAX_CLASS_NOTES = 4
 
 # Only a "feature" is learned from, unless the user names the column. A "date" is written as a
 # number. A "stand-in" is what a document keeps of an unused column that sorts or groups its rows.
@@ -127,16 +127,16 @@ def class_note(name: str, column: Column) -> str:
             f"Took {listed_names(classes.gaps)} in {quoted(name)} for a missing value. "
             "If it is real, name the missing ones with --missing or in the Columns dialog.",
         )
-    return " ".join(notes[:MOST_CLASS_NOTES])
+    return " ".join(notes[:MAX_CLASS_NOTES])
 
 
 def _starts_with_many_values(column: Column) -> bool:
-    return len(np.unique(column.numbers[: 100 * MOST_SPELLINGS])) > MOST_SPELLINGS
+    return len(np.unique(column.numbers[: 100 * MAX_SPELLINGS])) > MAX_SPELLINGS
 
 
 def _namesakes(column: Column, lines: Ints) -> dict[int, str]:
     """Return, by line, the cells that spell a value differently from its first row."""
-    if _starts_with_many_values(column) or len(column.classes.names) > MOST_SPELLINGS:
+    if _starts_with_many_values(column) or len(column.classes.names) > MAX_SPELLINGS:
         return {}
     names = column.classes.names
     codes = column.classes.of_row
@@ -155,7 +155,7 @@ def _spellings(column: Column) -> tuple[str, ...]:
     names = (*column.classes.names, "")
     spellings = tuple(names[code] for code in column.classes.of_row[first_rows[known]].tolist())
     is_plain = spellings == tuple(map(number_name, values[known].tolist()))
-    return () if is_plain or len(spellings) > MOST_SPELLINGS else spellings
+    return () if is_plain or len(spellings) > MAX_SPELLINGS else spellings
 
 
 def _remarks_on_numbers(name: str, column: Column, lines: Ints) -> tuple[str, str]:

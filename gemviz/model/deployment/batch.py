@@ -85,7 +85,7 @@ def _bare(feature: Feature, categories: tuple[str, ...]) -> Feature:
 FALSE_REFUTATION_RATE = 0.001
 # In a huge batch, a smaller excess of unfamiliar rows is real but harmless.
 HARMLESS_EXCESS = 0.01
-MOST_COLUMNS_NAMED = 5
+MAX_COLUMNS_NAMED = 5
 # Whoever has no label yet may write one of these.
 PLACEHOLDERS = ("unknown", "none", "missing", "tbd")
 
@@ -159,7 +159,7 @@ class Batch:
         if not self.is_declined.any():
             return []
         notes = []
-        for column in self._odd_columns[:MOST_COLUMNS_NAMED]:
+        for column in self._odd_columns[:MAX_COLUMNS_NAMED]:
             name = quoted(self.found[column].name)
             for oddity, reason in REASONS.items():
                 lines = self.lines[self._oddities[:, column] == oddity].tolist()

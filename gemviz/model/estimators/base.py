@@ -19,7 +19,7 @@ from sklearn.utils.validation import (
 )
 
 from gemviz.model.arrays import (
-    MOST_LABELS,
+    MAX_LABELS,
     UNKNOWN,
     Floats,
     Ints,
@@ -49,7 +49,7 @@ from gemviz.model.wording import joined, quoted
 USUAL_ROWS_PER_SUPPORT_POINT = 10
 
 
-class Sample(NamedTuple):
+class UsableRows(NamedTuple):
     """The rows that are left once the premises are repaired, in the order in which they are used.
 
     Attributes:
@@ -184,7 +184,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             warnings.warn(reason, UserWarning, stacklevel=3)
         return checked.answers
 
-    def _k_for(self, n: int, sample: Sample) -> int:
+    def _k_for(self, n: int, sample: UsableRows) -> int:
         """Return the given k, the largest that meets the risk, or else the default for `n` rows."""
         if self.risk is None:
             usual = max(n // USUAL_ROWS_PER_SUPPORT_POINT, 1)
@@ -218,8 +218,8 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         y = check_array(column_or_1d(y, warn=True), dtype=None, ensure_2d=False, input_name="y")
         check_classification_targets(y)
         classes = np.union1d(y, also) if np.size(also) else np.unique(y)
-        if len(classes) > MOST_LABELS:
-            raise ValueError(f"y must hold at most {MOST_LABELS} classes, got {len(classes)}")
+        if len(classes) > MAX_LABELS:
+            raise ValueError(f"y must hold at most {MAX_LABELS} classes, got {len(classes)}")
         unknown = self._unknown_beside(classes.tolist())
         self.classes_ = classes
         self.unknown_ = unknown
@@ -238,7 +238,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _sample(
         self, X: Any, y: ArrayLike, groups: Any, preparation: Preparation, also: ArrayLike = ()
-    ) -> Sample:
+    ) -> UsableRows:
         """Prepare the table as `gemviz fit` does, and keep what reads new rows.
 
         Args:
@@ -269,13 +269,13 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         position = {name: at for at, name in enumerate(self._headings)}
         self.features_ = tuple(name for name in data.rows.feature_names if name in position)
         self.columns_ = np.array([position[name] for name in self.features_], np.intp)
-        sample = Sample(data, data.rows.lines - 1, data.rows.y, data.aside, data.declined)
+        sample = UsableRows(data, data.rows.lines - 1, data.rows.y, data.aside, data.declined)
         if self._has_own:
             return self._sample_for_own(sample)
         self.notes_ = notes_of(data)
         return sample
 
-    def _sample_for_own(self, sample: Sample) -> Sample:
+    def _sample_for_own(self, sample: UsableRows) -> UsableRows:
         """Only the rows are repaired, since the user's own learner or view reads the columns."""
         data = sample.data
         if self.features is None:
@@ -289,7 +289,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._intake = replace(self._intake, familiar=replace(data.familiar, declines=False))
         count = len(data.file_order)
         none = np.arange(0)
-        return Sample(data, sample.positions[:count], sample.y[:count], none, none)
+        return UsableRows(data, sample.positions[:count], sample.y[:count], none, none)
 
     def _new_columns_for_own(self, X: Any) -> list[Column]:
         """An estimator that finds its columns by name takes them in any order, and among others."""
@@ -338,7 +338,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self,
         method: Method,
         fit: Classifier,
-        sample: Sample,
+        sample: UsableRows,
         rows: Ints,
         answers: Ints,
         *,
@@ -362,7 +362,7 @@ class CertifiedClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _publish(
         self,
         fit: Classifier,
-        sample: Sample,
+        sample: UsableRows,
         rows: Ints,
         guarantee: Guarantee,
         certificate: Certificate,

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from gemviz.model.arrays import Floats, Ints, as_points
 from gemviz.model.data.preparation import Partition
 from gemviz.model.data.scaling import Scaling
-from gemviz.model.estimators.base import CertifiedClassifier, Sample
+from gemviz.model.estimators.base import CertifiedClassifier, UsableRows
 from gemviz.model.estimators.own import check_own, dense, rows_of, trained_copy
 from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.gem.program import PAPERS_LADDER
@@ -154,7 +154,7 @@ class GEMClassifier(CertifiedClassifier):
     def _own_answers(self, X: Any) -> Ints:
         return self.gem_.predict(self._viewed(X))
 
-    def _train_view(self, X: Any, sample: Sample) -> Floats:
+    def _train_view(self, X: Any, sample: UsableRows) -> Floats:
         """Set `view_`, and return the sample's points in it."""
         labels = self.classes_[sample.y[sample.aside]]
         self.view_ = trained_copy(self.view, X, sample.positions[sample.aside], labels)

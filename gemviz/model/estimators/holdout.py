@@ -10,7 +10,7 @@ from sklearn.utils import _safe_indexing
 
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.data.preparation import DEFAULT_SET_ASIDE, as_share
-from gemviz.model.estimators.base import CertifiedClassifier, Sample
+from gemviz.model.estimators.base import CertifiedClassifier, UsableRows
 from gemviz.model.estimators.hashing import row_hashes
 from gemviz.model.estimators.own import check_own, rows_of, score_each_class, trained_copy
 from gemviz.model.methods.base import Rows
@@ -120,7 +120,7 @@ class HoldOutClassifier(CertifiedClassifier):
     def _own_answers(self, X: Any) -> Ints:
         return self._fit.answers(self._fit.scorer.rate(X))
 
-    def _checked_sample(self, X: Any, y: ArrayLike, groups: Any) -> Sample:
+    def _checked_sample(self, X: Any, y: ArrayLike, groups: Any) -> UsableRows:
         share = as_share(self.set_aside)
         if self.estimator is not None:
             check_own("estimator", self.estimator, share)
@@ -129,12 +129,12 @@ class HoldOutClassifier(CertifiedClassifier):
         known_classes = () if share else self.estimator.classes_
         return self._sample(X, y, groups, self._preparation(), also=known_classes)
 
-    def _train_logistic(self, sample: Sample) -> Scorer:
+    def _train_logistic(self, sample: UsableRows) -> Scorer:
         self.estimator_: Any = None
         aside = Rows(sample.data.X[sample.aside], sample.y[sample.aside])
         return logistic(aside, len(self.classes_), isinstance(self.risk, Mapping))
 
-    def _train_estimator(self, X: Any, sample: Sample) -> Scorer:
+    def _train_estimator(self, X: Any, sample: UsableRows) -> Scorer:
         labels = self.classes_[sample.y[sample.aside]]
         self.estimator_ = trained_copy(self.estimator, X, sample.positions[sample.aside], labels)
         score_each_class(self.estimator_)

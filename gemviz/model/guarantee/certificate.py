@@ -19,7 +19,7 @@ from gemviz.model.wording import display_in_words
 # A class whose bound is over this many times the overall one is worth a warning.
 MUCH_WORSE = 3
 # The limit on steps of Newton's method, which usually needs about eight.
-MOST_STEPS = 60
+MAX_NEWTON_STEPS = 60
 
 
 def compression_bound(n: int, size: int, *, confidence: float) -> float:
@@ -48,7 +48,7 @@ def _bound(n: int, s: int, delta: float) -> float:
     log_beta = float(special.betaln(s + 1, n - s))
     constant = math.log(delta / n) + math.log(n - s) + log_beta
     u = -math.log1p(-(s + 1) / (n + 1))
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_NEWTON_STEPS):
         risk = -math.expm1(-u)
         share = float(special.betainc(s + 1, n - s, risk))
         log_power = (s + 1) * math.log(risk) - (n - s) * u

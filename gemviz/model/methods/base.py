@@ -72,7 +72,7 @@ class IdealFit(NamedTuple):
     tied: bool
 
 
-class Stage(NamedTuple):
+class ConstructionStage(NamedTuple):
     """A moment in the construction of a fit's regions.
 
     Attributes:
@@ -222,7 +222,7 @@ class Method(ABC):
         """Return what Monte Carlo tests against the law. By default that is the fit itself."""
         return IdealFit(fit, None, fit.support, fit.tied or len(fit.support) < fit.k)
 
-    def construction_caption(self, fit: Classifier, stage: Stage) -> str:
+    def construction_caption(self, fit: Classifier, stage: ConstructionStage) -> str:
         """Explain a stage in the construction of a fit."""
         raise NotImplementedError
 

@@ -9,7 +9,7 @@ import numpy as np
 from gemviz.model.arrays import UNKNOWN, Floats, Ints
 from gemviz.model.methods.classifier import Classifier, RegionClassifier, Scored
 from gemviz.model.methods.rating import Rating, Scorer
-from gemviz.model.methods.region import BLOCK_CELLS, MOST_DENSE_FEATURES, Region
+from gemviz.model.methods.region import BLOCK_CELLS, MAX_DENSE_FEATURES, Region
 from gemviz.model.work import Once, Work
 
 # An even lattice of this size measures a share of the box to a few tenths of a percent.
@@ -85,7 +85,7 @@ class BoxCoverage:
     def __init__(self, X: Floats) -> None:
         self._X = X
         # Probes with many features are too large to keep.
-        self._kept = Coverage(box_probes(X)) if X.shape[1] <= MOST_DENSE_FEATURES else None
+        self._kept = Coverage(box_probes(X)) if X.shape[1] <= MAX_DENSE_FEATURES else None
         self._rating = KeptRating(self._blocks)
 
     def follow(self, fit: Classifier) -> Work[float]:

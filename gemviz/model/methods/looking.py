@@ -18,7 +18,7 @@ from gemviz.model.methods.recipe import Looking, Recipe
 from gemviz.model.methods.registry import METHODS
 
 # Subsets of the columns are counted up to 2⁶⁴, the most values that `Looking` accepts.
-MOST_COUNTED_COLUMNS = 64
+MAX_COUNTED_COLUMNS = 64
 
 
 def after_looking(seen: Recipe, new: Recipe, table: Dataset, relabelled: bool = False) -> Recipe:
@@ -71,7 +71,7 @@ def _changed_settings(
     def differ(*fields: str) -> bool:
         return any(getattr(before, name) != getattr(after, name) for name in fields)
 
-    subsets = 2 ** min(columns, MOST_COUNTED_COLUMNS)
+    subsets = 2 ** min(columns, MAX_COUNTED_COLUMNS)
     # One column or two, which is as many as pairs with the label among them; the view; or all.
     choices_of_features = math.comb(columns, 2) + 2
     chosen_features, _ = _features(after, table)

@@ -14,12 +14,12 @@ BOUNDARY_TOLERANCE = 1e-10
 
 # With more features than this, a ball or a half-space holds only the diagonal of its A.
 # Up to here a full matrix takes 8 kB at most, and the regions of a fit can be stacked.
-MOST_DENSE_FEATURES = 32
+MAX_DENSE_FEATURES = 32
 
 
 def multiple_of_identity(factor: float, dimension: int) -> Floats:
     """Return the A of a ball or a half-space: shape (d, d), or its diagonal (d,) for a large d."""
-    if dimension > MOST_DENSE_FEATURES:
+    if dimension > MAX_DENSE_FEATURES:
         return np.full(dimension, factor)
     A = np.zeros((dimension, dimension))
     A.ravel()[:: dimension + 1] = factor

@@ -8,7 +8,7 @@ from gemviz.model.data.schema import Feature
 from gemviz.model.wording import counted, listed_lines, quoted
 
 # Every column that is left out is named, up to this many.
-MOST_NAMED = 40
+MAX_NAMED = 40
 WHY_NO_FEATURE = {
     "id": "row numbers or ids",
     "serial": "serial numbers, which new rows will not share",
@@ -58,8 +58,8 @@ def _column_notes(data: Prepared) -> Iterator[str]:
         if reason:
             left_out.setdefault(reason, []).append(feature.name)
     for reason, names in left_out.items():
-        more = ", ..." if len(names) > MOST_NAMED else ""
-        yield f"Left out {', '.join(map(quoted, names[:MOST_NAMED]))}{more}: {reason}."
+        more = ", ..." if len(names) > MAX_NAMED else ""
+        yield f"Left out {', '.join(map(quoted, names[:MAX_NAMED]))}{more}: {reason}."
 
 
 def _why_left_out(feature: Feature, data: Prepared) -> str:

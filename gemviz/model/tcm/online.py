@@ -7,7 +7,7 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gemviz.model.arrays import MOST_LABELS, Floats, as_points, check_present, frozen_copy
+from gemviz.model.arrays import MAX_LABELS, Floats, as_points, check_present, frozen_copy
 from gemviz.model.data.order import Purpose, stream
 from gemviz.model.tcm.examples import as_examples, as_object
 from gemviz.model.tcm.martingale import draw_taus, log_mixture_at, log_simple_mixture
@@ -191,8 +191,8 @@ def _as_labels(labels: Iterable[Hashable]) -> tuple[Hashable, ...]:
     check_present("labels", listed, times_allowed=True)
     if any(label != label for label in listed):
         raise ValueError("labels must not be missing, got nan")
-    if not 1 <= len(listed) <= MOST_LABELS:
-        raise ValueError(f"there must be from 1 to {MOST_LABELS:,} labels, got {len(listed):,}")
+    if not 1 <= len(listed) <= MAX_LABELS:
+        raise ValueError(f"there must be from 1 to {MAX_LABELS:,} labels, got {len(listed):,}")
     if len(distinct) < len(listed):
         raise ValueError(f"labels must all differ, got {listed}")
     return listed

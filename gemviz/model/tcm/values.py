@@ -10,7 +10,7 @@ from gemviz.model.tcm.martingale import draw_taus, log_simple_mixture
 from gemviz.model.tcm.run import as_level
 from gemviz.model.tcm.value_models import MODELS, Band, Past
 
-MOST_VALUES = 1_000_000
+MAX_VALUES = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +86,9 @@ def _as_values(values: ArrayLike, model: str) -> Floats:
         numbers = np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"values must be real numbers: {error}") from None
-    if numbers.ndim != 1 or not 1 <= len(numbers) <= MOST_VALUES:
+    if numbers.ndim != 1 or not 1 <= len(numbers) <= MAX_VALUES:
         raise ValueError(
-            f"values must have shape (n,), with n from 1 to {MOST_VALUES:,}, got {numbers.shape}"
+            f"values must have shape (n,), with n from 1 to {MAX_VALUES:,}, got {numbers.shape}"
         )
     allowed = MODELS[model].allows(numbers)
     if not allowed.all():

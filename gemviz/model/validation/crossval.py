@@ -19,13 +19,13 @@ from gemviz.model.arrays import UNKNOWN, Floats, Ints
 from gemviz.model.methods.classifier import SolverError
 from gemviz.model.validation.folds import (
     FOLDS,
-    Counts,
     CrossValidation,
     Entrant,
     Failure,
     Fold,
-    Protocol,
-    Score,
+    FoldCounts,
+    FoldPlan,
+    ScoreAtK,
 )
 
 NEAREST = "Nearest neighbour"
@@ -39,7 +39,7 @@ SOFT_COSTS = (0.1, 1.0, 10.0, 100.0, 1000.0)
 # Stands in for C = ∞, at which the multipliers overflow if no margin exists.
 HARD_COST = 1e10
 # A hard margin through overlapping classes can take libsvm hours.
-MOST_ITERATIONS = 100_000
+MAX_ITERATIONS = 100_000
 
 
 class Setting(NamedTuple):
@@ -62,7 +62,7 @@ class RivalErrors(NamedTuple):
     svm: dict[Setting, int]
 
 
-def rival_errors(protocol: Protocol, index: int) -> RivalErrors:
+def rival_errors(protocol: FoldPlan, index: int) -> RivalErrors:
     """Count the errors of the nearest neighbour and of each SVM in fold `index`."""
     from scipy.spatial.distance import cdist
     from sklearn.neighbors import KNeighborsClassifier
@@ -124,7 +124,7 @@ def _svm_answers(y: Ints, kernel: Floats, test_kernel: Floats, cost: float) -> I
         return np.full(len(test_kernel), y[0])
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
-        svm = SVC(C=cost, kernel="precomputed", max_iter=MOST_ITERATIONS).fit(kernel, y)
+        svm = SVC(C=cost, kernel="precomputed", max_iter=MAX_ITERATIONS).fit(kernel, y)
     if svm.fit_status_ or (cost == HARD_COST and (svm.predict(kernel) != y).any()):
         return None
     answers: Ints = svm.predict(test_kernel)
@@ -138,13 +138,13 @@ def _count_errors(answers: Ints, fold: Fold) -> int:
 class FoldScorer:
     """Scores one fold at any k, sharing the work."""
 
-    def __init__(self, protocol: Protocol, index: int) -> None:
+    def __init__(self, protocol: FoldPlan, index: int) -> None:
         self._index = index
         self._fold = protocol.fold(index)
         self._label_count = int(protocol.y.max()) + 1
         self._fitter = protocol.method.fitter_for(self._fold.partition, self._fold.X, self._fold.y)
 
-    def score(self, k: int) -> Score | Failure:
+    def score(self, k: int) -> ScoreAtK | Failure:
         try:
             fit = self._fitter.fit(k)
         except SolverError as error:
@@ -155,15 +155,15 @@ class FoldScorer:
         correct = answers == y
         outcomes = ~(unknown | correct), unknown, correct
         table = [np.bincount(y[rows], minlength=self._label_count) for rows in outcomes]
-        return Score(k, fit.n, _by_class(np.transpose(table)), fit.tied)
+        return ScoreAtK(k, fit.n, _by_class(np.transpose(table)), fit.tied)
 
 
-def score_fold(protocol: Protocol, index: int) -> list[Score | Failure]:
+def score_fold(protocol: FoldPlan, index: int) -> list[ScoreAtK | Failure]:
     scorer = FoldScorer(protocol, index)
     return [scorer.score(k) for k in protocol.ks]
 
 
-def summed(folds: Sequence[Score | Failure]) -> Score | Failure:
+def summed(folds: Sequence[ScoreAtK | Failure]) -> ScoreAtK | Failure:
     """Add up the folds at one k. One failure spoils the sum: the rest are no fair sample."""
     scores = []
     for score in folds:
@@ -171,14 +171,14 @@ def summed(folds: Sequence[Score | Failure]) -> Score | Failure:
             return score
         scores.append(score)
     by_class = _by_class(np.sum([score.by_class for score in scores], axis=0))
-    return Score(scores[0].k, scores[0].n, by_class, any(score.tied for score in scores))
+    return ScoreAtK(scores[0].k, scores[0].n, by_class, any(score.tied for score in scores))
 
 
-def _by_class(table: Ints) -> tuple[Counts, ...]:
-    return tuple(Counts(*row) for row in table.tolist())
+def _by_class(table: Ints) -> tuple[FoldCounts, ...]:
+    return tuple(FoldCounts(*row) for row in table.tolist())
 
 
-def without_unknowns(protocol: Protocol) -> Entrant:
+def without_unknowns(protocol: FoldPlan) -> Entrant:
     """Score the method at the first k at which every test row of every fold gets an answer.
 
     Unknowns may come back at a larger k, so bisection would not find it.
@@ -204,7 +204,7 @@ Task = Callable[[], Any]
 
 
 def cross_validating(
-    protocol: Protocol, executor: Executor | None, patience: float
+    protocol: FoldPlan, executor: Executor | None, patience: float
 ) -> Generator[float, None, CrossValidation]:
     """Yield the share done: every `patience` seconds, or without an executor after each fold.
 
@@ -227,7 +227,7 @@ def cross_validating(
     totals = [summed(folds) for folds in zip(*done[:FOLDS], strict=True)]
     return CrossValidation(
         protocol,
-        scores=tuple(total for total in totals if isinstance(total, Score)),
+        scores=tuple(total for total in totals if isinstance(total, ScoreAtK)),
         failures=tuple(total for total in totals if isinstance(total, Failure)),
         comparison=(done[FOLDS], *best_rivals(done[FOLDS + 1 :])) if protocol.compare else (),
     )

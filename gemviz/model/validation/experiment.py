@@ -16,7 +16,7 @@ from gemviz.model.methods.classifier import Classifier
 from gemviz.model.methods.region import Region
 from gemviz.model.methods.registry import PAPERS_METHOD
 from gemviz.model.validation.scoring import (
-    Score,
+    TrialError,
     before_shift,
     score_on_density,
     score_on_rows,
@@ -36,7 +36,7 @@ FIRST_TRIALS = 8
 # The fits for all k share their work, so each process keeps that of the first trials for the next
 # k: of up to three runs, and only for small samples of a mechanism. That is at most about 60 MB.
 KEPT_TRIALS = 128
-MOST_ROWS_KEPT = 500
+MAX_ROWS_KEPT = 500
 _kept_fitters: OrderedDict[object, Fitter] = OrderedDict()
 
 
@@ -178,7 +178,7 @@ def _fit(experiment: Experiment, X: Floats, y: Ints, index: int) -> tuple[IdealF
     method = experiment.method
     partition = Partition.of(X, y, experiment.aside)
     key = (source, experiment.seed, method, index)
-    small = isinstance(source, MechanismSource) and source.n <= MOST_ROWS_KEPT
+    small = isinstance(source, MechanismSource) and source.n <= MAX_ROWS_KEPT
     keep = small and index < KEPT_TRIALS and not experiment.share
     # Taken out while in use, since another thread may be fitting another k.
     kept = _kept_fitters.pop(key, None) if keep else None
@@ -235,7 +235,7 @@ def _interval_trial(
     X = rng.standard_normal((source.draws, 1))
     outside = float(special.ndtr(X.min()) + special.ndtr(-X.max()))
     y = np.zeros(len(X), dtype=np.intp)
-    score = Score(outside, outside, 0.0, np.empty(0))
+    score = TrialError(outside, outside, 0.0, np.empty(0))
     return TrialView(
         experiment, X, y, np.arange(len(y)), None, None, *score, tied=False, wrong_points=X[:0]
     )

@@ -17,7 +17,7 @@ from gemviz.model.methods.registry import PAPERS_METHOD
 
 FOLDS = 10
 # The SVMs keep the distances between all rows, and every k is tried in turn.
-MOST_ROWS_COMPARED = 2000
+MAX_ROWS_COMPARED = 2000
 # Expected errors that span those of the paper's tables.
 USUAL_RATES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4)
 
@@ -33,7 +33,7 @@ class Fold(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Protocol:
+class FoldPlan:
     """Each of ten folds tests ⌊n/10⌋ shuffled rows and trains on all the others.
 
     Attributes:
@@ -69,9 +69,9 @@ class Protocol:
         object.__setattr__(self, "y", frozen_copy(as_labels(self.y, len(self.X))))
         if self.rows < FOLDS:
             raise ValueError(f"Ten folds need at least {FOLDS} rows, got {self.rows}")
-        if self.compare and self.rows > MOST_ROWS_COMPARED:
+        if self.compare and self.rows > MAX_ROWS_COMPARED:
             raise ValueError(
-                f"The comparison takes at most {MOST_ROWS_COMPARED:,} rows, got {self.rows:,}"
+                f"The comparison takes at most {MAX_ROWS_COMPARED:,} rows, got {self.rows:,}"
             )
         object.__setattr__(self, "ks", _checked_ks(self.ks, self.n))
         as_count("seed", self.seed, least=0)
@@ -143,14 +143,14 @@ def _checked_ks(ks: Iterable[int], n: int) -> tuple[int, ...]:
     return tuple(sorted(checked))
 
 
-class Counts(NamedTuple):
+class FoldCounts(NamedTuple):
     errors: int
     unknown: int
     correct: int
 
 
 @dataclass(frozen=True)
-class Score:
+class ScoreAtK:
     """The answers at one k: a column of the paper's Tables 2 to 9.
 
     Attributes:
@@ -161,7 +161,7 @@ class Score:
 
     k: int
     n: int
-    by_class: tuple[Counts, ...]
+    by_class: tuple[FoldCounts, ...]
     tied: bool
 
     @property
@@ -231,8 +231,8 @@ class CrossValidation:
         comparison: GEM and its rivals, if the protocol asks for them.
     """
 
-    protocol: Protocol
-    scores: tuple[Score, ...]
+    protocol: FoldPlan
+    scores: tuple[ScoreAtK, ...]
     failures: tuple[Failure, ...]
     comparison: tuple[Entrant, ...]
 

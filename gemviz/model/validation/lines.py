@@ -13,7 +13,7 @@ from gemviz.model.arrays import UNKNOWN, Floats
 from gemviz.model.data.population import Population
 from gemviz.model.methods.base import IdealFit
 from gemviz.model.methods.region import Region
-from gemviz.model.validation.scoring import Score, square_lattice
+from gemviz.model.validation.scoring import TrialError, square_lattice
 
 # The lines are tilted, so that none runs along an edge of the square or the checkerboard.
 TILT = 0.55
@@ -63,7 +63,7 @@ class MassLines:
         masses = [np.bincount(cells + 1, chance, count**2 + 2) for chance in chances]
         self._sums = np.ascontiguousarray(np.cumsum(masses, axis=1).T / len(cells))
 
-    def score(self, fit: IdealFit) -> Score:
+    def score(self, fit: IdealFit) -> TrialError:
         """Measure the fit's errors from the mass between its boundaries on each line."""
         regions = fit.real.regions
         places, running_sum = self._crossings((*regions, fit.ball) if fit.ball else regions)
@@ -94,7 +94,7 @@ class MassLines:
             added = float((masses * (in_ball[kept[:-1]] & ~wrong)).sum())
             ideal = min(real + max(added, 0.0), 1.0)
         unknown = 0.0 if fit.real.complete else 1 - float((masses @ answered).sum())
-        return Score(ideal, real, min(max(unknown, 0.0), 1.0), (by_class / totals).clip(max=1))
+        return TrialError(ideal, real, min(max(unknown, 0.0), 1.0), (by_class / totals).clip(max=1))
 
     def _masses_between(self, places: Floats) -> Floats:
         """Return each class's mass from one of the sorted `places` to the next."""

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from gemviz.model.arrays import UNKNOWN, Floats, Ints, Mask, frozen_copy
 from gemviz.model.methods.base import IdealFit
 from gemviz.model.methods.gem.program import CENTRED_BALL
-from gemviz.model.methods.region import MOST_DENSE_FEATURES, Region, column_products
+from gemviz.model.methods.region import MAX_DENSE_FEATURES, Region, column_products
 
 GOLDEN_TURN = (math.sqrt(5) - 1) / 2
 # Small enough to stay in the processor's cache.
@@ -26,7 +26,7 @@ MIN_PROBES = 4096
 # Past this k, noisy labels make so many slivers that the edges grow faster than √k.
 RAGGED_FROM = 50
 # With m independent points, the noise is √(N/m) of the Beta's standard deviation: here 4.5%.
-MOST_PER_ROW = 500
+MAX_PER_ROW = 500
 
 # glibc gives free memory back to the system once it passes twice the largest block ever freed (see
 # mallopt). Each trial would then fetch its test points' pages anew, which can double its time.
@@ -68,9 +68,9 @@ def probe_count(n: int, k: int, roughness: float) -> int:
     and `roughness` is the measured constant.
     """
     # At either end of k the law peaks at 0 or 1, onto which a coarse lattice rounds many errors.
-    per_row = roughness * (n * n / (k * (n - k))) ** (1 / 3) if 1 < k < n - 1 else MOST_PER_ROW
+    per_row = roughness * (n * n / (k * (n - k))) ** (1 / 3) if 1 < k < n - 1 else MAX_PER_ROW
     per_row *= max(1, k / RAGGED_FROM) ** (1 / 6)
-    return max(MIN_PROBES, math.ceil(n * min(per_row, MOST_PER_ROW)))
+    return max(MIN_PROBES, math.ceil(n * min(per_row, MAX_PER_ROW)))
 
 
 def square_lattice(count: int, rng: np.random.Generator) -> Iterator[Floats]:
@@ -127,7 +127,7 @@ FEW_REGIONS = 8
 Answers = NDArray[np.signedinteger]
 
 
-class Score(NamedTuple):
+class TrialError(NamedTuple):
     """The probabilities that the ideal algorithm errs, that the real one errs, and of no answer.
 
     `class_errors` has the real one's error among each class's points, or NaN if it has none.
@@ -159,17 +159,17 @@ class _Tally:
             counted = inside.wrong_masses(answers[rows], classes).sum()
             self._added_by_ball += max(len(rows) - counted, 0.0)
 
-    def score(self) -> Score:
+    def score(self) -> TrialError:
         wrong = self._wrong.tolist()
         count = self._count
         real = sum(wrong)
         ideal = min(real + float(self._added_by_ball), count)
         pairs = zip(wrong, self._masses.tolist(), strict=True)
         by_class = np.array([min(part / whole, 1.0) if whole else np.nan for part, whole in pairs])
-        return Score(ideal / count, min(real, ideal) / count, self._unknown / count, by_class)
+        return TrialError(ideal / count, min(real, ideal) / count, self._unknown / count, by_class)
 
 
-def score_on_rows(fit: IdealFit, rows: Probes, class_count: int) -> Score:
+def score_on_rows(fit: IdealFit, rows: Probes, class_count: int) -> TrialError:
     """Score a fit on test rows, which may lie on boundaries, exactly as `predict` answers."""
     tally = _Tally(class_count)
     tally.add(
@@ -193,13 +193,13 @@ def touches_boundary(fit: IdealFit, rows: Probes) -> bool:
     return False
 
 
-def score_on_density(fit: IdealFit, chunks: Iterable[Probes], class_count: int) -> Score:
+def score_on_density(fit: IdealFit, chunks: Iterable[Probes], class_count: int) -> TrialError:
     """Score a fit on probes of a distribution with a density, where boundaries have no mass."""
     regions = _RegionFinder(fit.real.regions)
     tally = _Tally(class_count)
     for chunk in chunks:
         columns = chunk.columns
-        if fit.real.regions and len(columns) <= MOST_DENSE_FEATURES:
+        if fit.real.regions and len(columns) <= MAX_DENSE_FEATURES:
             answers = _answers_of(regions.near(columns), columns)
         else:
             answers = fit.real.predict(columns.T)

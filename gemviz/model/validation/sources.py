@@ -19,7 +19,7 @@ from gemviz.model.data.population import Population
 from gemviz.model.validation.lines import MassLines, line_count, mass_lines
 from gemviz.model.validation.scoring import (
     CHUNK,
-    MOST_PER_ROW,
+    MAX_PER_ROW,
     Probes,
     normal_lattices,
     probe_count,
@@ -27,7 +27,7 @@ from gemviz.model.validation.scoring import (
 )
 
 # Measuring one trial's error then takes up to 50 million test points, and seconds.
-MOST_POINTS = 100_000
+MAX_SAMPLE_SIZE = 100_000
 
 # The constants of `probe_count`. Check them with `python -m tests.model.validation.noise`.
 ROUGHNESS = {"square": 12, "gaussians": 18, "moons": 18, "spirals": 20, "checkerboard": 28}
@@ -44,7 +44,7 @@ class MechanismSource:
     caveat: ClassVar[str] = ""
 
     def __post_init__(self) -> None:
-        as_count("N", self.n, least=2, most=MOST_POINTS)
+        as_count("N", self.n, least=2, most=MAX_SAMPLE_SIZE)
 
     @property
     def class_count(self) -> int:
@@ -95,8 +95,8 @@ class SmoothedSource:
         self, X: ArrayLike, y: ArrayLike, n: int | None = None, class_count: int = 2
     ) -> None:
         points = as_points(X)
-        rows = as_count("the number of points", len(points), least=2, most=MOST_POINTS)
-        self._n = rows if n is None else as_count("N", n, least=2, most=MOST_POINTS)
+        rows = as_count("the number of points", len(points), least=2, most=MAX_SAMPLE_SIZE)
+        self._n = rows if n is None else as_count("N", n, least=2, most=MAX_SAMPLE_SIZE)
         labels = as_labels(y, len(points))
         self.class_count = max(class_count, int(labels.max()) + 1)
         self._smoothed = SmoothedPoints(points, labels, self.class_count)
@@ -163,7 +163,7 @@ class IntervalSource:
     caveat: ClassVar[str] = ""
 
     def __post_init__(self) -> None:
-        as_count("draws", self.draws, least=2, most=MOST_POINTS)
+        as_count("draws", self.draws, least=2, most=MAX_SAMPLE_SIZE)
 
     @property
     def n(self) -> int:
@@ -256,6 +256,6 @@ class SmoothedPoints:
 
 def _neighbours_together(X: Floats) -> Ints:
     """Order the rows strip by strip, so that a chunk of probes meets few regions."""
-    strips = math.ceil(math.sqrt(len(X) * MOST_PER_ROW / CHUNK))
+    strips = math.ceil(math.sqrt(len(X) * MAX_PER_ROW / CHUNK))
     strip = X[:, 0].argsort(kind="stable").argsort() * strips // len(X)
     return np.lexsort((X[:, -1], strip))

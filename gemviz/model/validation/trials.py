@@ -14,13 +14,13 @@ from gemviz.model.validation.experiment import Experiment, inspect_trial
 from gemviz.processors import worker_count
 
 # Many more would start to detect the noise with which each error is measured.
-MOST_TRIALS = 100_000
+MAX_TRIALS = 100_000
 BATCH_SECONDS = 0.05
 # A batch that has started cannot be dropped, so a run that follows the slider has shorter ones.
 BRIEF_BATCH_SECONDS = 0.012
 # Enough for each worker to have a batch waiting while it computes another.
 BATCHES_PER_WORKER = 2
-MOST_IN_FLIGHT = 2048
+MAX_IN_FLIGHT = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +81,11 @@ class TrialRun:
     ) -> None:
         self._experiment = experiment
         self._executor = executor
-        count = as_count("the number of trials", count, least=0, most=MOST_TRIALS)
+        count = as_count("the number of trials", count, least=0, most=MAX_TRIALS)
         self._waiting = range(as_count("start", start, least=0), count)
         self._in_flight: deque[Future[tuple[Trials, float]]] = deque()
         self._in_flight_wanted = BATCHES_PER_WORKER * worker_count()
-        self._most_in_flight = self._in_flight_wanted if brief else MOST_IN_FLIGHT
+        self._most_in_flight = self._in_flight_wanted if brief else MAX_IN_FLIGHT
         self._batch_seconds = BRIEF_BATCH_SECONDS if brief else BATCH_SECONDS
         self._batch_size = 1
 

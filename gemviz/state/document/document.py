@@ -17,10 +17,10 @@ from gemviz.model.methods.registry import GIVEN_SCORES
 from gemviz.state.document.edits import Edit, OtherEdit, Replace, Restore, Revise
 from gemviz.state.signal import Signal
 
-MOST_UNDO_STEPS = 200
+MAX_UNDO_STEPS = 200
 
 
-class Entry(NamedTuple):
+class HistoryEntry(NamedTuple):
     """One gesture: its name in the menu, and the edits that reverse it, last first."""
 
     name: str
@@ -38,8 +38,8 @@ class History:
     """The steps that can be undone, and those that can be redone."""
 
     def __init__(self) -> None:
-        self.done: deque[Entry] = deque(maxlen=MOST_UNDO_STEPS)
-        self.undone: deque[Entry] = deque()
+        self.done: deque[HistoryEntry] = deque(maxlen=MAX_UNDO_STEPS)
+        self.undone: deque[HistoryEntry] = deque()
         self._gesture: object = None
         self._recording = True
 
@@ -56,7 +56,7 @@ class History:
         if not self._recording:
             return
         if gesture is None or gesture is not self._gesture:
-            self.done.append(Entry(name, []))
+            self.done.append(HistoryEntry(name, []))
         inverses = self.done[-1].inverses
         # If the gesture's first inverse restores everything, the later ones are not needed.
         if not (inverses and isinstance(inverses[0], Revise | Restore)):
@@ -83,7 +83,7 @@ class History:
             for edit in reversed(edits):
                 data, inverse = edit.apply(data)
                 inverses.append(inverse)
-        target.append(Entry(name, inverses))
+        target.append(HistoryEntry(name, inverses))
         self._gesture = None
         return data, inverses
 

@@ -22,7 +22,7 @@ LONGEST_CAPTION = 2000
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class LessonStep:
     """One step of a lesson: a caption, and the state of the window that goes with it.
 
     Both texts are Markdown. An `answer` is held back until it is asked for.
@@ -40,12 +40,12 @@ class Lesson:
     `at` is the step on show, if any. `lineage` is shared by all edits of one lesson.
     """
 
-    steps: tuple[Step, ...] = ()
+    steps: tuple[LessonStep, ...] = ()
     at: int | None = field(default=None, compare=False)
     lineage: object = field(default_factory=object, compare=False)
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> LessonStep | None:
         return None if self.at is None else self.steps[self.at]
 
     @property
@@ -102,7 +102,7 @@ class LessonPlayer(SavedPart[Lesson]):
         self._state = state
         self._guard = guard
         # The steps of our own lessons as they were opened, by their lineage.
-        self._built_in: dict[object, tuple[Step, ...]] = {}
+        self._built_in: dict[object, tuple[LessonStep, ...]] = {}
         # The gesture that moves share, so that a long walk does not use up the history.
         self._walk = object()
         self.lesson = Lesson()
@@ -161,7 +161,7 @@ class LessonPlayer(SavedPart[Lesson]):
         steps = list(self.lesson.steps)
         at = self.lesson.at
         at = len(steps) if at is None else at + 1
-        steps.insert(at, Step(caption, answer, self._state.snapshot()))
+        steps.insert(at, LessonStep(caption, answer, self._state.snapshot()))
         self._edit("Add Step", steps, at)
 
     def rewrite(self, caption: str, answer: str, with_state: bool = False) -> None:
@@ -169,7 +169,7 @@ class LessonPlayer(SavedPart[Lesson]):
         if at is not None:
             steps = list(self.lesson.steps)
             state = self._state.snapshot() if with_state else steps[at].state
-            steps[at] = Step(caption, answer, state)
+            steps[at] = LessonStep(caption, answer, state)
             self._edit("Edit Step", steps, at)
 
     def move(self, by: int) -> None:
@@ -230,10 +230,10 @@ class LessonPlayer(SavedPart[Lesson]):
                 prepared[key] = for_the_canvas(datasets[step.dataset], preparation)
             own = drawable(prepared[key], method)
             state = self._state.decoded(own, step.recipe, step.window, step.learned)
-            steps.append(Step(step.caption, step.answer, state))
+            steps.append(LessonStep(step.caption, step.answer, state))
         return Lesson(tuple(steps), saved.at)
 
-    def _show(self, step: Step) -> None:
+    def _show(self, step: LessonStep) -> None:
         # Another document may have finished opening while the guard was asking.
         if step not in self.lesson.steps:
             return
@@ -249,7 +249,7 @@ class LessonPlayer(SavedPart[Lesson]):
         if at is not None and self.can_move(by):
             self.go_to(at + by)
 
-    def _edit(self, name: str, steps: list[Step], at: int | None) -> None:
+    def _edit(self, name: str, steps: list[LessonStep], at: int | None) -> None:
         after = replace(self.lesson, steps=tuple(steps), at=at)
         edit = OtherEdit(partial(self._take, after), partial(self._take, self.lesson))
         self._document.edit(name, edit)

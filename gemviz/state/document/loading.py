@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 from gemviz.analysis.replay import online_points
 from gemviz.analysis.scores import scores_note
 from gemviz.drawing.captions import without_flags
-from gemviz.drawing.palette import MOST_CLASSES
+from gemviz.drawing.palette import MAX_CLASSES
 from gemviz.errors import TableError, UnreadableError
 from gemviz.files.resources import Sample
 from gemviz.files.tables.labels import guessed_dataset, label_candidates
 from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.table import Table, dataset_of
 from gemviz.model.data.dataset import Dataset, generated
-from gemviz.model.data.encoding import MOST_VIEWED
+from gemviz.model.data.encoding import MAX_VIEWED
 from gemviz.model.data.population import Population
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
@@ -81,7 +81,7 @@ class ColumnChoice(NamedTuple):
         """Propose all classes and all features, which need the learned view unless they are two."""
         features = dataset.learnable
         is_few_numbers = len(features) == len(dataset.measured) <= 2
-        if is_few_numbers or len(features) > MOST_VIEWED:
+        if is_few_numbers or len(features) > MAX_VIEWED:
             return ColumnChoice(dataset, Preparation(dataset.likeliest_axes))
         return ColumnChoice(dataset, Preparation(view="learned"))
 
@@ -134,7 +134,7 @@ def for_the_canvas(
 
 def drawable(data: Prepared, method: Method | None = None) -> Prepared:
     """Do as `for_the_canvas`, for data that are prepared already."""
-    if max(len(each.class_names) for each in (data.points, online_points(data))) > MOST_CLASSES:
+    if max(len(each.class_names) for each in (data.points, online_points(data))) > MAX_CLASSES:
         data = data.changed(all_classes=False)
     return ready(data.with_default_set_aside(method.default_set_aside) if method else data)
 

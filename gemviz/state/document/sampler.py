@@ -14,8 +14,8 @@ from gemviz.state.document.document import Document
 from gemviz.state.document.edits import Revise
 from gemviz.state.document.loading import Loader
 
-FEWEST_POINTS = 3
-MOST_POINTS = 10_000
+MIN_POINTS = 3
+MAX_SLIDER_POINTS = 10_000
 USUAL_POINTS = 400
 # Enough to show a mechanism's shape, whatever N is.
 POINTS_IN_PICTURE = 300
@@ -35,7 +35,7 @@ class Sampler:
     def population(self) -> Population | None:
         """What drew the open points, if they are untouched and few enough to redraw at once."""
         points = self._document.points
-        return points.known_population if len(points) <= MOST_POINTS else None
+        return points.known_population if len(points) <= MAX_SLIDER_POINTS else None
 
     def choose(self, mechanism: Mechanism) -> None:
         """Open another mechanism, with the present size, noise and seed if there are any."""

@@ -10,7 +10,7 @@ from gemviz.files.documents import DOCUMENT, SavedWork, read_document, write_doc
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.wording import listed_names
 from gemviz.model.work import PATIENCE, Work, in_thread, outcome
-from gemviz.state.document.document import MOST_UNDO_STEPS, Document
+from gemviz.state.document.document import MAX_UNDO_STEPS, Document
 from gemviz.state.document.lessons import LessonPlayer
 from gemviz.state.document.loading import for_the_canvas
 from gemviz.state.document.snapshots import Snapshot, WindowState, as_before_editing
@@ -297,7 +297,7 @@ class DocumentStore:
         self._files = [file for file in self._files if file.path != path]
 
     def _note_saved(self, path: Path, snapshot: Snapshot) -> None:
-        self._files = [_SavedFile(path, snapshot), *self._files[:MOST_UNDO_STEPS]]
+        self._files = [_SavedFile(path, snapshot), *self._files[:MAX_UNDO_STEPS]]
         self.used.emit(path)
         self.changed.emit()
 

@@ -15,7 +15,7 @@ from gemviz.analysis.new_points import (
     table_points,
 )
 from gemviz.drawing.captions import without_flags
-from gemviz.drawing.layers import Faded, Layer, Tried, Truth
+from gemviz.drawing.layers import Faded, Layer, Tried, TruthLayer
 from gemviz.drawing.scenes import Scene, truth_field
 from gemviz.errors import TableError
 from gemviz.model import UNKNOWN
@@ -164,7 +164,7 @@ class TryOut:
         layers: list[Layer] = []
         population = scene.points.known_population if self.with_truth else None
         if population:
-            layers.append(Truth(truth_field(population, result.fit)))
+            layers.append(TruthLayer(truth_field(population, result.fit)))
         tried = self.outcomes if self.points else None
         if self.points and tried:
             layers += [Tried(tried), Faded(np.ones(len(scene.points), bool))]

@@ -22,7 +22,7 @@ from gemviz.model.data.prepared import Prepared
 from gemviz.model.guarantee.law import ErrorLaw
 from gemviz.model.methods.base import Method
 from gemviz.model.validation.sources import MechanismSource
-from gemviz.model.validation.trials import MOST_TRIALS
+from gemviz.model.validation.trials import MAX_TRIALS
 from gemviz.model.work import Work
 from gemviz.state.document.document import Document
 from gemviz.state.document.snapshots import SavedOptions, SavedPart
@@ -33,13 +33,13 @@ from gemviz.state.signal import Signal
 # The first bars wait for the frame that shows the new k, which would else be drawn twice.
 SECONDS_TO_FIRST_UPDATE = 0.02
 SECONDS_BETWEEN_UPDATES = 0.08
-MOST_KEPT = 5
-MOST_PINNED = 5
+MAX_KEPT = 5
+MAX_PINNED = 5
 # After this many seconds without a change, the next values of k get up to this many trials.
 PAUSE = 0.5
-MOST_AHEAD = 1000
+MAX_AHEAD = 1000
 # Nobody asked for that work, so a slow run must not keep the processors busy.
-MOST_SECONDS_AHEAD = 30
+MAX_SECONDS_AHEAD = 30
 
 
 class MonteCarlo(SavedPart[Runs]):
@@ -167,7 +167,7 @@ class MonteCarlo(SavedPart[Runs]):
     def keep(self) -> None:
         """Leave the current run on show when the next one starts."""
         if self.current and not self.current.is_interval:
-            self.kept = [*self.kept, self.current][-MOST_KEPT:]
+            self.kept = [*self.kept, self.current][-MAX_KEPT:]
             self.current = None
             self.outdated = False
             self._follow_recipe()
@@ -183,7 +183,7 @@ class MonteCarlo(SavedPart[Runs]):
         """Ask for one more trial of the last run, and return its index."""
         run = self.runs[-1]
         index = run.wanted if run.unfinished and self.running else len(run.trials)
-        index = min(index, MOST_TRIALS - 1)
+        index = min(index, MAX_TRIALS - 1)
         run.wanted = index + 1
         self._resume()
         return index
@@ -244,10 +244,10 @@ class MonteCarlo(SavedPart[Runs]):
 
     def _compute_ahead(self) -> Work[None]:
         """Run trials for the values of k next to the present one, before they are asked for."""
-        deadline = time.perf_counter() + MOST_SECONDS_AHEAD
+        deadline = time.perf_counter() + MAX_SECONDS_AHEAD
         # If a trial fails, the slider tells of it when it gets there.
         with suppress(UserError):
-            for count, by, run in product((MOST_AHEAD // 10, MOST_AHEAD), (1, -1), self.runs):
+            for count, by, run in product((MAX_AHEAD // 10, MAX_AHEAD), (1, -1), self.runs):
                 work = run.compute_ahead(run.experiment.k + by, count, self._workers)
                 with closing(work):
                     for progress in work:
@@ -316,4 +316,4 @@ class LawView(SavedOptions[LawStyle]):
 
     def pin(self, law: ErrorLaw) -> None:
         if law not in self.options.pinned:
-            self.change(pinned=(*self.options.pinned, law)[-MOST_PINNED:])
+            self.change(pinned=(*self.options.pinned, law)[-MAX_PINNED:])

@@ -10,7 +10,7 @@ from msgspec import Meta, Raw, Struct
 from gemviz.analysis.runs import RunRecord
 from gemviz.analysis.validate import Plan, SourceKind, TrialOptions
 from gemviz.files.documents import (
-    MOST_POINTS,
+    MAX_POINTS,
     Count,
     SavedDataset,
     SavedPopulation,
@@ -21,13 +21,13 @@ from gemviz.files.documents import (
 )
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.validation.trials import MOST_TRIALS, Trials
+from gemviz.model.validation.trials import MAX_TRIALS, Trials
 from gemviz.state.document.loading import for_the_canvas
 
 _SourceName = Literal["automatic", "mechanism", "smoothed", "splits", "interval"]
 
 
-_Rows = Annotated[float, Meta(ge=0, le=MOST_POINTS)]
+_Rows = Annotated[float, Meta(ge=0, le=MAX_POINTS)]
 
 
 class Runs(NamedTuple):
@@ -45,7 +45,7 @@ class _Options(Struct):
     source: _SourceName
     population: SavedPopulation
     draws: Count
-    trials: Annotated[int, Meta(ge=0, le=MOST_TRIALS)]
+    trials: Annotated[int, Meta(ge=0, le=MAX_TRIALS)]
     seed: Seed
     shifted: bool
 
@@ -73,7 +73,7 @@ class _Run(Struct):
     n: Count
     k: Count
     method: dict[str, str]
-    ideal_errors: Annotated[list[Share], Meta(max_length=MOST_TRIALS)]
+    ideal_errors: Annotated[list[Share], Meta(max_length=MAX_TRIALS)]
     real_errors: list[Share]
     unknown: list[Share]
     complete: list[bool]

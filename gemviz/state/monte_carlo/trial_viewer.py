@@ -9,7 +9,7 @@ import numpy as np
 from gemviz.analysis.fit import Fitting
 from gemviz.analysis.runs import Run
 from gemviz.analysis.validate import TrialOptions
-from gemviz.drawing.layers import Ball, Layer, Mistakes, WrongArea
+from gemviz.drawing.layers import Ball, Layer, WrongArea, WrongPoints
 from gemviz.drawing.scenes import Scene, fitted_scene, interval_scene
 from gemviz.drawing.storyboard import FirstTrials
 from gemviz.model.arrays import Floats
@@ -229,7 +229,7 @@ def _trial_scene(run: Run, index: int, view: TrialView, recipe: Recipe) -> Work[
         return np.zeros(len(places)) if chance is None else chance
 
     split = isinstance(run.experiment.source, SplitSource)
-    layers: list[Layer] = [Mistakes(view.wrong_points) if split else WrongArea(shade)]
+    layers: list[Layer] = [WrongPoints(view.wrong_points) if split else WrongArea(shade)]
     tested = "the control's shifted points" if run.experiment.shifted else "new points"
     caption = f"Trial {index + 1:,} errs on {view.real_error:.2%} of {tested}."
     if not data.is_flat:

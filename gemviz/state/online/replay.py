@@ -37,7 +37,7 @@ SPEEDS = (0.5, 2.0, 10.0, 50.0, 500.0)
 FASTEST_WITH_PAUSE = 2.0
 
 # Up to this step, ranking the points takes a few milliseconds.
-MOST_RANKED_AT_ONCE = 300
+MAX_RANKED_AT_ONCE = 300
 
 ABOUT_TCM = (
     "the Transductive Confidence Machine tries each label on the new point, and rules it out if "
@@ -164,7 +164,7 @@ class LiveRanking:
         self.result = None
         if result is None or wanted is None:
             self._jobs.stop(self)
-        elif head.step <= MOST_RANKED_AT_ONCE and not result.info.slow_steps:
+        elif head.step <= MAX_RANKED_AT_ONCE and not result.info.slow_steps:
             self.result = result.ranking(head.step)
         elif not self._jobs.of(self):
             self._jobs.start(self, "Ranking the points", self._catch_up())

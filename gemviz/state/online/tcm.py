@@ -13,7 +13,7 @@ from gemviz.state.document.snapshots import SavedOptions
 from gemviz.state.jobs import Jobs
 from gemviz.state.signal import Signal
 
-MOST_ROWS_UNASKED = 10_000
+MAX_ROWS_UNASKED = 10_000
 SECONDS_BETWEEN_UPDATES = 0.5
 
 
@@ -83,7 +83,7 @@ class LiveTcm:
         too_few = "Add or open some points to replay them one by one."
         rows = len(data.points)
         problem = too_few if rows < 2 else obstacle(data, self._settings)
-        if problem or rows > MOST_ROWS_UNASKED:
+        if problem or rows > MAX_ROWS_UNASKED:
             self._jobs.stop(self)
             self._give_up(problem or f"With {rows:,} points this takes a while.", not problem)
             return

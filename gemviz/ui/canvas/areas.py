@@ -20,10 +20,10 @@ from gemviz.ui.plots.plot import SlicedItem, keeps_shapes, polygon
 from gemviz.ui.theme import Theme
 
 # More regions than this cannot be outlined within a frame, and are painted in slices.
-MOST_AT_ONCE = 250
+MAX_AT_ONCE = 250
 REGIONS_PER_STEP = 20
 # Past this many regions their edges are one pixel wide, which Qt draws five times faster.
-MOST_BOLD = 12
+MAX_BOLD = 12
 PRINTED_THIN_EDGE = 0.9
 
 
@@ -65,7 +65,7 @@ class RegionsItem(SlicedItem):
         for region in reversed(self._regions):
             shape = self._polygon(region)
             edge = answer_edge(region.label)
-            if len(self._regions) > MOST_BOLD:
+            if len(self._regions) > MAX_BOLD:
                 edge = replace(edge, width=PRINTED_THIN_EDGE)
             if not shape.isEmpty():
                 painter.setPen(self.theme.pen(edge))
@@ -94,14 +94,14 @@ class RegionsItem(SlicedItem):
     def _stroke(self, painter: QPainter, region: Region) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
         pen = self.theme.pen(answer_edge(region.label))
-        if len(self._regions or ()) > MOST_BOLD:
+        if len(self._regions or ()) > MAX_BOLD:
             pen.setWidth(0)
         painter.setPen(pen)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawPolygon(self._polygon(region))
 
     def _restart(self) -> None:
-        if self._regions and len(self._regions) > MOST_AT_ONCE:
+        if self._regions and len(self._regions) > MAX_AT_ONCE:
             self.work_on(self._paint_in_slices(self._regions))
         else:
             self._picture = None
@@ -124,7 +124,7 @@ class RegionsItem(SlicedItem):
 
 SECONDS_PER_CALL = 0.005
 FINEST_PRINTED_CELL = 0.7
-MOST_BOLD_CORNERS = 300
+MAX_BOLD_CORNERS = 300
 
 
 class Samples(NamedTuple):
@@ -250,7 +250,7 @@ class ContourItem(FieldItem):
             if patch.edge:
                 pen = self.theme.pen(patch.edge)
                 # Qt strokes a wide path of many corners slowly.
-                if path.elementCount() > MOST_BOLD_CORNERS and not keeps_shapes(painter):
+                if path.elementCount() > MAX_BOLD_CORNERS and not keeps_shapes(painter):
                     pen.setWidth(0)
                 painter.strokePath(path, pen)
 

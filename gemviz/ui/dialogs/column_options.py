@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
-from gemviz.drawing.palette import MOST_CLASSES
+from gemviz.drawing.palette import MAX_CLASSES
 from gemviz.model.data.preparation import DEFAULT_SET_ASIDE, NO_GROUPS, Preparation
 from gemviz.model.wording import counted
 from gemviz.ui.widgets import check_box, combo_box, described, plain_label, row_of, silently
@@ -20,7 +20,7 @@ ABOUT_SETTING_ASIDE = (
     "a random third of the rows. The guarantee then rests on the others, and stays exact."
 )
 ABOUT_ALL_CLASSES = (
-    f"With one class against the rest, online prediction can still keep up to {MOST_CLASSES} apart."
+    f"With one class against the rest, online prediction can still keep up to {MAX_CLASSES} apart."
 )
 ABOUT_GROUP = (
     "Rows with the same value in this column belong together, as the measurements of one patient "

@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QStackedWidget, QTableWidget, QWidget
 
-from gemviz.analysis.choices import USUAL_RISK
+from gemviz.analysis.choices import DEFAULT_RISK
 from gemviz.analysis.fit import shortfall
 from gemviz.analysis.scores import scores_note, with_scores
 from gemviz.drawing.captions import without_flags
 from gemviz.drawing.geometry import Extent
-from gemviz.drawing.palette import MOST_CLASSES
+from gemviz.drawing.palette import MAX_CLASSES
 from gemviz.drawing.scenes import Scene, set_aside
 from gemviz.errors import TableError, UserError
 from gemviz.model.data.classes import ClassChoice, default_positive
@@ -35,7 +35,7 @@ from gemviz.ui.goal import GoalBox
 from gemviz.ui.widgets import Text, as_tooltip, combo_box, described, disclosure, silently
 
 PREVIEW_ROWS = 4
-MOST_CLASSES_LISTED = 200
+MAX_CLASSES_LISTED = 200
 USES = {
     "Two columns": "The classifier sees only these two features.",
     "Learned view of all": "All features are mapped to a plane, which is learned from rows set "
@@ -71,7 +71,7 @@ class ColumnsDialog(FormDialog):
         self.label = self._chooser("Label", "The column that holds each row's class")
         self.label.setPlaceholderText("Choose…")
         self.positive = self._chooser(
-            "Class", f"All classes, up to {MOST_CLASSES}, or the one to set against others"
+            "Class", f"All classes, up to {MAX_CLASSES}, or the one to set against others"
         )
         self.negative = self._chooser("Against", "The class or classes that are drawn as circles")
         self.use = self._chooser("Features", "How many of the table's columns the classifier uses")
@@ -89,7 +89,7 @@ class ColumnsDialog(FormDialog):
         self._pictures = QStackedWidget()
         self.rows = described(QTableWidget(), "Preview", "The first rows, as they were read")
         self.summary = Text(lines=3)
-        recipe = start.recipe or Recipe(risk=USUAL_RISK)
+        recipe = start.recipe or Recipe(risk=DEFAULT_RISK)
         self.goal = GoalBox(recipe, start.recipe is not None, self._follow_goal)
         self.more = disclosure("More options", ABOUT_MORE, self._unfold)
         self.options = ColumnOptions(start.preparation, self._follow_options)
@@ -386,10 +386,10 @@ class ColumnsDialog(FormDialog):
         counts = dict(zip(names, self._dataset.counts, strict=True))
         with silently(self.positive, self.negative):
             self.negative.addItem("all the rest", None)
-            several = 2 < len(names) <= MOST_CLASSES
+            several = 2 < len(names) <= MAX_CLASSES
             if several:
                 self.positive.addItem(f"all {len(names)} classes", ALL_APART)
-            for name in list(counts)[:MOST_CLASSES_LISTED]:
+            for name in list(counts)[:MAX_CLASSES_LISTED]:
                 for box in (self.positive, self.negative):
                     box.addItem(f"{name} ({counts[name]:,})", name)
             if positive is None and negative is not None:

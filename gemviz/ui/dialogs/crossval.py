@@ -38,7 +38,7 @@ from gemviz.drawing.charts.tradeoff import (
 )
 from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.statements.notes import notes_of
-from gemviz.model.validation.folds import MOST_ROWS_COMPARED, Score, usual_ks
+from gemviz.model.validation.folds import MAX_ROWS_COMPARED, ScoreAtK, usual_ks
 from gemviz.model.wording import joined
 from gemviz.state.document.document import Document
 from gemviz.state.exports import write_out
@@ -64,7 +64,7 @@ ABOUT_FEATURES = (
 ABOUT_KS = "The values of k to try, between commas. Each must be less than a fold's training rows."
 ABOUT_COMPARE = (
     "Also test the nearest-neighbour classifier and two support vector machines on the same "
-    f"folds, as in the paper's Table 10. Slower, and for up to {MOST_ROWS_COMPARED:,} rows."
+    f"folds, as in the paper's Table 10. Slower, and for up to {MAX_ROWS_COMPARED:,} rows."
 )
 
 
@@ -157,7 +157,7 @@ class FoldsForm(QWidget):
 
 INVITATION = "Press Run to test the method on rows that it has not seen, a tenth at a time."
 OUTDATED = "The data or the method have changed since this run."
-MOST_ROWS_IN_SIGHT = 8
+MAX_ROWS_IN_SIGHT = 8
 
 
 class CellTable(QTableWidget):
@@ -184,7 +184,7 @@ class CellTable(QTableWidget):
                 # A long reason for a missing result may not fit its cell.
                 tip = text if column in self._of_words else ""
                 self.setItem(row, column, self._item(column, text, tip))
-        rows = min(len(cells), MOST_ROWS_IN_SIGHT) * self.verticalHeader().defaultSectionSize()
+        rows = min(len(cells), MAX_ROWS_IN_SIGHT) * self.verticalHeader().defaultSectionSize()
         header = self.horizontalHeader().sizeHint().height()
         self.setFixedHeight(header + rows + 2 * self.frameWidth())
         self._share_width()
@@ -253,7 +253,7 @@ class ResultsView(QWidget):
         for part in (self.scores, self.classes, self.comparison, self.by_class):
             part.hide()
 
-    def _show_charts(self, scores: Sequence[Score]) -> None:
+    def _show_charts(self, scores: Sequence[ScoreAtK]) -> None:
         self.errors_chart.show_chart(cross_validated_errors_chart(scores))
         self.answers_chart.show_chart(cross_validated_answers_chart(scores))
 

@@ -111,7 +111,7 @@ def show_rows(preview: QTableWidget, names: Sequence[str], rows: list[list[str]]
     preview.setFixedHeight(height + 2 * preview.frameWidth())
 
 
-MOST_BUTTONS = 4
+MAX_BUTTONS = 4
 LONGEST_BUTTON = 18
 
 
@@ -131,7 +131,7 @@ class Question(QWidget):
         self._replies: Sequence[Reply] = ()
         self.heading = Text(size=1.5, bold=True)
         self.advice = Text(lines=3, muted=True)
-        self.buttons = [QPushButton(autoDefault=False) for _ in range(MOST_BUTTONS)]
+        self.buttons = [QPushButton(autoDefault=False) for _ in range(MAX_BUTTONS)]
         row = QHBoxLayout()
         row.addStretch()
         for index, button in enumerate(self.buttons):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.model.data.population import LARGEST_SAMPLE, Population
 from gemviz.model.validation.mechanisms import MECHANISMS
-from gemviz.model.validation.trials import MOST_TRIALS
+from gemviz.model.validation.trials import MAX_TRIALS
 from gemviz.state.monte_carlo.runs import MonteCarlo
 from gemviz.state.workspace import Workspace
 from gemviz.ui.dialogs.basic import FormDialog
@@ -63,7 +63,7 @@ class TrialsDialog(FormDialog):
         self.source.setCurrentText(options.kind.value)
         self.fields = PopulationFields(options.population)
         self.draws = count_box("Draws (M)", "The size of each sample", 2, 10_000, options.draws)
-        self.trials = count_box("Trials", "How many samples to fit", 1, MOST_TRIALS, options.trials)
+        self.trials = count_box("Trials", "How many samples to fit", 1, MAX_TRIALS, options.trials)
         self.seed = seed_box("The same seed gives the same trials", options.seed)
         self.add(self.source, *self.fields.widgets, self.draws, self.trials, self.seed)
         self.source.currentIndexChanged.connect(self._enable)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
 from gemviz.model.work import Work, in_thread
-from gemviz.ui.export.page import Page
+from gemviz.ui.export.page import FigurePage
 from gemviz.version import __version__
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ POINTS_PER_INCH = 72
 CONTROL_CHARACTERS = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
-def picture_of(page: Page, size: QSize | None = None) -> Work[QImage]:
+def picture_of(page: FigurePage, size: QSize | None = None) -> Work[QImage]:
     """Paint the page at its own size, or at another of the same proportions."""
     image = QImage(size or page.size, QImage.Format.Format_RGB32)
     if image.isNull():
@@ -38,7 +38,7 @@ def for_pillow(picture: QImage) -> "Image":
     return Image.frombytes("RGB", size, rows.constBits(), "raw", "RGB", rows.bytesPerLine())
 
 
-def png_of(page: Page) -> Work[bytes]:
+def png_of(page: FigurePage) -> Work[bytes]:
     picture = yield from picture_of(page)
 
     def compress() -> bytes:
@@ -49,7 +49,7 @@ def png_of(page: Page) -> Work[bytes]:
     return (yield from in_thread(compress))
 
 
-def svg_of(page: Page) -> Work[bytes]:
+def svg_of(page: FigurePage) -> Work[bytes]:
     from PySide6.QtSvg import QSvgGenerator
 
     file = QBuffer()
@@ -68,7 +68,7 @@ def svg_of(page: Page) -> Work[bytes]:
     return text.replace(family + b'"', family + b', sans-serif"')
 
 
-def pdf_of(page: Page) -> Work[bytes]:
+def pdf_of(page: FigurePage) -> Work[bytes]:
     pdf, file = new_pdf(page.size, page.plots[0].accessibleName())
     yield from _print(page, pdf)
     return bytes(file.data().data())
@@ -88,12 +88,12 @@ def new_pdf(size: QSize, title: str) -> tuple[QPdfWriter, QBuffer]:
     return pdf, file
 
 
-def _print(page: Page, device: QPaintDevice) -> Work[None]:
+def _print(page: FigurePage, device: QPaintDevice) -> Work[None]:
     with QPainter(device) as painter:
         yield from page.print_on(painter)
 
 
-STILL_FORMATS: dict[str, Callable[[Page], Work[bytes]]] = {
+STILL_FORMATS: dict[str, Callable[[FigurePage], Work[bytes]]] = {
     "png": png_of,
     "svg": svg_of,
     "pdf": pdf_of,

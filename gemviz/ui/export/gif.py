@@ -13,7 +13,7 @@ from gemviz.ui.theme import Theme
 TRAILER = b";"
 # Shades between a ground and an ink, for smooth edges. All blends must fit in 256 colours.
 SHADES = 7
-MOST_COLOURS = 256
+MAX_COLOURS = 256
 COLOURS_PER_BATCH = 4096
 
 
@@ -88,7 +88,7 @@ def _palette_for(sample: QImage, theme: Theme) -> NDArray[np.int64]:
     commonest = colours[np.argsort(-counts, kind="stable")]
     # One of each group of near colours, or the greys at the edges of letters would take all.
     _, firsts = np.unique(commonest & 0xF0F0F0, return_index=True)
-    seen = _channels(commonest[np.sort(firsts)][: MOST_COLOURS - len(own)])
+    seen = _channels(commonest[np.sort(firsts)][: MAX_COLOURS - len(own)])
     return np.unique(np.concatenate((own, seen)), axis=0)
 
 

@@ -53,7 +53,7 @@ GAP = 5
 WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
-class Page:
+class FigurePage:
     """Lays out plots, which it owns. Room for the longest of `all_texts` keeps a film still."""
 
     def __init__(

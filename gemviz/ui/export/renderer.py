@@ -39,7 +39,7 @@ from gemviz.state.charts import chart_for_figure, run_with_classes
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.export.formats import STILL_FORMATS, picture_of
-from gemviz.ui.export.page import Page, export_theme
+from gemviz.ui.export.page import FigurePage, export_theme
 from gemviz.ui.plots.chart import ChartView
 
 CHANGED = "The data or the settings changed before the figure was ready. Please ask for it again."
@@ -60,10 +60,10 @@ class FilmFrame(NamedTuple):
 class Film(NamedTuple):
     """An animation: one page, and the frames that are shown on it in turn."""
 
-    page: Page
+    page: FigurePage
     frames: list[FilmFrame]
 
-    def turn_to(self, frame: FilmFrame) -> Page:
+    def turn_to(self, frame: FilmFrame) -> FigurePage:
         frame.show()
         self.page.text = frame.text
         return self.page
@@ -90,7 +90,7 @@ class FigureRenderer:
             size = within and page.size.scaled(within, Qt.AspectRatioMode.KeepAspectRatio)
             return (yield from picture_of(page, size))
 
-    def page(self, options: FigureOptions) -> Work[Page]:
+    def page(self, options: FigureOptions) -> Work[FigurePage]:
         workspace = self._workspace
         if options.subject.animated:
             film = yield from self._film(options)
@@ -239,7 +239,7 @@ def _as_asked(text: FigureText, options: FigureOptions) -> FigureText:
 
 def chart_page(
     charts: Sequence[Chart], texts: Sequence[FigureText], options: FigureOptions
-) -> Page:
+) -> FigurePage:
     theme = export_theme(options.dark)
     views = [ChartView(options.subject.title) for _ in charts]
     for view, chart in zip(views, charts, strict=True):
@@ -247,7 +247,7 @@ def chart_page(
         view.show_chart(chart)
         if not options.legend:
             view.grid.removeItem(view.legend)
-    return Page(views, texts, QSize(options.width, options.height), theme)
+    return FigurePage(views, texts, QSize(options.width, options.height), theme)
 
 
 def canvas_page(
@@ -256,14 +256,14 @@ def canvas_page(
     extent: Extent,
     options: FigureOptions,
     sharing_a_legend: Sequence[Scene] = (),
-) -> Page:
+) -> FigurePage:
     theme = export_theme(options.dark)
     pictures = [Picture(with_words=options.legend and not sharing_a_legend) for _ in scenes]
     for picture, scene in zip(pictures, scenes, strict=True):
         picture.use_theme(theme)
         picture.show_scene(_bare(scene))
         picture.show_extent(extent)
-    return Page(
+    return FigurePage(
         pictures,
         texts,
         QSize(options.width, options.height),

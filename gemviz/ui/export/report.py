@@ -14,9 +14,9 @@ from gemviz.analysis.report import Report
 from gemviz.drawing.captions import FigureText, without_flags
 from gemviz.drawing.figures import CANVAS, FigureOptions
 from gemviz.drawing.geometry import Extent
-from gemviz.drawing.palette import LIGHT, MOST_CLASSES
+from gemviz.drawing.palette import LIGHT, MAX_CLASSES
 from gemviz.drawing.scenes import fitted_scene
-from gemviz.model.data.encoding import MOST_VIEWED
+from gemviz.model.data.encoding import MAX_VIEWED
 from gemviz.model.work import Work
 from gemviz.ui.export.formats import new_pdf
 from gemviz.ui.export.page import export_theme, sized
@@ -35,7 +35,7 @@ TEXT_SIZES = range(38, 27, -2)
 def report_pdf(report: Report) -> Work[bytes]:
     """Use one page, unless that takes type too small to read, as hundreds of features do."""
     points = report.result.data.points
-    drawable = len(points.features) <= MOST_VIEWED and len(points.class_names) <= MOST_CLASSES
+    drawable = len(points.features) <= MAX_VIEWED and len(points.class_names) <= MAX_CLASSES
     for size in TEXT_SIZES:
         text = _sections(report, size)
         command = _command(report.command, size)

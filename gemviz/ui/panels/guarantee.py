@@ -18,7 +18,7 @@ from gemviz.analysis.fit import FitResult
 from gemviz.analysis.new_points import COUNT, OUTCOMES
 from gemviz.drawing.captions import about_classes
 from gemviz.drawing.marks import class_symbol
-from gemviz.drawing.palette import MOST_CLASSES
+from gemviz.drawing.palette import MAX_CLASSES
 from gemviz.model.methods.registry import other_methods
 from gemviz.model.statements.caveats import ORDER, Effect
 from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE, overall_lines
@@ -42,7 +42,7 @@ from gemviz.ui.widgets import (
 
 ABOUT_BASIS = "The starting point is not counted. Few rows, or many support points, loosen a bound."
 # Past this many classes, only the tooltips have room to say what the certificate is.
-MOST_WITH_EXPLANATION = 6
+MAX_WITH_EXPLANATION = 6
 
 
 class ByClass(QWidget):
@@ -52,8 +52,8 @@ class ByClass(QWidget):
         super().__init__()
         # Ten classes must not make the window taller.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.promises = [Text(explanation=ABOUT_CERTIFICATE) for _ in range(MOST_CLASSES)]
-        self.bases = [Text(muted=True, explanation=ABOUT_BASIS) for _ in range(MOST_CLASSES)]
+        self.promises = [Text(explanation=ABOUT_CERTIFICATE) for _ in range(MAX_CLASSES)]
+        self.bases = [Text(muted=True, explanation=ABOUT_BASIS) for _ in range(MAX_CLASSES)]
         self.overall = Text(lines=4, explanation=ABOUT_CERTIFICATE)
         self.about = Text(lines=3, muted=True)
         self.about.setText(ABOUT_CERTIFICATE)
@@ -79,7 +79,7 @@ class ByClass(QWidget):
                 promise.setText(lines[label].promise)
                 basis.setText(lines[label].basis)
         self.overall.setText(_overall(result) if result else "")
-        self.about.setVisible(0 < len(lines) <= MOST_WITH_EXPLANATION)
+        self.about.setVisible(0 < len(lines) <= MAX_WITH_EXPLANATION)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -363,7 +363,7 @@ class _Caveats(Text):
             if named := ", ".join(caveat.title for caveat in titled if caveat.effect == effect):
                 title = f"{effect}: {named}." if effect else f"{named}."
                 titles.append(title.capitalize())
-        notes = [*result.small_print, result.twin_note] if result else []
+        notes = [*result.small_print, result.coincidence_note] if result else []
         advice = WHY_ORDER_MATTERS if any(caveat.name == ORDER for caveat in caveats) else ""
         self.urgent = bool(caveats)
         self.explanation = advice

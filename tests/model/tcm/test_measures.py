@@ -110,7 +110,7 @@ def test_blocks_of_any_size_rank_as_single_steps_do(monkeypatch, pairs, features
 
 
 def test_full_neighbour_lists_follow_the_definition_up_to_the_limit(monkeypatch):
-    monkeypatch.setattr(universal, "MOST_ROWS", 49)
+    monkeypatch.setattr(universal, "MAX_ROWS", 49)
     rng = np.random.default_rng(0)
     X, y = rng.integers(4, size=(49, 2)).astype(float), rng.integers(LABELS, size=49).tolist()
     measure = UniversalMeasure()

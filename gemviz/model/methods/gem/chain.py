@@ -21,7 +21,7 @@ STILL_IN_P = np.iinfo(np.intp).max
 
 # Checking a step against an edit cannot be interrupted, while rebuilding it can. This many checks
 # fit into a frame or two.
-MOST_STEPS_KEPT = 300
+MAX_STEPS_KEPT = 300
 
 
 def fit_gem(X: ArrayLike, y: ArrayLike, k: int, *, ladder: str = PAPERS_LADDER) -> GemFit:
@@ -179,7 +179,7 @@ class GemChain(Fitter):
 
     def _count_unchanged(self, changes: RowChanges, columns: Floats, labels: Ints) -> int:
         """Count the steps before the first that loses a row or meets an added one."""
-        for position, step in enumerate(self._steps[:MOST_STEPS_KEPT]):
+        for position, step in enumerate(self._steps[:MAX_STEPS_KEPT]):
             # Which of several tied rows the solver leans on may depend on any other row.
             if step.tied or (changes.new_row[list(step.touched)] < 0).any():
                 return position
@@ -189,7 +189,7 @@ class GemChain(Fitter):
                 outside = ~step.region.contains(columns)
                 columns = columns[:, outside]
                 labels = labels[outside]
-        return min(len(self._steps), MOST_STEPS_KEPT)
+        return min(len(self._steps), MAX_STEPS_KEPT)
 
     def _append(self, step: Step) -> None:
         """Add a step to the chain, and its twins and active rows to Q."""

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from gemviz.model.arrays import TWIN_DISTANCE, UNKNOWN, Floats, Ints, as_points
 from gemviz.model.methods.classifier import RegionClassifier
 from gemviz.model.methods.region import (
-    MOST_DENSE_FEATURES,
+    MAX_DENSE_FEATURES,
     Region,
     first_containing,
     squared_lengths,
@@ -47,7 +47,7 @@ class GemFit(RegionClassifier):
     def deciding_region(self, X: ArrayLike) -> Ints:
         """Return, for each row of `X` (m, d), the index into `regions` that answers, or UNKNOWN."""
         columns = np.ascontiguousarray(as_points(X, self._contested.shape[1]).T)
-        if columns.shape[1] != 1 or len(columns) > MOST_DENSE_FEATURES:
+        if columns.shape[1] != 1 or len(columns) > MAX_DENSE_FEATURES:
             return self.without_contested(first_containing(self.regions, columns), columns)
         # One point, as under the mouse: a loop over thousands of regions would be felt.
         z = columns.T - self._origins

@@ -11,7 +11,15 @@ from msgspec import Struct
 
 from gemviz.model.arrays import TWIN_DISTANCE, Floats, Ints, as_count, as_numbers
 from gemviz.model.data.scaling import Scaling
-from gemviz.model.methods.base import Choice, Fitter, IdealFit, Method, Option, Rows, Stage
+from gemviz.model.methods.base import (
+    Choice,
+    ConstructionStage,
+    Fitter,
+    IdealFit,
+    Method,
+    Option,
+    Rows,
+)
 from gemviz.model.methods.classifier import Classifier, Predictor, SolverError
 from gemviz.model.methods.gem.chain import GemChain
 from gemviz.model.methods.gem.classifier import GemFit
@@ -108,7 +116,7 @@ class Gem(Method):
     def ideal(self, fit: Classifier, X: Floats, y: Ints) -> IdealFit:
         return ideal_fit(fit, X, y)
 
-    def construction_caption(self, fit: Classifier, stage: Stage) -> str:
+    def construction_caption(self, fit: Classifier, stage: ConstructionStage) -> str:
         if stage.regions:
             caption = self._region_caption(fit, stage)
         else:
@@ -120,7 +128,7 @@ class Gem(Method):
             return f"{caption} {_closing_remark(cast(GemFit, fit))}"
         return caption
 
-    def _region_caption(self, fit: Classifier, stage: Stage) -> str:
+    def _region_caption(self, fit: Classifier, stage: ConstructionStage) -> str:
         region = fit.regions[stage.regions - 1]
         start = f"Region {stage.regions}: {region.shape_with_article}"
         if not region.active:

@@ -62,10 +62,10 @@ def _svm(title: str, explanation: str, measure: Measure) -> MeasureInfo:
     return MeasureInfo(
         title,
         f"{explanation} It refits at every step, so it takes at most "
-        f"{refitted.MOST_SVM_ROWS:,} points and draws no map.",
+        f"{refitted.MAX_SVM_ROWS:,} points and draws no map.",
         lambda _: measure,
-        most_rows=refitted.MOST_SVM_ROWS,
-        most_labels=refitted.MOST_SVM_LABELS,
+        most_rows=refitted.MAX_SVM_ROWS,
+        most_labels=refitted.MAX_SVM_LABELS,
         most_rows_for_map=0,
         slow_steps=True,
     )
@@ -83,7 +83,7 @@ MEASURES = {
         "A point is strange if its √n nearest neighbours firmly vote for another label. In the "
         "long run no valid method is uncertain less often.",
         lambda _: UniversalMeasure(),
-        most_rows=universal.MOST_ROWS,
+        most_rows=universal.MAX_ROWS,
         most_rows_for_map=1_000,
     ),
     "svm-margin": _svm(

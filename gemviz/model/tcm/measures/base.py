@@ -35,7 +35,7 @@ def side_by_side(by_label: list[Ranks]) -> Ranks:
     return Ranks(*map(np.column_stack, zip(*by_label, strict=True)))
 
 
-class Scorer(Protocol):
+class OnlineRanker(Protocol):
     """A measure at work on one growing sequence of examples."""
 
     def try_labels(self, x: Floats) -> Ranks:
@@ -62,7 +62,7 @@ class Measure(ABC):
     def check(self, rows: int, features: int, label_count: int) -> None:  # noqa: B027
         """Raise a `ValueError` if the measure cannot take such data. By default it takes any."""
 
-    def scorer(self, label_count: int) -> Scorer:
+    def scorer(self, label_count: int) -> OnlineRanker:
         """Start on a new sequence."""
         return _Rescorer(self, label_count)
 

@@ -8,7 +8,7 @@ from gemviz.model.arrays import Floats, Ints
 from gemviz.model.data.population import Population
 from gemviz.model.tcm.best_possible import best_guess
 from gemviz.model.tcm.examples import Growing
-from gemviz.model.tcm.measures.base import Measure, RankField, Ranks, Scorer, rank_of_last
+from gemviz.model.tcm.measures.base import Measure, OnlineRanker, RankField, Ranks, rank_of_last
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class KnownDistribution(Measure):
         labels = np.arange(self.population.class_count)
         return np.where(likelier[:, None] == labels, 0.0, predictability[:, None])
 
-    def scorer(self, label_count: int) -> Scorer:
+    def scorer(self, label_count: int) -> OnlineRanker:
         return _KnownScorer(self)
 
     def field(self, X: Floats, y: Ints, label_count: int) -> RankField:

@@ -10,9 +10,9 @@ import numpy as np
 
 from gemviz.model.arrays import Floats, Ints, as_count
 from gemviz.model.data.order import Purpose, stream
-from gemviz.model.tcm.measures.base import Measure, Ranks, Scorer
+from gemviz.model.tcm.measures.base import Measure, OnlineRanker, Ranks
 
-MOST_NEIGHBOURS = 1000
+MAX_NEIGHBOURS = 1000
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class UniversalOnLine(Measure):
     seed: int = 0
 
     def __post_init__(self) -> None:
-        as_count("k", self.k, least=1, most=MOST_NEIGHBOURS)
+        as_count("k", self.k, least=1, most=MAX_NEIGHBOURS)
         as_count("seed", self.seed, least=0)
 
     def check(self, rows: int, features: int, label_count: int) -> None:
@@ -42,7 +42,7 @@ class UniversalOnLine(Measure):
             line.accept(label)
         return np.array([example.score for example in line.examples], dtype=np.float64)
 
-    def scorer(self, label_count: int) -> Scorer:
+    def scorer(self, label_count: int) -> OnlineRanker:
         return _Line(self.k, self.seed, label_count)
 
 

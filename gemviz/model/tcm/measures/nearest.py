@@ -17,12 +17,12 @@ from gemviz.model.tcm.examples import (
     squared_distances,
     squared_distances_from,
 )
-from gemviz.model.tcm.measures.base import Measure, RankField, Ranks, Scorer
+from gemviz.model.tcm.measures.base import Measure, OnlineRanker, RankField, Ranks
 
 # Up to here all pairs cost a few milliseconds, which is less than importing a k-d tree.
 MAX_ROWS_FOR_ALL_PAIRS = 600
 # In a longer run numpy's overhead hardly shows, and single steps move less memory.
-MOST_ROWS_IN_BLOCKS = 3_000
+MAX_ROWS_IN_BLOCKS = 3_000
 
 
 class NearestNeighbourRatio(Measure):
@@ -34,11 +34,11 @@ class NearestNeighbourRatio(Measure):
     def scores(self, X: Floats, y: Ints) -> Floats:
         return ratio(*_nearest_distances(X, y))
 
-    def scorer(self, label_count: int) -> Scorer:
+    def scorer(self, label_count: int) -> OnlineRanker:
         return _RatioScorer(label_count)
 
     def ranks_in_turn(self, X: Floats, y: Ints, label_count: int) -> Ranks:
-        if len(y) > MOST_ROWS_IN_BLOCKS:
+        if len(y) > MAX_ROWS_IN_BLOCKS:
             return super().ranks_in_turn(X, y, label_count)
         return ranks_in_blocks(X, y, label_count)
 
@@ -153,7 +153,7 @@ def _distances_to_group(group: Floats, outsiders: Floats) -> tuple[Floats, Float
 
 # A block compares about this many pairs, so that its tables stay in the cache.
 PAIRS_IN_BLOCK = 2**14
-MOST_STEPS_IN_BLOCK = 64
+MAX_STEPS_IN_BLOCK = 64
 
 
 def ratio(same: Floats, other: Floats) -> Floats:
@@ -203,7 +203,7 @@ def ranks_in_blocks(X: Floats, y: Ints, label_count: int) -> Ranks:
     by_label = np.argsort(y, kind="stable")
     done = 0
     while done < len(y):
-        size = min(PAIRS_IN_BLOCK // (done + 1) + 1, MOST_STEPS_IN_BLOCK, len(y) - done)
+        size = min(PAIRS_IN_BLOCK // (done + 1) + 1, MAX_STEPS_IN_BLOCK, len(y) - done)
         block = slice(done, done + size)
         done = done + size
         rows = by_label[by_label < done]

@@ -9,8 +9,8 @@ from gemviz.model.arrays import Floats, Ints
 from gemviz.model.tcm.measures.base import Measure
 
 # An SVM's fit takes time that grows as n², and each step needs one for each label.
-MOST_SVM_ROWS = 2_000
-MOST_SVM_LABELS = 10
+MAX_REFITTED_ROWS = 2_000
+MAX_SVM_LABELS = 10
 # A classifier may fairly refuse a bag in which some label has fewer examples than this.
 FEW_OF_A_LABEL = 30
 
@@ -84,8 +84,8 @@ class _Svm(_Refitted):
 
     def check(self, rows: int, features: int, label_count: int) -> None:
         for count, most, what in (
-            (rows, MOST_SVM_ROWS, "rows"),
-            (label_count, MOST_SVM_LABELS, "labels"),
+            (rows, MAX_REFITTED_ROWS, "rows"),
+            (label_count, MAX_SVM_LABELS, "labels"),
         ):
             if count > most:
                 raise ValueError(f"an SVM measure takes at most {most:,} {what}, got {count:,}")

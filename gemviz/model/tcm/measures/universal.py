@@ -21,15 +21,15 @@ from gemviz.model.tcm.examples import (
 )
 from gemviz.model.tcm.measures.base import (
     Measure,
+    OnlineRanker,
     RankField,
     Ranks,
-    Scorer,
     rank_of_last,
     side_by_side,
 )
 
 # Each example lists as many neighbours as the last step can need, so that no step starts afresh.
-MOST_ROWS = 20_000
+MAX_ROWS = 20_000
 
 
 def neighbour_count(n: int) -> int:
@@ -59,17 +59,15 @@ class UniversalMeasure(Measure):
         return stream(Purpose.SIGMA, self.seed).random(n)
 
     def check(self, rows: int, features: int, label_count: int) -> None:
-        if rows > MOST_ROWS:
-            raise ValueError(
-                f"the universal measure takes at most {MOST_ROWS:,} rows, got {rows:,}"
-            )
+        if rows > MAX_ROWS:
+            raise ValueError(f"the universal measure takes at most {MAX_ROWS:,} rows, got {rows:,}")
 
     def scores(self, X: Floats, y: Ints) -> Floats:
         neighbours = all_neighbours(X, self.sigmas(len(y)), neighbour_count(len(y)))
         return _score(_count_votes(neighbours, y, int(y.max()) + 1), y)
 
-    def scorer(self, label_count: int) -> Scorer:
-        return _VoteScorer(self.sigmas(MOST_ROWS), label_count)
+    def scorer(self, label_count: int) -> OnlineRanker:
+        return _VoteScorer(self.sigmas(MAX_ROWS), label_count)
 
     def field(self, X: Floats, y: Ints, label_count: int) -> RankField:
         sigmas = self.sigmas(len(y) + 1)

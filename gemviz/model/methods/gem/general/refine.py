@@ -95,11 +95,11 @@ def _solve(face: Face, objective: Objective, working: Ints) -> Estimate:
 
 # Newton's method usually needs three or four steps, and the first guess is nearly always right.
 MAX_NEWTON_STEPS = 30
-MOST_GUESSES = 40
+MAX_GUESSES = 40
 # What rounding leaves of an equation whose terms are about 1.
 EQUATION_NOISE = 1e-13
 # More damping than this would stall the first steps.
-MOST_DAMPING = 1e-9
+MAX_DAMPING = 1e-9
 # Where a curvature and its multiplier are both zero, each is found only to about √EQUATION_NOISE.
 FIRM = 1e-6
 
@@ -138,7 +138,7 @@ def _search(face: Face, objective: Objective, start: Estimate, cautious: bool) -
     """Revise the guess until Newton's method ends at an optimum."""
     guesses = [_first_guess(face, start)]
     tried: set[_Guess] = set()
-    while guesses and len(tried) < MOST_GUESSES:
+    while guesses and len(tried) < MAX_GUESSES:
         guess = guesses.pop()
         if guess in tried or not 0 <= guess.nullity <= len(face.core.value):
             continue
@@ -255,7 +255,7 @@ def _newton(
         hessian = objective.hessian() + np.tensordot(tilt, cost, ((0, 1), (0, 1)))
         system = np.block([[hessian, -normals.T], [normals, np.zeros((len(normals),) * 2)]])
         # Damping keeps the step short where ties make the equations singular.
-        system += np.clip(error, EQUATION_NOISE, MOST_DAMPING) * np.eye(len(system))
+        system += np.clip(error, EQUATION_NOISE, MAX_DAMPING) * np.eye(len(system))
         step: Floats = np.linalg.solve(system, -residual)
         if cautious:
             step *= _share_of_step(face.core.between(curved, curved), t, step[: len(t)])

@@ -24,9 +24,9 @@ from gemviz.model.methods.region import (
 
 # A curved step other than a ball has up to d² equations, and so needs memory like d⁴ and time like
 # d⁶. With this many features, one copy of the system may take 300 MB.
-MOST_FEATURES = 64
+MAX_FEATURES = 64
 # A ball's equations are as many as the dimensions that its offsets span.
-MOST_DIMENSIONS_OF_BALL = 2000
+MAX_DIMENSIONS_OF_BALL = 2000
 
 
 def solve_general(construction: Construction, offsets: Floats) -> Solution:
@@ -59,11 +59,11 @@ def solve_general(construction: Construction, offsets: Floats) -> Solution:
 
 def _check_size(construction: Construction, dimension: int, count: int) -> None:
     """Refuse a curved step that would exhaust the memory."""
-    ball_will_do = min(dimension, count) <= MOST_DIMENSIONS_OF_BALL
+    ball_will_do = min(dimension, count) <= MAX_DIMENSIONS_OF_BALL
     is_ball = construction.curvature is Curvature.ROUND
-    small_enough = ball_will_do if is_ball else dimension <= MOST_FEATURES
+    small_enough = ball_will_do if is_ball else dimension <= MAX_FEATURES
     if not small_enough:
-        most = MOST_DIMENSIONS_OF_BALL if is_ball else MOST_FEATURES
+        most = MAX_DIMENSIONS_OF_BALL if is_ball else MAX_FEATURES
         raise SolverError(
             f"step {construction.step} is too large to solve with {dimension:,} features; the "
             f"limit is {most:,}. Use the ladder {'spheres' if ball_will_do else 'balls'!r}."
@@ -96,7 +96,7 @@ def _checked(solution: Solution, offsets: Floats) -> Solution:
 
 
 # The first round measures ‖x‖, and the second nearly always settles it.
-MOST_ROUNDS = 5
+MAX_ROUNDS = 5
 
 
 def least_distance(rows: Floats, bounds: Floats) -> tuple[Floats, Ints] | None:
@@ -113,7 +113,7 @@ def least_distance(rows: Floats, bounds: Floats) -> tuple[Floats, Ints] | None:
         return np.zeros(rows.shape[1]), np.empty(0, dtype=np.intp)
     target = np.append(np.zeros(rows.shape[1]), 1.0)
     unit = bounds.max()
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MAX_ROUNDS):
         weights, residual = nonnegative_fit(np.vstack((rows.T, bounds / unit)), target)
         # Rows that cancel are a contradiction. So is a residual that is all rounding error.
         cancel = np.abs(weights @ rows) <= BOUNDARY_TOLERANCE * (weights @ np.abs(rows))

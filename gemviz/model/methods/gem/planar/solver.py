@@ -30,7 +30,7 @@ from gemviz.model.methods.gem.program import (
 )
 
 # A dozen exchanges are typical of the hardest steps. Only rounding can lead to this many.
-MOST_EXCHANGES = 200
+MAX_EXCHANGES = 200
 
 
 def solve_planar(construction: Construction, offsets: Floats) -> Solution:
@@ -42,7 +42,7 @@ def solve_planar(construction: Construction, offsets: Floats) -> Solution:
     conic = facing(nearest)
     basis = [nearest]
     index_of = {nearest: index}
-    for _ in range(MOST_EXCHANGES):
+    for _ in range(MAX_EXCHANGES):
         intruder = search.worst_intruder(conic)
         if intruder is None:
             return Solution(*_as_arrays(conic), [index_of[point] for point in basis])

@@ -6,8 +6,8 @@ import pytest
 from gemviz.model import fit_gem
 from gemviz.model.methods.gem.chain import GemChain
 from gemviz.model.methods.gem.planar.solver import solve_planar
-from tests.model.gem.comparing import assert_same_fit
-from tests.model.gem.samples import decimal_grid, grid, random_labels, shells
+from tests.model.methods.gem.comparing import assert_same_fit
+from tests.model.methods.gem.samples import decimal_grid, grid, random_labels, shells
 
 
 def add(rng, X, y, point):

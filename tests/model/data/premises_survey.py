@@ -1,4 +1,4 @@
-"""The repairs, on fresh tables: `python -m tests.model.premises_survey TABLES`.
+"""The repairs, on fresh tables: `python -m tests.model.data.premises_survey TABLES`.
 
 It prints three tables, and exits with 1 if a row falls short.
 """
@@ -24,12 +24,12 @@ from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.looking import after_looking
 from tests.model import flawed_tables as tables
-from tests.model.flawed_tables import LABEL
+from tests.model.data.flawed_tables import LABEL
 from tests.paper.campi import TABLES
 
 RISK = 0.1
 # The shares that may break a bound, lose a sound table's guarantee, and refute a sound batch.
-ALLOWED, MOST_LOST, MOST_REFUTED = 0.05, 1 / 200, 1 / 1000
+ALLOWED, MAX_LOST, MAX_REFUTED = 0.05, 1 / 200, 1 / 1000
 LEVEL = 1e-3
 K, SEEDS, LADDERS = 10, 10, ("ellipsoids", "spheres")
 BATCH_SIZES = (20, 100, 500, 2000)
@@ -197,10 +197,10 @@ def survey_sound_tables(count):
         "The paper's": (real, 0),
         "The paper's, shuffled": (
             (tables.shuffled(rng, t) for t in real * (count // 2)),
-            MOST_LOST,
+            MAX_LOST,
         ),
-        "Generated": ((generated_table(rng) for _ in range(4 * count)), MOST_LOST),
-        "Generated, and sorted": ((sorted_table(rng) for _ in range(2 * count)), MOST_LOST),
+        "Generated": ((generated_table(rng) for _ in range(4 * count)), MAX_LOST),
+        "Generated, and sorted": ((sorted_table(rng) for _ in range(2 * count)), MAX_LOST),
     }
     good = True
     for kind, (frames, allowed) in kinds.items():
@@ -220,7 +220,7 @@ def survey_sound_batches(count, rounds=5):
     print("\n| The bound was | Sound batches | Refuted |\n|---|--:|--:|")
     for outcome, size in batches.most_common():
         print(f"| {outcome} | {size:,} | {refuted[outcome]} |")
-    return not is_too_often(refuted["held"], batches["held"], MOST_REFUTED)
+    return not is_too_often(refuted["held"], batches["held"], MAX_REFUTED)
 
 
 def main(count):

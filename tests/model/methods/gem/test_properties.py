@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gemviz.model import UNKNOWN, fit_gem
-from tests.model.gem.comparing import assert_same_fit, assert_same_regions, outline
-from tests.model.gem.samples import grid, random_labels, rotation, shells
+from tests.model.methods.gem.comparing import assert_same_fit, assert_same_regions, outline
+from tests.model.methods.gem.samples import grid, random_labels, rotation, shells
 
 quick = settings(derandomize=True, deadline=None, max_examples=60)
 

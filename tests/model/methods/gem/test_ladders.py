@@ -13,8 +13,8 @@ from gemviz.model.methods.gem.units import in_original_units
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
-from tests.model.gem import samples
-from tests.model.gem.comparing import assert_same_fit
+from tests.model.methods.gem import samples
+from tests.model.methods.gem.comparing import assert_same_fit
 from tests.model.validation.survey import LEVEL, p_value
 from tests.reference_gem import reference_gem
 from tests.running import run_trials

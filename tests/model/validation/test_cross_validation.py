@@ -9,7 +9,7 @@ from gemviz.model.methods.gem.chain import GemChain
 from gemviz.model.methods.gem.method import Gem
 from gemviz.model.validation import crossval
 from gemviz.model.validation.crossval import without_unknowns
-from gemviz.model.validation.folds import Protocol
+from gemviz.model.validation.folds import FoldPlan
 from tests.paper.campi import NEEDS_DATA, TABLES
 from tests.reference_gem import reference_gem
 from tests.running import cross_validate
@@ -47,7 +47,7 @@ def squared_distances(a, b):
 
 def test_each_fold_tests_a_tenth_of_its_own_and_trains_on_all_the_rest():
     rows = np.arange(57)
-    folds = folds_of(Protocol(rows[:, None], rows % 2, (1,)))
+    folds = folds_of(FoldPlan(rows[:, None], rows % 2, (1,)))
     for fold in folds:
         assert len(fold.test_y) == 5
         assert sorted([*fold.X[:, 0], *fold.test_X[:, 0]]) == rows.tolist()
@@ -61,7 +61,7 @@ def test_each_fold_tests_a_tenth_of_its_own_and_trains_on_all_the_rest():
 
 def test_standardising_looks_only_at_the_training_rows():
     X, y = noisy(40, 3)
-    plain, scaled = (Protocol(X * [1, 50, 900], y, (1,), standardise=s).fold(3) for s in (0, 1))
+    plain, scaled = (FoldPlan(X * [1, 50, 900], y, (1,), standardise=s).fold(3) for s in (0, 1))
     assert scaled.X.std(axis=0) == pytest.approx(1)
     assert scaled.test_X == pytest.approx(plain.test_X / plain.X.std(axis=0))
 
@@ -74,7 +74,7 @@ def test_scores_equal_those_of_the_cvxpy_reference():
             answers[((Z @ region.A) * Z).sum(axis=1) + Z @ region.b < 1] = fold.y[region.base]
         return answers
 
-    protocol = Protocol(*noisy(64, 3), ks=(11, 3, 11))
+    protocol = FoldPlan(*noisy(64, 3), ks=(11, 3, 11))
     scores = cross_validate(protocol).scores
     assert [score.k for score in scores] == [3, 11]
     for score in scores:
@@ -86,7 +86,7 @@ def test_scores_equal_those_of_the_cvxpy_reference():
 
 
 def test_the_ladder_reaches_the_fits():
-    protocol = Protocol(*noisy(80, 2), (9,), method=Gem("balls"))
+    protocol = FoldPlan(*noisy(80, 2), (9,), method=Gem("balls"))
     (score,) = cross_validate(protocol).scores
     assert counts_of(score) == fresh_counts(protocol, 9, ladder="balls")
     assert counts_of(score) != fresh_counts(protocol, 9)
@@ -96,15 +96,15 @@ def test_the_seed_alone_fixes_the_numbers():
     X, y = noisy(90, 2)
     shares = []
     with ThreadPoolExecutor(3) as pool:
-        pooled = cross_validate(Protocol(X, y, (2, 6, 15), seed=4), pool, shares.append)
-    assert pooled.scores == cross_validate(Protocol(X, y, (2, 6, 15), seed=4)).scores
-    assert pooled.scores != cross_validate(Protocol(X, y, (2, 6, 15), seed=5)).scores
+        pooled = cross_validate(FoldPlan(X, y, (2, 6, 15), seed=4), pool, shares.append)
+    assert pooled.scores == cross_validate(FoldPlan(X, y, (2, 6, 15), seed=4)).scores
+    assert pooled.scores != cross_validate(FoldPlan(X, y, (2, 6, 15), seed=5)).scores
     assert shares == sorted(shares)
     assert shares[-1] == 1
 
 
 def test_a_failure_in_one_fold_is_reported_and_its_k_is_not_scored(monkeypatch):
-    protocol = Protocol(*noisy(60, 2), (1, 2, 3))
+    protocol = FoldPlan(*noisy(60, 2), (1, 2, 3))
     sound, fit = cross_validate(protocol).scores, GemChain.fit
 
     def failing(chain, k):
@@ -124,7 +124,7 @@ def test_a_failure_leaves_gem_out_of_the_comparison(monkeypatch):
         raise SolverError("stuck")
 
     monkeypatch.setattr(GemChain, "fit", failing)
-    entrant = without_unknowns(Protocol(*noisy(30, 2), (1,)))
+    entrant = without_unknowns(FoldPlan(*noisy(30, 2), (1,)))
     assert entrant.errors is None
     assert "stuck" in entrant.detail
 
@@ -139,7 +139,7 @@ def _short_scan():
 
 @pytest.fixture(scope="module")
 def compared():
-    return cross_validate(Protocol(*noisy(67, 2), (1,), compare=True))
+    return cross_validate(FoldPlan(*noisy(67, 2), (1,), compare=True))
 
 
 def test_gem_is_compared_at_the_first_k_without_unknowns(compared):
@@ -170,7 +170,7 @@ def test_the_soft_margin_is_the_best_of_scikit_learns_own_gaussian_svms(compared
 
 
 def test_the_rivals_ignore_the_unit_of_length(compared):
-    protocol = Protocol(compared.protocol.X * 2**40, compared.protocol.y, (1,))
+    protocol = FoldPlan(compared.protocol.X * 2**40, compared.protocol.y, (1,))
     assert crossval.rival_errors(protocol, 0) == crossval.rival_errors(compared.protocol, 0)
 
 
@@ -186,14 +186,14 @@ def test_the_hard_margin_has_only_kernels_that_separate_the_training_rows(compar
 
 
 def test_contradictory_rows_leave_no_hard_margin_and_no_k_without_unknowns():
-    result = cross_validate(Protocol(np.ones((20, 2)), np.arange(20) % 2, (1,), compare=True))
+    result = cross_validate(FoldPlan(np.ones((20, 2)), np.arange(20) % 2, (1,), compare=True))
     assert [entrant.errors is None for entrant in result.comparison] == [True, False, True, False]
     assert result.scores[0].wrong_among_answers is None
 
 
 def test_a_fold_may_train_on_one_class():
     X, _ = noisy(10, 2)
-    result = cross_validate(Protocol(X, np.arange(10) == 0, (1,), compare=True))
+    result = cross_validate(FoldPlan(X, np.arange(10) == 0, (1,), compare=True))
     assert result.comparison[3].errors == 1
 
 
@@ -210,7 +210,7 @@ def test_a_fold_may_train_on_one_class():
 )
 def test_a_bad_protocol_is_refused(rows, options, message):
     with pytest.raises(ValueError, match=message):
-        Protocol(*noisy(rows, 2), **options)
+        FoldPlan(*noisy(rows, 2), **options)
 
 
 @pytest.mark.parametrize("table", TABLES, ids=lambda table: table.file)
@@ -221,4 +221,4 @@ def test_the_folds_test_as_many_rows_as_the_papers(table):
     if table.number == 9:
         # The paper's first column adds up to six less than its others.
         totals[0] += 6
-    assert set(totals) == {sum(len(f.test_y) for f in folds_of(Protocol(*data, table.ks)))}
+    assert set(totals) == {sum(len(f.test_y) for f in folds_of(FoldPlan(*data, table.ks)))}

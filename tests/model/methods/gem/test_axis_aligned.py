@@ -9,9 +9,9 @@ from gemviz.model.methods.gem.chain import GemChain
 from gemviz.model.methods.gem.general.solver import solve_general
 from gemviz.model.methods.gem.planar.solver import solve_planar
 from gemviz.model.methods.gem.program import AXIS_ALIGNED
-from tests.model.gem import samples
-from tests.model.gem.comparing import assert_same_fit, outline
-from tests.model.gem.exact_axis_aligned import exact_optimum
+from tests.model.methods.gem import samples
+from tests.model.methods.gem.comparing import assert_same_fit, outline
+from tests.model.methods.gem.exact_axis_aligned import exact_optimum
 
 
 def coefficients(solution):

@@ -13,15 +13,15 @@ from gemviz.model.data.scaling import Scaling
 from gemviz.model.methods.coverage import BoxCoverage, box_probes
 from gemviz.model.methods.gem.method import ideal_fit
 from gemviz.model.methods.gem.units import in_original_units
-from gemviz.model.methods.region import MOST_DENSE_FEATURES
+from gemviz.model.methods.region import MAX_DENSE_FEATURES
 from gemviz.model.validation.scoring import score_on_density
 from gemviz.model.validation.sources import SmoothedSource
 from gemviz.model.work import completed
-from tests.model.gem.comparing import assert_same_fit
-from tests.model.gem.samples import rotation, shells
+from tests.model.methods.gem.comparing import assert_same_fit
+from tests.model.methods.gem.samples import rotation, shells
 from tests.reference_gem import reference_gem
 
-WIDE = MOST_DENSE_FEATURES + 8
+WIDE = MAX_DENSE_FEATURES + 8
 
 
 def flat_shells(n, dimension):
@@ -118,6 +118,6 @@ def test_too_large_a_step_names_a_ladder_that_will_do(ladder, step):
 
 
 def test_too_large_a_sphere_names_balls(monkeypatch):
-    monkeypatch.setattr("gemviz.model.methods.gem.general.solver.MOST_DIMENSIONS_OF_BALL", 5)
+    monkeypatch.setattr("gemviz.model.methods.gem.general.solver.MAX_DIMENSIONS_OF_BALL", 5)
     with pytest.raises(SolverError, match=r"step 2b is too large.*'balls'"):
         fit_gem(*flat_shells(40, 10), 20, ladder="spheres")

@@ -12,7 +12,7 @@ from gemviz.files.tables.reading import GUESSED
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.reduction import reduced
 from tests.model import flawed_tables as tables
-from tests.model.flawed_tables import LABEL
+from tests.model.data.flawed_tables import LABEL
 
 ROWS = 400
 # No rank is as large as a number of the spare columns.

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gemviz.model import fit_gem
-from tests.model.gem.samples import rotation
+from tests.model.methods.gem.samples import rotation
 
 TRIANGLE = [(2, 0), (-1, 1), (-2, -3)]
 

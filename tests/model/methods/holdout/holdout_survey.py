@@ -1,4 +1,4 @@
-"""The law with rows set aside: `python -m tests.model.holdout_survey TRIALS`.
+"""The law with rows set aside: `python -m tests.model.methods.holdout.holdout_survey TRIALS`.
 
 Each trial learns everything anew. It prints a table, and exits with 1 if a row falls short.
 """

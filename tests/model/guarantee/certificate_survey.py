@@ -1,4 +1,4 @@
-"""How often the certificate is broken: `python -m tests.model.certificate_survey TRIALS`.
+"""How often the certificate is broken: `python -m tests.model.guarantee.certificate_survey TRIALS`.
 
 It prints a Markdown table, and exits with 1 if the certificate fails or a control is not caught.
 """

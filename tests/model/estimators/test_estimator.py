@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from gemviz.model import UNKNOWN, ErrorLaw, GEMClassifier, fit_gem, largest_k
-from tests.model.gem import samples
+from tests.model.methods.gem import samples
 
 X, Y = samples.shells(np.random.default_rng(0), 200, 2)
 ANSWERS = fit_gem(X, Y, 12).predict(X)

@@ -12,7 +12,7 @@ from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.gem.program import LADDERS
 from gemviz.model.work import completed
 from tests.model import certificate_survey as survey
-from tests.model.gem import samples
+from tests.model.methods.gem import samples
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ from numpy.testing import assert_allclose
 from gemviz.model import UNKNOWN, fit_gem
 from gemviz.model.methods.gem.general.solver import solve_general
 from gemviz.model.methods.gem.program import ELLIPSOID, LADDERS, SPHERE
-from tests.model.gem.comparing import outline
-from tests.model.gem.samples import TABULAR, one_to_five, random_labels, yes_no
+from tests.model.methods.gem.comparing import outline
+from tests.model.methods.gem.samples import TABULAR, one_to_five, random_labels, yes_no
 from tests.stress.awkward_fits import like_tables
 
 

@@ -13,8 +13,8 @@ from gemviz.model.methods.gem.chain import GemChain
 from gemviz.model.methods.gem.general.solver import least_distance, solve_general
 from gemviz.model.methods.gem.planar.solver import solve_planar
 from gemviz.model.methods.gem.program import ELLIPSOID, SPHERE
-from tests.model.gem.comparing import assert_same_fit, outline
-from tests.model.gem.samples import rotation, shells
+from tests.model.methods.gem.comparing import assert_same_fit, outline
+from tests.model.methods.gem.samples import rotation, shells
 
 
 @pytest.fixture

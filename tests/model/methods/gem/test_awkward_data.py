@@ -9,8 +9,8 @@ from gemviz.model.methods.gem.chain import GemChain
 from gemviz.model.methods.gem.general.solver import solve_general
 from gemviz.model.methods.gem.planar.solver import solve_planar
 from gemviz.model.methods.gem.program import ELLIPSOID
-from tests.model.gem import samples
-from tests.model.gem.comparing import assert_same_fit, outline
+from tests.model.methods.gem import samples
+from tests.model.methods.gem.comparing import assert_same_fit, outline
 
 
 def draws(place, count):

@@ -21,7 +21,7 @@ from sklearn.svm import SVC
 import gemviz
 from gemviz.model import GEMClassifier, HoldOutClassifier, fit_gem
 from gemviz.model.data.preparation import aside_rows
-from tests.model.gem.test_estimator import failed_checks
+from tests.model.estimators.test_estimator import failed_checks
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

@@ -18,8 +18,8 @@ from gemviz.model.methods.gem.program import LADDERS
 from gemviz.model.validation.experiment import Experiment, inspect_trial
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource, SplitSource
-from tests.model.gem import samples
-from tests.model.gem.comparing import assert_same_fit, outline
+from tests.model.methods.gem import samples
+from tests.model.methods.gem.comparing import assert_same_fit, outline
 from tests.reference_gem import reference_gem
 from tests.running import run_trials
 

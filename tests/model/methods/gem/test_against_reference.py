@@ -9,8 +9,8 @@ from gemviz.model import fit_gem
 from gemviz.model.data.population import Population
 from gemviz.model.methods.gem.general.refine import BATCH
 from gemviz.model.validation.mechanisms import MECHANISMS
-from tests.model.gem.comparing import assert_same_fit
-from tests.model.gem.samples import shells
+from tests.model.methods.gem.comparing import assert_same_fit
+from tests.model.methods.gem.samples import shells
 from tests.reference_gem import reference_gem
 
 # An objective that is right to 1e-11 leaves the reference's A and b right to about its square root.

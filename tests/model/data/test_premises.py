@@ -7,7 +7,7 @@ import pytest
 from gemviz.errors import UsageError
 from tests.model import flawed_tables as tables
 from tests.model import premises_survey as survey
-from tests.model.flawed_tables import LABEL
+from tests.model.data.flawed_tables import LABEL
 from tests.paper.campi import NEEDS_DATA
 
 # Each flaw is tried on enough tables for its control to stand out from chance.
