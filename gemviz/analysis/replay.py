@@ -31,8 +31,7 @@ from gemviz.model.tcm.measures import MEASURES, Measure, MeasureInfo
 from gemviz.model.tcm.measures.base import Ranking, rank_newcomer
 from gemviz.model.tcm.online import OnlineTcm, run_tcm
 from gemviz.model.tcm.run import TcmRun, error_band
-from gemviz.model.tcm.value_models import MODELS
-from gemviz.model.tcm.values import ValueRun, run_value_tcm
+from gemviz.model.tcm.values import MODELS, ValueRun, run_value_tcm
 from gemviz.model.wording import counted, exact_percent, joined, listed, quoted, rough_percent
 from gemviz.model.work import Work, in_thread, reporting
 

@@ -79,7 +79,8 @@ class Run:
     def result(self, recipe: Recipe) -> ValidationResult:
         """Judge the trials so far, of which there must be some."""
         # Several views ask, and a result works out its verdict only once.
-        last, wanted = self._judged, (recipe, self.experiment, self.trials)
+        last = self._judged
+        wanted = (recipe, self.experiment, self.trials)
         if last is None or (last.recipe, last.experiment, last.trials) != wanted:
             last = self._judged = ValidationResult(self.plan, *wanted)
         return last
@@ -98,11 +99,13 @@ class Run:
 
     def follow(self, k: int, method: Method) -> bool:
         """Switch to another k or method. Return whether that changed anything."""
-        before, was_out_of_reach = (self.experiment.k, self.experiment.method), self.out_of_reach
+        before = (self.experiment.k, self.experiment.method)
+        was_out_of_reach = self.out_of_reach
         self.out_of_reach = k >= self.plan.n_under(method) and not self.is_interval
         if self.is_interval or self.out_of_reach or (k, method) == before:
             return self.out_of_reach != was_out_of_reach
-        earlier, self.trials = self.trials, self._remembered.pop((k, method), NO_TRIALS)
+        earlier = self.trials
+        self.trials = self._remembered.pop((k, method), NO_TRIALS)
         self._remember(before, earlier)
         self.experiment = replace(self.experiment, k=k, method=method)
         return True
@@ -111,12 +114,15 @@ class Run:
         """Have the first `count` trials of another k ready."""
         if self.is_interval or self.out_of_reach or not 1 <= k < self.experiment.n:
             return
-        key, experiment = (k, self.experiment.method), replace(self.experiment, k=k)
-        trials, count = self._remembered.get(key, NO_TRIALS), min(count, self.wanted)
+        key = (k, self.experiment.method)
+        experiment = replace(self.experiment, k=k)
+        trials = self._remembered.get(key, NO_TRIALS)
+        count = min(count, self.wanted)
         with closing(more_trials(experiment, len(trials), count, workers)) as parts:
             for part in parts:
                 if part:
-                    self._remember(key, trials := Trials.joined([trials, part]))
+                    trials = Trials.joined([trials, part])
+                    self._remember(key, trials)
                 yield None
 
     def _remember(self, key: tuple[int, Method], trials: Trials) -> None:

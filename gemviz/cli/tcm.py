@@ -29,7 +29,7 @@ from gemviz.files.writing import write_atomically
 from gemviz.model.methods.registry import PAPERS_METHOD
 from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.tcm.measures import MEASURES
-from gemviz.model.tcm.value_models import MODELS
+from gemviz.model.tcm.values import MODELS
 from gemviz.model.wording import joined, listed, listed_names, quoted
 
 USABLE_MEASURES = [name for name, info in MEASURES.items() if not info.needs_population]

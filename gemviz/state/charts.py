@@ -208,7 +208,8 @@ class HistogramChart(LiveChart):
 
     def inputs(self) -> object:
         """A move of k is announced by the fit and by the runs, and is drawn once."""
-        monte_carlo, first = self._monte_carlo, self._viewer.first_trials
+        monte_carlo = self._monte_carlo
+        first = self._viewer.first_trials
         return (
             self._main_law(),
             self._why_no_law(),
@@ -243,7 +244,8 @@ class HistogramChart(LiveChart):
         return self._drawn.chart
 
     def markers(self, chart: Chart) -> list[Mark]:
-        view, first = self._viewer.view, self._viewer.first_trials
+        view = self._viewer.view
+        first = self._viewer.first_trials
         if not (self._drawn and view and self._monte_carlo.shown) or (first and first.pouring):
             return []
         shows_ideal = self._workspace.law_view.options.ideal
@@ -287,7 +289,8 @@ class MechanismChart(LiveChart):
         self.follows = [source.changed for source in sources]
 
     def draw(self) -> Chart:
-        workspace, monte_carlo = self._workspace, self._workspace.monte_carlo
+        workspace = self._workspace
+        monte_carlo = self._workspace.monte_carlo
         if not monte_carlo.comparing:
             self._drawn = None
             return empty_law_chart()
@@ -339,7 +342,8 @@ class StrangenessChart(LiveChart):
         self.follows = workspace.ranking.changed, workspace.online.changed
 
     def draw(self) -> Chart:
-        workspace, playhead = self._workspace, self._workspace.replay.playhead
+        workspace = self._workspace
+        playhead = self._workspace.replay.playhead
         result = workspace.tcm.result if playhead.replaying else None
         delta = workspace.online.options.delta
         return strangeness_chart(result, playhead.step, delta, workspace.ranking.result)
@@ -363,7 +367,8 @@ class TcmChart(LiveChart):
             self.follows = self._playhead.changed, workspace.online.changed
 
     def draw(self) -> Chart:
-        result, options = self._workspace.tcm.result, self._workspace.online.options
+        result = self._workspace.tcm.result
+        options = self._workspace.online.options
         if result is None:
             return note_chart("The chart appears here once there is a run.")
         return self._kind.draw(

@@ -41,7 +41,8 @@ from gemviz.model.methods.region import Region
 # Places are rounded to this many parts of a plot's width, which is finer than a screen's pixels.
 WIDTH = 2000
 # Across the canvas: for smooth fields, and for TCM's map, which is slow.
-FIELD_SAMPLES, MAP_SAMPLES = 220, 80
+FIELD_SAMPLES = 220
+MAP_SAMPLES = 80
 TRACE_COLUMNS = 400
 MAX_TICKS = 6
 

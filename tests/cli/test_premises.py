@@ -10,7 +10,7 @@ import pytest
 import gemviz
 from gemviz.analysis.report import report_of
 from gemviz.files.documents import SavedWork, write_document
-from tests.model import flawed_tables as tables
+from tests.model.data import flawed_tables as tables
 from tests.model.data.flawed_tables import LABEL
 
 LABELLED = "--label", LABEL

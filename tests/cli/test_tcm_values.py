@@ -10,7 +10,7 @@ from PIL import Image, ImageColor
 from gemviz.cli.main import main
 from gemviz.model import run_value_tcm
 from gemviz.model.data.order import shuffled_order
-from gemviz.model.tcm.value_models import MODELS
+from gemviz.model.tcm.values import MODELS
 from gemviz.ui.theme import LIGHT
 
 COUNTS = np.random.default_rng(0).poisson(4, 200)

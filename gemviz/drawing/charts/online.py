@@ -32,8 +32,7 @@ from gemviz.model.tcm.best_possible import best_rates
 from gemviz.model.tcm.martingale import ALARM
 from gemviz.model.tcm.measures.base import Ranking
 from gemviz.model.tcm.run import error_band
-from gemviz.model.tcm.value_models import MODELS
-from gemviz.model.tcm.values import ValueRun
+from gemviz.model.tcm.values import MODELS, ValueRun
 from gemviz.model.wording import counted, exact_percent
 
 # A whole run
@@ -74,7 +73,8 @@ class RunSoFar(NamedTuple):
 
 def counts_chart(so_far: RunSoFar) -> Chart:
     """Chart the running counts of errors, and of uncertain and empty predictions."""
-    run, delta = so_far.result.run, so_far.delta
+    run = so_far.result.run
+    delta = so_far.delta
     counts = run.counts(delta)
     if so_far.as_walk:
         slope = delta
@@ -218,7 +218,8 @@ ABOUT_SHARE = (
     "included, count too: in full, or for a random part if ties are broken at random."
 )
 # Of a row's height: the least strange point's bar, and the strangest one's.
-LOWEST_BAR, HIGHEST_BAR = 0.08, 0.84
+LOWEST_BAR = 0.08
+HIGHEST_BAR = 0.84
 # More bars than this would be about a pixel wide.
 MAX_BARS = 250
 # More rows than this would be lower than their titles.

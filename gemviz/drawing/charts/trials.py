@@ -34,7 +34,8 @@ from gemviz.model.wording import three_digit_percent
 ERROR_AXIS = "probability of a wrong label"
 INTERVAL_AXIS = "mass between the smallest and largest draw"
 ABOUT_BY_CLASS = "Plot each class's measured error against the bound that its trial gave it"
-IDEAL, REAL = "ideal GEM", "real GEM"
+IDEAL = "ideal GEM"
+REAL = "real GEM"
 BAR_OPACITY = 0.35
 # More would cover one another. The count of broken bounds takes in all trials.
 MAX_CLASS_MARKS = 4000
@@ -208,7 +209,8 @@ def growing_histogram_chart(
     runs: Sequence[Run], recipe: Recipe, style: LawStyle, count: int
 ) -> Chart:
     """Chart finished runs as they stood after `count` trials, on the axes of the whole runs."""
-    law, is_interval = runs[-1].experiment.law, runs[-1].is_interval
+    law = runs[-1].experiment.law
+    is_interval = runs[-1].is_interval
     bound = law.bound(**recipe.level)
     others = [each for each in dict.fromkeys(run.experiment.law for run in runs) if each != law]
     series = [(run, *each) for run in runs for each in style.errors_of(run).items()]

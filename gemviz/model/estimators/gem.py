@@ -12,9 +12,9 @@ from gemviz.model.data.preparation import Partition
 from gemviz.model.data.scaling import Scaling
 from gemviz.model.estimators.base import CertifiedClassifier, UsableRows
 from gemviz.model.estimators.own import check_own, dense, rows_of, trained_copy
+from gemviz.model.methods.gem.classifier import in_original_units
 from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.gem.program import PAPERS_LADDER
-from gemviz.model.methods.gem.units import in_original_units
 from gemviz.model.statements.caveats import STANDARDISED
 from gemviz.model.work import completed
 

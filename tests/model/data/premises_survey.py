@@ -23,7 +23,7 @@ from gemviz.files.tables.reading import GUESSED
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.looking import after_looking
-from tests.model import flawed_tables as tables
+from tests.model.data import flawed_tables as tables
 from tests.model.data.flawed_tables import LABEL
 from tests.paper.campi import TABLES
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from gemviz.errors import UsageError
-from tests.model import flawed_tables as tables
-from tests.model import premises_survey as survey
+from tests.model.data import flawed_tables as tables
+from tests.model.data import premises_survey as survey
 from tests.model.data.flawed_tables import LABEL
 from tests.paper.campi import NEEDS_DATA
 

@@ -11,7 +11,7 @@ from gemviz.analysis.keywords import table_of_frame
 from gemviz.files.tables.reading import GUESSED
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.reduction import reduced
-from tests.model import flawed_tables as tables
+from tests.model.data import flawed_tables as tables
 from tests.model.data.flawed_tables import LABEL
 
 ROWS = 400

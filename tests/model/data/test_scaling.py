@@ -7,7 +7,7 @@ import pytest
 from gemviz.model import UNKNOWN, fit_gem
 from gemviz.model.data.scaling import Scaling
 from gemviz.model.methods.gem.chain import GemChain
-from gemviz.model.methods.gem.units import in_original_units
+from gemviz.model.methods.gem.classifier import in_original_units
 
 
 def sample(seed, offset=0.0):

@@ -11,7 +11,7 @@ from gemviz.model import UNKNOWN, GEMClassifier, compression_bound, fit_gem
 from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.gem.program import LADDERS
 from gemviz.model.work import completed
-from tests.model import certificate_survey as survey
+from tests.model.guarantee import certificate_survey as survey
 from tests.model.methods.gem import samples
 
 

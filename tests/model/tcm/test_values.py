@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 from gemviz.model import run_value_tcm
-from gemviz.model.tcm.value_models import MODELS, Past
+from gemviz.model.tcm.values import MODELS, Past
 
 DRAW = {
     "gaussian": lambda rng, n: rng.normal(1e9, 3, n),

@@ -22,9 +22,8 @@ from gemviz.model.methods.base import (
 )
 from gemviz.model.methods.classifier import Classifier, Predictor, SolverError
 from gemviz.model.methods.gem.chain import GemChain
-from gemviz.model.methods.gem.classifier import GemFit
+from gemviz.model.methods.gem.classifier import GemFit, RestoredFit, in_original_units
 from gemviz.model.methods.gem.program import CENTRED_BALL, LADDERS, PAPERS_LADDER
-from gemviz.model.methods.gem.units import RestoredFit, in_original_units
 from gemviz.model.methods.region import Region, multiple_of_identity, squared_lengths
 from gemviz.model.wording import counted
 from gemviz.model.work import Work

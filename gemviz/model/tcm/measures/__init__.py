@@ -62,9 +62,9 @@ def _svm(title: str, explanation: str, measure: Measure) -> MeasureInfo:
     return MeasureInfo(
         title,
         f"{explanation} It refits at every step, so it takes at most "
-        f"{refitted.MAX_SVM_ROWS:,} points and draws no map.",
+        f"{refitted.MAX_REFITTED_ROWS:,} points and draws no map.",
         lambda _: measure,
-        most_rows=refitted.MAX_SVM_ROWS,
+        most_rows=refitted.MAX_REFITTED_ROWS,
         most_labels=refitted.MAX_SVM_LABELS,
         most_rows_for_map=0,
         slow_steps=True,

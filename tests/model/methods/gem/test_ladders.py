@@ -7,9 +7,9 @@ from gemviz.model import fit_gem
 from gemviz.model.data.population import Population
 from gemviz.model.data.scaling import Scaling
 from gemviz.model.methods.gem.chain import GemChain
+from gemviz.model.methods.gem.classifier import in_original_units
 from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.gem.program import LADDERS
-from gemviz.model.methods.gem.units import in_original_units
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource

@@ -11,8 +11,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from gemviz.model import UNKNOWN, GEMClassifier, SolverError, fit_gem
 from gemviz.model.data.scaling import Scaling
 from gemviz.model.methods.coverage import BoxCoverage, box_probes
+from gemviz.model.methods.gem.classifier import in_original_units
 from gemviz.model.methods.gem.method import ideal_fit
-from gemviz.model.methods.gem.units import in_original_units
 from gemviz.model.methods.region import MAX_DENSE_FEATURES
 from gemviz.model.validation.scoring import score_on_density
 from gemviz.model.validation.sources import SmoothedSource

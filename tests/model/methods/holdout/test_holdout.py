@@ -30,8 +30,8 @@ from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
 from gemviz.model.validation.verdict import verdict_of
-from tests.model import holdout_survey as survey
 from tests.model.estimators.test_estimator import failed_checks
+from tests.model.methods.holdout import holdout_survey as survey
 from tests.running import run_trials
 
 X, Y = Population(MECHANISMS["trio"], 0.05).draw(600, np.random.default_rng(0))
