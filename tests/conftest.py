@@ -3,6 +3,7 @@
 On Linux, `GEMVIZ_TEST_FONT=Carlito pytest tests/ui` runs the window's tests in that installed font.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -28,6 +29,15 @@ settings.load_profile("seeded")
 
 # A shell's background job ignores Ctrl-C, and so would the programs that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"qapp", "chromium"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.slow)
+    # What is loaded by now stays, so the garbage collector need not search it again and again.
+    gc.freeze()
+
 
 FONT_CONFIGURATION = """<fontconfig>
   <include>{usual}</include>

@@ -254,6 +254,7 @@ def test_answers_have_the_type_of_the_labels(csv, rng, tmp_path, labels):
         assert [(each, type(each)) for each in answers] == [(each, type(each)) for each in labels]
 
 
+@pytest.mark.slow
 def test_the_result_shows_itself_and_writes_a_report(rng, tmp_path):
     X = pd.DataFrame(rng.normal(size=(200, 2)), columns=["<i>a", "b"])
     result = gemviz.certify(X.assign(label=np.where(X.b > 0, "<b>", "$x$")), standardise=True)
@@ -344,6 +345,7 @@ def essence(fit):
     return {key: fit[key] for key in ("n", "k", "features", "classes", "support", "certificate")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_every_format_and_spelling_gives_the_same_dataset_fit_and_answers(tmp_path, seed):
     rng = np.random.default_rng(seed)

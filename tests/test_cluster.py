@@ -31,6 +31,7 @@ class Killing(Executor):
         return future
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_numbers_though_a_worker_is_killed():
     from distributed import Client
 

@@ -64,6 +64,7 @@ for _ in range(3):
 """
 
 
+@pytest.mark.slow
 def test_a_shutdown_in_the_middle_of_a_result_lets_python_exit_quietly():
     ended = subprocess.run([sys.executable, "-c", SENDING], capture_output=True, timeout=120)
     assert (ended.returncode, ended.stderr) == (0, b"")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 from sklearn.datasets import load_iris
 from sklearn.metrics import confusion_matrix
 
@@ -87,6 +88,7 @@ def test_a_feature_is_never_taken_for_the_label_of_a_table_without_headings(run,
     assert run("predict", train, new, "--label", 1, "-k", 3, "--json")[0]["score"] is None
 
 
+@pytest.mark.slow
 def test_cross_validation_counts_by_class(run):
     (result,) = run("crossval", IRIS, *PETALS, "-k", 8, "--all-classes", "--json")[0]["results"]
     assert [sum(result["by_class"][name].values()) for name in NAMES] == [50] * 3

@@ -28,6 +28,7 @@ def in_process(monkeypatch):
     monkeypatch.setattr("gemviz.cli.crossval.Workers", lambda: ThreadPoolExecutor(1))
 
 
+@pytest.mark.slow
 def test_workers_give_the_models_numbers_for_all_features(capsys):
     assert main(["crossval", IRIS, "-k", "10", "3", "--seed", "2", "--json", *PAIR]) == 0
     printed = json.loads(capsys.readouterr().out)
@@ -82,6 +83,7 @@ def test_misuse_is_explained(capsys, options, message):
     assert message in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a pseudo-terminal")
 def test_a_terminal_shows_progress_and_ctrl_c_leaves_no_process(tmp_path):
     table = tmp_path / "noise.csv"

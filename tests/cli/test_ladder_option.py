@@ -28,6 +28,7 @@ def test_fit(capsys, ladder):
     assert (report["ladder"], report["support"]) == (ladder, list(expected.support))
 
 
+@pytest.mark.slow
 def test_validate(capsys):
     words = "validate --mechanism rings -n 40 -k 6 --trials 5 --ladder balls --json"
     assert main(words.split()) == 0

@@ -29,6 +29,7 @@ def cats(tmp_path):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "shown", "unloaded"),
     [
@@ -57,12 +58,14 @@ def test_the_window_opens_after_the_display_check(monkeypatch, arguments, path):
     assert calls == ["check", path]
 
 
+@pytest.mark.slow
 def test_a_console_without_the_letters_gets_escapes(cats):
     result = gemviz("fit", cats, "-k", "1", PYTHONIOENCODING="ascii")
     assert result.returncode == 0
     assert r"\u732b" in result.stdout
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_ends_quietly(cats):
     reading, writing = os.pipe()
     os.close(reading)
@@ -91,12 +94,14 @@ def test_surplus_words_are_blamed_on_the_right_one(capsys, words, message):
     assert message in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_predict_writes_utf8_whatever_the_console(cats, tmp_path):
     with (tmp_path / "out.csv").open("wb") as out:
         gemviz("predict", cats, cats, "-k", "2", stdout=out, PYTHONIOENCODING="cp1252")
     assert (tmp_path / "out.csv").read_bytes().split(b"\n")[1] == "0,0,猫,猫".encode()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="it limits the size of files")
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 def test_output_that_is_cut_short_is_a_failure(tmp_path, unbuffered):

@@ -112,6 +112,7 @@ def places_in(value):
             yield from places_in(child)
 
 
+@pytest.mark.slow
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.sampled_from(list(RECIPES)),

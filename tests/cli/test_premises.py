@@ -344,6 +344,7 @@ def test_a_document_keeps_class_risks_and_scores(rng, run, csv, tmp_path, option
     assert run("fit", tmp_path / "work.gemviz", "--json")[0] == result.to_dict()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("generate", [tables.with_groups, tables.with_copies])
 def test_the_other_commands_count_a_group_or_a_copied_row_once(
     rng, run, csv, monkeypatch, generate

@@ -16,6 +16,7 @@ def render(output, *options):
     return main(["render", RINGS, "-k", "8", "-o", str(output), *options])
 
 
+@pytest.mark.slow
 def test_needs_no_display(tmp_path):
     unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     environment = {name: value for name, value in os.environ.items() if name not in unset}

@@ -98,6 +98,7 @@ def test_vector_figures(tcm, tmp_path, suffix, sign, text):
     assert sign in (tmp_path / f"band.{suffix}").read_bytes()[:200]
 
 
+@pytest.mark.slow
 def test_with_no_display_the_one_error_is_drawn_at_the_top_right(tmp_path):
     (tmp_path / "v.csv").write_text("4\n5\n" * 20 + "30\n4\n")
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")

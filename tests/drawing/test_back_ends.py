@@ -91,7 +91,7 @@ def pictures():
         found[draw.__name__] = draw(scores)
     found["an interval"] = interval_scene(0, values[:10], 0.2)
     X = result.points.X
-    rest = layers.Unanswered(X[:5]), layers.Mistakes(X[5:9]), layers.Ball(result.fit.regions[0])
+    rest = layers.Unanswered(X[:5]), layers.WrongPoints(X[5:9]), layers.Ball(result.fit.regions[0])
     found["outcomes"] = Scene(result.points, rest)
     return found
 

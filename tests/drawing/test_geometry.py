@@ -39,6 +39,7 @@ def depth_in(corners, pixels):
     return ((pixels[:, None] - corners) * inward).sum(axis=2).min(axis=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("zoom", [0.02, 1, 30, 1e4, 1e6])
 @pytest.mark.parametrize("name", SHAPES)
 def test_polygon_is_the_region_to_a_third_of_a_pixel(name, zoom):

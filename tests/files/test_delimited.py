@@ -182,6 +182,7 @@ def test_a_long_table_reads_like_a_short_one(table_of, cell):
         np.testing.assert_array_equal(many.classes.of_row[:8], few.classes.of_row)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cell", ["", '""', '"a,,b"', " cat ", rectangle.FILLER])
 def test_cells_keep_their_text_across_batches(table_of, monkeypatch, cell):
     monkeypatch.setattr(rectangle, "BATCH_ROWS", 3)
@@ -318,6 +319,7 @@ coordinates = st.floats(-1e50, 1e50)
 labels = st.sampled_from(["a b", "c,d", 'e"f', "g;h|i", "ü"])
 
 
+@pytest.mark.slow
 @quick
 @given(
     rows=st.lists(st.tuples(coordinates, coordinates, labels), min_size=1, max_size=12),
@@ -352,6 +354,7 @@ def test_a_long_table_keeps_the_spelling_of_its_codes(table_of, header):
     assert table_of(header + "".join(rows)).columns[2].texts == codes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("every", [3, 1500])
 @pytest.mark.parametrize("cell", ["", "NA", "?", "nan", "inf", "1e999", "1_0", ">60", '"1,5"', "x"])
 def test_a_long_column_of_measurements_reads_as_it_does_line_by_line(

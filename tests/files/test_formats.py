@@ -233,6 +233,7 @@ def test_unpacking_stops_at_the_limit(table_of, monkeypatch, content):
         table_of(content)
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.sampled_from(list(SAME_POINTS)), st.floats(0, 1), st.binary(max_size=2), st.booleans())
 def test_damage_gives_points_or_a_sentence(points_of, name, where, patch, cut):

@@ -76,6 +76,7 @@ def test_uci_tables_open_without_their_ids(name, features, label, rows):
     assert (columns, usable) == ((*features, label), rows)
 
 
+@pytest.mark.slow
 def test_the_usps_digits_agree_with_numpy():
     path = FOLDER / "usps" / "zip.test.gz"
     expected = np.loadtxt(path)

@@ -215,6 +215,7 @@ def test_a_text_that_parquet_stores_once_counts_for_each_row(table_of, monkeypat
         table_of(content)
 
 
+@pytest.mark.slow
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.sampled_from(list(TYPED_FILES)), st.floats(0, 1), st.binary(max_size=2), st.booleans())
 def test_damage_gives_a_dataset_or_a_sentence(table_of, name, where, patch, cut):

@@ -29,6 +29,7 @@ def contents(table):
     return table.names, table.preview(table.row_count)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [6, 40, 1500])
 @pytest.mark.parametrize("separator", [",", ", ", ";", "\t", "|", " ", "   "])
 @pytest.mark.parametrize("header", [[HEADER], []])

@@ -4,6 +4,7 @@ from tests.paper.campi import NEEDS_DATA
 from tests.paper.real_tables import LOADERS, RISK, right_and_wrong
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "way", "least"),
     [

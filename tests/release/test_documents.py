@@ -33,6 +33,7 @@ def saved_runs(name):
     return [*validation["kept"], *filter(None, [validation["current"]])]
 
 
+@pytest.mark.slow
 @every_document
 def test_every_saved_value_comes_back_exactly(name):
     assert differences({"saved": saved(name)}, window(name), {"saved": 0}) == []

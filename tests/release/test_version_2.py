@@ -22,6 +22,7 @@ def test_the_results_are_those_that_the_release_gave(name):
     assert differences(OLD[name], plain(results(DOCUMENTS / name))) == []
 
 
+@pytest.mark.slow
 @every_document
 def test_saving_it_again_changes_no_setting_and_no_result(name, tmp_path):
     path, again = DOCUMENTS / name, tmp_path / name

@@ -1,6 +1,7 @@
 import json
 from contextlib import closing, suppress
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +13,7 @@ from tests.cli.test_models import places_in
 
 @settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.integers(0, 10**6), st.sampled_from([None, "x", -1, 99, 1e308, [], {}, True, "delete"]))
+@pytest.mark.slow
 def test_a_damaged_lesson_gets_a_clear_error_or_still_plays(tmp_path, at, junk):
     document = json.loads(TOUR.path.read_text("utf-8"))
     lesson = document["window"]["lesson"]

@@ -29,6 +29,7 @@ def snapshot(document):
     return points.X.tolist(), points.y.tolist(), rows.y.tolist(), points.hand_edits, document.recipe
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(st.integers(0, 1000), st.booleans(), st.booleans())
 def test_undo_and_redo_retrace_any_edits_and_the_fit_follows(seed, from_a_table, shuffled):

@@ -63,6 +63,7 @@ coordinates = st.floats(-1e50, 1e50)
 names = st.text(st.characters(exclude_categories=["Cs"]), max_size=8)
 
 
+@pytest.mark.slow
 @reusing_fixtures
 @given(st.lists(st.tuples(coordinates, coordinates), max_size=1), names, names)
 def test_coordinates_and_names_come_back_exactly(tmp_path, rows, name, other):

@@ -67,6 +67,7 @@ def test_the_risk_is_still_met_after_another_method_and_seed(workspace, open_tab
     assert later.bound <= 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pasted", [False, True])
 @pytest.mark.parametrize("way", ["undo", "again", "new and again", "edit and undo", "undo all"])
 def test_nothing_washes_it_away(workspace, open_table, way, pasted):
@@ -98,6 +99,7 @@ def test_undo_of_opening_again_keeps_what_that_showed(workspace, open_table):
     assert guarantee_of(workspace).looked_at == ("method",)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leave", ["start_empty", "run_figure_4"])
 def test_leaving_a_table_and_coming_back_costs_nothing(workspace, open_table, leave):
     open_table()
@@ -127,6 +129,7 @@ def test_compare_is_covered_on_a_table_only(workspace, open_table):
     assert "neither" in " ".join(workspace.display.scene.beside.small_print)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("recipe", [BY_CLASS, Recipe(method=GIVEN_SCORES, any_k=True)])
 def test_other_data_inherit_nothing_of_a_table(workspace, open_table, recipe):
     open_table(recipe)

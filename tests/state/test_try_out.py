@@ -74,6 +74,7 @@ def test_the_wrong_area_holds_as_much_as_new_points_find(workspace):
     assert stats.binomtest(wrong, 20_000, 1.25 * area).pvalue < 1e-3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mechanism", MECHANISMS.values(), ids=MECHANISMS)
 def test_a_mechanism_covers_where_its_points_fall_and_little_else(mechanism):
     rng = np.random.default_rng(0)

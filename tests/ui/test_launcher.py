@@ -6,6 +6,8 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
 SCRIPT = """
 import json, pkgutil, sys, traceback
@@ -50,6 +52,7 @@ seen["status"] = pkgutil.resolve_name(entry)()
 """
 
 
+@pytest.mark.slow
 def test_the_window_opens_a_file_and_starts_its_workers(tmp_path):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     table = tmp_path / "points.csv"

@@ -24,6 +24,7 @@ def desktop(tmp_path):
         server.terminate()
 
 
+@pytest.mark.slow
 def test_open_a_file_edit_undo_and_quit(desktop, tmp_path):
     def xdotool(*words):
         done = subprocess.run(

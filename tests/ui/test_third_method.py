@@ -68,6 +68,7 @@ def test_compare_offers_it(user):
     assert user.workspace.state.snapshot().parts["position"].compare_with == "bubble"
 
 
+@pytest.mark.slow
 def test_the_commands_a_model_and_the_page_take_it(tmp_path, capsys):
     def run(*words):
         assert main([str(word) for word in words]) == 0

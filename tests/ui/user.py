@@ -1,5 +1,7 @@
 """Works a window through real mouse and key events."""
 
+import time
+
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
@@ -58,7 +60,11 @@ class User:
         def idle():
             return not self.workspace.jobs.running and not any(c.busy for c in canvases)
 
-        self.qtbot.waitUntil(idle, timeout=60_000)
+        # `waitUntil` looks only every 10 ms, which adds up over thousands of calls.
+        deadline = time.monotonic() + 60
+        while not idle():
+            assert time.monotonic() < deadline, "the window stays busy"
+            self.qtbot.wait(1)
         for _ in range(3):
             QApplication.processEvents()
 

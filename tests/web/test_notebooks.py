@@ -24,6 +24,8 @@ from tests.ui.tables import shop
 X, Y = load_iris(return_X_y=True, as_frame=True)
 PETALS = X.iloc[:, 2:]
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_example_runs_without_a_display_or_qt(monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)

@@ -155,6 +155,7 @@ def test_the_first_screen_is_small_and_whole(tmp_path):
     assert main(["render", rings, "-k", "18", "--dark", "-o", str(path)]) == 2
 
 
+@pytest.mark.slow
 def test_a_large_page_is_thinned_and_says_so():
     X, y = Population(MECHANISMS["moons"], 0.1).draw(600, np.random.default_rng(0))
     fit, _, replay = content_of(gemviz.page(X, y, k=77).html)["steps"][0]["views"]

@@ -45,7 +45,7 @@ class Fitter(ABC):
         Raises:
             ValueError: If a class has too few rows for its risk. It says how many it needs.
         """
-        raise NotImplementedError
+        raise ValueError("this method takes no risk for each class: use the hold-out")
 
     def learned(self) -> dict[str, Any] | None:
         """Return the trained learner as plain JSON, or None if it has none to give.

@@ -210,7 +210,7 @@ def cross_validating(
 
     >>> from gemviz.model.work import completed
     >>> X = np.random.default_rng(0).random((105, 2))
-    >>> result = completed(cross_validating(Protocol(X, X[:, 0] > X[:, 1], ks=(1, 19)), None, 1))
+    >>> result = completed(cross_validating(FoldPlan(X, X[:, 0] > X[:, 1], ks=(1, 19)), None, 1))
     >>> [(score.k, score.tested, round(score.expected_rate, 2)) for score in result.scores]
     [(1, 100, 0.01), (19, 100, 0.2)]
     """

@@ -27,6 +27,7 @@ def data_of(table, **choices):
     return survey.settled(table, **choices).data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flaw", "count"), COUNTS.items())
 def test_a_repair_keeps_the_bound_that_its_control_breaks(flaw, count):
     repaired, controlled = survey.verdicts(flaw, count)
@@ -40,6 +41,7 @@ def test_the_papers_tables_keep_their_guarantee():
     assert not any(map(survey.loses_its_guarantee, real))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("generate", [survey.generated_table, survey.sorted_table])
 def test_sound_tables_keep_their_guarantee(rng, generate):
     assert not any(survey.loses_its_guarantee(generate(rng)) for _ in range(30))

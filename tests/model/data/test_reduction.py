@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -36,6 +37,7 @@ def table_with(rng, spare, drifts):
     return table.assign(**{name: columns[name] for name in spare})
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @example(seed=0, spare=["grade"], drifts=False, order="by a spare column", features="x0,x1")
 @given(

@@ -104,6 +104,7 @@ def test_errors_name_the_rule(options, y, message):
         GEMClassifier(**options).fit(X, y)
 
 
+@pytest.mark.slow
 def test_importing_and_fitting_in_the_plane_load_nothing_heavy():
     script = """
 import sys

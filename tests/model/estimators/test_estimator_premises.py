@@ -106,6 +106,7 @@ SETTINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", SETTINGS)
 @pytest.mark.parametrize(
     "table", [plain, claims, dated, label_copy, copied, machines, drifting, by_class, shop]
@@ -262,6 +263,7 @@ def test_standardising_on_the_fitted_rows_is_said_to_be_approximate():
     assert model.certificate_.approximate
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "model",
     [

@@ -142,6 +142,7 @@ def test_so_they_may_for_the_commands(tmp_path, options):
     assert_array_equal(result.predict(NEW), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("classes", [2, 3, 4])
 @pytest.mark.parametrize(
     "around",
@@ -186,6 +187,7 @@ def test_errors_name_the_rule(model, message):
         model.fit(X @ X.T, Y)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_scikit_learns_checks():
     assert not failed_checks(HoldOutClassifier())

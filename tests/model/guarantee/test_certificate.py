@@ -76,6 +76,7 @@ def test_each_line_counts_what_it_should(any_k):
     assert (certificate.wrong_among_answers, certificate.approximate) == (among, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", survey.SETTINGS)
 def test_it_is_seldom_broken(name):
     own, _ = survey.survey(survey.SETTINGS[name], 100)

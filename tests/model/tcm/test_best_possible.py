@@ -66,6 +66,7 @@ def bayesian_regions(population, X, delta):
     return regions
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MECHANISMS)
 @pytest.mark.parametrize("skewed", [False, True])
 @pytest.mark.parametrize("delta", [0.04, 0.3])
@@ -93,6 +94,7 @@ def excess(population, measure, n, **options):
     return run.rates(0.05).uncertain - best_rates(population, 0.05).uncertain
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("population", [NOISY, RAMP], ids=["noise", "ramp"])
 def test_the_p_tcm_reaches_the_success_curve(population):
     # With noise the rate is about 1 − δ/(share of flips so far), which is the less steady of the
@@ -104,5 +106,6 @@ def test_the_p_tcm_needs_randomising_to_reach_it():
     assert excess(NOISY, KnownDistribution(NOISY), 2000, randomised=False) > 0.4
 
 
+@pytest.mark.slow
 def test_the_universal_tcm_approaches_it_and_the_ratio_does_not():
     assert abs(excess(RAMP, UniversalMeasure(), 5000)) < 0.05 < excess(RAMP, None, 5000)

@@ -72,6 +72,7 @@ def test_a_case_worked_by_hand():
     np.testing.assert_array_equal(run.p_values, expected)
 
 
+@pytest.mark.slow
 @neighbour_measures
 @settings(max_examples=60)
 @given(crowded_examples())
@@ -80,6 +81,7 @@ def test_ties_and_duplicates_follow_the_definition(measure, examples):
     assert_every_form_gives(definition(measure, X), measure, X, y, LABELS)
 
 
+@pytest.mark.slow
 @neighbour_measures
 @pytest.mark.parametrize("features", [2, 6])
 def test_points_far_from_the_origin_follow_the_definition(measure, features):
@@ -89,6 +91,7 @@ def test_points_far_from_the_origin_follow_the_definition(measure, features):
     assert_every_form_gives(definition(measure, X), measure, X, y, LABELS)
 
 
+@pytest.mark.slow
 @neighbour_measures
 def test_the_trees_follow_the_definition(measure, monkeypatch):
     monkeypatch.setattr(nearest, "MAX_ROWS_FOR_ALL_PAIRS", 0)
@@ -138,6 +141,7 @@ def test_the_p_tcm_follows_the_definition(name, noise):
     assert_every_form_gives(scores, KnownDistribution(population), X, y.tolist(), 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name, info in MEASURES.items() if not info.slow_steps])
 @pytest.mark.parametrize("decimals", [1, 12])
 def test_a_large_map_is_what_the_online_form_would_say(name, decimals):

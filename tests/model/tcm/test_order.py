@@ -114,6 +114,7 @@ def test_too_little_evidence_is_not_blocks(y):
     assert not labels_come_in_blocks(y)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label_count", [2, 5])
 def test_random_labels_are_hardly_ever_taken_for_blocks(label_count):
     rows = np.random.default_rng(0).integers(label_count, size=(2000, 40))

@@ -8,6 +8,7 @@ from gemviz.model.tcm.measures.base import rank_newcomer
 from gemviz.model.validation.mechanisms import MECHANISMS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("randomised", [False, True])
 @pytest.mark.parametrize("name", MEASURES)
 def test_the_ranking_gives_the_runs_p_values_despite_ties(name, randomised):

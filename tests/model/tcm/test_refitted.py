@@ -111,6 +111,7 @@ def test_the_chance_of_an_error_is_exactly_delta():
     assert chance_of_error_at_the_last_step(LaterIsStranger()) > 0.5
 
 
+@pytest.mark.slow
 def test_both_are_valid_and_the_margin_is_uncertain_less_often():
     X, y = POPULATION.draw(200, np.random.default_rng(0))
     margin, multiplier = (run_tcm(X, y, measure=kind()) for kind in (SvmMargin, SvmMultiplier))

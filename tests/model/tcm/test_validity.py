@@ -39,6 +39,7 @@ def errors_of(run):
     return np.diff(run.counts(DELTA).errors, prepend=0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name, info in MEASURES.items() if not info.slow_steps])
 @pytest.mark.parametrize("decimals", [0, 12], ids=["tied", "untied"])
 def test_randomised_errors_are_independent_with_chance_delta(name, decimals):

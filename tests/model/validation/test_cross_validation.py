@@ -142,6 +142,7 @@ def compared():
     return cross_validate(FoldPlan(*noisy(67, 2), (1,), compare=True))
 
 
+@pytest.mark.slow
 def test_gem_is_compared_at_the_first_k_without_unknowns(compared):
     protocol, gem = compared.protocol, compared.comparison[0]
     k = next(k for k in range(1, protocol.n) if not fresh_counts(protocol, k)[1])

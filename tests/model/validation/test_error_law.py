@@ -33,6 +33,7 @@ SOURCES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SOURCES)
 def test_ideal_errors_follow_the_beta_for_k_alone(name):
     source, k = SOURCES[name], 3
@@ -45,6 +46,7 @@ def test_ideal_errors_follow_the_beta_for_k_alone(name):
     assert not trials.tied.any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "k"), [("square", 1), ("square", 29), ("rings", 12)])
 def test_the_law_holds_for_long_chains_and_extreme_k(name, k):
     trials = run_trials(Experiment(MechanismSource(Population(MECHANISMS[name]), 30), k), 700)
@@ -52,6 +54,7 @@ def test_the_law_holds_for_long_chains_and_extreme_k(name, k):
     assert p_value(trials.ideal_errors, 31, k + 1 if k < 29 else k) < LEVEL
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "source",
     [*SOURCES.values(), SplitSource(X, Y), SplitSource(X.round(1), Y), SplitSource(FAR_APART, Y)],
@@ -64,6 +67,7 @@ def test_the_shifted_control_errs_too_much(source):
     assert verdict.mean > verdict.expected_mean
 
 
+@pytest.mark.slow
 def test_counts_on_splits_are_beta_binomial_and_not_beta():
     trials = run_trials(Experiment(SplitSource(X, Y), 6), 1500)
     observed = np.bincount(np.rint(30 * trials.ideal_errors).astype(int).clip(max=8))

@@ -12,6 +12,7 @@ from gemviz.model.validation.sources import MechanismSource
 from tests.model.validation.noise import gap_of_lines
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "noise", "k"), [("flower", 0.3, 150), ("square", 0, 40)])
 def test_every_share_is_what_new_points_meet(name, noise, k):
     source, rng = (
@@ -36,6 +37,7 @@ def test_every_share_is_what_new_points_meet(name, noise, k):
     assert score.class_errors == pytest.approx(by_class, abs=0.009)
 
 
+@pytest.mark.slow
 def test_the_lines_are_fine_enough_and_few_would_not_be(monkeypatch):
     source = MechanismSource(Population(MECHANISMS["rings"]), 400)
     assert gap_of_lines(source, 18, fits=4) < 0.05

@@ -23,6 +23,7 @@ X, Y = Population(MECHANISMS["gaussians"]).draw(150, np.random.default_rng(0))
 SOLID = np.column_stack((X, np.random.default_rng(1).random(150)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*MECHANISMS, "smoothed"])
 @pytest.mark.parametrize(("n", "k", "fits"), [(20, 3, 15), (200, 20, 8), (1000, 100, 2)])
 def test_noise_is_under_a_twentieth_of_the_betas_deviation(name, n, k, fits):
@@ -42,6 +43,7 @@ def fresh_points(source, rng):
     return rng.normal(table[rows], 0.05 * table.std(axis=0)), Y[rows]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shifted", [False, True])
 @pytest.mark.parametrize(
     ("source", "k"),

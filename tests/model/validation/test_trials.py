@@ -53,6 +53,7 @@ def workers():
         yield pool
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", SOURCES, ids=lambda source: source.title)
 def test_numbers_do_not_depend_on_how_trials_are_run(source, workers):
     experiment = Experiment(source, 4, seed=7)

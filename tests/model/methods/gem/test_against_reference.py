@@ -24,6 +24,7 @@ def checked_fit(X, y, k):
     return fit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MECHANISMS)
 def test_planar_solver_in_ninety_fits(name):
     rng = np.random.default_rng(list(MECHANISMS).index(name))
@@ -45,6 +46,7 @@ def test_planar_solver_in_ninety_fits(name):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("dimension", "curved"),
     [

@@ -20,6 +20,7 @@ def draws(place, count):
         yield place(rng, n), samples.random_labels(rng, n), int(rng.choice([3, 4, 7, 12, 50]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", samples.AWKWARD)
 def test_no_training_row_is_misclassified(place):
     for X, y, k in draws(place, 200):
@@ -28,6 +29,7 @@ def test_no_training_row_is_misclassified(place):
         assert fit.complete or fit.tied or len(fit.support) == k
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "place",
     [samples.grid, samples.decimal_grid, samples.turned_grid, samples.line, samples.circles],

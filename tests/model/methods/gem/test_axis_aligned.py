@@ -37,6 +37,7 @@ def test_programs_solved_by_hand(solve, points, expected):
     assert_allclose(coefficients(solution), expected, atol=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", [samples.grid, samples.stretched_grid])
 def test_the_planar_solver_equals_exact_arithmetic(place):
     rng = np.random.default_rng(0)
@@ -49,6 +50,7 @@ def test_the_planar_solver_equals_exact_arithmetic(place):
         assert_allclose(found * units, exact_optimum(points) * units, atol=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "place", [samples.grid, samples.decimal_grid, samples.line, samples.circles]
 )
@@ -61,6 +63,7 @@ def test_the_two_solvers_agree(place):
         assert_same_fit(general, fit_gem(X, y, k, ladder="axis-aligned"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dimension", [3, 4])
 def test_ties_in_space_depend_on_neither_rounding_nor_order(dimension):
     rng = np.random.default_rng(0)

@@ -71,6 +71,7 @@ def test_any_order_of_k(place):
         assert_like_fresh(chain, X, y, k)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("place", "sequences"), [(scattered, 12), (grid, 6), (decimal_grid, 6), (in_space, 2)]
 )

@@ -39,6 +39,7 @@ def test_flat_data_give_the_region_of_their_plane(construction, turned):
         assert sorted(flat.basis) == sorted(planar.basis)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stretch", [1e2, 1e4])
 def test_features_in_very_different_units(stretch):
     rng = np.random.default_rng(0)

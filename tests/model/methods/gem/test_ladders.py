@@ -22,6 +22,7 @@ from tests.running import run_trials
 STEPS = {"axis-aligned": ("axis", "2b", "2c"), "spheres": ("2b", "2c"), "balls": ("2c",)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dimension", [2, 3, 5])
 @pytest.mark.parametrize("ladder", STEPS)
 def test_fits_equal_the_plain_statement(ladder, dimension):
@@ -36,6 +37,7 @@ def test_fits_equal_the_plain_statement(ladder, dimension):
     assert STEPS[ladder][0] in curved
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ladder", LADDERS)
 def test_errors_follow_the_beta_law_and_the_controls_do_not(ladder):
     source, k = MechanismSource(Population(MECHANISMS["rings"], noise=0.05), 60), 7
@@ -56,6 +58,7 @@ def test_trials_use_their_ladder():
     assert len(errors) == len(LADDERS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ladder", STEPS)
 @pytest.mark.parametrize("place", samples.AWKWARD)
 def test_awkward_data_are_never_misclassified(ladder, place):
@@ -68,6 +71,7 @@ def test_awkward_data_are_never_misclassified(ladder, place):
         assert fit.complete or fit.tied or len(fit.support) == k
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ladder", STEPS)
 @pytest.mark.parametrize("place", [samples.grid, samples.mixed_scales])
 def test_a_kept_and_edited_chain_equals_a_fresh_fit(ladder, place):

@@ -34,6 +34,7 @@ STEPS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ladder", LADDERS)
 @pytest.mark.parametrize(("classes", "dimension"), [(3, 1), (3, 2), (6, 2), (3, 3), (6, 4)])
 def test_against_the_reference(classes, dimension, ladder):
@@ -45,6 +46,7 @@ def test_against_the_reference(classes, dimension, ladder):
         assert_same_fit(fit_gem(X, y, k, ladder=ladder), expected, 1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("population", [TRIO, FLOWER], ids=["3 classes", "6 classes"])
 def test_the_law_holds_and_that_for_one_more_does_not(population):
     errors = run_trials(Experiment(MechanismSource(population, 40), 5), 2000).ideal_errors

@@ -40,6 +40,7 @@ ASIDE = aside_rows(600, 1 / 3, 0)
 OTHERS = np.delete(np.arange(600), ASIDE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trial", [survey.hold_out, survey.gem_in_the_view])
 def test_the_law_holds_and_that_for_one_more_does_not(trial):
     _, own, other = survey.p_values(trial, 300)
@@ -107,6 +108,7 @@ def test_an_estimator_gets_its_input_as_it_is():
     assert model.fit(texts, Y > 0).predict(["so good", "so bad"]).tolist() == [True, False]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("estimator", [HoldOutClassifier(), GEMClassifier(set_aside=0.2)], ids=str)
 def test_scikit_learns_checks(estimator):
     assert failed_checks(estimator) <= {"check_classifiers_train"}
@@ -117,6 +119,7 @@ def rare_sample(rng, n):
     return rng.normal(size=(n, 1)) + 2.5 * y[:, None], np.where(y, "sick", "well")
 
 
+@pytest.mark.slow
 def test_a_risk_for_each_class_is_kept_and_the_certificate_covers_a_class_that_is_not_named():
     places = special.ndtri((np.arange(4000) + 0.5) / 4000)[:, None]
     missed, alarms, plain = [], [], []

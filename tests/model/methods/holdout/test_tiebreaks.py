@@ -39,6 +39,7 @@ def p_value(errors, k):
     return stats.kstest(errors, stats.beta(k, N - k).cdf).pvalue
 
 
+@pytest.mark.slow
 def test_a_decision_tree_answers_with_the_beta_law():
     errors = []
     for seed in range(TRIALS):
@@ -126,6 +127,7 @@ def test_a_hash_does_not_depend_on_the_type_that_a_batch_gives_a_column():
     assert row_hashes(rows, 0).tolist() == alone
 
 
+@pytest.mark.slow
 def test_a_hash_is_the_same_in_another_process():
     rows = ["some text", ["a", "list"], {"a": 1, "b": "x"}, {"one", "two", "three"}, b"bytes"]
     code = f"from gemviz.model.estimators.hashing import *; print(row_hashes({rows}, 3).tolist())"
