@@ -95,7 +95,9 @@ class FitResult:
 
     @property
     def class_warning(self) -> str:
-        return class_warning(self.certificate, self.points) if self.certificate else ""
+        if self.certificate is None or self.guarantee.bound is None:
+            return ""
+        return class_warning(self.certificate, self.points, self.guarantee.bound)
 
     @property
     def despite_ties(self) -> str:

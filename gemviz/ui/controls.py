@@ -1,6 +1,7 @@
 """The controls under the canvas: k, the method's options, and the construction's buttons."""
 
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractSlider, QSlider, QVBoxLayout, QWidget
 
 from gemviz.drawing.scales import k_at, position_of
@@ -21,6 +22,8 @@ from gemviz.ui.widgets import (
 )
 
 NOTCHES = 10_000
+# In the row of controls, after the method, the letter k and its box.
+SLIDER_PLACE = 3
 ABOUT_K = (
     "k is the number of support points that the method may use. "
     "A larger k answers in more places and allows more errors: on average k out of N."
@@ -67,15 +70,20 @@ class KControls(QWidget):
         self.ends[0].setText("← fewer errors")
         self.ends[1].setText("more answers →")
         self.ends[1].setAlignment(Qt.AlignmentFlag.AlignRight)
-        scale = QVBoxLayout()
+        self._scale = QWidget()
+        scale = QVBoxLayout(self._scale)
+        scale.setContentsMargins(0, 0, 0, 0)
         scale.setSpacing(0)
         scale.addWidget(self.slider)
         scale.addLayout(row_of(*self.ends))
-        row = row_of(self.method, name, self.box, self.play, self.construct)
-        row.insertLayout(3, scale, stretch=1)
-        row.setContentsMargins(10, 4, 10, 0)
-        row.setSpacing(8)
-        self.setLayout(row)
+        self._row = row_of(self.method, name, self.box, None, self.play, self.construct)
+        self._row.setSpacing(8)
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(10, 4, 10, 0)
+        self._column.setSpacing(2)
+        self._column.addLayout(self._row)
+        self._is_narrow = True
+        self._place_scale(is_narrow=False)
 
         self.slider.actionTriggered.connect(self._on_slider)
         self.slider.valueChanged.connect(self._on_position)
@@ -97,6 +105,26 @@ class KControls(QWidget):
 
     def _show_sweep(self) -> None:
         self.play.setIcon(self._pause_icon if self._sweep.moving else self._play_icon)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where the slider would be squeezed between the buttons, it gets a row of its own."""
+        parts = self.method, self.box, self.play, self.construct
+        taken = sum(part.sizeHint().width() for part in parts if not part.isHidden())
+        words = sum(self.fontMetrics().horizontalAdvance(end.text()) for end in self.ends)
+        self._place_scale(is_narrow=self.width() < taken + words + 5 * self.fontMetrics().height())
+
+    def _place_scale(self, is_narrow: bool) -> None:
+        if is_narrow == self._is_narrow:
+            return
+        self._is_narrow = is_narrow
+        self._row.removeWidget(self._scale)
+        self._column.removeWidget(self._scale)
+        # The gap after the box for k gives way to the slider.
+        self._row.setStretch(SLIDER_PLACE, 1 if is_narrow else 0)
+        if is_narrow:
+            self._column.insertWidget(0, self._scale)
+        else:
+            self._row.insertWidget(SLIDER_PLACE, self._scale, stretch=1)
 
     def _show_construction(self) -> None:
         self.construct.setEnabled(self._construction.total > 0)

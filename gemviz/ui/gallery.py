@@ -22,7 +22,13 @@ from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.population import Population
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.wording import counted, exact_percent
-from gemviz.state.document.sampler import MAX_SLIDER_POINTS, MIN_POINTS, thumbnail_points
+from gemviz.state.document.loading import FIRST_N
+from gemviz.state.document.sampler import (
+    MAX_SLIDER_POINTS,
+    MIN_POINTS,
+    USUAL_POINTS,
+    thumbnail_points,
+)
 from gemviz.state.workspace import Workspace
 from gemviz.ui.plots.painter import paint_thumbnail
 from gemviz.ui.theme import Theme
@@ -36,7 +42,8 @@ SIZES = sorted(
             int(float(f"{10 ** (step / 24):.2g}"))
             for step in range(12, round(24 * math.log10(MAX_SLIDER_POINTS)) + 1)
         ),
-        400,
+        FIRST_N,
+        USUAL_POINTS,
     }
 )
 SHORT_NAMES = {"checkerboard": "checks", "gaussians": "overlap"}

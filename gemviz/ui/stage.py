@@ -18,6 +18,9 @@ from gemviz.ui.plots.legend import Legend
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import Text, row_of, text_button
 
+# A stage that is narrower than so many heights of a line gives its caption a third line.
+NARROW_IN_LINES = 36
+
 
 class LegendBar(pg.GraphicsView):
     """The legend, two rows tall so that a new entry moves nothing. Many classes may need more."""
@@ -99,6 +102,9 @@ class Stage(QWidget):
             painter.fillRect(event.rect(), QColor(Theme.of(self).paper))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        is_narrow = self.width() < NARROW_IN_LINES * self.fontMetrics().height()
+        for caption in (self.caption, self.second_caption):
+            caption.set_lines(3 if is_narrow else 2)
         self._place_notice()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

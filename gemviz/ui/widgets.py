@@ -5,9 +5,9 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TypeVar, cast
 
-from PySide6.QtCore import QEvent, QObject, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -18,6 +18,7 @@ from PySide6.QtGui import (
     QValidator,
 )
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QComboBox,
     QDoubleSpinBox,
@@ -348,3 +349,45 @@ def disclosure(text: str, explanation: str, toggled: Callable[[bool], object]) -
     button.toggled.connect(lambda out: button.setIcon(icon("unfolded" if out else "folded")))
     button.toggled.connect(lambda out: toggled(out))
     return button
+
+
+class FocusRing(QWidget):
+    """Outlines a window's focused control, if the keyboard put the focus there."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self._focused: QWidget | None = None
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hide()
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._follow_focus)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # A control is painted again whenever it or one of its parents has moved.
+        if event.type() == QEvent.Type.Paint and isinstance(watched, QWidget):
+            self._surround(watched)
+        return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Theme.of(self).pen(Pen("ink", 2)))
+            painter.drawRoundedRect(self.rect().adjusted(1, 1, -1, -1), 4, 4)
+
+    def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        if old is not None and old is self._focused:
+            old.removeEventFilter(self)
+        self._focused = None
+        self.hide()
+        has_tabbed = self._window.testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+        is_click = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        if new is not None and new.window() is self._window and has_tabbed and not is_click:
+            self._focused = new
+            new.installEventFilter(self)
+            self._surround(new)
+            self.show()
+            self.raise_()
+
+    def _surround(self, widget: QWidget) -> None:
+        area = QRect(widget.mapTo(self._window, QPoint()), widget.size())
+        self.setGeometry(area.adjusted(-2, -2, 2, 2))

@@ -25,7 +25,7 @@ from gemviz.ui.panels import SidePanel
 from gemviz.ui.recovery import Recovery
 from gemviz.ui.stage import Stage
 from gemviz.ui.theme import Appearance
-from gemviz.ui.widgets import row_of
+from gemviz.ui.widgets import FocusRing, row_of
 
 USUAL_SIZE = QSize(1400, 900)
 PRESENTING_SHARE = 38
@@ -78,6 +78,7 @@ class MainWindow(QMainWindow):
         animate(workspace.monte_carlo, self)
         animate(workspace.replay.playhead, self)
         self._restore_geometry()
+        self.focus_ring = FocusRing(self)
         self.k_controls.slider.setFocus()
 
     def offer_tour(self) -> None:

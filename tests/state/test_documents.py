@@ -13,7 +13,7 @@ from gemviz.errors import DocumentError
 from gemviz.files.documents import is_document
 from gemviz.model.data.schema import named
 from gemviz.state.workspace import Workspace
-from tests.driving import open_points
+from tests.driving import open_points, open_rings
 from tests.release.comparing import differences, lost_since_version_2, plain
 from tests.release.opening import opened
 
@@ -114,7 +114,7 @@ def test_opening_a_file_that_is_being_saved_gives_what_was_saved(tmp_path, monke
     with closing(Workspace()) as workspace:
         store, jobs = workspace.store, workspace.jobs
         store.conflict.connect(lambda *asked: conflicts.append(asked))
-        workspace.loader.open_first_sample()
+        open_rings(workspace)
         store.save(path)
         jobs.finish()
         write, read, has_read = store._write, store.read, Event()

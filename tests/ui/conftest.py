@@ -5,6 +5,7 @@ from PySide6.QtCore import QSettings
 
 from gemviz.state.workspace import Workspace
 from gemviz.ui.window import MainWindow
+from tests.driving import open_rings
 from tests.ui.user import User
 
 
@@ -23,11 +24,11 @@ def settings(tmp_path):
 
 @pytest.fixture
 def user(qtbot, settings, tmp_path, monkeypatch):
-    """Someone at a window of 1366 × 768 that shows the first sample."""
+    """Someone at a window of 1366 × 768 that shows rings of points."""
     # Work that starts by itself after a pause would depend on the machine's speed.
     monkeypatch.setattr("gemviz.state.monte_carlo.runs.PAUSE", float("inf"))
     workspace = Workspace()
-    workspace.loader.open_first_sample()
+    open_rings(workspace)
     window = MainWindow(workspace, settings, tmp_path / "recovery")
     qtbot.addWidget(window, before_close_func=MainWindow.close_without_asking)
     window.showNormal()

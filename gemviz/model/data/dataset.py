@@ -144,8 +144,11 @@ class Dataset:
 
     @property
     def known_population(self) -> Population | None:
-        """The population that the rows were drawn from. None if it is unknown, or after edits."""
-        return None if self.hand_edits else self.population
+        """The population that the rows were drawn from. None if it is unknown, or after edits.
+
+        Choosing another start only changes the order of the rows, and so keeps it.
+        """
+        return None if "edited" in self.hand_edits else self.population
 
     @property
     def predates_checks(self) -> bool:

@@ -215,12 +215,12 @@ def overall_lines(certificate: Certificate) -> list[str]:
     ]
 
 
-def class_warning(certificate: Certificate, points: Dataset) -> str:
-    """Say so if the overall bound hides a class that may fare much worse."""
+def class_warning(certificate: Certificate, points: Dataset, quoted_bound: float) -> str:
+    """Say so if the overall bound that is quoted hides a class that may fare much worse."""
     title, bound = _worst(certificate, points)
     if bound >= 1:
         return f"But nothing is promised of {_cases(title)}."
-    if bound <= MUCH_WORSE * certificate.wrong:
+    if bound <= max(MUCH_WORSE * certificate.wrong, quoted_bound):
         return ""
     return f"But up to {limit(certificate, bound)} of {_cases(title)} may get a wrong label."
 

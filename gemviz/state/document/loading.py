@@ -38,7 +38,10 @@ Guard = Callable[[Callable[[], object]], None]
 
 # In seconds. A change that is prepared sooner arrives with the gesture that asked for it.
 QUICK_REVISION = 0.1
-FIRST_K = 18
+# A typical draw of the first screen answers most points, and still shows some hatching.
+FIRST_MECHANISM = "moons"
+FIRST_N = 300
+FIRST_K = 6
 # The few dozen points of a drawing would get a useless bound from a larger k.
 K_FOR_DRAWING = 5
 
@@ -277,10 +280,9 @@ class Loader:
         self._use("Open Sample", for_the_canvas(dataset, sample.preparation))
 
     def open_first_sample(self) -> None:
-        """Fill a new window with the rings sample, drawn afresh, and leave nothing to undo."""
+        """Fill a new window with generated points, and leave nothing to undo."""
         self._document.change(k=FIRST_K)
-        points = generated(Population(MECHANISMS["rings"]), n=400, seed=3)
-        self._use("Generate", Prepared(replace(points, title="Rings")))
+        self.generate(Population(MECHANISMS[FIRST_MECHANISM]), FIRST_N, seed=0)
         self._document.history = History()
 
     def generate(self, population: Population, n: int, seed: int) -> None:

@@ -228,6 +228,7 @@ class OnlinePanel(QWidget):
         self._replay = workspace.replay
         self._lessons = workspace.lessons
         self._presenting = False
+        self._has_chosen = False
         self.transport = Transport(workspace)
         self.readout = StepReadout(workspace)
         self.strangeness = LiveChartView(StrangenessChart(workspace))
@@ -262,6 +263,7 @@ class OnlinePanel(QWidget):
         layout.addWidget(self._pages, stretch=1)
         layout.addWidget(self.notice)
         self.chooser.currentIndexChanged.connect(self._choose)
+        self.chooser.activated.connect(self._note_choice)
         self.transport.alarm.clicked.connect(lambda: self.show_chart(self.charts["martingale"]))
         self._tcm.changed.connect(self._show)
         for source in (self._choices, self._lessons, self._replay.playhead):
@@ -282,13 +284,18 @@ class OnlinePanel(QWidget):
         self._presenting = wanted
         if wanted:
             self.chooser.addItem(self.strangeness.accessibleName())
-            self.chooser.setCurrentIndex(self._run_charts)
+            # The step's chart stays, unless one of the run's was asked for.
+            if self.chooser.currentIndex() == 0 and not self._has_chosen:
+                self.chooser.setCurrentIndex(self._run_charts)
         else:
             self.chooser.setCurrentIndex(self.chooser.currentIndex() % self._run_charts)
             self.chooser.removeItem(self._run_charts)
         for widget in (self.options, self.excess, self.choices.backdrop, self.transport.speed):
             widget.setVisible(not wanted)
         self._choose()
+
+    def _note_choice(self) -> None:
+        self._has_chosen = self.chooser.currentIndex() < self._run_charts
 
     def _follow_chart(self) -> None:
         if self.chooser.currentIndex() % self._run_charts != self._replay.chart:

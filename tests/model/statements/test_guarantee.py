@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gemviz.model import ErrorLaw, fit_gem
+from gemviz.model import Certificate, ErrorLaw, fit_gem
+from gemviz.model.data.dataset import Dataset
 from gemviz.model.methods.recipe import Recipe
-from gemviz.model.statements.guarantee import guarantee_of, unknown_statement
+from gemviz.model.statements.guarantee import class_warning, guarantee_of, unknown_statement
 from gemviz.model.wording import percent_rounded_up
 
 
@@ -31,3 +32,11 @@ def test_overshooting_k_quotes_the_bound_for_q():
 )
 def test_a_small_or_large_unknown_share_is_not_rounded_away(share, start):
     assert unknown_statement(share).startswith(start)
+
+
+def test_a_class_is_warned_of_only_if_its_bound_is_above_the_one_quoted():
+    counts = {"a": 100, "b": 300}
+    certificate = Certificate(0.04, {"a": 0.13, "b": 0.03}, 0.9, 0.05, counts, counts, 0.95, False)
+    points = Dataset(class_names=("a", "b"))
+    assert class_warning(certificate, points, quoted_bound=0.287) == ""
+    assert class_warning(certificate, points, quoted_bound=0.03).startswith("But up to 13.0%")
