@@ -5,16 +5,26 @@ from pathlib import Path
 
 from gemviz.analysis.fit import FitResult, fitted
 from gemviz.analysis.report import report_of
+from gemviz.analysis.why import LeaveOneOut, Refitter
 from gemviz.cli.display import check_offscreen
 from gemviz.cli.inputs import load_for_a_fit
 from gemviz.cli.options import add_fit_options, add_json_option, add_table_options
-from gemviz.cli.output import NO_GUARANTEE, aligned, classes_with_counts, paragraphs, tell, wrapped
+from gemviz.cli.output import (
+    NO_GUARANTEE,
+    aligned,
+    classes_with_counts,
+    paragraphs,
+    progress_bar,
+    tell,
+    wrapped,
+)
 from gemviz.errors import UsageError
 from gemviz.files.exports import json_pieces
 from gemviz.files.models import MODEL, model_bytes
 from gemviz.files.writing import write_atomically
 from gemviz.model.methods.registry import other_methods
 from gemviz.model.wording import counted
+from gemviz.model.work import completed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +33,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--details",
         action="store_true",
         help="also print the regions, the support points and the bounds for each class",
+    )
+    parser.add_argument(
+        "--leave-one-out",
+        action="store_true",
+        help="also fit again without each row in turn, and name those that then get a wrong label",
     )
     add_json_option(parser)
     parser.add_argument(
@@ -49,7 +64,15 @@ def run(arguments: argparse.Namespace) -> int:
     return NO_GUARANTEE if result.guarantee.withheld else 0
 
 
+def _leave_one_out(result: FitResult) -> LeaveOneOut:
+    left_out = LeaveOneOut(Refitter(result))
+    with progress_bar(left_out.total, "rows") as show:
+        completed(left_out.work(), show)
+    return left_out
+
+
 def _write_and_print(result: FitResult, arguments: argparse.Namespace) -> None:
+    left_out = _leave_one_out(result) if arguments.leave_one_out else None
     if arguments.output:
         write_atomically(arguments.output, model_bytes(result.model))
     if arguments.report:
@@ -57,15 +80,18 @@ def _write_and_print(result: FitResult, arguments: argparse.Namespace) -> None:
 
         write_atomically(arguments.report, render_report(report_of(result)))
     if arguments.json:
+        fields = result.fields()
+        if left_out:
+            fields["leave_one_out"] = left_out.fields()
         # The matrices of a wide table come to hundreds of megabytes of text.
-        for piece in json_pieces(result.fields()):
+        for piece in json_pieces(fields):
             print(piece, end="")
         print(flush=True)
     else:
-        print(_text(result, arguments.details), flush=True)
+        print(_text(result, arguments.details, left_out), flush=True)
 
 
-def _text(result: FitResult, with_details: bool) -> str:
+def _text(result: FitResult, with_details: bool, left_out: LeaveOneOut | None) -> str:
     """Lay the result out as text, naming points by their lines in the file."""
     seed = result.data.shuffle_seed
     shuffled = "" if seed is None else f", shuffled with seed {seed}"
@@ -82,6 +108,9 @@ def _text(result: FitResult, with_details: bool) -> str:
     if with_details:
         no_answer = [f"No answer: {result.unknown_shares}."]
         parts += [_regions(result), [*_support(result), *no_answer], _certificate(result)]
+    if left_out:
+        lines = _line_numbers(result, tuple(left_out.wrong(left_out.total)))
+        parts.append(wrapped(left_out.finding, f"Their lines: {lines}.", left_out.argument))
     return paragraphs(*parts)
 
 

@@ -34,6 +34,7 @@ CLASSES = Subject("classes", "Each class's error against its bound")
 BAND = Subject("band", "TCM: values in their prediction band")
 CONSTRUCTION = Subject("construction", "Animation: the construction", animated=True)
 SWEEP = Subject("sweep", "Animation: the k sweep", animated=True)
+LEAVE_ONE_OUT = Subject("leave-one-out", "Animation: leave one out", animated=True)
 REPLAY = Subject("replay", "Animation: TCM's replay", animated=True)
 HISTOGRAM = Subject("histogram", "Animation: the growing histogram", animated=True)
 
@@ -44,7 +45,7 @@ def subject_of(chart: RunChart) -> Subject:
 
 TCM_CHARTS = tuple(subject_of(chart) for chart in RUN_CHARTS)
 PLOTS = (CANVAS, LAW, TRADEOFF, CLASSES, *TCM_CHARTS)
-ANIMATIONS = (CONSTRUCTION, SWEEP, REPLAY, HISTOGRAM)
+ANIMATIONS = (CONSTRUCTION, SWEEP, REPLAY, HISTOGRAM, LEAVE_ONE_OUT)
 
 # For each shape of slide, the size of a still figure and that of an animation.
 PRESETS = {"16:9": ((1920, 1080), (1280, 720)), "4:3": ((1600, 1200), (960, 720))}

@@ -349,6 +349,40 @@ class WrongPoints(Layer):
         return [Points(in_view(self.places, frame, MAX_HIGHLIGHTS), MISTAKE)]
 
 
+@dataclass(frozen=True, eq=False)
+class WrongWhenLeftOut(WrongPoints):
+    """Points that got a wrong answer from the fit of all the others."""
+
+    def legend(self) -> list[Entry]:
+        about = "The fit of all the other points gives this one a wrong answer."
+        return [Entry("wrong when left out", MISTAKE, about)]
+
+
+@dataclass(frozen=True, eq=False)
+class LeftOut(Layer):
+    """The point that is lifted out of the fit, if there is one, and its class."""
+
+    places: Floats
+    label: int
+
+    def legend(self) -> list[Entry]:
+        return [Entry("left out", SMALL_SPOTLIGHT, "The fit is made again without this point.")]
+
+    def marks(self, frame: Frame) -> list[Mark]:
+        here = in_view(self.places, frame)
+        return [Points(here, SPOTLIGHT), Points(here, class_symbol(self.label, 10))]
+
+
+@dataclass(frozen=True, eq=False)
+class GhostPoint(LeftOut):
+    """A point that is only tried, if there is one, and its class."""
+
+    def legend(self) -> list[Entry]:
+        return [
+            Entry("ghost point", SMALL_SPOTLIGHT, "A new point, which is not yet one of yours.")
+        ]
+
+
 # Right, wrong and no answer, as in `OUTCOMES`.
 _OUTCOME_SYMBOLS = (
     Symbol("circle", 4.5, "accent"),

@@ -133,20 +133,24 @@ def fitted_scene(result: FitResult, data: Prepared | None = None, caption: str =
     if not own.is_flat:
         _, wrong, unanswered = outcomes(own.shown.X, own.points.y, result.answers)
         layers = Unanswered(unanswered), WrongPoints(wrong), Support(support)
-    elif isinstance(fit, RegionClassifier) and not result.recipe.method.grows_regions:
-        layers = Regions(fit.regions, fit), Support(support)
-    elif isinstance(fit, RegionClassifier):
+    elif result.recipe.method.grows_regions:
         bases = places[[region.base for region in fit.regions]]
-        layers = Regions(fit.regions, fit), Start(data.fitted_points), Support(support, bases)
+        layers = *areas_of(fit), Start(data.fitted_points), Support(support, bases)
     else:
-        scored = cast(Scored, fit)
-        contours = Contours(scored.scorer.class_scores, scored.leads)
-        layers = Regions(()), contours, Support(support)
+        layers = *areas_of(fit), Support(support)
     why = f"No regions are drawn: a flat view cannot show a classifier of {own.features_used}."
     if len(own.points.features) == 1:
         why = "There is one feature. The points are spread upwards at random, to keep them apart."
     small_print = () if own.is_flat else (why,)
     return Scene(data.shown, (*layers, *set_aside(data)), result, caption, small_print)
+
+
+def areas_of(fit: Classifier) -> tuple[Layer, ...]:
+    """Return the layers that show where a classifier of the plane gives which answer."""
+    if isinstance(fit, RegionClassifier):
+        return (Regions(fit.regions, fit),)
+    scored = cast(Scored, fit)
+    return Regions(()), Contours(scored.scorer.class_scores, scored.leads)
 
 
 def set_aside(data: Prepared) -> tuple[Layer, ...]:

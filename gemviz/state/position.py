@@ -17,6 +17,7 @@ from gemviz.state.document.snapshots import SavedPart
 from gemviz.state.guarantee.comparison import Comparison
 from gemviz.state.guarantee.construction import ConstructionPlayer
 from gemviz.state.guarantee.try_out import TryOut
+from gemviz.state.guarantee.why import Why
 from gemviz.state.jobs import Jobs
 from gemviz.state.monte_carlo.runs import MonteCarlo
 from gemviz.state.monte_carlo.trial_viewer import TrialViewer
@@ -79,6 +80,7 @@ class Positioner(SavedPart[Position]):
     trial_viewer: TrialViewer
     try_out: TryOut
     comparison: Comparison
+    why: Why
 
     def __post_init__(self) -> None:
         self._awaited = Position()
@@ -104,6 +106,7 @@ class Positioner(SavedPart[Position]):
         )
 
     def restore(self, saved: Position) -> None:
+        self.why.close()
         self.try_out.clear()
         self.try_out.show_truth(saved.truth)
         if saved.new_points is not None:

@@ -26,6 +26,7 @@ from gemviz.state.guarantee.construction import ConstructionPlayer
 from gemviz.state.guarantee.crossval import CrossValidator
 from gemviz.state.guarantee.every_k import KSweep, Tradeoff
 from gemviz.state.guarantee.try_out import TryOut
+from gemviz.state.guarantee.why import Why
 from gemviz.state.jobs import Jobs
 from gemviz.state.monte_carlo.runs import LawView, MonteCarlo
 from gemviz.state.monte_carlo.trial_viewer import TrialViewer
@@ -74,6 +75,7 @@ class Workspace:
         self.sampler = Sampler(self.document, self.loader)
         self.try_out = TryOut(self.document, self.fitting, self.display, self.jobs, self.loader)
         self.comparison = Comparison(self.document, self.fitting, self.display, self.jobs)
+        self.why = Why(self.fitting, self.display, self.jobs, self.try_out, self.comparison)
         self.positioner = Positioner(
             self.document,
             self.display,
@@ -86,6 +88,7 @@ class Workspace:
             self.trial_viewer,
             self.try_out,
             self.comparison,
+            self.why,
         )
         parts: list[SavedPart[Any]] = [self.online, self.viewport, self.law_view, self.monte_carlo]
         self.state = WindowState(self.document, self.display, [*parts, self.positioner])
@@ -134,6 +137,8 @@ class Workspace:
             "monte_carlo": self.trial_viewer,
             "online": self.replay.playhead,
         }
+        if self.why.step:
+            players["guarantee"] = self.why
         player = self.lessons if self.lessons.lesson.step else players[self.display.tab]
         if forward:
             player.forward()
@@ -142,6 +147,7 @@ class Workspace:
 
     def go_back(self) -> None:
         """Take away what lies over the user's own classifier, the topmost first."""
+        self.why.close()
         if self.display.presenter is None and self.display.tab == "guarantee":
             if self.comparison.on and self.try_out.points is None:
                 self.comparison.show(False)

@@ -16,6 +16,7 @@ from gemviz.model.methods.registry import GIVEN_SCORES
 from gemviz.state.document.classes import remove_class
 from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, DataExport
 from gemviz.state.guarantee.comparison import ABOUT_COMPARING
+from gemviz.state.guarantee.why import ABOUT_WHY
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.tools import Tool, Toolbox
 from gemviz.ui.commands import Actions, ChangingMenu, Command, Menu, Role
@@ -312,6 +313,12 @@ def view_menu(window: QMainWindow, workspace: Workspace, appearance: Appearance)
                 lambda: workspace.comparison.show(not workspace.comparison.on),
                 "V",
                 checked=lambda: workspace.comparison.on,
+            ),
+            Command(
+                "&Why the Law Holds",
+                ABOUT_WHY,
+                lambda: workspace.why.show(workspace.why.step is None),
+                "W",
             ),
             Command("&Next Region", "Step the construction forward", construction.forward, "."),
             Command("&Previous Region", "Step the construction back", construction.back, ","),

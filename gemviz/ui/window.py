@@ -74,6 +74,7 @@ class MainWindow(QMainWindow):
         drive_jobs(workspace.jobs, self)
         animate(workspace.construction, self)
         animate(workspace.k_sweep, self)
+        animate(workspace.why, self)
         animate(workspace.trial_viewer, self)
         animate(workspace.monte_carlo, self)
         animate(workspace.replay.playhead, self)

@@ -124,6 +124,32 @@ def sample_steps():
     return medians
 
 
+def ghost_moves():
+    """Move the ghost to places where it is wrong, which costs most, and then the slider."""
+    import numpy as np
+
+    app, window = window_on("checkerboard", 1000, noise=0.0)
+    workspace, box = window.workspace, window.k_controls.box
+    moves, steps = [], []
+    # In turns, so that a busy spell of the machine slows both alike.
+    for k in range(10, 100, 10):
+        workspace.jobs.finish()
+        steps += [frame_time(app, partial(box.setValue, k + more)) for more in range(10)]
+        workspace.jobs.finish()
+        workspace.why.open("ghost")
+        result = workspace.fitting.result
+        for row in np.flatnonzero(result.answers >= 0)[1:11]:
+            place, label = result.points.X[row] + 1e-3, 1 - result.points.y[row]
+
+            def move(place=place, label=label):
+                workspace.why.move_ghost(place, label)
+                workspace.jobs.finish()
+
+            moves.append(frame_time(app, move))
+        workspace.why.close()
+    return [statistics.median(moves), statistics.median(steps)]
+
+
 def replay_steps():
     """Scrub the replay and move δ, with TCM's map on the canvas."""
     app, window = window_on("checkerboard", 10_000, noise=0.1)
@@ -220,7 +246,15 @@ def measure():
     scrub, delta, bare_replay = isolated(replay_steps)
     busy, idle, first_bars = isolated(slider_during_a_run)
     size, noise = isolated(sample_steps)
+    ghost, beside_ghost = isolated(ghost_moves)
     return [
+        Result(
+            "Move of the ghost point at N = 1,000, against a slider step",
+            ghost / beside_ghost,
+            1.5,
+            at_least=False,
+            detail=f"{1e3 * ghost:.1f} ms and {1e3 * beside_ghost:.1f} ms",
+        ),
         Result(
             "Step of the N or noise slider at N = 1,000, against a frame at 60 Hz",
             60 * max(size, noise),

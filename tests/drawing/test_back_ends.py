@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from gemviz.analysis.validate import TrialOptions
+from gemviz.analysis.why import LeaveOneOut, Refitter, ghost_at
 from gemviz.drawing import layers
 from gemviz.drawing.captions import FigureText
 from gemviz.drawing.charts import law, online, tradeoff, trials
@@ -26,6 +27,7 @@ from gemviz.drawing.scenes import (
     replay_scene,
     with_map,
 )
+from gemviz.drawing.why import Moment, ghost_scene, leave_one_out_scene
 from gemviz.model import run_value_tcm
 from gemviz.model.validation.folds import FoldCounts, ScoreAtK
 from gemviz.model.work import completed
@@ -93,6 +95,11 @@ def pictures():
     X = result.points.X
     rest = layers.Unanswered(X[:5]), layers.WrongPoints(X[5:9]), layers.Ball(result.fit.regions[0])
     found["outcomes"] = Scene(result.points, rest)
+    refitter = Refitter(result)
+    found["a ghost"] = ghost_scene(result, completed(ghost_at(refitter, X.mean(axis=0), 1)))
+    left_out = LeaveOneOut(refitter)
+    completed(left_out.work())
+    found["left out"] = leave_one_out_scene(left_out, Moment("asked", 2, 1.0))
     return found
 
 

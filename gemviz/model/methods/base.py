@@ -202,6 +202,12 @@ class Method(ABC):
         aside = Rows(X[partition.aside], y[partition.aside])
         return self.fitter(X[partition.rows], y[partition.rows], earlier, aside, **keywords)
 
+    def refitter(
+        self, fit: Classifier, X: Floats, y: Ints, earlier: Fitter | None, aside: Rows | None
+    ) -> Fitter:
+        """Start on other rows than `fit` had, with the same rows set `aside`."""
+        return self.fitter(X, y, earlier, aside)
+
     @abstractmethod
     def saved(self, fit: Predictor) -> dict[str, Any]:
         """Return all that `predict` needs as plain JSON, or raise ValueError with the reason."""

@@ -1,10 +1,10 @@
-"""The canvas: a picture of the display's scene that hands mouse gestures to the current tool."""
+"""The canvas: a picture of the display's scene that hands gestures to the current tool."""
 
 import contextlib
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from gemviz.drawing.scenes import Scene
@@ -12,23 +12,31 @@ from gemviz.model.arrays import Floats
 from gemviz.model.data.dataset import Dataset
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.picture import Picture
-from gemviz.ui.canvas.tools import PICK_RADIUS, Drag, Pointer, Toolbox
+from gemviz.ui.canvas.tools import PICK_RADIUS, Drag, Pointer, Tool, Toolbox
 from gemviz.ui.plots.plot import frame_of
 
 ZOOM_PER_NOTCH = 1.2
 NOTCH = 120
 NOTHING = Scene(Dataset())
 EDITING_BUTTONS = (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton)
-PAN_BY_KEY = {
-    Qt.Key.Key_Left: (40, 0),
-    Qt.Key.Key_Right: (-40, 0),
-    Qt.Key.Key_Up: (0, 40),
-    Qt.Key.Key_Down: (0, -40),
+ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
 }
+CLICKING_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+# In pixels. The cursor's step is small enough to come within reach of any point.
+CURSOR_STEP = 12
+PAN_STEP = 40
+ABOUT_KEYS = (
+    "The arrow keys move a cursor, and with Shift the view. "
+    "Space or Enter clicks at the cursor, and with Shift for the next class."
+)
 
 
 class Canvas(Picture):
-    """The picture in the main window, which the mouse can edit, pan and zoom."""
+    """The picture in the main window, which the mouse and the keys can edit, pan and zoom."""
 
     right_margin = 8
 
@@ -37,17 +45,21 @@ class Canvas(Picture):
         super().__init__(with_words=False)
         self._second = second
         self.setAcceptDrops(False)
+        self.setAccessibleDescription(ABOUT_KEYS)
         self.setMinimumSize(200, 200)
         # pyqtgraph's size hint follows the last size, which would keep two canvases unequal.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._document = workspace.document
         self._display = workspace.display
         self._view = workspace.viewport
+        self._why = workspace.why
         self._toolbox = toolbox
         self._drag: Drag | None = None
         self._button = Qt.MouseButton.NoButton
         self._editing = False
         self._mouse: QPointF | None = None
+        # The pixel of the keyboard's cursor, which stands in for the mouse until that moves.
+        self._cursor: Floats | None = None
 
         self._display.changed.connect(self._follow_display)
         self._view.changed.connect(lambda: self.show_extent(self._view.extent))
@@ -62,7 +74,7 @@ class Canvas(Picture):
             self.setVisible(scene.beside is not None)
             scene = scene.beside or NOTHING
         self.show_scene(scene)
-        if self._mouse is not None:
+        if self._mouse is not None or self._cursor is not None:
             self._hover()
 
     def _end_drag_unless_editing(self) -> None:
@@ -78,7 +90,7 @@ class Canvas(Picture):
         shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         drag = None
         if self._button in EDITING_BUTTONS and not shifted and self._shows_own_points():
-            drag = self._toolbox.tool.press(pointer)
+            drag = self._tool.press(pointer)
         self._drag = drag or self._pan(pointer)
         self._continue_drag(None)
 
@@ -87,6 +99,7 @@ class Canvas(Picture):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._mouse = event.position()
+        self._cursor = None
         if self._drag:
             self._continue_drag(self._pointer(self._mouse, self._button))
         else:
@@ -104,10 +117,49 @@ class Canvas(Picture):
         self._hover()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in PAN_BY_KEY:
-            self._shift(np.array(PAN_BY_KEY[Qt.Key(event.key())]))
+        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if event.key() in ARROWS:
+            direction = np.array(ARROWS[Qt.Key(event.key())])
+            if shifted:
+                self._shift(-PAN_STEP * direction)
+            else:
+                self._move_cursor(CURSOR_STEP * direction)
+        elif event.key() in CLICKING_KEYS:
+            if not event.isAutoRepeat():
+                self._click_at_cursor(next_class=shifted)
         else:
             event.ignore()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.focus.show()
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._move_cursor(np.zeros(2))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.focus.hide()
+        if self._cursor is not None:
+            self._cursor = None
+            self._hover()
+
+    def _move_cursor(self, pixels: Floats) -> None:
+        """Move the keyboard's cursor, which starts in the middle. At an edge, the view moves."""
+        size = np.array((self.box.width(), self.box.height()))
+        wanted = (size / 2 if self._cursor is None else self._cursor) + pixels
+        self._cursor = wanted.clip(CURSOR_STEP, size - CURSOR_STEP)
+        if (self._cursor != wanted).any():
+            self._shift(self._cursor - wanted)
+        self._hover()
+
+    def _click_at_cursor(self, next_class: bool) -> None:
+        """Use the tool at the keyboard's cursor or, if that is not yet in sight, only show it."""
+        if self._cursor is None:
+            self._move_cursor(np.zeros(2))
+        elif not self._drag and self._shows_own_points():
+            self._drag = self._tool.press(self._pointer_at(self._cursor, next_class))
+            self._continue_drag(None)
+            self._drag = None
 
     def leaveEvent(self, event: QEvent) -> None:
         self._mouse = None
@@ -139,27 +191,42 @@ class Canvas(Picture):
         self, position: QPointF, button: Qt.MouseButton = Qt.MouseButton.LeftButton
     ) -> Pointer:
         pixel = self.box.mapFromScene(self.in_scene(position))
+        is_right = button == Qt.MouseButton.RightButton
+        return self._pointer_at(np.array((pixel.x(), pixel.y())), next_class=is_right)
+
+    def _pointer_at(self, pixel: Floats, next_class: bool = False) -> Pointer:
         label = self._toolbox.left_label
-        if button == Qt.MouseButton.RightButton:
+        if next_class:
             label += 1
         label %= len(self._document.points.class_names)
-        return Pointer(np.array((pixel.x(), pixel.y())), frame_of(self.box), label)
+        return Pointer(pixel, frame_of(self.box), label)
+
+    @property
+    def _tool(self) -> Tool:
+        """The tool in hand, unless there is a ghost point, which a click adds."""
+        return self._toolbox.adding if self._why.has_ghost else self._toolbox.tool
 
     def _shows_own_points(self) -> bool:
-        return self.shown.points is self._document.points and not self._toolbox.tool.obstacle
+        return self.shown.points is self._document.points and not self._tool.obstacle
 
     def _is_inside(self, pointer: Pointer) -> bool:
         return bool(self.box.rect().contains(*pointer.pixel))
 
     def _hover(self) -> None:
         pointer = None if self._mouse is None else self._pointer(self._mouse)
+        if self._cursor is not None:
+            pointer = self._pointer_at(self._cursor)
+        self.focus.show_cursor(None if self._cursor is None else QPointF(*self._cursor))
         if pointer is None or not self._is_inside(pointer):
             self.viewport().unsetCursor()
             self.marks.show_pointer(None, None)
             self._toolbox.hovered.emit("")
             return
-        scene = self.shown
-        tool = self._toolbox.tool
+        if not self._drag:
+            self._why.move_ghost(pointer.place, pointer.label)
+        # The regions on show are those after the ghost, and would contradict the answer it got.
+        scene = Scene(self.shown.points) if self._why.has_ghost else self.shown
+        tool = self._tool
         probe = scene.probe(pointer.place)
         editable = self._shows_own_points()
         ring = (QPointF(*pointer.pixel), tool.radius) if editable and tool.radius else None

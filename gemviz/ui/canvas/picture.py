@@ -125,6 +125,32 @@ class OverlayItem(PlotItem):
             painter.drawEllipse(centre, radius, radius)
 
 
+class FocusItem(PlotItem):
+    """Frames the plot while it has the focus, and paints the keyboard's cursor."""
+
+    def __init__(self, box: pg.ViewBox) -> None:
+        super().__init__(box, depth=15)
+        self.cursor_at: QPointF | None = None
+        self.hide()
+
+    def show_cursor(self, pixel: QPointF | None) -> None:
+        if pixel != self.cursor_at:
+            self.cursor_at = pixel
+            self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setPen(self.theme.pen(Pen("accent", 2)))
+        painter.drawRect(self.boundingRect().adjusted(1, 1, -1, -1))
+        if self.cursor_at is None:
+            return
+        # The pale line under the dark one keeps the cross in sight on any ground.
+        for pen in (Pen("paper", 5), Pen("ink", 2)):
+            painter.setPen(self.theme.pen(pen))
+            for across, down in ((1, 0), (-1, 0), (0, 1), (0, -1)):
+                arm = QPointF(across, down) * self.theme.scale
+                painter.drawLine(self.cursor_at + arm * 9, self.cursor_at + arm * 20)
+
+
 class Picture(Plot):
     """A plot of a scene: its points, answers and marks."""
 
@@ -143,6 +169,7 @@ class Picture(Plot):
         self.points = PointsItem(self.box)
         self.marks = OverlayItem(self.box)
         self.hint = HintItem(self.box)
+        self.focus = FocusItem(self.box)
         self.caption = Caption()
         self.legend = Legend(column=True)
         if with_words:
@@ -159,7 +186,7 @@ class Picture(Plot):
     def restyle(self) -> None:
         super().restyle()
         areas = self.regions, self.shading, self.backdrop, self.contours
-        for item in (*areas, self.points, self.marks, self.hint):
+        for item in (*areas, self.points, self.marks, self.hint, self.focus):
             item.restyle(self.theme)
         self.show_scene(self.shown)
 

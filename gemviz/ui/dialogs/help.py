@@ -10,8 +10,10 @@ from gemviz.files.resources import asset
 
 MOUSE_AND_KEYS = (
     ("Add the chosen class, or the next", "Left or right click"),
+    ("Move the cursor", "Arrow keys, on the canvas"),
+    ("Click at the cursor", "Space or Enter; with Shift, for the next class"),
     ("Zoom", "Scroll"),
-    ("Pan", "Shift-drag, middle button, or arrow keys on the canvas"),
+    ("Pan", "Shift-drag, middle button, or Shift and arrow keys on the canvas"),
     ("Change k by 1, or by 5", "Arrow keys, or Page Up and Page Down, on the slider"),
 )
 

@@ -200,7 +200,7 @@ def lay_out(plot: Plot, size: QSizeF) -> None:
 
 def print_plot(plot: Plot, painter: QPainter, map_cell: float | None = None) -> Iterator[None]:
     items = plot.scene().items(Qt.SortOrder.AscendingOrder)
-    layers = [item for item in items if isinstance(item, PlotItem)]
+    layers = [item for item in items if isinstance(item, PlotItem) and item.isVisible()]
     for layer in layers:
         if isinstance(layer, SlicedItem):
             layer.work_on(None)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
+from gemviz.analysis.why import NO_SINGLE_K, LeaveOneOut, Refitter
 from gemviz.drawing import figures as subjects
 from gemviz.drawing.captions import (
     FigureText,
@@ -33,7 +34,9 @@ from gemviz.drawing.storyboard import (
     replay_shots,
     sweep_shots,
 )
+from gemviz.drawing.why import leave_one_out_shots
 from gemviz.errors import FigureError
+from gemviz.model.statements.caveats import Caveat
 from gemviz.model.work import Work, in_thread, reporting
 from gemviz.state.charts import chart_for_figure, run_with_classes
 from gemviz.state.workspace import Workspace
@@ -47,6 +50,7 @@ NO_REGIONS = "There are no regions to show yet. Add or open some points, or move
 NO_TRIALS = "There are no trials to show. Choose Validate > Run Monte Carlo first."
 # In the page's pixels. A replay samples a new map for every frame.
 REPLAY_MAP_CELL = 2.0
+_END_IN_OTHER_COLOURS = (subjects.REPLAY, subjects.HISTOGRAM, subjects.LEAVE_ONE_OUT)
 
 
 class FilmFrame(NamedTuple):
@@ -96,19 +100,26 @@ class FigureRenderer:
             film = yield from self._film(options)
             return film.turn_to(film.frames[len(film.frames) // 2])
         if options.subject == subjects.CANVAS:
-            yield from self._wait_for(workspace.fitting, workspace.replay)
+            yield from self._wait_for(workspace.fitting, workspace.replay, workspace.why)
             scene = workspace.display.scene
             extent = workspace.viewport.extent
             if not len(scene.points) and scene.layer(NewPoint) is None:
                 raise FigureError("The canvas is empty. Add or open some points.")
             scenes = scene.side_by_side
-            replayed = workspace.tcm.result if workspace.replay.playhead.replaying else None
-            text = scene_text(scene, replayed.caveats if replayed else ())
+            text = scene_text(scene, self._other_caveats())
             shared = scenes if scene.beside else ()
             return canvas_page(scenes, [_as_asked(text, options)], extent, options, shared)
         text = _as_asked((yield from self._chart_text(options.subject)), options)
         chart = chart_for_figure(workspace, options.subject)
         return chart_page([chart], [text], options)
+
+    def _other_caveats(self) -> tuple[Caveat, ...]:
+        """Return the caveats of a replay or a refit on the canvas, whose scene has no result."""
+        workspace = self._workspace
+        shown = (
+            workspace.tcm.result if workspace.replay.playhead.replaying else workspace.why.result
+        )
+        return tuple(shown.caveats) if shown else ()
 
     def _gif(self, options: FigureOptions) -> Work[bytes]:
         from gemviz.ui.export.gif import GifWriter
@@ -117,7 +128,7 @@ class FigureRenderer:
         sample = None
         with closing(film.page):
             colourful = len(self._workspace.document.points.class_names) > 2
-            if colourful or options.subject in (subjects.REPLAY, subjects.HISTOGRAM):
+            if colourful or options.subject in _END_IN_OTHER_COLOURS:
                 sample = yield from reporting(picture_of(film.turn_to(film.frames[-1])), 0.0)
             writer = yield from in_thread(partial(GifWriter, film.page.theme, sample))
             for done, frame in enumerate(film.frames):
@@ -172,6 +183,12 @@ class FigureRenderer:
             replayed = yield from self._tcm_result()
             return replay_shots(replayed, self._workspace.online.options.delta)
         result = yield from self._fit_result()
+        if subject == subjects.LEAVE_ONE_OUT:
+            if result.by_class:
+                raise FigureError(NO_SINGLE_K)
+            run = LeaveOneOut(Refitter(result))
+            yield from run.work()
+            return leave_one_out_shots(run)
         fitting = self._workspace.fitting.another_fitting()
         if subject == subjects.SWEEP and fitting:
             return (yield from sweep_shots(fitting, result.recipe))

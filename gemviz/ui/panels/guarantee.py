@@ -25,8 +25,10 @@ from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE, overall_lines
 from gemviz.model.wording import counted, joined, percent_rounded_up, rough_percent
 from gemviz.state.charts import ComparisonChart, PromiseChart, TradeoffChart
 from gemviz.state.guarantee.comparison import ABOUT_COMPARING, CHOOSING
+from gemviz.state.guarantee.why import ABOUT_WHY
 from gemviz.state.workspace import Workspace
 from gemviz.ui.goal import GoalControls
+from gemviz.ui.panels.why import WhyPanel
 from gemviz.ui.plots.chart import LiveChartView
 from gemviz.ui.plots.painter import paint_hatching, paint_symbol
 from gemviz.ui.theme import Theme
@@ -199,6 +201,11 @@ class GuaranteePanel(QWidget):
         self._document = workspace.document
         self._presenting = self._comparing = False
         self.headline = Text(size=2.4, bold=True)
+        self._why = workspace.why
+        self._explaining = False
+        self.why = text_button("Why?", ABOUT_WHY, lambda: self._why.show(not self._explaining))
+        self.why.setCheckable(True)
+        self.why_panel = WhyPanel(workspace.why)
         self.qualifier = Text(size=1.1)
         self.classes = Text(explanation=ABOUT_CERTIFICATE)
         self.bar = OutcomeBar()
@@ -241,8 +248,11 @@ class GuaranteePanel(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(12, 6, 12, 0)
         layout.setSpacing(0)
+        first_row = row_of(self.headline, self.why)
+        first_row.setSpacing(6)
+        first_row.setStretch(0, 1)
+        layout.addLayout(first_row)
         for part, gap in (
-            (self.headline, 0),
             (self.qualifier, 0),
             (self.classes, 4),
             (self.bar, 4),
@@ -259,17 +269,25 @@ class GuaranteePanel(QWidget):
         layout.addSpacing(4)
         layout.addWidget(self._lower, stretch=5)
         layout.addWidget(self.certificate, stretch=12)
+        layout.addWidget(self.why_panel, stretch=12)
         layout.addLayout(last_row)
 
         self._live.changed.connect(self._show)
         self._try_out.changed.connect(self._show)
         self._comparison.changed.connect(self._follow_comparison)
+        self._why.changed.connect(self._follow_why)
         self._arrange()
         self._list_other_methods()
 
     def present(self, wanted: bool) -> None:
         self._presenting = wanted
         self._arrange()
+
+    def _follow_why(self) -> None:
+        if self._explaining != (self._why.step is not None):
+            self._explaining = not self._explaining
+            self.why.setChecked(self._explaining)
+            self._arrange()
 
     def _follow_comparison(self) -> None:
         if self._comparing != self._comparison.on:
@@ -304,6 +322,10 @@ class GuaranteePanel(QWidget):
         wanted |= {self.comparison_chart: comparing and not by_class}
         wanted |= dict.fromkeys((self.options, self.details, self.truth, self.compare), usual)
         wanted |= {self.by_class: usual or by_class}
+        wanted |= {self.try_points: True}
+        if self._explaining:
+            wanted = dict.fromkeys(wanted, False)
+        wanted |= {self.why_panel: self._explaining}
         # Hiding before showing keeps the window from growing for a moment.
         for part in sorted(wanted, key=wanted.__getitem__):
             part.setVisible(wanted[part])

@@ -123,6 +123,12 @@ class HoldOut(Method):
         train = LEARNERS[self.learner].train
         return HoldOutFitter(lambda: train(aside, class_count, balanced), rows)
 
+    def refitter(
+        self, fit: Classifier, X: Floats, y: Ints, earlier: Fitter | None, aside: Rows | None
+    ) -> HoldOutFitter:
+        """The learner saw only the rows set aside, so it needs no new training."""
+        return HoldOutFitter(lambda: cast(HoldOutFit, fit).scorer, Rows(X, y))
+
     def law_k(self, k: int, support_size: int) -> int:
         return law_k(k, support_size)
 
