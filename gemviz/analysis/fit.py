@@ -152,6 +152,12 @@ class FitResult:
         return self.data.fitted_points
 
     @property
+    def places(self) -> Floats:
+        """Where the canvas has each of `points`."""
+        shown = self.data.shown.X
+        return shown[self.data.partition.rows] if len(self.data.aside) else shown
+
+    @property
     def answers(self) -> Ints:
         """A class or UNKNOWN for each of `data.points`."""
         return answers_at(self.fit, self.deciding)

@@ -19,6 +19,8 @@ from gemviz.model.work import Work, reporting, stepped_in_thread
 NO_SINGLE_K = "With a risk for each class there is no single k, and so no k/N. Choose a k instead."
 # So many rows are left out slowly, each with a picture of its own fit.
 SLOW_ROWS = 4
+# So many support points are searched for those whose absence shows best.
+MAX_CANDIDATES = 30
 
 
 class Refitter:
@@ -196,7 +198,13 @@ class LeaveOneOut:
         fit = self.result.fit
         if self.result.guarantee.withheld or len(fit.support) > fit.k:
             return ""
-        return f"k/N = {fit.k:,}/{fit.n:,} = {three_digit_percent(fit.k / fit.n)}"
+        return f"{self._at_most}k/N = {fit.k:,}/{fit.n:,} = {three_digit_percent(fit.k / fit.n)}"
+
+    @property
+    def _at_most(self) -> str:
+        """The words that make k a limit, unless the tally ends on just k support points."""
+        fit = self.result.fit
+        return "" if self.wrong_are_support and len(fit.support) == fit.k else "at most "
 
     @property
     def argument(self) -> str:
@@ -206,13 +214,12 @@ class LeaveOneOut:
         if not self.mean_error:
             return "Ties gave more than k support points, so k/N does not hold here."
         fit = self.result.fit
-        at_most = "" if self.wrong_are_support and len(fit.support) == fit.k else "at most "
         return joined(
             "A new point is just one more point that was left out.",
             f"With it there are N = {fit.n:,} to leave out,",
-            f"and {at_most}k = {fit.k:,} of them would be support points, and so be wrong.",
-            "It is as likely as any other to be one of those.",
-            f"So on average its chance of a wrong answer is {at_most}{self.mean_error}.",
+            f"and {self._at_most}k = {fit.k:,} of them would be support points, and so be wrong.",
+            "If it comes from the same source, it is as likely as any other to be one of those.",
+            f"So on average its chance of a wrong answer is {self.mean_error}.",
         )
 
     def fields(self) -> dict[str, Any]:
@@ -225,8 +232,20 @@ def _varied_first(result: FitResult) -> Ints:
     rows = np.arange(1, result.fit.n)
     is_support = np.isin(rows, result.fit.support)
     is_answered = result.deciding[result.data.partition.rows[1:]] != UNKNOWN
-    support = rows[is_support]
+    support = _loneliest_first(result, rows[is_support][:MAX_CANDIDATES])
     answered = rows[is_answered & ~is_support]
     unanswered = rows[~is_answered & ~is_support]
     first = np.concatenate((answered[:1], support[:1], unanswered[:1], support[1:2]))
     return np.concatenate((first, np.setdiff1d(rows, first)))
+
+
+def _loneliest_first(result: FitResult, rows: Ints) -> Ints:
+    """Sort rows by the gap to the next of their class. Without such a row, regions move far."""
+    places = result.places
+    y = result.points.y
+
+    def gap(row: int) -> float:
+        distances = np.linalg.norm(places[y == y[row]] - places[row], axis=1)
+        return float(distances[distances > 0].min(initial=np.inf))
+
+    return np.array(sorted(rows, key=gap, reverse=True), np.intp)

@@ -127,7 +127,7 @@ def fitted_scene(result: FitResult, data: Prepared | None = None, caption: str =
     own = result.data
     fit = result.fit
     data = data if data and own.is_flat else own
-    places = own.shown.X[own.partition.rows] if len(own.aside) else own.shown.X
+    places = result.places
     support = places[list(fit.support)]
     layers: tuple[Layer, ...]
     if not own.is_flat:

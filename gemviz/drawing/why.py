@@ -19,7 +19,7 @@ from gemviz.drawing.layers import (
 )
 from gemviz.drawing.scenes import Scene, areas_of, set_aside
 from gemviz.drawing.storyboard import SECONDS_TO_POUR, SECONDS_TO_READ, Shot
-from gemviz.model.arrays import UNKNOWN, Floats
+from gemviz.model.arrays import UNKNOWN
 from gemviz.model.methods.classifier import Classifier
 from gemviz.model.wording import counted
 
@@ -31,7 +31,7 @@ POURING_SHOTS = 24
 def support_scene(result: FitResult, only: SupportOnly | None) -> Scene:
     """Show the fit of all the points or, given `only`, that of the support alone."""
     support = list(result.fit.support)
-    rings = Support(_places(result)[support])
+    rings = Support(result.places[support])
     ringed = counted(len(support), "ringed support point")
     if only is None:
         caption = f"These regions were fitted to all the points. Among them: {ringed}."
@@ -87,7 +87,7 @@ def moments_of(total: int) -> list[Moment]:
 
 def leave_one_out_scene(run: LeaveOneOut, moment: Moment) -> Scene:
     result = run.result
-    places = _places(result)
+    places = result.places
     wrong = run.wrong(moment.turns)
     rings = Support(places[list(result.fit.support)])
     crosses = WrongWhenLeftOut(places[wrong])
@@ -123,11 +123,6 @@ def leave_one_out_shots(run: LeaveOneOut) -> list[Shot]:
             text = text._replace(heading=run.finding, statement=run.argument)
         shots.append(Shot(scene, text, moment.seconds))
     return shots
-
-
-def _places(result: FitResult) -> Floats:
-    """Return where the canvas has each of the fitted rows."""
-    return result.data.shown.X[result.data.partition.rows]
 
 
 def _scene(result: FitResult, fit: Classifier, caption: str, *marks: Layer) -> Scene:

@@ -22,7 +22,7 @@ def test_the_three_steps_end_on_k_over_n_and_change_nothing(user):
     user.settle()
     user.push(panel.switch)
     user.settle()
-    assert np.count_nonzero(~user.canvas.shown.faded) == 7
+    assert np.count_nonzero(~user.canvas.shown.faded) == 1 + len(user.fit.support)
     assert "The regions are the same" in user.caption
     user.push(panel.steps["leave_one_out"])
     user.settle()
@@ -31,7 +31,8 @@ def test_the_three_steps_end_on_k_over_n_and_change_nothing(user):
     user.settle()
     crosses = user.canvas.shown.layer(WrongWhenLeftOut).places
     np.testing.assert_array_equal(crosses, user.points.X[list(user.fit.support)])
-    assert panel.tally.text() == "k/N = 6/60 = 10%"
+    # This fit answers everywhere with a support point to spare.
+    assert panel.tally.text() == "at most k/N = 6/60 = 10%"
     assert panel.words.fitted()[1] == panel.words.text()
     assert (user.window.width(), user.window.height()) == (1366, 768)
     svg = completed(FigureRenderer(user.workspace).file(FigureOptions(CANVAS, "svg", 900, 600)))
