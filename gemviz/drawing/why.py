@@ -51,7 +51,7 @@ def ghost_scene(result: FitResult, ghost: Ghost | None) -> Scene:
         rings = Support(X[list(result.fit.support)])
         return _scene(result, result.fit, caption, rings, GhostPoint(X[:0], 0))
     rings = Support(np.vstack((X, ghost.place))[list(ghost.fit.support)])
-    effect = "It would be no support point, so nothing moves."
+    effect = "It would not be a support point, so nothing moves."
     if ghost.is_support:
         effect = "It would become a support point, and the regions would move like this."
     title = result.points.class_titles[ghost.label]
@@ -108,7 +108,7 @@ def leave_one_out_scene(run: LeaveOneOut, moment: Moment) -> Scene:
         title = result.points.class_titles[label]
         caption = f"Take out this point of {title}, and fit the others again."
         return _scene(result, result.fit, caption, rings, lifted, crosses)
-    kind = "a support point" if row in result.fit.support else "no support point"
+    kind = "a support point" if row in result.fit.support else "not a support point"
     caption = f"It was {kind}. Left out, it gets {_verdict(run.answer(turn), label)}. {so_far}"
     return _scene(result, run.first_fits[turn], caption, rings, lifted, crosses)
 

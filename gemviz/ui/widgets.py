@@ -3,7 +3,7 @@
 import html
 import re
 from bisect import bisect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar, cast
 
@@ -354,9 +354,11 @@ def disclosure(text: str, explanation: str, toggled: Callable[[bool], object]) -
 class FocusRing(QWidget):
     """Outlines a window's focused control, if the keyboard put the focus there."""
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, window: QWidget, exempt: Sequence[QWidget]) -> None:
+        """The `exempt` widgets show their focus by themselves."""
         super().__init__(window)
         self._window = window
+        self._exempt = exempt
         self._focused: QWidget | None = None
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
@@ -381,7 +383,9 @@ class FocusRing(QWidget):
         self.hide()
         has_tabbed = self._window.testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
         is_click = QApplication.mouseButtons() != Qt.MouseButton.NoButton
-        if new is not None and new.window() is self._window and has_tabbed and not is_click:
+        if new is None or new in self._exempt:
+            return
+        if new.window() is self._window and has_tabbed and not is_click:
             self._focused = new
             new.installEventFilter(self)
             self._surround(new)

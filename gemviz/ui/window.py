@@ -79,7 +79,7 @@ class MainWindow(QMainWindow):
         animate(workspace.monte_carlo, self)
         animate(workspace.replay.playhead, self)
         self._restore_geometry()
-        self.focus_ring = FocusRing(self)
+        self.focus_ring = FocusRing(self, exempt=(self.canvas, self.second_canvas))
         self.k_controls.slider.setFocus()
 
     def offer_tour(self) -> None:
