@@ -47,6 +47,7 @@ from gemviz.model.arrays import as_count
 from gemviz.model.deployment.certified import Checked
 from gemviz.model.methods.base import Method
 from gemviz.model.methods.registry import PAPERS_METHOD
+from gemviz.model.validation.cheats import cheat_named
 from gemviz.model.validation.trials import MAX_TRIALS
 from gemviz.model.work import completed
 from gemviz.state.document.loading import ColumnChoice, drawable, needs_a_look
@@ -253,6 +254,7 @@ def validate(
     trials: int = 1000,
     seed: int = 0,
     source: str = "smoothed",
+    cheat: str | None = None,
     executor: Executor | None = None,
     **options: Any,
 ) -> dict[str, Any]:
@@ -261,6 +263,7 @@ def validate(
     Args:
         X, y, options: As for `show`. All features and classes are used, unless you name some.
         source: "smoothed" draws samples around the rows, and "splits" splits them at random.
+        cheat: A premise to break on purpose: "answer-all", "copies", "best-start" or "shifted".
         executor: Runs the trials, with the same numbers on any. For Dask, give
             `client.get_executor()`. By default they run on this machine's processors.
 
@@ -272,9 +275,10 @@ def validate(
         raise ValueError(f"source must be one of {', '.join(SOURCES)}, got {source!r}")
     count = as_count("trials", trials, 1, MAX_TRIALS)
     seed = as_count("seed", seed, least=0)
+    wanted = TrialOptions(SOURCES[source], trials=count, seed=seed, cheat=cheat_named(cheat))
     with _builtin_errors(), Workers() as workers:
         data, recipe, *_ = _settle_arrays(X, y, {**options, "k": k})
-        plan = TrialOptions(SOURCES[source], trials=count, seed=seed).plan(data)
+        plan = wanted.plan(data)
         return _as_json_types(completed(validation(plan, recipe, k, executor or workers)).fields())
 
 

@@ -1,5 +1,6 @@
 """A Monte-Carlo run as it grows, which follows k and the method on the same samples."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
@@ -15,6 +16,7 @@ from gemviz.model.methods.recipe import Recipe
 from gemviz.model.statements.caveats import Caveat, reasons_to_withhold
 from gemviz.model.validation.sources import IntervalSource
 from gemviz.model.validation.trials import NO_TRIALS, Trials
+from gemviz.model.wording import rough_percent
 from gemviz.model.work import Work
 
 
@@ -50,7 +52,7 @@ class Run:
         self.experiment = plan.experiment(k, method)
         self.wanted = plan.options.trials if trials is None else len(trials)
         self.trials = NO_TRIALS if trials is None else trials
-        # Whether the slider's k is too large for this run, which then is not shown.
+        # Whether the slider's k is too large, or the method cannot cheat so. It is then not shown.
         self.out_of_reach = False
         self._remembered: dict[tuple[int, Method], Trials] = {}
         self._judged: ValidationResult | None = None
@@ -74,7 +76,16 @@ class Run:
     @property
     def title(self) -> str:
         title = self.experiment.source.title
-        return f"Control: {title}" if self.experiment.shifted else title
+        cheat = self.experiment.cheat
+        return f"{title}, with the cheat “{cheat.title}”" if cheat else title
+
+    def is_honest_twin_of(self, other: "Run") -> bool:
+        """Tell whether this run has the other's samples, and does not cheat."""
+        own = self.plan
+        theirs = other.plan
+        same_rows = own.data.same_as(theirs.data) if own.data and theirs.data else True
+        same_size = (own.n, own.set_aside) == (theirs.n, theirs.set_aside)
+        return same_rows and same_size and own.options == replace(theirs.options, cheat=None)
 
     def result(self, recipe: Recipe) -> ValidationResult:
         """Judge the trials so far, of which there must be some."""
@@ -101,7 +112,8 @@ class Run:
         """Switch to another k or method. Return whether that changed anything."""
         before = (self.experiment.k, self.experiment.method)
         was_out_of_reach = self.out_of_reach
-        self.out_of_reach = k >= self.plan.n_under(method) and not self.is_interval
+        is_too_large = k >= self.plan.n_under(method) and not self.is_interval
+        self.out_of_reach = is_too_large or bool(self.plan.why_not(method))
         if self.is_interval or self.out_of_reach or (k, method) == before:
             return self.out_of_reach != was_out_of_reach
         earlier = self.trials
@@ -129,3 +141,19 @@ class Run:
         self._remembered[key] = trials
         if len(self._remembered) > MAX_REMEMBERED:
             del self._remembered[next(iter(self._remembered))]
+
+
+def honest_behind(runs: Sequence[Run]) -> Run | None:
+    """Return the first of two runs, if the second cheats on its samples."""
+    if len(runs) == 2 and runs[1].experiment.cheat and runs[0].is_honest_twin_of(runs[1]):
+        return runs[0]
+    return None
+
+
+def against_honest(runs: Sequence[Run], recipe: Recipe) -> str:
+    """Say how often the honest run behind a cheat breaks the bound, or nothing without one."""
+    honest = honest_behind(runs)
+    if honest is None or not honest.trials:
+        return ""
+    over = honest.trials.real_errors > honest.experiment.law.bound(**recipe.level)
+    return f"Without the cheat, {rough_percent(float(over.mean()))} do."

@@ -21,6 +21,7 @@ from gemviz.model.guarantee.law import law_name
 from gemviz.model.methods.base import Method
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.statements.caveats import Caveat, caveat_fields, caveats_of, of_ties
+from gemviz.model.validation.cheats import Cheat, why_impossible
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import (
@@ -41,6 +42,8 @@ UNLIKE_POPULATIONS = (
     Population(MECHANISMS["rings"], skewed=True),
     Population(MECHANISMS["moons"], noise=0.1),
 )
+# Where the classes overlap, a cheat has most to gain.
+OVERLAPPING = Population(MECHANISMS["gaussians"])
 
 
 class SourceKind(Enum):
@@ -65,7 +68,7 @@ class TrialOptions:
     draws: int = 10
     trials: int = 1000
     seed: int = 0
-    shifted: bool = False
+    cheat: Cheat | None = None
 
     def plan(self, data: Prepared) -> "Plan":
         """Settle what an automatic source means for these points."""
@@ -76,7 +79,7 @@ class TrialOptions:
             kind = SourceKind.MECHANISM if known else SourceKind.SMOOTHED
             options = replace(self, kind=kind, population=known or self.population)
         if self.kind is SourceKind.INTERVAL:
-            return Plan(replace(self, shifted=False), self.draws + 1, None)
+            return Plan(replace(self, cheat=None), self.draws + 1, None)
         sampled = None if options.kind is SourceKind.MECHANISM else data
         usable = len(sampled.fresh if sampled else points)
         if usable < 3:
@@ -118,6 +121,15 @@ class Plan:
 
     @property
     def caveats(self) -> tuple[Caveat, ...]:
+        """That the trials cheat, if they do, and then the caveats of the user's points."""
+        cheat = self.options.cheat
+        if cheat is None:
+            return self._caveats_of_points
+        text = f"This is a cheat, so the bound is no guarantee. {cheat.action}"
+        return (Caveat("cheat", "cheat", text), *self._caveats_of_points)
+
+    @property
+    def _caveats_of_points(self) -> tuple[Caveat, ...]:
         """The caveats of the user's points, which also apply to samples made from them."""
         if self.data is None:
             return ()
@@ -141,15 +153,21 @@ class Plan:
         """Return the N of the law."""
         return n_of_law(self.source.n, self.set_aside or method.default_set_aside)
 
+    def why_not(self, method: Method) -> str:
+        """Say why the cheat does not go with this method, or nothing if it does."""
+        return why_impossible(self.options.cheat, method, self.set_aside)
+
     def experiment(self, k: int, method: Method) -> Experiment:
-        """Return the experiment at `k`. Raises UsageError if the samples are too small for it."""
+        """Return the experiment at `k`. Raises UsageError if the samples or the cheat forbid it."""
+        if reason := self.why_not(method):
+            raise UsageError(reason)
         n = self.n_under(method)
         if isinstance(self.source, IntervalSource):
             k = 2
         elif not 1 <= k < n:
             raise UsageError(f"k must be from 1 to {n - 1} for samples of {n} points, got {k}.")
         return Experiment(
-            self.source, k, self.options.seed, self.options.shifted, method, self.set_aside
+            self.source, k, self.options.seed, self.options.cheat, method, self.set_aside
         )
 
 
@@ -167,7 +185,16 @@ class ValidationResult:
         return verdict_of(self.experiment, self.trials, **self.recipe.level)
 
     @property
+    def cheat_needs_overlap(self) -> bool:
+        """Whether a cheat did no harm here, and the overlapping classes are yet to be tried."""
+        is_overlapping = self.plan.data is None and self.plan.options.population == OVERLAPPING
+        return bool(self.experiment.cheat) and self.verdict.passed and not is_overlapping
+
+    @property
     def caveats(self) -> tuple[Caveat, ...]:
+        if self.experiment.cheat:
+            # Ties would say that the law is still a bound, which it is not.
+            return self.plan.caveats
         tied = float(self.trials.tied.mean())
         why = self.experiment.method.why_inexact
         text = f"{why} in {rough_percent(tied)} of the trials, so the law is only a bound."
@@ -255,6 +282,7 @@ class ValidationResult:
             "trials": len(trials),
             "seed": experiment.seed,
             "shifted": experiment.shifted,
+            "cheat": experiment.cheat.name if experiment.cheat else None,
             "law": law_name(experiment.law),
             "summary": {
                 "confidence": self.recipe.confidence,

@@ -4,7 +4,14 @@ import argparse
 from dataclasses import replace
 
 from gemviz.analysis.choices import DEFAULT_RISK, check_class_count, method_of
-from gemviz.analysis.validate import Plan, SourceKind, TrialOptions, ValidationResult, validation
+from gemviz.analysis.validate import (
+    OVERLAPPING,
+    Plan,
+    SourceKind,
+    TrialOptions,
+    ValidationResult,
+    validation,
+)
 from gemviz.analysis.workers import Workers
 from gemviz.cli.inputs import choices_of, load
 from gemviz.cli.options import (
@@ -29,7 +36,8 @@ from gemviz.model.guarantee.law import law_name
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.methods.registry import PAPERS_METHOD
 from gemviz.model.statements.caveats import caveat_texts
-from gemviz.model.validation.mechanisms import MECHANISMS
+from gemviz.model.validation.cheats import CHEATS, SHIFTED, cheat_named
+from gemviz.model.validation.mechanisms import TRIAL_MECHANISMS
 from gemviz.model.work import completed
 
 USUAL_N = 200
@@ -51,8 +59,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_seed_option(parser, of="the samples")
     add_confidence_option(parser)
-    parser.add_argument(
-        "--shifted", action="store_true", help="the control: shift the test points, and see it fail"
+    cheats = parser.add_mutually_exclusive_group()
+    cheats.add_argument(
+        "--cheat",
+        choices=CHEATS,
+        metavar="NAME",
+        help=f"break a premise, and see the bound fail: {', '.join(CHEATS)}",
+    )
+    cheats.add_argument(
+        "--shifted",
+        action="store_const",
+        const=SHIFTED.name,
+        dest="cheat",
+        help=f"the same as --cheat {SHIFTED.name}",
     )
     add_json_option(parser)
     parser.add_argument(
@@ -75,7 +94,7 @@ def run(arguments: argparse.Namespace) -> int:
     if (arguments.file is None) == (arguments.mechanism is None):
         raise UsageError("Give either a FILE or --mechanism NAME.")
     count = checked_trials(arguments.trials)
-    options = TrialOptions(trials=count, seed=arguments.seed, shifted=arguments.shifted)
+    options = TrialOptions(trials=count, seed=arguments.seed, cheat=cheat_named(arguments.cheat))
     if arguments.file:
         plan, recipe = _from_file(arguments, options)
     else:
@@ -91,11 +110,10 @@ def _generated(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Pl
     """Plan trials on samples from a built-in mechanism."""
     file_options = "source", "view", "aside_seed", "standardised", *TABLE_OPTIONS, *READING_OPTIONS
     refuse(arguments, file_options, "goes only with a FILE")
-    mechanism = MECHANISMS.get(arguments.mechanism)
+    mechanism = TRIAL_MECHANISMS.get(arguments.mechanism)
     if mechanism is None:
-        raise UsageError(
-            f"There is no mechanism {arguments.mechanism!r}: choose from {', '.join(MECHANISMS)}."
-        )
+        names = ", ".join(TRIAL_MECHANISMS)
+        raise UsageError(f"There is no mechanism {arguments.mechanism!r}: choose from {names}.")
     try:
         population = Population(mechanism, arguments.noise or 0.0, arguments.non_uniform)
     except ValueError as error:
@@ -128,6 +146,7 @@ def _from_file(arguments: argparse.Namespace, options: TrialOptions) -> tuple[Pl
 def _text(result: ValidationResult) -> str:
     experiment = result.experiment
     verdict = result.verdict
+    advice = f"Try it on overlapping classes, with --mechanism {OVERLAPPING.mechanism.name}."
     return paragraphs(
         wrapped(
             result.setting,
@@ -137,6 +156,7 @@ def _text(result: ValidationResult) -> str:
         wrapped(
             f"{verdict.headline}.",
             verdict.text,
+            advice if result.cheat_needs_overlap else "",
             "The bound also covers a k picked by looking." if result.recipe.any_k else "",
             *caveat_texts(result.caveats),
         ),

@@ -13,7 +13,6 @@ from gemviz.model.guarantee.law import ErrorLaw
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.statements.caveats import Caveat, caveat_texts
 from gemviz.model.statements.guarantee import Guarantee, every_class
-from gemviz.model.validation.verdict import ABOUT_CONTROL
 from gemviz.model.wording import (
     counted,
     exact_percent,
@@ -101,8 +100,9 @@ def law_text(
         sentences += result.small_print
         titles += caveat_titles(result.caveats)
     sentences += caveat_texts(of_runs)
+    sentences += [run.experiment.cheat.premise for run in runs if run.experiment.cheat]
     titles += caveat_titles(of_runs)
-    titles += [run.title for run in runs if run.experiment.shifted or run.experiment.source.caveat]
+    titles += [run.title for run in runs if run.experiment.source.caveat]
     if outdated:
         sentences.append("The points have changed since the last run.")
         titles.append("outdated trials")
@@ -115,12 +115,12 @@ def classes_text(run: Run, recipe: Recipe) -> FigureText:
     caveats = run.caveats(recipe)
     small_print = joined(
         f"{result.setting}.",
-        ABOUT_CONTROL if run.experiment.shifted else "",
+        run.experiment.cheat.premise if run.experiment.cheat else "",
         run.experiment.source.caveat,
         *caveat_texts(caveats),
     )
     titles = caveat_titles(caveats)
-    if run.experiment.shifted or run.experiment.source.caveat:
+    if run.experiment.source.caveat:
         titles += (run.title,)
     return FigureText("", result.about_classes, small_print, titles)
 

@@ -23,7 +23,7 @@ from gemviz.model.data.schema import Feature
 from gemviz.model.methods.base import Method
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.methods.registry import METHODS
-from gemviz.model.validation.mechanisms import MECHANISMS
+from gemviz.model.validation.mechanisms import TRIAL_MECHANISMS
 
 SUFFIX = ".gemviz"
 DOCUMENT = Format("gemviz", 3, "document", SUFFIX)
@@ -60,9 +60,9 @@ class SavedPopulation(Struct):
         return SavedPopulation(population.mechanism.name, population.noise, population.skewed)
 
     def restored(self) -> Population:
-        if self.mechanism not in MECHANISMS:
+        if self.mechanism not in TRIAL_MECHANISMS:
             raise ValueError(f"there is no mechanism {self.mechanism!r}")
-        return Population(MECHANISMS[self.mechanism], self.noise, self.skewed)
+        return Population(TRIAL_MECHANISMS[self.mechanism], self.noise, self.skewed)
 
 
 class SavedDataset(Struct):

@@ -248,7 +248,7 @@ class HistogramChart(LiveChart):
         first = self._viewer.first_trials
         if not (self._drawn and view and self._monte_carlo.shown) or (first and first.pouring):
             return []
-        shows_ideal = self._workspace.law_view.options.ideal
+        shows_ideal = self._workspace.law_view.options.for_runs(self._monte_carlo.shown).ideal
         return [self._drawn.marker(view.ideal_error if shows_ideal else view.real_error, first)]
 
     def pick(self, x: float) -> None:

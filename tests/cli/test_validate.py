@@ -42,7 +42,7 @@ def test_json_has_the_models_numbers_and_no_worker_is_left(validate):
     source = MechanismSource(Population(MECHANISMS["rings"], 0.1, skewed=True), 50)
     expected = run_trials(Experiment(source, 3, seed=4), 40)
     assert (status, err) == (0, "")
-    keys = "source n k method ladder trials seed shifted law summary by_class caveats"
+    keys = "source n k method ladder trials seed shifted cheat law summary by_class caveats"
     assert " ".join(report) == f"{keys} ideal_errors real_errors"
     assert report["by_class"]["1"]["mean_error"] == expected.class_errors[:, 1].mean()
     assert report["ideal_errors"] == expected.ideal_errors.tolist()
@@ -59,7 +59,10 @@ def test_json_has_the_models_numbers_and_no_worker_is_left(validate):
         ("SQUARE -n 30", ["Beta(5, 25)", "Consistent with the law"]),
         ("IRIS --source splits --x 1 --y 2", ["Beta-binomial(50, 5, 95)", "Within the bound"]),
         ("IRIS --source splits", ["Beta-binomial(50, 5, 63)", "Hold-out", "Within the bound"]),
-        ("--mechanism square --shifted", ["N = 200", "control", "The control fails, as it should"]),
+        (
+            "--mechanism square --shifted",
+            ["N = 200", "This is a cheat", "of trials break the bound"],
+        ),
     ],
 )
 def test_the_text_names_the_law_and_the_verdict(validate, words, phrases):

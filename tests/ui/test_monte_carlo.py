@@ -15,6 +15,7 @@ from gemviz.model import UNKNOWN
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
+from gemviz.model.validation.cheats import SHIFTED
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource
 from gemviz.model.validation.trials import NO_TRIALS
 from gemviz.state.monte_carlo.runs import SECONDS_TO_FIRST_UPDATE
@@ -153,11 +154,11 @@ def test_options_choose_the_source_and_the_control_fails_once(user):
     user.settle()
     run = monte_carlo.current
     assert run.trials.real_errors.mean() > 2 * run.experiment.law.mean
-    assert headline.text().startswith("The control fails, as it should")
-    assert legend_of(user)[0] == "control: ideal GEM"
-    assert not monte_carlo.options.shifted
+    assert headline.text().endswith("of trials break the bound")
+    assert legend_of(user)[:2] == ["honest", "cheat: test on other data"]
+    assert not monte_carlo.options.cheat
     # As a document of version 1 may have it.
-    monte_carlo.options = replace(monte_carlo.options, shifted=True)
+    monte_carlo.options = replace(monte_carlo.options, cheat=SHIFTED)
     user.choose("Run Monte Carlo")
     assert not monte_carlo.current.experiment.shifted
     user.document.set_k(399)

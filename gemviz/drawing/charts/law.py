@@ -3,6 +3,7 @@
 Errors are shares in the code, and percent on the axis.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -42,6 +43,8 @@ LAW_PEN = Pen("ink", 1.8)
 BINS = 36
 # While there are few trials, this many bricks reach the top of the law.
 BRICKS_TO_TOP = 12
+# A bar may be this many times as high as the law. More would leave the law too flat to read.
+MAX_BAR_HEIGHT = 2.5
 
 Law = ErrorLaw | SplitLaw
 
@@ -77,11 +80,11 @@ class LawPlot:
 
     @property
     def top(self) -> float:
-        """Real GEM's errors can pile up near zero. That bar is cut to keep the law legible."""
+        """The end of the y axis, which is above every law and every bar."""
         room = self._highest_law
         if self.room_for_bars and not self._cumulative:
             room *= 1.2
-        return 1.06 * min(max(room, self._highest_bar), 2 * self._highest_law)
+        return 1.06 * max(room, self._highest_bar)
 
     def x_of(self, errors: Floats) -> Floats:
         """Place errors on the axis."""
@@ -125,7 +128,10 @@ class LawPlot:
     def add_trials(
         self, run: Run, errors: Floats, pen: Pen, name: str, opacity: float, area: float = 1.0
     ) -> None:
-        """Add a histogram, which has this share of the law's `area`. Opacity 0 leaves it hollow."""
+        """Add a histogram, which has this share of the law's `area`. Opacity 0 leaves it hollow.
+
+        Real GEM's errors can pile up near zero. Such a histogram is scaled down, and says so.
+        """
         if self._cumulative:
             places = np.linspace(*self._span, 400)
             counts = np.searchsorted(np.sort(errors), places, side="right")
@@ -133,7 +139,11 @@ class LawPlot:
         else:
             places, densities = self.bins(run).outline(errors)
             heights = area * densities
-        self.make_room_for(heights)
+            divisor = math.ceil(heights.max() / self._bar_limit(run))
+            if divisor > 1:
+                heights /= divisor
+                name = f"{name} (height ÷ {divisor})"
+        self.make_room_for(run, heights)
         form = "The distribution function" if self._cumulative else "The histogram"
         about = f"{form} of {len(errors):,} trials: {run.title}, N = {run.experiment.n:,}."
         if opacity and not self._cumulative:
@@ -144,8 +154,8 @@ class LawPlot:
             self.legend.append(Entry(name, pen, about))
         self.marks.append(Curve(self.x_of(places), heights, pen))
 
-    def make_room_for(self, bars: Floats) -> None:
-        self._highest_bar = max(self._highest_bar, float(bars.max()))
+    def make_room_for(self, run: Run, bars: Floats) -> None:
+        self._highest_bar = max(self._highest_bar, min(float(bars.max()), self._bar_limit(run)))
         self.room_for_bars = True
 
     def area_of_bricks(self, run: Run, count: int) -> float:
@@ -170,8 +180,15 @@ class LawPlot:
         return np.flatnonzero(in_bar).tolist()
 
     def _brick_height(self, run: Run) -> float:
-        peak = run.experiment.law.density(np.linspace(*self._span, 160)).max()
-        return float(peak) / BRICKS_TO_TOP
+        return self._peak(run) / BRICKS_TO_TOP
+
+    def _bar_limit(self, run: Run) -> float:
+        return MAX_BAR_HEIGHT * self._peak(run)
+
+    def _peak(self, run: Run) -> float:
+        law = run.experiment.law
+        # On a wide axis, even steps can miss a narrow law.
+        return float(law.density(np.append(np.linspace(*self._span, 160), law.mean)).max())
 
     def _as_shown(self, shares: Floats) -> Floats:
         return 1 - shares if self._mirrored else shares

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from gemviz.analysis.runs import Run
+from gemviz.analysis.runs import Run, honest_behind
 from gemviz.drawing.charts.law import Law, LawPlot
 from gemviz.drawing.marks import (
     Area,
@@ -54,6 +54,12 @@ class LawStyle:
     def __post_init__(self) -> None:
         object.__setattr__(self, "ideal", self.ideal or not self.real)
 
+    def for_runs(self, runs: Sequence[Run]) -> "LawStyle":
+        """A cheat is judged by its real errors, and so those are what it is shown with."""
+        if runs and runs[-1].experiment.cheat:
+            return replace(self, ideal=False, real=True)
+        return self
+
     def errors_of(self, run: Run, count: int | None = None) -> dict[str, Floats]:
         """Return the kinds of errors to show, by name, of all trials or the first `count`."""
         if not run.has_ideal:
@@ -66,9 +72,15 @@ class LawStyle:
         return errors
 
 
-def _histogram_name(run: Run, kind: str, is_alone: bool) -> str:
-    if is_alone:
-        return f"control: {kind}" if run.experiment.shifted else kind
+def _histogram_name(run: Run, kind: str, runs: Sequence[Run]) -> str:
+    cheat = run.experiment.cheat
+    honest = honest_behind(runs)
+    if run is honest:
+        return "honest"
+    if cheat and (honest or len(runs) == 1):
+        return f"cheat: {cheat.title.lower()}"
+    if len(runs) == 1:
+        return kind
     return f"{run.title}, real" if kind == REAL else run.title
 
 
@@ -98,7 +110,7 @@ class Histograms:
         first_trials: FirstTrials | None = None,
     ) -> None:
         self._runs = runs
-        self._style = style
+        self._style = style.for_runs(runs)
         self._first_trials = first_trials
         is_interval = bool(runs) and runs[-1].is_interval
         bound = law.bound(**recipe.level)
@@ -152,11 +164,15 @@ class Histograms:
     def _add_run(self, run: Run, colour: str, is_outdated: bool) -> None:
         plot = self._plot
         is_alone = len(self._runs) == 1
+        honest = honest_behind(self._runs)
+        opacity = BAR_OPACITY if is_alone or honest else 0
         first = self._introduction_of(run)
         for position, (kind, errors) in enumerate(self._errors(run).items()):
-            name = _histogram_name(run, kind, is_alone)
+            name = _histogram_name(run, kind, self._runs)
             pen = Pen(colour, 1.4)
-            if kind == REAL and is_alone:
+            if run is honest:
+                pen = Pen("muted", 1.0)
+            elif kind == REAL and is_alone:
                 pen = Pen("accent", 1.4)
             elif position > 0 and not is_alone:
                 pen = Pen(colour, 1.4, "dotted")
@@ -164,7 +180,7 @@ class Histograms:
                 name += " (outdated)"
                 pen = replace(pen, colour="hatch")
             area = plot.area_of_bricks(run, len(errors)) if first else 1.0
-            plot.add_trials(run, errors, pen, name, BAR_OPACITY if is_alone else 0, area)
+            plot.add_trials(run, errors, pen, name, opacity, area)
             if first and position == 0 and not (first.pouring or self._style.cumulative):
                 for count in range(1, len(errors) + 1):
                     plot.marks.append(plot.brick(run, errors[:count], pen.colour))
@@ -209,6 +225,7 @@ def growing_histogram_chart(
     runs: Sequence[Run], recipe: Recipe, style: LawStyle, count: int
 ) -> Chart:
     """Chart finished runs as they stood after `count` trials, on the axes of the whole runs."""
+    style = style.for_runs(runs)
     law = runs[-1].experiment.law
     is_interval = runs[-1].is_interval
     bound = law.bound(**recipe.level)
@@ -219,10 +236,10 @@ def growing_histogram_chart(
     plot = LawPlot(span, mirrored=is_interval)
     opacity = BAR_OPACITY if len(series) <= 2 else 0.15
     for index, (run, kind, errors) in enumerate(series):
-        plot.make_room_for(plot.bins(run).outline(errors)[1])
+        plot.make_room_for(run, plot.bins(run).outline(errors)[1])
         # Each trial adds the same area, so that the bars only grow, and end as a density.
         area = min(count / len(errors), 1.0)
-        name = _histogram_name(run, kind, is_alone=len(runs) == 1)
+        name = _histogram_name(run, kind, runs)
         plot.add_trials(run, errors[:count], Pen(series_colour(index), 1.4), name, opacity, area)
     for index, other in enumerate(others, start=len(series)):
         plot.add_other_law(other, series_colour(index))

@@ -15,6 +15,17 @@ from gemviz.model.methods.base import Fitter, IdealFit, Method
 from gemviz.model.methods.classifier import Classifier
 from gemviz.model.methods.region import Region
 from gemviz.model.methods.registry import PAPERS_METHOD
+from gemviz.model.validation.cheats import (
+    ANSWER_ALL,
+    BEST_START,
+    COPIES,
+    SHIFTED,
+    Cheat,
+    Guessing,
+    why_impossible,
+    with_best_start,
+    with_copies,
+)
 from gemviz.model.validation.scoring import (
     TrialError,
     before_shift,
@@ -48,7 +59,7 @@ class Experiment:
         source: An `IntervalSource` has its own k of 2, and ignores this one.
         k: From 1 to N − 1.
         seed: With the source and a trial's number, it alone fixes that trial's sample.
-        shifted: The control: test points come from another distribution, so the law must fail.
+        cheat: How each trial breaks a premise, if it does. It starts from the honest sample.
         method: What is fitted. It does not change the samples.
         set_aside: The share of each sample to set aside, if not what the method needs.
     """
@@ -56,7 +67,7 @@ class Experiment:
     source: Source
     k: int
     seed: int = 0
-    shifted: bool = False
+    cheat: Cheat | None = None
     method: Method = PAPERS_METHOD
     set_aside: float = 0.0
 
@@ -64,8 +75,15 @@ class Experiment:
         as_count("seed", self.seed, least=0)
         if not isinstance(self.source, IntervalSource):
             as_count("k", self.k, least=1, most=self.n - 1)
-        elif self.shifted:
-            raise ValueError("the interval example has no shifted control")
+        elif self.cheat:
+            raise ValueError("the interval example has no cheats")
+        if reason := why_impossible(self.cheat, self.method, self.set_aside):
+            raise ValueError(reason)
+
+    @property
+    def shifted(self) -> bool:
+        """Whether the test points come from another distribution than the sample."""
+        return self.cheat == SHIFTED
 
     @property
     def share(self) -> float:
@@ -110,6 +128,7 @@ class TrialView:
         y: Their labels; zeros for the interval.
         rows: The N of them that were fitted, the starting point first.
         fit: The real classifier; None for the interval.
+        tested: The classifier whose errors count. It is `fit`, unless a cheat adds guesses.
         ball: The ideal algorithm's ball, if it needed one.
         unknown: The probability of no answer.
         class_errors: The real error among each class's points; NaN if none was tested.
@@ -122,6 +141,7 @@ class TrialView:
     y: Ints
     rows: Ints
     fit: Classifier | None
+    tested: Classifier | None
     ball: Region | None
     ideal_error: float
     real_error: float
@@ -133,7 +153,7 @@ class TrialView:
     @property
     def complete(self) -> bool:
         """Whether the real algorithm answered everywhere before it had used up k."""
-        return self.fit is not None and self.fit.complete
+        return self.tested is not None and self.tested.complete
 
     @property
     def class_counts(self) -> tuple[list[int], list[int]]:
@@ -159,10 +179,10 @@ def wrong_chance(view: TrialView, places: Floats) -> Floats | None:
     Splits and the interval have no law for the labels, and give None.
     """
     source = view.experiment.source
-    if view.fit is None or isinstance(source, SplitSource | IntervalSource):
+    if view.tested is None or isinstance(source, SplitSource | IntervalSource):
         return None
     places = as_points(places, dimension=2)
-    answers = view.fit.predict(places)
+    answers = view.tested.predict(places)
     answered = answers != UNKNOWN
     origins = before_shift(places, view.X[view.rows[0]]) if view.experiment.shifted else places
     chances = source.label_chances(origins[answered])
@@ -172,6 +192,22 @@ def wrong_chance(view: TrialView, places: Floats) -> Floats | None:
     return chance
 
 
+def _as_fitted(experiment: Experiment, X: Floats, y: Ints) -> tuple[Floats, Ints]:
+    """Return a trial's sample as the method gets it, which some cheats tamper with."""
+    if experiment.cheat == COPIES:
+        return with_copies(X, y)
+    if experiment.cheat == BEST_START:
+        return with_best_start(X, y, experiment.method, experiment.k)
+    return X, y
+
+
+def _as_tested(experiment: Experiment, fit: IdealFit, X: Floats, y: Ints) -> IdealFit:
+    """Return the fit whose errors are measured. One that guesses has no ideal form."""
+    if experiment.cheat == ANSWER_ALL:
+        return fit._replace(real=Guessing(fit.real, X, y), ball=None)
+    return fit
+
+
 def _fit(experiment: Experiment, X: Floats, y: Ints, index: int) -> tuple[IdealFit, Ints]:
     """Fit one trial's sample. Return the ideal fit, and the rows that were not set aside."""
     source = experiment.source
@@ -179,7 +215,7 @@ def _fit(experiment: Experiment, X: Floats, y: Ints, index: int) -> tuple[IdealF
     partition = Partition.of(X, y, experiment.aside)
     key = (source, experiment.seed, method, index)
     small = isinstance(source, MechanismSource) and source.n <= MAX_ROWS_KEPT
-    keep = small and index < KEPT_TRIALS and not experiment.share
+    keep = small and index < KEPT_TRIALS and not experiment.share and not experiment.cheat
     # Taken out while in use, since another thread may be fitting another k.
     kept = _kept_fitters.pop(key, None) if keep else None
     fitter = kept or method.fitter_for(partition, X, y)
@@ -198,8 +234,9 @@ def _drawn_trial(
     rng: np.random.Generator,
     index: int,
 ) -> TrialView:
-    X, y = source.draw(rng)
-    fit, fitted = _fit(experiment, X, y, index)
+    X, y = _as_fitted(experiment, *source.draw(rng))
+    own, fitted = _fit(experiment, X, y, index)
+    fit = _as_tested(experiment, own, X, y)
     by_lines = index >= FIRST_TRIALS and fit.real.regions and not experiment.shifted
     lines = None
     if by_lines and isinstance(source, MechanismSource):
@@ -211,14 +248,18 @@ def _drawn_trial(
         if experiment.shifted:
             probes = (shifted(chunk, X[fitted[0]]) for chunk in probes)
         score = score_on_density(fit, probes, source.class_count)
-    return TrialView(experiment, X, y, fitted, fit.real, fit.ball, *score, fit.tied, X[:0])
+    return TrialView(
+        experiment, X, y, fitted, own.real, fit.real, fit.ball, *score, fit.tied, X[:0]
+    )
 
 
 def _split_trial(
     experiment: Experiment, source: SplitSource, rng: np.random.Generator, index: int
 ) -> TrialView:
     X, y, rows = source.split(rng)
-    fit, fitted = _fit(experiment, X, y, index)
+    X, y = _as_fitted(experiment, X, y)
+    own, fitted = _fit(experiment, X, y, index)
+    fit = _as_tested(experiment, own, X, y)
     if experiment.shifted:
         rows = shifted(rows, X[fitted[0]])
     points = rows.columns.T
@@ -226,7 +267,9 @@ def _split_trial(
     wrong = (answers != UNKNOWN) & (answers != rows.labels)
     tied = fit.tied or touches_boundary(fit, rows)
     score = score_on_rows(fit, rows, source.class_count)
-    return TrialView(experiment, X, y, fitted, fit.real, fit.ball, *score, tied, points[wrong])
+    return TrialView(
+        experiment, X, y, fitted, own.real, fit.real, fit.ball, *score, tied, points[wrong]
+    )
 
 
 def _interval_trial(
@@ -237,5 +280,14 @@ def _interval_trial(
     y = np.zeros(len(X), dtype=np.intp)
     score = TrialError(outside, outside, 0.0, np.empty(0))
     return TrialView(
-        experiment, X, y, np.arange(len(y)), None, None, *score, tied=False, wrong_points=X[:0]
+        experiment,
+        X,
+        y,
+        np.arange(len(y)),
+        None,
+        None,
+        None,
+        *score,
+        tied=False,
+        wrong_points=X[:0],
     )

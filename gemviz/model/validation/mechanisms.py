@@ -206,6 +206,19 @@ def _in_flower(X: Floats) -> Mask:
     return inside
 
 
+# The largest sample sees at most one in 40,000 of the cells.
+DUST_CELLS_PER_AXIS = 2**16
+
+
+def _dust_label(X: Floats) -> Floats:
+    """Give each tiny cell a fixed label that says nothing of the others, by SplitMix64's hash."""
+    column, row = (DUST_CELLS_PER_AXIS * X.clip(0, 1)).astype(np.uint64).T
+    bits = (column * np.uint64(DUST_CELLS_PER_AXIS) + row) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return _two_class_chances(bits >= np.uint64(2**63))
+
+
 MECHANISMS = {
     mechanism.name: mechanism
     for mechanism in (
@@ -221,3 +234,7 @@ MECHANISMS = {
         Mechanism("flower", "Flower", _flower, _flower_label, _in_flower, PETALS + 1),
     )
 }
+# Our instance of the paper's remark (iv): x fixes the label, yet no sample helps to guess it.
+HARD = Mechanism("hard", "Fine dust", _unit_square, _dust_label, _in_unit_square)
+# Trials may also draw from the hard one, which is of no use as a data set to look at.
+TRIAL_MECHANISMS = MECHANISMS | {HARD.name: HARD}

@@ -109,7 +109,7 @@ SHIFT = 0.25
 
 
 def shifted(probes: Probes, start: Floats) -> Probes:
-    """Make the control's probes: moved towards the point `start` (d,), with their labels.
+    """Move the probes towards the point `start` (d,), with their labels.
 
     A shift in one fixed direction can go unnoticed, as when the classes are far apart or the labels
     are pure noise. This one always carries points into the first region.

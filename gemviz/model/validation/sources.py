@@ -31,6 +31,8 @@ MAX_SAMPLE_SIZE = 100_000
 
 # The constants of `probe_count`. Check them with `python -m tests.model.validation.noise`.
 ROUGHNESS = {"square": 12, "gaussians": 18, "moons": 18, "spirals": 20, "checkerboard": 28}
+# On dust a lattice does no better than independent points.
+ROUGHNESS["hard"] = MAX_PER_ROW
 USUAL_ROUGHNESS = 40
 ROUGHNESS_OF_SMOOTHED = 10
 

@@ -7,22 +7,24 @@ import numpy as np
 from scipy import special
 
 from gemviz.model.arrays import Floats
+from gemviz.model.guarantee.law import ErrorLaw, SplitLaw
+from gemviz.model.validation.cheats import Cheat
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.sources import IntervalSource
 from gemviz.model.validation.trials import Trials
-from gemviz.model.wording import percent_rounded_up, three_digit_percent
+from gemviz.model.wording import percent_rounded_up, rough_percent, three_digit_percent
 
 # The most often that a correct run is called a failure.
 FALSE_ALARM = 1e-4
 THRESHOLD = f"A run fails only if its test of fit gives p < {FALSE_ALARM:g}"
 # With fewer trials even a wrong law is seldom caught, so a pass says little.
 FEW_TRIALS = 30
-ABOUT_CONTROL = "This is the control: the test points are shifted, so the law should fail."
+TOO_FEW_TO_TELL = "Too few trials to tell"
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """How the errors compare with the law: ideal GEM's errors or, after any tie, real GEM's.
+    """How the errors compare with the law: ideal GEM's or, after a tie or a cheat, real GEM's.
 
     Attributes:
         mean: The mean of those errors.
@@ -30,8 +32,9 @@ class Verdict:
         bound: The error that the law keeps to with the chosen confidence.
         share_over_bound: The share of the trials whose error is above the bound.
         expected_share: That share by the law: 1 − confidence, or less for discrete errors.
-        p_value: Of the Kolmogorov–Smirnov test. None after a tie, when the law is only a bound.
+        p_value: Of the Kolmogorov–Smirnov test. None after a tie or a cheat.
         passed: Whether the errors fit the law or, after a tie, are no larger than it allows.
+            After a cheat: whether no more of them are over the bound than chance explains.
     """
 
     mean: float
@@ -52,6 +55,9 @@ def verdict_of(
     if not len(trials):
         raise ValueError("a verdict needs at least one trial, got none")
     law = experiment.law
+    bound = law.bound(confidence, any_k=any_k, tries=tries)
+    if experiment.cheat:
+        return _verdict_on_cheat(law, experiment.cheat, trials.real_errors, bound)
     exact = not trials.tied.any()
     errors = trials.ideal_errors if exact else trials.real_errors
     too_large, too_small = _largest_gaps(experiment, errors)
@@ -63,7 +69,6 @@ def verdict_of(
     passed = p_value > FALSE_ALARM
 
     mean = float(errors.mean())
-    bound = law.bound(confidence, any_k=any_k, tries=tries)
     over = float((errors > bound).mean())
     expected = float(law.tail(bound))
     percent = three_digit_percent
@@ -82,10 +87,29 @@ def verdict_of(
     shown_p_value = p_value if exact else None
     text += f" {THRESHOLD}; {_outcome(passed, shown_p_value)}."
     headline = _headline(passed, shown_p_value, len(errors))
-    if experiment.shifted:
-        text = f"{ABOUT_CONTROL} {text}"
-        headline = "The control has not failed yet" if passed else "The control fails, as it should"
     return Verdict(mean, law.mean, bound, over, expected, shown_p_value, passed, headline, text)
+
+
+def _verdict_on_cheat(
+    law: ErrorLaw | SplitLaw, cheat: Cheat, errors: Floats, bound: float
+) -> Verdict:
+    """Ask only whether the bound is broken too often, by an exact binomial test."""
+    count = int(np.count_nonzero(errors > bound))
+    over = count / len(errors)
+    expected = float(law.tail(bound))
+    passed = bool(special.bdtrc(count - 1, len(errors), expected) > FALSE_ALARM)
+    headline = f"{rough_percent(over)} of trials break the bound"
+    text = (
+        f"{cheat.premise} At most {rough_percent(expected)} of the trials should err more than "
+        f"{percent_rounded_up(bound)}."
+    )
+    if passed and len(errors) < FEW_TRIALS:
+        headline = TOO_FEW_TO_TELL
+    elif passed:
+        headline = f"Not broken here: {rough_percent(over)} over the bound"
+        text = f"On these data the cheat happens to do no clear harm. {text}"
+    mean = float(errors.mean())
+    return Verdict(mean, law.mean, bound, over, expected, None, passed, headline, text)
 
 
 def _largest_gaps(experiment: Experiment, errors: Floats) -> tuple[float, float]:
@@ -105,7 +129,7 @@ def _two_sided_p_value(gap: float, count: int) -> float:
 
 def _headline(passed: bool, p_value: float | None, count: int) -> str:
     if passed and count < FEW_TRIALS:
-        return "Too few trials to tell"
+        return TOO_FEW_TO_TELL
     if p_value is None:
         return "Within the bound" if passed else "Over the bound"
     return "Consistent with the law" if passed else "Not consistent with the law"

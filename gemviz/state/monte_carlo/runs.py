@@ -9,7 +9,7 @@ from itertools import product, zip_longest
 import numpy as np
 from msgspec import Raw
 
-from gemviz.analysis.runs import Run
+from gemviz.analysis.runs import Run, honest_behind
 from gemviz.analysis.validate import (
     UNLIKE_POPULATIONS,
     SourceKind,
@@ -18,9 +18,11 @@ from gemviz.analysis.validate import (
 )
 from gemviz.drawing.charts.trials import LawStyle
 from gemviz.errors import UsageError, UserError
+from gemviz.model.data.population import Population
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.guarantee.law import ErrorLaw
 from gemviz.model.methods.base import Method
+from gemviz.model.validation.cheats import SHIFTED, Cheat
 from gemviz.model.validation.sources import MechanismSource
 from gemviz.model.validation.trials import MAX_TRIALS
 from gemviz.model.work import Work
@@ -88,7 +90,7 @@ class MonteCarlo(SavedPart[Runs]):
     @property
     def comparing(self) -> bool:
         """Whether the runs are those of `compare_mechanisms`."""
-        if self.current is None or any(r.experiment.shifted or r.out_of_reach for r in self.runs):
+        if self.current is None or any(r.experiment.cheat or r.out_of_reach for r in self.runs):
             return False
         sources = [run.experiment.source for run in self.runs]
         n = self.current.experiment.source.n
@@ -114,17 +116,32 @@ class MonteCarlo(SavedPart[Runs]):
     def start(self, options: TrialOptions | None = None) -> None:
         """Run on the open points, with these options in place of the usual ones."""
         # Documents of version 1 may hold options in which the control is ticked.
-        self._add(replace(options or self.options, shifted=False))
+        self._add(replace(options or self.options, cheat=None))
+
+    def start_cheat(self, cheat: Cheat, population: Population | None = None) -> None:
+        """Cheat, with the honest run behind: on the usual source, or else on this `population`."""
+        options = replace(self.options, cheat=cheat)
+        if population:
+            options = replace(options, kind=SourceKind.MECHANISM, population=population)
+        elif options.kind is SourceKind.INTERVAL:
+            options = replace(options, kind=SourceKind.AUTOMATIC)
+        run = self._new_run(options)
+        if run is None:
+            return
+        honest = next((earlier for earlier in self.runs if earlier.is_honest_twin_of(run)), None)
+        if honest is None:
+            plan = replace(run.plan, options=replace(run.plan.options, cheat=None))
+            honest = Run(plan, *self._k_and_method)
+        honest.wanted = max(honest.wanted, run.wanted)
+        self.show([honest, run])
 
     def start_control(self) -> None:
-        """Run once with shifted test points, which the interval example does not have."""
-        interval = self.options.kind is SourceKind.INTERVAL
-        kind = SourceKind.AUTOMATIC if interval else self.options.kind
-        self._add(replace(self.options, kind=kind, shifted=True))
+        """Cheat by testing on shifted points."""
+        self.start_cheat(SHIFTED)
 
     def compare_mechanisms(self) -> None:
         """Run on three unlike mechanisms, at the open points' N and k."""
-        usual = replace(self.options, kind=SourceKind.MECHANISM, shifted=False)
+        usual = replace(self.options, kind=SourceKind.MECHANISM, cheat=None)
         runs = []
         for population in UNLIKE_POPULATIONS:
             run = self._new_run(replace(usual, population=population))
@@ -201,8 +218,9 @@ class MonteCarlo(SavedPart[Runs]):
 
     def _add(self, options: TrialOptions) -> None:
         if run := self._new_run(options):
-            # The user did not ask to keep a comparison's first two runs.
-            self.show([run] if self.comparing else [*self.kept, run])
+            # The user did not ask to keep a comparison's first runs, or the one behind a cheat.
+            is_unasked = self.comparing or (self.current and honest_behind(self.runs))
+            self.show([run] if is_unasked else [*self.kept, run])
 
     def _new_run(self, options: TrialOptions) -> Run | None:
         try:
@@ -313,6 +331,11 @@ class LawView(SavedOptions[LawStyle]):
 
     def show_ideal(self, wanted: bool) -> None:
         self.change(ideal=wanted, real=self.options.real or not wanted)
+
+    def suit(self, run: Run) -> None:
+        """Add real GEM on hand-drawn points, where it often errs far less than ideal GEM."""
+        if run.has_ideal and run.plan.data and run.plan.data.points.hand_edits:
+            self.change(real=True)
 
     def pin(self, law: ErrorLaw) -> None:
         if law not in self.options.pinned:

@@ -21,6 +21,7 @@ from gemviz.files.documents import (
 )
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
+from gemviz.model.validation.cheats import SHIFTED, cheat_named
 from gemviz.model.validation.trials import MAX_TRIALS, Trials
 from gemviz.state.document.loading import for_the_canvas
 
@@ -39,8 +40,12 @@ class Runs(NamedTuple):
     outdated: bool = False
 
 
-class _Options(Struct):
-    """`TrialOptions`, with its kind as `source`."""
+class _Options(Struct, omit_defaults=True):
+    """`TrialOptions`, with its kind as `source`.
+
+    Older versions know only `shifted`. It is set for every cheat, so that they take none for an
+    honest run, and `cheat` names any other one.
+    """
 
     source: _SourceName
     population: SavedPopulation
@@ -48,19 +53,25 @@ class _Options(Struct):
     trials: Annotated[int, Meta(ge=0, le=MAX_TRIALS)]
     seed: Seed
     shifted: bool
+    cheat: str | None = None
 
     @staticmethod
     def of(options: TrialOptions) -> "_Options":
         source = cast(_SourceName, options.kind.name.lower())
         population = SavedPopulation.of(options.population)
-        return _Options(
-            source, population, options.draws, options.trials, options.seed, options.shifted
+        cheat = options.cheat
+        saved = _Options(
+            source, population, options.draws, options.trials, options.seed, bool(cheat)
         )
+        if cheat and cheat != SHIFTED:
+            saved.cheat = cheat.name
+        return saved
 
     def restored(self) -> TrialOptions:
         kind = SourceKind[self.source.upper()]
         population = self.population.restored()
-        return TrialOptions(kind, population, self.draws, self.trials, self.seed, self.shifted)
+        cheat = cheat_named(self.cheat or SHIFTED.name) if self.shifted else None
+        return TrialOptions(kind, population, self.draws, self.trials, self.seed, cheat)
 
 
 class _Run(Struct):

@@ -230,11 +230,14 @@ def _trial_scene(run: Run, index: int, view: TrialView, recipe: Recipe) -> Work[
 
     split = isinstance(run.experiment.source, SplitSource)
     layers: list[Layer] = [WrongPoints(view.wrong_points) if split else WrongArea(shade)]
-    tested = "the control's shifted points" if run.experiment.shifted else "new points"
+    tested = "shifted points" if run.experiment.shifted else "new points"
     caption = f"Trial {index + 1:,} errs on {view.real_error:.2%} of {tested}."
+    cheat = run.experiment.cheat
+    if cheat:
+        caption += f" It cheats: {cheat.title.lower()}."
     if not data.is_flat:
         layers = []
-    elif view.ball:
+    elif view.ball and not cheat:
         layers.append(Ball(view.ball))
         caption += f" Ideal GEM counts its dotted ball as wrong too: {view.ideal_error:.2%}."
     scene = fitted_scene(result, caption=caption)

@@ -2,13 +2,16 @@
 
 from typing import NamedTuple
 
-from gemviz.analysis.runs import Run
-from gemviz.analysis.validate import SourceKind
+from gemviz.analysis.runs import Run, against_honest, honest_behind
+from gemviz.analysis.validate import OVERLAPPING, SourceKind
 from gemviz.drawing.storyboard import FirstTrials
+from gemviz.model.data.population import Population
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.statements.caveats import Caveat
 from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE
-from gemviz.model.validation.verdict import ABOUT_CONTROL, THRESHOLD
+from gemviz.model.validation.cheats import ANSWER_ALL, Cheat
+from gemviz.model.validation.mechanisms import HARD
+from gemviz.model.validation.verdict import FEW_TRIALS, THRESHOLD
 from gemviz.model.wording import counted, joined
 from gemviz.state.monte_carlo.runs import MonteCarlo
 from gemviz.state.workspace import Workspace
@@ -23,12 +26,25 @@ ABOUT_COMPARISON = (
 )
 ABOUT_CLASSES = "Each mark is one class in one trial. Under the diagonal, its bound held."
 TOO_FEW = "Add at least 3 points, and then press Run."
+ABOUT_HARD = (
+    "Fine dust is a square of four billion cells, each of a random class. No sample sees "
+    "enough of them, so guesses are wrong half the time, at any N. Only giving no answer helps."
+)
+
+
+class Offer(NamedTuple):
+    """Other data to try a cheat on, with the words of its button."""
+
+    title: str
+    cheat: Cheat
+    population: Population
 
 
 class VerdictText(NamedTuple):
     """The words of the Monte Carlo tab.
 
-    `setting` says what the trials are, and `background` explains the histogram.
+    `setting` says what the trials are, and `background` explains the histogram. The headline is
+    `alarming` if a cheat has broken the bound.
     """
 
     headline: str
@@ -36,6 +52,8 @@ class VerdictText(NamedTuple):
     text: str = ""
     background: str = ""
     caveats: tuple[Caveat, ...] = ()
+    alarming: bool = False
+    offer: Offer | None = None
 
 
 def verdict_text(workspace: Workspace) -> VerdictText:
@@ -48,6 +66,8 @@ def verdict_text(workspace: Workspace) -> VerdictText:
     if monte_carlo.outdated:
         advice = TOO_FEW if len(workspace.document.points) < 3 else "Press Run to test them."
         return VerdictText("Outdated: the points have changed", text=advice)
+    if why_not := run.plan.why_not(recipe.method):
+        return VerdictText("No trials for this method", text=why_not)
     if run.out_of_reach:
         reason = f"Each trial rests on only {run.plan.n_under(recipe.method):,} points."
         return VerdictText("No trials for this k", text=reason)
@@ -62,6 +82,8 @@ def verdict_text(workspace: Workspace) -> VerdictText:
     if workspace.law_view.options.by_class and not run.is_interval:
         return _of_classes(run, recipe)
     judged = monte_carlo.with_trials
+    if run.experiment.cheat and (len(judged) == 1 or honest_behind(judged)):
+        return _of_cheat(run.experiment.cheat, judged, recipe)
     if len(judged) > 1:
         return _comparison(monte_carlo, judged, recipe)
     result = run.result(recipe)
@@ -74,14 +96,35 @@ def verdict_text(workspace: Workspace) -> VerdictText:
     )
 
 
+def _of_cheat(cheat: Cheat, runs: list[Run], recipe: Recipe) -> VerdictText:
+    """Tell of the last run, which cheats, and of any honest one behind it."""
+    run = runs[-1]
+    result = run.result(recipe)
+    is_hard = run.plan.data is None and run.plan.options.population.mechanism == HARD
+    offer = None
+    if result.cheat_needs_overlap and len(run.trials) >= min(FEW_TRIALS, run.wanted):
+        offer = Offer("Try it on overlapping classes", cheat, OVERLAPPING)
+    elif cheat == ANSWER_ALL and not is_hard:
+        offer = Offer("Try it on data where no N helps", cheat, Population(HARD))
+    return VerdictText(
+        result.verdict.headline,
+        _setting(run, len(run.trials)),
+        joined(result.verdict.text, against_honest(runs, recipe)),
+        joined(cheat.action, ABOUT_HARD if is_hard else run.experiment.source.caveat),
+        run.caveats(recipe),
+        alarming=not result.verdict.passed,
+        offer=offer,
+    )
+
+
 def _of_classes(run: Run, recipe: Recipe) -> VerdictText:
     result = run.result(recipe)
     text = result.about_classes or "These trials were saved without it. Press Run."
-    about_control = ABOUT_CONTROL if run.experiment.shifted else ""
+    premise = run.experiment.cheat.premise if run.experiment.cheat else ""
     return VerdictText(
         "Each class against its bound",
         _setting(run, len(run.trials)),
-        joined(about_control, run.experiment.source.caveat, text),
+        joined(premise, run.experiment.source.caveat, text),
         joined(ABOUT_CLASSES, ABOUT_CERTIFICATE),
         run.caveats(recipe),
     )

@@ -1,12 +1,13 @@
 """The dialogs that ask what to draw from: Data > Generate, and Validate > Options."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
-from gemviz.model.data.population import LARGEST_SAMPLE, Population
-from gemviz.model.validation.mechanisms import MECHANISMS
+from gemviz.model.data.population import LARGEST_SAMPLE, Mechanism, Population
+from gemviz.model.validation.mechanisms import MECHANISMS, TRIAL_MECHANISMS
 from gemviz.model.validation.trials import MAX_TRIALS
 from gemviz.state.monte_carlo.runs import MonteCarlo
 from gemviz.state.workspace import Workspace
@@ -17,9 +18,12 @@ from gemviz.ui.widgets import count_box, described, percent_box, seed_box, share
 class PopulationFields:
     """The fields that choose a population: its mechanism, spread and label noise."""
 
-    def __init__(self, population: Population) -> None:
+    def __init__(
+        self, population: Population, mechanisms: Mapping[str, Mechanism] = MECHANISMS
+    ) -> None:
+        self._mechanisms = mechanisms
         self.mechanism = described(QComboBox(), "Mechanism", "The distribution to draw from")
-        for name, mechanism in MECHANISMS.items():
+        for name, mechanism in mechanisms.items():
             self.mechanism.addItem(mechanism.title, name)
         self.mechanism.setCurrentText(population.mechanism.title)
         self.spread = described(QComboBox(), "Spread", "Skewing crowds the points to one side")
@@ -30,7 +34,7 @@ class PopulationFields:
         self.widgets: tuple[QWidget, ...] = self.mechanism, self.spread, self.noise
 
     def population(self) -> Population:
-        mechanism = MECHANISMS[self.mechanism.currentData()]
+        mechanism = self._mechanisms[self.mechanism.currentData()]
         return Population(mechanism, share_in(self.noise), bool(self.spread.currentIndex()))
 
 
@@ -61,7 +65,7 @@ class TrialsDialog(FormDialog):
         self.source = described(QComboBox(), "Source", "Where each trial's sample comes from")
         self.source.addItems([kind.value for kind in SourceKind])
         self.source.setCurrentText(options.kind.value)
-        self.fields = PopulationFields(options.population)
+        self.fields = PopulationFields(options.population, TRIAL_MECHANISMS)
         self.draws = count_box("Draws (M)", "The size of each sample", 2, 10_000, options.draws)
         self.trials = count_box("Trials", "How many samples to fit", 1, MAX_TRIALS, options.trials)
         self.seed = seed_box("The same seed gives the same trials", options.seed)

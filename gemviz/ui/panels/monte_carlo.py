@@ -1,19 +1,23 @@
 """Many samples, one error each, piling up under the law."""
 
+from functools import partial
+
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QMenu, QStackedWidget, QPushButton, QVBoxLayout, QWidget
 
 from gemviz.analysis.validate import UNLIKE_POPULATIONS
 from gemviz.drawing.charts.trials import ABOUT_BY_CLASS
 from gemviz.model.data.population import Population
 from gemviz.model.statements.caveats import caveat_texts
+from gemviz.model.validation.cheats import CHEATS
 from gemviz.model.validation.verdict import FALSE_ALARM
 from gemviz.model.wording import joined
 from gemviz.state.charts import ClassErrorsChart, HistogramChart, MechanismChart
 from gemviz.state.document.sampler import thumbnail_points
 from gemviz.state.monte_carlo.verdict_text import verdict_text
 from gemviz.state.workspace import Workspace
+from gemviz.ui.commands import add_item
 from gemviz.ui.dialogs.sampling import TrialsDialog
 from gemviz.ui.plots.chart import LiveChartView
 from gemviz.ui.plots.painter import paint_thumbnail
@@ -39,7 +43,8 @@ ABOUT_IDEAL = "The paper's ideal algorithm, whose error follows the law exactly.
 ABOUT_REAL = "The algorithm that you use. Its error is never larger than the ideal one's."
 ABOUT_CUMULATIVE = "Show the share of trials that err at most so much, in place of a histogram."
 ABOUT_OVERLAY = "Draw the compared mechanisms' histograms in one chart."
-ABOUT_CONTROL = "Test on another distribution than the one trained on, to see the law fail"
+ABOUT_CHEAT = "Break a premise on purpose, and see the bound fail"
+ABOUT_OFFER = "Run the same cheat on samples from another mechanism, at this N and k"
 ABOUT_INTERVAL = "The law's simplest case: the mass between the smallest and largest of a few draws"
 
 
@@ -60,6 +65,8 @@ class MonteCarloPanel(QWidget):
         self.compare = text_button(
             "Compare Mechanisms", ABOUT_COMPARE, monte_carlo.compare_mechanisms
         )
+        self.cheat = self._make_cheat_button()
+        self.offer = text_button("Try it on other data", ABOUT_OFFER, self._take_offer)
         self.one_more = text_button("One more trial", "Show it on the canvas (T)", viewer.one_more)
         self.skip = text_button("Skip", "Show all the trials at once", viewer.skip)
         self.back = text_button("My points", "Stop showing the trial (Esc)", viewer.leave)
@@ -71,9 +78,7 @@ class MonteCarloPanel(QWidget):
         self._charts.addWidget(self.law_chart)
         self._charts.addWidget(self.comparison)
         self.background = Text(lines=4, muted=True)
-        self.options = disclosure(
-            "Options", "Sources, views and the control", lambda _: self._show()
-        )
+        self.options = disclosure("Options", "Sources and views", lambda _: self._show())
         self._folded = self._make_options()
 
         top = row_of(self.headline, self.badge)
@@ -84,13 +89,15 @@ class MonteCarloPanel(QWidget):
         column.addLayout(top)
         column.addWidget(self.setting)
         column.addWidget(self.text)
-        column.addLayout(row_of(self.run, self.compare, self.one_more, None, self.skip, self.back))
+        column.addLayout(row_of(self.run, self.cheat, self.compare, self.offer, None))
         column.addWidget(self._charts, stretch=1)
+        column.addLayout(row_of(self.one_more, None, self.skip, self.back))
         column.addWidget(self.background)
         column.addLayout(row_of(self.options, None, self.ideal, self.real, self.by_class))
         column.addWidget(self._folded)
         for source in (monte_carlo, workspace.law_view, viewer):
             source.changed.connect(self._show)
+        monte_carlo.started.connect(lambda: workspace.law_view.suit(monte_carlo.runs[-1]))
         workspace.document.recipe_changed.connect(self._show)
         workspace.document.points_changed.connect(lambda _replaced: self._show())
         self._show()
@@ -100,6 +107,21 @@ class MonteCarloPanel(QWidget):
         # The panel is no wider in the larger type, and a verdict's threshold must not be cut.
         self.text.set_lines(5 if wanted else 3)
         self._show()
+
+    def _make_cheat_button(self) -> QPushButton:
+        button = described(QPushButton("Cheat"), "Cheat", ABOUT_CHEAT)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        menu = QMenu(button)
+        menu.setToolTipsVisible(True)
+        for cheat in CHEATS.values():
+            start = partial(self._workspace.monte_carlo.start_cheat, cheat)
+            add_item(menu, cheat.title, start).setToolTip(cheat.action)
+        button.setMenu(menu)
+        return button
+
+    def _take_offer(self) -> None:
+        if offer := verdict_text(self._workspace).offer:
+            self._workspace.monte_carlo.start_cheat(offer.cheat, offer.population)
 
     def _make_options(self) -> QWidget:
         workspace = self._workspace
@@ -121,25 +143,30 @@ class MonteCarloPanel(QWidget):
             "Choose where the samples come from, and how many",
             lambda: TrialsDialog(self.window(), monte_carlo).open(),
         )
-        self.control = text_button("Run the control", ABOUT_CONTROL, monte_carlo.start_control)
         self.interval = text_button(
             "Interval example", ABOUT_INTERVAL, workspace.run_interval_example
         )
         folded = QWidget()
         rows = QVBoxLayout(folded)
         rows.setContentsMargins(0, 0, 0, 0)
-        rows.addLayout(row_of(self.source, self.control, self.interval, None))
+        rows.addLayout(row_of(self.source, self.interval, None))
         rows.addLayout(row_of(self.cumulative, self.overlay, None, self.keep, self.clear))
         return folded
 
     def _show(self) -> None:
         words = verdict_text(self._workspace)
-        self.headline.setText(words.headline)
+        self.headline.say(words.headline, alarming=words.alarming)
         self.setting.setText(words.setting)
         self.text.setText(words.text)
         self.background.setText(words.background)
         titles = ", ".join(dict.fromkeys(caveat.title for caveat in words.caveats))
         self.badge.say(titles.capitalize(), joined(*caveat_texts(words.caveats)))
+        if words.offer:
+            self.offer.setText(words.offer.title)
+        # The offer takes the place of another button, which is hidden first to keep the width.
+        hidden, shown = (self.compare, self.offer) if words.offer else (self.offer, self.compare)
+        hidden.hide()
+        shown.show()
         self._show_controls()
 
     def _show_controls(self) -> None:
@@ -149,6 +176,7 @@ class MonteCarloPanel(QWidget):
         style = self._workspace.law_view.options
         apart = monte_carlo.comparing and not self.overlay.isChecked()
         of_gem = bool(runs) and not runs[-1].is_interval
+        has_ideal = of_gem and runs[-1].has_ideal and not runs[-1].experiment.cheat
         # The first trials build the histogram.
         by_class = style.by_class and of_gem and not viewer.first_trials
         usual = self.comparison if apart else self.law_chart
@@ -175,9 +203,7 @@ class MonteCarloPanel(QWidget):
         ):
             box.setChecked(ticked)
             box.setEnabled(box is self.by_class or not by_class)
-            box.setVisible(
-                of_gem and not self._presenting and (box is self.by_class or runs[-1].has_ideal)
-            )
+            box.setVisible(of_gem and not self._presenting and (box is self.by_class or has_ideal))
         self.cumulative.setChecked(style.cumulative)
         self.overlay.setEnabled(monte_carlo.comparing)
         self.keep.setEnabled(of_gem and monte_carlo.current is not None)

@@ -10,6 +10,7 @@ from scipy import stats
 
 from gemviz.analysis.workers import Workers
 from gemviz.model.data.population import Population
+from gemviz.model.validation.cheats import SHIFTED
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
@@ -30,7 +31,7 @@ def survey_row(population, n, k, count, seed, workers):
     """Return a row's cells, and whether it shows all that it should."""
     source = MechanismSource(population, n)
     trials = run_trials(Experiment(source, k, seed), count, workers)
-    control = run_trials(Experiment(source, k, seed, shifted=True), CONTROL_TRIALS, workers)
+    control = run_trials(Experiment(source, k, seed, cheat=SHIFTED), CONTROL_TRIALS, workers)
     ideal, real = trials.ideal_errors, trials.real_errors
     right, *wrong = (
         p_value(ideal, n, k),

@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from gemviz.model.data.population import Population
+from gemviz.model.validation.cheats import SHIFTED
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import (
@@ -61,7 +62,7 @@ def test_the_law_holds_for_long_chains_and_extreme_k(name, k):
     ids=[*SOURCES, "splits", "splits with ties", "splits far apart"],
 )
 def test_the_shifted_control_errs_too_much(source):
-    experiment = Experiment(source, 3, shifted=True)
+    experiment = Experiment(source, 3, cheat=SHIFTED)
     verdict = verdict_of(experiment, run_trials(experiment, 150), 0.95)
     assert not verdict.passed
     assert verdict.mean > verdict.expected_mean

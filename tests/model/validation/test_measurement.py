@@ -7,6 +7,7 @@ from scipy import special, stats
 from gemviz.model import UNKNOWN
 from gemviz.model.data.population import Population
 from gemviz.model.validation import sources
+from gemviz.model.validation.cheats import SHIFTED
 from gemviz.model.validation.experiment import Experiment, inspect_trial, wrong_chance
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.scoring import CHUNK, normal_lattices, square_lattice
@@ -56,7 +57,7 @@ def fresh_points(source, rng):
     ],
 )
 def test_errors_match_counting_on_fresh_points(source, k, shifted):
-    view = inspect_trial(Experiment(source, k, shifted=shifted), 0)
+    view = inspect_trial(Experiment(source, k, cheat=SHIFTED if shifted else None), 0)
     points, labels = fresh_points(source, np.random.default_rng(2))
     if shifted:
         points = 0.75 * points + 0.25 * view.X[0]

@@ -11,6 +11,7 @@ from gemviz.analysis.workers import Workers
 from gemviz.model.data.population import Population
 from gemviz.model.methods.gem.method import Gem
 from gemviz.model.validation import experiment as experiments
+from gemviz.model.validation.cheats import SHIFTED
 from gemviz.model.validation.experiment import Experiment, inspect_trial
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import (
@@ -72,7 +73,7 @@ def test_numbers_do_not_depend_on_how_trials_are_run(source, workers):
 @pytest.mark.parametrize("source", SOURCES[:3], ids=lambda source: source.title)
 def test_a_trial_keeps_its_sample_for_any_k_and_for_the_control(source):
     first = inspect_trial(Experiment(source, 2), 5)
-    second = inspect_trial(Experiment(source, 9, shifted=True), 5)
+    second = inspect_trial(Experiment(source, 9, cheat=SHIFTED), 5)
     assert (first.X == second.X).all()
     assert (first.y == second.y).all()
 
@@ -121,7 +122,7 @@ def test_no_parts_join_to_no_trials():
         (lambda: IntervalSource(1), "draws"),
         (lambda: Experiment(SplitSource(X, Y), 40), "from 1 to 39"),
         (lambda: Experiment(SOURCES[0], 3, seed=-1), "seed"),
-        (lambda: Experiment(IntervalSource(5), 2, shifted=True), "no shifted control"),
+        (lambda: Experiment(IntervalSource(5), 2, cheat=SHIFTED), "no cheats"),
         (lambda: run_trials(QUICK, 100_001), "number of trials"),
         (lambda: inspect_trial(QUICK, -1), "index"),
     ],

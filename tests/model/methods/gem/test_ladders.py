@@ -10,6 +10,7 @@ from gemviz.model.methods.gem.chain import GemChain
 from gemviz.model.methods.gem.classifier import in_original_units
 from gemviz.model.methods.gem.method import Gem
 from gemviz.model.methods.gem.program import LADDERS
+from gemviz.model.validation.cheats import SHIFTED
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
@@ -42,7 +43,7 @@ def test_fits_equal_the_plain_statement(ladder, dimension):
 def test_errors_follow_the_beta_law_and_the_controls_do_not(ladder):
     source, k = MechanismSource(Population(MECHANISMS["rings"], noise=0.05), 60), 7
     trials = run_trials(Experiment(source, k, method=Gem(ladder)), 450)
-    shifted = run_trials(Experiment(source, k, shifted=True, method=Gem(ladder)), 60)
+    shifted = run_trials(Experiment(source, k, cheat=SHIFTED, method=Gem(ladder)), 60)
     assert p_value(trials.ideal_errors, 60, k) > LEVEL
     assert p_value(trials.ideal_errors, 60, k + 1) < LEVEL
     assert p_value(shifted.ideal_errors, 60, k) < LEVEL

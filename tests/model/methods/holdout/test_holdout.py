@@ -16,6 +16,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from gemviz.model.validation.cheats import SHIFTED
 from gemviz.model import UNKNOWN, GEMClassifier, HoldOutClassifier, compression_bound
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.encoding import Encoding, View
@@ -199,7 +200,7 @@ def test_a_run_with_too_few_mistakes_is_one_sided_and_the_shifted_control_fails(
     )
     verdict = verdict_of(easy, run_trials(easy, 30), 0.95)
     assert (verdict.p_value, verdict.passed) == (None, True)
-    control = Experiment(MechanismSource(easy.source.population, 300), 10, 0, True, HoldOut())
+    control = Experiment(MechanismSource(easy.source.population, 300), 10, 0, SHIFTED, HoldOut())
     assert not verdict_of(control, run_trials(control, 100), 0.95).passed
 
 
