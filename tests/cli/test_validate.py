@@ -59,6 +59,7 @@ def test_json_has_the_models_numbers_and_no_worker_is_left(validate):
         ("SQUARE -n 30", ["Beta(5, 25)", "Consistent with the law"]),
         ("IRIS --source splits --x 1 --y 2", ["Beta-binomial(50, 5, 95)", "Within the bound"]),
         ("IRIS --source splits", ["Beta-binomial(50, 5, 63)", "Hold-out", "Within the bound"]),
+        ("--mechanism hard -n 20 --cheat copies", ["Fine dust", "a copy is no new evidence"]),
         (
             "--mechanism square --shifted",
             ["N = 200", "This is a cheat", "of trials break the bound"],

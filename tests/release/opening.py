@@ -149,7 +149,8 @@ def points_of(data):
 
 def options_of(options):
     named = {"source": options.kind.name.lower(), "population": population_of(options.population)}
-    return {name: value for name, value in vars(options).items() if name != "kind"} | named
+    named["shifted"] = options.cheat is not None and options.cheat.name == "shifted"
+    return {name: getattr(options, name) for name in ("draws", "trials", "seed")} | named
 
 
 def population_of(population):

@@ -30,8 +30,8 @@ def test_a_harmless_cheat_offers_the_overlapping_classes(user):
     monte_carlo = cheat_on_the_square(user, ANSWER_ALL, 30)
     panel = user.monte_carlo
     assert panel.headline.text().startswith("Not broken here")
-    user.document.set_k(5)
     user.push(panel.offer)
+    user.document.set_k(5)
     user.settle()
     assert [run.plan.options.population for run in monte_carlo.runs] == [OVERLAPPING] * 2
     assert panel.headline.text().endswith("of trials break the bound")
@@ -54,7 +54,7 @@ def test_a_cheat_is_saved_and_named_in_figures_and_run_ends_it(user):
 
 def test_a_method_without_a_start_says_so(user):
     monte_carlo = cheat_on_the_square(user, BEST_START, 1)
-    user.document.set_method(METHODS["hold-out"]())
+    user.document.use(replace(user.document.recipe, method=METHODS["hold-out"]()))
     user.settle()
     assert monte_carlo.current.out_of_reach
     assert "no best start" in user.monte_carlo.text.text()

@@ -107,7 +107,7 @@ def _verdict_on_cheat(
         headline = TOO_FEW_TO_TELL
     elif passed:
         headline = f"Not broken here: {rough_percent(over)} over the bound"
-        text = f"On these data the cheat happens to do no clear harm. {text}"
+        text = f"On these data, at this k, the cheat happens to do no clear harm. {text}"
     mean = float(errors.mean())
     return Verdict(mean, law.mean, bound, over, expected, None, passed, headline, text)
 

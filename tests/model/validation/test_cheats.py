@@ -45,7 +45,9 @@ def test_guesses_fill_only_the_places_without_an_answer():
     own = view.fit.predict(places)
     nearest = np.linalg.norm(places[:, None] - view.X, axis=2).argmin(axis=1)
     assert 0 < np.count_nonzero(own == UNKNOWN) < len(places)
-    assert np.array_equal(view.tested.predict(places), np.where(own == UNKNOWN, view.y[nearest], own))
+    assert np.array_equal(
+        view.tested.predict(places), np.where(own == UNKNOWN, view.y[nearest], own)
+    )
     assert view.unknown == 0
 
 

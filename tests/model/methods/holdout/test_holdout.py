@@ -16,7 +16,6 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from gemviz.model.validation.cheats import SHIFTED
 from gemviz.model import UNKNOWN, GEMClassifier, HoldOutClassifier, compression_bound
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.encoding import Encoding, View
@@ -27,6 +26,7 @@ from gemviz.model.data.schema import Feature
 from gemviz.model.methods.base import Rows
 from gemviz.model.methods.holdout.learners import LEARNERS
 from gemviz.model.methods.holdout.method import HoldOut
+from gemviz.model.validation.cheats import SHIFTED
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
