@@ -62,6 +62,7 @@ class Workspace:
         self.monte_carlo = MonteCarlo(self.document, self.jobs, self.workers)
         self.monte_carlo.started.connect(lambda: self.display.open_tab("monte_carlo"))
         self.law_view = LawView()
+        self.monte_carlo.started.connect(lambda: self.law_view.suit(self.monte_carlo.runs[-1]))
         self.trial_viewer = TrialViewer(
             self.document, self.monte_carlo, self.display, self.jobs, self.workers
         )

@@ -13,6 +13,7 @@ from gemviz.files.resources import SAMPLES
 from gemviz.model.data.preparation import DEFAULT_SET_ASIDE
 from gemviz.model.guarantee.law import ErrorLaw
 from gemviz.model.methods.registry import GIVEN_SCORES
+from gemviz.model.validation.cheats import CHEATS
 from gemviz.state.document.classes import remove_class
 from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, DataExport
 from gemviz.state.guarantee.comparison import ABOUT_COMPARING
@@ -417,11 +418,12 @@ def validate_menu(workspace: Workspace, prompts: Prompts, files: FileCommands) -
                 checked=lambda: law_view.options.by_class,
             ),
             Command("&Options…", "Choose the source, the trials and the seed", prompts.trials),
-            Command(
-                "Run the Co&ntrol",
-                "Test once on another distribution than the one trained on. That breaks the "
-                "theorem's assumption, and shows what failure looks like.",
-                monte_carlo.start_control,
+            Menu(
+                "C&heat",
+                [
+                    Command(cheat.title, cheat.action, partial(monte_carlo.start_cheat, cheat))
+                    for cheat in CHEATS.values()
+                ],
             ),
             Command(
                 "&Keep This Run",

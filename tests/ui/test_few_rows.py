@@ -44,9 +44,17 @@ COMMANDS = (
     *("Try New Points", "Show the Truth", "Copy Figure", "Export Model", "Export Report"),
     *("Export Figure", "Export Web Page", "Points", "Regions", "TCM Trace", "Save As"),
     *("Back to the Classifier", "Sweep k", "Play Construction", "Online (TCM)", "Next Point"),
-    *("Monte Carlo", "Run Monte Carlo", "Run the Control", "Pin This Curve", "Cross-validate"),
+    *("Monte Carlo", "Run Monte Carlo", "Test on other data", "Pin This Curve", "Cross-validate"),
     *("Guarantee", "Fit to View", "Columns", "Shuffle Rows", "Standardise Features"),
-    *("Set a Third Aside", "Undo", "Undo", "Undo"),
+    *(
+        "Why the Law Holds",
+        "Step Forward",
+        "Count every row twice",
+        "Set a Third Aside",
+        "Undo",
+        "Undo",
+        "Undo",
+    ),
 )
 # Complete rows, rows with a gap, and the share that is set aside.
 TABLES = [

@@ -150,7 +150,7 @@ def test_options_choose_the_source_and_the_control_fails_once(user):
     dialog.source.setCurrentText(SourceKind.SPLITS.value)
     user.type_into(dialog.trials, "100")
     user.push(dialog.ok)
-    user.choose("Run the Control")
+    user.choose("Test on other data")
     user.settle()
     run = monte_carlo.current
     assert run.trials.real_errors.mean() > 2 * run.experiment.law.mean

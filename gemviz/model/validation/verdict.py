@@ -32,7 +32,7 @@ class Verdict:
         bound: The error that the law keeps to with the chosen confidence.
         share_over_bound: The share of the trials whose error is above the bound.
         expected_share: That share by the law: 1 − confidence, or less for discrete errors.
-        p_value: Of the Kolmogorov–Smirnov test. None after a tie or a cheat.
+        p_value: Of the Kolmogorov–Smirnov test. None after a tie, when the law is only a bound.
         passed: Whether the errors fit the law or, after a tie, are no larger than it allows.
             After a cheat: whether no more of them are over the bound than chance explains.
     """
@@ -56,8 +56,6 @@ def verdict_of(
         raise ValueError("a verdict needs at least one trial, got none")
     law = experiment.law
     bound = law.bound(confidence, any_k=any_k, tries=tries)
-    if experiment.cheat:
-        return _verdict_on_cheat(law, experiment.cheat, trials.real_errors, bound)
     exact = not trials.tied.any()
     errors = trials.ideal_errors if exact else trials.real_errors
     too_large, too_small = _largest_gaps(experiment, errors)
@@ -67,6 +65,9 @@ def verdict_of(
         # Massart's inequality, which holds for discrete laws too.
         p_value = math.exp(-2 * len(errors) * too_large**2)
     passed = p_value > FALSE_ALARM
+    shown_p_value = p_value if exact else None
+    if experiment.cheat:
+        return _verdict_on_cheat(law, experiment.cheat, trials.real_errors, bound, shown_p_value)
 
     mean = float(errors.mean())
     over = float((errors > bound).mean())
@@ -84,14 +85,13 @@ def verdict_of(
             f"The bound of {limit} is broken in {percent(over)} of the trials,"
         )
     text += f" against {'' if exact else 'at most '}{percent(expected)}."
-    shown_p_value = p_value if exact else None
     text += f" {THRESHOLD}; {_outcome(passed, shown_p_value)}."
     headline = _headline(passed, shown_p_value, len(errors))
     return Verdict(mean, law.mean, bound, over, expected, shown_p_value, passed, headline, text)
 
 
 def _verdict_on_cheat(
-    law: ErrorLaw | SplitLaw, cheat: Cheat, errors: Floats, bound: float
+    law: ErrorLaw | SplitLaw, cheat: Cheat, errors: Floats, bound: float, p_value: float | None
 ) -> Verdict:
     """Ask only whether the bound is broken too often, by an exact binomial test."""
     count = int(np.count_nonzero(errors > bound))
@@ -109,7 +109,7 @@ def _verdict_on_cheat(
         headline = f"Not broken here: {rough_percent(over)} over the bound"
         text = f"On these data, at this k, the cheat happens to do no clear harm. {text}"
     mean = float(errors.mean())
-    return Verdict(mean, law.mean, bound, over, expected, None, passed, headline, text)
+    return Verdict(mean, law.mean, bound, over, expected, p_value, passed, headline, text)
 
 
 def _largest_gaps(experiment: Experiment, errors: Floats) -> tuple[float, float]:

@@ -22,7 +22,7 @@ from gemviz.model.data.population import Population
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.guarantee.law import ErrorLaw
 from gemviz.model.methods.base import Method
-from gemviz.model.validation.cheats import SHIFTED, Cheat
+from gemviz.model.validation.cheats import Cheat
 from gemviz.model.validation.sources import MechanismSource
 from gemviz.model.validation.trials import MAX_TRIALS
 from gemviz.model.work import Work
@@ -134,10 +134,6 @@ class MonteCarlo(SavedPart[Runs]):
             honest = Run(plan, *self._k_and_method)
         honest.wanted = max(honest.wanted, run.wanted)
         self.show([honest, run])
-
-    def start_control(self) -> None:
-        """Cheat by testing on shifted points."""
-        self.start_cheat(SHIFTED)
 
     def compare_mechanisms(self) -> None:
         """Run on three unlike mechanisms, at the open points' N and k."""

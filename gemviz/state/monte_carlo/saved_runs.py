@@ -43,8 +43,7 @@ class Runs(NamedTuple):
 class _Options(Struct, omit_defaults=True):
     """`TrialOptions`, with its kind as `source`.
 
-    Older versions know only `shifted`. It is set for every cheat, so that they take none for an
-    honest run, and `cheat` names any other one.
+    `shifted` is set for every cheat, and `cheat` names any but the shifted one.
     """
 
     source: _SourceName

@@ -97,7 +97,6 @@ class MonteCarloPanel(QWidget):
         column.addWidget(self._folded)
         for source in (monte_carlo, workspace.law_view, viewer):
             source.changed.connect(self._show)
-        monte_carlo.started.connect(lambda: workspace.law_view.suit(monte_carlo.runs[-1]))
         workspace.document.recipe_changed.connect(self._show)
         workspace.document.points_changed.connect(lambda _replaced: self._show())
         self._show()
