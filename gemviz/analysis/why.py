@@ -216,7 +216,8 @@ class LeaveOneOut:
         fit = self.result.fit
         return joined(
             "A new point is just one more point that was left out.",
-            f"With it there are N = {fit.n:,} to leave out,",
+            f"Besides {what_stays(self.result)}, you have {self.total:,} points.",
+            f"With the new one there are N = {fit.n:,} to leave out,",
             f"and {self._at_most}k = {fit.k:,} of them would be support points, and so be wrong.",
             "If it comes from the same source, it is as likely as any other to be one of those.",
             f"So on average its chance of a wrong answer is {self.mean_error}.",

@@ -53,9 +53,10 @@ def ghost_scene(result: FitResult, ghost: Ghost | None) -> Scene:
     rings = Support(np.vstack((X, ghost.place))[list(ghost.fit.support)])
     effect = "It would not be a support point, so nothing moves."
     if ghost.is_support:
-        effect = "It would become a support point, and the regions would move like this."
+        effect = "Added, it would be a support point, and they would move to what you see."
     title = result.points.class_titles[ghost.label]
-    caption = f"A new point of {title} here gets {_verdict(ghost.answer, ghost.label)}. {effect}"
+    verdict = _verdict(ghost.answer, ghost.label)
+    caption = f"From your own regions, a new point of {title} here gets {verdict}. {effect}"
     return _scene(result, ghost.fit, caption, rings, GhostPoint(ghost.place[None], ghost.label))
 
 

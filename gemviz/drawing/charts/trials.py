@@ -89,7 +89,7 @@ def _axis_name(runs: Sequence[Run]) -> str:
 
 
 def empty_law_chart() -> Chart:
-    return Chart(Axis(ERROR_AXIS, 0, 100, "%"), Axis("density", 0, 1, numbered=False))
+    return Chart(Axis(ERROR_AXIS, 0, 100, "%"), Axis("how likely", 0, 1, numbered=False))
 
 
 class Histograms:
@@ -134,7 +134,7 @@ class Histograms:
             if len(runs) < 2:
                 plot.add_mean(law)
             plot.add_bound(law, bound)
-        y_name = "share of trials" if style.cumulative else "density"
+        y_name = "share of trials" if style.cumulative else "how likely"
         self.chart = plot.chart(_axis_name(runs), y_name)
 
     def trials_at(self, x: float) -> list[int]:

@@ -45,7 +45,7 @@ COPIES = Cheat(
     "copies",
     "Count every row twice",
     "Each trial makes its N rows from the first half of its sample, with every row twice.",
-    "The bound needs independent rows, and a copy is no new evidence.",
+    "The bound needs points that are drawn independently, and a copy is no new evidence.",
 )
 BEST_START = Cheat(
     "best-start",

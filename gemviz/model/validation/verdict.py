@@ -98,7 +98,7 @@ def _verdict_on_cheat(
     over = count / len(errors)
     expected = float(law.tail(bound))
     passed = bool(special.bdtrc(count - 1, len(errors), expected) > FALSE_ALARM)
-    headline = f"{rough_percent(over)} of trials break the bound"
+    headline = f"{rough_percent(over).capitalize()} of trials break the bound"
     text = (
         f"{cheat.premise} At most {rough_percent(expected)} of the trials should err more than "
         f"{percent_rounded_up(bound)}."

@@ -29,6 +29,7 @@ CLICKING_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 # In pixels. The cursor's step is small enough to come within reach of any point.
 CURSOR_STEP = 12
 PAN_STEP = 40
+KEY_HINT = "The arrow keys move the cursor, and Space clicks."
 ABOUT_KEYS = (
     "The arrow keys move a cursor, and with Shift the view. "
     "Space or Enter clicks at the cursor, and with Shift for the next class."
@@ -236,4 +237,5 @@ class Canvas(Picture):
         traced = None if self._drag else probe.region
         self.viewport().setCursor(tool.cursor if editable else Qt.CursorShape.OpenHandCursor)
         self.marks.show_pointer(traced, ring)
-        self._toolbox.hovered.emit(probe.text)
+        is_by_keys = self._cursor is not None
+        self._toolbox.hovered.emit(f"{probe.text}.  {KEY_HINT}" if is_by_keys else probe.text)

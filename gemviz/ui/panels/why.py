@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QRadioButton, QSizePolicy, QVBoxLayout, QWidget
 
 from gemviz.analysis.why import what_stays
-from gemviz.model.wording import joined
+from gemviz.model.wording import exact_percent, joined
 from gemviz.state.guarantee.why import STEPS, Step, Why
 from gemviz.ui.widgets import Text, check_box, described, main_button, row_of, text_button
 
@@ -39,7 +39,6 @@ WORDS: dict[Step, StepWords] = {
         "Watch which points get a cross for a wrong answer.",
     ),
 }
-ABOUT_HEADLINE = "The headline is higher, since it also allows for an unlucky set of points."
 ABOUT_SWITCH = "Fade all the other points, and fit again without them"
 
 
@@ -118,4 +117,10 @@ class WhyPanel(QWidget):
         if run is None or not run.mean_error:
             return ""
         fit = run.result.fit
-        return ABOUT_HEADLINE if (run.result.guarantee.bound or 0) > fit.k / fit.n else ""
+        guarantee = run.result.guarantee
+        if (guarantee.bound or 0) <= fit.k / fit.n:
+            return ""
+        return (
+            "One set of points errs more than that, and another less. The headline is higher, "
+            f"so that it is true of {exact_percent(guarantee.confidence)} of all such sets."
+        )

@@ -69,7 +69,7 @@ class Gem(Method):
     about_law = (
         "Real GEM stops early if it can answer everywhere with fewer than k support points. "
         "“Ideal” GEM, for which the curve is exact, uses up the rest by erring on purpose in a "
-        "ball around the starting point. So real GEM never errs more."
+        "ball around the starting point. So real GEM never errs more than ideal GEM."
     )
     why_inexact = "Points coincided or shared a boundary"
     why_few_answers = (
