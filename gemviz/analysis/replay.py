@@ -50,13 +50,15 @@ AnyRun = TypeVar("AnyRun", TcmRun, ValueRun)
 class TcmSettings:
     """The settings that determine a run's p-values, which serve every significance level δ.
 
-    `seed` drives both the shuffle and the random tie-breaks.
+    `seed` drives both the shuffle and the random tie-breaks. `by_class` ranks an example only
+    among those of the label that is tried.
     """
 
     measure: str = next(iter(MEASURES))
     randomised: bool = True
     shuffled: bool = False
     seed: int = 0
+    by_class: bool = False
 
     def __post_init__(self) -> None:
         as_count("seed", self.seed, least=0)
@@ -100,7 +102,8 @@ class OnlineResult(Generic[AnyRun]):
         kind = "Randomised" if self.settings.randomised else "Deterministic"
         order = "shuffled" if self.settings.shuffled else "in file order"
         count = counted(len(self.run), unit)
-        return f"{kind} TCM on {count}, {order}, with seed {self.settings.seed}"
+        form = "TCM by class" if self.settings.by_class else "TCM"
+        return f"{kind} {form} on {count}, {order}, with seed {self.settings.seed}"
 
     def expected_errors(self, delta: float) -> str:
         """Say how many errors to expect at this significance level."""
@@ -217,12 +220,39 @@ class TcmResult(OnlineResult[TcmRun]):
         """Count the wrong, uncertain and empty predictions of the run."""
         return {kind: int(count[-1]) for kind, count in self.run.counts(delta)._asdict().items()}
 
+    def errors_by_class(self, delta: float) -> dict[str, dict[str, int]]:
+        """Count each class's `rows` and `errors`, and mark one that fares `far_worse`."""
+        counts = self.run.errors_by_class(delta)
+        worst = counts.far_worse(delta)
+        return {
+            name: {
+                "rows": int(counts.steps[label]),
+                "errors": int(counts.errors[label]),
+                "far_worse": label == worst,
+            }
+            for label, name in enumerate(self.points.class_names)
+        }
+
+    def class_warning(self, delta: float) -> str:
+        """Name the class that fares far worse than δ, if one does."""
+        counts = self.run.errors_by_class(delta)
+        label = counts.far_worse(delta)
+        if label is None:
+            return ""
+        errors = counts.errors[label]
+        steps = counts.steps[label]
+        return (
+            f"Class {quoted(self.points.class_names[label])} fares far worse: it was missed "
+            f"{errors:,} of {steps:,} times ({errors / steps:.0%})."
+        )
+
     def ranking(self, step: int) -> Ranking:
         """Score the examples of one step afresh, which may take as long as a fit."""
         X = self.X[: step + 1]
         y = self.points.y[:step]
         tau = float(self.run.taus[step])
-        return rank_newcomer(self.measure, X, y, len(self.points.class_names), tau)
+        count = len(self.points.class_names)
+        return rank_newcomer(self.measure, X, y, count, tau, self.settings.by_class)
 
     def reading(self, step: int, revealed: bool, delta: float) -> StepInWords:
         """Describe one step, with its true label only if that is `revealed`."""
@@ -243,7 +273,7 @@ class TcmResult(OnlineResult[TcmRun]):
         return StepInWords(prediction, certainty, outcome, not region[truth])
 
     def fields(self, delta: float) -> dict[str, Any]:
-        return {
+        fields = {
             "features": self.data.rows.feature_names,
             "classes": self.points.class_names,
             "measure": self.settings.measure,
@@ -252,7 +282,11 @@ class TcmResult(OnlineResult[TcmRun]):
             **self.totals(delta),
             "labels_in_blocks": self.in_blocks,
             "caveats": caveat_fields(self.caveats),
+            "errors_by_class": self.errors_by_class(delta),
         }
+        if self.settings.by_class:
+            fields["by_class"] = True
+        return fields
 
     @property
     def _shuffled(self) -> bool:
@@ -353,6 +387,7 @@ def replayed(data: Prepared, settings: TcmSettings) -> TcmResult:
             measure=start.measure,
             randomised=settings.randomised,
             seed=settings.seed,
+            by_class=settings.by_class,
         )
     return replace(start, run=run)
 
@@ -388,7 +423,13 @@ def _started(data: Prepared, settings: TcmSettings) -> tuple[TcmResult, OnlineTc
     scales = np.ones(len(points.features)) if info.needs_population else _online_scales(data)
     measure = info.make(points.population)
     labels = range(len(points.class_names))
-    tcm = OnlineTcm(labels, measure=measure, randomised=settings.randomised, seed=settings.seed)
+    tcm = OnlineTcm(
+        labels,
+        measure=measure,
+        randomised=settings.randomised,
+        seed=settings.seed,
+        by_class=settings.by_class,
+    )
     lines = None if data.dataset.label_position is None else points.lines
     in_blocks = labels_come_in_blocks(points.y)
     return TcmResult(settings, tcm.result(), lines, data, points, scales, measure, in_blocks), tcm

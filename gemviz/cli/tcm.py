@@ -20,7 +20,7 @@ from gemviz.cli.options import (
     reading_of,
     refuse,
 )
-from gemviz.cli.output import classes_with_counts, paragraphs, tell, wrapped
+from gemviz.cli.output import aligned, classes_with_counts, paragraphs, tell, wrapped
 from gemviz.drawing.figures import BAND
 from gemviz.errors import UsageError
 from gemviz.files.exports import json_text
@@ -62,6 +62,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="count ties in full, so that the error rate is at most D instead of exactly D",
     )
+    parser.add_argument(
+        "--by-class",
+        action="store_true",
+        help="miss each class at the rate D, and not just all of them on average",
+    )
     add_learning_options(parser, "over all rows, unless some are set aside anyway")
     add_json_option(parser)
     add_table_options(parser)
@@ -79,11 +84,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     settings = TcmSettings(
-        _measure(arguments), not arguments.deterministic, arguments.shuffle, arguments.seed
+        _measure(arguments),
+        not arguments.deterministic,
+        arguments.shuffle,
+        arguments.seed,
+        arguments.by_class,
     )
     delta = arguments.significance
     if arguments.model:
-        refuse(arguments, (*TABLE_OPTIONS, *LEARNING_OPTIONS), "does not go with --model")
+        refuse(
+            arguments, (*TABLE_OPTIONS, *LEARNING_OPTIONS, "by_class"), "does not go with --model"
+        )
         values = _predict_values(arguments, settings)
         print(json_text(values.fields(delta)) if arguments.json else _values_text(values, delta))
     else:
@@ -132,7 +143,7 @@ def _classes_text(result: TcmResult, delta: float) -> str:
             for kind, count in result.totals(delta).items()
         ),
         f"In a random order, expect {result.expected_errors(delta)}.",
-        *wrapped(*result.remarks(delta)),
+        *wrapped(*_class_warning(result, delta), *result.remarks(delta)),
     ]
     advice = "The error rate is promised only for a random order: try --shuffle."
     order = wrapped(
@@ -140,7 +151,25 @@ def _classes_text(result: TcmResult, delta: float) -> str:
         joined(result.order_verdict, advice if result.order_caveats else ""),
         *caveat_texts(c for c in result.caveats if c not in result.order_caveats),
     )
-    return paragraphs(data, counts, order)
+    return paragraphs(data, counts, _errors_by_class(result, delta), order)
+
+
+def _class_warning(result: TcmResult, delta: float) -> list[str]:
+    warning = result.class_warning(delta)
+    if not warning:
+        return []
+    if result.settings.by_class:
+        return [warning]
+    return [f"{warning} The error rate is an average over the classes: try --by-class."]
+
+
+def _errors_by_class(result: TcmResult, delta: float) -> list[str]:
+    table = [["True class", "Rows", "Errors", "Rate"]]
+    for name, counts in result.errors_by_class(delta).items():
+        rows = counts["rows"]
+        errors = counts["errors"]
+        table.append([name, f"{rows:,}", f"{errors:,}", f"{errors / rows:.1%}" if rows else "-"])
+    return aligned(table, left=[0])
 
 
 def _predict_values(arguments: argparse.Namespace, settings: TcmSettings) -> ValueResult:

@@ -250,7 +250,7 @@ def map_at(result: TcmResult, step: int) -> Field:
         X, y = result.X[:step], result.points.y[:step]
         count = len(result.points.class_names)
         tau = float(result.run.taus[step])
-        return p_value_field(result.measure, X, y, count, tau)
+        return p_value_field(result.measure, X, y, count, tau, result.settings.by_class)
 
     def p_values(places: Floats) -> Floats:
         return field()(places / result.scales)

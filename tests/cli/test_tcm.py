@@ -60,6 +60,7 @@ def test_json_keys(tcm):
     assert " ".join(tcm(MOONS, "--json")[1]) == (
         "features classes measure standardised n significance randomised shuffled seed error_band "
         "log10_martingale alarm_step remarks errors uncertain empty labels_in_blocks caveats"
+        " errors_by_class"
     )
 
 
@@ -143,3 +144,22 @@ def test_tables_past_a_limit_are_refused(tcm, monkeypatch, module, limit):
     status, out, err = tcm(MOONS, "--measure", "universal")
     assert (status, out) == (1, "")
     assert "299" in err
+
+
+def test_a_class_that_fares_far_worse_is_named_and_by_class_mends_it(tcm, tmp_path):
+    rng = np.random.default_rng(0)
+    names = np.where(rng.random(600) < 0.1, "rare", "usual")
+    X = rng.normal(size=(600, 2))
+    path = tmp_path / "rare.csv"
+    rows = (f"{a},{b},{name}" for (a, b), name in zip(X, names, strict=True))
+    path.write_text("\n".join(["a,b,kind", *rows]))
+    text = tcm(path)[1]
+    assert 'Class "rare" fares far worse' in text
+    assert "True class Rows Errors Rate" in text
+    report = tcm(path, "--by-class", "--json")[1]
+    run = run_tcm(X, names, by_class=True)
+    assert_reports(report, run)
+    steps, errors = run.errors_by_class(0.1)
+    rare = {"rows": steps[0], "errors": errors[0], "far_worse": False}
+    assert report["errors_by_class"]["rare"] == rare
+    assert report["by_class"]

@@ -238,6 +238,8 @@ def strangeness_chart(
     x_name = "all points so far, the strangest first"
     labels = []
     if result:
+        if result.settings.by_class:
+            x_name = "points with that label, the strangest first"
         styles = class_styles(result)
         p_values = result.run.p_values[step]
         likeliest = np.argsort(-p_values, kind="stable")[:MAX_LABEL_ROWS]
@@ -248,8 +250,9 @@ def strangeness_chart(
         for row, label in enumerate(labels):
             p = float(p_values[label])
             top = len(labels) - row
-            if heights is not None:
-                marks += _ranked_bars(heights[label], p, top - 1, class_colour(styles[label]))
+            if ranking and heights is not None:
+                peers = heights[label, : ranking.peer_counts[label]]
+                marks += _ranked_bars(peers, p, top - 1, class_colour(styles[label]))
             value = f"= {p:.3f}" if p >= 0.001 else "< 0.001"
             verdict = f": p {value}, {'kept' if p > delta else 'ruled out'}"
             detail = _rank_in_words(ranking, label) if ranking else ""
@@ -283,7 +286,7 @@ def _rank_in_words(ranking: Ranking, label: int) -> str:
     stranger = ranking.ranks.stranger[label]
     ties = ranking.ranks.equal[label] - 1
     equals = f"itself and {counted(ties, 'tie')}" if ties else "itself"
-    return f"{stranger:,} of {ranking.scores.shape[1]:,} stranger, plus {equals}"
+    return f"{stranger:,} of {ranking.peer_counts[label]:,} stranger, plus {equals}"
 
 
 # A run of numbers

@@ -12,6 +12,7 @@ from gemviz.model.data.order import Purpose, stream
 from gemviz.model.tcm.examples import as_examples, as_object
 from gemviz.model.tcm.martingale import draw_taus, log_mixture_at, log_simple_mixture
 from gemviz.model.tcm.measures import Measure, NearestNeighbourRatio
+from gemviz.model.tcm.measures.base import peer_counts
 from gemviz.model.tcm.run import TcmRun
 
 
@@ -24,6 +25,8 @@ class OnlineTcm:
         randomised: Whether ties count for a random share τ, which makes the error rate exactly δ.
             Otherwise they count in full, and it is at most δ.
         seed: The seed of the random τ.
+        by_class: Whether an object is ranked only among the examples with the label that is tried.
+            Each class is then missed at the rate δ. This form is ours: the slides lack it.
 
     >>> tcm = OnlineTcm(["cat", "dog"], randomised=False)
     >>> for x, y in [(0, "cat"), (1, "cat"), (7, "dog"), (8, "dog")]:
@@ -40,11 +43,14 @@ class OnlineTcm:
         measure: Measure | None = None,
         randomised: bool = True,
         seed: int = 0,
+        by_class: bool = False,
     ) -> None:
         self.labels = _as_labels(labels)
         self._index = {label: index for index, label in enumerate(self.labels)}
         self._measure = as_measure(measure)
-        self._scorer = self._measure.scorer(len(self.labels))
+        self._scorer = self._measure.scorer(len(self.labels), by_class)
+        self._by_class = by_class
+        self._peer_counts = np.ones(len(self.labels), np.intp)
         self._randomised = randomised
         self._random = stream(Purpose.TAU, seed)
         self._tau = self._draw_tau()
@@ -72,8 +78,9 @@ class OnlineTcm:
         n = len(self) + 1
         self._measure.check(n, len(point), len(self.labels))
         ranks = self._scorer.try_labels(point)
-        bets = ranks.p_values(self._tau, n)
-        p_values = bets if self._randomised else ranks.p_values(1.0, n)
+        peers = self._peer_counts if self._by_class else n
+        bets = ranks.p_values(self._tau, peers)
+        p_values = bets if self._randomised else ranks.p_values(1.0, peers)
         self._dimension = len(point)
         self._pending = (p_values.tolist(), bets.tolist())
         return p_values
@@ -85,6 +92,7 @@ class OnlineTcm:
         label = _index_of(y, self._index)
         p_values, bets = self._pending
         self._scorer.accept(label)
+        self._peer_counts[label] += 1
         self._p_values.extend(p_values)
         self._truth.append(label)
         self._taus.append(self._tau if self._randomised else 1.0)
@@ -119,6 +127,7 @@ def run_tcm(
     randomised: bool = True,
     seed: int = 0,
     labels: Iterable[Hashable] | None = None,
+    by_class: bool = False,
 ) -> TcmRun:
     """Predict each row of `X` (n, d) from the rows before it, and then learn its label in `y`.
 
@@ -144,11 +153,13 @@ def run_tcm(
     taus = draw_taus(len(points), seed)
     steps = np.arange(len(points))
 
-    ranks = measure.ranks_in_turn(points, indices, len(labels))
-    p_values = ranks.p_values(taus[:, None], steps[:, None] + 1)
+    ranks = measure.ranks_in_turn(points, indices, len(labels), by_class)
+    arrivals = indices[:, None] == np.arange(len(labels))
+    peers = peer_counts(arrivals.cumsum(axis=0) - arrivals, by_class)
+    p_values = ranks.p_values(taus[:, None], peers)
     log_martingale = log_simple_mixture(p_values[steps, indices])
     if not randomised:
-        p_values = ranks.p_values(1.0, steps[:, None] + 1)
+        p_values = ranks.p_values(1.0, peers)
         taus = np.ones(len(points))
     return TcmRun(
         labels,
@@ -203,7 +214,12 @@ PAIRS_AT_ONCE = 2**16
 
 
 def p_value_field(
-    measure: Measure | None, X: ArrayLike, y: ArrayLike, label_count: int, tau: float
+    measure: Measure | None,
+    X: ArrayLike,
+    y: ArrayLike,
+    label_count: int,
+    tau: float,
+    by_class: bool = False,
 ) -> Callable[[ArrayLike], Floats]:
     """Return a function from places (m, d) to p-values (m, label_count).
 
@@ -225,14 +241,15 @@ def p_value_field(
         # Alone, a candidate ties with itself, whatever the measure.
         return lambda places: np.full((len(as_points(places, dimension)), label_count), float(tau))
     measure.check(n, points.shape[1], label_count)
-    ranks = measure.field(points, labels, label_count)
+    ranks = measure.field(points, labels, label_count, by_class)
+    peers = peer_counts(np.bincount(labels, minlength=label_count), by_class)
     batch = max(1, PAIRS_AT_ONCE // n)
 
     def p_values(places: ArrayLike) -> Floats:
         places = as_points(places, dimension)
         found = np.empty((len(places), label_count))
         for start in range(0, len(places), batch):
-            found[start : start + batch] = ranks(places[start : start + batch]).p_values(tau, n)
+            found[start : start + batch] = ranks(places[start : start + batch]).p_values(tau, peers)
         return found
 
     return p_values

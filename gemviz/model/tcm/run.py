@@ -29,6 +29,26 @@ class Rates(NamedTuple):
     empty: Floats
 
 
+class ClassErrors(NamedTuple):
+    """For each label, the steps at which it was the true one, and those of them that missed it."""
+
+    steps: Ints
+    errors: Ints
+
+    def far_worse(self, delta: float) -> int | None:
+        """Return the label missed most often, of those far above `delta` and not by chance."""
+        rates = self.errors / np.maximum(self.steps, 1)
+        chances = special.bdtrc(self.errors - 1, self.steps, delta)
+        stands_out = (rates >= FAR_WORSE * delta) & (chances * len(rates) <= FALSE_WARNING_RATE)
+        return int(np.argmax(rates * stands_out)) if stands_out.any() else None
+
+
+# A class fares far worse if it is missed at this many times δ, or more.
+FAR_WORSE = 1.5
+# The highest probability that any class is said to, if each is missed at the rate δ.
+FALSE_WARNING_RATE = 0.01
+
+
 @dataclass(frozen=True, eq=False)
 class TcmRun:
     """What a TCM said at each step, and what was true. Steps are counted from 0.
@@ -69,6 +89,14 @@ class TcmRun:
             errors=np.cumsum(self.true_p_values <= delta),
             uncertain=np.cumsum(self._second_largest > delta),
             empty=np.cumsum(self._largest <= delta),
+        )
+
+    def errors_by_class(self, delta: float) -> ClassErrors:
+        """Count each label's steps, and the errors among them."""
+        missed = self.truth[self.true_p_values <= as_level(delta)]
+        count = len(self.labels)
+        return ClassErrors(
+            np.bincount(self.truth, minlength=count), np.bincount(missed, minlength=count)
         )
 
     def rates(self, deltas: ArrayLike, steps: int | None = None) -> Rates:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QSlider, QStackedWidget, QVBoxLayout, QWidget
 
-from gemviz.analysis.replay import QUIET_SO_FAR
+from gemviz.analysis.replay import QUIET_SO_FAR, TcmResult
 from gemviz.drawing.charts.online import ABOUT_MARTINGALE, RUN_CHARTS
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.state.charts import StrangenessChart, TcmChart
@@ -143,6 +143,10 @@ ABOUT_RANDOMISED = (
     "Break ties at random, so that the error rate is exactly δ and not just at most δ."
 )
 ABOUT_SHUFFLED = "Replay in a random order instead of as entered. Your points keep their order."
+ABOUT_BY_CLASS = (
+    "Rank the new point only among those with the label that is tried. Each class is then missed "
+    "at the rate δ, and not just all of them on average. This form is ours: the slides lack it."
+)
 NOTCHES_PER_UNIT = 200
 
 
@@ -192,11 +196,14 @@ class OnlineForm(QWidget):
             "Break ties at random", ABOUT_RANDOMISED, lambda on: change(randomised=on)
         )
         self.shuffled = check_box("Shuffled", ABOUT_SHUFFLED, lambda on: change(shuffled=on))
+        self.by_class = check_box("By class", ABOUT_BY_CLASS, lambda on: change(by_class=on))
         self.seed = seed_box("The seed of the shuffle and of the random tie-breaks")
 
         form = QFormLayout(self)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.addRow("Strangeness", self.measure)
+        measure_row = row_of(self.measure, self.by_class)
+        measure_row.setStretch(0, 1)
+        form.addRow("Strangeness", measure_row)
         form.addRow("Ties", self.randomised)
         form.addRow("Order", self.shuffled)
         form.addRow("Seed", self.seed)
@@ -213,6 +220,7 @@ class OnlineForm(QWidget):
         self.measure.setCurrentIndex(self.measure.findData(settings.measure))
         self.randomised.setChecked(settings.randomised)
         self.shuffled.setChecked(settings.shuffled)
+        self.by_class.setChecked(settings.by_class)
 
 
 ABOUT_EXCESS = "Plot the errors minus the δ·n that are expected, which wanders around zero."
@@ -329,10 +337,19 @@ class OnlinePanel(QWidget):
         if result and self._lessons.lesson.step and result.is_quiet(self._replay.playhead.seen):
             warning = ""
             text = QUIET_SO_FAR
+        elif result and not warning:
+            text = self._class_warning(result) or text
         self.notice.say(text, urgent=bool(warning))
         self.shuffle.setVisible(bool(result and warning))
         self.run.setVisible(self._tcm.can_go_on)
         self.excess.setChecked(self._choices.options.as_walk)
+
+    def _class_warning(self, result: TcmResult) -> str:
+        options = self._choices.options
+        warning = result.class_warning(options.delta)
+        if warning and not options.by_class:
+            return f"{warning} For δ in each class, choose “By class” in Options."
+        return warning
 
 
 def _narrow(box: QComboBox) -> QComboBox:

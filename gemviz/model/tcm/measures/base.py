@@ -1,4 +1,7 @@
-"""What a strangeness measure is. Labels here are indices, from 0 to `label_count` − 1."""
+"""What a strangeness measure is. Labels here are indices, from 0 to `label_count` − 1.
+
+A candidate is ranked among its peers: all the examples or, `by_class`, those with its label.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -7,7 +10,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from gemviz.model.arrays import Floats, Ints
+from gemviz.model.arrays import Floats, Ints, Mask
 
 
 class Ranks(NamedTuple):
@@ -24,10 +27,38 @@ class Ranks(NamedTuple):
 RankField = Callable[[Floats], Ranks]
 
 
-def rank_of_last(scores: Floats) -> Ranks:
-    """Rank the last score of each row within its row."""
+def rank_of_last(scores: Floats, peers: Mask | None = None) -> Ranks:
+    """Rank the last score of each row within its row, or among the `peers` there."""
     last = scores[:, -1:]
-    return Ranks((scores > last).sum(axis=1), (scores == last).sum(axis=1))
+    stranger = scores > last
+    equal = scores == last
+    if peers is not None:
+        stranger &= peers
+        equal &= peers
+    return Ranks(stranger.sum(axis=1), equal.sum(axis=1))
+
+
+def rank_among(ascending: Floats, scores: Floats) -> Ranks:
+    """Rank each of `scores` by itself among others, which are sorted."""
+    below = ascending.searchsorted(scores, "left")
+    up_to = ascending.searchsorted(scores, "right")
+    return Ranks(len(ascending) - up_to, up_to - below + 1)
+
+
+def peers_of(y: Ints, label_count: int, by_class: bool) -> Mask | None:
+    """Mark a candidate's peers under each label, itself last: (labels, n + 1). None means all."""
+    if not by_class:
+        return None
+    peers = np.ones((label_count, len(y) + 1), np.bool_)
+    peers[:, :-1] = y == np.arange(label_count)[:, None]
+    return peers
+
+
+def peer_counts(class_sizes: Ints, by_class: bool) -> Ints:
+    """Count a candidate's peers, itself included, from the examples of each label (…, labels)."""
+    if by_class:
+        return class_sizes + 1
+    return np.zeros_like(class_sizes) + class_sizes.sum(axis=-1, keepdims=True) + 1
 
 
 def side_by_side(by_label: list[Ranks]) -> Ranks:
@@ -62,24 +93,24 @@ class Measure(ABC):
     def check(self, rows: int, features: int, label_count: int) -> None:  # noqa: B027
         """Raise a `ValueError` if the measure cannot take such data. By default it takes any."""
 
-    def scorer(self, label_count: int) -> OnlineRanker:
+    def scorer(self, label_count: int, by_class: bool = False) -> OnlineRanker:
         """Start on a new sequence."""
-        return _Rescorer(self, label_count)
+        return _Rescorer(self, label_count, by_class)
 
-    def ranks_in_turn(self, X: Floats, y: Ints, label_count: int) -> Ranks:
+    def ranks_in_turn(self, X: Floats, y: Ints, label_count: int, by_class: bool = False) -> Ranks:
         """Rank each row among those before it, under each label: (n, labels)."""
-        scorer = self.scorer(label_count)
+        scorer = self.scorer(label_count, by_class)
         stranger, equal = np.empty((2, len(y), label_count), dtype=np.intp)
         for step, label in enumerate(y.tolist()):
             stranger[step], equal[step] = scorer.try_labels(X[step])
             scorer.accept(label)
         return Ranks(stranger, equal)
 
-    def field(self, X: Floats, y: Ints, label_count: int) -> RankField:
+    def field(self, X: Floats, y: Ints, label_count: int, by_class: bool = False) -> RankField:
         """Prepare to rank candidates at many places, after at least one example."""
 
         def ranks(places: Floats) -> Ranks:
-            each = [_try_labels(self, X, y, x, label_count) for x in places]
+            each = [_try_labels(self, X, y, x, label_count, by_class) for x in places]
             return Ranks(*map(np.array, zip(*each, strict=True)))
 
         return ranks
@@ -88,7 +119,8 @@ class Measure(ABC):
 class _Rescorer:
     """Scores every example afresh for each candidate label."""
 
-    def __init__(self, measure: Measure, label_count: int) -> None:
+    def __init__(self, measure: Measure, label_count: int, by_class: bool) -> None:
+        self._by_class = by_class
         self._measure = measure
         self._label_count = label_count
         self._points: list[Floats] = []
@@ -98,14 +130,16 @@ class _Rescorer:
         self._tried = x
         X = np.reshape(self._points, (-1, len(x)))
         y = np.array(self._labels, dtype=np.intp)
-        return _try_labels(self._measure, X, y, x, self._label_count)
+        return _try_labels(self._measure, X, y, x, self._label_count, self._by_class)
 
     def accept(self, label: int) -> None:
         self._points.append(self._tried)
         self._labels.append(label)
 
 
-def _try_labels(measure: Measure, X: Floats, y: Ints, x: Floats, label_count: int) -> Ranks:
+def _try_labels(
+    measure: Measure, X: Floats, y: Ints, x: Floats, label_count: int, by_class: bool
+) -> Ranks:
     """Rank `x` among the examples under each label, and check the measure's scores."""
     scores = np.array(
         [measure.scores(np.vstack((X, x)), np.append(y, label)) for label in range(label_count)],
@@ -116,7 +150,7 @@ def _try_labels(measure: Measure, X: Floats, y: Ints, x: Floats, label_count: in
         raise ValueError(f"{rule} shape ({len(y) + 1},), one per example, got {scores.shape[1:]}")
     if np.isnan(scores).any():
         raise ValueError(f"{rule} numbers that can be ranked, got nan")
-    return rank_of_last(scores)
+    return rank_of_last(scores, peers_of(y, label_count, by_class))
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,17 +159,20 @@ class Ranking:
 
     Attributes:
         scores: Shape (labels, examples), the strangest first. The new example is among them.
+            Any that are not its peers come last, as −∞.
         ranks: How many are stranger than the new one, and as strange, counting itself.
         tau: The share of those ties that counts.
+        peer_counts: How many are ranked under each label, the new one included.
     """
 
     scores: Floats
     ranks: Ranks
     tau: float
+    peer_counts: Ints
 
     @property
     def p_values(self) -> Floats:
-        return self.ranks.p_values(self.tau, self.scores.shape[1])
+        return self.ranks.p_values(self.tau, self.peer_counts)
 
     def heights(self) -> Floats:
         """Squeeze `scores` into [0, 1], in their order. Some are negative, huge or infinite."""
@@ -147,9 +184,16 @@ class Ranking:
         return heights
 
 
-def rank_newcomer(measure: Measure, X: Floats, y: Ints, label_count: int, tau: float) -> Ranking:
-    """Rank the last row of `X` (n + 1, d) among all. `y` (n,) has the labels of the others."""
+def rank_newcomer(
+    measure: Measure, X: Floats, y: Ints, label_count: int, tau: float, by_class: bool = False
+) -> Ranking:
+    """Rank the last row of `X` (n + 1, d) among its peers. `y` (n,) has the others' labels."""
     scores = np.array(
         [measure.scores(X, np.append(y, label)) for label in range(label_count)], dtype=np.float64
     )
-    return Ranking(np.sort(scores)[:, ::-1], rank_of_last(scores), tau)
+    peers = peers_of(y, label_count, by_class)
+    ranks = rank_of_last(scores, peers)
+    if peers is not None:
+        scores[~peers] = -np.inf
+    counts = peer_counts(np.bincount(y, minlength=label_count), by_class)
+    return Ranking(np.sort(scores)[:, ::-1], ranks, tau, counts)

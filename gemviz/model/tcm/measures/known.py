@@ -8,7 +8,16 @@ from gemviz.model.arrays import Floats, Ints
 from gemviz.model.data.population import Population
 from gemviz.model.tcm.best_possible import best_guess
 from gemviz.model.tcm.examples import Growing
-from gemviz.model.tcm.measures.base import Measure, OnlineRanker, RankField, Ranks, rank_of_last
+from gemviz.model.tcm.measures.base import (
+    Measure,
+    OnlineRanker,
+    RankField,
+    Ranks,
+    peers_of,
+    rank_among,
+    rank_of_last,
+    side_by_side,
+)
 
 
 @dataclass(frozen=True)
@@ -37,17 +46,16 @@ class KnownDistribution(Measure):
         labels = np.arange(self.population.class_count)
         return np.where(likelier[:, None] == labels, 0.0, predictability[:, None])
 
-    def scorer(self, label_count: int) -> OnlineRanker:
-        return _KnownScorer(self)
+    def scorer(self, label_count: int, by_class: bool = False) -> OnlineRanker:
+        return _KnownScorer(self, by_class)
 
-    def field(self, X: Floats, y: Ints, label_count: int) -> RankField:
-        seen = np.sort(self.scores(X, y))
+    def field(self, X: Floats, y: Ints, label_count: int, by_class: bool = False) -> RankField:
+        seen = self.scores(X, y)
+        peers = [np.sort(seen[y == label] if by_class else seen) for label in range(label_count)]
 
         def ranks(places: Floats) -> Ranks:
-            scores = self.scores_by_label(places)
-            below = seen.searchsorted(scores, "left")
-            up_to = seen.searchsorted(scores, "right")
-            return Ranks(len(seen) - up_to, up_to - below + 1)
+            scores = self.scores_by_label(places).T
+            return side_by_side(list(map(rank_among, peers, scores)))
 
         return ranks
 
@@ -55,7 +63,9 @@ class KnownDistribution(Measure):
 class _KnownScorer:
     """Keeps the scores so far, since no example changes the score of another."""
 
-    def __init__(self, measure: KnownDistribution) -> None:
+    def __init__(self, measure: KnownDistribution, by_class: bool) -> None:
+        self._by_class = by_class
+        self._y = Growing(np.intp)
         self._measure = measure
         self._scores = Growing(np.float64)
 
@@ -64,7 +74,8 @@ class _KnownScorer:
         scores = np.empty((len(self._tried), len(self._scores) + 1))
         scores[:, :-1] = self._scores.rows
         scores[:, -1] = self._tried
-        return rank_of_last(scores)
+        return rank_of_last(scores, peers_of(self._y.rows, len(scores), self._by_class))
 
     def accept(self, label: int) -> None:
         self._scores.append(self._tried[label])
+        self._y.append(label)

@@ -42,8 +42,8 @@ class UniversalOnLine(Measure):
             line.accept(label)
         return np.array([example.score for example in line.examples], dtype=np.float64)
 
-    def scorer(self, label_count: int) -> OnlineRanker:
-        return _Line(self.k, self.seed, label_count)
+    def scorer(self, label_count: int, by_class: bool = False) -> OnlineRanker:
+        return _Line(self.k, self.seed, label_count, by_class)
 
 
 @dataclass(eq=False, slots=True)
@@ -69,7 +69,7 @@ class _Example:
 class _Line:
     """Keeps the examples sorted by (x, σ), and a histogram of their scores from −K to K."""
 
-    def __init__(self, k: int, seed: int, label_count: int) -> None:
+    def __init__(self, k: int, seed: int, label_count: int, by_class: bool = False) -> None:
         from sortedcontainers import SortedKeyList
 
         self._k = k
@@ -77,7 +77,9 @@ class _Line:
         self._random = stream(Purpose.SIGMA, seed)
         self._sigma = self._random.random()
         self._sorted = SortedKeyList(key=attrgetter("x", "sigma"))
-        self._histogram = [0] * (2 * k + 1)
+        # Labels whose examples are peers share a histogram.
+        self._group = list(range(label_count)) if by_class else [0] * label_count
+        self._histograms = [[0] * (2 * k + 1) for _ in set(self._group)]
         self.examples: list[_Example] = []
 
     def try_labels(self, x: Floats) -> Ranks:
@@ -93,8 +95,11 @@ class _Line:
         stranger = []
         equal = []
         for label in range(self._label_count):
-            histogram = self._histogram.copy()
+            group = self._group[label]
+            histogram = self._histograms[group].copy()
             for example, votes in joined.items():
+                if self._group[example.label] != group:
+                    continue
                 histogram[k + example.score] -= 1
                 histogram[k + _score(_with_vote(votes, label), example.label)] += 1
             own = k + _score(new.votes, label)
@@ -110,10 +115,10 @@ class _Line:
             insort(example.neighbours, new, key=example.remoteness)
             del example.neighbours[k:]
             example.votes = _with_vote(votes, label)
-            self._histogram[k + example.score] -= 1
+            self._histograms[self._group[example.label]][k + example.score] -= 1
         for example in (*joined, new):
             example.score = _score(example.votes, example.label)
-            self._histogram[k + example.score] += 1
+            self._histograms[self._group[example.label]][k + example.score] += 1
         self._sorted.add(new)
         self.examples.append(new)
         self._sigma = self._random.random()

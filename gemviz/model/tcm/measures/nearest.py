@@ -34,15 +34,15 @@ class NearestNeighbourRatio(Measure):
     def scores(self, X: Floats, y: Ints) -> Floats:
         return ratio(*_nearest_distances(X, y))
 
-    def scorer(self, label_count: int) -> OnlineRanker:
-        return _RatioScorer(label_count)
+    def scorer(self, label_count: int, by_class: bool = False) -> OnlineRanker:
+        return _RatioScorer(label_count, by_class)
 
-    def ranks_in_turn(self, X: Floats, y: Ints, label_count: int) -> Ranks:
+    def ranks_in_turn(self, X: Floats, y: Ints, label_count: int, by_class: bool = False) -> Ranks:
         if len(y) > MAX_ROWS_IN_BLOCKS:
-            return super().ranks_in_turn(X, y, label_count)
-        return ranks_in_blocks(X, y, label_count)
+            return super().ranks_in_turn(X, y, label_count, by_class)
+        return ranks_in_blocks(X, y, label_count, by_class)
 
-    def field(self, X: Floats, y: Ints, label_count: int) -> RankField:
+    def field(self, X: Floats, y: Ints, label_count: int, by_class: bool = False) -> RankField:
         by_label = np.argsort(y, kind="stable")
         X = X[by_label]
         y = y[by_label]
@@ -53,7 +53,7 @@ class NearestNeighbourRatio(Measure):
         def ranks(places: Floats) -> Ranks:
             distances = squared_distances(places, X)
             own = ratio(*own_distances(distances, bounds))
-            return rank_candidates(own, distances, *nearest(), bounds)
+            return rank_candidates(own, distances, *nearest(), bounds, by_class)
 
         return ranks
 
@@ -61,7 +61,8 @@ class NearestNeighbourRatio(Measure):
 class _RatioScorer:
     """Keeps each example's two distances, grouped by label so that slices stand in for masks."""
 
-    def __init__(self, label_count: int) -> None:
+    def __init__(self, label_count: int, by_class: bool) -> None:
+        self._by_class = by_class
         self._X = Growing(np.float64)
         self._rows: Ints = np.empty(0, dtype=np.intp)
         self._same: Floats = np.empty(0)
@@ -91,9 +92,12 @@ class _RatioScorer:
         stranger = []
         equal = []
         for group, pair in zip(groups, own, strict=True):
-            scores = as_rival.copy()
             score = _one_ratio(*pair)
-            scores[group] = as_fellow[group]
+            if self._by_class:
+                scores = as_fellow[group]
+            else:
+                scores = as_rival.copy()
+                scores[group] = as_fellow[group]
             stranger.append(np.count_nonzero(scores > score))
             equal.append(np.count_nonzero(scores == score) + 1)
         return Ranks(np.array(stranger), np.array(equal))
@@ -176,7 +180,7 @@ def own_distances(distances: Floats, bounds: list[int]) -> tuple[Floats, Floats]
 
 
 def rank_candidates(
-    own: Floats, distances: Floats, same: Floats, other: Floats, bounds: list[int]
+    own: Floats, distances: Floats, same: Floats, other: Floats, bounds: list[int], by_class: bool
 ) -> Ranks:
     """Rank candidates whose scores are `own` (m, labels), at `distances` (m, n) from the examples.
 
@@ -187,14 +191,16 @@ def rank_candidates(
     as_rival = ratio(same, np.minimum(other, distances))
     ranks = Ranks(np.empty(own.shape, np.intp), np.empty(own.shape, np.intp))
     for label, (start, end) in enumerate(pairwise(bounds)):
-        scores = np.hstack((as_rival[:, :start], as_fellow[:, start:end], as_rival[:, end:]))
+        scores = as_fellow[:, start:end]
+        if not by_class:
+            scores = np.hstack((as_rival[:, :start], scores, as_rival[:, end:]))
         # Narrow integers are summed several times faster.
         ranks.stranger[:, label] = (scores > own[:, label, None]).sum(axis=1, dtype=np.int32)
         ranks.equal[:, label] = (scores == own[:, label, None]).sum(axis=1, dtype=np.int32) + 1
     return ranks
 
 
-def ranks_in_blocks(X: Floats, y: Ints, label_count: int) -> Ranks:
+def ranks_in_blocks(X: Floats, y: Ints, label_count: int, by_class: bool) -> Ranks:
     """Rank each row among those before it, sharing numpy's overhead among a block of steps."""
     shape = len(y), label_count
     ranks = Ranks(np.empty(shape, np.intp), np.empty(shape, np.intp))
@@ -220,7 +226,7 @@ def ranks_in_blocks(X: Floats, y: Ints, label_count: int) -> Ranks:
         nearest[:, rows] = history[:, -1]
         same, other = history[:, :-1]
         ranks.stranger[block], ranks.equal[block] = rank_candidates(
-            ratio(*own), distances, same, other, bounds
+            ratio(*own), distances, same, other, bounds, by_class
         )
     return ranks
 

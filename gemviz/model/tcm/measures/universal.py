@@ -24,6 +24,7 @@ from gemviz.model.tcm.measures.base import (
     OnlineRanker,
     RankField,
     Ranks,
+    peers_of,
     rank_of_last,
     side_by_side,
 )
@@ -66,12 +67,13 @@ class UniversalMeasure(Measure):
         neighbours = all_neighbours(X, self.sigmas(len(y)), neighbour_count(len(y)))
         return _score(_count_votes(neighbours, y, int(y.max()) + 1), y)
 
-    def scorer(self, label_count: int) -> OnlineRanker:
-        return _VoteScorer(self.sigmas(MAX_ROWS), label_count)
+    def scorer(self, label_count: int, by_class: bool = False) -> OnlineRanker:
+        return _VoteScorer(self.sigmas(MAX_ROWS), label_count, by_class)
 
-    def field(self, X: Floats, y: Ints, label_count: int) -> RankField:
+    def field(self, X: Floats, y: Ints, label_count: int, by_class: bool = False) -> RankField:
         sigmas = self.sigmas(len(y) + 1)
         k = neighbour_count(len(y) + 1)
+        peers = peers_of(y, label_count, by_class)
 
         @cache
         def standing() -> _Standing:
@@ -85,7 +87,8 @@ class UniversalMeasure(Measure):
 
             def rank(label: int) -> Ranks:
                 others = np.where(joins, scores_if_joined[label], scores)
-                return rank_of_last(np.column_stack((others, _score(votes, label))))
+                everyone = np.column_stack((others, _score(votes, label)))
+                return rank_of_last(everyone, None if peers is None else peers[label])
 
             return side_by_side([rank(label) for label in range(label_count)])
 
@@ -120,7 +123,8 @@ class _Standing(NamedTuple):
 class _VoteScorer:
     """Keeps each example's votes for the coming step's K, and recounts those that change."""
 
-    def __init__(self, sigmas: Floats, label_count: int) -> None:
+    def __init__(self, sigmas: Floats, label_count: int, by_class: bool) -> None:
+        self._by_class = by_class
         self._lists = NeighbourLists(sigmas, neighbour_count(len(sigmas)))
         self._label_count = label_count
         self._y = np.zeros(len(sigmas), dtype=np.intp)
@@ -141,7 +145,7 @@ class _VoteScorer:
         scores[:, :-1] = self._scores[:seen]
         scores[:, rows] = _scores_if_joined(remaining, self._y[rows])
         scores[:, -1] = _score(own_votes[None], labels)
-        return rank_of_last(scores)
+        return rank_of_last(scores, peers_of(self._y[:seen], len(labels), self._by_class))
 
     def accept(self, label: int) -> None:
         arrival, rows, remaining, own_votes = self._tried
