@@ -1,11 +1,15 @@
 """`gemviz tcm FILE --significance D`: predict each row from those before it, and keep count."""
 
 import argparse
+import io
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 from gemviz.analysis.choices import find_column
+from gemviz.analysis.classify import table_to_classify
 from gemviz.analysis.replay import TcmResult, TcmSettings, ValueResult, replayed, replayed_values
+from gemviz.analysis.sets import predict_sets
 from gemviz.cli.display import check_offscreen
 from gemviz.cli.inputs import choices_of, load
 from gemviz.cli.options import (
@@ -20,10 +24,11 @@ from gemviz.cli.options import (
     reading_of,
     refuse,
 )
-from gemviz.cli.output import aligned, classes_with_counts, paragraphs, tell, wrapped
+from gemviz.cli.output import NO_GUARANTEE, aligned, classes_with_counts, paragraphs, tell, wrapped
+from gemviz.cli.predict import NOT_CSV
 from gemviz.drawing.figures import BAND
-from gemviz.errors import UsageError
-from gemviz.files.exports import json_text
+from gemviz.errors import TableError, UsageError
+from gemviz.files.exports import BYTE_ORDER_MARK, json_text
 from gemviz.files.tables.reader import read_table
 from gemviz.files.writing import write_atomically
 from gemviz.model.methods.registry import PAPERS_METHOD
@@ -67,18 +72,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="miss each class at the rate D, and not just all of them on average",
     )
+    parser.add_argument(
+        "--predict",
+        type=Path,
+        metavar="NEW",
+        help="give a set of classes for each row of this table, as CSV, instead of replaying",
+    )
     add_learning_options(parser, "over all rows, unless some are set aside anyway")
     add_json_option(parser)
     add_table_options(parser)
     numbers = parser.add_argument_group("predicting numbers instead of classes")
     numbers.add_argument("--model", choices=list(MODELS), help="the model of the numbers")
     numbers.add_argument("--column", help="the column of numbers, if there are several")
-    numbers.add_argument(
+    parser.add_argument(
         "-o",
         "--output",
         type=Path,
         metavar="OUT",
-        help="draw the values in their prediction band, as .png, .svg or .pdf",
+        help="with --predict, save the CSV; with --model, draw the values in their prediction "
+        "band, as .png, .svg or .pdf",
     )
 
 
@@ -93,12 +105,17 @@ def run(arguments: argparse.Namespace) -> int:
     delta = arguments.significance
     if arguments.model:
         refuse(
-            arguments, (*TABLE_OPTIONS, *LEARNING_OPTIONS, "by_class"), "does not go with --model"
+            arguments,
+            (*TABLE_OPTIONS, *LEARNING_OPTIONS, "by_class", "predict"),
+            "does not go with --model",
         )
         values = _predict_values(arguments, settings)
         print(json_text(values.fields(delta)) if arguments.json else _values_text(values, delta))
     else:
-        refuse(arguments, ("column", "output"), "needs --model")
+        refuse(arguments, ("column",), "needs --model")
+        if arguments.predict:
+            return _predict_sets(arguments, settings)
+        refuse(arguments, ("output",), "needs --model or --predict")
         # Like GEM, TCM needs no rows set aside. It tests the rows' order, so that is kept.
         choices = replace(choices_of(arguments), keep_order=True)
         data, _, notes, *_ = load(arguments, choices, PAPERS_METHOD)
@@ -106,6 +123,30 @@ def run(arguments: argparse.Namespace) -> int:
         result = replayed(data, settings)
         print(json_text(result.fields(delta)) if arguments.json else _classes_text(result, delta))
     return 0
+
+
+def _predict_sets(arguments: argparse.Namespace, settings: TcmSettings) -> int:
+    output = arguments.output
+    if output and output.suffix.lower() in NOT_CSV:
+        raise UsageError(f"The output is CSV, so it cannot end in {output.suffix}.")
+    data, _, notes, *_ = load(arguments, choices_of(arguments), PAPERS_METHOD)
+    tell(*notes)
+    try:
+        table = table_to_classify(arguments.predict, data.schema, reading_of(arguments))
+        result = predict_sets(data, settings, arguments.significance, table)
+    except TableError as error:
+        raise TableError(f"Cannot classify {arguments.predict}. {error}") from None
+    if output:
+        write_atomically(output, result.csv_text().encode())
+    if arguments.json:
+        print(json_text(result.fields()))
+    elif not output:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # It is a file's content, whatever the console can show.
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        print(result.csv_text().removeprefix(BYTE_ORDER_MARK), end="", flush=True)
+    tell(*wrapped(*result.summary))
+    return NO_GUARANTEE if result.refuted else 0
 
 
 def _measure(arguments: argparse.Namespace) -> str:

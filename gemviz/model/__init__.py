@@ -33,6 +33,7 @@ from gemviz.model.tcm.values import ValueRun, run_value_tcm
 if TYPE_CHECKING:
     from gemviz.model.estimators.gem import GEMClassifier
     from gemviz.model.estimators.holdout import HoldOutClassifier
+    from gemviz.model.estimators.tcm import TCMClassifier
 
 __all__ = [
     "UNKNOWN",
@@ -48,6 +49,7 @@ __all__ = [
     "Region",
     "SolverError",
     "SvmMultiplier",
+    "TCMClassifier",
     "TcmRun",
     "UniversalMeasure",
     "UniversalOnLine",
@@ -67,7 +69,7 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     """Import an estimator on first use, since scikit-learn takes over a second to load."""
-    modules = {"GEMClassifier": "gem", "HoldOutClassifier": "holdout"}
+    modules = {"GEMClassifier": "gem", "HoldOutClassifier": "holdout", "TCMClassifier": "tcm"}
     if name in modules:
         return getattr(import_module(f"gemviz.model.estimators.{modules[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

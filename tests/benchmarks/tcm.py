@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from gemviz.model import OnlineTcm, UniversalOnLine, run_tcm
+from gemviz.model import OnlineTcm, TCMClassifier, UniversalOnLine, run_tcm
 from gemviz.model.data.population import Population
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.tcm.online import p_value_field
@@ -23,6 +23,7 @@ POPULATION = Population(MECHANISMS["gaussians"])
 
 def measure():
     results = [*_maps(), *_steps_on_a_line(), _memory("100,000 points", *_sample(100_000))]
+    results += [*_by_class(), *_new_rows()]
     if folder := os.environ.get("GEMVIZ_SHARED_DATA"):
         parts = (Path(folder, "usps", f"zip.{part}.gz") for part in ("train", "test"))
         rows = np.vstack([np.loadtxt(path) for path in parts])
@@ -45,6 +46,41 @@ def _processor_time(function):
     start = time.process_time()
     function()
     return time.process_time() - start
+
+
+def _by_class():
+    for n in (1_000, 10_000):
+        X, y = _sample(n)
+        plain, by_class = (
+            min(_processor_time(partial(run_tcm, X, y, by_class=wanted)) for _ in range(3))
+            for wanted in (False, True)
+        )
+        detail = f"{1000 * by_class:.0f} ms against {1000 * plain:.0f} ms"
+        title = f"TCM by class against the plain run, {n:,} points"
+        yield Result(title, by_class / plain, 1.5, False, detail=detail)
+
+
+def _new_rows():
+    from sklearn.neighbors import NearestNeighbors
+
+    X, y = _sample(20_000)
+    training, new = np.split(X, 2)
+
+    def sets():
+        TCMClassifier().fit(training, y[: len(training)]).predict_set(new)
+
+    def search():
+        NearestNeighbors(n_neighbors=1, algorithm="brute").fit(training).kneighbors(new)
+
+    ours, theirs = (min(_processor_time(work) for _ in range(3)) for work in (sets, search))
+    title = "Sets for 10,000 new rows from 10,000"
+    detail = f"{ours:.2f} s against {theirs:.2f} s"
+    yield Result(f"{title}, against a brute-force search", ours / theirs, 3, False, detail=detail)
+    tracemalloc.start()
+    sets()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    yield Result(f"{title}, memory", peak / 1e6, 300, False, unit=" MB")
 
 
 def _against_peer():

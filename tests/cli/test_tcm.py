@@ -1,3 +1,4 @@
+import csv
 import json
 import math
 
@@ -7,7 +8,7 @@ import pytest
 from gemviz.analysis import replay
 from gemviz.cli.main import main
 from gemviz.files.resources import SAMPLES
-from gemviz.model import SvmMultiplier, UniversalMeasure, run_tcm
+from gemviz.model import SvmMultiplier, TCMClassifier, UniversalMeasure, run_tcm
 from gemviz.model.data.order import shuffled_order
 from gemviz.model.tcm.measures import universal
 
@@ -163,3 +164,26 @@ def test_a_class_that_fares_far_worse_is_named_and_by_class_mends_it(tcm, tmp_pa
     rare = {"rows": steps[0], "errors": errors[0], "far_worse": False}
     assert report["errors_by_class"]["rare"] == rare
     assert report["by_class"]
+
+
+@pytest.mark.parametrize("by_class", [False, True])
+def test_sets_for_new_rows(tcm, tmp_path, by_class):
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=80)
+    X = rng.normal(size=(80, 2)) + 3 * y[:, None]
+    train, new, out = (tmp_path / f"{name}.csv" for name in ("train", "new", "out"))
+    rows = (f"{a},{b},{label}" for (a, b), label in zip(X, y, strict=True))
+    train.write_text("\n".join(["a,b,kind", *rows]))
+    new.write_text("note,b,a\n=1+1,0,0.5\nfar,3,2.5\ngap,,\n")
+    options = ["--by-class"] if by_class else []
+    status, report, _ = tcm(train, "--predict", new, "-o", out, "--json", *options)
+
+    classifier = TCMClassifier(by_class=by_class, randomised=True).fit(X, y)
+    expected = classifier.predict_p_values([[0.5, 0], [2.5, 3]]).tolist()
+    assert status == 0
+    assert report["p_values"] == [*expected, None]
+    assert report["sets"] == [["0"], ["1"], None]
+    saved = list(csv.DictReader(out.read_text().splitlines()))
+    assert [row["set"] for row in saved] == ["0", "1", "missing value"]
+    assert float(saved[0]["p(1)"]) == expected[0][1]
+    assert not saved[0]["note"].startswith("=")

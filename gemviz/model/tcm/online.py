@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property, partial
 from numbers import Real
 
 import numpy as np
@@ -12,7 +13,7 @@ from gemviz.model.data.order import Purpose, stream
 from gemviz.model.tcm.examples import as_examples, as_object
 from gemviz.model.tcm.martingale import draw_taus, log_mixture_at, log_simple_mixture
 from gemviz.model.tcm.measures import Measure, NearestNeighbourRatio
-from gemviz.model.tcm.measures.base import peer_counts
+from gemviz.model.tcm.measures.base import RankField, peer_counts
 from gemviz.model.tcm.run import TcmRun
 
 
@@ -213,6 +214,47 @@ def _as_labels(labels: Iterable[Hashable]) -> tuple[Hashable, ...]:
 PAIRS_AT_ONCE = 2**16
 
 
+class NextExample:
+    """Tries any number of objects, each as the next after the examples, and learns none of them.
+
+    The examples are `X` (n, d) and `y` (n,), whose labels are indices. There may be none.
+    """
+
+    def __init__(
+        self, measure: Measure | None, X: ArrayLike, y: ArrayLike, label_count: int, by_class: bool
+    ) -> None:
+        self._measure = as_measure(measure)
+        self._X, self._y = as_examples(X, y, label_count)
+        self._label_count = label_count
+        self._by_class = by_class
+        if len(self._y):
+            self._measure.check(len(self._y) + 1, self._X.shape[1], label_count)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out the measure's function, which cannot be pickled and is made again."""
+        return {name: value for name, value in vars(self).items() if name != "_ranks"}
+
+    @cached_property
+    def _ranks(self) -> RankField:
+        return self._measure.field(self._X, self._y, self._label_count, self._by_class)
+
+    def p_values(self, places: ArrayLike, taus: float | Floats) -> Floats:
+        """Return the p-values (m, labels) of `places` (m, d), with one τ or one for each."""
+        places = as_points(places, self._X.shape[1] or None)
+        column = np.broadcast_to(taus, len(places))[:, None]
+        found = np.empty((len(places), self._label_count))
+        if not len(self._y):
+            # Alone, a candidate ties with itself, whatever the measure.
+            found[:] = column
+            return found
+        peers = peer_counts(np.bincount(self._y, minlength=self._label_count), self._by_class)
+        size = max(1, PAIRS_AT_ONCE // (len(self._y) + 1))
+        for start in range(0, len(places), size):
+            batch = slice(start, start + size)
+            found[batch] = self._ranks(places[batch]).p_values(column[batch], peers)
+        return found
+
+
 def p_value_field(
     measure: Measure | None,
     X: ArrayLike,
@@ -231,25 +273,7 @@ def p_value_field(
     array([[0.8, 0.2],
            [0.2, 0.8]])
     """
-    measure = as_measure(measure)
-    points, labels = as_examples(X, y, label_count)
+    tcm = NextExample(measure, X, y, label_count, by_class)
     if not (isinstance(tau, Real) and 0 < float(tau) <= 1):
         raise ValueError(f"tau must lie above 0 and be at most 1, got {tau!r}")
-    n = len(labels) + 1
-    dimension = points.shape[1] or None
-    if n == 1:
-        # Alone, a candidate ties with itself, whatever the measure.
-        return lambda places: np.full((len(as_points(places, dimension)), label_count), float(tau))
-    measure.check(n, points.shape[1], label_count)
-    ranks = measure.field(points, labels, label_count, by_class)
-    peers = peer_counts(np.bincount(labels, minlength=label_count), by_class)
-    batch = max(1, PAIRS_AT_ONCE // n)
-
-    def p_values(places: ArrayLike) -> Floats:
-        places = as_points(places, dimension)
-        found = np.empty((len(places), label_count))
-        for start in range(0, len(places), batch):
-            found[start : start + batch] = ranks(places[start : start + batch]).p_values(tau, peers)
-        return found
-
-    return p_values
+    return partial(tcm.p_values, taus=float(tau))

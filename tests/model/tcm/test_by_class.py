@@ -1,8 +1,10 @@
+import pickle
+
 import numpy as np
 import pytest
 from scipy import special
 
-from gemviz.model import Measure, OnlineTcm, run_tcm
+from gemviz.model import Measure, OnlineTcm, TCMClassifier, run_tcm
 from gemviz.model.data.population import Population
 from gemviz.model.tcm.measures import (
     KnownDistribution,
@@ -68,3 +70,19 @@ def test_only_by_class_is_a_rare_class_missed_at_delta(by_class):
     within_noise = (at_most > 0.0005) & (at_most < 0.9995)
     assert within_noise.tolist() == [by_class, by_class]
     assert counts.far_worse(0.05) == (None if by_class else 1)
+
+
+@pytest.mark.parametrize("by_class", [True, False])
+@pytest.mark.parametrize("spread", [2, 6, 1_000])
+def test_each_new_row_is_the_next_example(by_class, spread):
+    rng = np.random.default_rng(0)
+    X, new = np.split(rng.integers(spread, size=(80, 2)).astype(float), [60])
+    y = np.append(rng.integers(3, size=59), 3)
+    classifier = TCMClassifier(0.2, by_class=by_class).fit(X, y)
+    tcm = OnlineTcm(range(4), randomised=False, by_class=by_class)
+    for x, label in zip(X, y, strict=True):
+        tcm.predict(x)
+        tcm.learn(label)
+    expected = np.array([tcm.predict(x) for x in new])
+    assert np.array_equal(classifier.predict_p_values(new), expected)
+    assert np.array_equal(pickle.loads(pickle.dumps(classifier)).predict_set(new), expected > 0.2)

@@ -58,7 +58,7 @@ def peer_counts(class_sizes: Ints, by_class: bool) -> Ints:
     """Count a candidate's peers, itself included, from the examples of each label (…, labels)."""
     if by_class:
         return class_sizes + 1
-    return np.zeros_like(class_sizes) + class_sizes.sum(axis=-1, keepdims=True) + 1
+    return np.broadcast_to(class_sizes.sum(axis=-1, keepdims=True) + 1, class_sizes.shape)
 
 
 def side_by_side(by_label: list[Ranks]) -> Ranks:
