@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gemviz.analysis.classify import NOT_CLASSIFIED, _cells
+from gemviz.analysis.classify import NOT_CLASSIFIED, _cells, overlap_note
 from gemviz.analysis.failures import reporting_failure
 from gemviz.analysis.replay import MAX_P_VALUES, TcmSettings, classed_points, obstacle
 from gemviz.errors import TableError, UserError
@@ -78,6 +78,11 @@ class PredictionSets:
         return caveats_of(self.data)
 
     @property
+    def is_covered(self) -> bool:
+        """Whether nothing shows that the promise fails, in the training rows or the new ones."""
+        return not self.refuted and all(caveat.effect != "withheld" for caveat in self.caveats)
+
+    @property
     def summary(self) -> list[str]:
         """The counts, and what is promised of them."""
         counts = self.counts
@@ -87,8 +92,9 @@ class PredictionSets:
             f"{counted(len(self.points), 'training row')}: {counts['single']:,} with one class, "
             f"{counts['uncertain']:,} with several and {counts['empty']:,} with none."
         )
-        if self.refuted:
-            return [*lines, "There is no guarantee for these sets.", self.refuted]
+        if not self.is_covered:
+            reasons = filter(None, (self.refuted, *caveat_texts(self.caveats)))
+            return [*lines, "There is no guarantee for these sets.", *reasons]
         scope = "in each class" if self.settings.by_class else "on average over the classes"
         lines.append(
             "For a row from the same source, the chance that its set misses the true class is at "
@@ -113,6 +119,7 @@ class PredictionSets:
             "p_values": [p_values if usable else None for p_values, usable in rows],
             "lines": self.table.lines.tolist(),
             "counts": self.counts,
+            "covered": self.is_covered,
             "refuted": [self.refuted] if self.refuted else [],
             "caveats": caveat_fields(self.caveats),
         }
@@ -158,7 +165,7 @@ def predict_sets(
     if len(table.lines) * class_count > MAX_P_VALUES:
         raise TableError(f"It needs more than {MAX_P_VALUES:,} p-values. Split it into parts.")
     intake = Intake.of(data)
-    columns, batch, notes = _read(table, intake)
+    columns, batch, notes = _read(table, intake, data)
     try:
         places = intake.coordinates(batch.X[batch.usable])
         places = as_points(data.scaling.apply(places) if data.scaling else places)
@@ -178,7 +185,9 @@ def predict_sets(
     )
 
 
-def _read(table: Table, intake: Intake) -> tuple[tuple[Column, ...], Batch, tuple[str, ...]]:
+def _read(
+    table: Table, intake: Intake, data: Prepared
+) -> tuple[tuple[Column, ...], Batch, tuple[str, ...]]:
     """Return the table's columns, its rows as a batch, and notes on what was assumed."""
     schema = intake.schema
     names = schema.feature_names
@@ -196,5 +205,6 @@ def _read(table: Table, intake: Intake) -> tuple[tuple[Column, ...], Batch, tupl
         *(feature.note for feature in batch.found),
         missing_value_note("Could not classify", batch.found, table.lines[~batch.usable].tolist()),
         filled_note(batch.found, batch.X[batch.usable], table.lines[batch.usable]),
+        overlap_note(batch, batch.usable, data),
     )
     return tuple(columns), batch, tuple(filter(None, notes))

@@ -146,7 +146,7 @@ def _predict_sets(arguments: argparse.Namespace, settings: TcmSettings) -> int:
             sys.stdout.reconfigure(encoding="utf-8", newline="")
         print(result.csv_text().removeprefix(BYTE_ORDER_MARK), end="", flush=True)
     tell(*wrapped(*result.summary))
-    return NO_GUARANTEE if result.refuted else 0
+    return 0 if result.is_covered else NO_GUARANTEE
 
 
 def _measure(arguments: argparse.Namespace) -> str:

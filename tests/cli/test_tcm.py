@@ -187,3 +187,10 @@ def test_sets_for_new_rows(tcm, tmp_path, by_class):
     assert [row["set"] for row in saved] == ["0", "1", "missing value"]
     assert float(saved[0]["p(1)"]) == expected[0][1]
     assert not saved[0]["note"].startswith("=")
+
+
+def test_sets_from_rows_that_drift_have_no_guarantee(tcm):
+    status, _, err = tcm(PATHS["drift"], "--predict", PATHS["drift"])
+    assert status == 3
+    assert "There is no guarantee for these sets." in err
+    assert "coincide with your own points" in err

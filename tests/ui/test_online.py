@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from gemviz.drawing.layers import NewPoint, Regions, TcmMap
 from gemviz.drawing.marks import Area, Dots, RowTitle
+from gemviz.drawing.scenes import map_at
 from gemviz.files.resources import SAMPLES
 from gemviz.model import fit_gem, run_tcm
 from gemviz.model.data.population import Population
@@ -261,3 +262,15 @@ def test_best_possible_curves_need_a_known_mechanism(user, panel):
         "uncertain",
         "empty",
     ]
+
+
+def test_by_class_the_map_and_the_ranking_agree_with_the_run(user, panel):
+    workspace = user.workspace
+    panel.form.by_class.click()
+    user.settle()
+    workspace.replay.playhead.seek(30)
+    result = workspace.tcm.result
+    expected = run_tcm(result.X, result.points.y, by_class=True).p_values[30].tolist()
+    assert result.run.p_values[30].tolist() == expected
+    assert workspace.ranking.result.p_values.tolist() == expected
+    assert map_at(result, 30)(result.points.X[30:31])[0].tolist() == expected
