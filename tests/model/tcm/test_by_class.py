@@ -12,6 +12,7 @@ from gemviz.model.tcm.measures import (
     SvmMultiplier,
     UniversalMeasure,
     UniversalOnLine,
+    nearest,
 )
 from gemviz.model.tcm.measures.base import rank_newcomer
 from gemviz.model.tcm.online import p_value_field
@@ -74,7 +75,9 @@ def test_only_by_class_is_a_rare_class_missed_at_delta(by_class):
 
 @pytest.mark.parametrize("by_class", [True, False])
 @pytest.mark.parametrize("spread", [2, 6, 1_000])
-def test_each_new_row_is_the_next_example(by_class, spread):
+@pytest.mark.parametrize("share", [0, 1])
+def test_each_new_row_is_the_next_example(by_class, spread, share, monkeypatch):
+    monkeypatch.setattr(nearest, "MAX_SHARE_RESCORED", share)
     rng = np.random.default_rng(0)
     X, new = np.split(rng.integers(spread, size=(80, 2)).astype(float), [60])
     y = np.append(rng.integers(3, size=59), 3)

@@ -10,19 +10,28 @@ from itertools import pairwise
 
 import numpy as np
 
-from gemviz.model.arrays import Floats, Ints
+from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.tcm.examples import (
     Growing,
     paired_squared_distances,
     squared_distances,
     squared_distances_from,
 )
-from gemviz.model.tcm.measures.base import Measure, OnlineRanker, RankField, Ranks
+from gemviz.model.tcm.measures.base import (
+    Measure,
+    OnlineRanker,
+    RankField,
+    Ranks,
+    rank_among,
+    side_by_side,
+)
 
 # Up to here all pairs cost a few milliseconds, which is less than importing a k-d tree.
 MAX_ROWS_FOR_ALL_PAIRS = 600
 # In a longer run numpy's overhead hardly shows, and single steps move less memory.
 MAX_ROWS_IN_BLOCKS = 3_000
+# If candidates change more of the examples than this, it is quicker to rescore them all.
+MAX_SHARE_RESCORED = 0.1
 
 
 class NearestNeighbourRatio(Measure):
@@ -43,19 +52,65 @@ class NearestNeighbourRatio(Measure):
         return ranks_in_blocks(X, y, label_count, by_class)
 
     def field(self, X: Floats, y: Ints, label_count: int, by_class: bool = False) -> RankField:
+        # Made on first use, so that a map which is never drawn costs nothing.
+        field = cache(lambda: _RatioField(X, y, label_count, by_class))
+        return lambda places: field().ranks(places)
+
+
+class _RatioField:
+    """Ranks candidates among fixed examples, and rescores only those that a candidate changes."""
+
+    def __init__(self, X: Floats, y: Ints, label_count: int, by_class: bool) -> None:
         by_label = np.argsort(y, kind="stable")
-        X = X[by_label]
-        y = y[by_label]
-        bounds = y.searchsorted(np.arange(label_count + 1)).tolist()
-        # Found on first use, so that a map which is never drawn costs nothing.
-        nearest = cache(lambda: _nearest_distances(X, y))
+        self._X = X[by_label]
+        self._y = y[by_label]
+        self._by_class = by_class
+        self._bounds = self._y.searchsorted(np.arange(label_count + 1)).tolist()
+        self._same, self._other = _nearest_distances(self._X, self._y)
+        # A candidate changes an example's score only from nearer than this.
+        self._reach = np.maximum(self._same, self._other)
+        self._scores = ratio(self._same, self._other)
+        if by_class:
+            self._peers = [
+                np.sort(self._scores[start:end]) for start, end in pairwise(self._bounds)
+            ]
+        else:
+            self._peers = [np.sort(self._scores)] * label_count
 
-        def ranks(places: Floats) -> Ranks:
-            distances = squared_distances(places, X)
-            own = ratio(*own_distances(distances, bounds))
-            return rank_candidates(own, distances, *nearest(), bounds, by_class)
+    def ranks(self, places: Floats) -> Ranks:
+        distances = squared_distances(places, self._X)
+        own = ratio(*own_distances(distances, self._bounds))
+        changed = np.flatnonzero(distances < self._reach)
+        if len(changed) > MAX_SHARE_RESCORED * distances.size:
+            return rank_candidates(
+                own, distances, self._same, self._other, self._bounds, self._by_class
+            )
+        return self._corrected(own, changed, distances.ravel()[changed])
 
-        return ranks
+    def _corrected(self, own: Floats, changed: Ints, distances: Floats) -> Ranks:
+        """Rank among the standing scores, and correct that for the `changed` pairs of (m, n)."""
+        candidates, examples = np.divmod(changed, len(self._y))
+        same = self._same[examples]
+        other = self._other[examples]
+        labels = self._y[examples]
+        before = self._scores[examples]
+        as_fellow = ratio(np.minimum(same, distances), other)
+        # By class, rivals are not counted, so nothing is corrected for them.
+        as_rival = before if self._by_class else ratio(same, np.minimum(other, distances))
+
+        def count(pairs: Mask) -> Ints:
+            return np.bincount(candidates[pairs], minlength=len(own))
+
+        def rank(label: int) -> Ranks:
+            stranger, equal = rank_among(self._peers[label], own[:, label])
+            after = np.where(labels == label, as_fellow, as_rival)
+            score = own[:, label][candidates]
+            return Ranks(
+                stranger + count(after > score) - count(before > score),
+                equal + count(after == score) - count(before == score),
+            )
+
+        return side_by_side([rank(label) for label in range(own.shape[1])])
 
 
 class _RatioScorer:
