@@ -75,6 +75,37 @@ def table_to_classify(path: Path, schema: Schema, reading: Reading = GUESSED) ->
     return read_table(path, reading, single_column=len(schema.features) == 1)
 
 
+def matched_columns(table: Table, schema: Schema) -> tuple[list[Column], Sequence[int], str]:
+    """Return the table's columns, the features' positions among them, and a note on the match.
+
+    The features are spelled as in the training table.
+    """
+    # With the training table's layout, more tables without a header can be matched.
+    training = TrainingColumns(schema.columns, schema.label.name) if schema.from_table else None
+    positions, note = match_features(table, schema.feature_names, schema.classes, training)
+    columns = list(table.columns)
+    for index, feature in zip(positions, schema.features, strict=True):
+        columns[index] = spelled_as(feature, columns[index])
+    return columns, positions, note
+
+
+def require_a_usable_row(batch: Batch, schema: Schema) -> None:
+    if not batch.usable.any():
+        names = listed_names(schema.feature_names)
+        raise TableError(f"No row of the new table has a value in each of {names}.")
+
+
+def reading_notes(table: Table, matching_note: str, batch: Batch, answered: Mask) -> list[str]:
+    """Say what was assumed in reading a new table. Some of the notes may be empty."""
+    return [
+        *table.notes,
+        matching_note,
+        *(feature.note for feature in batch.found),
+        missing_value_note("Could not classify", batch.found, table.lines[~batch.usable].tolist()),
+        filled_note(batch.found, batch.X[answered], table.lines[answered]),
+    ]
+
+
 def new_rows(table: Table, model: CertifiedModel) -> NewRows:
     """Find the model's features in a table, and check its rows.
 
@@ -82,13 +113,7 @@ def new_rows(table: Table, model: CertifiedModel) -> NewRows:
         TableError: If the features cannot be found, or no row has enough of them.
     """
     schema = model.schema
-    names = model.features
-    # With the training table's layout, more tables without a header can be matched.
-    training = TrainingColumns(schema.columns, schema.label.name) if schema.from_table else None
-    positions, matching_note = match_features(table, names, schema.classes, training)
-    columns = list(table.columns)
-    for index, feature in zip(positions, schema.features, strict=True):
-        columns[index] = spelled_as(feature, columns[index])
+    columns, positions, matching_note = matched_columns(table, schema)
     features = [columns[index] for index in positions]
     try:
         checked = model.check_columns(
@@ -100,17 +125,9 @@ def new_rows(table: Table, model: CertifiedModel) -> NewRows:
         raise TableError(f"Its values are out of the classifier's range: {error}.") from None
 
     batch = checked.batch
-    if not batch.usable.any():
-        raise TableError(f"No row of the new table has a value in each of {listed_names(names)}.")
+    require_a_usable_row(batch, schema)
     answerable = batch.usable & ~batch.is_declined
-    notes = (
-        *table.notes,
-        matching_note,
-        *(feature.note for feature in batch.found),
-        missing_value_note("Could not classify", batch.found, table.lines[~batch.usable].tolist()),
-        filled_note(batch.found, batch.X[answerable], table.lines[answerable]),
-        *checked.notes,
-    )
+    notes = (*reading_notes(table, matching_note, batch, answerable), *checked.notes)
     return NewRows(checked, tuple(columns), tuple(filter(None, notes)))
 
 
@@ -300,7 +317,7 @@ class Classified:
                 unlike(self.table.names, HEADING, self.model.method.title),
             ],
             [
-                *(_cells(column, self.table.lines) for column in self.columns),
+                *(output_cells(column, self.table.lines) for column in self.columns),
                 (cells[answer] for answer in self.answers),
             ],
         )
@@ -355,7 +372,7 @@ def _score(model: CertifiedModel, new: NewRows, training: Prepared | None) -> Ta
     return TableScore(model, names, confusion, tuple(filter(None, notes)))
 
 
-def _cells(column: Column, lines: Ints) -> Iterable[str]:
+def output_cells(column: Column, lines: Ints) -> Iterable[str]:
     """Keep cells as written, but give numbers the decimal point that goes with commas."""
     trusted = column.numeric and not feature_of("", column, lines).doubt
     for text, value in zip(column.texts, column.numbers.tolist(), strict=True):

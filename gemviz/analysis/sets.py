@@ -6,26 +6,30 @@ from typing import Any
 
 import numpy as np
 
-from gemviz.analysis.classify import NOT_CLASSIFIED, _cells, overlap_note
+from gemviz.analysis.classify import (
+    NOT_CLASSIFIED,
+    matched_columns,
+    output_cells,
+    overlap_note,
+    reading_notes,
+    require_a_usable_row,
+)
 from gemviz.analysis.failures import reporting_failure
 from gemviz.analysis.replay import MAX_P_VALUES, TcmSettings, classed_points, obstacle
 from gemviz.errors import TableError, UserError
 from gemviz.files.exports import csv_text, name_cell, number_cells
-from gemviz.files.tables.matching import TrainingColumns, match_features
 from gemviz.files.tables.table import Table
 from gemviz.model.arrays import Floats, Mask, as_points
 from gemviz.model.data.columns import Column
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.prepared import Prepared
-from gemviz.model.data.schema import spelled_as
 from gemviz.model.deployment.batch import Batch, Intake
 from gemviz.model.deployment.certified import unlike
 from gemviz.model.statements.caveats import Caveat, caveat_fields, caveat_texts, caveats_of
-from gemviz.model.statements.notes import filled_note, missing_value_note
 from gemviz.model.tcm.martingale import draw_taus
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.tcm.online import NextExample
-from gemviz.model.wording import counted, exact_percent, listed_names
+from gemviz.model.wording import counted, exact_percent
 
 BETWEEN_CLASSES = " | "
 
@@ -139,7 +143,7 @@ class PredictionSets:
             added.append([cell if usable else "" for cell, usable in cells])
         return csv_text(
             [*self.table.names, *(unlike(self.table.names, word, "TCM") for word in headings)],
-            [*(_cells(column, self.table.lines) for column in self.columns), *added],
+            [*(output_cells(column, self.table.lines) for column in self.columns), *added],
         )
 
 
@@ -189,22 +193,9 @@ def _read(
     table: Table, intake: Intake, data: Prepared
 ) -> tuple[tuple[Column, ...], Batch, tuple[str, ...]]:
     """Return the table's columns, its rows as a batch, and notes on what was assumed."""
-    schema = intake.schema
-    names = schema.feature_names
-    training = TrainingColumns(schema.columns, schema.label.name) if schema.from_table else None
-    positions, matching_note = match_features(table, names, schema.classes, training)
-    columns = list(table.columns)
-    for index, feature in zip(positions, schema.features, strict=True):
-        columns[index] = spelled_as(feature, columns[index])
+    columns, positions, matching_note = matched_columns(table, intake.schema)
     batch = Batch(intake, [columns[index] for index in positions], table.lines)
-    if not batch.usable.any():
-        raise TableError(f"No row of the new table has a value in each of {listed_names(names)}.")
-    notes = (
-        *table.notes,
-        matching_note,
-        *(feature.note for feature in batch.found),
-        missing_value_note("Could not classify", batch.found, table.lines[~batch.usable].tolist()),
-        filled_note(batch.found, batch.X[batch.usable], table.lines[batch.usable]),
-        overlap_note(batch, batch.usable, data),
-    )
+    require_a_usable_row(batch, intake.schema)
+    notes = reading_notes(table, matching_note, batch, batch.usable)
+    notes.append(overlap_note(batch, batch.usable, data))
     return tuple(columns), batch, tuple(filter(None, notes))

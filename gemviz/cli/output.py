@@ -1,19 +1,38 @@
 """How the commands lay out their text, and show notes and progress on standard error."""
 
+import io
 import sys
 import textwrap
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
+from gemviz.errors import UsageError
+from gemviz.files.exports import BYTE_ORDER_MARK
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.wording import counted, listed
 
 # The exit code for work that is done, but without a guarantee.
 NO_GUARANTEE = 3
 
+# Other programs would refuse a CSV file under these names.
+NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".gz")
+
 TEXT_WIDTH = 100
 BAR_WIDTH = 30
 ERASE_LINE = "\r\x1b[K"
+
+
+def check_csv_name(output: Path | None) -> None:
+    if output and output.suffix.lower() in NOT_CSV:
+        raise UsageError(f"The output is CSV, so it cannot end in {output.suffix}.")
+
+
+def print_csv(text: str) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # It is a file's content, whatever the console can show.
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    print(text.removeprefix(BYTE_ORDER_MARK), end="", flush=True)
 
 
 def tell(*notes: str) -> None:

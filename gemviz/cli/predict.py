@@ -1,8 +1,6 @@
 """`gemviz predict TRAIN NEW`: label a table with a model, or a fit of another."""
 
 import argparse
-import io
-import sys
 from pathlib import Path
 
 from gemviz.analysis.classify import classify_table, table_to_classify
@@ -16,14 +14,11 @@ from gemviz.cli.options import (
     reading_of,
     refuse,
 )
-from gemviz.cli.output import NO_GUARANTEE, aligned, tell, wrapped
-from gemviz.errors import TableError, UsageError
-from gemviz.files.exports import BYTE_ORDER_MARK, json_text
+from gemviz.cli.output import NO_GUARANTEE, aligned, check_csv_name, print_csv, tell, wrapped
+from gemviz.errors import TableError
+from gemviz.files.exports import json_text
 from gemviz.files.models import is_model, load_model
 from gemviz.files.writing import write_atomically
-
-# Other programs would refuse a CSV file under these names.
-NOT_CSV = (".xlsx", ".xls", ".ods", ".json", ".gz")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,8 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     output = arguments.output
-    if output and output.suffix.lower() in NOT_CSV:
-        raise UsageError(f"The output is CSV, so it cannot end in {output.suffix}.")
+    check_csv_name(output)
     if is_model(arguments.file):
         allowed = {"file", "new", "output", "json", *READING_OPTIONS}
         fit_options = [name for name in vars(arguments) if name not in allowed]
@@ -64,10 +58,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json_text(classified.fields()))
     elif not output:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            # It is a file's content, whatever the console can show.
-            sys.stdout.reconfigure(encoding="utf-8", newline="")
-        print(classified.csv_text().removeprefix(BYTE_ORDER_MARK), end="", flush=True)
+        print_csv(classified.csv_text())
     tell(*wrapped(*classified.summary))
     if classified.score:
         tell("", *aligned(classified.score.cells(), left=[0]))

@@ -1,8 +1,6 @@
 """`gemviz tcm FILE --significance D`: predict each row from those before it, and keep count."""
 
 import argparse
-import io
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,11 +22,19 @@ from gemviz.cli.options import (
     reading_of,
     refuse,
 )
-from gemviz.cli.output import NO_GUARANTEE, aligned, classes_with_counts, paragraphs, tell, wrapped
-from gemviz.cli.predict import NOT_CSV
+from gemviz.cli.output import (
+    NO_GUARANTEE,
+    aligned,
+    check_csv_name,
+    classes_with_counts,
+    paragraphs,
+    print_csv,
+    tell,
+    wrapped,
+)
 from gemviz.drawing.figures import BAND
 from gemviz.errors import TableError, UsageError
-from gemviz.files.exports import BYTE_ORDER_MARK, json_text
+from gemviz.files.exports import json_text
 from gemviz.files.tables.reader import read_table
 from gemviz.files.writing import write_atomically
 from gemviz.model.methods.registry import PAPERS_METHOD
@@ -127,8 +133,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _predict_sets(arguments: argparse.Namespace, settings: TcmSettings) -> int:
     output = arguments.output
-    if output and output.suffix.lower() in NOT_CSV:
-        raise UsageError(f"The output is CSV, so it cannot end in {output.suffix}.")
+    check_csv_name(output)
     data, _, notes, *_ = load(arguments, choices_of(arguments), PAPERS_METHOD)
     tell(*notes)
     try:
@@ -141,10 +146,7 @@ def _predict_sets(arguments: argparse.Namespace, settings: TcmSettings) -> int:
     if arguments.json:
         print(json_text(result.fields()))
     elif not output:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            # It is a file's content, whatever the console can show.
-            sys.stdout.reconfigure(encoding="utf-8", newline="")
-        print(result.csv_text().removeprefix(BYTE_ORDER_MARK), end="", flush=True)
+        print_csv(result.csv_text())
     tell(*wrapped(*result.summary))
     return 0 if result.is_covered else NO_GUARANTEE
 

@@ -43,7 +43,7 @@ def save_as(user, path):
 def test_a_saved_lecture_reopens_to_the_same_picture(user, tmp_path):
     user.click((0.3, 2.5))
     user.document.set_k(11)
-    user.workspace.online.change(delta=0.2, shuffled=True, seed=7)
+    user.workspace.online.change(delta=0.2, shuffled=True, seed=7, by_class=True)
     user.scroll((1, 1), notches=2)
     user.workspace.monte_carlo.start(TrialOptions(SourceKind.SPLITS, trials=20))
     user.settle()
