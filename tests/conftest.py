@@ -33,7 +33,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"qapp", "chromium"} & set(getattr(item, "fixturenames", ())):
+        needs_a_screen = {"qapp", "chromium"} & set(getattr(item, "fixturenames", ()))
+        if needs_a_screen or item.get_closest_marker("thorough"):
             item.add_marker(pytest.mark.slow)
     # What is loaded by now stays, so the garbage collector need not search it again and again.
     gc.freeze()

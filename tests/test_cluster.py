@@ -32,6 +32,7 @@ class Killing(Executor):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_dask_cluster_gives_the_same_numbers_though_a_worker_is_killed():
     from distributed import Client
 

@@ -94,6 +94,7 @@ def agree_to_everything(user, path):
 
 @pytest.mark.parametrize("method", [Gem(), HoldOut()], ids=lambda method: method.name)
 @pytest.mark.parametrize("table", TABLES, ids=str)
+@pytest.mark.thorough
 def test_no_command_raises(user, tmp_path, monkeypatch, method, table):
     errors = []
     monkeypatch.setattr(sys, "excepthook", lambda _kind, error, _trace: errors.append(error))

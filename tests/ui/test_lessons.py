@@ -195,6 +195,7 @@ CLAIMS = {
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+@pytest.mark.thorough
 def test_each_built_in_lesson_plays_to_its_end_and_shows_what_it_says(user, lesson):
     user.choose(lesson.title)
     user.settle()

@@ -14,6 +14,7 @@ SEED = int(os.environ.get("GEMVIZ_SHAKE_SEED", 0))
 
 
 @pytest.mark.processes
+@pytest.mark.thorough
 def test_random_actions_raise_nothing_and_show_what_a_fresh_computation_gives(
     user, tmp_path, monkeypatch
 ):

@@ -27,6 +27,7 @@ PETALS = X.iloc[:, 2:]
 pytestmark = pytest.mark.slow
 
 
+@pytest.mark.thorough
 def test_the_example_runs_without_a_display_or_qt(monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")

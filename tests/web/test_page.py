@@ -125,6 +125,7 @@ def test_names_stay_text_on_a_phone_and_in_a_notebook(reader):
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+@pytest.mark.thorough
 def test_a_lesson_plays_to_its_end(reader, lesson, tmp_path):
     # The window's test runs all the trials.
     short = re.sub(r'"trials":\d{3,}', '"trials":6', lesson.path.read_text("utf-8"))

@@ -32,11 +32,13 @@ def digits():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_original_order_is_not_random(digits):
     assert 8.4 < run_tcm(*digits).log_martingale[-1] / math.log(10) < 9.8
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_shuffled_digits_keep_to_delta(digits):
     X, y = digits
     order = shuffled_order(len(y), seed=0)
