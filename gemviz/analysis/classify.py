@@ -3,7 +3,8 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -106,6 +107,17 @@ def reading_notes(table: Table, matching_note: str, batch: Batch, answered: Mask
     ]
 
 
+@contextmanager
+def reporting_out_of_range() -> Iterator[None]:
+    """Turn the `ValueError` of values that cannot be made coordinates into a `TableError`."""
+    try:
+        yield
+    except TableError:
+        raise
+    except ValueError as error:
+        raise TableError(f"Its values are out of the classifier's range: {error}.") from None
+
+
 def new_rows(table: Table, model: CertifiedModel) -> NewRows:
     """Find the model's features in a table, and check its rows.
 
@@ -115,14 +127,10 @@ def new_rows(table: Table, model: CertifiedModel) -> NewRows:
     schema = model.schema
     columns, positions, matching_note = matched_columns(table, schema)
     features = [columns[index] for index in positions]
-    try:
+    with reporting_out_of_range():
         checked = model.check_columns(
             features, table.lines, _label_column(table, schema, positions), table.columns
         )
-    except TableError:
-        raise
-    except ValueError as error:
-        raise TableError(f"Its values are out of the classifier's range: {error}.") from None
 
     batch = checked.batch
     require_a_usable_row(batch, schema)

@@ -12,6 +12,7 @@ from gemviz.analysis.classify import (
     output_cells,
     overlap_note,
     reading_notes,
+    reporting_out_of_range,
     require_a_usable_row,
 )
 from gemviz.analysis.failures import reporting_failure
@@ -170,11 +171,9 @@ def predict_sets(
         raise TableError(f"It needs more than {MAX_P_VALUES:,} p-values. Split it into parts.")
     intake = Intake.of(data)
     columns, batch, notes = _read(table, intake, data)
-    try:
+    with reporting_out_of_range():
         places = intake.coordinates(batch.X[batch.usable])
         places = as_points(data.scaling.apply(places) if data.scaling else places)
-    except ValueError as error:
-        raise TableError(f"Its values are out of the classifier's range: {error}.") from None
 
     rows = len(batch.X)
     taus = draw_taus(rows, settings.seed) if settings.randomised else np.ones(rows)

@@ -6,9 +6,11 @@ import textwrap
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, Protocol
 
 from gemviz.errors import UsageError
-from gemviz.files.exports import BYTE_ORDER_MARK
+from gemviz.files.exports import BYTE_ORDER_MARK, json_text
+from gemviz.files.writing import write_atomically
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.wording import counted, listed
 
@@ -23,9 +25,31 @@ BAR_WIDTH = 30
 ERASE_LINE = "\r\x1b[K"
 
 
+class Answers(Protocol):
+    """What the rows of a new table got: labels, or sets of them."""
+
+    @property
+    def summary(self) -> list[str]: ...
+
+    def fields(self) -> dict[str, Any]: ...
+
+    def csv_text(self) -> str: ...
+
+
 def check_csv_name(output: Path | None) -> None:
     if output and output.suffix.lower() in NOT_CSV:
         raise UsageError(f"The output is CSV, so it cannot end in {output.suffix}.")
+
+
+def give_answers(answers: Answers, output: Path | None, *, as_json: bool) -> None:
+    """Save the CSV to any `output`, print JSON or else the unsaved CSV, and tell the summary."""
+    if output:
+        write_atomically(output, answers.csv_text().encode())
+    if as_json:
+        print(json_text(answers.fields()))
+    elif not output:
+        print_csv(answers.csv_text())
+    tell(*wrapped(*answers.summary))
 
 
 def print_csv(text: str) -> None:

@@ -14,11 +14,9 @@ from gemviz.cli.options import (
     reading_of,
     refuse,
 )
-from gemviz.cli.output import NO_GUARANTEE, aligned, check_csv_name, print_csv, tell, wrapped
+from gemviz.cli.output import NO_GUARANTEE, aligned, check_csv_name, give_answers, tell
 from gemviz.errors import TableError
-from gemviz.files.exports import json_text
 from gemviz.files.models import is_model, load_model
-from gemviz.files.writing import write_atomically
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,13 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
         classified = classify_table(model, table, training)
     except TableError as error:
         raise TableError(f"Cannot classify {arguments.new}. {error}") from None
-    if output:
-        write_atomically(output, classified.csv_text().encode())
-    if arguments.json:
-        print(json_text(classified.fields()))
-    elif not output:
-        print_csv(classified.csv_text())
-    tell(*wrapped(*classified.summary))
+    give_answers(classified, output, as_json=arguments.json)
     if classified.score:
         tell("", *aligned(classified.score.cells(), left=[0]))
     return 0 if classified.is_covered else NO_GUARANTEE

@@ -27,8 +27,8 @@ from gemviz.cli.output import (
     aligned,
     check_csv_name,
     classes_with_counts,
+    give_answers,
     paragraphs,
-    print_csv,
     tell,
     wrapped,
 )
@@ -141,13 +141,7 @@ def _predict_sets(arguments: argparse.Namespace, settings: TcmSettings) -> int:
         result = predict_sets(data, settings, arguments.significance, table)
     except TableError as error:
         raise TableError(f"Cannot classify {arguments.predict}. {error}") from None
-    if output:
-        write_atomically(output, result.csv_text().encode())
-    if arguments.json:
-        print(json_text(result.fields()))
-    elif not output:
-        print_csv(result.csv_text())
-    tell(*wrapped(*result.summary))
+    give_answers(result, output, as_json=arguments.json)
     return 0 if result.is_covered else NO_GUARANTEE
 
 
