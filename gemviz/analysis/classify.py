@@ -281,6 +281,13 @@ class Classified:
         return self.model.bound is not None and not self.checked.refuted
 
     @property
+    def warnings(self) -> list[str]:
+        """The line of the summary that denies the guarantee, and any refutations after it."""
+        if self.checked.refuted:
+            return ["There is no guarantee for these answers.", *self.checked.refuted]
+        return [] if self.is_covered else [self.model.promise.statement]
+
+    @property
     def summary(self) -> list[str]:
         """The counts, and what is promised of them."""
         counts = [f"{answer} ({count:,})" for answer, count in self.counts.items()]
@@ -288,7 +295,7 @@ class Classified:
         lines.append(f"Answers for {counted(len(self.answers), 'row')}: {listed(counts)}.")
         promise = self.model.promise
         if self.checked.refuted:
-            lines += ["There is no guarantee for these answers.", *self.checked.refuted]
+            lines += self.warnings
         elif self.is_covered:
             lines += [promise.statement, "That is for rows from the same source."]
             lines += promise.small_print

@@ -31,8 +31,12 @@ from gemviz.model.tcm.martingale import draw_taus
 from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.tcm.online import NextExample
 from gemviz.model.wording import counted, exact_percent
+from gemviz.model.work import Work, completed
 
 BETWEEN_CLASSES = " | "
+# The work can stop after this many rows. A measure that refits for each row takes fewer.
+ROWS_AT_ONCE = 512
+SLOW_ROWS_AT_ONCE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +92,14 @@ class PredictionSets:
         return not self.refuted and all(caveat.effect != "withheld" for caveat in self.caveats)
 
     @property
+    def warnings(self) -> list[str]:
+        """The lines of the summary that deny the guarantee and say why, if it is withheld."""
+        if self.is_covered:
+            return []
+        reasons = filter(None, (self.refuted, *caveat_texts(self.caveats)))
+        return ["There is no guarantee for these sets.", *reasons]
+
+    @property
     def summary(self) -> list[str]:
         """The counts, and what is promised of them."""
         counts = self.counts
@@ -98,8 +110,7 @@ class PredictionSets:
             f"{counts['uncertain']:,} with several and {counts['empty']:,} with none."
         )
         if not self.is_covered:
-            reasons = filter(None, (self.refuted, *caveat_texts(self.caveats)))
-            return [*lines, "There is no guarantee for these sets.", *reasons]
+            return [*lines, *self.warnings]
         scope = "in each class" if self.settings.by_class else "on average over the classes"
         lines.append(
             "For a row from the same source, the chance that its set misses the true class is at "
@@ -155,7 +166,14 @@ def _set_cell(names: list[str]) -> str:
 def predict_sets(
     data: Prepared, settings: TcmSettings, delta: float, table: Table
 ) -> PredictionSets:
-    """Give each row of the `table` its set.
+    """Do all the work of `predicting_sets` at once."""
+    return completed(predicting_sets(data, settings, delta, table))
+
+
+def predicting_sets(
+    data: Prepared, settings: TcmSettings, delta: float, table: Table
+) -> Work[PredictionSets]:
+    """Give each row of the `table` its set. The steps are too long for the window's thread.
 
     Training rows that the coordinates were learned from are left out: new rows are unlike them.
 
@@ -177,11 +195,17 @@ def predict_sets(
 
     rows = len(batch.X)
     taus = draw_taus(rows, settings.seed) if settings.randomised else np.ones(rows)
-    measure = MEASURES[settings.measure].make(points.population)
+    info = MEASURES[settings.measure]
+    measure = info.make(points.population)
+    block_size = SLOW_ROWS_AT_ONCE if info.slow_steps else ROWS_AT_ONCE
+    usable_rows = np.flatnonzero(batch.usable)
     p_values = np.full((rows, class_count), np.nan)
     with reporting_failure("The TCM"):
         tcm = NextExample(measure, data.X[data.fresh], points.y, class_count, settings.by_class)
-        p_values[batch.usable] = tcm.p_values(places, taus[batch.usable])
+        for start in range(0, len(places), block_size):
+            yield start / len(places)
+            block = slice(start, start + block_size)
+            p_values[usable_rows[block]] = tcm.p_values(places[block], taus[usable_rows[block]])
     refuted = batch.refutation()
     return PredictionSets(
         data, points, settings, delta, table, columns, batch.usable, p_values, refuted, notes

@@ -1,14 +1,12 @@
-"""Writes out the data behind the plots, and the answers for the rows of another table."""
+"""Writes out the data behind the plots, and other files, in the background."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from gemviz.analysis.classify import Classified, classify_table, table_to_classify
-from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import classed_points
-from gemviz.errors import TableError, UserError
+from gemviz.errors import UserError
 from gemviz.files import exports
 from gemviz.files.models import model_bytes
 from gemviz.files.writing import write_atomically
@@ -81,19 +79,3 @@ def write_out(workspace: Workspace, path: Path, writer: Writer) -> None:
             workspace.store.failed.emit(str(error))
 
     workspace.jobs.start(object(), f"Writing {path.name}", work(), writes=True)
-
-
-def classify_file(workspace: Workspace, path: Path, done: Callable[[Classified], object]) -> None:
-    """Label a table's rows with the fit on show, in the background, and pass them to `done`."""
-
-    def work(result: FitResult) -> Work[None]:
-        schema = result.data.schema
-        try:
-            table = yield from in_thread(lambda: table_to_classify(path, schema, reading))
-            done((yield from in_thread(lambda: classify_table(result.model, table, result.data))))
-        except TableError as error:
-            workspace.loader.failed.emit(str(error))
-
-    reading = workspace.loader.reading_of(workspace.document.data.dataset)
-    if result := workspace.fitting.result:
-        workspace.jobs.start(classify_file, f"Classifying {path.name}", work(result))

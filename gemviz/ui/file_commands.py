@@ -12,10 +12,11 @@ from gemviz.files.documents import SUFFIX, is_document
 from gemviz.files.resources import BuiltInLesson
 from gemviz.model.wording import listed, printable
 from gemviz.model.work import Work
+from gemviz.state.answers import AnswerKind, FileAnswers
 from gemviz.state.document.store import Action
-from gemviz.state.exports import DataExport, classify_file, write_out
+from gemviz.state.exports import DataExport, write_out
 from gemviz.state.workspace import Workspace
-from gemviz.ui.dialogs.answers import show_answers
+from gemviz.ui.dialogs.answers import AnswersDialog
 from gemviz.ui.dialogs.basic import TABLE_PATTERNS, Answer, FileChooser, ask
 
 Role = QMessageBox.ButtonRole
@@ -35,7 +36,7 @@ class FileCommands:
         self._store.conflict.connect(self._ask_to_overwrite)
         self._store.used.connect(self.recent.add)
         workspace.loader.used.connect(self.recent.add)
-        workspace.try_out.judged.connect(self._offer_answers)
+        workspace.try_out.judged.connect(self._show_tried_table)
 
     def open(self) -> None:
         kinds = f"Documents and tables (*{SUFFIX} {TABLE_PATTERNS})"
@@ -77,7 +78,9 @@ class FileCommands:
 
     def classify(self) -> None:
         def start(path: Path) -> None:
-            classify_file(self._workspace, path, partial(self._offer_answers, path))
+            is_online = self._workspace.display.tab == "online"
+            kind = AnswerKind.SETS if is_online else AnswerKind.LABELS
+            self._show_answers(FileAnswers(self._workspace, path), kind)
 
         self.chooser.to_read("Classify a File", f"Tables ({TABLE_PATTERNS})", start)
 
@@ -85,11 +88,19 @@ class FileCommands:
         kinds = f"Tables ({TABLE_PATTERNS})"
         self.chooser.to_read("Try a Labelled Table", kinds, self._workspace.try_out.read)
 
-    def _offer_answers(self, path: Path, classified: Classified) -> None:
-        write = partial(write_out, self._workspace, writer=classified.csv_text)
-        save = partial(self.chooser.to_write, "Save Answers", f"{path.stem} classified.csv", write)
-        answers = [("Save as CSV…", Role.AcceptRole, save), ("Close", Role.RejectRole, None)]
-        show_answers(self._window, f"Answers for {path.name}", classified, answers)
+    def _show_tried_table(self, path: Path, classified: Classified) -> None:
+        self._show_answers(FileAnswers(self._workspace, path, classified), AnswerKind.LABELS)
+
+    def _show_answers(self, answers: FileAnswers, kind: AnswerKind) -> None:
+        def save() -> None:
+            if answers.result:
+                write = partial(write_out, self._workspace, writer=answers.result.csv_text)
+                self.chooser.to_write("Save Answers", answers.csv_name, write)
+
+        answers.choose(kind)
+        dialog = AnswersDialog(self._window, answers)
+        dialog.accepted.connect(save)
+        dialog.open()
 
     def _ask_to_save(self, action: Action) -> None:
         answers: list[Answer] = [

@@ -236,11 +236,8 @@ def test_new_rows_are_read_as_the_table_was(user, open_table, tmp_path):
     # Alone, these prices would be read as 1.234, and these flags as other values than True.
     new = frame.assign(price=[f"{each // 1000}.{each % 1000:03}" for each in price])
     new = new.assign(member=member.astype(int), visits=0).drop(columns="class")
-    user.choose("Classify a File")
-    user.pick_file(written(new, tmp_path / "new.csv"))
-    user.answer("Save as CSV…")
-    user.pick_file(answers := tmp_path / "answers.csv")
-    user.settle()
+    user.classify(written(new, tmp_path / "new.csv"))
+    answers = user.save_answers(tmp_path / "answers.csv")
     with answers.open(encoding="utf-8-sig") as file:
         given = [row[-1] for row in csv.reader(file)][1:]
     meant = frame.assign(price=price, visits=0)

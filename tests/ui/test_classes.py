@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QLineEdit, QMessageBox
+from PySide6.QtWidgets import QLineEdit
 
 from gemviz.analysis.validate import TrialOptions
 from gemviz.drawing.marks import Points
@@ -142,9 +142,6 @@ def test_classifying_a_labelled_table_shows_its_score_as_text(user, tmp_path):
     name_class(user.document, 1, "<i>odd")
     (path := tmp_path / "new.csv").write_text("x,y,label\n0,0,0\n0.1,0,<i>odd\n40,0,<i>odd\n")
     user.settle()
-    user.choose("Classify a File")
-    user.pick_file(path)
-    text = user.dialog(QMessageBox).text()
+    text = user.classify(path).summary.toPlainText()
     assert "Of 3 labelled rows, 1 got a wrong label" in text
-    assert "&lt;i&gt;odd</td><td align=right>1</td><td align=right>0</td><td align=right>1<" in text
-    assert "<i>" not in text
+    assert "<i>odd 1 0 1 " in " ".join(text.split())

@@ -176,12 +176,8 @@ def test_exported_regions_say_that_they_are_illustrative(user, tmp_path):
 
 def test_classifying_a_file(user, tmp_path):
     (tmp_path / "new.csv").write_text("Y;X\n0;0\n0;2,5\n4;9\n")
-    user.choose("Classify a File")
-    user.pick_file(tmp_path / "new.csv")
-    assert "unknown (1)" in user.dialog(QMessageBox).text()
-    user.answer("Save as CSV…")
-    user.pick_file(tmp_path / "answers.csv")
-    user.settle()
+    assert "unknown (1)" in user.classify(tmp_path / "new.csv").summary.toPlainText()
+    user.save_answers(tmp_path / "answers.csv")
     assert [row[-1] for row in read_table(tmp_path / "answers.csv").preview(3)] == [
         "0",
         "1",

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QMessageBox
 
 from gemviz.analysis.validate import TrialOptions
 from gemviz.cli.main import main
@@ -25,6 +24,7 @@ from gemviz.model.work import completed
 from gemviz.ui.dialogs.columns import ALL_FEATURES, SCORES, ColumnsDialog
 from gemviz.ui.export.report import continued_lines
 from gemviz.ui.goal import EACH_CLASS
+from gemviz.ui.theme import Theme
 from gemviz.web.page import page_html
 from tests.driving import generate
 from tests.ui.tables import drifting, patients, scored, shop, wards, written
@@ -220,13 +220,12 @@ def test_a_new_table_is_judged_as_predict_does(user, opening, tmp_path, capsys, 
     opening(patients())
     user.confirm_columns()
     new = written(patients(seed=9).replace(labels), tmp_path / "new.csv")
-    user.choose(command)
-    user.pick_file(new)
-    box = user.dialog(QMessageBox)
+    summary = user.classify(new, command).summary
     code = main(["predict", str(tmp_path / "table.csv"), str(new)])
-    assert (code == NO_GUARANTEE) == (box.icon() == QMessageBox.Icon.Warning) == bool(labels)
+    is_red = Theme.of(summary).error.lower() in summary.toHtml()
+    assert (code == NO_GUARANTEE) == is_red == bool(labels)
     said = " ".join(capsys.readouterr().err.split())
-    paragraphs = [re.sub("<.*?>", "", text) for text in re.findall("<p>(.*?)</p>", box.text())]
+    paragraphs = summary.toPlainText().splitlines()
     assert [text for text in paragraphs if text not in said] == []
     assert (paragraphs[0] == "There is no guarantee for these answers.") == bool(labels)
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
+from gemviz.ui.dialogs.answers import AnswersDialog
 from gemviz.ui.dialogs.columns import ColumnsDialog
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -112,6 +113,20 @@ class User:
     def answer(self, text):
         buttons = self.dialog(QMessageBox).buttons()
         self.push(next(button for button in buttons if button.text() == text))
+
+    def classify(self, path, command="Classify a File"):
+        """Return the dialog of a file's answers, once they are there."""
+        self.choose(command)
+        self.pick_file(path)
+        dialog = self.dialog(AnswersDialog)
+        self.settle()
+        return dialog
+
+    def save_answers(self, path):
+        self.push(self.dialog(AnswersDialog).save_button)
+        self.pick_file(path)
+        self.settle()
+        return path
 
     def confirm_columns(self):
         """Take what the opening dialog proposes."""
