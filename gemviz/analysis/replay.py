@@ -1,23 +1,22 @@
-"""Online prediction with TCM, of classes or of a column of numbers, and what to say of a run."""
+"""Online prediction of classes with TCM, and what to say of a run."""
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import compress
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from gemviz.analysis.failures import reporting_failure
 from gemviz.errors import UserError
-from gemviz.files.tables.table import Table
 from gemviz.model.arrays import MAX_LABELS, Floats, Ints, Mask, as_count
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.order import labels_come_in_blocks, shuffled_order
+from gemviz.model.data.pictures import pixels_of
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.scaling import Scaling
-from gemviz.model.data.schema import check_numbers, feature_of
 from gemviz.model.statements.caveats import (
     Caveat,
     caveat_fields,
@@ -25,23 +24,17 @@ from gemviz.model.statements.caveats import (
     of_hand_edits,
     of_order,
 )
-from gemviz.model.statements.notes import missing_value_note
 from gemviz.model.tcm.martingale import ALARM, alarm_step
 from gemviz.model.tcm.measures import MEASURES, Measure, MeasureInfo
-from gemviz.model.tcm.measures.base import Ranking, rank_newcomer
 from gemviz.model.tcm.online import OnlineTcm, run_tcm
 from gemviz.model.tcm.run import TcmRun, error_band
-from gemviz.model.tcm.values import MODELS, ValueRun, run_value_tcm
-from gemviz.model.wording import counted, exact_percent, joined, listed, quoted, rough_percent
+from gemviz.model.tcm.values import ValueRun
+from gemviz.model.wording import counted, exact_percent, joined, listed, quoted
 from gemviz.model.work import Work, in_thread, reporting
 
 # A run compares every pair of rows, under every class. These limits keep it to minutes.
 MAX_ROWS = 200_000
 MAX_P_VALUES = 2_000_000
-# A smaller share of repeated values would not move the error rate much.
-MANY_REPEATS = 0.1
-
-QUIET_SO_FAR = "The error rate needs a random order. So far, nothing speaks against one."
 
 AnyRun = TypeVar("AnyRun", TcmRun, ValueRun)
 
@@ -70,14 +63,36 @@ class TcmSettings:
         return shuffled_order(n, self.seed) if self.shuffled else np.arange(n)
 
 
+class StepInWords(NamedTuple):
+    """One step in plain words."""
+
+    prediction: str
+    outcome: str
+    is_error: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class OnlineResult(Generic[AnyRun]):
-    """The base of results on classes and on numbers. `lines` has each step's line in the file."""
+    """The base of results on classes and on numbers.
+
+    Attributes:
+        lines: Each step's line in the file.
+        step_count: How many steps the whole run has, also while it is unfinished.
+    """
 
     settings: TcmSettings
     run: AnyRun
     lines: Ints | None
+    step_count: int
     _ranks_examples: ClassVar[bool] = False
+
+    def up_to(self, steps: int) -> Self:
+        """Return the result as it stood after so many steps."""
+        return self if steps >= len(self.run) else replace(self, run=self.run.first(steps))
+
+    @property
+    def caveats(self) -> tuple[Caveat, ...]:
+        return ()
 
     @cached_property
     def alarm_step(self) -> int | None:
@@ -113,8 +128,20 @@ class OnlineResult(Generic[AnyRun]):
             return f"{mean} errors, and from {low:,} to {high:,} in 95% of runs or more"
         return f"at most {mean} errors, and at most {high:,} in 95% of runs or more"
 
-    def errors(self, delta: float) -> int:
+    def counts(self, delta: float) -> dict[str, Ints]:
+        """Return the running count of the errors, and of any other outcomes."""
         raise NotImplementedError
+
+    def rates(self, deltas: Floats) -> dict[str, Floats]:
+        """Return the share of the steps with each of those outcomes, at each of `deltas`."""
+        raise NotImplementedError
+
+    def reading(self, step: int, revealed: bool, delta: float) -> StepInWords:
+        """Describe one step, with the truth only if that is `revealed`."""
+        raise NotImplementedError
+
+    def errors(self, delta: float) -> int:
+        return int(np.count_nonzero(self.run.true_p_values <= delta))
 
     def remarks(self, delta: float) -> list[str]:
         """Explain counts that would otherwise puzzle."""
@@ -151,15 +178,6 @@ class OnlineResult(Generic[AnyRun]):
         }
 
 
-class StepInWords(NamedTuple):
-    """One step in plain words."""
-
-    prediction: str
-    certainty: str
-    outcome: str
-    is_error: bool
-
-
 @dataclass(frozen=True, eq=False)
 class TcmResult(OnlineResult[TcmRun]):
     """A run on classes, finished or not.
@@ -187,6 +205,17 @@ class TcmResult(OnlineResult[TcmRun]):
         return self.points.X / self.scales
 
     @cached_property
+    def rows(self) -> Ints:
+        """Each step's row of `data.rows`."""
+        rows = online_rows(self.data)
+        return rows[self.settings.order(len(rows))]
+
+    @cached_property
+    def pictures(self) -> Floats:
+        """Each step's row as a square picture. The table must have a `picture_side`."""
+        return pixels_of(self.data.rows)[self.rows]
+
+    @cached_property
     def shown(self) -> Dataset:
         """The points as the canvas has them."""
         return self.data.flattened(self.points)
@@ -207,18 +236,19 @@ class TcmResult(OnlineResult[TcmRun]):
             chance = f"By chance, {self._signs_of_order}." if self._signs_of_order else ""
             return joined("The rows were shuffled, so the error rate holds.", chance)
         quiet = "The error rate needs a random order. Nothing speaks against one, or proves it."
+        if len(self.run) < self.step_count:
+            quiet = "The error rate needs a random order. So far, nothing speaks against one."
         return joined(*caveat_texts(self.order_caveats)) or quiet
 
-    def is_quiet(self, seen: int) -> bool:
-        """Tell whether the only evidence against a random order comes after `seen` steps."""
-        return not self.in_blocks and seen < (self.alarm_step or 0)
+    def counts(self, delta: float) -> dict[str, Ints]:
+        return self.run.counts(delta)._asdict()
 
-    def errors(self, delta: float) -> int:
-        return self.totals(delta)["errors"]
+    def rates(self, deltas: Floats) -> dict[str, Floats]:
+        return self.run.rates(deltas)._asdict()
 
     def totals(self, delta: float) -> dict[str, int]:
         """Count the wrong, uncertain and empty predictions of the run."""
-        return {kind: int(count[-1]) for kind, count in self.run.counts(delta)._asdict().items()}
+        return {kind: int(count.max(initial=0)) for kind, count in self.counts(delta).items()}
 
     def errors_by_class(self, delta: float) -> dict[str, dict[str, int]]:
         """Count each class's `rows` and `errors`, and mark one that fares `far_worse`."""
@@ -233,47 +263,32 @@ class TcmResult(OnlineResult[TcmRun]):
             for label, name in enumerate(self.points.class_names)
         }
 
-    def class_warning(self, delta: float) -> str:
-        """Name the class that fares far worse than δ, if one does."""
+    def class_warning(self, delta: float, advice: str) -> str:
+        """Name the class that fares far worse than δ, if one does. `advice` is for a plain run."""
         counts = self.run.errors_by_class(delta)
         label = counts.far_worse(delta)
         if label is None:
             return ""
         errors = counts.errors[label]
         steps = counts.steps[label]
-        return (
+        warning = (
             f"Class {quoted(self.points.class_names[label])} fares far worse: it was missed "
             f"{errors:,} of {steps:,} times ({errors / steps:.0%})."
         )
-
-    def ranking(self, step: int) -> Ranking:
-        """Score the examples of one step afresh, which may take as long as a fit."""
-        X = self.X[: step + 1]
-        y = self.points.y[:step]
-        tau = float(self.run.taus[step])
-        count = len(self.points.class_names)
-        return rank_newcomer(self.measure, X, y, count, tau, self.settings.by_class)
+        return warning if self.settings.by_class else joined(warning, advice)
 
     def reading(self, step: int, revealed: bool, delta: float) -> StepInWords:
-        """Describe one step, with its true label only if that is `revealed`."""
-        run = self.run
-        region = run.p_values[step] > delta
+        region = self.run.p_values[step] > delta
         prediction = prediction_in_words(region, self.points)
-        certainty = (
-            f"Best label: {rough_percent(run.credibility(step))} plausible, "
-            f"{rough_percent(run.confidence(step))} sure it is no other."
-        )
-        if step == 0 and self.settings.randomised:
-            certainty = "With no other points yet, p is a random draw."
         if not revealed:
-            return StepInWords(prediction, certainty, "The true label is still hidden.", False)
-        truth = int(run.truth[step])
+            return StepInWords(prediction, "The true label is still hidden.")
+        truth = int(self.run.truth[step])
         verdict = "no error" if region[truth] else "an error"
         outcome = f"It was {self.points.class_titles[truth]}: {verdict}."
-        return StepInWords(prediction, certainty, outcome, not region[truth])
+        return StepInWords(prediction, outcome, not region[truth])
 
     def fields(self, delta: float) -> dict[str, Any]:
-        fields = {
+        return {
             "features": self.data.rows.feature_names,
             "classes": self.points.class_names,
             "measure": self.settings.measure,
@@ -283,10 +298,8 @@ class TcmResult(OnlineResult[TcmRun]):
             "labels_in_blocks": self.in_blocks,
             "caveats": caveat_fields(self.caveats),
             "errors_by_class": self.errors_by_class(delta),
+            "by_class": self.settings.by_class,
         }
-        if self.settings.by_class:
-            fields["by_class"] = True
-        return fields
 
     @property
     def _shuffled(self) -> bool:
@@ -304,8 +317,22 @@ class TcmResult(OnlineResult[TcmRun]):
 def prediction_in_words(region: Mask, points: Dataset) -> str:
     titles = list(compress(points.class_titles, region))
     if not titles:
-        return "Empty: no label is plausible"
+        return "Empty: every label is ruled out"
     return ("One label: " if len(titles) == 1 else "Uncertain: ") + " or ".join(titles)
+
+
+def certainty_in_words(p_values: Floats) -> tuple[str, str]:
+    """Give the credibility and the confidence, each with its meaning. Neither is a probability."""
+    *_, second, first = np.sort(np.append(p_values, 0.0))
+    return (
+        f"Credibility {first:.3f}: how ordinary the point is under its best label.",
+        f"Confidence {1 - second:.3f}: how firmly all the other labels are ruled out.",
+    )
+
+
+def p_value_text(p: float) -> str:
+    """Write a p-value with the sign that goes before it."""
+    return f"= {p:.3f}" if p >= 0.001 else "< 0.001"
 
 
 def classed_points(data: Prepared) -> Dataset:
@@ -432,79 +459,6 @@ def _started(data: Prepared, settings: TcmSettings) -> tuple[TcmResult, OnlineTc
     )
     lines = None if data.dataset.label_position is None else points.lines
     in_blocks = labels_come_in_blocks(points.y)
-    return TcmResult(settings, tcm.result(), lines, data, points, scales, measure, in_blocks), tcm
-
-
-@dataclass(frozen=True, eq=False)
-class ValueResult(OnlineResult[ValueRun]):
-    """A run on the numbers of a `column`. `notes` say what was assumed or skipped."""
-
-    column: str
-    notes: tuple[str, ...]
-
-    @property
-    def model_title(self) -> str:
-        return MODELS[self.run.model].title
-
-    @property
-    def verdict(self) -> str:
-        if not self.alarm:
-            return f"The martingale never passed {ALARM}, which does not show that the model holds."
-        return f"The {self.model_title} model does not seem to hold: {self.alarm}."
-
-    def errors(self, delta: float) -> int:
-        return int(self.run.errors(delta).sum())
-
-    @property
-    def _likely_cause(self) -> str:
-        repeats = len(self.run) - len(np.unique(self.run.values))
-        if MODELS[self.run.model].whole_numbers or repeats < len(self.run) * MANY_REPEATS:
-            return ""
-        return (
-            f". The likely cause is ties: {counted(repeats, 'value')} repeat earlier ones, as "
-            f"rounded values do, and the {self.model_title} model assumes that none does"
-        )
-
-    def outcome(self, delta: float) -> list[str]:
-        errors = self.errors(delta)
-        return [
-            f"At significance {delta}, {counted(errors, 'value')} "
-            f"({errors / len(self.run):.1%}) fell outside the prediction.",
-            f"If the model holds, expect {self.expected_errors(delta)}.",
-            *self.remarks(delta),
-        ]
-
-    def fields(self, delta: float) -> dict[str, Any]:
-        own = {"column": self.column, "model": self.run.model}
-        return {**own, **super().fields(delta), "errors": self.errors(delta)}
-
-
-def replayed_values(table: Table, index: int, model: str, settings: TcmSettings) -> ValueResult:
-    """Predict the numbers in a column, skipping those that are missing.
-
-    Raises:
-        UserError: If the `model` rules out one of them.
-    """
-    column = table.columns[index]
-    rules = MODELS[model]
-    feature = feature_of(table.names[index], column, table.lines)
-    check_numbers([feature])
-    missing = np.isnan(column.numbers)
-    ruled_out = np.flatnonzero(~missing & ~rules.allows(column.numbers))
-    if len(ruled_out):
-        row = ruled_out[0]
-        more = len(ruled_out) - 1
-        raise UserError(
-            f"The {rules.title} model takes only {rules.rule}, but column {quoted(feature.name)} "
-            f"has {quoted(column.texts[row])} on line {table.lines[row]}"
-            + (f", and {more:,} more that it rules out." if more else ".")
-        )
-    rows = np.flatnonzero(~missing)
-    rows = rows[settings.order(len(rows))]
-    with reporting_failure("The TCM"):
-        run = run_value_tcm(
-            column.numbers[rows], model, randomised=settings.randomised, seed=settings.seed
-        )
-    skipped = missing_value_note("Skipped", [feature], table.lines[missing].tolist())
-    notes = tuple(filter(None, (*table.notes, feature.note, skipped)))
-    return ValueResult(settings, run, table.lines[rows], feature.name, notes)
+    run = tcm.result()
+    start = TcmResult(settings, run, lines, len(points), data, points, scales, measure, in_blocks)
+    return start, tcm

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from gemviz.analysis.choices import find_column
 from gemviz.analysis.classify import table_to_classify
-from gemviz.analysis.replay import TcmResult, TcmSettings, ValueResult, replayed, replayed_values
+from gemviz.analysis.numbers import ValueResult, replayed_values
+from gemviz.analysis.replay import TcmResult, TcmSettings, replayed
 from gemviz.analysis.sets import predict_sets
 from gemviz.cli.display import check_offscreen
 from gemviz.cli.inputs import choices_of, load
@@ -173,6 +174,8 @@ def _classes_text(result: TcmResult, delta: float) -> str:
         f"Classes: {classes_with_counts(points, 'point')}",
     )
     width = len(f"{n:,}")
+    about_average = "The error rate is an average over the classes: try --by-class."
+    warning = result.class_warning(delta, about_average)
     counts = [
         f"Predictions at significance {delta}:",
         *(
@@ -180,7 +183,7 @@ def _classes_text(result: TcmResult, delta: float) -> str:
             for kind, count in result.totals(delta).items()
         ),
         f"In a random order, expect {result.expected_errors(delta)}.",
-        *wrapped(*_class_warning(result, delta), *result.remarks(delta)),
+        *wrapped(*filter(None, [warning]), *result.remarks(delta)),
     ]
     advice = "The error rate is promised only for a random order: try --shuffle."
     order = wrapped(
@@ -189,15 +192,6 @@ def _classes_text(result: TcmResult, delta: float) -> str:
         *caveat_texts(c for c in result.caveats if c not in result.order_caveats),
     )
     return paragraphs(data, counts, _errors_by_class(result, delta), order)
-
-
-def _class_warning(result: TcmResult, delta: float) -> list[str]:
-    warning = result.class_warning(delta)
-    if not warning:
-        return []
-    if result.settings.by_class:
-        return [warning]
-    return [f"{warning} The error rate is an average over the classes: try --by-class."]
 
 
 def _errors_by_class(result: TcmResult, delta: float) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from gemviz.analysis.fit import FitResult
+from gemviz.analysis.numbers import ValueResult
 from gemviz.analysis.replay import TcmResult
 from gemviz.analysis.runs import Run
 from gemviz.drawing.layers import Regions
@@ -137,17 +138,19 @@ def tradeoff_text(result: FitResult) -> FigureText:
     return FigureText(small_print=small_print, caveats=caveat_titles(result.caveats))
 
 
-def tcm_text(result: TcmResult, delta: float, seen: int) -> FigureText:
+def tcm_text(result: TcmResult | ValueResult, delta: float, seen: int) -> FigureText:
     small_print = joined(*tcm_small_print(result, delta, seen))
     return FigureText(small_print=small_print, caveats=caveat_titles(result.caveats))
 
 
-def tcm_small_print(result: TcmResult, delta: float, seen: int) -> tuple[str, ...]:
-    setting = (
-        f"TCM at δ = {exact_percent(delta)}, after {seen:,} of {len(result.points):,} points. "
-        f"Measure: {result.info.title}."
-    )
-    remarks = result.remarks(delta) if seen == len(result.points) else []
+def tcm_small_print(result: TcmResult | ValueResult, delta: float, seen: int) -> tuple[str, ...]:
+    progress = f"at δ = {exact_percent(delta)}, after {seen:,} of {result.step_count:,}"
+    remarks = result.remarks(delta) if seen == result.step_count else []
+    if isinstance(result, ValueResult):
+        setting = f"TCM {progress} values. Model: {result.model_title}."
+        return (setting, result.up_to(seen).verdict, *remarks)
+    form = "TCM by class" if result.settings.by_class else "TCM"
+    setting = f"{form} {progress} points. Measure: {result.info.title}."
     return (setting, *caveat_texts(result.caveats), *remarks)
 
 

@@ -32,6 +32,8 @@ LAW = Subject("law", "Law of the error")
 TRADEOFF = Subject("tradeoff", "Error bound and no answer against k")
 CLASSES = Subject("classes", "Each class's error against its bound")
 BAND = Subject("band", "TCM: values in their prediction band")
+STRANGENESS = Subject("strangeness", "TCM: where the p-values come from")
+SVM_BOUND = Subject("svm-bound", "TCM: an SVM's bound against δ")
 CONSTRUCTION = Subject("construction", "Animation: the construction", animated=True)
 SWEEP = Subject("sweep", "Animation: the k sweep", animated=True)
 LEAVE_ONE_OUT = Subject("leave-one-out", "Animation: leave one out", animated=True)
@@ -43,7 +45,7 @@ def subject_of(chart: RunChart) -> Subject:
     return Subject(chart.name, f"TCM: {chart.title[0].lower()}{chart.title[1:]}")
 
 
-TCM_CHARTS = tuple(subject_of(chart) for chart in RUN_CHARTS)
+TCM_CHARTS = (STRANGENESS, *map(subject_of, RUN_CHARTS), SVM_BOUND)
 PLOTS = (CANVAS, LAW, TRADEOFF, CLASSES, *TCM_CHARTS)
 ANIMATIONS = (CONSTRUCTION, SWEEP, REPLAY, HISTOGRAM, LEAVE_ONE_OUT)
 

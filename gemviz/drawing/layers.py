@@ -184,7 +184,7 @@ class TcmMap(FieldLayer):
 
     def patches(self, samples: Floats, class_titles: Sequence[str]) -> list[Patch]:
         everywhere = np.ones(samples.shape[:2])
-        patches = [Patch(everywhere, Fill("empty"), text="empty: no label is plausible")]
+        patches = [Patch(everywhere, Fill("empty"), text="empty: every label is ruled out")]
         largest = second_largest = -everywhere
         for label, style in enumerate(self.styles):
             margin = samples[..., label] - self.delta
@@ -469,25 +469,32 @@ class Interval(Layer):
 
 @dataclass(frozen=True, eq=False)
 class NewPoint(Layer):
-    """The point being predicted, its style once revealed, and its nearest point in each style."""
+    """The point being predicted, and its style once revealed.
+
+    Attributes:
+        neighbours: For each style, the places (m, 2) of those that decide its strangeness.
+    """
 
     place: Floats
     style: int | None
     neighbours: dict[int, Floats]
 
     def legend(self) -> list[Entry]:
-        about_nearest = "From the new point to the nearest seen point of each label."
-        return [
-            Entry("new point", SMALL_SPOTLIGHT, "The point being predicted."),
-            Entry("nearest", Pen("muted", 2.2), about_nearest),
-        ]
+        about_links = "From the new point to the seen points that decide how strange it is."
+        about = "The point being predicted, or the place that you ask about."
+        entries = [Entry("new point", SMALL_SPOTLIGHT, about)]
+        if self.neighbours:
+            entries.append(Entry("its neighbours", Pen("muted", 2.2), about_links))
+        return entries
 
     def marks(self, frame: Frame) -> list[Mark]:
         marks: list[Mark] = []
-        for style, neighbour in self.neighbours.items():
-            x, y = np.transpose((self.place, neighbour))
-            marks.append(Curve(x, y, Pen(class_colour(style), 2.2)))
-            marks.append(Points(in_view(neighbour[None], frame), class_symbol(style, 11)))
+        for style, places in self.neighbours.items():
+            are_many = len(places) > 1
+            pen = Pen(class_colour(style), 1.2 if are_many else 2.2)
+            own_x, own_y = self.place
+            marks += [Curve([own_x, x], [own_y, y], pen) for x, y in places]
+            marks.append(Points(in_view(places, frame), class_symbol(style, 9 if are_many else 11)))
         if self.style is None:
             symbol = Symbol("circle", 12, "paper", Pen("ink", 1.5))
         else:

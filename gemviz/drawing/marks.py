@@ -176,13 +176,48 @@ class RowTitle:
 
 
 @dataclass(frozen=True, eq=False)
+class Label:
+    """A line of words, centred at a place. It is cut to `room`, in the units of x."""
+
+    x: float
+    y: float
+    text: str
+    room: float
+    colour: str = "ink"
+    bold: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    """A square of `shades` from 0 to 1 in one colour, as large as fits between two `corners`.
+
+    `step` is the step of a replay to which a click on it leads.
+    """
+
+    shades: Floats
+    corners: Floats
+    colour: str
+    edge: Pen
+    step: int | None = None
+
+    def in_pixels(self, frame: Frame) -> tuple[float, float, float]:
+        """Return its left edge, its top and its side."""
+        corners = frame.to_pixels(self.corners)
+        side = float(np.ptp(corners, axis=0).min())
+        left, top = corners.mean(axis=0) - side / 2
+        return float(left), float(top), side
+
+
+@dataclass(frozen=True, eq=False)
 class Note:
     """Words in the middle of a chart."""
 
     text: str
 
 
-Mark = Curve | Trace | Dots | Upright | Area | Points | Shape | Brick | RowTitle | Note
+Mark = (
+    Curve | Trace | Dots | Upright | Area | Points | Shape | Brick | RowTitle | Label | Image | Note
+)
 
 
 @dataclass(frozen=True)
@@ -224,6 +259,9 @@ class Axis:
         return "10" + str(round(value)).translate(_RAISED)
 
 
+# For a chart that only lays out its marks, from 0 to 100 both ways.
+NO_AXIS = Axis("", 0, 100)
+
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -238,9 +276,9 @@ class Chart:
 
     @property
     def has_axes(self) -> bool:
-        return not any(isinstance(mark, Note) for mark in self.marks)
+        return self.x is not NO_AXIS
 
 
 def note_chart(text: str) -> Chart:
     """Say why there is nothing to draw, in place of the axes."""
-    return Chart(Axis("", 0, 100), Axis("", 0, 100), [Note(text)])
+    return Chart(NO_AXIS, NO_AXIS, [Note(text)])

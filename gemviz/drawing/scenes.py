@@ -10,6 +10,7 @@ import numpy as np
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.new_points import outcomes
 from gemviz.analysis.replay import TcmResult
+from gemviz.analysis.steps import Question
 from gemviz.drawing.geometry import Frame, growing
 from gemviz.drawing.layers import (
     ClassStyles,
@@ -30,7 +31,7 @@ from gemviz.drawing.layers import (
     WrongPoints,
     answer_fill,
 )
-from gemviz.drawing.marks import Entry, Mark, class_symbol
+from gemviz.drawing.marks import Chart, Entry, Mark, class_symbol
 from gemviz.drawing.palette import MAX_CLASSES
 from gemviz.model.arrays import UNKNOWN, Floats, Mask
 from gemviz.model.data.dataset import Dataset
@@ -39,7 +40,6 @@ from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.schema import named
 from gemviz.model.methods.base import ConstructionStage
 from gemviz.model.methods.classifier import Classifier, RegionClassifier, Scored
-from gemviz.model.tcm.examples import nearest_of_each_label
 from gemviz.model.tcm.online import p_value_field
 from gemviz.model.wording import three_digit_percent
 
@@ -58,6 +58,7 @@ class Scene:
         viewpoint: Set if the points are not the user's. Scenes that share one share a view.
         framed: The points that this view starts by showing, if not the scene's own.
         beside: A second scene, to show next to this one in the same view.
+        chart: What to show in place of the plane, such as pictures or a sequence of numbers.
     """
 
     points: Dataset
@@ -70,10 +71,16 @@ class Scene:
     beside: "Scene | None" = None
     framed: Dataset | None = None
     statement: str = ""
+    chart: Chart | None = None
 
     def layer(self, kind: type[Kind]) -> Kind | None:
         """Return the first layer of this kind, if there is one."""
         return next((layer for layer in self.layers if isinstance(layer, kind)), None)
+
+    def with_layer(self, new: Layer) -> "Scene":
+        """Return the scene with this layer in place of the one of its kind."""
+        layers = (new if type(layer) is type(new) else layer for layer in self.layers)
+        return replace(self, layers=tuple(layers))
 
     @property
     def side_by_side(self) -> tuple["Scene", ...]:
@@ -111,6 +118,8 @@ def legend_of(scenes: Iterable[Scene]) -> list[Entry]:
     """Return one legend for all these scenes."""
     legend: list[Entry] = []
     for scene in scenes:
+        if scene.chart:
+            return list(scene.chart.legend)
         own = []
         for style, title in sorted(zip(scene.styles, scene.points.class_titles, strict=True)):
             about = f"Points of {title}, and the areas where the answer is {title}."
@@ -232,14 +241,23 @@ def class_styles(result: TcmResult) -> tuple[int, ...]:
 
 
 def replay_scene(result: TcmResult, step: int, revealed: bool) -> Scene:
-    """Show the points before `step`, and the new one with its nearest neighbour of each label."""
-    points = result.shown
-    styles = class_styles(result)
-    seen = points.taken(np.arange(step))
-    nearest = nearest_of_each_label(result.X[:step], seen.y, result.X[step], len(styles))
-    neighbours = {styles[seen.y[row]]: seen.X[row] for row in nearest if row is not None}
-    new = NewPoint(points.X[step], styles[points.y[step]] if revealed else None, neighbours)
-    return Scene(seen, (ClassStyles(styles), new))
+    """Show the points before `step`, and the new one."""
+    seen = result.shown.taken(np.arange(step))
+    new = new_point(Question(result, step), revealed)
+    return Scene(seen, (ClassStyles(class_styles(result)), new))
+
+
+def new_point(question: Question, revealed: bool) -> NewPoint:
+    """Show the point that is asked about, with the neighbours that decide its strangeness."""
+    points = question.result.shown
+    styles = class_styles(question.result)
+    rows = question.neighbours()
+    labels = points.y[rows]
+    neighbours = {styles[label]: points.X[rows[labels == label]] for label in np.unique(labels)}
+    if question.place is not None:
+        return NewPoint(np.array(question.place), None, neighbours)
+    style = styles[points.y[question.step]] if revealed else None
+    return NewPoint(points.X[question.step], style, neighbours)
 
 
 def map_at(result: TcmResult, step: int) -> Field:

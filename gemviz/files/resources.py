@@ -29,6 +29,7 @@ class Sample:
         label: The heading of its classes.
         mechanism: The key in `MECHANISMS` of what drew the rows, with `noise` and `seed`;
             None for measured data, and for rows that do not share one distribution.
+        is_pictures: Whether its rows are square pictures, which are best seen in a replay.
     """
 
     name: str
@@ -39,6 +40,7 @@ class Sample:
     mechanism: str | None = None
     noise: float = 0.0
     seed: int | None = None
+    is_pictures: bool = False
 
 
 def _drawn(name: str, title: str, seed: int) -> Sample:
@@ -64,6 +66,13 @@ SAMPLES = (
         _SAMPLE_FOLDER / "penguins.csv",
         Preparation(("bill_length_mm", "bill_depth_mm")),
         "species",
+    ),
+    Sample(
+        "digits",
+        "Handwritten digits",
+        _SAMPLE_FOLDER / "digits.csv",
+        label="digit",
+        is_pictures=True,
     ),
 )
 

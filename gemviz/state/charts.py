@@ -1,21 +1,13 @@
 """The charts of a workspace: what each is drawn from, when it changes, and what a click does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Literal
 
 from gemviz.analysis.runs import Run
 from gemviz.drawing import figures
 from gemviz.drawing.charts.law import ABOUT_LAW, Law, promise_chart, promise_span
-from gemviz.drawing.charts.online import (
-    ABOUT_STRANGENESS,
-    RUN_CHARTS,
-    RunChart,
-    RunSoFar,
-    step_cursor,
-    strangeness_chart,
-)
+from gemviz.drawing.charts.online import RUN_CHARTS
 from gemviz.drawing.charts.tradeoff import KAxis, MethodSweep, comparison_chart, tradeoff_chart
 from gemviz.drawing.charts.trials import (
     ABOUT_BY_CLASS,
@@ -28,41 +20,10 @@ from gemviz.drawing.figures import Subject
 from gemviz.drawing.marks import Chart, Mark, note_chart
 from gemviz.drawing.scales import error_range, round_up
 from gemviz.model.guarantee.law import ErrorLaw
+from gemviz.state.live_chart import LiveChart
+from gemviz.state.online.charts import CanvasChart, StrangenessChart, TcmChart
 from gemviz.state.signal import Signal
 from gemviz.state.workspace import Workspace
-
-
-class LiveChart:
-    """A chart that keeps up with a workspace. `ui/plots/chart.py` shows it.
-
-    Attributes:
-        subject: The figure that a right-click on it exports, if any.
-        mouse: Whether a click or a drag calls `pick`.
-        follows: The signals after which it may have to be drawn again.
-        markers_follow: The signals that only move its markers.
-    """
-
-    title = ""
-    explanation = ""
-    subject: Subject | None = None
-    mouse: Literal["", "click", "drag"] = ""
-    follows: Sequence[Signal[...]] = ()
-    markers_follow: Sequence[Signal[...]] = ()
-
-    def draw(self) -> Chart:
-        raise NotImplementedError
-
-    def markers(self, chart: Chart) -> list[Mark]:
-        """Return what moves often, to lie over the `chart` that was drawn last."""
-        return []
-
-    def inputs(self) -> object:
-        """Return all that `draw` depends on. While that stays equal, only the markers move."""
-        return object()
-
-    def pick(self, x: float) -> None:
-        """Act on the place of the x axis that the mouse chose."""
-
 
 # The Guarantee tab
 
@@ -153,7 +114,7 @@ class TradeoffChart(LiveChart):
             return []
         return [self._k_axis().marker(self._document.k)]
 
-    def pick(self, x: float) -> None:
+    def pick(self, x: float, y: float) -> None:
         if self._tradeoff.rows:
             self._document.set_k(min(self._k_axis().k_of(x), self._document.largest_k))
 
@@ -251,7 +212,7 @@ class HistogramChart(LiveChart):
         shows_ideal = self._workspace.law_view.options.for_runs(self._monte_carlo.shown).ideal
         return [self._drawn.marker(view.ideal_error if shows_ideal else view.real_error, first)]
 
-    def pick(self, x: float) -> None:
+    def pick(self, x: float, y: float) -> None:
         if self._drawn:
             self._viewer.show_one_of(self._drawn.trials_at(x))
 
@@ -302,7 +263,7 @@ class MechanismChart(LiveChart):
         )
         return self._drawn.chart(self._position)
 
-    def pick(self, x: float) -> None:
+    def pick(self, x: float, y: float) -> None:
         if self._drawn:
             run = self._workspace.monte_carlo.runs[self._position]
             self._workspace.trial_viewer.show_one_of(self._drawn.trials_at(self._position, x), run)
@@ -330,65 +291,13 @@ class ClassErrorsChart(LiveChart):
         return class_errors_chart(run_with_classes(workspace), workspace.document.recipe)
 
 
-# The Online tab
-
-
-class StrangenessChart(LiveChart):
-    title = "Where the p-values come from"
-    explanation = ABOUT_STRANGENESS
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        self.follows = workspace.ranking.changed, workspace.online.changed
-
-    def draw(self) -> Chart:
-        workspace = self._workspace
-        playhead = self._workspace.replay.playhead
-        result = workspace.tcm.result if playhead.replaying else None
-        delta = workspace.online.options.delta
-        return strangeness_chart(result, playhead.step, delta, workspace.ranking.result)
-
-
-class TcmChart(LiveChart):
-    """One of `RUN_CHARTS`. A drag along the steps moves the replay."""
-
-    def __init__(self, workspace: Workspace, kind: RunChart) -> None:
-        self._workspace = workspace
-        self._playhead = workspace.replay.playhead
-        self._kind = kind
-        self.title = kind.title
-        self.explanation = kind.explanation
-        self.subject = figures.subject_of(kind)
-        if kind.along_steps:
-            self.mouse = "drag"
-            self.follows = workspace.tcm.changed, workspace.online.changed
-            self.markers_follow = [self._playhead.changed]
-        else:
-            self.follows = self._playhead.changed, workspace.online.changed
-
-    def draw(self) -> Chart:
-        result = self._workspace.tcm.result
-        options = self._workspace.online.options
-        if result is None:
-            return note_chart("The chart appears here once there is a run.")
-        return self._kind.draw(
-            RunSoFar(result, options.delta, self._playhead.seen, options.as_walk)
-        )
-
-    def markers(self, chart: Chart) -> list[Mark]:
-        if self._kind.along_steps and self._playhead.replaying:
-            return step_cursor(chart, self._playhead.seen)
-        return []
-
-    def pick(self, x: float) -> None:
-        self._playhead.seek(max(round(x) - 1, 0))
-
-
 # The charts that can be exported as figures.
 FIGURE_CHARTS: dict[Subject, Callable[[Workspace], LiveChart]] = {
     figures.LAW: HistogramChart,
     figures.TRADEOFF: TradeoffChart,
     figures.CLASSES: ClassErrorsChart,
+    figures.STRANGENESS: StrangenessChart,
+    figures.CANVAS: CanvasChart,
     **{figures.subject_of(kind): partial(TcmChart, kind=kind) for kind in RUN_CHARTS},
 }
 

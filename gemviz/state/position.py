@@ -6,7 +6,6 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Raw
 
-from gemviz.drawing.charts.online import RUN_CHARTS
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.validation.trials import MAX_TRIALS
 from gemviz.model.work import Work
@@ -21,8 +20,8 @@ from gemviz.state.guarantee.why import Why
 from gemviz.state.jobs import Jobs
 from gemviz.state.monte_carlo.runs import MonteCarlo
 from gemviz.state.monte_carlo.trial_viewer import TrialViewer
-from gemviz.state.online.replay import Backdrop, Replay
-from gemviz.state.online.tcm import LiveTcm
+from gemviz.state.online.replay import Backdrop, Page, Replay
+from gemviz.state.online.tcm import LiveTcm, RunOnShow
 from gemviz.state.signal import Signal
 
 _Count = Annotated[int, Meta(ge=0, lt=2**31)]
@@ -35,7 +34,7 @@ class Position:
     Attributes:
         regions: How many regions of the construction are built.
         moment: Twice the replay's step, plus one once that step's label is revealed.
-        backdrop, chart: What the replay has on the canvas, and which chart of its run.
+        backdrop, page: What the replay has on the canvas, and which charts are beside it.
         trial: Which trial of the latest Monte-Carlo run is on the canvas.
         running: Whether the runs go on to their full number of trials.
         new_points: The seed of the new points that are tried on the classifier.
@@ -46,7 +45,7 @@ class Position:
     regions: _Count | None = None
     moment: _Count | None = None
     backdrop: str = Backdrop.TCM.name.lower()
-    chart: Annotated[int, Meta(ge=0, lt=len(RUN_CHARTS))] = 0
+    page: Page = "p-values"
     trial: Annotated[int, Meta(ge=0, le=MAX_TRIALS)] | None = None
     running: bool = False
     new_points: _Count | None = None
@@ -75,6 +74,7 @@ class Positioner(SavedPart[Position]):
     fitting: LiveFit
     construction: ConstructionPlayer
     tcm: LiveTcm
+    online_run: RunOnShow
     replay: Replay
     monte_carlo: MonteCarlo
     trial_viewer: TrialViewer
@@ -96,7 +96,7 @@ class Positioner(SavedPart[Position]):
             self.construction.count,
             self.replay.playhead.moment,
             self.replay.backdrop.name.lower(),
-            self.replay.chart,
+            self.replay.page,
             self.trial_viewer.index_in_latest,
             self.monte_carlo.running,
             self.try_out.seed,
@@ -115,14 +115,14 @@ class Positioner(SavedPart[Position]):
             self.comparison.pick(saved.compare_with)
         if saved.compare != self.comparison.on:
             self.comparison.show(saved.compare)
-        self.replay.arrange(Backdrop[saved.backdrop.upper()], saved.chart)
+        self.replay.arrange(Backdrop[saved.backdrop.upper()], saved.page)
         self.display.open_tab(saved.tab)
         if saved.running:
             self.monte_carlo.go_on()
         if saved.tab == "monte_carlo" and saved.trial is not None and self.monte_carlo.runs:
             self.trial_viewer.show(saved.trial)
         if saved.tab == "online":
-            self.replay.playhead.rewind()
+            self.replay.go_to_opening()
         self._awaited = saved
         self.jobs.start(self, "Finding the place", self._find(saved), head_start=AT_ONCE / 100)
 
@@ -135,9 +135,9 @@ class Positioner(SavedPart[Position]):
             while job := self.jobs.of(self.fitting):
                 yield job.progress
             self.construction.seek(saved.regions)
-        elif saved.tab == "online" and saved.moment:
+        elif saved.tab == "online" and saved.moment is not None:
             if self.tcm.can_go_on:
                 self.tcm.compute()
-            while job := self.jobs.of(self.tcm):
+            while job := self.jobs.of(self.tcm) or self.jobs.of(self.online_run):
                 yield job.progress
             self.replay.playhead.go_to(saved.moment)

@@ -16,7 +16,7 @@ from gemviz.state.document.display import Display, Tab
 from gemviz.state.document.document import Document
 from gemviz.state.document.fitting import LiveFit
 from gemviz.state.document.lessons import Lesson, LessonPlayer
-from gemviz.state.document.loading import Loader, drawable
+from gemviz.state.document.loading import Loaded, Loader, drawable
 from gemviz.state.document.sampler import Sampler
 from gemviz.state.document.snapshots import SavedPart, WindowState
 from gemviz.state.document.store import DocumentStore
@@ -30,8 +30,8 @@ from gemviz.state.guarantee.why import Why
 from gemviz.state.jobs import Jobs
 from gemviz.state.monte_carlo.runs import LawView, MonteCarlo
 from gemviz.state.monte_carlo.trial_viewer import TrialViewer
-from gemviz.state.online.replay import LiveRanking, Replay
-from gemviz.state.online.tcm import LiveTcm, OnlineChoices
+from gemviz.state.online.replay import Replay
+from gemviz.state.online.tcm import LiveTcm, OnlineChoices, RunOnShow
 from gemviz.state.position import Positioner
 
 
@@ -69,9 +69,12 @@ class Workspace:
         self.cross_validator = CrossValidator(self.document, self.jobs)
         self.online = OnlineChoices()
         self.tcm = LiveTcm(self.document, self.online, self.jobs)
-        self.replay = Replay(self.document, self.online, self.tcm, self.display, self.jobs)
-        self.ranking = LiveRanking(self.tcm, self.replay.playhead, self.jobs)
+        self.online_run = RunOnShow(self.document, self.online, self.tcm, self.jobs)
+        self.replay = Replay(self.document, self.online, self.online_run, self.display, self.jobs)
+        # In many features, trying every k would slow TCM down for a chart that is not in view.
+        self.display.tab_changed.connect(lambda: self.tradeoff.hold(self.display.tab == "online"))
         self.loader = Loader(self.document, self.jobs, lambda: self.store.guard_from_now())
+        self.loader.loaded.connect(self._show_loaded)
         self.k_sweep = KSweep(self.document, self.fitting)
         self.sampler = Sampler(self.document, self.loader)
         self.try_out = TryOut(self.document, self.fitting, self.display, self.jobs, self.loader)
@@ -84,6 +87,7 @@ class Workspace:
             self.fitting,
             self.construction,
             self.tcm,
+            self.online_run,
             self.replay,
             self.monte_carlo,
             self.trial_viewer,
@@ -105,6 +109,13 @@ class Workspace:
     def _note_result(self) -> None:
         if self.fitting.settled:
             self.document.note_shown()
+
+    def _show_loaded(self, loaded: Loaded) -> None:
+        """Keep a replay of other numbers from hiding the data that were just opened."""
+        if self.online.options.column not in loaded.data.dataset.measured:
+            self.online.use_model("")
+        if loaded.sample and loaded.sample.is_pictures:
+            self.display.open_tab("online")
 
     def open(self, data: Prepared, recipe: Recipe, trials: TrialOptions | None = None) -> None:
         """Show what a command or a program has prepared, and start any `trials` on it."""
@@ -148,6 +159,9 @@ class Workspace:
 
     def go_back(self) -> None:
         """Take away what lies over the user's own classifier, the topmost first."""
+        if self.replay.asking.kept:
+            self.replay.asking.keep(None)
+            return
         self.why.close()
         if self.display.presenter is None and self.display.tab == "guarantee":
             if self.comparison.on and self.try_out.points is None:

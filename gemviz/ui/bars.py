@@ -147,6 +147,7 @@ class StatusBar(QStatusBar):
         self._toolbox = toolbox
         self._display = workspace.display
         self._document = workspace.document
+        self._replay = workspace.replay
         self._job: Job | None = None
         self._readout = ""
         self.message = Text(muted=True)
@@ -176,6 +177,10 @@ class StatusBar(QStatusBar):
         hint = f"{tool.obstacle or tool.explanation + '.'} Scroll to zoom, Shift-drag to pan."
         if self._display.scene.points is not self._document.points:
             hint = "Drag to pan, scroll to zoom. Esc brings back your points, to edit them."
+        if self._replay.takes_questions:
+            hint = "Point at a place to ask TCM about it, and click to keep it. Drag to pan."
+        elif self._display.scene.chart:
+            hint = "Click to go to a step. [ and ] go back and on."
         self.message.setText(readout or hint)
 
     def _show_job(self) -> None:

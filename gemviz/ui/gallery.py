@@ -100,6 +100,7 @@ class Gallery(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._document = workspace.document
+        self._display = workspace.display
         self._sampler = workspace.sampler
         self._gesture = object()
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
@@ -142,6 +143,7 @@ class Gallery(QWidget):
             column.addWidget(control)
         column.addStretch(1)
         self._document.points_changed.connect(lambda _replaced: self._show())
+        self._display.tab_changed.connect(self._show)
         self._show()
 
     def _slider(
@@ -169,6 +171,10 @@ class Gallery(QWidget):
         table = "" if points.hand_edits else points.title
         for key, tile in self.tiles.items():
             tile.show_open(key == (population.mechanism.name if population else table))
+        for sample in SAMPLES:
+            if sample.is_pictures:
+                tile = self.tiles[sample.title]
+                tile.setVisible(tile.is_open or self._display.tab == "online")
         for control in self._controls:
             control.setEnabled(population is not None)
         self.count_text.setText(f"N = {counted(len(points), 'point')}")

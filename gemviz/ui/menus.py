@@ -71,9 +71,9 @@ def file_menu(
             None,
             Command(
                 "&Classify a File…",
-                "Label the rows of another table with the current classifier",
+                "Label the rows of another table with the classifier, or with TCM's sets",
                 files.classify,
-                enabled=lambda: workspace.fitting.result,
+                enabled=lambda: len(workspace.document.points) >= 2,
             ),
             export_command(MODEL_EXPORT, "Export &Model…"),
             figures.report_command,

@@ -9,11 +9,13 @@ from gemviz.drawing.scenes import legend_of
 from gemviz.model.wording import joined
 from gemviz.state.document.display import Display
 from gemviz.state.guarantee.comparison import ABOUT_COMPARING
+from gemviz.state.online.charts import CanvasChart
 from gemviz.state.workspace import Workspace
 from gemviz.ui.bars import NoticeBar
 from gemviz.ui.canvas.canvas import Canvas
 from gemviz.ui.canvas.tools import Toolbox
 from gemviz.ui.controls import ConstructionSteps
+from gemviz.ui.plots.chart import LiveChartView
 from gemviz.ui.plots.legend import Legend
 from gemviz.ui.theme import Theme
 from gemviz.ui.widgets import Text, row_of, text_button
@@ -63,6 +65,7 @@ class Stage(QWidget):
 
     def __init__(self, workspace: Workspace, toolbox: Toolbox) -> None:
         super().__init__()
+        self._workspace = workspace
         self._display = workspace.display
         self._document = workspace.document
         self._comparison = workspace.comparison
@@ -80,7 +83,10 @@ class Stage(QWidget):
         self.notice.setParent(self)
         self.notice.installEventFilter(self)
 
-        canvases = row_of(self.canvas, self.second_canvas)
+        # It stands in for the canvas in some replays, and is made when first needed.
+        self.chart: LiveChartView | None = None
+
+        canvases = self._canvases = row_of(self.canvas, self.second_canvas)
         canvases.setSpacing(0)
         captions = row_of(self.caption, self.second_caption, self.steps, self.offer)
         captions.setContentsMargins(12, 0, 12, 4)
@@ -120,6 +126,12 @@ class Stage(QWidget):
 
     def _show(self) -> None:
         scene = self._display.scene
+        if scene.chart and self.chart is None:
+            self.chart = LiveChartView(CanvasChart(self._workspace), with_legend=False)
+            self._canvases.addWidget(self.chart)
+        if self.chart:
+            self.canvas.setVisible(scene.chart is None)
+            self.chart.setVisible(scene.chart is not None)
         caption = ": ".join(filter(None, (scene.caption, scene.statement)))
         method = self._document.recipe.method
         few = scene.result.why_few_answers if scene.result and not caption else ""

@@ -23,6 +23,7 @@ from gemviz.ui.lessons import LessonBar, lesson_menu
 from gemviz.ui.menus import data_menu, edit_menu, file_menu, help_menu, validate_menu, view_menu
 from gemviz.ui.panels import SidePanel
 from gemviz.ui.recovery import Recovery
+from gemviz.ui.replay_controls import ReplayControls
 from gemviz.ui.stage import Stage
 from gemviz.ui.theme import Appearance
 from gemviz.ui.widgets import FocusRing, row_of
@@ -47,6 +48,7 @@ class MainWindow(QMainWindow):
         self.gallery = Gallery(workspace)
         self.side = SidePanel(workspace)
         self.k_controls = KControls(workspace)
+        self._replay_controls: ReplayControls | None = None
         self.lesson_bar = LessonBar(workspace.lessons)
         self.status = StatusBar(workspace, self.toolbox)
         self._lay_out()
@@ -62,9 +64,9 @@ class MainWindow(QMainWindow):
         self._add_menus()
         self.toolbar = Toolbar(self.commands)
         self.addToolBar(self.toolbar)
-        for signal in (workspace.display.changed, workspace.display.tab_changed):
-            signal.connect(self._arrange)
-        self.appearance.changed.connect(self._arrange)
+        workspace.display.tab_changed.connect(self._arrange)
+        for source in (workspace.display, workspace.replay, workspace.online, self.appearance):
+            source.changed.connect(self._arrange)
         self._arranged_for: object = None
         self._arrange()
         workspace.store.changed.connect(self._follow_work)
@@ -81,6 +83,14 @@ class MainWindow(QMainWindow):
         self._restore_geometry()
         self.focus_ring = FocusRing(self, exempt=(self.canvas, self.second_canvas))
         self.k_controls.slider.setFocus()
+
+    @property
+    def replay_controls(self) -> ReplayControls:
+        """The Online tab's bar under the canvas, which is made when first needed."""
+        if self._replay_controls is None:
+            self._replay_controls = ReplayControls(self.workspace)
+            self._left.addWidget(self._replay_controls)
+        return self._replay_controls
 
     def offer_tour(self) -> None:
         """Offer the tour, on the first start only."""
@@ -103,7 +113,7 @@ class MainWindow(QMainWindow):
             self.menuBar().addMenu(self.commands.build(menu))
 
     def _lay_out(self) -> None:
-        left = QVBoxLayout()
+        left = self._left = QVBoxLayout()
         left.addWidget(self.lesson_bar)
         row = row_of(self.gallery, self.stage)
         left.addLayout(row, stretch=1)
@@ -122,7 +132,10 @@ class MainWindow(QMainWindow):
         appearance = self.appearance
         panel = self.side.open_panel
         paired = self.workspace.display.scene.beside is not None
-        state = panel, paired, appearance.presenting, appearance.with_side_panel
+        is_online = panel.tab == "online"
+        with_k = not is_online or self.workspace.replay.shows_a_fit
+        of_numbers = is_online and bool(self.workspace.online.options.model)
+        state = panel, paired, with_k, of_numbers, appearance.presenting, appearance.with_side_panel
         if state == self._arranged_for:
             return
         self._arranged_for = state
@@ -130,7 +143,11 @@ class MainWindow(QMainWindow):
             part.setVisible(not appearance.presenting)
         # The histogram follows the slider, which needs that room beside the wider panel.
         self.k_controls.construct.setVisible(panel.tab != "monte_carlo")
-        self.gallery.setVisible(not appearance.presenting and not paired)
+        self.k_controls.setVisible(with_k)
+        if is_online or self._replay_controls:
+            self.replay_controls.setVisible(is_online)
+            self.replay_controls.speed.setVisible(not appearance.presenting)
+        self.gallery.setVisible(not (appearance.presenting or paired or of_numbers))
         self.side.setVisible(appearance.with_side_panel)
         self.side.present(appearance.presenting)
         self.lesson_bar.present(appearance.presenting)

@@ -45,6 +45,7 @@ FIELD_SAMPLES = 220
 MAP_SAMPLES = 80
 TRACE_COLUMNS = 400
 MAX_TICKS = 6
+IMAGE_SHADES = 4
 
 Item = TypeVar("Item")
 
@@ -194,11 +195,28 @@ def paths_of(marks: Iterable[drawn.Mark], frame: Frame) -> Iterator[Path]:
                 lines = [mark.name + mark.verdict, mark.detail]
                 title = Path("words", ink="ink", words=lines, flush_right=True)
                 yield _at(title, _pixels(frame.right, mark.top, frame))
+            case drawn.Label():
+                label = Path("words", ink=mark.colour, words=[mark.text])
+                yield _at(label, _pixels(mark.x, mark.y, frame) - (0, WIDTH / 80))
+            case drawn.Image():
+                yield from _image_paths(mark, frame)
             case drawn.Note():
                 note = Path("words", ink="ink", words=[mark.text])
                 yield _at(note, np.array([(frame.width / 2, frame.height / 8)]))
             case _:
                 assert_never(mark)
+
+
+def _image_paths(image: drawn.Image, frame: Frame) -> Iterator[Path]:
+    """Draw the pixels as squares, in a few shades."""
+    left, top, side = image.in_pixels(frame)
+    square = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
+    shades = (image.shades * IMAGE_SHADES).round()
+    for shade in range(1, IMAGE_SHADES + 1):
+        cells = np.argwhere(shade == shades.T)
+        squares = ((cell + square) * side / len(shades) + (left, top) for cell in cells)
+        yield _at(_area(Fill(image.colour, shade / IMAGE_SHADES)), *squares)
+    yield _at(_area(None, image.edge), square * side + (left, top))
 
 
 def _in_look(look: drawn.Look) -> Path:

@@ -9,6 +9,8 @@ import numpy as np
 from msgspec import Struct
 
 from gemviz.analysis.fit import FitResult
+from gemviz.analysis.replay import certainty_in_words
+from gemviz.analysis.steps import RunSoFar, opening_step
 from gemviz.drawing.captions import (
     about_classes,
     goal_of,
@@ -16,7 +18,7 @@ from gemviz.drawing.captions import (
     tcm_small_print,
 )
 from gemviz.drawing.charts.law import promise_chart, promise_span
-from gemviz.drawing.charts.online import RUN_CHARTS, RunSoFar
+from gemviz.drawing.charts.online import RUN_CHARTS
 from gemviz.drawing.charts.trials import growing_histogram_chart
 from gemviz.drawing.layers import MAX_SYMBOLS
 from gemviz.drawing.scenes import (
@@ -36,7 +38,7 @@ from gemviz.drawing.storyboard import (
     swept_values,
 )
 from gemviz.errors import FigureError
-from gemviz.model.statements.caveats import caveat_texts, of_hand_edits
+from gemviz.model.statements.caveats import caveat_texts
 from gemviz.model.statements.guarantee import ASSUMPTIONS, unknown_statement
 from gemviz.model.wording import counted, joined
 from gemviz.model.work import Work, in_thread
@@ -288,7 +290,8 @@ class Views:
             return None
         total = len(result.run)
         delta = workspace.online.options.delta
-        start, revealed = divmod(min(at.moment or 0, 2 * total - 1), 2)
+        moment = 2 * opening_step(result, delta) + 1 if at.moment is None else at.moment
+        start, revealed = divmod(min(moment, 2 * total - 1), 2)
         with_maps = {start, *(count - 1 for count in growing_counts(total)[1::2])}
         spaced = np.linspace(0, total - 1, MAX_REPLAYED).round().astype(int).tolist()
         steps = sorted({*spaced, *with_maps})
@@ -301,7 +304,7 @@ class Views:
         about_map = ""
         slides = []
         for step in steps:
-            shown = bool(revealed) or step != start or at.moment is None
+            shown = bool(revealed) or step != start
             scene = replay_scene(result, step, shown)
             seen = step + 1 if shown else step
             mapped = with_map(scene, map_at(result, step), delta)
@@ -312,13 +315,16 @@ class Views:
                 backdrop = yield from in_thread(partial(canvas.under, mapped.layers[0], scene))
                 about_map = f"The map is that of step {step + 1:,}."
             reading = result.reading(step, shown, delta)
-            words = reading.prediction, reading.outcome, reading.certainty, about_map
-            quiet = in_lesson and result.is_quiet(seen)
-            caveats = caveat_texts(of_hand_edits(result.points) if quiet else result.caveats)
+            certainty = joined(*certainty_in_words(result.run.p_values[step]))
+            words = reading.prediction, reading.outcome, certainty, about_map
+            # A lesson is not to give the alarm away before the replay gets there.
+            caveats = caveat_texts((result.up_to(seen) if in_lesson else result).caveats)
             plots = [canvas.plot(mapped, [*backdrop, *points])]
             for kind in charts:
                 if not kind.along_steps or kind.name not in drawn:
-                    chart = kind.draw(RunSoFar(result, delta, seen))
+                    chart = kind.draw(
+                        RunSoFar(result if kind.along_steps else result.up_to(seen), delta)
+                    )
                     drawn[kind.name] = chart_plot(self._pools, chart, shape=0.33)
                 plots.append(drawn[kind.name])
             setting = tcm_small_print(result, delta, seen)[0]

@@ -151,20 +151,28 @@ def ghost_moves():
 
 
 def replay_steps():
-    """Scrub the replay and move δ, with TCM's map on the canvas."""
+    """Scrub the replay, move δ and ask about a place, with TCM's map on the canvas."""
+    import numpy as np
+
     app, window = window_on("checkerboard", 10_000, noise=0.1)
-    window.workspace.jobs.finish()
-    window.workspace.display.open_tab("online")
-    bare, panel = bare_repaint(app, window), window.side.widget_of("online")
+    workspace = window.workspace
+    workspace.jobs.finish()
+    workspace.display.open_tab("online")
+    bare, bar = bare_repaint(app, window), window.replay_controls
     # The map follows in slices of its own, which are not part of the redraw.
     window.canvas.backdrop.advance = lambda _seconds: None
+    places = np.random.default_rng(0).uniform(size=(100, 2))
     times = []
     for at in range(1, 100):
-        scrub = frame_time(app, partial(panel.transport.scrub.setValue, 100 * at))
-        # The new step is ranked in the background, which is no part of moving δ.
-        frame_time(app, window.workspace.jobs.finish)
-        delta = frame_time(app, partial(panel.choices.delta_slider.setValue, at))
-        times.append((scrub, delta, bare()))
+        scrub = frame_time(app, partial(bar.scrub.setValue, 9_900 + at))
+        # A point is ranked in the background, which is no part of the next gesture.
+        frame_time(app, workspace.jobs.finish)
+        delta = frame_time(app, partial(bar.delta_slider.setValue, at))
+        # The map's first slice does this, once a step.
+        workspace.display.scene.probe(places[0])
+        ask = frame_time(app, partial(workspace.replay.asking.hover, places[at]))
+        frame_time(app, workspace.jobs.finish)
+        times.append((scrub, delta, ask, bare()))
     return [statistics.median(column) for column in zip(*times, strict=True)]
 
 
@@ -243,7 +251,7 @@ def measure():
     step, bare = isolated(slider_steps)
     ours, empty = start_ups()
     longest, usual, total, bare_large, regions, megabytes = isolated(large_noisy_sample)
-    scrub, delta, bare_replay = isolated(replay_steps)
+    scrub, delta, ask, bare_replay = isolated(replay_steps)
     busy, idle, first_bars = isolated(slider_during_a_run)
     size, noise = isolated(sample_steps)
     ghost, beside_ghost = isolated(ghost_moves)
@@ -268,6 +276,13 @@ def measure():
             3,
             at_least=False,
             detail=f"{1e3 * scrub:.1f} ms, {1e3 * delta:.1f} ms and {1e3 * bare_replay:.1f} ms",
+        ),
+        Result(
+            "Asking TCM about a place at N = 10,000, against a scrub step",
+            ask / scrub,
+            1,
+            at_least=False,
+            detail=f"{1e3 * ask:.1f} ms and {1e3 * scrub:.1f} ms",
         ),
         Result(
             "Slider step during a Monte-Carlo run, against one without",

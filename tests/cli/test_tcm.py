@@ -61,7 +61,7 @@ def test_json_keys(tcm):
     assert " ".join(tcm(MOONS, "--json")[1]) == (
         "features classes measure standardised n significance randomised shuffled seed error_band "
         "log10_martingale alarm_step remarks errors uncertain empty labels_in_blocks caveats"
-        " errors_by_class"
+        " errors_by_class by_class"
     )
 
 

@@ -9,11 +9,14 @@ import msgspec
 import numpy as np
 import pytest
 
+from gemviz.analysis.replay import TcmSettings, replayed
+from gemviz.analysis.steps import RunSoFar, svm_on
 from gemviz.analysis.validate import TrialOptions
 from gemviz.analysis.why import LeaveOneOut, Refitter, ghost_at
 from gemviz.drawing import layers
 from gemviz.drawing.captions import FigureText
-from gemviz.drawing.charts import law, online, tradeoff, trials
+from gemviz.drawing.charts import law, limits, numbers, online, strangeness, tradeoff, trials
+from gemviz.drawing.charts import pictures as picture_charts
 from gemviz.drawing.figures import CANVAS, LAW, FigureOptions
 from gemviz.drawing.geometry import Extent
 from gemviz.drawing.marks import Mark, Symbol, note_chart
@@ -29,6 +32,9 @@ from gemviz.drawing.scenes import (
 )
 from gemviz.drawing.why import Moment, ghost_scene, leave_one_out_scene
 from gemviz.model import run_value_tcm
+from gemviz.model.data.dataset import Dataset
+from gemviz.model.data.prepared import Prepared
+from gemviz.model.data.schema import named
 from gemviz.model.validation.folds import FoldCounts, ScoreAtK
 from gemviz.model.work import completed
 from gemviz.state import charts as live
@@ -64,7 +70,9 @@ def pictures():
             "promise_chart": live.PromiseChart(workspace).draw(),
             "tradeoff_chart": live.TradeoffChart(workspace).draw(),
             "comparison_chart": live.ComparisonChart(workspace).draw(),
-            "strangeness_chart": online.strangeness_chart(tcm, 40, 0.05, tcm.ranking(40)),
+            "strangeness_chart": strangeness.strangeness_chart(
+                workspace.replay.asking.answer(), 0.05
+            ),
             "a fit": workspace.display.scene,
             "contours": workspace.display.scene.beside,
             "a construction": construction_scene(result, 1),
@@ -85,9 +93,18 @@ def pictures():
     found["empty_law_chart"] = trials.empty_law_chart()
     found["a note"] = note_chart("There is no guarantee.")
     for kind in online.RUN_CHARTS:
-        found[kind.draw.__name__] = kind.draw(online.RunSoFar(tcm, 0.2, 60))
+        found[kind.draw.__name__] = kind.draw(RunSoFar(tcm, 0.02))
     values = np.random.default_rng(0).normal(size=50)
-    found["band_chart"] = online.band_chart(run_value_tcm(values, "gaussian"), 0.2, "height")
+    run = run_value_tcm(values, "gaussian")
+    found["band_chart"] = numbers.band_chart(run, 0.2, "height", step=45)
+    found["candidates_chart"] = numbers.candidates_chart(run, 0.2, 45, revealed=True)
+    found["svm_chart"] = limits.svm_chart(svm_on(tcm, 60), 0.05)
+    squares = Dataset(
+        np.random.default_rng(0).random((40, 16)), np.arange(40) % 2, named(*"abcdefghijklmnop")
+    )
+    of_squares = replayed(Prepared(squares), TcmSettings())
+    delta = of_squares.run.p_values[30].mean()
+    found["pictures_chart"] = picture_charts.pictures_chart(of_squares, 30, True, delta)
     scores = [ScoreAtK(k, 45, (FoldCounts(k, 30 - k, 20),), tied=False) for k in (2, 9)]
     for draw in (tradeoff.cross_validated_errors_chart, tradeoff.cross_validated_answers_chart):
         found[draw.__name__] = draw(scores)
@@ -113,7 +130,7 @@ def named_colours(picture):
         ink = np.array(list(bytes.fromhex(LIGHT.colour(name.replace("hatched", "unknown"))[1:])))
         colours[entry.text] = 255 + getattr(look, "opacity", 1) * (ink - 255)
     # Its swatch stands for lines in each class's colour.
-    colours.pop("nearest", None)
+    colours.pop("its neighbours", None)
     return colours
 
 
@@ -126,7 +143,7 @@ def assert_all_are_painted(name, picture, painted):
 def test_no_chart_mark_or_layer_is_left_out_here(pictures):
     functions = {
         name
-        for module in (law, online, tradeoff, trials)
+        for module in (law, limits, numbers, online, picture_charts, strangeness, tradeoff, trials)
         for name, function in inspect.getmembers(module, inspect.isfunction)
         if name.endswith("_chart") and function.__module__ == module.__name__
     }

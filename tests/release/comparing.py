@@ -44,6 +44,10 @@ def _in_todays_words(part):
     if "ideal_errors" in part and part["dataset"] is None:
         # Only a run with a dataset of its own makes use of its preparation.
         return {key: value for key, value in part.items() if key != "preparation"}
+    if "backdrop" in part:
+        # The page of the Online tab on which that chart now is.
+        pages = {0: "errors", 1: "drift", 2: "limits", 3: "drift"}
+        return {key: part[key] for key in part if key != "chart"} | {"page": pages[part["chart"]]}
     if "standardised" in part:
         return part | {"set_aside": part["set_aside"] or 0.0, "keep_order": True}
     return part

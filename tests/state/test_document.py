@@ -37,7 +37,7 @@ def test_undo_and_redo_retrace_any_edits_and_the_fit_follows(seed, from_a_table,
     document = workspace.document
     generate(workspace, "square", 40, k=12, noise=0.1, seed=seed)
     if from_a_table:
-        workspace.loader.open_sample(SAMPLES[-1])
+        workspace.loader.open_sample(next(s for s in SAMPLES if s.name == "penguins"))
         document.prepare("Prepare", set_aside=0, shuffle_seed=seed if shuffled else None)
     states = [snapshot(document)]
     for _ in range(4):
@@ -55,7 +55,7 @@ def test_undo_and_redo_retrace_any_edits_and_the_fit_follows(seed, from_a_table,
 
 
 def test_moving_a_point_of_a_sorted_table_keeps_its_orders_and_the_rows_set_aside(workspace):
-    workspace.loader.open_sample(SAMPLES[-1])
+    workspace.loader.open_sample(next(s for s in SAMPLES if s.name == "penguins"))
     before = workspace.document.data
     assert before.order_is_mended
     assert len(before.aside)

@@ -134,7 +134,7 @@ def test_compare_is_covered_on_a_table_only(workspace, open_table):
 def test_other_data_inherit_nothing_of_a_table(workspace, open_table, recipe):
     open_table(recipe)
     workspace.document.change(confidence=0.9)
-    workspace.loader.open_sample(SAMPLES[-1])
+    workspace.loader.open_sample(next(s for s in SAMPLES if s.name == "penguins"))
     after = workspace.document.recipe
     assert (after.class_risks, after.method, after.looked_at) == ((), HoldOut(), ())
     assert not open_table(seed=5).looked_at

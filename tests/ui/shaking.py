@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
 from gemviz.analysis.fit import fitted
 from gemviz.analysis.replay import online_points
+from gemviz.analysis.steps import SVM_NEEDS_CLASSES
 from gemviz.analysis.validate import SourceKind, TrialOptions
-from gemviz.drawing.charts.online import MAX_LABEL_ROWS
+from gemviz.drawing.charts.strangeness import MAX_LABEL_ROWS
 from gemviz.drawing.figures import PLOTS, FigureOptions
 from gemviz.drawing.layers import Regions
 from gemviz.drawing.marks import RowTitle
@@ -54,7 +55,14 @@ LESSON_COMMANDS = (
 SMALL_SAMPLES = ("square", "iris")
 QUICK_MEASURES = ("nearest", "p-tcm")
 # What an export may fairly say in place of a file.
-EXCUSES = (CHANGED, NO_REGIONS, NO_TRIALS, "The canvas is empty", "There is no TCM run")
+EXCUSES = (
+    CHANGED,
+    NO_REGIONS,
+    NO_TRIALS,
+    "The canvas is empty",
+    "There is no TCM run",
+    SVM_NEEDS_CLASSES,
+)
 REFUSALS = ("A Monte-Carlo run needs at least 3 points", "k must be from 1 to")
 
 
@@ -142,7 +150,9 @@ class Shaker:
                     shuffled=flag, measure=self.pick(QUICK_MEASURES)
                 ),
                 lambda: self.document.prepare("Shuffle", shuffle_seed=int(self.rng.integers(9))),
-                lambda: self.user.online.chooser.setCurrentIndex(self.pick(range(4))),
+                lambda: self.pick(list(self.user.online.buttons.values())).click(),
+                lambda: self.workspace.online.use_model(self.pick(("", "", "", "poisson"))),
+                lambda: self.workspace.replay.asking.keep(self.rng.normal(size=2)),
                 lambda: self.workspace.replay.show_backdrop(self.pick(Backdrop)),
             )
         )()
@@ -154,7 +164,7 @@ class Shaker:
         self.user.guarantee.by_class.toggle()
 
     def scrub(self):
-        scrub = self.user.online.transport.scrub
+        scrub = self.user.replay_bar.scrub
         scrub.setValue(int(self.rng.integers(scrub.maximum() + 1)))
 
     def load(self):
@@ -390,6 +400,11 @@ class Shaker:
             seed=settings.seed,
         )
         panel = self.user.online
+        assert np.array_equal(result.run.p_values, fresh.p_values)
+        if settings.model:
+            assert self.workspace.display.scene.chart
+            return
+        self.workspace.replay.asking.keep(None)
         if not self.workspace.replay.playhead.replaying:
             self.workspace.replay.playhead.finish()
         titles = [m for m in panel.strangeness.live.draw().marks if isinstance(m, RowTitle)]
@@ -399,7 +414,6 @@ class Shaker:
             p = expected[title.name.removeprefix("As ")]
             assert (f"= {p:.3f}" if p >= 0.001 else "< 0.001") in title.verdict
         assert len(titles) == min(len(expected), MAX_LABEL_ROWS)
-        assert np.array_equal(result.run.p_values, fresh.p_values)
 
     def check_runs(self):
         for run in self.workspace.monte_carlo.runs[-1:]:

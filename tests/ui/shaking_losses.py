@@ -32,7 +32,7 @@ class Losses:
         ways = [
             workspace.start_empty,
             partial(store.open_built_in, TOUR.path),
-            partial(workspace.loader.open_sample, SAMPLES[-1]),
+            partial(workspace.loader.open_sample, next(s for s in SAMPLES if s.name == "penguins")),
         ]
         if shaker.path.exists():
             ways.append(partial(store.open, shaker.path))

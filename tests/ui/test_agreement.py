@@ -128,6 +128,7 @@ def check_fit(user, command, *words):
 def check_tcm(user, report):
     assert report == as_json(user.workspace.tcm.result.fields(0.05))
     if step := report["alarm_step"]:
+        user.push(user.replay_bar.last)
         assert f"at step {step}" in user.online.notice.text.text()
 
 

@@ -16,11 +16,12 @@ from scipy import special, stats
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.drawing import figures
-from gemviz.drawing.charts.online import band_chart
+from gemviz.drawing.charts.numbers import band_chart
 from gemviz.drawing.charts.tradeoff import cross_validated_answers_chart
 from gemviz.drawing.marks import Area, Chart, Curve, Dots, Fill, Pen, Trace, Upright
 from gemviz.model import UNKNOWN, ErrorLaw, fit_gem, run_tcm, run_value_tcm
 from gemviz.model.data.population import Population
+from gemviz.model.tcm.best_possible import best_guess
 from gemviz.model.validation.experiment import Experiment
 from gemviz.model.validation.folds import FoldCounts, FoldPlan, ScoreAtK
 from gemviz.model.validation.mechanisms import MECHANISMS
@@ -399,7 +400,7 @@ def test_the_counts_and_their_walk_lie_over_a_binomial_band(workspace, show, del
         assert_close(named(chart, Trace, kind).y, happened.cumsum())
         assert_in_view(chart, STEPS, happened.cumsum())
 
-    def assert_band(name, slope):
+    def assert_band(chart, name, slope):
         band = named(chart, Area, name)
         line = only(coloured(chart, Curve, "muted"))
         assert band.x[[0, -1]].tolist() == line.x[[0, -1]].tolist() == [0, N]
@@ -407,22 +408,28 @@ def test_the_counts_and_their_walk_lie_over_a_binomial_band(workspace, show, del
             assert_close(edge, stats.binom.ppf(share, band.x, delta) - slope * band.x)
         assert_close(line.y, (delta - slope) * line.x)
 
-    assert_band("δ·n", slope=0)
-    workspace.online.change(as_walk=True)
+    assert_band(chart, "δ·n", slope=0)
+    chart = show(tcm_chart(workspace, "walk"))
     walk = only(figure for figure in chart.chart.marks if isinstance(figure, Trace))
-    assert walk is named(chart, Trace, "errors")
+    assert walk is named(chart, Trace, "errors − δ·n")
     assert_close(walk.y, (expected["errors"] - delta).cumsum())
     assert_in_view(chart, STEPS, walk.y)
-    assert_band("95% band", slope=delta)
+    assert_band(chart, "95% band", slope=delta)
 
 
-@pytest.mark.parametrize("kind", ["counts", "martingale"])
-def test_a_replay_veils_the_steps_to_come(workspace, show, kind):
-    chart = show(tcm_chart(workspace, kind))
-    assert not chart.markers.marks
-    workspace.replay.playhead.seek(29)
-    assert marker(chart).x == 30
-    assert_close(only(f for f in chart.markers.marks if isinstance(f, Area)).x, [30, N])
+@pytest.mark.parametrize("kind", ["walk", "counts", "martingale", "p-values", "rates"])
+def test_a_chart_is_the_same_whatever_the_later_steps_hold(workspace, kind):
+    def drawn_at_step_90():
+        workspace.replay.playhead.seek(89)
+        chart = tcm_chart(workspace, kind).draw()
+        return chart.x, chart.y, chart.legend, [repr(mark) for mark in chart.marks]
+
+    open_a_change_of_labels(workspace)
+    X = workspace.document.points.X
+    with_drift = drawn_at_step_90()
+    open_points(workspace, X, (X[:, 0] > 0.5).astype(int))
+    workspace.jobs.finish()
+    assert drawn_at_step_90() == with_drift
 
 
 def test_the_martingale_and_its_alarm_are_powers_of_ten(workspace, show):
@@ -447,6 +454,9 @@ def test_the_notice_names_the_first_step_at_which_the_martingale_reaches_100(use
     user.settle()
     first = 1 + np.flatnonzero(log10_martingale(user.points) >= 2)[0]
     assert 100 < first < len(user.points)
+    user.replay_bar.scrub.setValue(first - 2)
+    assert "So far, nothing" in user.online.notice.text.text()
+    user.replay_bar.scrub.setValue(first - 1)
     assert re.findall(r"passed 100 at step (\d+)", user.online.notice.text.text()) == [str(first)]
 
 
@@ -455,7 +465,8 @@ def test_the_rates_are_those_of_the_steps_so_far(workspace, show, seen):
     chart, points = show(tcm_chart(workspace, "rates")), workspace.document.points
     workspace.replay.playhead.seek(seen - 1)
     for kind in ("errors", "uncertain", "empty"):
-        curve = named(chart, Curve, kind)
+        share = outcomes(points, 0.05)[kind][:seen].mean()
+        curve = named(chart, Curve, f"{kind} {share:.0%}")
         assert curve.x[0] < 1 < 49 < curve.x[-1]
         assert_close(curve.y, 100 * outcomes(points, curve.x / 100)[kind][:, :seen].mean(axis=1))
     diagonal = only(coloured(chart, Curve, "hatch"))
@@ -467,24 +478,44 @@ def test_the_rates_are_those_of_the_steps_so_far(workspace, show, seen):
 def test_the_best_possible_rates_are_those_of_even_noise(workspace, show):
     """Every guess is wrong with chance NOISE. Doubt lowers that rate, and silence raises it."""
     chart = show(tcm_chart(workspace, "rates"))
-    for kind, slope in (("uncertain", -1 / NOISE), ("empty", 1 / (1 - NOISE))):
-        actual = named(chart, Curve, kind)
-        best = only(c for c in coloured(chart, Curve, actual.pen.colour) if c is not actual)
+    for kind, slope in (("best: S(δ)", -1 / NOISE), ("most empty", 1 / (1 - NOISE))):
+        best = only(c for c in chart.chart.marks if c.pen == only_look(chart, kind))
         assert_close(best.y, np.maximum(slope * (best.x - 100 * NOISE), 0), within=1e-6)
+
+
+def only_look(chart, text):
+    return only(entry.look for entry in chart.chart.legend if entry.text == text)
+
+
+@pytest.mark.parametrize("delta", [0.01, 0.05, 0.1])
+def test_the_area_between_f_and_the_success_level_is_delta(workspace, show, delta):
+    generate(workspace, "gaussians", 30, k=3)
+    workspace.jobs.finish()
+    chart = show(tcm_chart(workspace, "predictability"))
+    workspace.online.change(delta=delta)
+    area = only(mark for mark in chart.chart.marks if isinstance(mark, Area))
+    assert np.trapezoid(area.high - area.low, area.x) / 100 == pytest.approx(
+        min(delta, 1 - best_guess(*drawn_objects(workspace))[1].mean()), abs=0.001
+    )
+
+
+def drawn_objects(workspace):
+    population = workspace.document.points.population
+    return population, population.draw(500_000, np.random.default_rng(0))[0]
 
 
 @pytest.mark.parametrize("seen", [N, 40])
 def test_the_p_values_so_far_are_a_histogram(workspace, show, seen):
     chart = show(tcm_chart(workspace, "p-values"))
     workspace.replay.playhead.seek(seen - 1)
-    bars, uniform = named(chart, Area, "p-values"), named(chart, Curve, "uniform")
+    bars, uniform = named(chart, Area, "p-values"), named(chart, Curve, "flat, as promised")
     edges = assert_histogram(bars, p_values_of(workspace.document.points)[1][:seen], per_unit=1)
     assert_close(edges, np.linspace(0, 1, 11))
     assert_in_view(chart, bars.x, bars.high)
     assert_close(uniform.x, [0, 1])
     assert_close(uniform.y, 1)
     workspace.online.change(delta=0.2)
-    assert_close(only(coloured(chart, Upright, "accent")).x, 0.2)
+    assert_close(named(chart, Upright, "δ").x, 0.2)
 
 
 # Cross-validation
@@ -567,7 +598,7 @@ def test_the_gaussian_band_is_students_prediction_interval(show):
 
 
 def test_a_long_band_is_thinned_and_stays_at_its_steps(show, monkeypatch):
-    monkeypatch.setattr("gemviz.drawing.charts.online.MAX_BAND_STEPS", 25)
+    monkeypatch.setattr("gemviz.drawing.charts.numbers.MAX_BAND_STEPS", 25)
     values = np.random.default_rng(0).normal(10, 2, N)
     chart = show(band_chart(run_value_tcm(values, "gaussian"), 0.2, "height"))
     steps = STEPS[4:]

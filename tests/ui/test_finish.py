@@ -60,7 +60,7 @@ def test_the_plots_follow_the_theme(user):
     try:
         user.choose("Dark")
         user.settle()
-        for plot in (user.canvas, user.guarantee.law_chart, user.online.charts["counts"]):
+        for plot in (user.canvas, user.guarantee.law_chart, user.online.strangeness):
             assert pixels_of(plot)[2, 2] == QColor(DARK.paper).rgba()
     finally:
         user.choose("System")

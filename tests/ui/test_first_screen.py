@@ -56,6 +56,6 @@ def test_a_ring_follows_the_tab_key(user):
 
 def test_presenting_keeps_the_chart_that_was_chosen(user):
     panel = user.online
-    panel.show_chart(panel.charts["rates"])
+    user.push(panel.buttons["limits"])
     user.press("F5")
     assert panel.charts["rates"].isVisible()

@@ -56,7 +56,9 @@ def test_a_picture_keeps_the_sliders_and_draw_again_takes_the_next_seed(user):
     assert [name for name, tile in gallery.tiles.items() if tile.is_open] == ["moons"]
 
 
-@pytest.mark.parametrize("sample", [s for s in SAMPLES if not s.mechanism], ids=lambda s: s.name)
+@pytest.mark.parametrize(
+    "sample", [s for s in SAMPLES if not (s.mechanism or s.is_pictures)], ids=lambda s: s.name
+)
 def test_a_tables_picture_shows_what_it_opens(user, sample):
     gallery, shown = user.window.gallery, thumbnail_points(sample)
     user.push(gallery.tiles[sample.title])

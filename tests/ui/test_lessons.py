@@ -38,7 +38,7 @@ def test_a_lesson_is_written_saved_reopened_played_and_exported(user, tmp_path):
     user.document.set_k(12)
     workspace.construction.seek(2)
     add_step(user, "Two **regions**")
-    user.online.transport.scrub.setValue(179)
+    user.replay_bar.scrub.setValue(179)
     add_step(user, "How many errors?", "About nine")
     generate(workspace, "moons", 60, k=4)
     user.choose("Try New Points")
@@ -112,11 +112,11 @@ def test_unsaved_steps_outlast_other_data_and_are_asked_about(user):
 
 
 def test_a_document_reopens_at_its_step_of_the_replay(user, tmp_path):
-    user.online.transport.scrub.setValue(179)
-    user.online.show_chart(user.online.charts["martingale"])
+    user.replay_bar.scrub.setValue(179)
+    user.push(user.online.buttons["drift"])
     user.workspace.store.save(path := tmp_path / "replay.gemviz")
     user.settle()
-    user.online.show_chart(user.online.charts["counts"])
+    user.push(user.online.buttons["errors"])
     user.tab("guarantee")
     reopen(user, path)
     assert (user.workspace.display.tab, user.workspace.replay.playhead.step) == ("online", 179)

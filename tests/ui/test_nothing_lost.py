@@ -64,7 +64,7 @@ def test_a_late_table_yields_to_what_was_opened_since(user, slow_table, tmp_path
 
 def test_an_open_columns_dialog_asks_before_it_replaces_restored_work(user, tmp_path):
     user.workspace.store.save_copy(copy := tmp_path / "lost.gemviz").result()
-    user.window.files.open_path(SAMPLES[-1].path)
+    user.window.files.open_path(next(s for s in SAMPLES if s.name == "penguins").path)
     dialog = user.dialog(ColumnsDialog)
     user.workspace.store.recover(copy, lambda: None)
     user.settle()

@@ -1,14 +1,17 @@
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
+from sklearn.svm import SVC
 
 from gemviz.drawing.layers import NewPoint, Regions, TcmMap
 from gemviz.drawing.marks import Area, Dots, RowTitle
 from gemviz.drawing.scenes import map_at
 from gemviz.files.resources import SAMPLES
-from gemviz.model import fit_gem, run_tcm
+from gemviz.model import UniversalMeasure, fit_gem, run_tcm
 from gemviz.model.data.population import Population
 from gemviz.model.tcm.online import OnlineTcm
 from gemviz.model.validation.mechanisms import MECHANISMS
@@ -29,13 +32,17 @@ def open_sample(user, name):
     user.settle()
 
 
-def test_the_tab_starts_at_the_first_step_whenever_there_are_new_data(user, panel):
+def test_the_tab_opens_on_a_prediction_with_a_label_whenever_there_are_new_data(user, panel):
     workspace, head = user.workspace, user.workspace.replay.playhead
 
     def assert_at_the_start():
         user.settle()
-        assert (head.replaying, head.seen, head.moving) == (True, 0, False)
-        assert np.array_equal(user.canvas.shown.layer(NewPoint).place, user.points.X[0])
+        assert (head.replaying, head.revealed, head.moving) == (True, False, False)
+        assert head.step > 20
+        assert np.array_equal(user.canvas.shown.layer(NewPoint).place, user.points.X[head.step])
+        assert panel.readout.prediction.text().startswith(("One label", "Uncertain"))
+        assert user.window.replay_controls.isVisible()
+        assert not user.window.k_controls.isVisible()
 
     assert_at_the_start()
     head.seek(20)
@@ -59,7 +66,7 @@ def test_the_tab_starts_at_the_first_step_whenever_there_are_new_data(user, pane
 
 
 def test_the_shaded_share_is_the_p_value(user, panel):
-    panel.transport.scrub.setValue(40)
+    user.replay_bar.scrub.setValue(40)
     figures = panel.strangeness.chart.marks
     expected = 100 * run_tcm(user.points.X, user.points.y).p_values[40]
     shaded = [figure for figure in figures if isinstance(figure, Area)][1::2]
@@ -69,61 +76,69 @@ def test_the_shaded_share_is_the_p_value(user, panel):
 
 
 def test_a_slow_ranking_is_never_that_of_another_step(user, panel, monkeypatch):
-    monkeypatch.setattr("gemviz.state.online.replay.MAX_RANKED_AT_ONCE", 0)
+    monkeypatch.setattr("gemviz.state.online.asking.MAX_RANKED_AT_ONCE", 0)
     workspace = user.workspace
     for step in (30, 50):
         workspace.replay.playhead.seek(step)
-        assert workspace.ranking.result is None
+        assert workspace.replay.asking.answer().ranking is None
         workspace.jobs.advance(0)
         user.settle() if step == 50 else workspace.replay.playhead.seek(40)
-    assert np.array_equal(workspace.ranking.result.p_values, workspace.tcm.result.run.p_values[50])
+    assert np.array_equal(
+        workspace.replay.asking.answer().ranking.p_values, workspace.tcm.result.run.p_values[50]
+    )
 
 
 def test_the_caption_states_the_fit_on_show(user, panel):
     user.workspace.replay.show_backdrop(Backdrop.GEM)
-    panel.transport.scrub.setValue(30)
+    user.replay_bar.scrub.setValue(30)
     user.settle()
     on_show, whole = user.canvas.shown.result, user.workspace.fitting.result
     assert on_show.fit.n == 30
+    assert user.window.k_controls.isVisible()
     assert f"{on_show.guarantee.limit} wrong (95% confidence)" in user.caption
     assert whole.guarantee.limit not in user.caption
 
 
 def test_one_click_goes_to_the_alarm(user, panel):
-    assert not panel.transport.alarm.isEnabled()
+    user.push(panel.buttons["drift"])
+    user.push(panel.alarm)
+    assert user.workspace.replay.playhead.seen == 60
     open_sample(user, "drift")
-    user.push(panel.transport.alarm)
+    user.push(panel.alarm)
     evidence = np.exp(user.workspace.tcm.result.run.log_martingale)
     assert user.workspace.replay.playhead.seen == 1 + np.flatnonzero(evidence >= 100)[0]
     assert panel.charts["martingale"].isVisible()
 
 
-def test_a_presentation_keeps_one_chart(user, panel):
+def test_one_page_is_on_show_and_the_tally_always(user, panel):
     def charts():
-        every = panel.strangeness, *panel.charts.values()
-        return [chart for chart in every if chart.isVisible()]
+        return [name for name, chart in panel.charts.items() if chart.isVisible()]
 
+    user.replay_bar.scrub.setValue(49)
+    errors = run_tcm(user.points.X, user.points.y).counts(0.05).errors[49]
     user.push(panel.options)
     user.press("F5")
-    assert (charts(), panel.form.isVisible()) == ([panel.strangeness], False)
-    panel.show_chart(panel.charts["martingale"])
-    assert charts() == [panel.charts["martingale"]]
-    user.press("F5")
-    assert charts() == [panel.strangeness, panel.charts["martingale"]]
+    assert (charts(), panel.strangeness.isVisible(), panel.form.isVisible()) == ([], True, False)
+    for page, expected in (("errors", ["walk"]), ("drift", ["martingale", "p-values"])):
+        user.push(panel.buttons[page])
+        assert (charts(), panel.strangeness.isVisible()) == (expected, False)
+        assert panel.tally.isVisible()
+        assert panel.tally.text().startswith(f"{errors} error")
+        assert panel.tally.text().endswith(f"in 50 steps ({errors / 50:.1%}); δ·n = 2.5")
 
 
 def test_each_prediction_comes_before_its_label(user, panel):
     run, display = run_tcm(user.points.X, user.points.y), user.workspace.display
     assert panel.isVisible()
-    panel.transport.scrub.setValue(29)
-    user.push(panel.transport.forward)
-    assert panel.transport.position.text() == "Step 31 of 60"
+    user.replay_bar.scrub.setValue(29)
+    user.push(user.replay_bar.forward)
+    assert user.replay_bar.position.text() == "Step 31 of 60"
     titles = [mark for mark in panel.strangeness.chart.marks if isinstance(mark, RowTitle)]
     assert [title.verdict[6:11] for title in titles] == [f"{p:.3f}" for p in run.p_values[30]]
     assert np.array_equal(display.scene.points.X, user.points.X[:30])
     assert display.scene.layer(NewPoint).style is None
     assert "hidden" in panel.readout.outcome.text()
-    for label, place in display.scene.layer(NewPoint).neighbours.items():
+    for label, (place,) in display.scene.layer(NewPoint).neighbours.items():
         own = user.points.X[:30][user.points.y[:30] == label]
         assert np.array_equal(place, own[np.hypot(*(own - user.points.X[30]).T).argmin()])
     user.press("]")
@@ -138,10 +153,10 @@ def test_delta_changes_the_words_without_a_new_run(user, panel):
     result = user.workspace.tcm.result
     p = result.run.p_values
     step = int(np.flatnonzero((p.min(axis=1) > 0.01) & (p.max(axis=1) < 0.45))[-1])
-    panel.transport.scrub.setValue(step)
-    user.type_into(panel.choices.delta, "0.5")
+    user.replay_bar.scrub.setValue(step)
+    user.type_into(user.replay_bar.delta, "0.5")
     assert panel.readout.prediction.text() == "Uncertain: class 0 or class 1"
-    panel.choices.delta_slider.setFocus()
+    user.replay_bar.delta_slider.setFocus()
     user.press("End")
     assert panel.readout.prediction.text().startswith("Empty")
     assert panel.readout.outcome.text().endswith("an error.")
@@ -149,15 +164,18 @@ def test_delta_changes_the_words_without_a_new_run(user, panel):
 
 
 def test_playing_runs_to_the_end(user, panel, qtbot):
-    panel.transport.speed.setCurrentIndex(panel.transport.speed.count() - 1)
-    user.push(panel.transport.play)
+    user.replay_bar.speed.setCurrentIndex(user.replay_bar.speed.count() - 1)
+    user.push(user.replay_bar.last)
+    user.push(user.replay_bar.play)
     assert user.workspace.replay.playhead.step == 0
     qtbot.waitUntil(lambda: not user.workspace.replay.playhead.moving)
-    assert panel.transport.position.text() == "Step 60 of 60"
+    assert user.replay_bar.position.text() == "Step 60 of 60"
 
 
 def test_the_painted_map_is_what_tcm_would_predict(user, panel):
-    user.click((40, 1), plot=panel.charts["counts"])
+    user.push(panel.buttons["errors"])
+    user.settle()
+    user.click((40, 1), plot=panel.charts["walk"])
     user.settle()
     assert user.workspace.replay.playhead.step == 39
     user.canvas.points.hide()
@@ -181,7 +199,7 @@ def test_the_painted_map_is_what_tcm_would_predict(user, panel):
 
 
 def test_both_maps_share_one_view(user, panel):
-    panel.transport.scrub.setValue(45)
+    user.replay_bar.scrub.setValue(45)
     user.workspace.replay.show_backdrop(Backdrop.BOTH)
     user.settle()
     second = user.window.second_canvas
@@ -195,7 +213,7 @@ def test_both_maps_share_one_view(user, panel):
     user.press("Esc")
     assert not second.isVisible()
     user.press("F5")
-    panel.transport.scrub.setValue(20)
+    user.replay_bar.scrub.setValue(20)
     user.settle()
     assert user.canvas.regions.frame == pytest.approx(second.regions.frame, rel=0.01)
     assert user.caption.startswith("GEM on the first 20 points, k = 8: ")
@@ -216,9 +234,12 @@ def test_edits_and_settings_update_the_run(user, panel):
 
 
 def test_sorted_penguins_raise_the_alarm_and_shuffling_ends_it(user, panel):
+    user.push(user.replay_bar.last)
     assert "or proves it" in panel.notice.text.text()
     open_sample(user, "penguins")
     own = user.points
+    assert "come in blocks" in panel.notice.text.text()
+    user.push(user.replay_bar.last)
     assert "martingale passed 100" in panel.notice.text.text()
     user.push(panel.shuffle)
     user.settle()
@@ -231,6 +252,7 @@ def test_drift_raises_the_alarm(user, panel):
     assert "order" not in user.guarantee.caveats.text()
     open_sample(user, "drift")
     assert "order" in user.guarantee.caveats.text()
+    user.push(user.replay_bar.last)
     assert "martingale passed 100" in panel.notice.text.text()
 
 
@@ -254,14 +276,12 @@ def test_many_rows_wait_to_be_asked(user, panel, monkeypatch):
 
 
 def test_best_possible_curves_need_a_known_mechanism(user, panel):
-    panel.show_chart(panel.charts["rates"])
-    assert "best possible" in [entry.text for entry in panel.charts["rates"].legend.entries]
+    user.push(panel.buttons["limits"])
+    assert "best: S(δ)" in [entry.text for entry in panel.charts["rates"].legend.entries]
     open_sample(user, "iris")
-    assert [entry.text for entry in panel.charts["rates"].legend.entries] == [
-        "errors",
-        "uncertain",
-        "empty",
-    ]
+    legend = [entry.text.split()[0] for entry in panel.charts["rates"].legend.entries]
+    assert legend == ["errors", "uncertain", "empty"]
+    assert not panel.charts["predictability"].chart.has_axes
 
 
 def test_by_class_the_map_and_the_ranking_agree_with_the_run(user, panel):
@@ -272,5 +292,103 @@ def test_by_class_the_map_and_the_ranking_agree_with_the_run(user, panel):
     result = workspace.tcm.result
     expected = run_tcm(result.X, result.points.y, by_class=True).p_values[30].tolist()
     assert result.run.p_values[30].tolist() == expected
-    assert workspace.ranking.result.p_values.tolist() == expected
+    assert workspace.replay.asking.answer().ranking.p_values.tolist() == expected
     assert map_at(result, 30)(result.points.X[30:31])[0].tolist() == expected
+
+
+SUM = re.compile(
+    r"p\(class (\d)\) = \((\d+) stranger \+ ([\d.]+) × (\d+) ties?\) / (\d+) = ([\d.]+)"
+)
+
+
+def next_p_values(points, step, place, **options):
+    X = np.vstack((points.X[:step], place))
+    return run_tcm(X, points.y[: step + 1], **options).p_values[-1]
+
+
+@pytest.mark.parametrize("measure", ["nearest", "universal"])
+def test_a_place_gets_the_sums_that_a_point_there_would(user, panel, measure):
+    user.workspace.online.change(measure=measure)
+    user.settle()
+    user.replay_bar.scrub.setValue(45)
+    user.hover((0, 0))
+    user.hover((0.3, 0.4))
+    new = user.canvas.shown.layer(NewPoint)
+    assert new.place == pytest.approx((0.3, 0.4), abs=0.03)
+    options = {"measure": UniversalMeasure()} if measure == "universal" else {}
+    expected = next_p_values(user.points, 45, new.place, **options)
+    sums = np.array(SUM.findall(panel.readout.sums.text()), float)
+    labels, stranger, tau, ties, count, p_values = sums.T
+    assert labels.tolist() == [0, 1]
+    assert p_values == pytest.approx(expected, abs=0.0005)
+    assert (stranger + tau * ties) / count == pytest.approx(expected, abs=0.0005)
+    details = panel.readout.details.text()
+    assert f"τ = {tau[0]:.3f}" in details
+    assert f"Credibility {expected.max():.3f}" in details
+    assert f"Confidence {1 - expected.min():.3f}" in details
+    if measure == "universal":
+        seen = user.points.X[:45]
+        nearest = seen[np.hypot(*(seen - new.place).T).argsort()[:7]]
+        assert sorted(np.vstack(list(new.neighbours.values())).tolist()) == sorted(nearest.tolist())
+
+
+def test_a_click_keeps_a_place_until_escape_or_another_step(user, panel):
+    def is_at(place):
+        return user.canvas.shown.layer(NewPoint).place == pytest.approx(place, abs=0.03)
+
+    user.replay_bar.scrub.setValue(45)
+    own = user.points
+    user.click((1, 1))
+    user.hover((-1, 0))
+    assert is_at((1, 1))
+    user.press("Esc")
+    assert is_at(own.X[45])
+    user.drag((1, 1), (0, 0))
+    assert user.workspace.replay.asking.kept is None
+    user.click((1, 1))
+    user.press("]")
+    assert is_at(own.X[46])
+    assert user.points is own
+
+
+def test_a_place_is_answered_before_its_ranking_is_ready(user, panel, monkeypatch):
+    monkeypatch.setattr("gemviz.state.online.asking.MAX_RANKED_AT_ONCE", 0)
+    asking = user.workspace.replay.asking
+    user.replay_bar.scrub.setValue(45)
+    asking.keep(np.array((0.3, 0.4)))
+    early = asking.answer()
+    user.settle()
+    assert early.ranking is None
+    assert early.p_values.tolist() == asking.answer().ranking.p_values.tolist()
+
+
+def test_the_svm_is_that_of_the_points_seen(user, panel):
+    generate(user.workspace, "moons", 200, k=3)
+    user.push(panel.buttons["limits"])
+    user.settle()
+    user.replay_bar.scrub.setValue(149)
+    user.settle()
+    d = len(
+        SVC(C=1000)
+        .fit(user.points.X[:150] - user.points.X[:150].mean(axis=0), user.points.y[:150])
+        .support_
+    )
+    bound = (d * np.log(np.e * 150 / d) + np.log(150 / 0.05)) / (150 - d)
+    own, svm = (mark for mark in panel.svm.chart.marks if isinstance(mark, RowTitle))
+    assert (own.verdict.strip(": "), "150 points" in svm.name) == ("5%", True)
+    assert float(svm.verdict.strip(": %")) == pytest.approx(100 * bound, abs=0.1)
+
+
+def test_a_class_that_fares_far_worse_is_named_and_one_click_mends_it(user, panel):
+    rng = np.random.default_rng(0)
+    y = (rng.random(1500) < 0.05).astype(int)
+    open_points(user.workspace, rng.normal(size=(1500, 2)) + y[:, None], y)
+    user.settle()
+    user.push(user.replay_bar.last)
+    missed = run_tcm(user.points.X, y).true_p_values <= 0.05
+    assert f"missed {missed[y == 1].sum()} of {y.sum()} times" in panel.notice.text.text()
+    assert panel.by_class_tally.text().endswith(f"{missed[y == 1].sum()}/{y.sum()}")
+    user.push(panel.by_class)
+    user.settle()
+    assert "far worse" not in panel.notice.text.text()
+    assert user.workspace.online.options.by_class

@@ -65,7 +65,7 @@ def test_the_learned_view_shows_the_classifier_itself(user, tmp_path):
     user.click(user.points.X[0])
     assert (user.points is before, brush.isEnabled()) == (True, False)
     assert "cannot be edited" in brush.toolTip()
-    assert user.online.transport.scrub.maximum() + 1 == 379
+    assert user.replay_bar.scrub.maximum() + 1 == 379
 
 
 def test_all_features_show_outcomes_and_say_why_there_are_no_regions(user, tmp_path):
@@ -88,7 +88,7 @@ def test_all_features_show_outcomes_and_say_why_there_are_no_regions(user, tmp_p
     user.choose("One More Trial")
     user.settle()
     assert user.caption.startswith("Trial 1 errs")
-    user.online.transport.scrub.setValue(50)
+    user.replay_bar.scrub.setValue(50)
     user.settle()
     assert "No map" in user.canvas.shown.hint
 
@@ -138,7 +138,7 @@ def test_the_hold_out_replays_validates_and_is_saved(user, tmp_path):
     assert workspace.cross_validator.result.outcome.protocol.n == 91
     assert "GEM's own law" in user.monte_carlo.background.text()
     workspace.store.save(path := tmp_path / "held.gemviz")
-    user.online.transport.scrub.setValue(60)
+    user.replay_bar.scrub.setValue(60)
     workspace.replay.show_backdrop(Backdrop.GEM)
     user.settle()
     assert user.caption.startswith("Hold-out on the first 60 points, k = 4: at most")

@@ -39,6 +39,11 @@ class User:
     online = property(lambda self: self.tab("online"))
 
     @property
+    def replay_bar(self):
+        self.tab("online")
+        return self.window.replay_controls
+
+    @property
     def legend(self):
         return [entry.text for entry in self.window.stage.key.legend.entries]
 

@@ -103,7 +103,7 @@ def test_the_construction_the_replay_and_the_read_out(reader):
     reader["#slider"].send_keys(Keys.END)
     kept = " or ".join(f"class {c}" for c in np.flatnonzero(run_tcm(X, y).regions(0.05)[-1]))
     assert reader["#label"].text == "60"
-    assert reader["#headline"].text.endswith(kept or "plausible")
+    assert reader["#headline"].text.endswith(kept or "ruled out")
     reader["#play"].click()
     wait = "const [done] = arguments, slider = document.getElementById('slider');"
     reader.browser.execute_async_script(wait + "setInterval(() => slider.value > 0 && done(), 20)")

@@ -6,13 +6,15 @@ now say. It did not look for copied rows.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Raw, Struct
 
 # Version 2 learned from a column of words only if it had at most this many.
 MAX_CATEGORIES = 50
+# Its charts of TCM's run were the counts, the martingale, the rates and the p-values.
+PAGE_OF_CHART = ("errors", "drift", "limits", "drift")
 
 # A part stays raw JSON unless it changes, so the rows of a large table are never parsed here.
 Object = dict[str, Any]
@@ -53,7 +55,13 @@ def _step(step: Object) -> Object:
 
 
 def _window(window: Object) -> Object:
-    return _changed(window, monte_carlo=_runs, lesson=_lesson)
+    return _changed(window, monte_carlo=_runs, lesson=_lesson, position=_position)
+
+
+def _position(position: Object) -> Object:
+    """Name the page of the Online tab that has the chart which was on show."""
+    chart = msgspec.json.decode(position.pop("chart", b"0"), type=Literal[0, 1, 2, 3])
+    return position | {"page": PAGE_OF_CHART[chart]}
 
 
 def _lesson(lesson: Object) -> Object:

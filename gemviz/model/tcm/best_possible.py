@@ -41,7 +41,7 @@ def best_rates(population: Population, deltas: ArrayLike) -> BestRates:
     levels = as_levels(deltas)
     # ∫(F(β) − B)⁺ dβ is the error of guessing ŷ everywhere but on the least predictable share B.
     share = np.linspace(1, 0, LATTICE_SIZE + 1)
-    error = np.append(0, np.cumsum(1 - _predictabilities(population)[::-1])) / LATTICE_SIZE
+    error = np.append(0, np.cumsum(1 - predictabilities(population)[::-1])) / LATTICE_SIZE
     return BestRates(
         uncertain=np.interp(levels, error, share),
         empty=np.interp(levels, (share + error)[::-1], share[::-1]),
@@ -49,7 +49,7 @@ def best_rates(population: Population, deltas: ArrayLike) -> BestRates:
 
 
 @lru_cache(maxsize=8)
-def _predictabilities(population: Population) -> Floats:
+def predictabilities(population: Population) -> Floats:
     """Return f(x) in rising order, at points that each stand for an equal share of objects."""
     index = np.arange(LATTICE_SIZE)
     lattice = (np.column_stack((index, index * LATTICE_STRIDE % LATTICE_SIZE)) + 0.5) / LATTICE_SIZE

@@ -110,18 +110,12 @@ def paired_squared_distances(A: Floats, B: Floats) -> Floats:
     return squared_distances_from(np.zeros(A.shape[1]), A - B)
 
 
-def nearest_of_each_label(
-    X: ArrayLike, y: ArrayLike, x: ArrayLike, label_count: int
-) -> list[int | None]:
-    """Return each label's row of `X` that is nearest to `x`: the first of equals, or None.
+def nearest_of_each_label(X: Floats, y: Ints, x: Floats) -> Ints:
+    """Return the row of `X` that is nearest to `x`, for each label in `y`. The first wins a tie.
 
-    >>> nearest_of_each_label([[0], [3], [5]], [0, 0, 2], [2], label_count=3)
-    [1, None, 2]
+    >>> nearest_of_each_label(np.array([[0.0], [3], [5]]), np.array([0, 0, 2]), np.array([2.0]))
+    array([1, 2])
     """
-    X, y = as_examples(X, y, label_count)
-    distances = squared_distances_from(as_object(x, X.shape[1] or None), X)
-
-    def nearest(rows: Ints) -> int | None:
-        return int(rows[distances[rows].argmin()]) if len(rows) else None
-
-    return [nearest(np.flatnonzero(y == label)) for label in range(label_count)]
+    distances = squared_distances_from(x, X)
+    groups = [np.flatnonzero(y == label) for label in np.flatnonzero(np.bincount(y))]
+    return np.array([rows[distances[rows].argmin()] for rows in groups], np.intp)

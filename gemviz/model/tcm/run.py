@@ -73,6 +73,17 @@ class TcmRun:
     def __len__(self) -> int:
         return len(self.truth)
 
+    def first(self, steps: int) -> "TcmRun":
+        """Return the run as it stood after so many steps."""
+        early = slice(steps)
+        return TcmRun(
+            self.labels,
+            self.p_values[early],
+            self.truth[early],
+            self.taus[early],
+            self.log_martingale[early],
+        )
+
     @cached_property
     def true_p_values(self) -> Floats:
         """The true label's p-value at each step."""

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -73,11 +74,13 @@ class ValueModel(ABC):
         title: The model's name within a sentence.
         rule: What `allows` accepts, in words.
         whole_numbers: Whether its values are counts.
+        strangeness: Which values are strange, as a sentence.
     """
 
     title: str
     rule: str
     whole_numbers = False
+    strangeness = "A value is strange if it lies far from the mean."
 
     @abstractmethod
     def allows(self, values: Floats) -> Mask:
@@ -136,6 +139,7 @@ class Uniform(ValueModel):
     """
 
     title = "uniform"
+    strangeness = "A value is strange if it is large."
     rule = f"numbers from 0 to {LARGEST_COORDINATE:g}"
 
     def allows(self, values: Floats) -> Mask:
@@ -242,6 +246,7 @@ class Geometric(_CountModel):
     """On 0, 1, …. Given the sum, all ways to split it are equally likely. Large is strange."""
 
     title = "geometric"
+    strangeness = Uniform.strangeness
 
     def tails(self, past: Past, values: Floats) -> tuple[Floats, Floats]:
         # With m earlier values of sum s, C(s + m, m) of the C(s + z + m, m) splits end in ≥ z.
@@ -298,6 +303,16 @@ class ValueRun:
     def __len__(self) -> int:
         return len(self.values)
 
+    def first(self, steps: int) -> "ValueRun":
+        """Return the run as it stood after so many steps."""
+        arrays = self.values, self.p_values, self.taus, self.log_martingale
+        return ValueRun(self.model, *(array[:steps] for array in arrays))
+
+    @property
+    def true_p_values(self) -> Floats:
+        """The same as `p_values`, under the name that a `TcmRun` has for them."""
+        return self.p_values
+
     def errors(self, delta: float) -> Mask:
         """Mark the steps whose value fell outside the prediction at significance `delta`."""
         return self.p_values <= as_level(delta)
@@ -308,7 +323,32 @@ class ValueRun:
         They may be infinite, and are NaN where it is empty. For counts they belong to it.
         """
         steps = np.arange(0, len(self), as_count("every", every, least=1))
-        past = Past.before_each(self.values).at(steps)
+        return self._band_at(steps, delta)
+
+    def prediction(self, step: int, delta: float) -> tuple[float, float]:
+        """Return the two ends of the `band` at one step."""
+        (low,), (high,) = self._band_at(np.array([step]), delta)
+        return float(low), float(high)
+
+    def p_values_of(self, step: int, candidates: Floats) -> Floats:
+        """Return the p-value that each of the `candidates` would have got at a step."""
+        steps = np.full(len(candidates), step)
+        return MODELS[self.model].p_values(self._past.at(steps), candidates, self.taus[steps])
+
+    def chances(self, step: int) -> tuple[float, float]:
+        """Return the chance of a value stranger than a step's own, and of one that ties with it."""
+        steps = np.array([step])
+        (stranger,), (as_strange,) = MODELS[self.model].tails(
+            self._past.at(steps), self.values[steps]
+        )
+        return float(stranger), max(float(as_strange - stranger), 0.0)
+
+    @cached_property
+    def _past(self) -> Past:
+        return Past.before_each(self.values)
+
+    def _band_at(self, steps: Ints, delta: float) -> Band:
+        past = self._past.at(steps)
         return MODELS[self.model].band(past, self.taus[steps], as_probability("delta", delta))
 
 

@@ -51,7 +51,7 @@ class Lesson:
     @property
     def data(self) -> list[Prepared]:
         """What each step shows."""
-        return [step.state.data for step in self.steps]
+        return [data for step in self.steps for data in step.state.uses]
 
     def continues(self, earlier: "Lesson") -> bool:
         """Tell whether this is `earlier`, or an edited form of it."""

@@ -17,6 +17,7 @@ from gemviz.files.tables.reading import GUESSED, Reading
 from gemviz.files.tables.table import Table, dataset_of
 from gemviz.model.data.dataset import Dataset, generated
 from gemviz.model.data.encoding import MAX_VIEWED
+from gemviz.model.data.pictures import looks_like_pictures
 from gemviz.model.data.population import Population
 from gemviz.model.data.preparation import Preparation
 from gemviz.model.data.prepared import Prepared
@@ -81,8 +82,13 @@ class ColumnChoice(NamedTuple):
 
     @staticmethod
     def usual(dataset: Dataset) -> "ColumnChoice":
-        """Propose all classes and all features, which need the learned view unless they are two."""
+        """Propose all classes and all features, which need the learned view unless they are two.
+
+        Pictures keep their pixels, which the Online tab replays.
+        """
         features = dataset.learnable
+        if looks_like_pictures(dataset):
+            return ColumnChoice(dataset, Preparation(dataset.measured))
         is_few_numbers = len(features) == len(dataset.measured) <= 2
         if is_few_numbers or len(features) > MAX_VIEWED:
             return ColumnChoice(dataset, Preparation(dataset.likeliest_axes))
@@ -122,6 +128,7 @@ class Loaded(NamedTuple):
 
     data: Prepared
     notes: tuple[str, ...] = ()
+    sample: Sample | None = None
 
 
 def for_the_canvas(
@@ -166,6 +173,14 @@ def _pasted_table(text: str, reading: Reading) -> Table:
     from gemviz.files.tables.reader import read_text
 
     return read_text(text, reading)
+
+
+def _sample_data(sample: Sample) -> Prepared:
+    dataset = guessed_dataset(table_at(sample.path), sample.title)
+    if sample.mechanism:
+        population = Population(MECHANISMS[sample.mechanism], sample.noise)
+        dataset = replace(dataset, population=population, seed=sample.seed)
+    return for_the_canvas(dataset, sample.preparation)
 
 
 class Loader:
@@ -273,11 +288,20 @@ class Loader:
         )
 
     def open_sample(self, sample: Sample) -> None:
-        dataset = guessed_dataset(table_at(sample.path), sample.title)
-        if sample.mechanism:
-            population = Population(MECHANISMS[sample.mechanism], sample.noise)
-            dataset = replace(dataset, population=population, seed=sample.seed)
-        self._use("Open Sample", for_the_canvas(dataset, sample.preparation))
+        """Open a sample at once or, since pictures take a while to read, in the background."""
+
+        def use(data: Prepared) -> None:
+            self._use("Open Sample", data, sample=sample)
+
+        def work(guard: Guard) -> Work[None]:
+            data = yield from in_thread(partial(_sample_data, sample))
+            guard(partial(use, data))
+
+        if sample.is_pictures:
+            reading = work(self._guard_from_now())
+            self._jobs.start(self._document, f"Reading {sample.path.name}", reading)
+        else:
+            use(_sample_data(sample))
 
     def open_first_sample(self) -> None:
         """Fill a new window with generated points, and leave nothing to undo."""
@@ -323,7 +347,9 @@ class Loader:
             self._origins[dataset.lineage] = choice.origin._replace(labels=())
         guard(lambda: self._use("Open", data, choice.recipe))
 
-    def _use(self, name: str, data: Prepared, recipe: Recipe | None = None) -> None:
+    def _use(
+        self, name: str, data: Prepared, recipe: Recipe | None = None, sample: Sample | None = None
+    ) -> None:
         if recipe:
             self._document.open(data, recipe, name)
         else:
@@ -331,4 +357,4 @@ class Loader:
         notes = notes_of(data)
         if recipe and recipe.method == GIVEN_SCORES:
             notes = (*notes, scores_note(data))
-        self.loaded.emit(Loaded(data, tuple(map(without_flags, notes))))
+        self.loaded.emit(Loaded(data, tuple(map(without_flags, notes)), sample))

@@ -1,13 +1,14 @@
 """Generated data that can be drawn again, with another size, noise or seed."""
 
 import csv
+import math
 from dataclasses import replace
 
 import numpy as np
 
 from gemviz.files.documents import LARGEST_SEED
 from gemviz.files.resources import Sample
-from gemviz.model.data.dataset import Dataset, generated
+from gemviz.model.data.dataset import Dataset, generated, numbered
 from gemviz.model.data.population import Mechanism, Population
 from gemviz.model.data.prepared import Prepared
 from gemviz.state.document.document import Document
@@ -72,9 +73,21 @@ def thumbnail_points(source: Population | Sample) -> Dataset:
     """Return points for a thumbnail. The table reader would be too slow to load at the start."""
     if isinstance(source, Population):
         return generated(source, POINTS_IN_PICTURE, seed=0)
+    if source.is_pictures:
+        return _dark_pixels(source)
     names = source.preparation.features or ("x", "y")
     with source.path.open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if all(row[name] != "NA" for name in names)]
     X = np.array([[row[name] for name in names] for row in rows], np.float64)
     classes, y = np.unique([row[source.label] for row in rows], return_inverse=True)
     return Dataset(X, y, class_names=tuple(classes.tolist()))
+
+
+def _dark_pixels(sample: Sample) -> Dataset:
+    """Return the dark pixels of a sample's first four pictures, laid out two by two."""
+    rows = np.loadtxt(sample.path, delimiter=",", skiprows=1, max_rows=4, encoding="utf-8")
+    pixels = rows[:, :-1]
+    side = math.isqrt(pixels.shape[1])
+    picture, down, across = np.nonzero(pixels.reshape(4, side, side) > pixels.max() / 2)
+    X = np.column_stack((across + picture % 2 * (side + 1), -down - picture // 2 * (side + 1)))
+    return Dataset(X, picture, class_names=numbered(4))

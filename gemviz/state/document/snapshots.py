@@ -117,6 +117,19 @@ class Snapshot:
     parts: Mapping[str, Any]
 
     @property
+    def uses(self) -> list[Prepared]:
+        """The data as they are shown, and with each column that a part names in its `columns`."""
+        dataset = self.data.dataset
+        named = {name for part in self.parts.values() for name in getattr(part, "columns", ())}
+        preparation = replace(self.data.preparation, view=None)
+        others = (
+            Prepared(dataset, replace(preparation, features=(name,)))
+            for name in dataset.measured
+            if name in named
+        )
+        return [self.data, *others]
+
+    @property
     def learned(self) -> dict[str, Any] | None:
         """The recipe's trained learner, if it is ready and has a plain form."""
         return self.data.learned.get(self.recipe.training)

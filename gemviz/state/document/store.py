@@ -304,7 +304,7 @@ class DocumentStore:
 
 def _all_data(snapshot: Snapshot) -> list[Prepared]:
     """Return what the window shows, and what its lesson's steps do."""
-    return [snapshot.data, *snapshot.parts[LessonPlayer.key].data]
+    return [*snapshot.uses, *snapshot.parts[LessonPlayer.key].data]
 
 
 def _stamp(path: Path) -> Stamp:

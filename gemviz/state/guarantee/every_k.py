@@ -32,6 +32,7 @@ class Tradeoff:
         self._live = live
         self._jobs = jobs
         self._swept: tuple[Prepared, Method] | None = None
+        self._is_held = False
         self.finished = False
         self._method = document.recipe.method
         self.rows: tuple[TradeoffRow, ...] = ()
@@ -57,6 +58,14 @@ class Tradeoff:
         level = self._document.recipe.level
         return [row.law.bound(**level) for row in rows]
 
+    def hold(self, wanted: bool) -> None:
+        """Drop an unfinished sweep and start no other, or else go on again."""
+        self._is_held = wanted
+        if wanted and self._jobs.of(self):
+            self._jobs.stop(self)
+            self._swept = None
+        self._follow()
+
     def _on_points_changed(self, replaced: bool) -> None:
         points = self._document.points
         if self._swept and self._swept[0] is not self._document.data:
@@ -72,7 +81,7 @@ class Tradeoff:
         if wanted != self._swept:
             self._jobs.stop(self)
             self._swept = None
-            if recipe and self._live.settled:
+            if recipe and self._live.settled and not self._is_held:
                 if recipe.method != self._method:
                     self._method = recipe.method
                     self._publish([])

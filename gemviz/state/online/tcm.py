@@ -2,13 +2,19 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from functools import partial
 
+from gemviz.analysis.numbers import ValueResult, replayed_draws, replayed_feature
 from gemviz.analysis.replay import TcmResult, TcmSettings, obstacle, replaying
+from gemviz.errors import UserError
 from gemviz.files.documents import Seed
 from gemviz.model.arrays import as_probability
-from gemviz.model.work import Work
+from gemviz.model.tcm.sequences import NUMBER_SOURCES
+from gemviz.model.tcm.values import MODELS
+from gemviz.model.work import Work, in_thread
 from gemviz.state.document.document import Document
+from gemviz.state.document.fitting import AT_ONCE
 from gemviz.state.document.snapshots import SavedOptions
 from gemviz.state.jobs import Jobs
 from gemviz.state.signal import Signal
@@ -21,16 +27,36 @@ SECONDS_BETWEEN_UPDATES = 0.5
 class OnlineOptions(TcmSettings):
     """The options of the Online tab.
 
-    Adds what leaves the p-values alone: δ, and whether the errors are plotted less δ·n.
+    Attributes:
+        delta, as_walk: δ, and whether the errors are plotted less δ·n. Both leave the run alone.
+        model: The model of the numbers that are replayed, or "" to replay the classes.
+        column: The feature that has those numbers, or "" if they are drawn.
+        source: What they are drawn from, or "" for the model itself.
     """
 
     seed: Seed = 0
     delta: float = 0.05
-    as_walk: bool = False
+    as_walk: bool = True
+    model: str = ""
+    column: str = ""
+    source: str = ""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         as_probability("delta", self.delta)
+        if self.model and self.model not in MODELS:
+            raise ValueError(f"there is no model {self.model!r}")
+        if self.source and self.source not in NUMBER_SOURCES:
+            raise ValueError(f"there is no source of numbers {self.source!r}")
+
+    @property
+    def drawn_from(self) -> str:
+        return self.source or self.model
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """What it needs of the table, besides the features in use."""
+        return (self.column,) if self.model and self.column else ()
 
     @property
     def of_the_run(self) -> TcmSettings:
@@ -43,6 +69,10 @@ class OnlineChoices(SavedOptions[OnlineOptions]):
 
     key = "tcm"
     kind = OnlineOptions
+
+    def use_model(self, model: str) -> None:
+        """Start a model on its own draws, or on the column that was chosen. "" means classes."""
+        self.change(model=model, source="", column=self.options.column if model else "")
 
 
 class LiveTcm:
@@ -114,4 +144,70 @@ class LiveTcm:
 
     def _publish(self, result: TcmResult) -> None:
         self.result = result
+        self.changed.emit()
+
+
+class RunOnShow:
+    """The run that the Online tab replays: that of the classes or, with a model, one of numbers.
+
+    Without a `result`, `obstacle` says why. `subject` stays equal while only settings change.
+    """
+
+    def __init__(
+        self, document: Document, choices: OnlineChoices, tcm: LiveTcm, jobs: Jobs
+    ) -> None:
+        self._document = document
+        self._choices = choices
+        self._tcm = tcm
+        self._jobs = jobs
+        self._wanted: object = None
+        self.result: TcmResult | ValueResult | None = tcm.result
+        self.obstacle = tcm.obstacle
+        self.changed: Signal[[]] = Signal()
+        tcm.changed.connect(self._follow_classes)
+        choices.changed.connect(self._follow_choices)
+        document.points_changed.connect(lambda _replaced: self._follow_choices())
+
+    @property
+    def subject(self) -> object:
+        if isinstance(self.result, ValueResult):
+            return self.result.lines is None or self.result.column
+        return self.result and self.result.data
+
+    def _follow_classes(self) -> None:
+        if not self._choices.options.model:
+            self._publish(self._tcm.result, self._tcm.obstacle)
+
+    def _follow_choices(self) -> None:
+        options = self._choices.options
+        settings = replace(options.of_the_run, by_class=False)
+        dataset = self._document.data.dataset
+        values = (dataset, options.column) if options.column else options.drawn_from
+        wanted = (options.model, values, settings) if options.model else None
+        if wanted == self._wanted:
+            return
+        self._wanted = wanted
+        self._jobs.stop(self)
+        if wanted is None:
+            self._follow_classes()
+            return
+        run = partial(replayed_draws, options.drawn_from, options.model, settings)
+        if options.column:
+            run = partial(replayed_feature, dataset, options.column, options.model, settings)
+        cancelled = partial(self._publish, None, "The run was cancelled.")
+        self._jobs.start(
+            self, "Predicting numbers", self._run(run), head_start=AT_ONCE, on_cancel=cancelled
+        )
+
+    def _run(self, run: Callable[[], ValueResult]) -> Work[None]:
+        try:
+            result = yield from in_thread(run)
+        except UserError as error:
+            self._publish(None, str(error))
+        else:
+            self._publish(result, "")
+
+    def _publish(self, result: TcmResult | ValueResult | None, obstacle: str) -> None:
+        self.result = result
+        self.obstacle = obstacle
         self.changed.emit()

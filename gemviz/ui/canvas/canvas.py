@@ -12,7 +12,7 @@ from gemviz.model.arrays import Floats
 from gemviz.model.data.dataset import Dataset
 from gemviz.state.workspace import Workspace
 from gemviz.ui.canvas.picture import Picture
-from gemviz.ui.canvas.tools import PICK_RADIUS, Drag, Pointer, Tool, Toolbox
+from gemviz.ui.canvas.tools import CLICK_SLIP, PICK_RADIUS, Drag, Pointer, Tool, Toolbox
 from gemviz.ui.plots.plot import frame_of
 
 ZOOM_PER_NOTCH = 1.2
@@ -54,10 +54,12 @@ class Canvas(Picture):
         self._display = workspace.display
         self._view = workspace.viewport
         self._why = workspace.why
+        self._replay = workspace.replay
         self._toolbox = toolbox
         self._drag: Drag | None = None
         self._button = Qt.MouseButton.NoButton
         self._editing = False
+        self._pressed: Pointer | None = None
         self._mouse: QPointF | None = None
         # The pixel of the keyboard's cursor, which stands in for the mouse until that moves.
         self._cursor: Floats | None = None
@@ -88,6 +90,7 @@ class Canvas(Picture):
         if self._drag or not self._is_inside(pointer):
             return
         self._button = event.button()
+        self._pressed = pointer
         shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         drag = None
         if self._button in EDITING_BUTTONS and not shifted and self._shows_own_points():
@@ -105,11 +108,16 @@ class Canvas(Picture):
             self._continue_drag(self._pointer(self._mouse, self._button))
         else:
             super().mouseMoveEvent(event)
+            self._ask(self._pointer(self._mouse))
         self._hover()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == self._button:
             self._drag = None
+            pointer = self._pointer(event.position())
+            if self._pressed and pointer.moved_from(self._pressed) < CLICK_SLIP:
+                self._keep_asking(pointer)
+            self._pressed = None
             self._hover()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -142,6 +150,7 @@ class Canvas(Picture):
         self.focus.hide()
         if self._cursor is not None:
             self._cursor = None
+            self._ask(None)
             self._hover()
 
     def _move_cursor(self, pixels: Floats) -> None:
@@ -151,6 +160,7 @@ class Canvas(Picture):
         self._cursor = wanted.clip(CURSOR_STEP, size - CURSOR_STEP)
         if (self._cursor != wanted).any():
             self._shift(self._cursor - wanted)
+        self._ask(self._pointer_at(self._cursor))
         self._hover()
 
     def _click_at_cursor(self, next_class: bool) -> None:
@@ -161,10 +171,27 @@ class Canvas(Picture):
             self._drag = self._tool.press(self._pointer_at(self._cursor, next_class))
             self._continue_drag(None)
             self._drag = None
+        else:
+            self._keep_asking(self._pointer_at(self._cursor))
+
+    def _keep_asking(self, pointer: Pointer) -> None:
+        if self._takes_questions():
+            self._replay.asking.keep(pointer.place)
+
+    def _takes_questions(self) -> bool:
+        """Tell whether this canvas has TCM's scene. Of two side by side, the second has."""
+        is_the_last = self._second or self._display.scene.beside is None
+        return is_the_last and self._replay.takes_questions
 
     def leaveEvent(self, event: QEvent) -> None:
         self._mouse = None
+        self._ask(None)
         self._hover()
+
+    def _ask(self, pointer: Pointer | None) -> None:
+        """Ask the replay about a place. Only a move does, so a new step shows its own point."""
+        is_wanted = pointer and self._is_inside(pointer) and self._takes_questions()
+        self._replay.asking.hover(pointer.place if pointer and is_wanted else None)
 
     def _continue_drag(self, pointer: Pointer | None) -> None:
         """Send the pointer to the current drag. None starts the drag."""
@@ -235,7 +262,9 @@ class Canvas(Picture):
         if row is not None:
             ring = QPointF(*pointer.frame.to_pixels(self._document.points.X[row])), PICK_RADIUS
         traced = None if self._drag else probe.region
-        self.viewport().setCursor(tool.cursor if editable else Qt.CursorShape.OpenHandCursor)
+        shapes = Qt.CursorShape
+        idle = shapes.CrossCursor if self._takes_questions() else shapes.OpenHandCursor
+        self.viewport().setCursor(tool.cursor if editable else idle)
         self.marks.show_pointer(traced, ring)
         is_by_keys = self._cursor is not None
         self._toolbox.hovered.emit(f"{probe.text}.  {KEY_HINT}" if is_by_keys else probe.text)

@@ -9,11 +9,11 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication
 
 from gemviz.analysis.crossvalidate import CrossValidationResult
-from gemviz.analysis.replay import ValueResult
+from gemviz.analysis.numbers import ValueResult
 from gemviz.analysis.report import Report
 from gemviz.analysis.validate import TrialOptions
 from gemviz.drawing.captions import FigureText
-from gemviz.drawing.charts.online import band_chart
+from gemviz.drawing.charts.numbers import band_chart
 from gemviz.drawing.charts.tradeoff import (
     cross_validated_answers_chart,
     cross_validated_errors_chart,

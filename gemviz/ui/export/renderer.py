@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.replay import TcmResult
+from gemviz.analysis.steps import SVM_NEEDS_CLASSES, Answer, RunSoFar, svm_on, svm_statement
 from gemviz.analysis.why import NO_SINGLE_K, LeaveOneOut, Refitter
 from gemviz.drawing import figures as subjects
 from gemviz.drawing.captions import (
@@ -21,6 +22,8 @@ from gemviz.drawing.captions import (
     tcm_text,
     tradeoff_text,
 )
+from gemviz.drawing.charts.limits import svm_chart
+from gemviz.drawing.charts.strangeness import strangeness_chart
 from gemviz.drawing.charts.trials import growing_histogram_chart
 from gemviz.drawing.figures import FigureOptions, Subject
 from gemviz.drawing.geometry import Extent
@@ -99,7 +102,13 @@ class FigureRenderer:
         if options.subject.animated:
             film = yield from self._film(options)
             return film.turn_to(film.frames[len(film.frames) // 2])
-        if options.subject == subjects.CANVAS:
+        is_canvas = options.subject == subjects.CANVAS
+        if options.subject in subjects.TCM_CHARTS or (is_canvas and workspace.display.scene.chart):
+            chart, text = yield from self._online_figure(options.subject)
+            if is_canvas:
+                text = text._replace(heading=workspace.display.scene.caption)
+            return chart_page([chart], [_as_asked(text, options)], options)
+        if is_canvas:
             yield from self._wait_for(workspace.fitting, workspace.replay, workspace.why)
             scene = workspace.display.scene
             extent = workspace.viewport.extent
@@ -200,11 +209,6 @@ class FigureRenderer:
 
     def _chart_text(self, subject: Subject) -> Work[FigureText]:
         workspace = self._workspace
-        if subject in subjects.TCM_CHARTS:
-            replayed = yield from self._tcm_result()
-            delta = workspace.online.options.delta
-            seen = workspace.replay.playhead.seen
-            return tcm_text(replayed, delta, seen)
         if subject == subjects.CLASSES:
             yield from self._wait_for(workspace.monte_carlo)
             run = run_with_classes(workspace)
@@ -212,6 +216,7 @@ class FigureRenderer:
                 raise FigureError(NO_TRIALS)
             return classes_text(run, workspace.document.recipe)
         if subject == subjects.TRADEOFF:
+            workspace.tradeoff.hold(False)
             yield from self._wait_for(workspace.fitting, workspace.tradeoff)
             return tradeoff_text((yield from self._fit_result()))
         yield from self._wait_for(workspace.fitting)
@@ -220,6 +225,33 @@ class FigureRenderer:
         if not (result or runs):
             raise FigureError(NO_REGIONS)
         return law_text(result, workspace.document.recipe, runs, workspace.monte_carlo.outdated)
+
+    def _online_figure(self, subject: Subject) -> Work[tuple[Chart, FigureText]]:
+        """Return a chart of the replay and its words. The replay may move on meanwhile."""
+        workspace = self._workspace
+        if not workspace.online.options.model:
+            yield from self._tcm_result()
+        yield from self._wait_for(workspace.online_run)
+        result = workspace.online_run.result
+        if result is None:
+            raise FigureError(f"There is no TCM run to show. {workspace.online_run.obstacle}")
+        delta = workspace.online.options.delta
+        seen = workspace.replay.playhead.seen
+        question = workspace.replay.asking.question
+        text = tcm_text(result, delta, seen)
+        if subject == subjects.SVM_BOUND:
+            svm = None
+            if question:
+                svm = yield from in_thread(partial(svm_on, question.result, seen))
+            if svm is None:
+                raise FigureError(SVM_NEEDS_CLASSES)
+            return svm_chart(svm, delta), text._replace(statement=svm_statement(svm, delta))
+        if subject == subjects.STRANGENESS and question:
+            ranking = yield from in_thread(question.ranking)
+            answer = Answer(question, ranking.p_values, ranking)
+            return strangeness_chart(answer, delta), text._replace(statement=answer.statement)
+        tally = RunSoFar(result.up_to(seen), delta).tally
+        return chart_for_figure(workspace, subject), text._replace(statement=f"{tally}.")
 
     def _tcm_result(self) -> Work[TcmResult]:
         tcm = self._workspace.tcm
@@ -258,12 +290,10 @@ def chart_page(
     charts: Sequence[Chart], texts: Sequence[FigureText], options: FigureOptions
 ) -> FigurePage:
     theme = export_theme(options.dark)
-    views = [ChartView(options.subject.title) for _ in charts]
+    views = [ChartView(options.subject.title, with_legend=options.legend) for _ in charts]
     for view, chart in zip(views, charts, strict=True):
         view.use_theme(theme)
         view.show_chart(chart)
-        if not options.legend:
-            view.grid.removeItem(view.legend)
     return FigurePage(views, texts, QSize(options.width, options.height), theme)
 
 

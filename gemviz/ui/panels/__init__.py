@@ -47,7 +47,7 @@ PANELS = (
         "Online (TCM)",
         "Predict one point at a time, with the Transductive Confidence Machine",
         OnlinePanel,
-        30,
+        34,
     ),
 )
 

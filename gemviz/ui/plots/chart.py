@@ -8,7 +8,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QGraphicsItem
 
 from gemviz.drawing.marks import Chart, Mark, note_chart
-from gemviz.state.charts import LiveChart
+from gemviz.state.live_chart import LiveChart
 from gemviz.ui.plots.legend import Legend
 from gemviz.ui.plots.painter import paint_marks
 from gemviz.ui.plots.plot import Plot, PlotItem
@@ -30,14 +30,15 @@ class MarksItem(PlotItem):
 class ChartView(Plot):
     """The picture of the chart's own marks is kept, so that `markers` over it move cheaply."""
 
-    def __init__(self, name: str, explanation: str = "") -> None:
+    def __init__(self, name: str, explanation: str = "", *, with_legend: bool = True) -> None:
         super().__init__(name, explanation)
         self.chart = note_chart("")
         self._kept = MarksItem(self.box, depth=1)
         self._kept.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.markers = MarksItem(self.box, depth=2)
         self.legend = Legend(column=False)
-        self.grid.addItem(self.legend, 0, 0, 1, 2)
+        if with_legend:
+            self.grid.addItem(self.legend, 0, 0, 1, 2)
         self.restyle()
 
     def sizeHint(self) -> QSize:
@@ -56,7 +57,11 @@ class ChartView(Plot):
     def show_chart(self, chart: Chart) -> None:
         self.chart = chart
         for item, axis in ((self.x_axis, chart.x), (self.y_axis, chart.y)):
-            item.setVisible(chart.has_axes)
+            # Unlike `setVisible`, these two also give up an axis's room, and take it again.
+            if chart.has_axes and not item.isVisible():
+                item.show()
+            elif item.isVisible() and not chart.has_axes:
+                item.hide()
             item.label_like(axis)
         self.name_axes(chart.x.name, chart.y.name)
         self._kept.show_marks(chart.marks)
@@ -69,14 +74,12 @@ class ChartView(Plot):
 class LiveChartView(ChartView):
     """While it is hidden, it draws nothing."""
 
-    def __init__(self, live: LiveChart) -> None:
-        super().__init__(live.title, live.explanation)
+    def __init__(self, live: LiveChart, *, with_legend: bool = True) -> None:
+        super().__init__(live.title, live.explanation, with_legend=with_legend)
         self.live = live
         self._drawn_for: object = None
         for signal in live.follows:
             signal.connect(self._follow)
-        for signal in live.markers_follow:
-            signal.connect(self._move_markers)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -84,7 +87,8 @@ class LiveChartView(ChartView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.live.mouse and event.buttons() & Qt.MouseButton.LeftButton:
-            self.live.pick(self.place_of(event.position()).x())
+            place = self.place_of(event.position())
+            self.live.pick(place.x(), place.y())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -104,8 +108,4 @@ class LiveChartView(ChartView):
             shapes = Qt.CursorShape
             hand = shapes.PointingHandCursor if self.live.mouse else shapes.ArrowCursor
             self.viewport().setCursor(hand)
-        self._move_markers()
-
-    def _move_markers(self, *_: object) -> None:
-        if self.isVisible():
-            self.markers.show_marks(self.live.markers(self.chart))
+        self.markers.show_marks(self.live.markers(self.chart))

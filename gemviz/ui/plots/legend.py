@@ -87,5 +87,5 @@ class Legend(pg.GraphicsWidget):
             needed = max((cell.right() for cell in self._cells), default=0)
             self.setFixedWidth(needed)
         else:
-            self.setFixedHeight(y + step + 0.2 * line)
+            self.setFixedHeight(y + step + 0.2 * line if self.entries else 0)
         self.update()

@@ -29,6 +29,8 @@ from gemviz.drawing.marks import (
     Dots,
     Entry,
     Fill,
+    Image,
+    Label,
     Look,
     Mark,
     Note,
@@ -50,6 +52,7 @@ from gemviz.ui.theme import Theme
 
 # Qt slows down and loses precision on coordinates far outside the picture.
 FURTHEST_PIXEL = 1e4
+SIDE_OF_A_SHARP_IMAGE = 256
 
 
 def paint_marks(painter: QPainter, marks: Iterable[Mark], frame: Frame, theme: Theme) -> None:
@@ -92,6 +95,10 @@ def _paint_mark(painter: QPainter, mark: Mark, frame: Frame, theme: Theme) -> No
             _paint_brick(painter, mark, frame, theme)
         case RowTitle():
             _paint_row_title(painter, mark, frame, theme)
+        case Label():
+            _paint_label(painter, mark, frame, theme)
+        case Image():
+            _paint_image(painter, mark, frame, theme)
         case Note():
             margin = 0.06 * frame.width
             area = QRectF(margin, 0, frame.width - 2 * margin, frame.height)
@@ -149,6 +156,35 @@ def _paint_row_title(painter: QPainter, title: RowTitle, frame: Frame, theme: Th
         painter.setFont(theme.font)
         line.translate(0, line.height())
         painter.drawText(line, Qt.AlignmentFlag.AlignRight, title.detail)
+
+
+def _paint_label(painter: QPainter, label: Label, frame: Frame, theme: Theme) -> None:
+    font = QFont(theme.font)
+    font.setBold(label.bold)
+    metrics = QFontMetricsF(font)
+    area = QRectF(0, 0, label.room / frame.pixel_size[0], metrics.height())
+    area.moveCenter(QPointF(*_pixels(label.x, label.y, frame)[0]))
+    text = metrics.elidedText(label.text, Qt.TextElideMode.ElideRight, area.width())
+    painter.setFont(font)
+    painter.setPen(QColor(theme.colour(label.colour)))
+    painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _paint_image(painter: QPainter, image: Image, frame: Frame, theme: Theme) -> None:
+    left, top, side = image.in_pixels(frame)
+    area = QRectF(left, top, side, side)
+    ink = np.uint32(QColor(theme.colour(image.colour)).rgb() & 0xFFFFFF)
+    pixels = (255 * image.shades).astype(np.uint32) << np.uint32(24) | ink
+    if keeps_shapes(painter):
+        # A viewer blurs a small picture, but not one whose pixels are blocks already.
+        block = math.ceil(SIDE_OF_A_SHARP_IMAGE / len(pixels))
+        pixels = pixels.repeat(block, axis=0).repeat(block, axis=1)
+    pixels = np.ascontiguousarray(pixels)
+    picture = QImage(pixels.data, len(pixels), len(pixels), QImage.Format.Format_ARGB32)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+    painter.drawImage(area, picture.copy())
+    painter.setPen(theme.pen(image.edge))
+    painter.drawRect(area)
 
 
 def paint_swatch(painter: QPainter, entry: Entry, area: QRectF, theme: Theme) -> None:

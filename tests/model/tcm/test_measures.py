@@ -182,4 +182,5 @@ def test_nearest_of_each_label(examples):
         )
         for label in range(LABELS)
     ]
-    assert nearest_of_each_label(X, y, x, LABELS) == expected
+    found = nearest_of_each_label(np.reshape(X, (-1, len(x))), np.array(y, int), np.array(x))
+    assert found.tolist() == [row for row in expected if row is not None]

@@ -93,6 +93,10 @@ class Measure(ABC):
     def check(self, rows: int, features: int, label_count: int) -> None:  # noqa: B027
         """Raise a `ValueError` if the measure cannot take such data. By default it takes any."""
 
+    def neighbours(self, X: Floats, y: Ints, x: Floats) -> Ints:
+        """Return the examples that decide the score of a newcomer `x`, if only a few do."""
+        return np.arange(0)
+
     def scorer(self, label_count: int, by_class: bool = False) -> OnlineRanker:
         """Start on a new sequence."""
         return _Rescorer(self, label_count, by_class)

@@ -13,6 +13,7 @@ import numpy as np
 from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.tcm.examples import (
     Growing,
+    nearest_of_each_label,
     paired_squared_distances,
     squared_distances,
     squared_distances_from,
@@ -42,6 +43,9 @@ class NearestNeighbourRatio(Measure):
 
     def scores(self, X: Floats, y: Ints) -> Floats:
         return ratio(*_nearest_distances(X, y))
+
+    def neighbours(self, X: Floats, y: Ints, x: Floats) -> Ints:
+        return nearest_of_each_label(X, y, x)
 
     def scorer(self, label_count: int, by_class: bool = False) -> OnlineRanker:
         return _RatioScorer(label_count, by_class)

@@ -91,12 +91,8 @@ class _Svm(_Refitted):
                 raise ValueError(f"an SVM measure takes at most {most:,} {what}, got {count:,}")
 
     def _sorted_scores(self, X: Floats, y: Ints) -> Floats:
-        from sklearn.svm import SVC
-
-        # The solver expands squared distances, which loses them far from the origin.
-        X = X - X.mean(axis=0)
-        X /= np.abs(X).max() or 1.0
-        return self._scores_of(SVC().fit(X, y), X, y)
+        svm, scaled = fitted_svm(X, y, cost=1.0)
+        return self._scores_of(svm, scaled, y)
 
     @abstractmethod
     def _scores_of(self, svm: Any, X: Floats, y: Ints) -> Floats:
@@ -120,6 +116,16 @@ class SvmMultiplier(_Svm):
         multipliers = np.zeros(len(y))
         multipliers[svm.support_] = np.abs(svm.dual_coef_).sum(axis=0)
         return multipliers
+
+
+def fitted_svm(X: Floats, y: Ints, cost: float) -> tuple[Any, Floats]:
+    """Fit an SVM whose C is `cost`. Return it, and `X` in the coordinates that it takes."""
+    from sklearn.svm import SVC
+
+    # The solver expands squared distances, which loses them far from the origin.
+    X = X - X.mean(axis=0)
+    X /= np.abs(X).max() or 1.0
+    return SVC(C=cost).fit(X, y), X
 
 
 def _negated_margins(fitted: Any, X: Floats, y: Ints) -> Floats:

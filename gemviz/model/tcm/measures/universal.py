@@ -67,6 +67,11 @@ class UniversalMeasure(Measure):
         neighbours = all_neighbours(X, self.sigmas(len(y)), neighbour_count(len(y)))
         return _score(_count_votes(neighbours, y, int(y.max()) + 1), y)
 
+    def neighbours(self, X: Floats, y: Ints, x: Floats) -> Ints:
+        sigmas = self.sigmas(len(y) + 1)
+        k = neighbour_count(len(y) + 1)
+        return nearest_first(squared_distances_from(x, X), sigmas, sigmas[-1], k)
+
     def scorer(self, label_count: int, by_class: bool = False) -> OnlineRanker:
         return _VoteScorer(self.sigmas(MAX_ROWS), label_count, by_class)
 
