@@ -154,7 +154,9 @@ def overlap_note(batch: Batch, rows: Mask, training: Prepared) -> str:
         known = ~np.isnan(training_X[:, column])
         training_X[known, column] = np.array(codes)[training_X[known, column].astype(np.intp)]
     seen = np.count_nonzero(np.isin(as_bytes(batch.X[rows]), as_bytes(training_X)))
-    return f"{seen:,} of them coincide with your own points, and may not be new." if seen else ""
+    return (
+        f"{seen:,} of its rows coincide with your own points, and may not be new." if seen else ""
+    )
 
 
 def _label_column(table: Table, schema: Schema, features: Sequence[int]) -> Column | None:

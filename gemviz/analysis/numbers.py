@@ -80,10 +80,10 @@ class ValueResult(OnlineResult[ValueRun]):
         run = self.run
         value = run.values[step]
         stranger, tied = run.chances(step)
-        return (
-            f"p({value:.6g}) = {stranger:.3f} stranger + {run.taus[step]:.3f} × {tied:.3f} tied "
-            f"{p_value_text(run.p_values[step])}"
-        )
+        if not tied:
+            return f"p({value:.6g}) = the chance of a stranger value {p_value_text(stranger)}"
+        ties = f" + {run.taus[step]:.4f} × {tied:.3f} tied"
+        return f"p({value:.6g}) = {stranger:.3f} stranger{ties} {p_value_text(run.p_values[step])}"
 
     def fields(self, delta: float) -> dict[str, Any]:
         own = {"column": self.column, "model": self.run.model}

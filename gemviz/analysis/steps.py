@@ -84,7 +84,8 @@ class RunSoFar(NamedTuple):
             return Notice(joined(needs, *result.remarks(self.delta)))
         assert isinstance(result, TcmResult)
         if result.order_caveats:
-            return Notice(result.order_verdict, True, "shuffled")
+            own_order = "TCM keeps the file's order." if result.data.order_is_mended else ""
+            return Notice(joined(own_order, result.order_verdict), True, "shuffled")
         if unfair := result.class_warning(self.delta, BY_CLASS_ADVICE):
             return Notice(unfair, True, "" if result.settings.by_class else "by_class")
         return Notice(result.order_verdict)
@@ -174,15 +175,18 @@ class Answer(NamedTuple):
         stranger = self.ranking.ranks.stranger[label]
         ties = counted(self.ranking.ranks.equal[label], "tie")
         count = self.ranking.peer_counts[label]
-        tau = f"{self.question.tau:.3f}" if self.question.tau < 1 else "1"
+        tau = f"{self.question.tau:.4f}" if self.question.tau < 1 else "1"
         return f"{name} = ({stranger:,} stranger + {tau} × {ties}) / {count:,} {value}"
 
 
-def about_tau(result: OnlineResult[Any], step: int) -> str:
+def about_tau(result: OnlineResult[Any], step: int, delta: float) -> str:
     """Say what the factor in a step's sums is."""
-    meaning = f"τ = {result.run.taus[step]:.3f} is a random share of the ties."
+    tau = result.run.taus[step]
     if not result.settings.randomised:
-        meaning = "τ = 1: ties count in full."
+        return "τ = 1: ties count in full, and a point ties with itself."
+    if tau <= delta:
+        return f"The random τ = {tau:.4f} is below δ, so ties alone keep nothing."
+    meaning = f"τ = {tau:.4f} is a random share of the ties."
     return f"{meaning} A point ties with itself." if isinstance(result, TcmResult) else meaning
 
 

@@ -76,7 +76,7 @@ def test_predict_scores_labels_however_they_are_spelled(run, tmp_path):
 
 def test_training_rows_are_said_not_to_be_new(run):
     _, err = run("predict", IRIS, IRIS, "-k", 5)
-    assert "150 of them coincide with your own" in " ".join(err.split())
+    assert "150 of its rows coincide with your own" in " ".join(err.split())
 
 
 def test_a_feature_is_never_taken_for_the_label_of_a_table_without_headings(run, tmp_path):

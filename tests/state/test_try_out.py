@@ -124,5 +124,5 @@ def test_a_long_table_is_sampled_and_training_rows_in_it_are_owned_up_to(workspa
     rows = (f"{x!r},{y!r},{c}" for (x, y), c in zip(own.X.tolist(), own.y, strict=True))
     points, _ = try_table(workspace, tmp_path, "\n".join(["x,y,class", *rows]))
     assert len(points.y) == 1000
-    assert points.notes[0].startswith("1,000 of them coincide with your own points")
+    assert points.notes[0].startswith("1,000 of its rows coincide with your own points")
     assert "1,500 rows" in points.notes[1]

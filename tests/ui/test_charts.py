@@ -478,7 +478,7 @@ def test_the_rates_are_those_of_the_steps_so_far(workspace, show, seen):
 def test_the_best_possible_rates_are_those_of_even_noise(workspace, show):
     """Every guess is wrong with chance NOISE. Doubt lowers that rate, and silence raises it."""
     chart = show(tcm_chart(workspace, "rates"))
-    for kind, slope in (("best: S(δ)", -1 / NOISE), ("most empty", 1 / (1 - NOISE))):
+    for kind, slope in (("limit S(δ)", -1 / NOISE), ("limit of empty", 1 / (1 - NOISE))):
         best = only(c for c in chart.chart.marks if c.pen == only_look(chart, kind))
         assert_close(best.y, np.maximum(slope * (best.x - 100 * NOISE), 0), within=1e-6)
 

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from sklearn.svm import SVC
 
 from gemviz.drawing.layers import NewPoint, Regions, TcmMap
-from gemviz.drawing.marks import Area, Dots, RowTitle
+from gemviz.drawing.marks import Area, Dots, Label, RowTitle
 from gemviz.drawing.scenes import map_at
 from gemviz.files.resources import SAMPLES
 from gemviz.model import UniversalMeasure, fit_gem, run_tcm
@@ -277,7 +277,7 @@ def test_many_rows_wait_to_be_asked(user, panel, monkeypatch):
 
 def test_best_possible_curves_need_a_known_mechanism(user, panel):
     user.push(panel.buttons["limits"])
-    assert "best: S(δ)" in [entry.text for entry in panel.charts["rates"].legend.entries]
+    assert "limit S(δ)" in [entry.text for entry in panel.charts["rates"].legend.entries]
     open_sample(user, "iris")
     legend = [entry.text.split()[0] for entry in panel.charts["rates"].legend.entries]
     assert legend == ["errors", "uncertain", "empty"]
@@ -323,7 +323,7 @@ def test_a_place_gets_the_sums_that_a_point_there_would(user, panel, measure):
     assert p_values == pytest.approx(expected, abs=0.0005)
     assert (stranger + tau * ties) / count == pytest.approx(expected, abs=0.0005)
     details = panel.readout.details.text()
-    assert f"τ = {tau[0]:.3f}" in details
+    assert f"τ = {tau[0]:.4f}" in details
     assert f"Credibility {expected.max():.3f}" in details
     assert f"Confidence {1 - expected.min():.3f}" in details
     if measure == "universal":
@@ -374,9 +374,9 @@ def test_the_svm_is_that_of_the_points_seen(user, panel):
         .support_
     )
     bound = (d * np.log(np.e * 150 / d) + np.log(150 / 0.05)) / (150 - d)
-    own, svm = (mark for mark in panel.svm.chart.marks if isinstance(mark, RowTitle))
-    assert (own.verdict.strip(": "), "150 points" in svm.name) == ("5%", True)
-    assert float(svm.verdict.strip(": %")) == pytest.approx(100 * bound, abs=0.1)
+    own, svm = (mark.text for mark in panel.svm.chart.marks if isinstance(mark, Label))
+    assert own.endswith(": 5%")
+    assert float(svm.split("150 points: ")[1][:-1]) == pytest.approx(100 * bound, abs=0.1)
 
 
 def test_a_class_that_fares_far_worse_is_named_and_one_click_mends_it(user, panel):
@@ -392,3 +392,11 @@ def test_a_class_that_fares_far_worse_is_named_and_one_click_mends_it(user, pane
     user.settle()
     assert "far worse" not in panel.notice.text.text()
     assert user.workspace.online.options.by_class
+
+
+def test_drawing_on_an_empty_canvas_is_not_cut_short_by_a_replay(user, panel):
+    user.workspace.start_empty()
+    for place in ((0.2, 0.2), (0.5, 0.5), (0.8, 0.3)):
+        user.click(place)
+        user.settle()
+    assert (len(user.points), user.workspace.display.tab) == (3, "guarantee")

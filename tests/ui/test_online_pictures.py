@@ -44,7 +44,7 @@ def test_the_digits_replay_as_pictures_with_a_gallery_to_click(user, digits):
     assert f"Empty, so errors too: {cases[1].sum()}" in texts
     assert f"Predicted set: {{{', '.join(map(str, np.flatnonzero(regions[500])))}}}" in texts
     assert [text for text in texts if text.startswith(".")] == [
-        f"{p:.3f}"[1:] for p in run.p_values[500]
+        f"{p:.3f}"[1:] for p in run.p_values[500] if p >= 0.0005
     ]
 
     user.click(gallery[3].corners.mean(axis=0), plot=user.window.stage.chart)

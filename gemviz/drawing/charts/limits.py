@@ -18,7 +18,6 @@ from gemviz.drawing.marks import (
     Label,
     Mark,
     Pen,
-    RowTitle,
     Upright,
     note_chart,
 )
@@ -40,7 +39,7 @@ ABOUT_SUCCESS = (
     "often, even if it knows the mechanism."
 )
 ABOUT_MOST_EMPTY = (
-    "The most empty predictions that such a predictor can afford. This curve is ours."
+    "In the long run, the most empty predictions that one can afford. This curve is ours."
 )
 ABOUT_PREDICTABILITY = (
     "A point's predictability is the chance of its likeliest label. F(β) is the share of the "
@@ -107,8 +106,8 @@ def rates_chart(so_far: RunSoFar) -> Chart:
         most_empty = Pen(OUTCOME_COLOURS["empty"], 1.4, "dashed")
         marks.append(Curve(100 * DELTAS, 100 * best.empty, most_empty))
         marks.append(Curve(100 * DELTAS, 100 * best.uncertain, BEST_UNCERTAIN))
-        legend.append(Entry("best: S(δ)", BEST_UNCERTAIN, ABOUT_SUCCESS))
-        legend.append(Entry("most empty", most_empty, ABOUT_MOST_EMPTY))
+        legend.append(Entry("limit S(δ)", BEST_UNCERTAIN, ABOUT_SUCCESS))
+        legend.append(Entry("limit of empty", most_empty, ABOUT_MOST_EMPTY))
     x_axis = Axis("error rate δ that was asked for", 0, 50, "%")
     return Chart(x_axis, Axis("steps", -2, 104, "%"), marks, legend)
 
@@ -126,12 +125,12 @@ def _population_of(so_far: RunSoFar) -> Population | None:
 def svm_chart(svm: SvmBound, delta: float) -> Chart:
     """Set an SVM's bound against δ, as two bars. The full width is an error of 100%."""
     rows = (
-        (delta, "TCM's error rate", exact_percent(delta)),
+        (delta, "TCM's promised error rate", exact_percent(delta)),
         (svm.bound, f"SVM's bound, on {counted(svm.rows, 'point')}", svm_limit(svm)),
     )
     marks: list[Mark] = []
     for top, (share, name, value) in zip((2, 1), rows, strict=True):
         marks.append(Area([0, 100], top - 0.9, top - 0.05, Fill("muted", 0.1)))
         marks.append(Area([0, 100 * min(share, 1)], top - 0.9, top - 0.05, Fill("error", 0.3)))
-        marks.append(RowTitle(top, name, f": {value} ", ""))
+        marks.append(Label(50, top - 0.475, f"{name}: {value}", 100, bold=True))
     return Chart(NO_AXIS, Axis("", 0, 2), marks)

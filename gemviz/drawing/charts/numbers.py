@@ -123,9 +123,9 @@ def _on_axis(ends: Floats, axis: Axis) -> Floats:
 
 
 def _band_range(values: Floats, ends: tuple[Floats, Floats]) -> tuple[float, float]:
-    """Make room for all values and the usual band. The first few bands can be vast."""
+    """Make room for all values, the usual band and the last. The first few bands can be vast."""
     finite = [end[np.isfinite(end)] for end in ends]
-    shown = np.append(values, [np.median(end) for end in finite if len(end)])
+    shown = np.append(values, [(np.median(end), end[-1]) for end in finite if len(end)])
     low, high = float(shown.min()), float(shown.max())
     margin = 0.08 * (high - low or abs(high) or 1)
     return low - margin, high + margin

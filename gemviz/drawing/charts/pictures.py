@@ -95,7 +95,7 @@ def _p_value_bars(result: TcmResult, step: int, revealed: bool, delta: float) ->
         ends = [middle - 0.38 * width, middle + 0.38 * width]
         top = BARS_BOTTOM + BARS_HEIGHT * p
         colour = class_colour(class_styles(result)[label])
-        digits = f"{p:.3f}".removeprefix("0")
+        digits = f"{p:.3f}".removeprefix("0") if p >= 0.0005 else "≈ 0"
         marks += [
             Area(ends, BARS_BOTTOM, BARS_BOTTOM + BARS_HEIGHT, Fill("muted", 0.07)),
             Area(ends, BARS_BOTTOM, top, KEPT if p > delta else RULED_OUT),
@@ -110,7 +110,7 @@ def _gallery(result: TcmResult, seen: int, delta: float) -> list[Mark]:
     sizes = regions.sum(axis=1)
     missed = ~regions[np.arange(seen), result.points.y[:seen]]
     shelves = (
-        ("Errors with a label", "errors", missed & (sizes > 0)),
+        ("Wrong labels", "errors", missed & (sizes > 0)),
         ("Empty, so errors too", "empty", sizes == 0),
         ("Uncertain", "uncertain", sizes > 1),
     )

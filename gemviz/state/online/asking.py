@@ -70,6 +70,7 @@ class Asking:
         self._hovered: Place | None = None
         self._step: object = None
         self._map: tuple[object, Field] | None = None
+        self._answer: Answer | None = None
         self.kept: Place | None = None
         self.rankings = Latest[Ranking]("Ranking the points", jobs)
         self.svms = Latest[SvmBound | None]("Fitting an SVM", jobs)
@@ -118,6 +119,9 @@ class Asking:
         result = question.result
         is_quick = question.step <= MAX_RANKED_AT_ONCE and not result.info.slow_steps
         ranking = self.rankings.of(question.key, question.ranking, is_quick)
+        last = self._answer
+        if last and last.question.key == question.key and last.ranking is ranking:
+            return last
         p_values = None
         if question.place is None:
             p_values = result.run.p_values[question.step]
@@ -125,7 +129,8 @@ class Asking:
             p_values = ranking.p_values
         elif not why_no_map(result, question.step):
             p_values = self.map_of(question)(np.array([question.place]))[0]
-        return Answer(question, p_values, ranking)
+        self._answer = Answer(question, p_values, ranking)
+        return self._answer
 
     def svm(self) -> SvmBound | None:
         """Return the bound of an SVM on the points seen, if it is ready."""

@@ -12,6 +12,7 @@ from gemviz.drawing.captions import brief_promise, tcm_small_print
 from gemviz.drawing.charts.numbers import band_chart
 from gemviz.drawing.charts.pictures import pictures_chart
 from gemviz.drawing.layers import NewPoint
+from gemviz.drawing.marks import note_chart
 from gemviz.drawing.scenes import Scene, fitted_scene, new_point, replay_scene, why_no_map, with_map
 from gemviz.errors import UserError
 from gemviz.model.data.dataset import Dataset
@@ -140,6 +141,7 @@ class Replay:
 
     def leave(self) -> None:
         self.playhead.leave()
+        self._display.release(self)
 
     def go_to_opening(self) -> None:
         """Go to a step that is worth seeing, with its truth still hidden."""
@@ -156,6 +158,7 @@ class Replay:
             self.leave()
         elif not self.playhead.replaying:
             self.go_to_opening()
+            self._show()
 
     def _follow_run(self) -> None:
         """While the tab is open, new data start at their opening. New settings keep their step."""
@@ -165,6 +168,10 @@ class Replay:
             self.go_to_opening()
 
     def _suit_the_points(self, replaced: bool) -> None:
+        is_drawing = not (replaced or self.playhead.replaying) and self._document.points.hand_edits
+        if is_drawing and self._display.tab == self.tab:
+            # A replay would take the canvas away after the second point.
+            self._display.open_tab("guarantee")
         if replaced and looks_like_pictures(self._document.data.rows):
             self.arrange(Backdrop.PICTURES, self.page)
         elif self.backdrop is Backdrop.PICTURES:
@@ -177,7 +184,7 @@ class Replay:
         delta = self._choices.options.delta
         if result is None or not head.replaying:
             self._fitting = self._plain = self._unasked = None
-            self._display.release(self)
+            self._show_nothing()
         elif isinstance(result, ValueResult):
             chart = band_chart(result.run, delta, result.column, head.step, head.revealed)
             caption = f"{result.column} under the {result.model_title} model"
@@ -188,6 +195,16 @@ class Replay:
             self._present_chart(Scene(Dataset(), chart=chart), caption, ABOUT_PICTURES)
         else:
             self._show_points(result, delta)
+
+    def _show_nothing(self) -> None:
+        """Give the canvas back, unless it must say why there are no numbers."""
+        is_of_numbers = self._display.tab == self.tab and self._choices.options.model
+        if is_of_numbers and self._run.obstacle:
+            chart = note_chart(self._run.obstacle)
+            scene = Scene(Dataset(), chart=chart, caption="Choose another model, or other values.")
+            self._display.present(self, scene)
+        else:
+            self._display.release(self)
 
     def _present_chart(self, scene: Scene, caption: str, statement: str) -> None:
         self._present(replace(scene, caption=caption, statement=statement))

@@ -23,6 +23,7 @@ from gemviz.drawing.captions import (
     tradeoff_text,
 )
 from gemviz.drawing.charts.limits import svm_chart
+from gemviz.drawing.charts.online import RUN_CHARTS
 from gemviz.drawing.charts.strangeness import strangeness_chart
 from gemviz.drawing.charts.trials import growing_histogram_chart
 from gemviz.drawing.figures import FigureOptions, Subject
@@ -250,8 +251,10 @@ class FigureRenderer:
             ranking = yield from in_thread(question.ranking)
             answer = Answer(question, ranking.p_values, ranking)
             return strangeness_chart(answer, delta), text._replace(statement=answer.statement)
+        about = next((kind.explanation for kind in RUN_CHARTS if kind.name == subject.name), "")
         tally = RunSoFar(result.up_to(seen), delta).tally
-        return chart_for_figure(workspace, subject), text._replace(statement=f"{tally}.")
+        text = text._replace(statement=about, small_print=f"{tally}. {text.small_print}")
+        return chart_for_figure(workspace, subject), text
 
     def _tcm_result(self) -> Work[TcmResult]:
         tcm = self._workspace.tcm

@@ -88,12 +88,14 @@ class StepReadout(QWidget):
         delta = self._workspace.online.options.delta
         if isinstance(result, ValueResult) and head.replaying:
             sums = [result.sum_of(head.step)] if head.revealed else []
-            details = [MODELS[result.run.model].strangeness, about_tau(result, head.step)]
+            details = [MODELS[result.run.model].strangeness]
+            if result.run.chances(head.step)[1]:
+                details.append(about_tau(result, head.step, delta))
             return result.reading(head.step, head.revealed, delta), sums, details
         answer = self._asking.answer() if head.replaying else None
         if answer is None:
             return StepInWords("", ""), [], []
-        details = [about_tau(answer.question.result, head.step)]
+        details = [about_tau(answer.question.result, head.step, delta)]
         if answer.p_values is not None:
             details += certainty_in_words(answer.p_values)
         sums = [answer.sum_of(label) for label in answer.best_labels(2)]
