@@ -83,5 +83,5 @@ class OneThread(Executor):
 def _few_processes(request, monkeypatch):
     """Starting a window's workers takes longer than most tests, so only marked ones do."""
     if not request.node.get_closest_marker("processes"):
-        for module in ("workspace", "guarantee.crossval"):
-            monkeypatch.setattr(f"gemviz.state.{module}.Workers", OneThread)
+        for pool in ("workspace.NumberedWorkers", "guarantee.crossval.Workers"):
+            monkeypatch.setattr(f"gemviz.state.{pool}", OneThread)

@@ -1,15 +1,12 @@
 """A Monte-Carlo run as it grows, which follows k and the method on the same samples."""
 
 from collections.abc import Sequence
-from concurrent.futures import Executor
-from contextlib import closing
 from dataclasses import replace
 from typing import NamedTuple
 
 from gemviz.analysis.validate import (
     Plan,
     ValidationResult,
-    more_trials,
 )
 from gemviz.model.methods.base import Method
 from gemviz.model.methods.recipe import Recipe
@@ -17,7 +14,6 @@ from gemviz.model.statements.caveats import Caveat, reasons_to_withhold
 from gemviz.model.validation.sources import IntervalSource
 from gemviz.model.validation.trials import NO_TRIALS, Trials
 from gemviz.model.wording import rough_percent
-from gemviz.model.work import Work
 
 
 class RunRecord(NamedTuple):
@@ -29,8 +25,9 @@ class RunRecord(NamedTuple):
     trials: Trials
 
 
-# Dragging the slider back to a recent k shows its trials at once.
-MAX_REMEMBERED = 20
+# Dragging the slider back to a recent k shows its trials at once. This counts each trial once for
+# each class: 1,000 trials of two classes are remembered for 250 values of k, in 20 MB.
+MAX_REMEMBERED = 500_000
 UNLIKE_THE_ROWS = Caveat(
     "unlike_the_rows",
     "no guarantee for your rows",
@@ -122,24 +119,9 @@ class Run:
         self.experiment = replace(self.experiment, k=k, method=method)
         return True
 
-    def compute_ahead(self, k: int, count: int, workers: Executor) -> Work[None]:
-        """Have the first `count` trials of another k ready."""
-        if self.is_interval or self.out_of_reach or not 1 <= k < self.experiment.n:
-            return
-        key = (k, self.experiment.method)
-        experiment = replace(self.experiment, k=k)
-        trials = self._remembered.get(key, NO_TRIALS)
-        count = min(count, self.wanted)
-        with closing(more_trials(experiment, len(trials), count, workers)) as parts:
-            for part in parts:
-                if part:
-                    trials = Trials.joined([trials, part])
-                    self._remember(key, trials)
-                yield None
-
     def _remember(self, key: tuple[int, Method], trials: Trials) -> None:
         self._remembered[key] = trials
-        if len(self._remembered) > MAX_REMEMBERED:
+        while sum(each.class_errors.size for each in self._remembered.values()) > MAX_REMEMBERED:
             del self._remembered[next(iter(self._remembered))]
 
 

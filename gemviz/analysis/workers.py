@@ -14,8 +14,9 @@ from contextlib import contextmanager, suppress
 from multiprocessing.process import BaseProcess
 from threading import Thread
 from types import ModuleType
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
+from gemviz.model.work import NumberedExecutor
 from gemviz.processors import worker_count
 
 Arguments = ParamSpec("Arguments")
@@ -35,6 +36,7 @@ class Workers(Executor):
         self.count = count or worker_count()
         self._pool: ProcessPoolExecutor | None = None
         self._processes: set[BaseProcess] = set()
+        self.unfinished: set[Future[Any]] = set()
 
     def submit(
         self, fn: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
@@ -43,11 +45,14 @@ class Workers(Executor):
             context = multiprocessing.get_context("spawn")
             self._pool = ProcessPoolExecutor(self.count, context, initializer=_prepare_worker)
         if len(self._processes) == self.count:
-            return _safe_to_cancel(self._pool.submit(fn, *args, **kwargs))
-        others = set(multiprocessing.active_children())
-        with _spawning_environment():
             future = self._pool.submit(fn, *args, **kwargs)
-        self._processes |= set(multiprocessing.active_children()) - others
+        else:
+            others = set(multiprocessing.active_children())
+            with _spawning_environment():
+                future = self._pool.submit(fn, *args, **kwargs)
+            self._processes |= set(multiprocessing.active_children()) - others
+        self.unfinished.add(future)
+        future.add_done_callback(self.unfinished.discard)
         return _safe_to_cancel(future)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
@@ -56,6 +61,7 @@ class Workers(Executor):
         processes = self._processes
         self._pool = None
         self._processes = set()
+        self.unfinished = set()
         if pool is None:
             return
         for process in processes:
@@ -71,6 +77,25 @@ class Workers(Executor):
             # The pool's own thread may be collecting it at the same moment.
             while process.exitcode is None:
                 process.join()
+
+
+class NumberedWorkers(NumberedExecutor):
+    """Workers with a queue each. A task for any of them goes to the one with the fewest."""
+
+    def __init__(self) -> None:
+        self._workers = [Workers(1) for _ in range(worker_count())]
+
+    def worker(self, number: int) -> Workers:
+        return self._workers[number % len(self._workers)]
+
+    def submit(
+        self, fn: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Future[Result]:
+        return min(self._workers, key=lambda each: len(each.unfinished)).submit(fn, *args, **kwargs)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
+        for worker in self._workers:
+            worker.shutdown()
 
 
 def _safe_to_cancel(future: Future[Result]) -> Future[Result]:

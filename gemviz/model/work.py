@@ -1,7 +1,8 @@
 """Long work as generators, which the window advances in slices and a command runs to the end."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Generator
-from concurrent.futures import Future, wait
+from concurrent.futures import Executor, Future, wait
 from contextlib import closing, nullcontext
 from threading import Lock, Thread
 from typing import Generic, TypeVar
@@ -14,6 +15,14 @@ Work = Generator[float | None, None, Result]
 
 # How long a job that waits for another thread or process may hold up the window.
 PATIENCE = 0.002
+
+
+class NumberedExecutor(Executor):
+    """An executor on which a task can go back to the worker that has its earlier work."""
+
+    @abstractmethod
+    def worker(self, number: int) -> Executor:
+        """Return one worker, which is the same for the same number."""
 
 
 def completed(work: Work[Result], on_progress: Callable[[float], object] | None = None) -> Result:

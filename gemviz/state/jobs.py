@@ -54,15 +54,19 @@ class Jobs:
         work: Work[None],
         *,
         head_start: float = 0.0,
+        until: Callable[[], bool] | None = None,
         on_cancel: Callable[[], object] | None = None,
         writes: bool = False,
     ) -> None:
-        """Replace the owner's job, and run the new one for up to `head_start` seconds at once."""
+        """Replace the owner's job, and run the new one for up to `head_start` seconds at once.
+
+        The head start ends early once `until` holds.
+        """
         self.stop(owner)
         job = Job(title, work, on_cancel, writes)
         self._running[owner] = job
         if head_start:
-            self._run(owner, job, head_start)
+            self._run(owner, job, head_start, until)
         self.changed.emit()
 
     def stop(self, owner: object) -> None:
@@ -98,7 +102,9 @@ class Jobs:
         while self._running:
             self.advance(0.05)
 
-    def _run(self, owner: object, job: Job, seconds: float) -> None:
+    def _run(
+        self, owner: object, job: Job, seconds: float, until: Callable[[], bool] | None = None
+    ) -> None:
         """Step a job until it ends, is replaced, or has used up its time."""
         deadline = time.perf_counter() + seconds
         while self._running.get(owner) is job and not job.executing:
@@ -113,5 +119,5 @@ class Jobs:
                 job.executing = False
                 if ended and self._running.get(owner) is job:
                     del self._running[owner]
-            if time.perf_counter() >= deadline:
+            if time.perf_counter() >= deadline or (until and until()):
                 return

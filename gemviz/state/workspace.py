@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from gemviz.analysis.runs import Run
 from gemviz.analysis.validate import SourceKind, TrialOptions
-from gemviz.analysis.workers import Workers
+from gemviz.analysis.workers import NumberedWorkers
 from gemviz.errors import FigureError
 from gemviz.model.data.population import Population
 from gemviz.model.data.prepared import Prepared
@@ -58,8 +58,8 @@ class Workspace:
         self.display = Display(self.document, self.fitting)
         self.viewport = Viewport(self.document, self.display)
         self.construction = ConstructionPlayer(self.fitting, self.display)
-        self.workers = Workers()
-        self.monte_carlo = MonteCarlo(self.document, self.jobs, self.workers)
+        self.workers = NumberedWorkers()
+        self.monte_carlo = MonteCarlo(self.document, self.display, self.jobs, self.workers)
         self.monte_carlo.started.connect(lambda: self.display.open_tab("monte_carlo"))
         self.law_view = LawView()
         self.monte_carlo.started.connect(lambda: self.law_view.suit(self.monte_carlo.runs[-1]))
@@ -171,7 +171,6 @@ class Workspace:
 
     def close(self) -> None:
         self.cross_validator.close()
-        self.monte_carlo.close()
         self.jobs.stop_all()
         self.workers.shutdown()
         self.store.close()

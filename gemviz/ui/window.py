@@ -78,7 +78,6 @@ class MainWindow(QMainWindow):
         animate(workspace.k_sweep, self)
         animate(workspace.why, self)
         animate(workspace.trial_viewer, self)
-        animate(workspace.monte_carlo, self)
         animate(workspace.replay.playhead, self)
         self._restore_geometry()
         self.focus_ring = FocusRing(self, exempt=(self.canvas, self.second_canvas))

@@ -1,13 +1,15 @@
-"""Monte-Carlo trials against the same loop on the cvxpy reference, and the wait for first bars."""
+"""Monte-Carlo trials against the cvxpy reference and the one-at-a-time path, and first bars."""
 
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from math import inf
 
 import numpy as np
 
 from gemviz.analysis.workers import Workers
 from gemviz.model.data.population import Population
-from gemviz.model.validation.experiment import Experiment
+from gemviz.model.validation.experiment import Experiment, inspect_trial
+from gemviz.model.validation.lattices import LATTICE_STREAM
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.model.validation.sources import MechanismSource
 from gemviz.model.validation.trials import TrialRun
@@ -16,6 +18,8 @@ from tests.reference_gem import reference_gem
 from tests.running import run_trials
 
 FIGURE_4 = Experiment(MechanismSource(Population(MECHANISMS["square"]), n=200), k=5)
+RINGS = Experiment(MechanismSource(Population(MECHANISMS["rings"]), n=400), k=18)
+SPIRALS = Experiment(MechanismSource(Population(MECHANISMS["spirals"]), n=300), k=30)
 TRIALS = 1000
 REFERENCE_TRIALS = 100
 TURNS = 6
@@ -23,7 +27,7 @@ FIRST_BARS = 20
 
 
 def measure() -> list[Result]:
-    return [figure_4(), first_bars()]
+    return [figure_4(), *batches(RINGS), *batches(SPIRALS), first_bars()]
 
 
 def figure_4():
@@ -38,7 +42,7 @@ def figure_4():
     return Result(
         f"Figure 4 ({TRIALS:,} trials) on one core, speed-up over cvxpy",
         reference / ours,
-        target=15,
+        target=50,
         at_least=True,
         detail=f"{ours:.2f} s against {reference:.1f} s, scaled up from {REFERENCE_TRIALS} trials",
     )
@@ -48,12 +52,19 @@ def reference_errors():
     return [reference_error(index) for index in range(REFERENCE_TRIALS)]
 
 
+@cache
+def shared_probes():
+    seeds = np.random.SeedSequence(FIGURE_4.seed, spawn_key=(*LATTICE_STREAM, 0))
+    chunks = FIGURE_4.source.probes(FIGURE_4.probe_count, np.random.default_rng(seeds))
+    return [np.hstack(part) for part in zip(*chunks, strict=True)]
+
+
 def reference_error(index):
     """Measure ideal GEM's error on the same sample and probes."""
     source, k, rng = FIGURE_4.source, FIGURE_4.k, FIGURE_4.generator(index)
     X, y = source.draw(rng)
     fit = reference_gem(X, y, k)
-    columns, (_, labels) = map(np.hstack, zip(*source.probes(k, rng), strict=True))
+    columns, (_, labels) = shared_probes()
     wrong = np.zeros(len(labels), dtype=bool)
     for region in reversed(fit.regions):
         z = columns - X[region.base, :, None]
@@ -64,6 +75,34 @@ def reference_error(index):
         squared_radius = np.sort(((spare - X[0]) ** 2).sum(axis=1))[missing - 1]
         wrong |= ((columns - X[0, :, None]) ** 2).sum(axis=0) < squared_radius
     return wrong.mean()
+
+
+def brief_run(experiment, count, executor=None):
+    """Run as the window does, keeping the work for another k."""
+    run = TrialRun(experiment, count, executor, brief=True)
+    while not run.done:
+        run.poll(timeout=1)
+
+
+def batches(experiment):
+    """Time a run and then its two neighbours, each on new samples, against single trials."""
+    singly = full = neighbour = inf
+    for seed in range(TURNS):
+        own = replace(experiment, seed=seed)
+        trials = (partial(inspect_trial, own, index) for index in range(REFERENCE_TRIALS))
+        singly = min(singly, sum(map(seconds, trials)) * TRIALS / REFERENCE_TRIALS)
+        full = min(full, seconds(partial(brief_run, own, TRIALS)))
+        beside = (partial(brief_run, replace(own, k=own.k + by), TRIALS) for by in (1, -1))
+        neighbour = min(neighbour, sum(map(seconds, beside)) / 2)
+    title = experiment.source.title
+    for name, ours, target in (("A run", full, 5), ("A neighbouring k", neighbour, 15)):
+        yield Result(
+            f"{name} of {TRIALS:,} trials on one core ({title}), speed-up over one at a time",
+            singly / ours,
+            target,
+            at_least=True,
+            detail=f"{ours:.3f} s against {singly:.2f} s",
+        )
 
 
 def first_bars():

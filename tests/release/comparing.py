@@ -10,7 +10,7 @@ from gemviz.model import ErrorLaw
 
 # Room for another processor's rounding, and for the 12 digits to which numbers are recorded.
 RELATIVE, ABSOLUTE = 1e-9, 1e-12
-# A mechanism's error is measured to 5% of the Beta's standard deviation, both in the release and
+# An error on test points is measured to 5% of the Beta's standard deviation, in the release and
 # today. This is four standard deviations of the difference between two such measurements.
 NOISE = 4 * math.sqrt(2) * 0.05
 
@@ -84,5 +84,5 @@ def _same(old, new, tolerance):
 
 
 def measuring_noise(n, k):
-    """Return how far one trial's error on a mechanism may move."""
+    """Return how far one trial's error on test points may move."""
     return NOISE * ErrorLaw(n, k).standard_deviation

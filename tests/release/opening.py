@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from gemviz.model.validation.experiment import inspect_trial
 from gemviz.state.workspace import Workspace
+from tests.release.comparing import measuring_noise
 
 
 def opened(path):
@@ -73,9 +74,9 @@ def save_again(path, again):
 
 
 def results_on_show(workspace):
-    """`runs` has the errors of each run's saved trials, computed afresh."""
+    """`runs` has the errors of each run's saved trials, computed afresh, within `noise`."""
     workspace.jobs.finish()
-    result = workspace.fitting.result
+    result, runs = workspace.fitting.result, workspace.monte_carlo.runs
     counts = workspace.tcm.result.run.counts(workspace.online.options.delta)
     return {
         "features": result.data.rows.feature_names,
@@ -89,7 +90,13 @@ def results_on_show(workspace):
         "tcm": {name: totals[-1] for name, totals in counts._asdict().items()},
         "runs": [
             [inspect_trial(run.experiment, index).real_error for index in range(len(run.trials))]
-            for run in workspace.monte_carlo.runs
+            for run in runs
+        ],
+        "noise": [
+            measuring_noise(run.experiment.n, run.experiment.k)
+            if run.experiment.probe_count
+            else None
+            for run in runs
         ],
     }
 

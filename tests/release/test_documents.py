@@ -49,7 +49,8 @@ def test_its_runs_draw_the_same_samples_and_find_the_same_errors(name):
     for run, old, new in zip(
         saved_runs(name), OLD[name]["runs"], window(name)["runs"], strict=True
     ):
-        noisy = ("ideal_errors", "real_errors") if run["options"]["source"] == "mechanism" else ()
+        is_measured = run["options"]["source"] in ("mechanism", "smoothed")
+        noisy = ("ideal_errors", "real_errors") if is_measured else ()
         tolerances = {key: measuring_noise(run["n"], run["k"]) for key in noisy}
         assert differences(old, new, tolerances) == [], run["options"]
 

@@ -23,10 +23,8 @@ def settings(tmp_path):
 
 
 @pytest.fixture
-def user(qtbot, settings, tmp_path, monkeypatch):
+def user(qtbot, settings, tmp_path):
     """Someone at a window of 1366 × 768 that shows rings of points."""
-    # Work that starts by itself after a pause would depend on the machine's speed.
-    monkeypatch.setattr("gemviz.state.monte_carlo.runs.PAUSE", float("inf"))
     workspace = Workspace()
     open_rings(workspace)
     window = MainWindow(workspace, settings, tmp_path / "recovery")

@@ -57,8 +57,8 @@ class AtOnce(Executor):
 
 @pytest.fixture(autouse=True)
 def _no_processes(monkeypatch):
-    for module in ("workspace", "guarantee.crossval"):
-        monkeypatch.setattr(f"gemviz.state.{module}.Workers", AtOnce)
+    for pool in ("workspace.NumberedWorkers", "guarantee.crossval.Workers"):
+        monkeypatch.setattr(f"gemviz.state.{pool}", AtOnce)
 
 
 @pytest.fixture

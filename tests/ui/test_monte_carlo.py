@@ -1,5 +1,4 @@
 import multiprocessing
-import time
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +17,6 @@ from gemviz.model.data.prepared import Prepared
 from gemviz.model.validation.cheats import SHIFTED
 from gemviz.model.validation.sources import MechanismSource, SmoothedSource
 from gemviz.model.validation.trials import NO_TRIALS
-from gemviz.state.monte_carlo.runs import SECONDS_TO_FIRST_UPDATE
 from gemviz.ui.dialogs.sampling import TrialsDialog
 from tests.driving import generate
 from tests.running import run_trials
@@ -243,7 +241,6 @@ def test_early_trials_do_not_wait_for_a_slow_batch(user, monkeypatch):
 
     def one_quick_batch(*_):
         yield from (first, NO_TRIALS)
-        time.sleep(2 * SECONDS_TO_FIRST_UPDATE)
         yield NO_TRIALS
 
     monkeypatch.setattr("gemviz.state.monte_carlo.runs.more_trials", one_quick_batch)
@@ -299,25 +296,19 @@ def test_a_killed_worker_loses_nothing(user, qtbot):
     assert len(user.workspace.monte_carlo.current.trials) == 5
 
 
-def test_after_a_pause_the_next_values_of_k_are_ready(user, monkeypatch):
-    monkeypatch.setattr("gemviz.state.monte_carlo.runs.MAX_SECONDS_AHEAD", np.inf)
+@pytest.mark.parametrize("first_bars", [0.0, 60.0])
+def test_a_new_k_never_shows_the_trials_of_an_old_one(user, monkeypatch, first_bars):
+    monkeypatch.setattr("gemviz.state.monte_carlo.runs.SECONDS_FOR_FIRST_BARS", first_bars)
     generate(user.workspace, "square", 60, k=5)
-    monte_carlo = user.workspace.monte_carlo
-    monte_carlo.start(TrialOptions(trials=12))
+    monte_carlo, shown = user.workspace.monte_carlo, []
+    monte_carlo.start(TrialOptions(trials=600))
     user.settle()
-    monkeypatch.setattr("gemviz.state.monte_carlo.runs.PAUSE", 0.01)
-    user.qtbot.waitUntil(lambda: not monte_carlo.moving)
-    user.settle()
-    for k in (6, 4):
+    run = monte_carlo.current
+    monte_carlo.changed.connect(lambda: shown.append((run.experiment, run.trials)))
+    for k in (6, 9, 4, 6):
         user.document.set_k(k)
-        run = monte_carlo.current
-        assert np.array_equal(run.trials.real_errors, run_trials(run.experiment, 12).real_errors)
-
-
-@pytest.mark.processes
-def test_nothing_is_computed_ahead_after_closing(user):
-    user.workspace.monte_carlo.start(TrialOptions(trials=2))
+        assert bool(run.trials) == bool(first_bars)
     user.settle()
-    user.workspace.close()
-    user.workspace.monte_carlo.tick(np.inf)
-    assert not user.workspace.jobs.running
+    assert len(run.trials) == 600
+    for experiment, trials in shown:
+        assert np.array_equal(trials.real_errors, run_trials(experiment, len(trials)).real_errors)

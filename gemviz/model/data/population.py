@@ -68,7 +68,10 @@ class Population:
 
     def draw(self, n: int, rng: np.random.Generator) -> tuple[Floats, Ints]:
         """Return `n` independent points and their labels. A larger `n` extends the same sample."""
-        uniform = rng.random((as_count("n", n, least=1, most=LARGEST_SAMPLE), 3))
+        return self.made_of(rng.random((as_count("n", n, least=1, most=LARGEST_SAMPLE), 3)))
+
+    def made_of(self, uniform: Floats) -> tuple[Floats, Ints]:
+        """Turn uniform numbers (n, 3) into points and their labels."""
         X = self.place(uniform[:, :2])
         at_least = self.chances(X)[:0:-1].cumsum(axis=0)
         return X, (uniform[:, 2] < at_least).sum(axis=0, dtype=np.intp)

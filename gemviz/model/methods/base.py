@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 from gemviz.model.arrays import Floats, Ints
 from gemviz.model.data.preparation import Partition
 from gemviz.model.data.scaling import Scaling
+from gemviz.model.methods.batches import BatchFitter
 from gemviz.model.methods.classifier import Classifier, ClassRiskFit, Predictor
 from gemviz.model.methods.region import Region
 from gemviz.model.work import Work
@@ -46,6 +47,10 @@ class Fitter(ABC):
             ValueError: If a class has too few rows for its risk. It says how many it needs.
         """
         raise ValueError("this method takes no risk for each class: use the hold-out")
+
+    def first_answers(self, X: Floats) -> tuple[Ints, Ints]:
+        """Return the answer at each row of `X`, and the least k that gives it, if `is_nested`."""
+        raise NotImplementedError
 
     def learned(self) -> dict[str, Any] | None:
         """Return the trained learner as plain JSON, or None if it has none to give.
@@ -124,6 +129,8 @@ class Method(ABC):
         has_ideal: Whether `ideal` differs from the fit itself.
         grows_regions: Whether it grows regions from its rows, one after another. If so, it has
             `construction_caption`, and the construction can be played.
+        fits_in_batches: Whether it has a `batch_fitter`.
+        is_nested: Whether a larger k only adds answers. If so, its fitter has `first_answers`.
         takes_class_risks: Whether its fitter can meet a risk for each class.
         depends_on_scale: Whether the features' units matter. If so, it has `in_original_units`.
     """
@@ -136,6 +143,8 @@ class Method(ABC):
     why_few_answers: ClassVar[str] = ""
     has_ideal: ClassVar[bool] = False
     grows_regions: ClassVar[bool] = False
+    fits_in_batches: ClassVar[bool] = False
+    is_nested: ClassVar[bool] = False
     takes_class_risks: ClassVar[bool] = False
     depends_on_scale: ClassVar[bool] = False
     options: ClassVar[tuple[Option, ...]] = ()
@@ -201,6 +210,10 @@ class Method(ABC):
             return self.fitter(X, y, earlier, **keywords)
         aside = Rows(X[partition.aside], y[partition.aside])
         return self.fitter(X[partition.rows], y[partition.rows], earlier, aside, **keywords)
+
+    def batch_fitter(self, X: Floats, y: Ints) -> BatchFitter:
+        """Start on many samples of the plane at once: `X` (samples, N, 2) and `y` (samples, N)."""
+        raise NotImplementedError
 
     def refitter(
         self, fit: Classifier, X: Floats, y: Ints, earlier: Fitter | None, aside: Rows | None

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import UNKNOWN, Floats, Ints, as_points
 from gemviz.model.methods.base import Method
+from gemviz.model.methods.batches import MAX_ROWS_IN_BATCH
 from gemviz.model.methods.classifier import Classifier
 from gemviz.model.methods.region import Region
 
@@ -91,15 +92,19 @@ def with_copies(X: Floats, y: Ints) -> tuple[Floats, Ints]:
 def with_best_start(X: Floats, y: Ints, method: Method, k: int) -> tuple[Floats, Ints]:
     """Of the first few rows, move to the front the one from which the fit answers most rows."""
 
-    def starting_at(start: int) -> tuple[Floats, Ints]:
-        rows = np.append(start, np.delete(np.arange(len(y)), start))
-        return X[rows], y[rows]
-
-    def answered(start: int) -> int:
-        fit = method.fitter(*starting_at(start)).fit(k)
-        return int(np.count_nonzero(fit.predict(X) != UNKNOWN))
-
-    return starting_at(max(range(min(STARTS_TRIED, len(y))), key=answered))
+    starts = range(min(STARTS_TRIED, len(y)))
+    orders = np.array([np.append(start, np.delete(np.arange(len(y)), start)) for start in starts])
+    answered = np.zeros(len(orders), np.intp)
+    one_by_one = np.ones(len(orders), np.bool_)
+    if method.fits_in_batches and X.shape[1] == 2 and len(y) <= MAX_ROWS_IN_BATCH:
+        fits = method.batch_fitter(X[orders], y[orders]).fit(k)
+        answered = fits.answered
+        one_by_one = fits.doubtful
+    for start in np.flatnonzero(one_by_one):
+        fit = method.fitter(X[orders[start]], y[orders[start]]).fit(k)
+        answered[start] = np.count_nonzero(fit.predict(X) != UNKNOWN)
+    best = orders[answered.argmax()]
+    return X[best], y[best]
 
 
 class Guessing:

@@ -1,8 +1,10 @@
 """What a Monte-Carlo run repeats, the law that its errors should follow, and one trial in full."""
 
-from collections import OrderedDict
+from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from scipy import special
@@ -11,7 +13,7 @@ from gemviz.model.arrays import UNKNOWN, Floats, Ints, as_count, as_points
 from gemviz.model.data.preparation import Partition, aside_rows, n_of_law
 from gemviz.model.guarantee.certificate import class_counts
 from gemviz.model.guarantee.law import ErrorLaw, SplitLaw
-from gemviz.model.methods.base import Fitter, IdealFit, Method
+from gemviz.model.methods.base import IdealFit, Method
 from gemviz.model.methods.classifier import Classifier
 from gemviz.model.methods.region import Region
 from gemviz.model.methods.registry import PAPERS_METHOD
@@ -26,12 +28,13 @@ from gemviz.model.validation.cheats import (
     with_best_start,
     with_copies,
 )
+from gemviz.model.validation.lattices import TRIALS_ON_A_LATTICE, LatticeKey, tally_on_lattice
 from gemviz.model.validation.scoring import (
-    TrialError,
+    Probes,
     before_shift,
-    score_on_density,
-    score_on_rows,
     shifted,
+    tally_by_k,
+    tally_of_answers,
     touches_boundary,
 )
 from gemviz.model.validation.sources import (
@@ -42,13 +45,10 @@ from gemviz.model.validation.sources import (
     SplitSource,
 )
 
-# These are scored on test points, so that the first bars need not wait for a table of lines.
-FIRST_TRIALS = 8
-# The fits for all k share their work, so each process keeps that of the first trials for the next
-# k: of up to three runs, and only for small samples of a mechanism. That is at most about 60 MB.
-KEPT_TRIALS = 128
-MAX_ROWS_KEPT = 500
-_kept_fitters: OrderedDict[object, Fitter] = OrderedDict()
+# Each class takes a set of all the test points, so many classes are scored by their answers.
+MAX_CLASSES_IN_CELLS = 16
+# A nested method's errors are worked out for at least so many values of k at once.
+FEWEST_K_AT_ONCE = 128
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,35 @@ class Experiment:
         """The spacing of the possible errors, or 0 if they are continuous."""
         return 1 / self.source.test_rows if isinstance(self.source, SplitSource) else 0.0
 
+    @property
+    def probe_count(self) -> int:
+        """How many test points a trial draws, if any."""
+        is_drawn = isinstance(self.source, MechanismSource | SmoothedSource)
+        return cast(MechanismSource, self.source).probe_count(self.k) if is_drawn else 0
+
+    @property
+    def is_scored_in_cells(self) -> bool:
+        """Whether the answers are regions of the plane, on test points that trials share."""
+        source = self.source
+        return (
+            isinstance(source, MechanismSource | SmoothedSource)
+            and source.dimension == 2
+            and source.class_count <= MAX_CLASSES_IN_CELLS
+            and self.method.grows_regions
+            and self.cheat != ANSWER_ALL
+        )
+
+    @property
+    def is_nested(self) -> bool:
+        """Whether a larger k only adds to a trial's answers."""
+        is_fitted = not isinstance(self.source, IntervalSource)
+        return is_fitted and self.method.is_nested and self.cheat not in (ANSWER_ALL, BEST_START)
+
+    def lattice_key(self, index: int) -> LatticeKey:
+        """Name the test points of trial `index`, if it `is_scored_in_cells`."""
+        source = cast(MechanismSource | SmoothedSource, self.source)
+        return LatticeKey(source, self.probe_count, self.seed, index // TRIALS_ON_A_LATTICE)
+
     def generator(self, index: int) -> np.random.Generator:
         """Return the random numbers of trial `index`, which no other trial shares."""
         key = (as_count("index", index, least=0),)
@@ -133,7 +162,7 @@ class TrialView:
         unknown: The probability of no answer.
         class_errors: The real error among each class's points; NaN if none was tested.
         tied: Whether the trial met a coincidence that data with a density rule out.
-        wrong_points: The test rows of a split that the real classifier gets wrong, (count, d).
+        test_rows: Those of a split.
     """
 
     experiment: Experiment
@@ -148,7 +177,17 @@ class TrialView:
     unknown: float
     class_errors: Floats
     tied: bool
-    wrong_points: Floats
+    test_rows: Probes | None = None
+
+    @cached_property
+    def wrong_points(self) -> Floats:
+        """The test rows of a split that the real classifier gets wrong, (count, d)."""
+        if self.test_rows is None or self.tested is None:
+            return self.X[:0]
+        points = self.test_rows.columns.T
+        answers = self.tested.predict(points)
+        wrong: Floats = points[(answers != UNKNOWN) & (answers != self.test_rows.labels)]
+        return wrong
 
     @property
     def complete(self) -> bool:
@@ -163,14 +202,17 @@ class TrialView:
 
 
 def inspect_trial(experiment: Experiment, index: int) -> TrialView:
-    """Run trial `index`, counted from 0. Every run gets its numbers from here."""
+    """Run trial `index`, counted from 0, by itself. In a batch it has the same numbers."""
     source = experiment.source
-    rng = experiment.generator(index)
     if isinstance(source, IntervalSource):
-        return _interval_trial(experiment, source, rng)
-    if isinstance(source, SplitSource):
-        return _split_trial(experiment, source, rng, index)
-    return _drawn_trial(experiment, source, rng, index)
+        X = experiment.generator(index).standard_normal((source.draws, 1))
+        outside = float(special.ndtr(X.min()) + special.ndtr(-X.max()))
+        y = np.zeros(len(X), dtype=np.intp)
+        rows = np.arange(len(y))
+        return TrialView(
+            experiment, X, y, rows, None, None, None, outside, outside, 0.0, np.empty(0), tied=False
+        )
+    return Trial(experiment, index).view(experiment)
 
 
 def wrong_chance(view: TrialView, places: Floats) -> Floats | None:
@@ -201,93 +243,83 @@ def _as_fitted(experiment: Experiment, X: Floats, y: Ints) -> tuple[Floats, Ints
     return X, y
 
 
-def _as_tested(experiment: Experiment, fit: IdealFit, X: Floats, y: Ints) -> IdealFit:
-    """Return the fit whose errors are measured. One that guesses has no ideal form."""
-    if experiment.cheat == ANSWER_ALL:
-        return fit._replace(real=Guessing(fit.real, X, y), ball=None)
-    return fit
+class Trial:
+    """One trial's sample with its fitter. Unless the best start is kept, they serve any k.
 
+    Attributes:
+        errors_by_k: For a nested method, the errors of the fits from k = 1 on.
+    """
 
-def _fit(experiment: Experiment, X: Floats, y: Ints, index: int) -> tuple[IdealFit, Ints]:
-    """Fit one trial's sample. Return the ideal fit, and the rows that were not set aside."""
-    source = experiment.source
-    method = experiment.method
-    partition = Partition.of(X, y, experiment.aside)
-    key = (source, experiment.seed, method, index)
-    small = isinstance(source, MechanismSource) and source.n <= MAX_ROWS_KEPT
-    keep = small and index < KEPT_TRIALS and not experiment.share and not experiment.cheat
-    # Taken out while in use, since another thread may be fitting another k.
-    kept = _kept_fitters.pop(key, None) if keep else None
-    fitter = kept or method.fitter_for(partition, X, y)
-    fit = fitter.fit(experiment.k)
-    rows = partition.rows
-    if keep:
-        _kept_fitters[key] = fitter
-        if len(_kept_fitters) > 3 * KEPT_TRIALS:
-            _kept_fitters.popitem(last=False)
-    return method.ideal(fit, X[rows], y[rows]), rows
+    def __init__(self, experiment: Experiment, index: int) -> None:
+        source = cast(MechanismSource | SmoothedSource | SplitSource, experiment.source)
+        self._index = index
+        self._rng = experiment.generator(index)
+        self._test_rows: Probes | None = None
+        if isinstance(source, SplitSource):
+            X, y, self._test_rows = source.split(self._rng)
+        else:
+            X, y = source.draw(self._rng)
+        self._X, self._y = _as_fitted(experiment, X, y)
+        partition = Partition.of(self._X, self._y, experiment.aside)
+        self._rows = partition.rows
+        self._shifted_to = self._X[self._rows[0]] if experiment.shifted else None
+        if self._test_rows and self._shifted_to is not None:
+            self._test_rows = shifted(self._test_rows, self._shifted_to)
+        self._fitter = experiment.method.fitter_for(partition, self._X, self._y)
+        self.errors_by_k: Floats = np.empty((0, 0))
+        self._probe_count = 0
 
+    def view(self, experiment: Experiment) -> TrialView:
+        """Fit and score it with the k of this `experiment`, which is otherwise the same."""
+        X = self._X
+        y = self._y
+        rows = self._rows
+        own = experiment.method.ideal(self._fitter.fit(experiment.k), X[rows], y[rows])
+        fit = own
+        if experiment.cheat == ANSWER_ALL:
+            # A fit that guesses has no ideal form.
+            fit = own._replace(real=Guessing(own.real, X, y), ball=None)
+        errors = self._errors(experiment, fit)
+        ideal, real, unknown = errors[:3].tolist()
+        tied = fit.tied or bool(self._test_rows and touches_boundary(fit, self._test_rows))
+        return TrialView(
+            experiment,
+            X,
+            y,
+            rows,
+            own.real,
+            fit.real,
+            fit.ball,
+            ideal,
+            real,
+            unknown,
+            errors[3:],
+            tied,
+            self._test_rows,
+        )
 
-def _drawn_trial(
-    experiment: Experiment,
-    source: MechanismSource | SmoothedSource,
-    rng: np.random.Generator,
-    index: int,
-) -> TrialView:
-    X, y = _as_fitted(experiment, *source.draw(rng))
-    own, fitted = _fit(experiment, X, y, index)
-    fit = _as_tested(experiment, own, X, y)
-    by_lines = index >= FIRST_TRIALS and fit.real.regions and not experiment.shifted
-    lines = None
-    if by_lines and isinstance(source, MechanismSource):
-        lines = source.lines(experiment.k)
-    if lines:
-        score = lines.score(fit)
-    else:
-        probes = source.probes(experiment.k, rng)
-        if experiment.shifted:
-            probes = (shifted(chunk, X[fitted[0]]) for chunk in probes)
-        score = score_on_density(fit, probes, source.class_count)
-    return TrialView(
-        experiment, X, y, fitted, own.real, fit.real, fit.ball, *score, fit.tied, X[:0]
-    )
+    def _errors(self, experiment: Experiment, fit: IdealFit) -> Floats:
+        k = experiment.k
+        class_count = experiment.source.class_count
+        if experiment.is_scored_in_cells:
+            key = experiment.lattice_key(self._index)
+            errors = tally_on_lattice(fit, key, self._shifted_to).errors()
+        elif experiment.is_nested:
+            if k > len(self.errors_by_k) or experiment.probe_count != self._probe_count:
+                last_k = min(max(2 * k, FEWEST_K_AT_ONCE), experiment.n - 1)
+                tally = tally_by_k(self._fitter, last_k, self._probes(experiment), class_count)
+                self.errors_by_k = tally.errors()
+                self._probe_count = experiment.probe_count
+            errors = self.errors_by_k[k - 1 :]
+        else:
+            errors = tally_of_answers(fit, self._probes(experiment), class_count).errors()
+        return np.array(errors[0])
 
-
-def _split_trial(
-    experiment: Experiment, source: SplitSource, rng: np.random.Generator, index: int
-) -> TrialView:
-    X, y, rows = source.split(rng)
-    X, y = _as_fitted(experiment, X, y)
-    own, fitted = _fit(experiment, X, y, index)
-    fit = _as_tested(experiment, own, X, y)
-    if experiment.shifted:
-        rows = shifted(rows, X[fitted[0]])
-    points = rows.columns.T
-    answers = fit.real.predict(points)
-    wrong = (answers != UNKNOWN) & (answers != rows.labels)
-    tied = fit.tied or touches_boundary(fit, rows)
-    score = score_on_rows(fit, rows, source.class_count)
-    return TrialView(
-        experiment, X, y, fitted, own.real, fit.real, fit.ball, *score, tied, points[wrong]
-    )
-
-
-def _interval_trial(
-    experiment: Experiment, source: IntervalSource, rng: np.random.Generator
-) -> TrialView:
-    X = rng.standard_normal((source.draws, 1))
-    outside = float(special.ndtr(X.min()) + special.ndtr(-X.max()))
-    y = np.zeros(len(X), dtype=np.intp)
-    score = TrialError(outside, outside, 0.0, np.empty(0))
-    return TrialView(
-        experiment,
-        X,
-        y,
-        np.arange(len(y)),
-        None,
-        None,
-        None,
-        *score,
-        tied=False,
-        wrong_points=X[:0],
-    )
+    def _probes(self, experiment: Experiment) -> Iterable[Probes]:
+        """Return the trial's own test points, which follow its sample in its random numbers."""
+        if self._test_rows:
+            return [self._test_rows]
+        source = cast(MechanismSource | SmoothedSource, experiment.source)
+        chunks = source.probes(experiment.probe_count, deepcopy(self._rng))
+        start = self._shifted_to
+        return chunks if start is None else (shifted(chunk, start) for chunk in chunks)

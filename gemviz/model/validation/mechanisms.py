@@ -23,12 +23,25 @@ def _unit_square(uniform: Floats) -> Floats:
 
 
 def _polar(radius: Floats, angle: Floats) -> Floats:
-    return np.column_stack((radius * np.cos(angle), radius * np.sin(angle)))
+    return np.array((radius * np.cos(angle), radius * np.sin(angle))).T
+
+
+def _whole_and_rest(values: Floats) -> tuple[Floats, Floats]:
+    """Split numbers from 0 up as `np.divmod` by 1 does, in a tenth of the time."""
+    whole = np.floor(values)
+    return whole, values - whole
+
+
+def _is_odd(values: Floats) -> Mask:
+    """Tell which numbers are odd once they are rounded down."""
+    halves = np.floor(values) / 2
+    odd: Mask = halves != np.floor(halves)
+    return odd
 
 
 def _two_halves(uniform: Floats) -> tuple[Floats, Floats]:
     """Split one uniform number into a fair sign and a fresh uniform number."""
-    half, rest = np.divmod(2 * uniform, 1)
+    half, rest = _whole_and_rest(2 * uniform)
     return 2 * half - 1, rest
 
 
@@ -48,7 +61,7 @@ def _square_label(X: Floats) -> Floats:
 
 def _checkerboard_label(X: Floats) -> Floats:
     cells = np.floor(3 * X)
-    return _two_class_chances((cells[:, 0] + cells[:, 1]) % 2)
+    return _two_class_chances(_is_odd(cells[:, 0] + cells[:, 1]))
 
 
 RING_COUNT = 5
@@ -59,18 +72,18 @@ RING_STRETCH: Floats = np.array([1.7, 1.0])
 
 def _rings(uniform: Floats) -> Floats:
     """A filled centre and evenly spaced rings, each with an equal share of the points."""
-    ring, depth = np.divmod(RING_COUNT * uniform[:, 0], 1)
+    ring, depth = _whole_and_rest(RING_COUNT * uniform[:, 0])
     radius = ring + RING_THICKNESS * np.where(ring == 0, np.sqrt(depth), depth)
     return RING_STRETCH * _polar(radius, 2 * np.pi * uniform[:, 1])
 
 
 def _rings_label(X: Floats) -> Floats:
     x, y = (X / RING_STRETCH).T
-    return _two_class_chances(np.floor(np.hypot(x, y) + (1 - RING_THICKNESS) / 2) % 2)
+    return _two_class_chances(_is_odd(np.sqrt(x * x + y * y) + (1 - RING_THICKNESS) / 2))
 
 
 def _in_rings(X: Floats) -> Mask:
-    ring, depth = np.divmod(np.hypot(*(X / RING_STRETCH).T), 1)
+    ring, depth = _whole_and_rest(np.hypot(*(X / RING_STRETCH).T))
     inside: Mask = (ring < RING_COUNT) & (depth <= RING_THICKNESS)
     return inside
 
@@ -138,8 +151,8 @@ def _spirals(uniform: Floats) -> Floats:
 
 
 def _spirals_label(X: Floats) -> Floats:
-    arm = np.floor(np.hypot(X[:, 0], X[:, 1]) - np.arctan2(X[:, 1], X[:, 0]) / np.pi + 1)
-    return _two_class_chances(arm % 2)
+    x, y = X.T
+    return _two_class_chances(_is_odd(np.sqrt(x * x + y * y) - np.arctan2(y, x) / np.pi + 1))
 
 
 def _in_spirals(X: Floats) -> Mask:
@@ -155,7 +168,7 @@ TRIO_CENTRES: Floats = _polar(np.full(3, 2.4), np.pi / 2 + 2 * np.pi / 3 * np.ar
 
 
 def _trio(uniform: Floats) -> Floats:
-    which, rest = np.divmod(3 * uniform[:, 0], 1)
+    which, rest = _whole_and_rest(3 * uniform[:, 0])
     return TRIO_CENTRES[which.astype(np.intp) % 3] + _normal(np.column_stack((rest, uniform[:, 1])))
 
 
@@ -179,7 +192,7 @@ FLOWER_LENGTHS, FLOWER_WIDTHS = np.array([(0.9, 0.9), *[(1.5, 1.0)] * PETALS]).T
 
 def _flower(uniform: Floats) -> Floats:
     """A round heart and oval petals, each a class with an equal share of the points."""
-    share, depth = np.divmod((PETALS + 1) * uniform[:, 0], 1)
+    share, depth = _whole_and_rest((PETALS + 1) * uniform[:, 0])
     part = share.astype(np.intp) % (PETALS + 1)
     along, across = _polar(np.sqrt(depth), 2 * np.pi * uniform[:, 1]).T
     offsets = FLOWER_LENGTHS[part] * along + 1j * FLOWER_WIDTHS[part] * across

@@ -1,22 +1,19 @@
-"""A fit's errors, averaged over evenly spread test points.
+"""Evenly spread test points, and the errors of any classifier's answers on them.
 
 Each lattice of test points is shifted at random, so that every average is unbiased.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache, reduce
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, reduce
 from itertools import product
-from operator import iadd
+from operator import add
 from typing import NamedTuple, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gemviz.model.arrays import UNKNOWN, Floats, Ints, Mask, frozen_copy
-from gemviz.model.methods.base import IdealFit
-from gemviz.model.methods.gem.program import CENTRED_BALL
-from gemviz.model.methods.region import MAX_DENSE_FEATURES, Region, column_products
+from gemviz.model.arrays import UNKNOWN, Floats, Ints, frozen_copy
+from gemviz.model.methods.base import Fitter, IdealFit
 
 GOLDEN_TURN = (math.sqrt(5) - 1) / 2
 # Small enough to stay in the processor's cache.
@@ -27,6 +24,8 @@ MIN_PROBES = 4096
 RAGGED_FROM = 50
 # With m independent points, the noise is √(N/m) of the Beta's standard deviation: here 4.5%.
 MAX_PER_ROW = 500
+# Larger lattices are not kept, so they need not serve another k.
+MAX_ROUNDED = 2**22
 
 # glibc gives free memory back to the system once it passes twice the largest block ever freed (see
 # mallopt). Each trial would then fetch its test points' pages anew, which can double its time.
@@ -42,22 +41,28 @@ class Probes(NamedTuple):
     columns: Floats
     labels: Ints | Floats
 
-    def masses(self, class_count: int) -> Floats:
-        """Return how many of the points each class has."""
+    def chances(self, class_count: int) -> Floats:
+        """Return the chance of each label at each point, shape (classes, m)."""
         if self.labels.ndim == 2:
-            return np.asarray(self.labels.sum(axis=1), np.float64)
-        return np.bincount(cast(Ints, self.labels), minlength=class_count).astype(np.float64)
+            return cast(Floats, self.labels)
+        return np.array(self.labels == np.arange(class_count)[:, None], np.float64)
 
-    def wrong_masses(self, answers: NDArray[np.signedinteger], class_count: int) -> Floats:
-        """Return how many of them these `answers` get wrong. Unknown is not an error."""
-        answered = answers != UNKNOWN
+    def masses(self, groups: Ints, group_count: int, class_count: int) -> Floats:
+        """Return how many of the points in each group each class has: (groups, classes)."""
         if self.labels.ndim == 2:
-            by_label = enumerate(self.labels)
-            return np.array(
-                [chance @ (answered & (answers != label)) for label, chance in by_label]
-            )
-        wrong = self.labels[answered & (answers != self.labels)]
-        return Probes(self.columns, wrong).masses(class_count)
+            return np.column_stack([np.bincount(groups, each, group_count) for each in self.labels])
+        cells = groups * class_count + cast(Ints, self.labels)
+        counts = np.bincount(cells, minlength=group_count * class_count)
+        return counts.reshape(group_count, class_count).astype(np.float64)
+
+    def wrong_masses(self, answers: Ints, groups: Ints, group_count: int, classes: int) -> Floats:
+        """Return the same of those that these `answers` get wrong. Unknown is not an error."""
+        if self.labels.ndim == 2:
+            is_wrong = (answers != UNKNOWN) & (answers != np.arange(classes)[:, None])
+            return Probes(self.columns, self.labels * is_wrong).masses(groups, group_count, classes)
+        is_wrong = (answers != UNKNOWN) & (answers != self.labels)
+        wrong = Probes(self.columns, self.labels[is_wrong])
+        return wrong.masses(groups[is_wrong], group_count, classes)
 
 
 def probe_count(n: int, k: int, roughness: float) -> int:
@@ -71,6 +76,11 @@ def probe_count(n: int, k: int, roughness: float) -> int:
     per_row = roughness * (n * n / (k * (n - k))) ** (1 / 3) if 1 < k < n - 1 else MAX_PER_ROW
     per_row *= max(1, k / RAGGED_FROM) ** (1 / 6)
     return max(MIN_PROBES, math.ceil(n * min(per_row, MAX_PER_ROW)))
+
+
+def for_several_k(count: int) -> int:
+    """Round a count of test points up to a power of two, so that one lattice serves many k."""
+    return count if count > MAX_ROUNDED else 1 << (count - 1).bit_length()
 
 
 def square_lattice(count: int, rng: np.random.Generator) -> Iterator[Floats]:
@@ -122,62 +132,67 @@ def before_shift(places: Floats, start: Floats) -> Floats:
     return start + (places - start) / (1 - SHIFT)
 
 
-# With fewer regions than this, testing all of them is quicker than choosing among them.
-FEW_REGIONS = 8
-Answers = NDArray[np.signedinteger]
+class Tally(NamedTuple):
+    """What became of `size` test points, of which each class has `masses`, under some fits.
 
-
-class TrialError(NamedTuple):
-    """The probabilities that the ideal algorithm errs, that the real one errs, and of no answer.
-
-    `class_errors` has the real one's error among each class's points, or NaN if it has none.
+    Attributes:
+        wrong: How many of each class each fit gets wrong, shape (fits, classes).
+        added_by_ball: How many more the ideal algorithm gets wrong.
     """
 
-    ideal_error: float
-    real_error: float
-    unknown: float
-    class_errors: Floats
+    size: int
+    masses: Floats
+    wrong: Floats
+    unanswered: Floats
+    added_by_ball: Floats
+
+    def plus(self, other: "Tally") -> "Tally":
+        """Add the tally of more test points."""
+        return Tally(*map(add, self, other))
+
+    def errors(self) -> Floats:
+        """Return a row for each fit: the ideal error, the real one, no answer, and each class's.
+
+        A class without test points has NaN.
+        """
+        real = np.minimum(self.wrong.sum(axis=1), self.size)
+        ideal = np.minimum(real + self.added_by_ball, self.size)
+        by_class = np.minimum(self.wrong / np.where(self.masses > 0, self.masses, np.nan), 1)
+        overall = np.column_stack((ideal, real, self.unanswered)) / self.size
+        return np.hstack((overall, by_class))
 
 
-class _Tally:
-    """Adds up the answers on one chunk of test points after another."""
+def tally_of_answers(fit: IdealFit, chunks: Iterable[Probes], class_count: int) -> Tally:
+    """Count one fit's errors, exactly as `predict` answers."""
 
-    def __init__(self, class_count: int) -> None:
-        self._count = self._unknown = 0
-        self._added_by_ball = 0.0
-        self._masses, self._wrong = np.zeros((2, class_count))
+    def tally(probes: Probes) -> Tally:
+        answers = fit.real.predict(probes.columns.T)
+        # The points outside the ball are group 0, and those inside it group 1.
+        groups = np.zeros(len(answers), np.intp)
+        if fit.ball:
+            groups[fit.ball.contains(probes.columns)] = 1
+        masses = probes.masses(groups, 2, class_count)
+        wrong = probes.wrong_masses(answers, groups, 2, class_count)
+        unanswered = np.array([np.count_nonzero(answers == UNKNOWN)], np.float64)
+        added = np.array([max(masses[1].sum() - wrong[1].sum(), 0.0)])
+        return Tally(len(answers), masses.sum(axis=0), wrong.sum(axis=0)[None], unanswered, added)
 
-    def add(self, probes: Probes, answers: Answers, in_ball: Mask | None) -> None:
-        classes = len(self._masses)
-        self._count += len(answers)
-        self._unknown += int(np.count_nonzero(answers == UNKNOWN))
-        self._masses += probes.masses(classes)
-        self._wrong += probes.wrong_masses(answers, classes)
-        if in_ball is not None and in_ball.any():
-            rows = np.flatnonzero(in_ball)
-            inside = probes._replace(labels=probes.labels.take(rows, axis=-1))
-            counted = inside.wrong_masses(answers[rows], classes).sum()
-            self._added_by_ball += max(len(rows) - counted, 0.0)
-
-    def score(self) -> TrialError:
-        wrong = self._wrong.tolist()
-        count = self._count
-        real = sum(wrong)
-        ideal = min(real + float(self._added_by_ball), count)
-        pairs = zip(wrong, self._masses.tolist(), strict=True)
-        by_class = np.array([min(part / whole, 1.0) if whole else np.nan for part, whole in pairs])
-        return TrialError(ideal / count, min(real, ideal) / count, self._unknown / count, by_class)
+    return reduce(Tally.plus, map(tally, chunks))
 
 
-def score_on_rows(fit: IdealFit, rows: Probes, class_count: int) -> TrialError:
-    """Score a fit on test rows, which may lie on boundaries, exactly as `predict` answers."""
-    tally = _Tally(class_count)
-    tally.add(
-        rows,
-        fit.real.predict(rows.columns.T),
-        fit.ball.contains(rows.columns) if fit.ball else None,
-    )
-    return tally.score()
+def tally_by_k(fitter: Fitter, last_k: int, chunks: Iterable[Probes], class_count: int) -> Tally:
+    """Count the errors of a nested method's fits for k = 1 to `last_k`, all at once."""
+
+    def tally(probes: Probes) -> Tally:
+        answers, least_k = fitter.first_answers(probes.columns.T)
+        # The last group has the points that no k up to `last_k` answers.
+        groups = np.minimum(least_k - 1, last_k)
+        masses = probes.masses(np.zeros_like(groups), 1, class_count)[0]
+        wrong = probes.wrong_masses(answers, groups, last_k + 1, class_count)[:-1].cumsum(axis=0)
+        answered = np.bincount(groups, minlength=last_k + 1)[:-1].cumsum(dtype=np.float64)
+        return Tally(len(answers), masses, wrong, len(answers) - answered, np.zeros(last_k))
+
+    return reduce(Tally.plus, map(tally, chunks))
 
 
 def touches_boundary(fit: IdealFit, rows: Probes) -> bool:
@@ -191,70 +206,3 @@ def touches_boundary(fit: IdealFit, rows: Probes) -> bool:
             return True
         columns = columns[:, outside]
     return False
-
-
-def score_on_density(fit: IdealFit, chunks: Iterable[Probes], class_count: int) -> TrialError:
-    """Score a fit on probes of a distribution with a density, where boundaries have no mass."""
-    regions = _RegionFinder(fit.real.regions)
-    tally = _Tally(class_count)
-    for chunk in chunks:
-        columns = chunk.columns
-        if fit.real.regions and len(columns) <= MAX_DENSE_FEATURES:
-            answers = _answers_of(regions.near(columns), columns)
-        else:
-            answers = fit.real.predict(columns.T)
-        tally.add(chunk, answers, _inside(fit.ball, columns) if fit.ball else None)
-    return tally.score()
-
-
-def _answers_of(regions: Sequence[Region], columns: Floats) -> Answers:
-    """Return the label of the first region around each point, or UNKNOWN."""
-    unanswered = np.ones(columns.shape[1], dtype=np.bool_)
-    # Adding to small integers is several times faster than assigning through a mask.
-    answers = np.full(columns.shape[1], UNKNOWN, dtype=np.int16)
-    for region in regions:
-        answered = _inside(region, columns) & unanswered
-        unanswered ^= answered
-        answers += answered * np.int16(region.label - UNKNOWN)
-    return answers
-
-
-def _inside(region: Region, columns: Floats) -> Mask:
-    """Do what `Region.contains` does without its tolerance, which would take most of the time."""
-    A = region.compact_A
-    if not np.count_nonzero(A):
-        return region.b @ columns < 1 + region.b @ region.origin
-    offsets = columns - region.origin[:, None]
-    if region.step == CENTRED_BALL.step:
-        offsets *= offsets
-        lengths: Floats = reduce(iadd, offsets)
-        return lengths < 1 / A.item(0)
-    slopes = region.A @ offsets
-    slopes += region.b[:, None]
-    return column_products(slopes, offsets) < 1
-
-
-class _RegionFinder:
-    """Rules out the regions that cannot reach a chunk of probes."""
-
-    def __init__(self, regions: Sequence[Region]) -> None:
-        self._regions = regions
-
-    def near(self, columns: Floats) -> Sequence[Region]:
-        """Return, in order, the regions that may meet the bounding box of `columns` (d, m)."""
-        if len(self._regions) < FEW_REGIONS:
-            return self._regions
-        low, high = columns.min(axis=1), columns.max(axis=1)
-        A, b, origins = self._stacked
-        z = (low + high) / 2 - origins
-        Az = np.einsum("rij,rj->ri", A, z)
-        # A convex level is nowhere below its tangent plane at the box's centre.
-        least = ((Az + b) * z).sum(axis=1) - np.abs(2 * Az + b) @ (high - low) / 2
-        return [self._regions[index] for index in np.flatnonzero(least < 1).tolist()]
-
-    @cached_property
-    def _stacked(self) -> tuple[Floats, ...]:
-        """All the regions' A, b and origins, as three arrays."""
-        return tuple(
-            map(np.array, zip(*((r.A, r.b, r.origin) for r in self._regions), strict=True))
-        )

@@ -4,8 +4,9 @@ Each source has `n`, the rows that it gives to train on; `class_count`; `title`,
 `caveat`, a sentence or "".
 """
 
+import hashlib
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -16,11 +17,11 @@ from numpy.typing import ArrayLike
 
 from gemviz.model.arrays import Floats, Ints, as_count, as_labels, as_points, frozen_copy
 from gemviz.model.data.population import Population
-from gemviz.model.validation.lines import MassLines, line_count, mass_lines
 from gemviz.model.validation.scoring import (
     CHUNK,
     MAX_PER_ROW,
     Probes,
+    for_several_k,
     normal_lattices,
     probe_count,
     square_lattice,
@@ -30,11 +31,11 @@ from gemviz.model.validation.scoring import (
 MAX_SAMPLE_SIZE = 100_000
 
 # The constants of `probe_count`. Check them with `python -m tests.model.validation.noise`.
-ROUGHNESS = {"square": 12, "gaussians": 18, "moons": 18, "spirals": 20, "checkerboard": 28}
+ROUGHNESS = {"square": 12, "gaussians": 12, "moons": 13, "spirals": 14, "checkerboard": 16}
 # On dust a lattice does no better than independent points.
 ROUGHNESS["hard"] = MAX_PER_ROW
-USUAL_ROUGHNESS = 40
-ROUGHNESS_OF_SMOOTHED = 10
+USUAL_ROUGHNESS = 18
+ROUGHNESS_OF_SMOOTHED = 7
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class MechanismSource:
     population: Population
     n: int
     caveat: ClassVar[str] = ""
+    dimension: ClassVar[int] = 2
 
     def __post_init__(self) -> None:
         as_count("N", self.n, least=2, most=MAX_SAMPLE_SIZE)
@@ -62,22 +64,21 @@ class MechanismSource:
     def draw(self, rng: np.random.Generator) -> tuple[Floats, Ints]:
         return self.population.draw(self.n, rng)
 
-    def probes(self, k: int, rng: np.random.Generator) -> Iterator[Probes]:
-        """Yield enough test points to measure the error of a fit with this `k`."""
-        for uniform in square_lattice(self._probe_count(k), rng):
+    def draw_many(self, rngs: Sequence[np.random.Generator]) -> tuple[Floats, Ints]:
+        """Return what `draw` does for each generator, as (samples, n, 2) and (samples, n)."""
+        X, y = self.population.made_of(np.vstack([rng.random((self.n, 3)) for rng in rngs]))
+        return X.reshape(-1, self.n, 2), y.reshape(-1, self.n)
+
+    def probe_count(self, k: int) -> int:
+        """Return how many test points measure the error of a fit with this `k`."""
+        roughness = ROUGHNESS.get(self.population.mechanism.name, USUAL_ROUGHNESS)
+        return for_several_k(probe_count(self.n, k, roughness))
+
+    def probes(self, count: int, rng: np.random.Generator) -> Iterator[Probes]:
+        """Yield at least `count` test points."""
+        for uniform in square_lattice(count, rng):
             X = self.population.place(uniform)
             yield Probes(np.ascontiguousarray(X.T), self.population.chances(X))
-
-    def lines(self, k: int) -> MassLines | None:
-        """Return a quicker way to measure such a fit, if it is fine enough."""
-        count = line_count(self.population, self.n, k)
-        # One chunk of test points is as quick.
-        quicker = count and self._probe_count(k) > CHUNK
-        return mass_lines(self.population, count) if quicker else None
-
-    def _probe_count(self, k: int) -> int:
-        roughness = ROUGHNESS.get(self.population.mechanism.name, USUAL_ROUGHNESS)
-        return probe_count(self.n, k, roughness)
 
     def label_chances(self, places: Floats) -> Floats:
         """Return P(label | x) for `places` (m, 2), as (classes, m).
@@ -87,7 +88,24 @@ class MechanismSource:
         return self.population.chances(places) * self.population.mechanism.covers(places)
 
 
-class SmoothedSource:
+class _OfRows:
+    """A source made from rows. A worker gets a new copy each time, and must know it again."""
+
+    class_count: int
+    _digest: bytes
+
+    def _note_rows(self, X: Floats, y: Ints, n: int) -> None:
+        sizes = np.array((*X.shape, n, self.class_count))
+        self._digest = hashlib.sha256(sizes.tobytes() + X.tobytes() + y.tobytes()).digest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._digest == other._digest
+
+    def __hash__(self) -> int:
+        return hash(self._digest)
+
+
+class SmoothedSource(_OfRows):
     """Samples of `n` points, by default one per row of `X`, from a small Gaussian around each."""
 
     title = "Your points, smoothed"
@@ -102,6 +120,8 @@ class SmoothedSource:
         labels = as_labels(y, len(points))
         self.class_count = max(class_count, int(labels.max()) + 1)
         self._smoothed = SmoothedPoints(points, labels, self.class_count)
+        self.dimension = self._smoothed.dimension
+        self._note_rows(points, labels, self._n)
 
     @property
     def n(self) -> int:
@@ -110,20 +130,29 @@ class SmoothedSource:
     def draw(self, rng: np.random.Generator) -> tuple[Floats, Ints]:
         return self._smoothed.draw(self.n, rng)
 
-    def probes(self, k: int, rng: np.random.Generator) -> Iterator[Probes]:
-        """Yield enough test points to measure the error of a fit with this `k`."""
+    def draw_many(self, rngs: Sequence[np.random.Generator]) -> tuple[Floats, Ints]:
+        """Return what `draw` does for each generator, as (samples, n, d) and (samples, n)."""
+        X, y = zip(*map(self.draw, rngs), strict=True)
+        return np.array(X), np.array(y)
+
+    def probe_count(self, k: int) -> int:
+        """Return how many test points measure the error of a fit with this `k`."""
         # Lattices help only in the plane, and only if each Gaussian gets a good many points.
-        dense = self._smoothed.dimension == 2 and self._smoothed.rows <= self.n
+        if self.dimension != 2 or self._smoothed.rows > self.n:
+            return probe_count(self.n, k, math.inf)
         # Each row has its own lattice, so the gaps in one are not filled by the others.
-        roughness = ROUGHNESS_OF_SMOOTHED * self.n ** (1 / 3) if dense else math.inf
-        return self._smoothed.probes(probe_count(self.n, k, roughness), rng)
+        return for_several_k(probe_count(self.n, k, ROUGHNESS_OF_SMOOTHED * self.n ** (1 / 3)))
+
+    def probes(self, count: int, rng: np.random.Generator) -> Iterator[Probes]:
+        """Yield at least `count` test points."""
+        return self._smoothed.probes(count, rng)
 
     def label_chances(self, places: Floats) -> Floats:
         """Return P(label | x) for `places` (m, 2), as (classes, m)."""
         return self._smoothed.label_chances(places)
 
 
-class SplitSource:
+class SplitSource(_OfRows):
     """Random splits of the rows of `X` (rows, d): two thirds to train on, the rest to test."""
 
     title = "Splits of your points"
@@ -137,6 +166,7 @@ class SplitSource:
         as_count("the number of points", len(self._X), least=3)
         self._y = as_labels(y, len(self._X))
         self.class_count = max(class_count, int(self._y.max()) + 1)
+        self._note_rows(self._X, self._y, self.n)
 
     @property
     def n(self) -> int:

@@ -5,12 +5,13 @@ from collections import deque
 from collections.abc import Iterable
 from concurrent.futures import Executor, Future, wait
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from gemviz.model.arrays import Floats, Mask, as_count
-from gemviz.model.validation.experiment import Experiment, inspect_trial
+from gemviz.model.validation.blocks import block_rows, block_size
+from gemviz.model.validation.experiment import Experiment
+from gemviz.model.work import NumberedExecutor
 from gemviz.processors import worker_count
 
 # Many more would start to detect the noise with which each error is measured.
@@ -50,6 +51,12 @@ class Trials:
         return Trials(*(column[:count] for column in vars(self).values()))
 
     @staticmethod
+    def of(rows: Floats) -> "Trials":
+        """Split rows of `complete`, `tied`, the three overall numbers and then those by class."""
+        complete, tied, ideal, real, unknown = rows[:, :5].T
+        return Trials(ideal, real, unknown, complete > 0, tied > 0, *np.hsplit(rows[:, 5:], 3))
+
+    @staticmethod
     def joined(parts: Iterable["Trials"]) -> "Trials":
         """Put `parts` end to end."""
         every = [part for part in parts if len(part)] or [NO_TRIALS]
@@ -62,8 +69,9 @@ class Trials:
 class TrialRun:
     """Computes trials `start` to `count` − 1, a few short batches at a time, while it is polled.
 
-    A `brief` run may be dropped at any moment, and so hands out little work ahead. Any other
-    hands out ever more, since the executor may be a cluster.
+    A `brief` run may be dropped for another k at any moment. So it hands out little work ahead,
+    and the workers keep what will serve that k. Any other run hands out ever more, since the
+    executor may be a cluster.
 
     >>> from gemviz.model.validation.sources import IntervalSource
     >>> trials = TrialRun(Experiment(IntervalSource(draws=19), k=2), 1000).poll(timeout=600)
@@ -88,6 +96,9 @@ class TrialRun:
         self._most_in_flight = self._in_flight_wanted if brief else MAX_IN_FLIGHT
         self._batch_seconds = BRIEF_BATCH_SECONDS if brief else BATCH_SECONDS
         self._batch_size = 1
+        self._brief = brief
+        # A block of trained learners is only worth waiting for if it is kept.
+        self._block_size = block_size(experiment) if brief or not experiment.is_nested else 0
 
     @property
     def done(self) -> bool:
@@ -97,7 +108,7 @@ class TrialRun:
     def poll(self, timeout: float) -> Trials:
         """Return the next finished trials, waiting up to `timeout` seconds for some.
 
-        Without an executor it computes for that long, and at least one trial. An error from a
+        Without an executor it computes for that long, and at least one batch. An error from a
         trial or from the executor is raised once the trials before it have been returned.
         """
         if self._executor is None:
@@ -125,46 +136,42 @@ class TrialRun:
     def _submit(self, executor: Executor) -> None:
         """Hand batches to the executor until enough are in flight."""
         while self._waiting and len(self._in_flight) < self._in_flight_wanted:
-            batch = self._waiting[: self._batch_size]
+            batch = self._next_batch()
+            worker = executor
+            if self._block_size and isinstance(executor, NumberedExecutor):
+                worker = executor.worker(batch.start // self._block_size)
             try:
-                self._in_flight.append(executor.submit(_timed_batch, self._experiment, batch))
+                future = worker.submit(_timed_batch, self._experiment, batch, self._brief)
             except RuntimeError:
                 # A broken executor refuses work, but what it has finished is still good.
                 if self._in_flight:
                     return
                 raise
+            self._in_flight.append(future)
             self._waiting = self._waiting[len(batch) :]
 
+    def _next_batch(self) -> range:
+        """Return the rest of a block, or else as many trials as take a batch's time."""
+        size = self._batch_size
+        if self._block_size:
+            size = self._block_size - self._waiting.start % self._block_size
+        return self._waiting[:size]
+
     def _compute_for(self, seconds: float) -> Trials:
-        """Run trials in this process for about `seconds`, and at least one if any is left."""
+        """Run trials in this process for about `seconds`, and at least one batch if any is left."""
         deadline = time.perf_counter() + seconds
-        rows: list[tuple[float, ...]] = []
-        for index in self._waiting:
-            rows.append(_trial_row(self._experiment, index))
-            if time.perf_counter() >= deadline:
-                break
-        self._waiting = self._waiting[len(rows) :]
-        return _tabulated(rows)
+        parts: list[Trials] = []
+        while self._waiting and (not parts or time.perf_counter() < deadline):
+            batch = self._next_batch()
+            parts.append(_timed_batch(self._experiment, batch, self._brief)[0])
+            self._waiting = self._waiting[len(batch) :]
+        return Trials.joined(parts)
 
 
-def _timed_batch(experiment: Experiment, indices: range) -> tuple[Trials, float]:
+def _timed_batch(experiment: Experiment, indices: range, keep: bool) -> tuple[Trials, float]:
     start = time.perf_counter()
-    trials = _tabulated([_trial_row(experiment, index) for index in indices])
+    trials = Trials.of(block_rows(experiment, indices, keep))
     return trials, time.perf_counter() - start
 
 
-def _trial_row(experiment: Experiment, index: int) -> tuple[float, ...]:
-    """Run one trial, and flatten the numbers that `Trials` keeps into one row."""
-    view = inspect_trial(experiment, index)
-    overall = view.ideal_error, view.real_error, view.unknown, view.complete, view.tied
-    return (*overall, *view.class_errors.tolist(), *chain(*view.class_counts))
-
-
-def _tabulated(rows: list[tuple[float, ...]]) -> Trials:
-    """Turn rows from `_trial_row` into the columns of `Trials`."""
-    table = np.array(rows, dtype=np.float64) if rows else np.empty((0, 5))
-    ideal, real, unknown, complete, tied = table[:, :5].T
-    return Trials(ideal, real, unknown, complete > 0, tied > 0, *np.hsplit(table[:, 5:], 3))
-
-
-NO_TRIALS = _tabulated([])
+NO_TRIALS = Trials.of(np.empty((0, 5)))

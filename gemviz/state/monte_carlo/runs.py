@@ -2,9 +2,8 @@
 
 import time
 from concurrent.futures import Executor
-from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import product, zip_longest
+from itertools import zip_longest
 
 import numpy as np
 from msgspec import Raw
@@ -22,26 +21,24 @@ from gemviz.model.data.population import Population
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.guarantee.law import ErrorLaw
 from gemviz.model.methods.base import Method
+from gemviz.model.validation.blocks import block_size
 from gemviz.model.validation.cheats import Cheat
 from gemviz.model.validation.sources import MechanismSource
 from gemviz.model.validation.trials import MAX_TRIALS
 from gemviz.model.work import Work
+from gemviz.state.document.display import Display
 from gemviz.state.document.document import Document
 from gemviz.state.document.snapshots import SavedOptions, SavedPart
 from gemviz.state.jobs import Jobs
 from gemviz.state.monte_carlo.saved_runs import Runs, decoded_runs, encoded_runs
 from gemviz.state.signal import Signal
 
-# The first bars wait for the frame that shows the new k, which would else be drawn twice.
-SECONDS_TO_FIRST_UPDATE = 0.02
-SECONDS_BETWEEN_UPDATES = 0.08
+# While the histogram is in view, a new k waits this long for its first bars, so that a drag of the
+# slider shows no empty chart between two full ones.
+SECONDS_FOR_FIRST_BARS = 0.06
+SECONDS_BETWEEN_UPDATES = 0.04
 MAX_KEPT = 5
 MAX_PINNED = 5
-# After this many seconds without a change, the next values of k get up to this many trials.
-PAUSE = 0.5
-MAX_AHEAD = 1000
-# Nobody asked for that work, so a slow run must not keep the processors busy.
-MAX_SECONDS_AHEAD = 30
 
 
 class MonteCarlo(SavedPart[Runs]):
@@ -52,8 +49,9 @@ class MonteCarlo(SavedPart[Runs]):
 
     key = "monte_carlo"
 
-    def __init__(self, document: Document, jobs: Jobs, workers: Executor) -> None:
+    def __init__(self, document: Document, display: Display, jobs: Jobs, workers: Executor) -> None:
         self._document = document
+        self._display = display
         self._jobs = jobs
         self._workers = workers
         self._tested: Prepared | None = None
@@ -63,9 +61,6 @@ class MonteCarlo(SavedPart[Runs]):
         self.kept: list[Run] = []
         self.outdated = False
         self.running = False
-        # The seconds for which finished runs have been left alone, until the pause is over.
-        self._idle_seconds: float | None = None
-        self._ahead = object()
         self.changed: Signal[[]] = Signal()
         self.started: Signal[[]] = Signal()
         self.failed: Signal[[str]] = Signal()
@@ -95,23 +90,6 @@ class MonteCarlo(SavedPart[Runs]):
         sources = [run.experiment.source for run in self.runs]
         n = self.current.experiment.source.n
         return sources == [MechanismSource(population, n) for population in UNLIKE_POPULATIONS]
-
-    @property
-    def moving(self) -> bool:
-        """Whether it wants to be told of passing time."""
-        return self._idle_seconds is not None
-
-    def tick(self, seconds: float) -> None:
-        if self._idle_seconds is not None:
-            self._idle_seconds += seconds
-            if self._idle_seconds >= PAUSE:
-                self._idle_seconds = None
-                self._jobs.start(self._ahead, "Preparing the next k", self._compute_ahead())
-                self.changed.emit()
-
-    def close(self) -> None:
-        """Cancel the pause, so that it cannot start new workers after the window has closed."""
-        self._idle_seconds = None
 
     def start(self, options: TrialOptions | None = None) -> None:
         """Run on the open points, with these options in place of the usual ones."""
@@ -228,12 +206,12 @@ class MonteCarlo(SavedPart[Runs]):
     def _follow_recipe(self) -> None:
         switched = [run.follow(*self._k_and_method) for run in self.runs]
         if any(switched):
-            self._resume()
+            is_in_view = self._display.tab == "monte_carlo"
+            are_kept = all(block_size(run.experiment) for run in self.runs)
+            self._resume(SECONDS_FOR_FIRST_BARS if is_in_view and are_kept else 0.0)
 
     def _follow_points(self) -> None:
         points = self._document.points
-        self._idle_seconds = None
-        self._jobs.stop(self._ahead)
         unrelated = points.lineage is not self._lineage
         self._lineage = points.lineage
         # Generated points may be the next mechanism of a comparison. Other data start afresh.
@@ -256,35 +234,26 @@ class MonteCarlo(SavedPart[Runs]):
             return False
         return run.plan.data is None or np.array_equal(tested.X, data.X)
 
-    def _compute_ahead(self) -> Work[None]:
-        """Run trials for the values of k next to the present one, before they are asked for."""
-        deadline = time.perf_counter() + MAX_SECONDS_AHEAD
-        # If a trial fails, the slider tells of it when it gets there.
-        with suppress(UserError):
-            for count, by, run in product((MAX_AHEAD // 10, MAX_AHEAD), (1, -1), self.runs):
-                work = run.compute_ahead(run.experiment.k + by, count, self._workers)
-                with closing(work):
-                    for progress in work:
-                        if time.perf_counter() > deadline:
-                            return
-                        yield progress
-
-    def _resume(self) -> None:
-        self._jobs.stop(self._ahead)
+    def _resume(self, patience: float = 0.0) -> None:
+        """Compute what the runs lack, and wait up to `patience` seconds for the first of it."""
         self.running = any(run.unfinished for run in self.runs)
-        self._idle_seconds = None if self.running else 0.0
         if self.running:
-            self._jobs.start(self, "Running trials", self._fill(), on_cancel=self._halt)
+            self._jobs.start(
+                self,
+                "Running trials",
+                self._fill(),
+                head_start=patience,
+                until=lambda: all(run.trials for run in self.shown),
+                on_cancel=self._halt,
+            )
         else:
             self._jobs.stop(self)
         self.changed.emit()
 
     def _halt(self) -> None:
         """End the workers. The trials so far stay."""
-        self._jobs.stop(self._ahead)
         self._workers.shutdown()
         self.running = False
-        self._idle_seconds = None
         self.changed.emit()
 
     def _fill(self) -> Work[None]:
@@ -296,12 +265,11 @@ class MonteCarlo(SavedPart[Runs]):
             self.failed.emit(f"{error} The trials so far are kept.")
             return
         self.running = False
-        self._idle_seconds = 0.0
         self.changed.emit()
 
     def _fill_together(self, runs: list[Run]) -> Work[None]:
         streams = [more_trials(r.experiment, len(r.trials), r.wanted, self._workers) for r in runs]
-        due = time.perf_counter() + SECONDS_TO_FIRST_UPDATE
+        due = 0.0
         unshown = False
         try:
             for batches in zip_longest(*streams):

@@ -32,7 +32,7 @@ def test_noise_is_under_a_twentieth_of_the_betas_deviation(name, n, k, fits):
 
 
 def test_too_few_probes_would_be_noticed(monkeypatch):
-    monkeypatch.setattr(sources, "probe_count", lambda *_: 2000)
+    monkeypatch.setattr(sources, "probe_count", lambda *_: 1000)
     assert relative_noise(variants("square", 200)[-1], 20, fits=8, repeats=4) > 0.05
 
 
@@ -96,7 +96,8 @@ def test_even_tiny_lattices_are_unbiased():
     [MechanismSource(Population(MECHANISMS["square"]), 20_000), SmoothedSource(X[:2], Y[:2], 5000)],
 )
 def test_probes_come_in_small_chunks(source):
-    sizes = [chunk.columns.shape[1] for chunk in source.probes(1, np.random.default_rng(0))]
+    chunks = source.probes(source.probe_count(1), np.random.default_rng(0))
+    sizes = [chunk.columns.shape[1] for chunk in chunks]
     assert max(sizes) <= CHUNK
     assert sum(sizes) >= 400 * source.n
 

@@ -1,5 +1,4 @@
 import pickle
-from collections import OrderedDict
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from dataclasses import astuple
 from itertools import chain
@@ -9,8 +8,6 @@ import pytest
 
 from gemviz.analysis.workers import Workers
 from gemviz.model.data.population import Population
-from gemviz.model.methods.gem.method import Gem
-from gemviz.model.validation import experiment as experiments
 from gemviz.model.validation.cheats import SHIFTED
 from gemviz.model.validation.experiment import Experiment, inspect_trial
 from gemviz.model.validation.mechanisms import MECHANISMS
@@ -62,7 +59,7 @@ def test_numbers_do_not_depend_on_how_trials_are_run(source, workers):
     assert table(run_trials(experiment, 30, workers)) == expected
     with ThreadPoolExecutor(3) as threads:
         assert table(run_trials(experiment, 12, threads)) == expected[:12]
-    assert table(TrialRun(experiment, 30, start=25).poll(0)) == expected[25:26]
+    assert table(TrialRun(experiment, 30, start=29).poll(0)) == expected[29:]
     assert table(run_trials(Experiment(source, 4, seed=8), 30)) != expected
 
     view = pickle.loads(pickle.dumps(inspect_trial(experiment, 17)))
@@ -130,20 +127,6 @@ def test_no_parts_join_to_no_trials():
 def test_bad_arguments_are_named(make, message):
     with pytest.raises(ValueError, match=message):
         make()
-
-
-def test_work_that_is_kept_for_the_next_k_changes_no_number_and_is_bounded(monkeypatch):
-    monkeypatch.setattr(experiments, "KEPT_TRIALS", 4)
-    monkeypatch.setattr(experiments, "_kept_fitters", kept := OrderedDict())
-    source = MechanismSource(MOONS, 60)
-    every = [Experiment(source, k, seed) for seed in range(4) for k in (20, 3, 11)]
-    every += [Experiment(source, 11, 3, method=Gem("balls"))]
-    every += [Experiment(MechanismSource(MOONS, 61), 11, 3)]
-    with_kept = [table(run_trials(experiment, 6)) for experiment in every]
-    assert len(kept) == 12
-    for experiment, numbers in zip(every, with_kept, strict=True):
-        kept.clear()
-        assert table(run_trials(experiment, 6)) == numbers
 
 
 def test_a_brief_run_never_hands_out_more_than_at_first():

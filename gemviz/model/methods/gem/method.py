@@ -21,6 +21,7 @@ from gemviz.model.methods.base import (
     Rows,
 )
 from gemviz.model.methods.classifier import Classifier, Predictor, SolverError
+from gemviz.model.methods.gem.batch.chains import GemChains
 from gemviz.model.methods.gem.chain import GemChain
 from gemviz.model.methods.gem.classifier import GemFit, RestoredFit, in_original_units
 from gemviz.model.methods.gem.program import CENTRED_BALL, LADDERS, PAPERS_LADDER
@@ -78,6 +79,7 @@ class Gem(Method):
     )
     has_ideal = True
     grows_regions = True
+    fits_in_batches = True
     depends_on_scale = True
     options = (LADDER,)
 
@@ -101,6 +103,9 @@ class Gem(Method):
         ):
             return earlier.edited(X, y)
         return GemChain(X, y, ladder=self.ladder)
+
+    def batch_fitter(self, X: Floats, y: Ints) -> GemChains:
+        return GemChains(X, y, self.ladder)
 
     def saved(self, fit: Predictor) -> dict[str, Any]:
         return saved_gem(cast(GemFit, fit))

@@ -5,10 +5,10 @@ This is the order-statistic argument of Campi's Theorem 2, akin to inductive con
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from gemviz.model.arrays import UNKNOWN, Floats, Ints, Mask, as_count, as_points
 from gemviz.model.guarantee.law import ErrorLaw, largest_k, smallest_n
@@ -18,6 +18,8 @@ from gemviz.model.methods.region import Region
 
 # A row's score may differ in its last digits with the rows beside it. Raising a threshold is safe.
 SCORE_NOISE = 1e-9
+
+Score = TypeVar("Score", float, Floats)
 
 
 class Threshold(NamedTuple):
@@ -66,8 +68,23 @@ class Mistakes(NamedTuple):
         # This sureness is rounded already, and raising it would shut out all that tie with it.
         return Threshold(sureness, _raised(float(self.rating.tiebreaks[k - 1])))
 
+    def least_k(self, rating: Rating) -> Ints:
+        """Return, for each row of another `rating`, the least k whose threshold it passes."""
+        own = self.rating
+        if own.tiebreaks is None or rating.tiebreaks is None:
+            passed = _raised(own.sureness[::-1]).searchsorted(rating.sureness)
+        else:
+            thresholds = _pairs(own.sureness, _raised(own.tiebreaks))[::-1]
+            passed = thresholds.searchsorted(_pairs(rating.sureness, rating.tiebreaks))
+        return len(self.rows) + 1 - passed
 
-def _raised(score: float) -> float:
+
+def _pairs(first: Floats, second: Floats) -> NDArray[np.complex128]:
+    """Pair numbers up as complex ones, which numpy orders by the first and then by the second."""
+    return np.column_stack((first, second)).view(np.complex128).ravel()
+
+
+def _raised(score: Score) -> Score:
     """Return the score plus enough to cover its rounding error."""
     return score + SCORE_NOISE * (1 + abs(score))
 

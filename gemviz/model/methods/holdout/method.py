@@ -55,6 +55,11 @@ class HoldOutFitter(Fitter):
         scorer, mistakes = self._trained.result()
         return fit_by_class(scorer, mistakes, self._y, risks, class_names, confidence, any_k, tries)
 
+    def first_answers(self, X: Floats) -> tuple[Ints, Ints]:
+        scorer, mistakes = self._trained.result()
+        rating = scorer.rate(X)
+        return rating.top, mistakes.least_k(rating)
+
     def learned(self) -> dict[str, Any] | None:
         scorer, _ = self._trained.result()
         return saved_scorer(scorer)
@@ -87,6 +92,7 @@ class HoldOut(Method):
         "equally sure of several rows, its error lies below the curve. Every trial trains anew."
     )
     why_inexact = "The learner made fewer than k mistakes, or was equally sure of several rows,"
+    is_nested = True
     takes_class_risks = True
     options = (LEARNER,)
 

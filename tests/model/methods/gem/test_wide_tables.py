@@ -14,7 +14,7 @@ from gemviz.model.methods.coverage import BoxCoverage, box_probes
 from gemviz.model.methods.gem.classifier import in_original_units
 from gemviz.model.methods.gem.method import ideal_fit
 from gemviz.model.methods.region import MAX_DENSE_FEATURES
-from gemviz.model.validation.scoring import score_on_density
+from gemviz.model.validation.scoring import tally_of_answers
 from gemviz.model.validation.sources import SmoothedSource
 from gemviz.model.work import completed
 from tests.model.methods.gem.comparing import assert_same_fit
@@ -83,12 +83,12 @@ def test_the_box_and_the_error_are_measured_on_every_probe(monkeypatch):
     assert 0 < share < 1
     assert completed(BoxCoverage(X).follow(fit)) == share
 
-    chunks = list(SmoothedSource(X, y).probes(8, np.random.default_rng(0)))
+    chunks = list(SmoothedSource(X, y).probes(4096, np.random.default_rng(0)))
     columns, labels = (np.concatenate(part, axis=-1) for part in zip(*chunks, strict=True))
     answers = by_definition(fit, columns.T)
-    score = score_on_density(ideal_fit(fit, X, y), chunks, 2)
-    assert score.real_error == pytest.approx(np.mean(answers == 1 - labels))
-    assert score.unknown == pytest.approx(np.mean(answers == UNKNOWN))
+    _, real_error, unknown, *_ = tally_of_answers(ideal_fit(fit, X, y), chunks, 2).errors()[0]
+    assert real_error == pytest.approx(np.mean(answers == 1 - labels))
+    assert unknown == pytest.approx(np.mean(answers == UNKNOWN))
 
 
 @pytest.mark.slow

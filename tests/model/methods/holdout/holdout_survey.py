@@ -17,7 +17,7 @@ from gemviz.model.methods.gem.method import ideal_fit
 from gemviz.model.methods.holdout.method import HoldOut
 from gemviz.model.validation.experiment import Experiment, inspect_trial
 from gemviz.model.validation.mechanisms import MECHANISMS
-from gemviz.model.validation.scoring import Probes, normal_lattices, score_on_density
+from gemviz.model.validation.scoring import Probes, normal_lattices, tally_of_answers
 from gemviz.model.validation.sources import MechanismSource
 
 ROWS, N, K = 150, 101, 5
@@ -53,7 +53,7 @@ def gem_in_the_view(index):
     normals = normal_lattices(2, 8000, rng)
     probes = [Probes(spread @ normals[:, c] + means[c, :, None], np.full(8000, c)) for c in (0, 1)]
     ideal = ideal_fit(fit_gem(points, labels, K), points, labels)
-    return score_on_density(ideal, probes, 2).ideal_error
+    return tally_of_answers(ideal, probes, 2).errors()[0, 0]
 
 
 def same_rows_twice(index):

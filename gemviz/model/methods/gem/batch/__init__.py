@@ -1,0 +1,1 @@
+"""Fits many samples of the plane at once, and names those that need the one-at-a-time solver."""
