@@ -1,10 +1,12 @@
 import multiprocessing
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMessageBox
+from scipy import stats
 
 from gemviz.analysis.validate import SourceKind, TrialOptions
 from gemviz.drawing.layers import Interval
@@ -51,7 +53,9 @@ def test_figure_4_is_one_click_and_equals_a_serial_run(user):
     assert legend_of(user)[:2] == ["ideal GEM", "Beta(5, 195)"]
     assert box.headline.text() == "Consistent with the law"
     assert box.setting.text().startswith("1,000 trials")
-    assert "only if its test of fit gives p < 0.0001; here p = 0.43." in box.text.text()
+    shown = re.search(r"only if its test of fit gives p < 0.0001; here p = (.*)\.", box.text.text())
+    expected = stats.kstest(run.trials.ideal_errors, stats.beta(5, 195).cdf).pvalue
+    assert float(shown[1]) == pytest.approx(expected, abs=0.006)
     serial = run_trials(run.experiment, 50)
     assert np.array_equal(run.trials.ideal_errors[:50], serial.ideal_errors)
     user.push(box.real)
@@ -62,7 +66,8 @@ def test_figure_4_is_one_click_and_equals_a_serial_run(user):
     assert user.monte_carlo.law_chart.box.viewRange()[1] == pytest.approx([0, 1.06])
 
 
-def test_the_histogram_follows_k_and_edits_outdate_it(user):
+def test_the_histogram_follows_k_and_edits_outdate_it(user, monkeypatch):
+    monkeypatch.setattr("gemviz.state.monte_carlo.runs.SECONDS_FOR_FIRST_BARS", 0)
     run = run_a_few(user)
     assert isinstance(run.experiment.source, MechanismSource)
     first = run.trials

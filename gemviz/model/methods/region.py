@@ -37,24 +37,23 @@ def column_products(first: Floats, second: Floats) -> Floats:
     return contracted
 
 
-def level_and_margin(A: Floats, b: Floats, offsets: Floats) -> tuple[Floats, Floats]:
-    """Return zᵀAz + bᵀz for each column z of `offsets` (d, n), and how near 1 counts as 1.
+def level_of(A: Floats, b: Floats, offsets: Floats) -> Floats:
+    """Return zᵀAz + bᵀz for each column z of `offsets` (d, n).
 
     `A` has shape (d, d), or is the diagonal (d,) of such a matrix.
     """
-    sizes = np.abs(offsets)
     if not np.count_nonzero(A):
-        return b @ offsets, (BOUNDARY_TOLERANCE * np.abs(b)) @ sizes
-    if A.ndim == 1:
-        level = A[:, None] * offsets
-        terms = np.abs(A)[:, None] * sizes
-    else:
-        level = A @ offsets
-        terms = np.abs(A) @ sizes
+        return b @ offsets
+    slopes = A[:, None] * offsets if A.ndim == 1 else A @ offsets
     if np.count_nonzero(b):
-        level += b[:, None]
-        terms += np.abs(b)[:, None]
-    return column_products(level, offsets), BOUNDARY_TOLERANCE * column_products(terms, sizes)
+        slopes += b[:, None]
+    return column_products(slopes, offsets)
+
+
+def level_and_margin(A: Floats, b: Floats, offsets: Floats) -> tuple[Floats, Floats]:
+    """Return `level_of`, and how near 1 counts as 1."""
+    sizes = level_of(np.abs(A), np.abs(b), np.abs(offsets))
+    return level_of(A, b, offsets), BOUNDARY_TOLERANCE * sizes
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +88,15 @@ class Region:
 
     def contains(self, columns: Floats) -> Mask:
         """Tell which of the points `columns` (d, n) lie inside, not on the boundary."""
-        level, margin = level_and_margin(self.compact_A, self.b, columns - self.origin[:, None])
-        return level + margin < 1
+        offsets = columns - self.origin[:, None]
+        inside = level_of(self.compact_A, self.b, offsets) < 1
+        # The margin takes most of the time, and only matters to the points inside.
+        if inside.any():
+            level, margin = level_and_margin(
+                self.compact_A, self.b, offsets.compress(inside, axis=1)
+            )
+            inside[inside] = level + margin < 1
+        return inside
 
     def reaches(self, columns: Floats) -> Mask:
         """Tell which of the points `columns` (d, n) lie inside or on the boundary."""

@@ -28,7 +28,8 @@ FEWEST_IN_BATCH = 12
 # A batch cannot be stopped, and beyond this N times k it would take more than about a second.
 MAX_WORK_IN_BATCH = 120_000
 TRAINED_IN_BLOCK = 8
-# For all the workers together. It holds about 8,000 trials of N = 400.
+# The bytes are for all the workers together. A trial of N = 400 and k = 20 takes about 15 kB.
+MAX_TRIALS_KEPT = 10_000
 MAX_BYTES_KEPT = 200 * 2**20
 
 
@@ -49,6 +50,7 @@ def block_rows(experiment: Experiment, indices: range, keep: bool) -> Floats:
 
     With `keep`, this process holds on to their work for as long as it has room.
     """
+    keep = keep and indices.stop <= MAX_TRIALS_KEPT
     is_batch = _fits_in_batches(experiment) and len(indices) >= FEWEST_IN_BATCH
     if not (is_batch or (keep and experiment.is_nested)):
         return np.array([_row_of(inspect_trial(experiment, index)) for index in indices])

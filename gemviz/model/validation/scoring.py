@@ -28,8 +28,8 @@ MAX_PER_ROW = 500
 MAX_ROUNDED = 2**22
 
 # glibc gives free memory back to the system once it passes twice the largest block ever freed (see
-# mallopt). Each trial would then fetch its test points' pages anew, which can double its time.
-np.empty(32 * CHUNK)
+# mallopt). Each step would then fetch its arrays' pages anew, which can double its time.
+np.empty(128 * CHUNK)
 
 
 class Probes(NamedTuple):
