@@ -60,7 +60,10 @@ def class_symbol(style: int, size: float = 8.0) -> Symbol:
 
 def places_of(x: ArrayLike, y: ArrayLike) -> Floats:
     """Pair up the coordinates of a mark as (n, 2). Either may be a single number."""
-    return np.column_stack(np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float)))
+    places = np.empty((np.broadcast(x, y).size, 2))
+    places[:, 0] = x
+    places[:, 1] = y
+    return places
 
 
 @dataclass(frozen=True, eq=False)

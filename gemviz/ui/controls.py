@@ -153,8 +153,11 @@ class KControls(QWidget):
                 self.box.setMaximum(largest)
             # No one k goes with a risk for each class.
             by_class = self._document.recipe.goes_by_class
-            self.box.setMinimum(0 if by_class else 1)
-            self.box.setSpecialValueText("–" if by_class else "")
+            least = 0 if by_class else 1
+            # Setting these lays out the window again, even if they stay the same.
+            if self.box.minimum() != least:
+                self.box.setMinimum(least)
+                self.box.setSpecialValueText("–" if by_class else "")
             self.box.setValue(0 if by_class else k)
             if not self.slider.isSliderDown():
                 self.slider.setValue(round(NOTCHES * position_of(k, largest)))

@@ -247,6 +247,7 @@ class Text(QLabel):
         explanation: str = "",
     ) -> None:
         super().__init__()
+        self._text = ""
         self._lines = lines
         self._size = size
         self._bold = bold
@@ -263,11 +264,25 @@ class Text(QLabel):
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        """Keep the text from QLabel, which would have the whole window laid out again."""
+        if text != self._text:
+            self._text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def clear(self) -> None:
+        self.setText("")
+
     def say(self, text: str, *, alarming: bool) -> None:
         """Set the text, in the colour of errors if it is `alarming`."""
-        self.alarming = alarming
+        if alarming != self.alarming:
+            self.alarming = alarming
+            self.update()
         self.setText(text)
-        self.update()
 
     def set_lines(self, lines: int) -> None:
         self._lines = lines

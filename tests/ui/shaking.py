@@ -378,8 +378,11 @@ class Shaker:
         assert np.array_equal(fit.predict(anew.points.X), fresh.predict(anew.points.X))
         if self.workspace.display.presenter is None and data.is_flat:
             assert shown.layer(Regions).regions == fit.regions
+        panel = self.user.window.side.widget_of("guarantee")
+        if not panel.isVisible():
+            return
         promise = result.guarantee.statement
-        statement = self.user.window.side.widget_of("guarantee").headline.accessibleDescription()
+        statement = panel.headline.accessibleDescription()
         assert statement.replace("most about", "most").startswith(
             promise.replace("most about", "most")
         )

@@ -1,7 +1,7 @@
 """Paints the answers: convex regions over the hatching that means none, and fields of values."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,13 +10,14 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF
+from PySide6.QtWidgets import QGraphicsItem
 
 from gemviz.drawing.geometry import Frame, outline, rings_above_zero
 from gemviz.drawing.layers import FieldLayer, Patch, answer_edge, answer_fill
 from gemviz.model.arrays import Floats
 from gemviz.model.methods.region import Region
 from gemviz.ui.plots.painter import paint_hatching
-from gemviz.ui.plots.plot import SlicedItem, keeps_shapes, polygon
+from gemviz.ui.plots.plot import PlotItem, SlicedItem, keeps_shapes, polygon
 from gemviz.ui.theme import Theme
 
 # More regions than this cannot be outlined within a frame, and are painted in slices.
@@ -25,38 +26,82 @@ REGIONS_PER_STEP = 20
 # Past this many regions their edges are one pixel wide, which Qt draws five times faster.
 MAX_BOLD = 12
 PRINTED_THIN_EDGE = 0.9
+# A step of k seldom changes more than the last so many regions. The others are early, but only in
+# whole batches, so that their picture lasts for several steps.
+LATE_REGIONS = 4
+EARLY_BATCH = 3
+
+
+def _early_regions(regions: tuple[Region, ...]) -> tuple[Region, ...]:
+    """Return the first regions, as many as are likely to be the same for the next k."""
+    if not LATE_REGIONS < len(regions) <= MAX_AT_ONCE:
+        return ()
+    batches = (len(regions) - LATE_REGIONS) // EARLY_BATCH
+    return regions[: batches * EARLY_BATCH]
+
+
+class KeptLayer(PlotItem):
+    """A part of another item, whose picture is kept until `update` or a change of the view."""
+
+    def __init__(self, box: pg.ViewBox, depth: int, draw: Callable[[QPainter], None]) -> None:
+        super().__init__(box, depth)
+        self._draw = draw
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.hide()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        self._draw(painter)
+
+    def print_on(self, painter: QPainter) -> Iterator[None]:
+        """Print nothing, since the other item prints the whole."""
+        yield from ()
 
 
 class RegionsItem(SlicedItem):
-    """Paints the regions over the hatching that means no answer."""
+    """Paints the regions over the hatching that means no answer.
+
+    A step of k changes only the last few regions. So the hatching under those, and the early
+    regions over them, are layers whose pictures are kept.
+    """
 
     def __init__(self, box: pg.ViewBox) -> None:
         super().__init__(box, depth=-20)
         self._regions: tuple[Region, ...] | None = None
+        self._early: tuple[Region, ...] = ()
+        self._is_bold = True
         self._polygons: dict[Region, QPolygonF] = {}
         self._picture: tuple[QImage, Frame] | None = None
+        self._hatching = KeptLayer(box, depth=-21, draw=self._paint_hatching)
+        self._early_layer = KeptLayer(box, depth=-19, draw=self._paint_early_regions)
 
     def show_regions(self, regions: tuple[Region, ...] | None) -> None:
         """Show these regions; None leaves the canvas blank."""
-        if regions != self._regions:
-            self._regions = regions
-            kept = self._polygons
-            self._polygons = {region: kept[region] for region in regions or () if region in kept}
-            self._restart()
+        if regions == self._regions:
+            return
+        self._regions = regions
+        kept = self._polygons
+        self._polygons = {region: kept[region] for region in regions or () if region in kept}
+        early = _early_regions(regions or ())
+        is_bold = len(regions or ()) <= MAX_BOLD
+        if (early, is_bold) != (self._early, self._is_bold):
+            self._early = early
+            self._is_bold = is_bold
+            self._early_layer.update()
+        self._early_layer.setVisible(bool(early))
+        self._hatching.setVisible(regions is not None)
+        self._restart()
 
     def invalidate(self) -> None:
         self._polygons = {}
+        self._hatching.update()
+        self._early_layer.update()
         self._restart()
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        if self._regions is None:
-            return
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        paint_hatching(painter, self.boundingRect(), self.theme)
         if self._picture:
             self.draw_picture(painter, *self._picture)
-        elif not self.busy:
-            self._paint_regions(painter, self._regions)
+        elif self._regions and not self.busy:
+            self._paint_regions(painter, self._regions[len(self._early) :])
 
     def print_on(self, painter: QPainter) -> Iterator[None]:
         if self._regions is None:
@@ -65,13 +110,20 @@ class RegionsItem(SlicedItem):
         for region in reversed(self._regions):
             shape = self._polygon(region)
             edge = answer_edge(region.label)
-            if len(self._regions) > MAX_BOLD:
+            if not self._is_bold:
                 edge = replace(edge, width=PRINTED_THIN_EDGE)
             if not shape.isEmpty():
                 painter.setPen(self.theme.pen(edge))
                 painter.setBrush(self.theme.fill(answer_fill(region.label)))
                 painter.drawPolygon(shape)
             yield
+
+    def _paint_hatching(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        paint_hatching(painter, self.boundingRect(), self.theme)
+
+    def _paint_early_regions(self, painter: QPainter) -> None:
+        self._paint_regions(painter, self._early)
 
     def _paint_regions(self, painter: QPainter, regions: tuple[Region, ...]) -> None:
         # The first region wins, so it is painted last.
@@ -94,7 +146,7 @@ class RegionsItem(SlicedItem):
     def _stroke(self, painter: QPainter, region: Region) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, True)
         pen = self.theme.pen(answer_edge(region.label))
-        if len(self._regions or ()) > MAX_BOLD:
+        if not self._is_bold:
             pen.setWidth(0)
         painter.setPen(pen)
         painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -76,7 +76,8 @@ class Canvas(Picture):
         if self._second:
             self.setVisible(scene.beside is not None)
             scene = scene.beside or NOTHING
-        self.show_scene(scene)
+        if scene is not self.shown:
+            self.show_scene(scene)
         if self._mouse is not None or self._cursor is not None:
             self._hover()
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QSizePolicy,
@@ -272,8 +272,8 @@ class GuaranteePanel(QWidget):
         layout.addWidget(self.why_panel, stretch=12)
         layout.addLayout(last_row)
 
-        self._live.changed.connect(self._show)
-        self._try_out.changed.connect(self._show)
+        self._live.changed.connect(self._show_if_visible)
+        self._try_out.changed.connect(self._show_if_visible)
         self._comparison.changed.connect(self._follow_comparison)
         self._why.changed.connect(self._follow_why)
         self._arrange()
@@ -282,6 +282,13 @@ class GuaranteePanel(QWidget):
     def present(self, wanted: bool) -> None:
         self._presenting = wanted
         self._arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show()
+
+    def _show_if_visible(self) -> None:
+        if self.isVisible():
+            self._show()
 
     def _follow_why(self) -> None:
         if self._explaining != (self._why.step is not None):
@@ -387,7 +394,9 @@ class _Caveats(Text):
                 titles.append(title.capitalize())
         notes = [*result.small_print, result.coincidence_note] if result else []
         advice = WHY_ORDER_MATTERS if any(caveat.name == ORDER for caveat in caveats) else ""
-        self.urgent = bool(caveats)
+        if self.urgent != bool(caveats):
+            self.urgent = bool(caveats)
+            self.update()
         self.explanation = advice
         if result and result.guarantee.withheld:
             # The full reasons are shown in place of the law's chart.

@@ -147,6 +147,13 @@ class PlainAxis(pg.AxisItem):
         if axis.numbered != self.style["showValues"]:
             self.setStyle(showValues=axis.numbered, tickLength=4 if axis.numbered else 0)
 
+    def setRange(self, low: float, high: float) -> None:
+        """An axis without numbers looks the same for any range, so it is not drawn again."""
+        if self.style["showValues"]:
+            super().setRange(low, high)
+        else:
+            self.range = [low, high]
+
     def fit_then_only_grow(self) -> None:
         """Take the room that the next labels need, and give none back until called again."""
         self._least_room = 0
@@ -163,7 +170,7 @@ class PlainAxis(pg.AxisItem):
         line = self.style["tickFont"].pointSizeF() if self.style["tickFont"] else 9
         room = max(line, 9) * (8 if self.orientation == "bottom" else 3.3)
         least = abs(high - low) * room / max(pixels, room)
-        if not least > 0:
+        if not (least > 0 and self.style["showValues"]):
             return []
         power = 10.0 ** math.floor(math.log10(least))
         steps = [power * step for step in (0.2, 0.5, 1, 2, 5, 10)]
@@ -190,6 +197,8 @@ class Plot(pg.GraphicsView):
         described(self, name, explanation)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAntialiasing(True)
+        # Filling with one colour is quicker than copying pyqtgraph's kept picture of it.
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.x_axis = PlainAxis("bottom")
