@@ -23,6 +23,8 @@ def start(path: Path | None) -> Callable[[], int]:
     # Starting makes many objects and no garbage, so collecting would only waste time.
     gc.disable()
     try:
+        # This goes first, since PySide reads the source of every module that is imported after it.
+        import gemviz.state.workspace  # noqa: F401
         from gemviz.ui.app import start as start_application
 
         return start_application(path)
