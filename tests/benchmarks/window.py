@@ -295,14 +295,14 @@ def measure():
         Result(
             "Slider step at N = 10,000, against a bare repaint",
             step / bare,
-            3,
+            1.7,
             at_least=False,
             detail=f"medians over k = 1…100: {1e3 * step:.1f} ms and {1e3 * bare:.1f} ms",
         ),
         Result(
             "Start-up, against an empty pyqtgraph window",
             ours / empty,
-            2,
+            1.5,
             at_least=False,
             detail=f"{ours:.2f} s and {empty:.2f} s",
         ),
