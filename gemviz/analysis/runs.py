@@ -11,6 +11,7 @@ from gemviz.analysis.validate import (
 from gemviz.model.methods.base import Method
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.statements.caveats import Caveat, reasons_to_withhold
+from gemviz.model.validation.blocks import MAX_TRIALS_KEPT, block_size
 from gemviz.model.validation.sources import IntervalSource
 from gemviz.model.validation.trials import NO_TRIALS, Trials
 from gemviz.model.wording import rough_percent
@@ -69,6 +70,14 @@ class Run:
     @property
     def unfinished(self) -> bool:
         return len(self.trials) < self.wanted and not self.out_of_reach
+
+    @property
+    def is_warm(self) -> bool:
+        """Whether the workers have kept all its trials, so that those of another k come soon."""
+        is_kept = block_size(self.experiment) > 0 and self.wanted <= MAX_TRIALS_KEPT
+        method = self.experiment.method
+        earlier = (trials for (_, own), trials in self._remembered.items() if own == method)
+        return is_kept and any(len(trials) >= self.wanted for trials in earlier)
 
     @property
     def title(self) -> str:

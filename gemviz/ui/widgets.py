@@ -396,10 +396,10 @@ class FocusRing(QWidget):
             old.removeEventFilter(self)
         self._focused = None
         self.hide()
-        has_tabbed = self._window.testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
-        is_click = QApplication.mouseButtons() != Qt.MouseButton.NoButton
         if new is None or new in self._exempt:
             return
+        has_tabbed = self._window.testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+        is_click = QApplication.mouseButtons() != Qt.MouseButton.NoButton
         if new.window() is self._window and has_tabbed and not is_click:
             self._focused = new
             new.installEventFilter(self)

@@ -21,7 +21,6 @@ from gemviz.model.data.population import Population
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.guarantee.law import ErrorLaw
 from gemviz.model.methods.base import Method
-from gemviz.model.validation.blocks import block_size
 from gemviz.model.validation.cheats import Cheat
 from gemviz.model.validation.sources import MechanismSource
 from gemviz.model.validation.trials import MAX_TRIALS
@@ -33,8 +32,8 @@ from gemviz.state.jobs import Jobs
 from gemviz.state.monte_carlo.saved_runs import Runs, decoded_runs, encoded_runs
 from gemviz.state.signal import Signal
 
-# While the histogram is in view, a new k waits this long for its first bars, so that a drag of the
-# slider shows no empty chart between two full ones.
+# While a finished histogram is in view, a new k waits up to this long for its first bars, so that a
+# drag of the slider shows no empty chart between two full ones.
 SECONDS_FOR_FIRST_BARS = 0.06
 SECONDS_BETWEEN_UPDATES = 0.04
 MAX_KEPT = 5
@@ -207,8 +206,8 @@ class MonteCarlo(SavedPart[Runs]):
         switched = [run.follow(*self._k_and_method) for run in self.runs]
         if any(switched):
             is_in_view = self._display.tab == "monte_carlo"
-            are_kept = all(block_size(run.experiment) for run in self.runs)
-            self._resume(SECONDS_FOR_FIRST_BARS if is_in_view and are_kept else 0.0)
+            are_warm = all(run.is_warm for run in self.runs)
+            self._resume(SECONDS_FOR_FIRST_BARS if is_in_view and are_warm else 0.0)
 
     def _follow_points(self) -> None:
         points = self._document.points
