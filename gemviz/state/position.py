@@ -16,7 +16,7 @@ from gemviz.state.document.snapshots import SavedPart
 from gemviz.state.guarantee.comparison import Comparison
 from gemviz.state.guarantee.construction import ConstructionPlayer
 from gemviz.state.guarantee.try_out import TryOut
-from gemviz.state.guarantee.why import Why
+from gemviz.state.guarantee.why import Why, WhyPlace
 from gemviz.state.jobs import Jobs
 from gemviz.state.monte_carlo.runs import MonteCarlo
 from gemviz.state.monte_carlo.trial_viewer import TrialViewer
@@ -39,6 +39,7 @@ class Position:
         running: Whether the runs go on to their full number of trials.
         new_points: The seed of the new points that are tried on the classifier.
         compare_with: The method that was picked for Compare, where there is a choice.
+        why: Where the explanation of the law stands.
     """
 
     tab: Tab = "guarantee"
@@ -52,6 +53,7 @@ class Position:
     truth: bool = False
     compare: bool = False
     compare_with: str = ""
+    why: WhyPlace | None = None
 
     def __post_init__(self) -> None:
         if self.backdrop.upper() not in Backdrop.__members__:
@@ -103,6 +105,7 @@ class Positioner(SavedPart[Position]):
             self.try_out.with_truth,
             self.comparison.on,
             self.comparison.picked,
+            self.why.place,
         )
 
     def restore(self, saved: Position) -> None:
@@ -131,10 +134,13 @@ class Positioner(SavedPart[Position]):
 
     def _find(self, saved: Position) -> Work[None]:
         """Wait for the fit or for TCM's run, and then go to the saved place in it."""
-        if saved.tab == "guarantee" and saved.regions is not None:
+        if saved.tab == "guarantee" and (saved.regions is not None or saved.why):
             while job := self.jobs.of(self.fitting):
                 yield job.progress
-            self.construction.seek(saved.regions)
+            if saved.why:
+                self.why.go_to(saved.why)
+            elif saved.regions is not None:
+                self.construction.seek(saved.regions)
         elif saved.tab == "online" and saved.moment is not None:
             if self.tcm.can_go_on:
                 self.tcm.compute()

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gemviz.drawing.rich_text import caption_html
 from gemviz.files.resources import LESSONS
 from gemviz.state.document.lessons import (
     LONGEST_CAPTION,
     MAX_LESSON_STEPS,
     LessonPlayer,
     LessonStep,
-    caption_html,
 )
 from gemviz.ui.commands import ChangingMenu, Command, Menu
 from gemviz.ui.dialogs.basic import FormDialog

@@ -10,12 +10,13 @@ import msgspec
 
 from gemviz.analysis.validate import TrialOptions
 from gemviz.drawing.palette import DARK, LIGHT, Palette, colour_names
+from gemviz.drawing.rich_text import caption_html
 from gemviz.errors import FigureError
 from gemviz.files.resources import asset
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.work import Work, reporting
-from gemviz.state.document.lessons import Lesson, LessonPlayer, LessonStep, caption_html
+from gemviz.state.document.lessons import Lesson, LessonPlayer, LessonStep
 from gemviz.state.document.snapshots import Snapshot
 from gemviz.state.workspace import without_a_window
 from gemviz.version import __version__

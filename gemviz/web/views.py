@@ -94,7 +94,7 @@ class Views:
         """Return the views, and which is on show. A lesson's step has only those of its tab."""
         workspace = self._workspace
         at = snapshot.parts["position"]
-        plain = replace(at, tab="guarantee", regions=None, moment=None, trial=None)
+        plain = replace(at, tab="guarantee", regions=None, moment=None, trial=None, why=None)
         workspace.state.restore(replace(snapshot, parts={**snapshot.parts, "position": plain}))
         found: dict[str, PageView | None] = {}
         # The runs come first, since they would follow k when a later view sweeps it.

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from gemviz.drawing.layers import Interval
+from gemviz.drawing.rich_text import caption_html
 from gemviz.files.resources import LESSONS, TOUR
-from gemviz.state.document.lessons import caption_html
 from gemviz.ui.lessons import StepDialog
 from tests.driving import generate
 

@@ -5,6 +5,7 @@ no groups, and set no rows aside and shuffled none unless it was asked to, which
 now say. It did not look for copied rows.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -65,7 +66,22 @@ def _position(position: Object) -> Object:
 
 
 def _lesson(lesson: Object) -> Object:
-    return _changed(lesson, steps=_step, datasets=_dataset)
+    return _changed(lesson, steps=_lesson_step, datasets=_dataset)
+
+
+def _lesson_step(step: Object) -> Object:
+    """Version 2 had no formulas, so its dollar signs stay text."""
+    keys = step.keys() & {"caption", "answer"}
+    texts = {key: msgspec.json.decode(step[key], type=str) for key in keys}
+    return _step(step) | {key: _with_plain_dollars(text) for key, text in texts.items()}
+
+
+def _with_plain_dollars(markdown: str) -> str:
+    # An escape, or code between equally many backticks in one paragraph, is left as it is.
+    kept = r"\\.|(?<!`)(`+)(?!`)(?:(?!\n\s*\n).)*?(?<!`)\1(?!`)"
+    return re.sub(
+        rf"{kept}|\$", lambda found: r"\$" if found[0] == "$" else found[0], markdown, flags=re.S
+    )
 
 
 def _runs(runs: Object) -> Object:

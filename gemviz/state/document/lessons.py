@@ -13,6 +13,7 @@ from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.recipe import Recipe
 from gemviz.state.document.document import Document
 from gemviz.state.document.edits import OtherEdit
+from gemviz.state.document.exercises import Exercise
 from gemviz.state.document.loading import Guard, drawable, for_the_canvas
 from gemviz.state.document.snapshots import SavedColumns, SavedPart, Snapshot, WindowState
 from gemviz.state.signal import Signal
@@ -25,12 +26,14 @@ LONGEST_CAPTION = 2000
 class LessonStep:
     """One step of a lesson: a caption, and the state of the window that goes with it.
 
-    Both texts are Markdown. An `answer` is held back until it is asked for.
+    Both texts are for `caption_html`. An `answer` is held back until it is asked for, or the
+    `exercise` is solved.
     """
 
     caption: str
     answer: str
     state: Snapshot
+    exercise: Exercise | None = None
 
 
 @dataclass(frozen=True)
@@ -58,16 +61,8 @@ class Lesson:
         return bool(self.steps and earlier.steps) and self.lineage is earlier.lineage
 
 
-def caption_html(markdown: str) -> str:
-    """Render emphasis, code and lists as HTML. Tags, links and pictures stay plain text."""
-    from markdown_it import MarkdownIt
-
-    rules = ["emphasis", "backticks", "list", "escape", "newline"]
-    html: str = MarkdownIt("zero").enable(rules).render(markdown)
-    return html
-
-
-_Words = Annotated[str, Meta(max_length=LONGEST_CAPTION)]
+# The migration from version 2 puts a backslash before each dollar sign.
+_Words = Annotated[str, Meta(max_length=2 * LONGEST_CAPTION)]
 _Index = Annotated[int, Meta(ge=0)]
 
 
@@ -77,6 +72,7 @@ class _Step(Struct):
     caption: _Words
     recipe: Recipe
     answer: _Words = ""
+    exercise: Exercise | None = None
     dataset: _Index | None = None
     window: dict[str, Raw] = {}
     learned: dict[str, Any] | None = None
@@ -203,6 +199,7 @@ class LessonPlayer(SavedPart[Lesson]):
                 {
                     "caption": step.caption,
                     "answer": step.answer,
+                    "exercise": step.exercise,
                     "dataset": index - 1 if index else None,
                     "recipe": saved_recipe(step.state.recipe),
                     "window": self._state.encoded(step.state),
@@ -230,7 +227,7 @@ class LessonPlayer(SavedPart[Lesson]):
                 prepared[key] = for_the_canvas(datasets[step.dataset], preparation)
             own = drawable(prepared[key], method)
             state = self._state.decoded(own, step.recipe, step.window, step.learned)
-            steps.append(LessonStep(step.caption, step.answer, state))
+            steps.append(LessonStep(step.caption, step.answer, state, step.exercise))
         return Lesson(tuple(steps), saved.at)
 
     def _show(self, step: LessonStep) -> None:

@@ -1,8 +1,10 @@
 """Why the law holds, in three steps on the fit on show. It never changes the document."""
 
-from typing import Literal, get_args
+from dataclasses import dataclass
+from typing import Annotated, Literal, get_args
 
 import numpy as np
+from msgspec import Meta
 
 from gemviz.analysis.fit import FitResult
 from gemviz.analysis.why import (
@@ -17,7 +19,7 @@ from gemviz.analysis.why import (
 from gemviz.drawing.scenes import Scene
 from gemviz.drawing.why import Moment, ghost_scene, leave_one_out_scene, moments_of, support_scene
 from gemviz.errors import UserError
-from gemviz.model.arrays import Floats
+from gemviz.model.arrays import LARGEST_COORDINATE, Floats
 from gemviz.model.work import Work
 from gemviz.state.document.display import Display
 from gemviz.state.document.fitting import AT_ONCE, LiveFit
@@ -36,6 +38,20 @@ NOT_FLAT = (
     "Leave one out works for any number."
 )
 CANCELLED = "Fitting again was cancelled."
+
+
+_Coordinate = Annotated[float, Meta(ge=-LARGEST_COORDINATE, le=LARGEST_COORDINATE)]
+_Count = Annotated[int, Meta(ge=0)]
+
+
+@dataclass(frozen=True)
+class WhyPlace:
+    """A step with its switch, the ghost's place and class, or the moment of leaving one out."""
+
+    step: Step
+    only_support: bool = False
+    ghost: tuple[_Coordinate, _Coordinate, _Count] | None = None
+    moment: _Count = 0
 
 
 class Why:
@@ -79,6 +95,27 @@ class Why:
     def result(self) -> FitResult | None:
         """The fit that is being explained."""
         return self._refitter.result if self._refitter else None
+
+    @property
+    def place(self) -> WhyPlace | None:
+        """Where the explanation stands, if it is open."""
+        if self.step is None:
+            return None
+        ghost = None
+        if self._pointed:
+            (x, y), label = self._pointed
+            ghost = float(x), float(y), int(label)
+        return WhyPlace(self.step, self.only_support, ghost, self._wanted if self.run else 0)
+
+    def go_to(self, place: WhyPlace) -> None:
+        """Open a step as it stood, and paused."""
+        self.open(place.step)
+        if place.only_support:
+            self.use_only_support(True)
+        if place.ghost and self.result and place.ghost[2] < len(self.result.points.class_names):
+            self.move_ghost(np.array(place.ghost[:2]), place.ghost[2])
+        if self.run:
+            self._seek(place.moment)
 
     @property
     def obstacle(self) -> str:
