@@ -27,13 +27,15 @@ from gemviz.model.wording import (
 class FigureText(NamedTuple):
     """A heading goes above the figure, and a statement below it with its small print.
 
-    `caveats` are short titles for the reservations that those words spell out.
+    `caveats` are short titles for the reservations that those words spell out. `lesson` is the
+    caption of the lesson's step on show, for `caption_html`, and stands above all the rest.
     """
 
     heading: str = ""
     statement: str = ""
     small_print: str = ""
     caveats: tuple[str, ...] = ()
+    lesson: str = ""
 
     @property
     def paragraphs(self) -> tuple[str, str, str]:

@@ -92,13 +92,14 @@ def _has_paired_braces(source: str) -> bool:
 @lru_cache(maxsize=1024)
 def picture(source: str, is_alone: bool) -> Picture | None:
     """Set a formula as shapes, or return None if it is bad. The first call is slow."""
-    import ziamath
+    from ziamath.config import config
+    from ziamath.zmath import Math
 
     # Qt draws only the older form of SVG.
-    ziamath.config.svg2 = False
+    config.svg2 = False
     markup = mathml(source, is_alone)
     try:
-        formula = ziamath.Math(markup, size=PICTURE_TYPE_SIZE)
+        formula = Math(markup, size=PICTURE_TYPE_SIZE)
         svg = formula.svgxml()
         _, top, width, height = (float(each) for each in svg.attrib["viewBox"].split())
     except Exception:  # As above. An empty markup fails too.

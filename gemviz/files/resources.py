@@ -89,11 +89,18 @@ class BuiltInLesson(NamedTuple):
         return asset(f"lessons/{self.name}.gemviz")
 
 
-TOUR = BuiltInLesson("tour", "A Two-Minute Tour", "What gemviz shows, and where")
+TOUR = BuiltInLesson("tour", "A Two-Minute Tour", "What gemviz shows, in seven steps")
 LESSONS = (
     TOUR,
-    BuiltInLesson("law", "Why the Law Holds", "From an interval to the paper's Figure 4"),
+    BuiltInLesson("law", "The Law of the Error", "From an interval to the paper's Figure 4"),
+    BuiltInLesson("why", "Why k/N", "The paper's proof, in pictures and formulas"),
     BuiltInLesson("risk", "Risk Against No Answer", "What k buys, and what it costs"),
-    BuiltInLesson("online", "Online Prediction and Drift", "TCM's sets of labels, and its alarm"),
+    BuiltInLesson(
+        "void", "How to Void a Guarantee", "Four cheats, and the premise that each breaks"
+    ),
     BuiltInLesson("hold-out", "GEM Against the Hold-out", "Two methods on a real table"),
+    BuiltInLesson("online", "Online Prediction and Drift", "TCM's sets of labels, and its alarm"),
+    BuiltInLesson(
+        "digits", "TCM on Digits, and Its Limits", "Sets of digits, and how small they can be"
+    ),
 )

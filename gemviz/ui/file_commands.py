@@ -49,7 +49,7 @@ class FileCommands:
             self._store.guard_points(partial(self._workspace.loader.open_file, path))
 
     def open_lesson(self, lesson: BuiltInLesson) -> None:
-        self._store.guard(partial(self._store.open_built_in, lesson.path))
+        self._store.guard(partial(self._store.open_built_in, lesson))
 
     def paste(self) -> None:
         text = QApplication.clipboard().text()

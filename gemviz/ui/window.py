@@ -19,7 +19,8 @@ from gemviz.ui.dialogs.prompts import Prompts
 from gemviz.ui.export.exporter import Exporter
 from gemviz.ui.file_commands import FileCommands
 from gemviz.ui.gallery import Gallery
-from gemviz.ui.lessons import LessonBar, lesson_menu
+from gemviz.ui.lessons.bar import LessonBar
+from gemviz.ui.lessons.menu import lesson_menu
 from gemviz.ui.menus import data_menu, edit_menu, file_menu, help_menu, validate_menu, view_menu
 from gemviz.ui.panels import SidePanel
 from gemviz.ui.recovery import Recovery
@@ -106,7 +107,7 @@ class MainWindow(QMainWindow):
             data_menu(workspace, prompts),
             view_menu(self, workspace, self.appearance),
             validate_menu(workspace, prompts, self.files),
-            lesson_menu(self, workspace.lessons, self.files),
+            lesson_menu(self, workspace.lessons, self.files, self.figures.worksheet_command),
             help_menu(self, prompts, self.commands),
         ):
             self.menuBar().addMenu(self.commands.build(menu))

@@ -167,7 +167,7 @@ def test_the_largest_count_of_choices_is_saved(workspace, open_table, tmp_path):
 
 def test_the_built_in_lessons_keep_their_bounds(workspace):
     for lesson in LESSONS:
-        workspace.store.open_built_in(lesson.path)
+        workspace.store.open_built_in(lesson)
         while workspace.jobs.of(workspace.document):
             workspace.jobs.advance(0.01)
         for step in workspace.lessons.lesson.steps:

@@ -31,7 +31,7 @@ class Losses:
         before, path, modified = store.snapshot(), store.path, store.modified
         ways = [
             workspace.start_empty,
-            partial(store.open_built_in, TOUR.path),
+            partial(store.open_built_in, TOUR),
             partial(workspace.loader.open_sample, next(s for s in SAMPLES if s.name == "penguins")),
         ]
         if shaker.path.exists():

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 from gemviz.drawing.layers import Interval
 from gemviz.drawing.rich_text import caption_html
 from gemviz.files.resources import LESSONS, TOUR
-from gemviz.ui.lessons import StepDialog
+from gemviz.ui.lessons.dialog import StepDialog
 from tests.driving import generate
 
 

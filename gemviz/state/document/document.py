@@ -214,7 +214,7 @@ class Document:
             return
         recipe = self.recipe
         if isinstance(edit, Replace):
-            recipe = _for_other_data(recipe)
+            recipe = for_other_data(recipe)
         elif self.data.is_table and not data.is_table:
             recipe = _without_looking(recipe)
         recipe = _with_classes_of(data, self.data, recipe)
@@ -271,7 +271,7 @@ def _with_one_risk(recipe: Recipe) -> Recipe:
     return replace(recipe, risk=min(risk for _, risk in recipe.class_risks), class_risks=())
 
 
-def _for_other_data(recipe: Recipe) -> Recipe:
+def for_other_data(recipe: Recipe) -> Recipe:
     """Keep k or the risk, the confidence and the method, but nothing that is about one table."""
     if recipe.method == GIVEN_SCORES:
         recipe = replace(recipe, method=type(GIVEN_SCORES)())

@@ -1,19 +1,22 @@
 """Lessons: captions, each with the whole state of the window, and the way through them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 from msgspec import Meta, Raw, Struct
 
+from gemviz.drawing.rich_text import set_ahead
 from gemviz.files.documents import SavedDataset, decoded_method, saved_recipe
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.recipe import Recipe
 from gemviz.state.document.document import Document
-from gemviz.state.document.edits import OtherEdit
-from gemviz.state.document.exercises import Exercise
+from gemviz.state.document.edits import Edit, OtherEdit
+from gemviz.state.document.exercises import NO_NUMBER, RIGHT, WRONG, Exercise, number_in
 from gemviz.state.document.loading import Guard, drawable, for_the_canvas
 from gemviz.state.document.snapshots import SavedColumns, SavedPart, Snapshot, WindowState
 from gemviz.state.signal import Signal
@@ -35,6 +38,10 @@ class LessonStep:
     state: Snapshot
     exercise: Exercise | None = None
 
+    @property
+    def has_answer(self) -> bool:
+        return bool(self.answer or self.exercise)
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -55,6 +62,10 @@ class Lesson:
     def data(self) -> list[Prepared]:
         """What each step shows."""
         return [data for step in self.steps for data in step.state.uses]
+
+    def holds(self, data: Prepared) -> bool:
+        """Tell whether some step has these points."""
+        return any(data.dataset.same_as(step.state.data.dataset) for step in self.steps)
 
     def continues(self, earlier: "Lesson") -> bool:
         """Tell whether this is `earlier`, or an edited form of it."""
@@ -84,10 +95,22 @@ class _Lesson(Struct):
     at: _Index | None = None
 
 
+class _BuiltIn(NamedTuple):
+    """One of our lessons as it was opened, and the edit that brings back the work before it."""
+
+    title: str
+    steps: tuple[LessonStep, ...]
+    way_back: Edit
+
+
 class LessonPlayer(SavedPart[Lesson]):
     """Steps through the open lesson, and edits it.
 
     A lesson stays while other data are opened, so that its steps can differ in theirs.
+
+    Attributes:
+        answered: Whether the step's answer is on show.
+        verdict: What is said of the reader's last reply to the step's exercise, if any.
     """
 
     key = "lesson"
@@ -97,20 +120,42 @@ class LessonPlayer(SavedPart[Lesson]):
         self._document = document
         self._state = state
         self._guard = guard
-        # The steps of our own lessons as they were opened, by their lineage.
-        self._built_in: dict[object, tuple[LessonStep, ...]] = {}
+        # Our own lessons, by their lineage.
+        self._built_in: dict[object, _BuiltIn] = {}
+        # The window before the lesson took it over, and just after the lesson was left.
+        self._own_settings: Snapshot | None = None
+        self._left_as: Snapshot | None = None
         # The gesture that moves share, so that a long walk does not use up the history.
         self._walk = object()
         self.lesson = Lesson()
         self.columns = SavedColumns()
         self.answered = False
+        self.verdict = ""
         self.changed: Signal[[]] = Signal()
 
     @property
     def is_own(self) -> bool:
         """Whether there are steps that the user wrote or changed."""
-        steps = self.lesson.steps
-        return bool(steps) and steps != self._built_in.get(self.lesson.lineage)
+        return bool(self.lesson.steps) and self._untouched is None
+
+    @property
+    def built_in_title(self) -> str:
+        """The title of our lesson that this one is, or was made from, or else ""."""
+        built_in = self._built_in.get(self.lesson.lineage)
+        return built_in.title if built_in else ""
+
+    @property
+    def _untouched(self) -> _BuiltIn | None:
+        built_in = self._built_in.get(self.lesson.lineage)
+        return built_in if built_in and built_in.steps == self.lesson.steps else None
+
+    @property
+    def is_in_charge(self) -> bool:
+        """Whether the window is the lesson's doing: a step is on show, or was just left."""
+        if self.lesson.step:
+            return True
+        left_as = self._left_as
+        return left_as is not None and self._state.same_work(self._state.snapshot(), left_as)
 
     @property
     def has_room(self) -> bool:
@@ -119,7 +164,7 @@ class LessonPlayer(SavedPart[Lesson]):
     @property
     def holds_back(self) -> bool:
         """Whether the step on show has an answer that is still hidden."""
-        return bool(self.lesson.step and self.lesson.step.answer) and not self.answered
+        return bool(self.lesson.step and self.lesson.step.has_answer) and not self.answered
 
     def can_move(self, by: int) -> bool:
         return self.lesson.at is not None and 0 <= self.lesson.at + by < len(self.lesson.steps)
@@ -133,39 +178,77 @@ class LessonPlayer(SavedPart[Lesson]):
     def forward(self) -> None:
         """Give the answer that is held back, or else go on."""
         if self.holds_back:
-            self.answered = True
-            self.changed.emit()
+            self._respond("", answered=True)
         else:
             self._turn(1)
 
     def back(self) -> None:
         self._turn(-1)
 
-    def leave(self) -> None:
-        """Hide the user's own lesson, and drop one of ours. The window stays as it is."""
-        self._take(replace(self.lesson, at=None) if self.is_own else Lesson())
+    def reply(self, value: float) -> None:
+        """Check a number, or the position of a choice. A right one brings the answer."""
+        step = self.lesson.step
+        if step and step.exercise and not self.answered:
+            is_right = step.exercise.accepts(value)
+            self._respond(RIGHT if is_right else WRONG, answered=is_right)
 
-    def mark_as_built_in(self) -> None:
-        self._built_in[self.lesson.lineage] = self.lesson.steps
+    def reply_in_digits(self, text: str) -> None:
+        step = self.lesson.step
+        if step and step.exercise and not self.answered:
+            value = number_in(text, step.exercise.unit)
+            if value is None:
+                self._respond(NO_NUMBER, answered=False)
+            else:
+                self.reply(value)
+
+    def leave(self) -> None:
+        """Hide the user's own lesson, or drop one of ours, and bring back the user's settings.
+
+        After one of ours the user's work comes back too, unless they have other points by now.
+        """
+        built_in = self._untouched
+        if built_in and self.lesson.holds(self._document.data):
+            self._document.edit("Leave the Lesson", built_in.way_back)
+            return
+        with self._document.replacing("Leave the Lesson"):
+            self._take(Lesson() if built_in else replace(self.lesson, at=None))
+            if self._own_settings:
+                self._state.restore_settings(self._own_settings)
+        self._left_as = self._state.snapshot()
         self.changed.emit()
+
+    @contextmanager
+    def opening(self, built_in_title: str = "") -> Iterator[None]:
+        """Within this block a document is opened, which may be one of our lessons."""
+        self._note_own_settings()
+        earlier = self._untouched
+        way_back = earlier.way_back if earlier else self._document.way_back()
+        yield
+        if built_in_title:
+            lesson = self.lesson
+            self._built_in[lesson.lineage] = _BuiltIn(built_in_title, lesson.steps, way_back)
+            self.changed.emit()
 
     def mark_as_own(self) -> None:
         self._built_in.pop(self.lesson.lineage, None)
 
-    def add(self, caption: str, answer: str = "") -> None:
+    def add(self, caption: str, answer: str = "", exercise: Exercise | None = None) -> None:
         """Put the present state after the step on show, or else at the end."""
         steps = list(self.lesson.steps)
         at = self.lesson.at
         at = len(steps) if at is None else at + 1
-        steps.insert(at, LessonStep(caption, answer, self._state.snapshot()))
+        self._own_settings = self._state.snapshot()
+        steps.insert(at, LessonStep(caption, answer, self._own_settings, exercise))
         self._edit("Add Step", steps, at)
 
-    def rewrite(self, caption: str, answer: str, with_state: bool = False) -> None:
+    def rewrite(
+        self, caption: str, answer: str, with_state: bool = False, exercise: Exercise | None = None
+    ) -> None:
         at = self.lesson.at
         if at is not None:
             steps = list(self.lesson.steps)
             state = self._state.snapshot() if with_state else steps[at].state
-            steps[at] = LessonStep(caption, answer, state)
+            steps[at] = LessonStep(caption, answer, state, exercise)
             self._edit("Edit Step", steps, at)
 
     def move(self, by: int) -> None:
@@ -227,6 +310,7 @@ class LessonPlayer(SavedPart[Lesson]):
                 prepared[key] = for_the_canvas(datasets[step.dataset], preparation)
             own = drawable(prepared[key], method)
             state = self._state.decoded(own, step.recipe, step.window, step.learned)
+            set_ahead(f"{step.caption}\n\n{step.answer}")
             steps.append(LessonStep(step.caption, step.answer, state, step.exercise))
         return Lesson(tuple(steps), saved.at)
 
@@ -234,12 +318,22 @@ class LessonPlayer(SavedPart[Lesson]):
         # Another document may have finished opening while the guard was asking.
         if step not in self.lesson.steps:
             return
+        self._note_own_settings()
         shown = self.lesson.step
         if shown is None or not self._state.same_work(self._state.snapshot(), shown.state):
             self._walk = object()
         with self._document.replacing("Go to Step", self._walk):
             self._take(replace(self.lesson, at=self.lesson.steps.index(step)))
             self._state.restore(step.state)
+
+    def _note_own_settings(self) -> None:
+        if self.lesson.step is None:
+            self._own_settings = self._state.snapshot()
+
+    def _respond(self, verdict: str, answered: bool) -> None:
+        self.verdict = verdict
+        self.answered = answered
+        self.changed.emit()
 
     def _turn(self, by: int) -> None:
         at = self.lesson.at
@@ -254,5 +348,17 @@ class LessonPlayer(SavedPart[Lesson]):
 
     def _take(self, lesson: Lesson) -> None:
         self.lesson = lesson
-        self.answered = False
-        self.changed.emit()
+        self._left_as = None
+        self._respond("", answered=False)
+
+
+def at_first_step(saved: Snapshot) -> Snapshot:
+    """Turn a document that was saved during its lesson to the first step.
+
+    It stays as it is if it shows points that no step has.
+    """
+    lesson: Lesson = saved.parts[LessonPlayer.key]
+    if lesson.at is None or not lesson.holds(saved.data):
+        return saved
+    first = lesson.steps[0].state
+    return replace(first, parts={**first.parts, LessonPlayer.key: replace(lesson, at=0)})

@@ -14,7 +14,7 @@ from gemviz.model.data.prepared import Prepared
 from gemviz.model.data.reduction import reduced
 from gemviz.model.methods.recipe import Recipe
 from gemviz.state.document.display import Display
-from gemviz.state.document.document import Document
+from gemviz.state.document.document import Document, for_other_data
 from gemviz.state.document.edits import Restore
 from gemviz.state.signal import Signal
 
@@ -72,6 +72,9 @@ class SavedPart(ABC, Generic[Saved]):
     def restore(self, saved: Saved) -> None:
         """Take this state. The document's data and recipe are already in place."""
 
+    def restore_settings(self, saved: Saved, data: Prepared) -> None:
+        """Take the part of a state that suits any data, such as these. Most parts have none."""
+
     def encoded(self, saved: Saved, data: Prepared) -> object:
         """Return what to write as JSON. It is called on another thread, as `decoded` is."""
         return saved
@@ -100,6 +103,9 @@ class SavedOptions(SavedPart[Saved]):
         if saved != self.options:
             self.options = saved
             self.changed.emit()
+
+    def restore_settings(self, saved: Saved, data: Prepared) -> None:
+        self.restore(saved)
 
     def decoded(self, raw: Raw | None, data: Prepared) -> Saved:
         return self.kind() if raw is None else msgspec.json.decode(raw, type=self.kind)
@@ -163,6 +169,14 @@ class WindowState:
                 self._document.open(snapshot.data, snapshot.recipe)
             for part in self.parts:
                 part.restore(snapshot.parts[part.key])
+
+    def restore_settings(self, snapshot: Snapshot) -> None:
+        """Take a snapshot's recipe and options, but keep the data and the results."""
+        data = self._document.data
+        is_same = snapshot.data.same_as(data)
+        self._document.use(snapshot.recipe if is_same else for_other_data(snapshot.recipe))
+        for part in self.parts:
+            part.restore_settings(snapshot.parts[part.key], data)
 
     def way_back(self) -> Restore:
         """Return the edit that leads back to the present state."""

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from gemviz.errors import DocumentError, WriteError
 from gemviz.files.documents import DOCUMENT, SavedWork, read_document, write_document
+from gemviz.files.resources import BuiltInLesson
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.wording import listed_names
 from gemviz.model.work import PATIENCE, Work, in_thread, outcome
 from gemviz.state.document.document import MAX_UNDO_STEPS, Document
-from gemviz.state.document.lessons import LessonPlayer
+from gemviz.state.document.lessons import LessonPlayer, at_first_step
 from gemviz.state.document.loading import for_the_canvas
 from gemviz.state.document.snapshots import Snapshot, WindowState, as_before_editing
 from gemviz.state.jobs import Jobs
@@ -89,7 +90,7 @@ class DocumentStore:
         if file is None:
             return self._points_at_stake or self._lesson.is_own
         saved = file.work
-        if lesson.step is None:
+        if not self._lesson.is_in_charge:
             return not self._state.same_work(self.snapshot(), saved)
         # To go through a lesson, and to play with its steps, is no change of it.
         unsaved_points = self._points_at_stake and not self._document.data.same_as(saved.data)
@@ -99,10 +100,8 @@ class DocumentStore:
     def _points_at_stake(self) -> bool:
         """Whether the points cannot be had again, and no step holds them."""
         points = self._document.points
-        dataset = self._document.data.dataset
-        held = (step.state.data.dataset for step in self._lesson.lesson.steps)
         unique = bool(points.hand_edits) or points.lineage in self._recovered
-        return len(points) > 0 and unique and not any(map(dataset.same_as, held))
+        return len(points) > 0 and unique and not self._lesson.lesson.holds(self._document.data)
 
     @property
     def file_is_gone(self) -> bool:
@@ -176,12 +175,15 @@ class DocumentStore:
                 self._forget(path)
             self._stamps[path] = stamp
             self._note_saved(path, self.snapshot())
+            lesson = self._lesson.lesson
+            if lesson.steps and lesson.step is None:
+                self.noted.emit("This document has a lesson. Lesson > Go to Step shows it.")
 
         self._start_opening(f"Opening {path.name}", path, opened)
 
-    def open_built_in(self, path: Path) -> None:
+    def open_built_in(self, lesson: BuiltInLesson) -> None:
         """Open one of our lessons, which saving must not write over."""
-        self._start_opening("Opening the lesson", path, lambda _: self._lesson.mark_as_built_in())
+        self._start_opening("Opening the lesson", lesson.path, lambda _: None, lesson.title)
 
     def recover(self, path: Path, then: Action) -> None:
         """Open a copy left by a crash, as unsaved work."""
@@ -191,7 +193,7 @@ class DocumentStore:
             self.changed.emit()
             then()
 
-        self._start_opening("Recovering", path, opened)
+        self._start_opening("Recovering", path, opened, as_saved=True)
 
     def save(self, path: Path, then: Action | None = None, *, overwrite: bool = False) -> None:
         """Save in the background, and run `then` if that succeeds.
@@ -250,7 +252,14 @@ class DocumentStore:
                 "To keep them, tick File > Save All Columns and save again."
             )
 
-    def _start_opening(self, title: str, path: Path, opened: Callable[[Stamp], None]) -> None:
+    def _start_opening(
+        self,
+        title: str,
+        path: Path,
+        opened: Callable[[Stamp], None],
+        built_in_title: str = "",
+        as_saved: bool = False,
+    ) -> None:
         guard = self.guard_from_now(whole=True)
 
         def work() -> Work[None]:
@@ -261,7 +270,8 @@ class DocumentStore:
                 return
 
             def take() -> None:
-                self.restore(snapshot)
+                with self._lesson.opening(built_in_title):
+                    self.restore(snapshot if as_saved else at_first_step(snapshot))
                 opened(stamp)
 
             guard(take)

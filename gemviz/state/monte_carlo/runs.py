@@ -148,6 +148,10 @@ class MonteCarlo(SavedPart[Runs]):
         self._follow_recipe()
         self.changed.emit()
 
+    def restore_settings(self, saved: Runs, data: Prepared) -> None:
+        self.options = saved.options
+        self.changed.emit()
+
     def encoded(self, saved: Runs, data: Prepared) -> object:
         return encoded_runs(saved, data)
 

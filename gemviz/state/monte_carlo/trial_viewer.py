@@ -2,6 +2,7 @@
 
 from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -197,8 +198,14 @@ class TrialViewer:
             self._show(self.index, run)
 
     def _inspect(self, run: Run, index: int) -> Work[None]:
+        inspect = partial(inspect_trial, run.experiment, index)
         try:
-            view = yield from outcome(self._workers.submit(inspect_trial, run.experiment, index))
+            # An interval takes far less time than starting a worker does.
+            view = (
+                inspect()
+                if run.is_interval
+                else (yield from outcome(self._workers.submit(inspect)))
+            )
         except (BrokenExecutor, CancelledError):
             self._workers.shutdown()
             self.leave()

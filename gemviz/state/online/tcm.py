@@ -10,6 +10,7 @@ from gemviz.analysis.replay import TcmResult, TcmSettings, obstacle, replaying
 from gemviz.errors import UserError
 from gemviz.files.documents import Seed
 from gemviz.model.arrays import as_probability
+from gemviz.model.data.prepared import Prepared
 from gemviz.model.tcm.sequences import NUMBER_SOURCES
 from gemviz.model.tcm.values import MODELS
 from gemviz.model.work import Work, in_thread
@@ -69,6 +70,10 @@ class OnlineChoices(SavedOptions[OnlineOptions]):
 
     key = "tcm"
     kind = OnlineOptions
+
+    def restore_settings(self, saved: OnlineOptions, data: Prepared) -> None:
+        has_column = all(name in data.dataset.measured for name in saved.columns)
+        self.restore(saved if has_column else replace(saved, model="", column=""))
 
     def use_model(self, model: str) -> None:
         """Start a model on its own draws, or on the column that was chosen. "" means classes."""

@@ -32,6 +32,9 @@ ABOUT_PAGE = (
     "It contains your points, as the canvas shows them, with their classes and the names of their "
     "features. Whoever gets the file can read them."
 )
+ABOUT_WORKSHEET = (
+    "The worksheet has the words and pictures of every step. Shall it have the answers?"
+)
 NO_MEMORY = "There is not enough memory for a figure of this size."
 
 
@@ -62,6 +65,12 @@ class Exporter:
             "One file that any browser plays offline, with the slider, or with the lesson's steps",
             self.ask_about_page,
             enabled=lambda: workspace.fitting.result or workspace.lessons.lesson.steps,
+        )
+        self.worksheet_command = Command(
+            "Export &Worksheet…",
+            "The lesson's words and pictures as PDF, with or without the answers",
+            self.ask_about_worksheet,
+            enabled=lambda: workspace.lessons.lesson.steps,
         )
 
     def give_menus(self, panel: QWidget) -> None:
@@ -109,6 +118,27 @@ class Exporter:
             return (yield from page_html(snapshot)).encode()
 
         self._write(path, work(self._workspace.store.snapshot()))
+
+    def ask_about_worksheet(self) -> None:
+        def choose(name: str, with_answers: bool) -> None:
+            write = partial(self.worksheet, with_answers=with_answers)
+            self._chooser.to_write("Export Worksheet", name, write)
+
+        roles = QMessageBox.ButtonRole
+        answers = [
+            ("Without Answers…", roles.AcceptRole, partial(choose, "worksheet.pdf", False)),
+            ("With Answers…", roles.ActionRole, partial(choose, "answers.pdf", True)),
+            ("Cancel", roles.RejectRole, None),
+        ]
+        ask(self._window, "Export Worksheet", ABOUT_WORKSHEET, answers)
+
+    def worksheet(self, path: Path, with_answers: bool) -> None:
+        from gemviz.ui.export.worksheet import worksheet_pdf
+
+        lessons = self._workspace.lessons
+        saved_as = self._workspace.store.path
+        title = saved_as.stem if saved_as else lessons.built_in_title or "Worksheet"
+        self._write(path, worksheet_pdf(lessons.lesson, title, with_answers))
 
     def _write(self, path: Path, content: Work[bytes]) -> None:
         def work() -> Work[None]:

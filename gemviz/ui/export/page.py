@@ -31,6 +31,7 @@ from gemviz.ui.canvas.picture import Picture
 from gemviz.ui.plots.chart import ChartView
 from gemviz.ui.plots.legend import Legend
 from gemviz.ui.plots.plot import PlainAxis, Plot, PlotItem, SlicedItem, keeps_shapes
+from gemviz.ui.rich_text import PRINT_FINENESS, RichText
 from gemviz.ui.theme import DARK, LIGHT, Theme
 
 TEXT_SIZE = 13
@@ -60,6 +61,8 @@ TIGHTEST_PAGE = 0.68
 LEAST_SCALE = 0.9
 MARGIN = 12
 GAP = 5
+# The share of a page's height past which a lesson's caption gets smaller type.
+LESSON_SHARE = 0.3
 WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
@@ -85,6 +88,9 @@ class FigurePage:
         self._area = QRectF(0, 0, *_laid_out_size(plots, size))
         self._fonts = sized(theme.font, 15), sized(theme.font, 13, bold=True), sized(theme.font, 12)
         inner = self._area.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+        self._lesson = _lesson_text(self.text.lesson, theme, inner.size())
+        if self.text.lesson:
+            inner.setTop(inner.top() + self._lesson.height + GAP)
         above, statement, small = (
             max(_height_of(text, font, inner.width()) for text in set(texts))
             for font, *texts in zip(self._fonts, *(t.paragraphs for t in all_texts), strict=True)
@@ -130,6 +136,10 @@ class FigurePage:
             painter.drawText(area, WRAPPED | Qt.TextFlag.TextDontClip, lines)
         yield
         unmoved = painter.worldTransform()
+        if self.text.lesson:
+            painter.translate(MARGIN, MARGIN)
+            self._lesson.drawContents(painter)
+            painter.setWorldTransform(unmoved)
         painter.translate(self._legend_corner)
         self._legend.paint(painter)
         for plot, area in zip(self.plots, self.plot_areas, strict=True):
@@ -165,6 +175,15 @@ def _height_of(text: str, font: QFont, width: float) -> float:
     lines = _broken(text, font, width)
     needed = QFontMetricsF(font).boundingRect(QRectF(0, 0, width, 0), WRAPPED, lines).height()
     return math.ceil(needed) + GAP if text else 0.0
+
+
+def _lesson_text(caption: str, theme: Theme, room: QSizeF) -> RichText:
+    for size in range(TEXT_SIZE + 1, 2, -1):
+        text = RichText(sized(theme.font, size), theme.ink, room.width(), PRINT_FINENESS)
+        text.lay_out(text.html_of(caption) if caption else "")
+        if text.height <= LESSON_SHARE * room.height():
+            break
+    return text
 
 
 def _laid_out_size(plots: Sequence[Plot], size: QSize) -> tuple[float, float]:

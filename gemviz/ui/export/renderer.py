@@ -108,7 +108,7 @@ class FigureRenderer:
             chart, text = yield from self._online_figure(options.subject)
             if is_canvas:
                 text = text._replace(heading=workspace.display.scene.caption)
-            return chart_page([chart], [_as_asked(text, options)], options)
+            return chart_page([chart], [self._as_asked(text, options)], options)
         if is_canvas:
             yield from self._wait_for(workspace.fitting, workspace.replay, workspace.why)
             scene = workspace.display.scene
@@ -118,10 +118,16 @@ class FigureRenderer:
             scenes = scene.side_by_side
             text = scene_text(scene, self._other_caveats())
             shared = scenes if scene.beside else ()
-            return canvas_page(scenes, [_as_asked(text, options)], extent, options, shared)
-        text = _as_asked((yield from self._chart_text(options.subject)), options)
+            return canvas_page(scenes, [self._as_asked(text, options)], extent, options, shared)
+        text = self._as_asked((yield from self._chart_text(options.subject)), options)
         chart = chart_for_figure(workspace, options.subject)
         return chart_page([chart], [text], options)
+
+    def _as_asked(self, text: FigureText, options: FigureOptions) -> FigureText:
+        if not options.caption:
+            return text.without_caption()
+        step = self._workspace.lessons.lesson.step
+        return text._replace(lesson=step.caption) if step else text
 
     def _other_caveats(self) -> tuple[Caveat, ...]:
         """Return the caveats of a replay or a refit on the canvas, whose scene has no result."""
@@ -154,7 +160,7 @@ class FigureRenderer:
             return (yield from self._histogram_film(options))
         extent = self._workspace.viewport.home
         shots = yield from self._shots(options.subject)
-        texts = [_as_asked(shot.text, options) for shot in shots]
+        texts = [self._as_asked(shot.text, options) for shot in shots]
         first = shots[0].scene()
         # A replay's map may end before its points do, and a legend of its own would change width.
         shared = [first, shots[-1].scene()] if options.subject == subjects.REPLAY else []
@@ -178,7 +184,7 @@ class FigureRenderer:
         chart_after = partial(growing_histogram_chart, runs, recipe, workspace.law_view.options)
         whole = law_text(None, recipe, runs, workspace.monte_carlo.outdated)
         shots = histogram_shots(max(len(run.trials) for run in runs), whole)
-        texts = [_as_asked(shot.text, options) for shot in shots]
+        texts = [self._as_asked(shot.text, options) for shot in shots]
         page = chart_page([chart_after(shots[-1].trials)], texts, options)
 
         def show(trials: int) -> None:
@@ -283,10 +289,6 @@ class FigureRenderer:
             yield jobs[0].progress
             if asked() != at_first:
                 raise FigureError(CHANGED)
-
-
-def _as_asked(text: FigureText, options: FigureOptions) -> FigureText:
-    return text if options.caption else text.without_caption()
 
 
 def chart_page(

@@ -1,14 +1,12 @@
 """Sets a report on A4, with the canvas as its figure."""
 
 import html
-import math
 import re
 import shlex
 from collections.abc import Callable
 from contextlib import closing
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import QFontMetricsF, QPainter, QTextDocument
 
 from gemviz.analysis.report import Report
 from gemviz.drawing.captions import FigureText, without_flags
@@ -19,16 +17,20 @@ from gemviz.drawing.scenes import fitted_scene
 from gemviz.model.data.encoding import MAX_VIEWED
 from gemviz.model.work import Work
 from gemviz.ui.export.formats import new_pdf
-from gemviz.ui.export.page import export_theme, sized
 from gemviz.ui.export.renderer import canvas_page
+from gemviz.ui.export.sheets import (
+    A4,
+    FINENESS,
+    HEIGHT,
+    WIDTH,
+    Sheets,
+    height_of,
+    sheet_font,
+    sheet_text,
+)
 
 # In points.
-A4 = QSize(595, 842)
-MARGIN = 42
-WIDTH, HEIGHT = A4.width() - 2 * MARGIN, A4.height() - 2 * MARGIN
 FIGURE_HEIGHTS = 240, 330
-# The text is laid out this much larger, since fonts come in whole pixels.
-FINENESS = 4
 TEXT_SIZES = range(38, 27, -2)
 
 
@@ -39,76 +41,30 @@ def report_pdf(report: Report) -> Work[bytes]:
     for size in TEXT_SIZES:
         text = _sections(report, size)
         command = _command(report.command, size)
-        if _height(text) + _height(command) <= HEIGHT - (FIGURE_HEIGHTS[0] if drawable else 0):
+        if height_of(text) + height_of(command) <= HEIGHT - (FIGURE_HEIGHTS[0] if drawable else 0):
             break
     pdf, file = new_pdf(A4, report.title)
     with QPainter(pdf) as painter:
-        pages = _Pages(pdf, painter)
-        pages.write(text)
+        sheets = Sheets(pdf, painter)
+        sheets.write(text)
         # A page break would get into the copied command.
-        pages.make_room(_height(command))
-        pages.write(command)
+        sheets.make_room(height_of(command))
+        sheets.write(command)
         if drawable:
-            pages.make_room(FIGURE_HEIGHTS[0])
-            height = min(HEIGHT - pages.top, FIGURE_HEIGHTS[1])
+            sheets.make_room(FIGURE_HEIGHTS[0])
+            height = min(HEIGHT - sheets.top, FIGURE_HEIGHTS[1])
             scene = fitted_scene(report.result)
             options = FigureOptions(CANVAS, "pdf", 2 * WIDTH, 2 * height)
             words = FigureText(small_print=" ".join(scene.small_print))
-            painter.translate(MARGIN, MARGIN + pages.top)
             with closing(canvas_page([scene], [words], Extent.of(scene.points), options)) as page:
-                yield from page.print_on(painter, WIDTH)
+                yield from sheets.draw(page)
     return bytes(file.data().data())
 
 
-class _Pages:
-    """Fills one page after another. `top` is where the free part of the present one begins."""
-
-    def __init__(self, pdf: QPdfWriter, painter: QPainter) -> None:
-        self._pdf = pdf
-        self._painter = painter
-        self.top = 0
-
-    def make_room(self, height: int) -> None:
-        if self.top and self.top + height > HEIGHT:
-            self._pdf.newPage()
-            self.top = 0
-
-    def write(self, text: QTextDocument) -> None:
-        """A text that is longer than a page must start at the top of one."""
-        page = QSizeF(FINENESS * WIDTH, FINENESS * HEIGHT)
-        height = _height(text)
-        text.setPageSize(page)
-        for number in range(text.pageCount()):
-            if number:
-                self._pdf.newPage()
-            self._painter.save()
-            self._painter.translate(MARGIN, MARGIN + self.top - number * HEIGHT)
-            self._painter.scale(1 / FINENESS, 1 / FINENESS)
-            text.drawContents(self._painter, QRectF(QPointF(0, number * page.height()), page))
-            self._painter.restore()
-        if text.pageCount() > 1:
-            bottom = text.documentLayout().blockBoundingRect(text.lastBlock()).bottom()
-            height = math.ceil(bottom / FINENESS) - (text.pageCount() - 1) * HEIGHT
-        self.top += height
-
-
-def _height(text: QTextDocument) -> int:
-    return math.ceil(text.size().height() / FINENESS)
-
-
-def _font(size: int) -> QFont:
-    font = sized(export_theme(dark=False).font, size)
-    # A copied command must not have one letter for "fi".
-    font.setStyleStrategy(font.styleStrategy() | QFont.StyleStrategy.PreferNoShaping)
-    return font
-
-
 def _document(body: str, size: int) -> QTextDocument:
-    document = QTextDocument(documentMargin=0)
-    document.setDefaultFont(_font(size))
-    document.setHtml(f"<body style='color: {LIGHT.ink}'>{body}</body>")
-    document.setTextWidth(FINENESS * WIDTH)
-    return document
+    text = sheet_text(size)
+    text.lay_out(body)
+    return text
 
 
 def _sections(report: Report, size: int) -> QTextDocument:
@@ -128,7 +84,7 @@ def _sections(report: Report, size: int) -> QTextDocument:
 
 def _command(command: str, size: int) -> QTextDocument:
     """Set it flush left and by itself, so that nothing else is copied with it."""
-    length = QFontMetricsF(_font(size)).horizontalAdvance
+    length = QFontMetricsF(sheet_font(size)).horizontalAdvance
     lines = continued_lines(command, lambda line: length(line) <= FINENESS * WIDTH)
     text = html.escape("\n".join(lines))
     return _document(f"<b>Reproduce</b><div style='white-space: pre'>{text}</div><div></div>", size)

@@ -5,7 +5,7 @@ from scipy import integrate, optimize, special, stats
 from gemviz.model import UniversalMeasure, run_tcm
 from gemviz.model.data.order import Purpose, stream
 from gemviz.model.data.population import Mechanism, Population
-from gemviz.model.tcm.best_possible import _predictabilities, best_guess, best_rates
+from gemviz.model.tcm.best_possible import best_guess, best_rates, predictabilities
 from gemviz.model.tcm.measures import KnownDistribution
 from gemviz.model.validation.mechanisms import GAUSSIAN_CENTRE, MECHANISMS
 
@@ -56,7 +56,7 @@ def bayesian_regions(population, X, delta):
     """All labels on the least predictable share S(δ), none on the share C(δ), or else the best."""
     uncertain, empty = best_rates(population, delta)
     likeliest, predictability = best_guess(population, X)
-    ordered = _predictabilities(population)
+    ordered = predictabilities(population)
     below = ordered.searchsorted(predictability, "left")
     equal = ordered.searchsorted(predictability, "right") - below
     quantile = (below + stream(Purpose.TAU, 0).random(len(X)) * equal) / len(ordered)

@@ -1,0 +1,200 @@
+"""The bar above the canvas that shows a lesson's step, takes replies and moves on."""
+
+from functools import partial
+from string import ascii_uppercase
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor, QFontInfo, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLineEdit, QSizePolicy, QTextBrowser, QWidget
+
+from gemviz.state.document.exercises import MAX_CHOICES, RIGHT
+from gemviz.state.document.lessons import LessonPlayer, LessonStep
+from gemviz.ui.lessons.words import answer_html, question_html
+from gemviz.ui.rich_text import RichText
+from gemviz.ui.theme import Theme, translucent
+from gemviz.ui.widgets import described, main_button, plain_label, row_of, text_button, tool_button
+
+ABOUT_NEXT = "Show the hidden answer, or else the next step (Page Down)"
+ABOUT_BACK = "Show the step before (Page Up)"
+ABOUT_RESET = "Put the window back as this step was written"
+ABOUT_LEAVING = "Close the lesson, and go back to your own settings"
+# Shares of the window's height. The caption keeps the height of the lesson's longest up to the
+# first, so that nothing moves from step to step. Past the second, its type gets smaller.
+STEADY_SHARE = 0.22
+LARGEST_SHARE = 0.36
+SMALLEST_TYPE = 8
+
+
+class Caption(QTextBrowser):
+    """Shows the whole of a step's words, with room kept for its answer."""
+
+    def __init__(self, player: LessonPlayer) -> None:
+        super().__init__(openLinks=False)
+        self._player = player
+        self._text: RichText | None = None
+        self._measured: tuple[object, int] = None, 0
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setAccessibleName("The lesson's caption")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.viewport().setAutoFillBackground(False)
+
+    def refresh(self) -> None:
+        player = self._player
+        step = player.lesson.step
+        if step is None or not self.isVisible():
+            return
+        room = self.window().height()
+        size = QFontInfo(self.font()).pixelSize()
+        steady = min(self._longest(size), round(STEADY_SHARE * room))
+        largest = round(LARGEST_SHARE * room)
+        while self._needed(step, size) > largest and size > SMALLEST_TYPE:
+            size -= 1
+        self.setFixedHeight(max(steady, min(self._needed(step, size), largest)))
+        text = self._set(step, size, player.answered, player.verdict)
+        self.setDocument(text)
+        # The widget does not own its document.
+        self._text = text
+        self.setAccessibleDescription(f"{step.caption} {step.answer if player.answered else ''}")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width() and self.width() != self._set_width:
+            self.refresh()
+
+    def event(self, event: QEvent) -> bool:
+        kinds = QEvent.Type
+        is_handled = super().event(event)
+        if event.type() in (kinds.Show, kinds.FontChange, kinds.PaletteChange):
+            self.refresh()
+        return is_handled
+
+    @property
+    def _set_width(self) -> int:
+        return round(self._text.width) if self._text else 0
+
+    def _longest(self, size: int) -> int:
+        steps = self._player.lesson.steps
+        key = steps, size, self.width()
+        if key != self._measured[0]:
+            self._measured = key, max(self._needed(step, size) for step in steps)
+        return self._measured[1]
+
+    def _needed(self, step: LessonStep, size: int) -> int:
+        return self._set(step, size, True, RIGHT).height + 2
+
+    def _set(self, step: LessonStep, size: int, answered: bool, verdict: str) -> RichText:
+        theme = Theme.of(self)
+        font = self.font()
+        font.setPixelSize(size)
+        text = RichText(font, theme.ink, self.width(), self.devicePixelRatio())
+        body = question_html(step, text)
+        if answered:
+            body += answer_html(step, text, verdict)
+        elif verdict:
+            body += f"<p style='color: {theme.error}'>{verdict}</p>"
+        text.lay_out(body)
+        return text
+
+
+class Reply(QWidget):
+    """A box for a number, or a button for each choice."""
+
+    def __init__(self, player: LessonPlayer) -> None:
+        super().__init__()
+        self._player = player
+        self._step: LessonStep | None = None
+        self.number = described(QLineEdit(), "Your answer", "Type a number, and press Enter")
+        self.number.setPlaceholderText("Your answer")
+        self.number.returnPressed.connect(self._check)
+        self.unit = plain_label()
+        self.check = text_button("Check", "Check your answer", self._check)
+        self.choices = [
+            text_button(letter, f"Choose answer {letter}", partial(player.reply, index))
+            for index, letter in enumerate(ascii_uppercase[:MAX_CHOICES])
+        ]
+        for part in (self.number, *self.choices):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        row = row_of(self.number, self.unit, self.check, *self.choices)
+        row.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(row)
+
+    def refresh(self) -> None:
+        player = self._player
+        step = player.lesson.step
+        if step is not self._step:
+            self.number.clear()
+        self._step = step
+        exercise = step.exercise if step else None
+        choices = exercise.choices if exercise else ()
+        for part in (self.number, self.unit, self.check):
+            part.setVisible(exercise is not None and not choices)
+        for index, button in enumerate(self.choices):
+            button.setVisible(index < len(choices))
+        self.unit.setText(exercise.unit if exercise else "")
+        self.setEnabled(not player.answered)
+        self.setVisible(any(each.exercise for each in player.lesson.steps))
+        self.setFixedHeight(self.check.sizeHint().height())
+        self.setMinimumWidth(2 * self.fontMetrics().horizontalAdvance("Your answer") + 30)
+
+    def _check(self) -> None:
+        self._player.reply_in_digits(self.number.text())
+
+
+class LessonBar(QWidget):
+    """Shows the current step's caption, and the buttons that move through the lesson."""
+
+    def __init__(self, player: LessonPlayer) -> None:
+        super().__init__()
+        self._player = player
+        self.caption = Caption(player)
+        self.reply = Reply(player)
+        self.count = plain_label()
+        self.back = text_button("Back", ABOUT_BACK, player.back)
+        self.reset = text_button("Reset", ABOUT_RESET, player.reset)
+        self.next = main_button("Next", ABOUT_NEXT, player.forward)
+        self.leave = tool_button("close", "Leave the lesson", ABOUT_LEAVING, player.leave)
+        self._controls = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._controls.addLayout(row_of(self.count, None, self.leave))
+        self._controls.addLayout(row_of(self.back, self.reset, self.next))
+        self._controls.addWidget(self.reply)
+        self._controls.addStretch()
+        self._halves = QBoxLayout(QBoxLayout.Direction.LeftToRight, self)
+        self._halves.setContentsMargins(14, 6, 8, 6)
+        self._halves.setSpacing(12)
+        self._halves.addWidget(self.caption, stretch=1, alignment=Qt.AlignmentFlag.AlignTop)
+        self._halves.addLayout(self._controls)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        player.changed.connect(self._show)
+        self._show()
+
+    def present(self, wanted: bool) -> None:
+        """Large text needs the whole width, so the buttons go under it."""
+        across = QBoxLayout.Direction.LeftToRight
+        down = QBoxLayout.Direction.TopToBottom
+        self._halves.setDirection(down if wanted else across)
+        self._controls.setDirection(across if wanted else down)
+        self._show()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = Theme.of(self)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.paper))
+            painter.fillRect(self.rect(), translucent(theme.accent, 0.12))
+            painter.fillRect(0, 0, round(5 * theme.scale), self.height(), QColor(theme.accent))
+
+    def _show(self) -> None:
+        player = self._player
+        lesson = player.lesson
+        self.setVisible(lesson.at is not None)
+        if lesson.at is None:
+            return
+        self.count.setText(f"Step {lesson.at + 1} of {len(lesson.steps)}")
+        self.back.setEnabled(player.can_move(-1))
+        self.next.setEnabled(player.holds_back or player.can_move(1))
+        self.next.setText("Answer" if player.holds_back else "Next")
+        self.next.setMinimumWidth(self.fontMetrics().horizontalAdvance("Answer") * 2)
+        if player.answered and self.reply.isAncestorOf(self.window().focusWidget() or self):
+            self.next.setFocus()
+        self.reply.refresh()
+        self.caption.refresh()
