@@ -114,7 +114,6 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         left = self._left = QVBoxLayout()
-        left.addWidget(self.lesson_bar)
         row = row_of(self.gallery, self.stage)
         left.addLayout(row, stretch=1)
         row.setStretch(1, 1)
@@ -123,7 +122,11 @@ class MainWindow(QMainWindow):
         self._halves.insertLayout(0, left)
         self._halves.setSpacing(0)
         centre = QWidget()
-        centre.setLayout(self._halves)
+        whole = QVBoxLayout(centre)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.setSpacing(0)
+        whole.addWidget(self.lesson_bar)
+        whole.addLayout(self._halves, stretch=1)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
 
@@ -150,7 +153,6 @@ class MainWindow(QMainWindow):
         self.gallery.setVisible(not (appearance.presenting or paired or of_numbers))
         self.side.setVisible(appearance.with_side_panel)
         self.side.present(appearance.presenting)
-        self.lesson_bar.present(appearance.presenting)
         # Larger text takes some of the gallery's room, unless two maps need it.
         share = panel.share
         if appearance.presenting and not paired:

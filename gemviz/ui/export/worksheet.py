@@ -22,7 +22,7 @@ from gemviz.ui.rich_text import RichText
 
 TEXT_SIZE = 42
 # In points.
-FIGURE_HEIGHT = 215
+FIGURE_HEIGHT = 175
 GAP = 10
 SECONDS_PER_SLICE = 0.01
 _CHARTS = {kind.name: subject_of(kind) for kind in RUN_CHARTS}

@@ -1,13 +1,21 @@
-"""The bar above the canvas that shows a lesson's step, takes replies and moves on."""
+"""The bar across the window that shows a lesson's step, takes replies and moves on."""
 
 from functools import partial
 from string import ascii_uppercase
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QFontInfo, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLineEdit, QSizePolicy, QTextBrowser, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QSizePolicy,
+    QTextBrowser,
+    QVBoxLayout,
+    QWidget,
+)
 
-from gemviz.state.document.exercises import MAX_CHOICES, RIGHT
+from gemviz.state.document.exercises import MAX_CHOICES, RIGHT, WRONG
 from gemviz.state.document.lessons import LessonPlayer, LessonStep
 from gemviz.ui.lessons.words import answer_html, question_html
 from gemviz.ui.rich_text import RichText
@@ -20,8 +28,10 @@ ABOUT_RESET = "Put the window back as this step was written"
 ABOUT_LEAVING = "Close the lesson, and go back to your own settings"
 # Shares of the window's height. The caption keeps the height of the lesson's longest up to the
 # first, so that nothing moves from step to step. Past the second, its type gets smaller.
-STEADY_SHARE = 0.22
-LARGEST_SHARE = 0.36
+STEADY_SHARE = 0.15
+LARGEST_SHARE = 0.25
+# The caption's type is this much larger than the window's, and at least so many pixels.
+TYPE_SIZE = 1.25
 SMALLEST_TYPE = 8
 
 
@@ -45,7 +55,7 @@ class Caption(QTextBrowser):
         if step is None or not self.isVisible():
             return
         room = self.window().height()
-        size = QFontInfo(self.font()).pixelSize()
+        size = round(TYPE_SIZE * QFontInfo(self.font()).pixelSize())
         steady = min(self._longest(size), round(STEADY_SHARE * room))
         largest = round(LARGEST_SHARE * room)
         while self._needed(step, size) > largest and size > SMALLEST_TYPE:
@@ -81,18 +91,19 @@ class Caption(QTextBrowser):
         return self._measured[1]
 
     def _needed(self, step: LessonStep, size: int) -> int:
-        return self._set(step, size, True, RIGHT).height + 2
+        asked = self._set(step, size, False, WRONG if step.exercise else "")
+        return max(asked.height, self._set(step, size, True, RIGHT).height) + 2
 
     def _set(self, step: LessonStep, size: int, answered: bool, verdict: str) -> RichText:
         theme = Theme.of(self)
         font = self.font()
         font.setPixelSize(size)
         text = RichText(font, theme.ink, self.width(), self.devicePixelRatio())
-        body = question_html(step, text)
         if answered:
-            body += answer_html(step, text, verdict)
-        elif verdict:
-            body += f"<p style='color: {theme.error}'>{verdict}</p>"
+            body = text.html_of(step.caption) + answer_html(step, text, verdict)
+        else:
+            remark = verdict and f"<span style='color: {theme.error}'>{verdict}</span>"
+            body = question_html(step, text, remark)
         text.lay_out(body)
         return text
 
@@ -105,7 +116,7 @@ class Reply(QWidget):
         self._player = player
         self._step: LessonStep | None = None
         self.number = described(QLineEdit(), "Your answer", "Type a number, and press Enter")
-        self.number.setPlaceholderText("Your answer")
+        self.number.setPlaceholderText("Number")
         self.number.returnPressed.connect(self._check)
         self.unit = plain_label()
         self.check = text_button("Check", "Check your answer", self._check)
@@ -113,9 +124,10 @@ class Reply(QWidget):
             text_button(letter, f"Choose answer {letter}", partial(player.reply, index))
             for index, letter in enumerate(ascii_uppercase[:MAX_CHOICES])
         ]
+        row = row_of(self.number, self.unit, self.check, *self.choices)
         for part in (self.number, *self.choices):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        row = row_of(self.number, self.unit, self.check, *self.choices)
+            row.setStretchFactor(part, 1)
         row.setContentsMargins(0, 0, 0, 0)
         self.setLayout(row)
 
@@ -133,9 +145,9 @@ class Reply(QWidget):
             button.setVisible(index < len(choices))
         self.unit.setText(exercise.unit if exercise else "")
         self.setEnabled(not player.answered)
-        self.setVisible(any(each.exercise for each in player.lesson.steps))
-        self.setFixedHeight(self.check.sizeHint().height())
-        self.setMinimumWidth(2 * self.fontMetrics().horizontalAdvance("Your answer") + 30)
+        # It has the same room at every step, so that the buttons stay in place.
+        usual = self.check.sizeHint()
+        self.setFixedSize(round(2.5 * usual.width()), usual.height())
 
     def _check(self) -> None:
         self._player.reply_in_digits(self.number.text())
@@ -154,27 +166,22 @@ class LessonBar(QWidget):
         self.reset = text_button("Reset", ABOUT_RESET, player.reset)
         self.next = main_button("Next", ABOUT_NEXT, player.forward)
         self.leave = tool_button("close", "Leave the lesson", ABOUT_LEAVING, player.leave)
-        self._controls = QBoxLayout(QBoxLayout.Direction.TopToBottom)
-        self._controls.addLayout(row_of(self.count, None, self.leave))
-        self._controls.addLayout(row_of(self.back, self.reset, self.next))
-        self._controls.addWidget(self.reply)
-        self._controls.addStretch()
-        self._halves = QBoxLayout(QBoxLayout.Direction.LeftToRight, self)
-        self._halves.setContentsMargins(14, 6, 8, 6)
-        self._halves.setSpacing(12)
-        self._halves.addWidget(self.caption, stretch=1, alignment=Qt.AlignmentFlag.AlignTop)
-        self._halves.addLayout(self._controls)
+        controls = QVBoxLayout()
+        controls.addLayout(row_of(self.back, self.reset, self.next, self.leave))
+        controls.addLayout(row_of(self.count, self.reply))
+        controls.addStretch()
+        halves = QHBoxLayout(self)
+        halves.setContentsMargins(16, 6, 8, 6)
+        halves.setSpacing(16)
+        halves.addWidget(self.caption, stretch=1, alignment=Qt.AlignmentFlag.AlignTop)
+        halves.addLayout(controls)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         player.changed.connect(self._show)
         self._show()
 
-    def present(self, wanted: bool) -> None:
-        """Large text needs the whole width, so the buttons go under it."""
-        across = QBoxLayout.Direction.LeftToRight
-        down = QBoxLayout.Direction.TopToBottom
-        self._halves.setDirection(down if wanted else across)
-        self._controls.setDirection(across if wanted else down)
-        self._show()
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._show()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = Theme.of(self)

@@ -10,16 +10,16 @@ from gemviz.ui.rich_text import RichText
 LONGEST_ROW_OF_CHOICES = 60
 
 
-def question_html(step: LessonStep, text: RichText) -> str:
-    """Return the caption, and any choices with their letters."""
+def question_html(step: LessonStep, text: RichText, remark: str = "") -> str:
+    """Return the caption, any choices with their letters, and a `remark` in HTML."""
     choices = step.exercise.choices if step.exercise else ()
     lettered = [
         f"<b>{letter}</b>&nbsp;&nbsp;{html.escape(choice)}"
         for letter, choice in zip(ascii_uppercase, choices, strict=False)
     ]
-    between = "<br>" if len("".join(choices)) > LONGEST_ROW_OF_CHOICES else "&emsp;&emsp;"
-    row = f"<p>{between.join(lettered)}</p>" if choices else ""
-    return text.html_of(step.caption) + row
+    between = "<br>" if len("".join(choices)) > LONGEST_ROW_OF_CHOICES else "&nbsp;" * 8 + " "
+    row = between.join(filter(None, [*lettered, remark]))
+    return text.html_of(step.caption) + (f"<p>{row}</p>" if row else "")
 
 
 def answer_html(step: LessonStep, text: RichText, lead: str = "") -> str:
