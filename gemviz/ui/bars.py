@@ -171,6 +171,12 @@ class StatusBar(QStatusBar):
         self._show_job()
         self._show_message("")
 
+    def changeEvent(self, event: QEvent) -> None:
+        # On a change of font, Qt would show the hint on top of a passing message.
+        if event.type() == QEvent.Type.FontChange:
+            self.clearMessage()
+        super().changeEvent(event)
+
     def _show_message(self, readout: str) -> None:
         self._readout = readout
         tool = self._toolbox.tool

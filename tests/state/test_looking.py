@@ -151,7 +151,11 @@ def test_a_document_and_a_step_show_what_was_saved(workspace, open_table, tmp_pa
     workspace.jobs.finish()
 
     workspace.store.open(path)
-    assert guarantee_of(workspace) == later
+    assert guarantee_of(workspace) == first
+    workspace.document.undo()
+    # The first step has been seen too by now.
+    assert guarantee_of(workspace).law == later.law
+    assert guarantee_of(workspace).bound >= later.bound
     workspace.lessons.go_to(0)
     assert guarantee_of(workspace) == first
     workspace.document.set_k(21)

@@ -28,8 +28,10 @@ from gemviz.model.tcm.measures import MEASURES
 from gemviz.model.validation.mechanisms import MECHANISMS
 from gemviz.state.document.classes import name_class
 from gemviz.state.document.edits import Add
+from gemviz.state.document.exercises import Exercise
 from gemviz.state.document.loading import ColumnChoice, table_at
 from gemviz.state.exports import DATA_EXPORTS, MODEL_EXPORT, write_out
+from gemviz.state.guarantee.why import STEPS
 from gemviz.state.online.replay import Backdrop
 from gemviz.ui.dialogs.columns import ColumnsDialog
 from gemviz.ui.export.renderer import CHANGED, NO_REGIONS, NO_TRIALS
@@ -145,6 +147,7 @@ class Shaker:
                 lambda: self.workspace.loader.choose_method(self.pick((Gem(), HoldOut()))),
                 lambda: self.workspace.loader.prepare("Aside", set_aside=self.pick((None, 0.4))),
                 lambda: self.workspace.comparison.show(flag),
+                lambda: self.workspace.why.open(self.pick(STEPS)),
                 lambda: self.workspace.online.change(delta=self.pick((0.01, 0.2)), as_walk=flag),
                 lambda: self.workspace.online.change(
                     shuffled=flag, measure=self.pick(QUICK_MEASURES)
@@ -206,7 +209,13 @@ class Shaker:
         lessons = self.workspace.lessons
         steps = lessons.lesson.steps
         if len(steps) < 4 and self.rng.random() < 0.5:
-            lessons.add("A step", self.pick(("", "Its answer")))
+            caption = self.pick(("A step", r"Its $\frac{k}{N}$", r"A bad $\frac{$", "long " * 300))
+            exercise = self.pick((None, Exercise(2.5), Exercise(1, ("a", "b"))))
+            lessons.add(caption, self.pick(("", "Its answer")), exercise)
+        elif lessons.holds_back and self.rng.random() < 0.5:
+            reply = self.user.window.lesson_bar.reply
+            reply.number.setText(self.pick(("2.5", "7", "")))
+            self.pick((reply.check, *reply.choices)).click()
         elif steps and self.rng.random() < 0.5:
             self.settle()
             if (steps := lessons.lesson.steps) == ():
@@ -230,6 +239,8 @@ class Shaker:
         path, text = self.path.with_name(f"export {self.done.total()}"), None
         if (lot := self.rng.random()) < 0.05:
             figures.web_page(path)
+        elif lot < 0.12 and workspace.lessons.lesson.steps:
+            figures.worksheet(path, with_answers=self.rng.random() < 0.5)
         elif lot < 0.2:
             figures.report(path)
         elif lot < 0.5:

@@ -38,6 +38,9 @@ class Losses:
             ways.append(partial(store.open, shaker.path))
         shaker.pick(ways)()
         shaker.settle()
+        # A document that holds more than its lesson's steps is opened, and then turned back.
+        if self.document.history.undo_name == "Go to Step":
+            self.user.choose("Undo")
         self.user.choose("Undo")
         after = store.snapshot()
         # Only what was seen of the same table meanwhile is not taken back.

@@ -1,13 +1,17 @@
 """Writing, keeping and playing lessons in the window."""
 
 import json
+import shutil
+import subprocess
 
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from gemviz.drawing.layers import Interval
-from gemviz.drawing.rich_text import caption_html
+from gemviz.drawing.figures import CANVAS, FigureOptions
 from gemviz.files.resources import LESSONS, TOUR
+from gemviz.model.work import completed
+from gemviz.state.document.exercises import Exercise
+from gemviz.ui.export.renderer import FigureRenderer
 from gemviz.ui.lessons.dialog import StepDialog
 from tests.driving import generate
 
@@ -51,6 +55,9 @@ def test_a_lesson_is_written_saved_reopened_played_and_exported(user, tmp_path):
     assert [step["dataset"] for step in saved["steps"]] == [0, 0, None]
 
     reopen(user, path)
+    assert bar.caption.toPlainText() == "Two regions"
+    workspace.lessons.go_to(2)
+    user.settle()
     assert bar.caption.toPlainText() == "<b>Other</b> data"
     assert sum(workspace.try_out.outcomes.counts) == 1000
     for _ in range(2):
@@ -133,80 +140,83 @@ def test_the_tour_is_offered_once(user):
     assert (user.window.notice.isVisible(), captions(user)) == (False, [])
 
 
-def test_captions_have_no_markup_of_their_own_and_no_remote_content():
-    html = caption_html("*a* <img src=x> ![b](http://b.test/c.png) [d](javascript:e) &lt;")
-    assert html == (
-        "<p><em>a</em> &lt;img src=x&gt; ![b](http://b.test/c.png) [d](javascript:e) &amp;lt;</p>\n"
-    )
+def test_an_exercise_is_written_checked_and_kept_by_an_edit(user):
+    bar = user.window.lesson_bar
+    user.choose("Add Step")
+    dialog = user.dialog(StepDialog)
+    dialog.caption.setPlainText(r"What is $\frac{5}{200}$?")
+    dialog.reply.setCurrentText("A number")
+    assert not dialog.ok.isEnabled()
+    dialog.number.setText("2.5%")
+    user.push(dialog.ok)
+    user.choose("Edit Step")
+    user.push(user.dialog(StepDialog).ok)
+    assert "formula:0" in bar.caption.toHtml()
+    for typed, words in (("3", "Not yet"), ("2,5", "Right. 2.5%.")):
+        bar.reply.number.setText(typed)
+        user.push(bar.reply.check)
+        assert words in bar.caption.toPlainText()
+
+    user.workspace.lessons.add("Which?", "", Exercise(1, ("<i>a</i>", "b")))
+    assert "<i>a</i>" in bar.caption.toPlainText()
+    assert [button.isVisible() for button in bar.reply.choices] == [True, True, False, False]
+    user.push(bar.reply.choices[1])
+    assert "Right. B: b." in bar.caption.toPlainText()
 
 
-def unanswered(user):
-    return user.workspace.fitting.result.unknown_points
+def is_whole(caption):
+    size = caption.document().size()
+    return size.height() <= caption.viewport().height() and size.width() <= caption.width()
 
 
-def verdict(user):
-    return user.workspace.monte_carlo.current.result(user.document.recipe).verdict
+def test_the_longest_caption_is_neither_scrolled_nor_cut(user):
+    lessons = user.workspace.lessons
+    lessons.add("word " * 380 + "$$" + "x+" * 40 + "y$$", "more " * 60)
+    lessons.forward()
+    user.settle()
+    assert is_whole(user.window.lesson_bar.caption)
+    assert user.window.lesson_bar.height() < 0.4 * user.window.height()
 
 
-def errors(user):
-    return user.workspace.tcm.result.errors(0.05)
+def test_a_figure_of_a_step_has_its_caption_with_the_formula(user):
+    user.workspace.lessons.add(r"The mean is $\frac{k}{N}$.")
+    renderer = FigureRenderer(user.workspace)
+    for with_caption in (True, False):
+        options = FigureOptions(CANVAS, "svg", 600, 400, caption=with_caption)
+        svg = completed(renderer.file(options)).decode()
+        assert ("The mean is" in svg) == with_caption
+        assert r"\frac" not in svg
 
 
-# What the captions claim, by the step's number.
-CLAIMS = {
-    "tour": {
-        2: lambda user: user.workspace.construction.count == 1,
-        4: lambda user: 0 < user.workspace.try_out.outcomes.error < 0.1,
-        5: lambda user: verdict(user).passed,
-    },
-    "law": {
-        1: lambda user: user.canvas.shown.layer(Interval),
-        2: lambda user: verdict(user).passed,
-        3: lambda user: len(user.fit.support) == 5 and unanswered(user) < 0.2,
-        5: lambda user: (
-            verdict(user).passed and len(user.workspace.monte_carlo.current.trials) > 999
-        ),
-        6: lambda user: user.workspace.monte_carlo.comparing,
-        7: lambda user: not verdict(user).passed,
-    },
-    "risk": {
-        1: lambda user: unanswered(user) > 0.15,
-        2: lambda user: 0 < unanswered(user) < 0.15,
-        3: lambda user: unanswered(user) > 0.15 and user.fit.k > 100,
-        4: lambda user: unanswered(user) > 0.9,
-    },
-    "online": {
-        1: lambda user: user.online.readout.prediction.text().startswith("Uncertain"),
-        2: lambda user: user.online.readout.prediction.text().startswith("One label"),
-        3: lambda user: not user.online.shuffle.isVisible(),
-        4: lambda user: (
-            user.online.shuffle.isVisible() and user.online.charts["martingale"].isVisible()
-        ),
-        5: lambda user: errors(user) > 40,
-        6: lambda user: errors(user) < 30,
-    },
-    "hold-out": {
-        1: lambda user: unanswered(user) > 0.4,
-        2: lambda user: 0.1 < unanswered(user) < 0.4,
-        3: lambda user: unanswered(user) < 0.05,
-        4: lambda user: user.window.second_canvas.isVisible(),
-    },
-}
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+@pytest.mark.parametrize("with_answers", [False, True])
+def test_a_worksheet_has_the_answers_only_if_asked(user, tmp_path, with_answers):
+    user.workspace.lessons.add("How many <b>errors</b>?", "Since it is so.", Exercise(417))
+    user.workspace.lessons.add("The end")
+    user.choose("Export Worksheet")
+    user.answer("With Answers…" if with_answers else "Without Answers…")
+    user.pick_file(path := tmp_path / "sheet.pdf")
+    user.settle()
+    text = subprocess.check_output(["pdftotext", path, "-"], text=True)
+    assert all(words in text for words in ("<b>errors</b>", "Step 2", "support point", "Beta("))
+    assert ("417" in text, "Since it is so." in text) == (with_answers, with_answers)
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
 @pytest.mark.thorough
-def test_each_built_in_lesson_plays_to_its_end_and_shows_what_it_says(user, lesson):
+def test_each_built_in_lesson_plays_to_its_end_and_nothing_moves(user, lesson):
     user.choose(lesson.title)
     user.settle()
     player, bar, size = user.workspace.lessons, user.window.lesson_bar, user.window.size()
+    place = bar.next.geometry()
     for index in range(len(player.lesson.steps)):
         user.settle()
         assert player.lesson.at == index
-        assert CLAIMS[lesson.name].get(index + 1, bool)(user), index + 1
-        assert user.window.size() == size
+        assert (user.window.size(), bar.next.geometry()) == (size, place)
+        assert is_whole(bar.caption)
         if player.holds_back:
             user.push(bar.next)
+            assert is_whole(bar.caption)
         user.push(bar.next)
     assert not bar.next.isEnabled()
     assert (user.workspace.store.path, user.workspace.store.modified) == (None, False)

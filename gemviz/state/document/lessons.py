@@ -23,6 +23,8 @@ from gemviz.state.signal import Signal
 
 MAX_LESSON_STEPS = 100
 LONGEST_CAPTION = 2000
+WHERE_TO_START = "This document has a lesson. To play it, choose Lesson > Go to Step."
+UNDO_FOR_THE_REST = "This is the lesson's first step. Undo shows the window as it was saved."
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,10 +209,10 @@ class LessonPlayer(SavedPart[Lesson]):
         After one of ours the user's work comes back too, unless they have other points by now.
         """
         built_in = self._untouched
-        if built_in and self.lesson.holds(self._document.data):
-            self._document.edit("Leave the Lesson", built_in.way_back)
-            return
         with self._document.replacing("Leave the Lesson"):
+            if built_in and self.lesson.holds(self._document.data):
+                built_in.way_back.apply(self._document.data)
+                return
             self._take(Lesson() if built_in else replace(self.lesson, at=None))
             if self._own_settings:
                 self._state.restore_settings(self._own_settings)
@@ -228,6 +230,24 @@ class LessonPlayer(SavedPart[Lesson]):
             lesson = self.lesson
             self._built_in[lesson.lineage] = _BuiltIn(built_in_title, lesson.steps, way_back)
             self.changed.emit()
+
+    def rewind(self) -> str:
+        """Go to the first step of a lesson that was just opened. Return anything to be said.
+
+        Work that was saved beside the steps stays on show, or one Undo away.
+        """
+        lesson = self.lesson
+        if lesson.step is None or not lesson.holds(self._document.data):
+            return WHERE_TO_START if lesson.steps else ""
+        if self._state.saves_the_same(self._state.snapshot(), lesson.step.state):
+            if lesson.at:
+                with self._document.history.paused():
+                    self._show(lesson.steps[0])
+            return ""
+        if self._document.recipe.looked_at:
+            self._document.note_shown()
+        self._show(lesson.steps[0])
+        return UNDO_FOR_THE_REST
 
     def mark_as_own(self) -> None:
         self._built_in.pop(self.lesson.lineage, None)
@@ -350,15 +370,3 @@ class LessonPlayer(SavedPart[Lesson]):
         self.lesson = lesson
         self._left_as = None
         self._respond("", answered=False)
-
-
-def at_first_step(saved: Snapshot) -> Snapshot:
-    """Turn a document that was saved during its lesson to the first step.
-
-    It stays as it is if it shows points that no step has.
-    """
-    lesson: Lesson = saved.parts[LessonPlayer.key]
-    if lesson.at is None or not lesson.holds(saved.data):
-        return saved
-    first = lesson.steps[0].state
-    return replace(first, parts={**first.parts, LessonPlayer.key: replace(lesson, at=0)})

@@ -188,6 +188,14 @@ class WindowState:
         same_parts = all(one.parts[key] == other.parts[key] for key in keys)
         return one.recipe == other.recipe and same_parts and one.data.same_as(other.data)
 
+    def saves_the_same(self, one: Snapshot, other: Snapshot) -> bool:
+        """Like `same_work`, also for runs that were read twice and so are different objects."""
+        if one.recipe != other.recipe or not one.data.same_as(other.data):
+            return False
+        first = self.encoded(one)
+        second = self.encoded(other)
+        return all(first[part.key] == second[part.key] for part in self.parts if part.is_work)
+
     def encoded(self, snapshot: Snapshot) -> dict[str, Raw]:
         values = {p.key: p.encoded(snapshot.parts[p.key], snapshot.data) for p in self.parts}
         return {key: Raw(msgspec.json.encode(value)) for key, value in values.items()}

@@ -12,7 +12,7 @@ from gemviz.model.data.prepared import Prepared
 from gemviz.model.wording import listed_names
 from gemviz.model.work import PATIENCE, Work, in_thread, outcome
 from gemviz.state.document.document import MAX_UNDO_STEPS, Document
-from gemviz.state.document.lessons import LessonPlayer, at_first_step
+from gemviz.state.document.lessons import LessonPlayer
 from gemviz.state.document.loading import for_the_canvas
 from gemviz.state.document.snapshots import Snapshot, WindowState, as_before_editing
 from gemviz.state.jobs import Jobs
@@ -175,9 +175,8 @@ class DocumentStore:
                 self._forget(path)
             self._stamps[path] = stamp
             self._note_saved(path, self.snapshot())
-            lesson = self._lesson.lesson
-            if lesson.steps and lesson.step is None:
-                self.noted.emit("This document has a lesson. Lesson > Go to Step shows it.")
+            if note := self._lesson.rewind():
+                self.noted.emit(note)
 
         self._start_opening(f"Opening {path.name}", path, opened)
 
@@ -193,7 +192,7 @@ class DocumentStore:
             self.changed.emit()
             then()
 
-        self._start_opening("Recovering", path, opened, as_saved=True)
+        self._start_opening("Recovering", path, opened)
 
     def save(self, path: Path, then: Action | None = None, *, overwrite: bool = False) -> None:
         """Save in the background, and run `then` if that succeeds.
@@ -258,7 +257,6 @@ class DocumentStore:
         path: Path,
         opened: Callable[[Stamp], None],
         built_in_title: str = "",
-        as_saved: bool = False,
     ) -> None:
         guard = self.guard_from_now(whole=True)
 
@@ -271,7 +269,7 @@ class DocumentStore:
 
             def take() -> None:
                 with self._lesson.opening(built_in_title):
-                    self.restore(snapshot if as_saved else at_first_step(snapshot))
+                    self.restore(snapshot)
                 opened(stamp)
 
             guard(take)
