@@ -1,3 +1,3 @@
 """Apart from the package's own module, so that every layer may import it."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
