@@ -374,7 +374,7 @@ class Shaker:
 
     def check_fit(self):
         points, settings, shown = self.user.points, self.document.recipe, self.user.canvas.shown
-        if self.workspace.display.presenter is None:
+        if self.workspace.display.presenter is None and not self.workspace.why.step:
             assert shown.points is points
         if self.workspace.fitting.result is None:
             assert len(points) < 2 or self.workspace.display.presenter or shown.hint
@@ -387,7 +387,9 @@ class Shaker:
         fresh, fit = result.fit, self.workspace.fitting.result.fit
         assert (fit.k, fit.support, fit.complete) == (fresh.k, fresh.support, fresh.complete)
         assert np.array_equal(fit.predict(anew.points.X), fresh.predict(anew.points.X))
-        if self.workspace.display.presenter is None and data.is_flat:
+        if self.workspace.why.step:
+            assert self.workspace.why.result in (None, self.workspace.fitting.result)
+        elif self.workspace.display.presenter is None and data.is_flat:
             assert shown.layer(Regions).regions == fit.regions
         panel = self.user.window.side.widget_of("guarantee")
         if not panel.isVisible():

@@ -1,7 +1,10 @@
 """The dialog in which a lesson's step is written."""
 
+from threading import Thread
+
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
+from gemviz.drawing.rich_text import set_ahead
 from gemviz.state.document.exercises import Exercise, choice_exercise, number_exercise
 from gemviz.state.document.lessons import LONGEST_CAPTION, LessonPlayer, LessonStep
 from gemviz.ui.dialogs.basic import FormDialog
@@ -51,6 +54,8 @@ class StepDialog(FormDialog):
             box.textChanged.connect(self._check)
         self.reply.currentIndexChanged.connect(self._check)
         self.accepted.connect(self._write)
+        # The first formula loads a font, which would hold the window up for half a second.
+        Thread(target=set_ahead, args=("$k$",)).start()
         self._check()
 
     def _text_box(self, name: str, explanation: str, lines: int) -> QPlainTextEdit:
