@@ -7,7 +7,7 @@ import pytest
 
 from gemviz.analysis.validate import TrialOptions
 from gemviz.drawing.rich_text import caption_html
-from gemviz.files.resources import LESSONS, TOUR
+from gemviz.files.resources import LESSONS, SAMPLES, TOUR
 from gemviz.state.document.exercises import (
     NO_NUMBER,
     RIGHT,
@@ -122,6 +122,15 @@ def test_leaving_keeps_other_points_and_brings_back_the_settings(workspace):
     options = workspace.online.options
     assert (options.shuffled, options.delta, workspace.document.k) == (False, 0.2, 7)
     assert len(workspace.document.points) == 80
+
+
+def test_leaving_keeps_the_recipe_of_a_table_that_was_opened_meanwhile(workspace):
+    at_the_shuffled_step(workspace)
+    workspace.loader.open_sample(next(sample for sample in SAMPLES if sample.name == "iris"))
+    workspace.jobs.finish()
+    recipe = workspace.document.recipe
+    workspace.lessons.leave()
+    assert (workspace.document.recipe, workspace.online.options.shuffled) == (recipe, False)
 
 
 def test_the_dollar_signs_of_an_old_lesson_stay_text(workspace, tmp_path):

@@ -209,13 +209,17 @@ class LessonPlayer(SavedPart[Lesson]):
         After one of ours the user's work comes back too, unless they have other points by now.
         """
         built_in = self._untouched
+        data = self._document.data
+        is_of_a_step = self.lesson.holds(data)
         with self._document.replacing("Leave the Lesson"):
-            if built_in and self.lesson.holds(self._document.data):
-                built_in.way_back.apply(self._document.data)
+            if built_in and is_of_a_step:
+                built_in.way_back.apply(data)
                 return
             self._take(Lesson() if built_in else replace(self.lesson, at=None))
             if self._own_settings:
-                self._state.restore_settings(self._own_settings)
+                # A table that the user opened meanwhile has the recipe that they chose for it.
+                with_recipe = is_of_a_step or not data.is_table
+                self._state.restore_settings(self._own_settings, with_recipe)
         self._left_as = self._state.snapshot()
         self.changed.emit()
 

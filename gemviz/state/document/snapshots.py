@@ -170,11 +170,12 @@ class WindowState:
             for part in self.parts:
                 part.restore(snapshot.parts[part.key])
 
-    def restore_settings(self, snapshot: Snapshot) -> None:
-        """Take a snapshot's recipe and options, but keep the data and the results."""
+    def restore_settings(self, snapshot: Snapshot, with_recipe: bool) -> None:
+        """Take a snapshot's options and perhaps its recipe, but keep the data and the results."""
         data = self._document.data
-        is_same = snapshot.data.same_as(data)
-        self._document.use(snapshot.recipe if is_same else for_other_data(snapshot.recipe))
+        if with_recipe:
+            is_same = snapshot.data.same_as(data)
+            self._document.use(snapshot.recipe if is_same else for_other_data(snapshot.recipe))
         for part in self.parts:
             part.restore_settings(snapshot.parts[part.key], data)
 
