@@ -1,5 +1,6 @@
 """All the state behind one window, wired together."""
 
+import time
 from contextlib import closing
 from dataclasses import replace
 from typing import Any, Protocol
@@ -33,6 +34,8 @@ from gemviz.state.monte_carlo.trial_viewer import TrialViewer
 from gemviz.state.online.replay import Replay
 from gemviz.state.online.tcm import LiveTcm, OnlineChoices, RunOnShow
 from gemviz.state.position import Positioner
+
+SECONDS_FOR_A_STEP = 0.25
 
 
 class Player(Protocol):
@@ -100,11 +103,19 @@ class Workspace:
         self.lessons = LessonPlayer(
             self.document, self.state, lambda move: self.store.guard_points(move)
         )
+        self.lessons.turned.connect(self._finish_the_picture)
         with_lesson = WindowState(self.document, self.display, [*self.state.parts, self.lessons])
         self.document.way_back = with_lesson.way_back
         self.store: DocumentStore = DocumentStore(
             self.document, self.jobs, with_lesson, self.lessons
         )
+
+    def _finish_the_picture(self) -> None:
+        """Work on a lesson's step before it is painted, so that it opens complete if it can."""
+        owners = self.fitting, self.positioner, self.try_out, self.why, self.comparison
+        deadline = time.perf_counter() + SECONDS_FOR_A_STEP
+        while any(map(self.jobs.of, owners)) and time.perf_counter() < deadline:
+            self.jobs.advance(0.01)
 
     def _note_result(self) -> None:
         if self.fitting.settled:

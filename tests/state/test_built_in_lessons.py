@@ -159,7 +159,14 @@ CLAIMS = {
     "risk": [
         lambda f: [f.unanswered > 0.15, f.k, f.bound],
         lambda f: [0 < f.unanswered < 0.15, f.k, f.bound],
-        lambda f: [f.unanswered > 0.15, f.n, f.n / 10, 100 * f.result.recipe.risk, f.k],
+        lambda f: [
+            f.unanswered > 0.15,
+            f.n,
+            f.n / 10,
+            100 * f.result.recipe.risk,
+            f.k,
+            whole_percent(f.unanswered),
+        ],
         lambda f: [f.unanswered > 0.9 and f.result.points.population.noise == 0.5, f.bound],
         lambda f: [
             f.tried.error < 0.05,
@@ -205,7 +212,10 @@ CLAIMS = {
         lambda f: [f.tcm.alarm_step > f.seen, 100 * f.delta, f.seen, f.delta * f.seen, f.errors],
         lambda f: [200 < f.tcm.alarm_step <= f.seen, swaps_after(f), ALARM],
         lambda f: [f.errors - 20 > 2 * np.sqrt(19), f.seen, f.errors, f.delta * f.seen],
-        lambda f: [f.tcm.alarm_step is None and (f.sizes() > 1).mean() > 0.8, f.errors],
+        lambda f: [
+            f.tcm.alarm_step is None and (f.sizes() > 1).mean() > 0.8 and abs(f.errors - 20) < 5,
+            f.errors,
+        ],
     ],
     "digits": [
         lambda f: [

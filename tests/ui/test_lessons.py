@@ -164,6 +164,19 @@ def test_an_exercise_is_written_checked_and_kept_by_an_edit(user):
     assert "Right. B: b." in bar.caption.toPlainText()
 
 
+def test_an_exercise_is_answered_with_the_keyboard_alone(user):
+    lessons, bar = user.workspace.lessons, user.window.lesson_bar
+    for exercise in (None, Exercise(7), Exercise(0, ("a", "b"))):
+        lessons.add("A step", "", exercise)
+    lessons.go_to(0)
+    with user.qtbot.waitActive(user.window):
+        user.window.activateWindow()
+    bar.next.setFocus()
+    for keys in ("Return", "7", "Return", "Return", "Tab", "Return"):
+        user.press(keys)
+    assert (lessons.lesson.at, lessons.verdict) == (2, "Right.")
+
+
 def is_whole(caption):
     size = caption.document().size()
     return size.height() <= caption.viewport().height() and size.width() <= caption.width()

@@ -134,6 +134,8 @@ class LessonPlayer(SavedPart[Lesson]):
         self.answered = False
         self.verdict = ""
         self.changed: Signal[[]] = Signal()
+        # Follows a move to a step, once the window has that step's state.
+        self.turned: Signal[[]] = Signal()
 
     @property
     def is_own(self) -> bool:
@@ -172,7 +174,13 @@ class LessonPlayer(SavedPart[Lesson]):
         return self.lesson.at is not None and 0 <= self.lesson.at + by < len(self.lesson.steps)
 
     def go_to(self, index: int) -> None:
-        self._guard(partial(self._show, self.lesson.steps[index]))
+        step = self.lesson.steps[index]
+
+        def show() -> None:
+            self._show(step)
+            self.turned.emit()
+
+        self._guard(show)
 
     def reset(self) -> None:
         self._turn(0)

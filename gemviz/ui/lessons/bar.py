@@ -1,10 +1,19 @@
 """The bar across the window that shows a lesson's step, takes replies and moves on."""
 
 from functools import partial
+from itertools import pairwise
 from string import ascii_uppercase
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QFontInfo, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontInfo,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShortcut,
+)
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -175,6 +184,15 @@ class LessonBar(QWidget):
         halves.setSpacing(16)
         halves.addWidget(self.caption, stretch=1, alignment=Qt.AlignmentFlag.AlignTop)
         halves.addLayout(controls)
+        reply = self.reply
+        buttons = [self.back, self.reset, self.next, reply.check, *reply.choices]
+        for button in buttons:
+            # Outside a dialog, Enter would not press the button that has the focus.
+            enter = QShortcut(QKeySequence(Qt.Key.Key_Return), button)
+            enter.setContext(Qt.ShortcutContext.WidgetShortcut)
+            enter.activated.connect(button.click)
+        for one, following in pairwise([*buttons[:3], reply.number, *buttons[3:], self.leave]):
+            self.setTabOrder(one, following)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         player.changed.connect(self._show)
         self._show()
@@ -204,4 +222,6 @@ class LessonBar(QWidget):
         if player.answered and self.reply.isAncestorOf(self.window().focusWidget() or self):
             self.next.setFocus()
         self.reply.refresh()
+        if self.next.hasFocus() and self.reply.number.isVisible() and not player.answered:
+            self.reply.number.setFocus()
         self.caption.refresh()
