@@ -15,14 +15,15 @@ from PySide6.QtWidgets import (
 )
 
 from gemviz.analysis.fit import FitResult
-from gemviz.analysis.new_points import COUNT, OUTCOMES
+from gemviz.analysis.new_points import COUNT
 from gemviz.drawing.captions import about_classes
 from gemviz.drawing.marks import class_symbol
+from gemviz.drawing.outcome_bar import counted_parts, promised_parts
 from gemviz.drawing.palette import MAX_CLASSES
 from gemviz.model.methods.registry import other_methods
 from gemviz.model.statements.caveats import ORDER, Effect
 from gemviz.model.statements.guarantee import ABOUT_CERTIFICATE, overall_lines
-from gemviz.model.wording import counted, joined, percent_rounded_up, rough_percent
+from gemviz.model.wording import counted, joined
 from gemviz.state.charts import ComparisonChart, PromiseChart, TradeoffChart
 from gemviz.state.guarantee.comparison import ABOUT_COMPARING, CHOOSING
 from gemviz.state.guarantee.why import ABOUT_WHY
@@ -116,22 +117,6 @@ class OutcomeBar(QWidget):
         self.shares: Sequence[float] = ()
         self.words: Sequence[str] = ()
         self._is_judged = True
-
-    def show_promise(self, bound: float | None, unanswered: float) -> None:
-        rough = rough_percent(unanswered)
-        about = "≈ " if unanswered and rough[0].isdigit() else ""
-        no_answer = f"{about}{rough} no answer"
-        if bound is None:
-            words = "answered, with no guarantee", "", no_answer
-            self.show_parts((1 - unanswered, 0, unanswered), words, is_judged=False)
-            return
-        wrong = min(bound, 1 - unanswered)
-        words = "right", f"≤ {percent_rounded_up(bound)} wrong", no_answer
-        self.show_parts((1 - wrong - unanswered, wrong, unanswered), words)
-
-    def show_counts(self, counts: Sequence[int]) -> None:
-        words = [f"{count:,} {outcome}" for count, outcome in zip(counts, OUTCOMES, strict=True)]
-        self.show_parts([count / sum(counts) for count in counts], words)
 
     def show_parts(
         self, shares: Sequence[float], words: Sequence[str], is_judged: bool = True
@@ -364,9 +349,9 @@ class GuaranteePanel(QWidget):
         self.headline.setText(headline)
         self.qualifier.setText(qualifier)
         if tried:
-            self.bar.show_counts(tried.counts)
+            self.bar.show_parts(*counted_parts(tried.counts))
         else:
-            self.bar.show_promise(result.guarantee.bound, result.unknown_points)
+            self.bar.show_parts(*promised_parts(result.guarantee.bound, result.unknown_points))
         fit = result.fit
         regions = f"{counted(len(fit.regions), 'region')}. " if fit.regions else ""
         self.details.setText(f"N = {fit.n:,}, {counted(len(fit.support), 'support point')}")

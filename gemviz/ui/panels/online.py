@@ -13,13 +13,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gemviz.analysis.numbers import ValueResult
-from gemviz.analysis.replay import StepInWords, certainty_in_words
-from gemviz.analysis.steps import Notice, about_tau
+from gemviz.analysis.steps import Notice
 from gemviz.drawing.charts.online import ABOUT_COUNTS, ABOUT_MARTINGALE, RUN_CHARTS
-from gemviz.model.tcm.values import MODELS
 from gemviz.state.online.charts import StrangenessChart, SvmChart, TcmChart
 from gemviz.state.online.replay import Page
+from gemviz.state.online.step_text import step_text
 from gemviz.state.workspace import Workspace
 from gemviz.ui.panels.online_options import ABOUT_BY_CLASS, OnlineForm, SubjectChoices
 from gemviz.ui.plots.chart import LiveChartView
@@ -75,31 +73,12 @@ class StepReadout(QWidget):
         self._show()
 
     def _show(self) -> None:
-        reading, sums, details = self._words()
+        reading, sums, details = step_text(self._workspace)
         self.prediction.setText(reading.prediction)
         self.outcome.say(reading.outcome, alarming=reading.is_error)
         self.sums.setText("\n".join(sums))
         self.details.setText("\n".join(details))
         self.let_go.setVisible(self._asking.kept is not None)
-
-    def _words(self) -> tuple[StepInWords, list[str], list[str]]:
-        result = self._workspace.online_run.result
-        head = self._workspace.replay.playhead
-        delta = self._workspace.online.options.delta
-        if isinstance(result, ValueResult) and head.replaying:
-            sums = [result.sum_of(head.step)] if head.revealed else []
-            details = [MODELS[result.run.model].strangeness]
-            if result.run.chances(head.step)[1]:
-                details.append(about_tau(result, head.step, delta))
-            return result.reading(head.step, head.revealed, delta), sums, details
-        answer = self._asking.answer() if head.replaying else None
-        if answer is None:
-            return StepInWords("", ""), [], []
-        details = [about_tau(answer.question.result, head.step, delta)]
-        if answer.p_values is not None:
-            details += certainty_in_words(answer.p_values)
-        sums = [answer.sum_of(label) for label in answer.best_labels(2)]
-        return answer.reading(head.revealed, delta), sums, details
 
 
 class PageButton(NamedTuple):

@@ -1,44 +1,13 @@
 """What "Why?" opens in the Guarantee tab: three steps from the support points to k/N."""
 
 from functools import partial
-from typing import NamedTuple
 
 from PySide6.QtWidgets import QRadioButton, QSizePolicy, QVBoxLayout, QWidget
 
-from gemviz.analysis.why import what_stays
-from gemviz.model.wording import exact_percent, joined
 from gemviz.state.guarantee.why import STEPS, Step, Why
+from gemviz.state.guarantee.why_text import WORDS, explanation_of, tally_of
 from gemviz.ui.widgets import Text, check_box, described, main_button, row_of, text_button
 
-
-class StepWords(NamedTuple):
-    """How a step is named and explained."""
-
-    title: str
-    explanation: str
-
-
-WORDS: dict[Step, StepWords] = {
-    "support": StepWords(
-        "Only the support matters",
-        "A few points decide where the regions end. They are ringed, and called support points. "
-        "The slider's k is how many there may be.\n\n"
-        "Throw all the others away, fit again, and see whether anything moves.",
-    ),
-    "ghost": StepWords(
-        "A new point matters only if it is wrong",
-        "A ghost point of the chosen class follows your pointer.\n\n"
-        "Move it into a region of another class, where it gets a wrong answer. It becomes a "
-        "support point, and the regions give way. Anywhere else, nothing moves.\n\n"
-        "So the new points that get a wrong answer are just those that would be support points.",
-    ),
-    "leave_one_out": StepWords(
-        "Leave one out, and count",
-        "How often is a new point wrong? Let each of your points play the new one: take it out, "
-        "fit the others again, and ask about it.\n\n"
-        "Watch which points get a cross for a wrong answer.",
-    ),
-}
 ABOUT_SWITCH = "Fade all the other points, and fit again without them"
 
 
@@ -95,32 +64,5 @@ class WhyPanel(QWidget):
         self.cancel.setVisible(why.computing)
         self.next.setVisible(not is_last)
         self.tally.setVisible(why.run is not None)
-        self.words.setText(why.obstacle or self._explanation(why.step, is_over))
-        if why.run and why.moment:
-            turns = why.moment.turns
-            so_far = f"{why.run.tally(turns).wrong:,} wrong of {turns:,} left out"
-            self.tally.setText((is_over and why.run.mean_error) or so_far)
-
-    def _explanation(self, step: Step, is_over: bool) -> str:
-        run = self._why.run
-        if run and is_over:
-            return "\n\n".join((run.finding, run.argument, self._about_headline())).rstrip()
-        result = self._why.result
-        if step == "ghost" and result and result.data.is_editable:
-            return joined(WORDS[step].explanation, "A click keeps the ghost.")
-        if run:
-            return joined(WORDS[step].explanation, f"Only {what_stays(run.result)} always stays.")
-        return WORDS[step].explanation
-
-    def _about_headline(self) -> str:
-        run = self._why.run
-        if run is None or not run.mean_error:
-            return ""
-        fit = run.result.fit
-        guarantee = run.result.guarantee
-        if (guarantee.bound or 0) <= fit.k / fit.n:
-            return ""
-        return (
-            "One set of points errs more than that, and another less. The headline is higher, "
-            f"so that it is true of {exact_percent(guarantee.confidence)} of all such sets."
-        )
+        self.words.setText(explanation_of(why))
+        self.tally.setText(tally_of(why))
