@@ -28,7 +28,7 @@ from gemviz.drawing.figures import (
     usual_size,
 )
 from gemviz.drawing.palette import MAX_CLASSES
-from gemviz.errors import FigureError, UsageError
+from gemviz.errors import FigureError, UsageError, WriteError
 from gemviz.files.documents import is_document
 from gemviz.files.writing import write_atomically
 from gemviz.model.data.prepared import Prepared
@@ -41,13 +41,19 @@ SUBJECTS = {subject.name: subject for subject in (*PLOTS, *ANIMATIONS)}
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_fit_options(parser)
-    parser.add_argument(
+    target = parser.add_mutually_exclusive_group(required=True)
+    target.add_argument(
         "-o",
         "--output",
         type=Path,
-        required=True,
         metavar="OUT",
         help="the file to write, ending in .png, .svg, .pdf, .gif or, for a page, .html",
+    )
+    target.add_argument(
+        "--lessons",
+        type=Path,
+        metavar="FOLDER",
+        help="in place of FILE and -o: write the pages of all built-in lessons, with an index.html",
     )
     which = parser.add_mutually_exclusive_group()
     for option, subjects, formats in (
@@ -81,10 +87,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="how many samples the histogram or the classes' plot has "
         f"(default: {TrialOptions.trials}; a page has none)",
     )
-    add_table_options(parser)
+    add_table_options(parser, optional=True)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.lessons:
+        return _write_lessons(arguments)
+    if arguments.file is None:
+        raise UsageError("Give the FILE to draw: a table or a document.")
     if figure_format(arguments.output, (*FORMATS, "html")) == "html":
         return _write_page(arguments)
     options = _options(arguments)
@@ -102,6 +112,28 @@ def run(arguments: argparse.Namespace) -> int:
         figure = render(data, recipe, options, show, trials)
     write_atomically(arguments.output, figure)
     return _exit_code(data)
+
+
+def _write_lessons(arguments: argparse.Namespace) -> int:
+    from gemviz.web.course import INDEX, course_pages
+
+    folder: Path = arguments.lessons
+    plain = argparse.ArgumentParser()
+    add_arguments(plain)
+    defaults = vars(plain.parse_args(["--lessons", "."]))
+    del defaults["lessons"]
+    if any(getattr(arguments, name) != default for name, default in defaults.items()):
+        raise UsageError("--lessons takes no FILE and no other option.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WriteError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    with progress_bar() as show:
+        pages = completed(course_pages(), show)
+    for name, page in pages.items():
+        write_atomically(folder / name, page.encode())
+    tell(f"Wrote {len(pages)} pages. Open {folder / INDEX}, or copy the folder to a web space.")
+    return 0
 
 
 def _write_page(arguments: argparse.Namespace) -> int:

@@ -34,7 +34,7 @@ from gemviz.drawing.layers import (
 from gemviz.drawing.marks import HATCHED, Chart, Fill, Pen, Symbol, class_symbol
 from gemviz.drawing.palette import corners_of
 from gemviz.drawing.scenes import Scene, legend_of
-from gemviz.model.arrays import Floats, Mask
+from gemviz.model.arrays import Floats, Ints, Mask
 from gemviz.model.data.dataset import Dataset
 from gemviz.model.methods.region import Region
 
@@ -45,24 +45,31 @@ FIELD_SAMPLES = 220
 MAP_SAMPLES = 80
 TRACE_COLUMNS = 400
 MAX_TICKS = 6
-IMAGE_SHADES = 4
+# An image's shade is one digit.
+DARKEST_SHADE = 9
+# Points go in groups of so many rows, so that a replay's next step shares all but the last group.
+ROWS_IN_GROUP = 250
 
 Item = TypeVar("Item")
+# On the canvas, among the tab's charts, or in one of the columns of compared mechanisms.
+Place = Literal["canvas", "chart", "column"]
 
 
 class Path(Struct, omit_defaults=True, frozen=True):
     """Something to paint. Colours are the names of the page's style variables.
 
     Attributes:
-        paths: Each is x, y, x, y and so on, with y pointing down.
+        paths: Each is x, y, x, y and so on, as moves from the place before, with y pointing down.
         opacity: Of an area's fill, or of points as a whole.
         shape: For points, the corners of one of size 1, as a path. Without any it is round.
-        words: Lines of text, to set at the first place. They end there if `flush_right`.
+        words: Lines of text, centred on the first place, or hanging left from it if `flush_right`.
+        size: Of a point, in pixels. For words it is their room, and for an image its side.
+        bold: Whether the first line of the words is.
+        shades: An image's pixels, row by row, as digits. Its place is its top left corner.
         text: What the pointer reads out over it.
-        since: For each place of the only path, the number of steps after which it is seen.
     """
 
-    kind: Literal["area", "line", "points", "words"]
+    kind: Literal["area", "line", "points", "words", "image"]
     paths: Sequence[Sequence[int]] = ()
     ink: str = ""
     fill: str = ""
@@ -73,8 +80,9 @@ class Path(Struct, omit_defaults=True, frozen=True):
     size: float = 0.0
     words: Sequence[str] = ()
     flush_right: bool = False
+    bold: bool = False
+    shades: str = ""
     text: str = ""
-    since: Sequence[int] = ()
 
 
 class Key(Struct):
@@ -103,13 +111,17 @@ class Axes(Struct):
 
 
 class PagePlot(Struct, omit_defaults=True):
-    """`axes`, `marks` and `legend` are places in their pools. A `main` plot is drawn large."""
+    """`axes`, `marks` and `legend` are places in their pools.
+
+    A `silent` plot reads nothing out under the pointer.
+    """
 
     axes: int
     marks: list[int]
     legend: int
+    place: Place
     title: str = ""
-    main: bool = False
+    silent: bool = False
 
 
 class Pool(Generic[Item]):
@@ -150,15 +162,14 @@ class Pools:
         return self.axes.add(Axes(_axis(x), _axis(y), int(frame.width), int(frame.height), shown))
 
 
-def chart_plot(pools: Pools, chart: Chart, shape: float = 0.475, main: bool = False) -> PagePlot:
-    """Return the plot of a chart whose height is `shape` times its width.
-
-    A `Trace` grows with the steps that the slide has seen.
-    """
+def chart_plot(
+    pools: Pools, chart: Chart, place: Place = "chart", title: str = "", shape: float = 0.4
+) -> PagePlot:
+    """Return the plot of a chart. On the canvas, its height is `shape` times its width."""
     frame = Frame(chart.x.low, chart.x.high, chart.y.low, chart.y.high, WIDTH, shape * WIDTH)
     axes = pools.add_axes(chart.x, chart.y, frame, chart.has_axes)
     marks = pools.add_marks(paths_of(chart.marks, frame))
-    return PagePlot(axes, marks, pools.add_legend(chart.legend), main=main)
+    return PagePlot(axes, marks, pools.add_legend(chart.legend), place, title)
 
 
 def paths_of(marks: Iterable[drawn.Mark], frame: Frame) -> Iterator[Path]:
@@ -168,8 +179,7 @@ def paths_of(marks: Iterable[drawn.Mark], frame: Frame) -> Iterator[Path]:
                 yield _at(_in_look(mark.pen), _pixels(mark.x, mark.y, frame))
             case drawn.Trace():
                 steps, values = mark.thinned(TRACE_COLUMNS)
-                line = replace(_in_look(mark.pen), since=steps.tolist())
-                yield _at(line, _pixels(steps, values, frame))
+                yield _at(_in_look(mark.pen), _pixels(steps, values, frame))
             case drawn.Dots():
                 dot = Symbol("circle", mark.diameter, mark.pen.colour)
                 yield _at(_in_look(dot), _pixels(mark.x, mark.y, frame))
@@ -190,32 +200,30 @@ def paths_of(marks: Iterable[drawn.Mark], frame: Frame) -> Iterator[Path]:
                 yield _at(_area(Fill(mark.colour), Pen("paper")), corners)
                 if mark.label:
                     label = Path("words", ink=mark.colour, words=[mark.label])
-                    yield _at(label, np.array([((left + right) / 2, top - WIDTH / 20)]))
+                    yield _at(label, np.array([((left + right) / 2, top - WIDTH / 40)]))
             case drawn.RowTitle():
                 lines = [mark.name + mark.verdict, mark.detail]
-                title = Path("words", ink="ink", words=lines, flush_right=True)
+                title = Path("words", ink="ink", words=lines, flush_right=True, bold=True)
                 yield _at(title, _pixels(frame.right, mark.top, frame))
             case drawn.Label():
-                label = Path("words", ink=mark.colour, words=[mark.text])
-                yield _at(label, _pixels(mark.x, mark.y, frame) - (0, WIDTH / 80))
+                room = round(float(mark.room / frame.pixel_size[0]))
+                label = Path("words", ink=mark.colour, words=[mark.text], size=room, bold=mark.bold)
+                yield _at(label, _pixels(mark.x, mark.y, frame))
             case drawn.Image():
                 yield from _image_paths(mark, frame)
             case drawn.Note():
                 note = Path("words", ink="ink", words=[mark.text])
-                yield _at(note, np.array([(frame.width / 2, frame.height / 8)]))
+                yield _at(note, np.array([(frame.width / 2, frame.height / 2)]))
             case _:
                 assert_never(mark)
 
 
 def _image_paths(image: drawn.Image, frame: Frame) -> Iterator[Path]:
-    """Draw the pixels as squares, in a few shades."""
     left, top, side = image.in_pixels(frame)
+    digits = (image.shades * DARKEST_SHADE).round().astype(int).ravel()
+    pixels = Path("image", fill=image.colour, size=round(side), shades="".join(map(str, digits)))
+    yield _at(pixels, np.array([(left, top)]))
     square = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
-    shades = (image.shades * IMAGE_SHADES).round()
-    for shade in range(1, IMAGE_SHADES + 1):
-        cells = np.argwhere(shade == shades.T)
-        squares = ((cell + square) * side / len(shades) + (left, top) for cell in cells)
-        yield _at(_area(Fill(image.colour, shade / IMAGE_SHADES)), *squares)
     yield _at(_area(None, image.edge), square * side + (left, top))
 
 
@@ -243,7 +251,25 @@ def _at(look: Path, *paths: Floats) -> Path:
     """Give a look its places, each path as pixels (n, 2)."""
     # Far outside the plot, only the direction still shows.
     clipped = (pixels.clip(-100 * WIDTH, 100 * WIDTH) for pixels in paths)
-    return replace(look, paths=[each.round().astype(int).ravel().tolist() for each in clipped])
+    places = [each.round().astype(int).reshape(-1, 2) for each in clipped]
+    if look.kind in ("line", "area"):
+        places = [_without_straight_runs(each) for each in places]
+    moves = (np.diff(each, axis=0, prepend=0) for each in places)
+    return replace(look, paths=[each.ravel().tolist() for each in moves])
+
+
+def _without_straight_runs(places: Ints) -> Ints:
+    """Drop the places at which a path goes on in the same direction."""
+    if len(places) < 3:
+        return places
+    places = places[np.append(True, np.diff(places, axis=0).any(axis=1))]
+    moves = np.diff(places, axis=0)
+    before, after = moves[:-1], moves[1:]
+    is_parallel = before[:, 0] * after[:, 1] == before[:, 1] * after[:, 0]
+    is_kept = np.ones(len(places), bool)
+    is_kept[1:-1] = ~is_parallel | ((before * after).sum(axis=1) < 0)
+    kept: Ints = places[is_kept]
+    return kept
 
 
 def _axis(axis: drawn.Axis) -> Axis:
@@ -277,39 +303,40 @@ class PageCanvas:
         self._size = np.array((frame.width, frame.height))
         self._axes = pools.add_axes(x_axis, y_axis, frame)
         self._regions: dict[tuple[Region, int], int] = {}
-        self._sampled: tuple[Field, Floats] | None = None
+        self._map: tuple[object, list[int]] | None = None
+        self._sampled: dict[type[Layer], tuple[Field, Floats]] = {}
 
     def scene_plot(self, scene: Scene, title: str = "") -> PagePlot:
-        under = [mark for layer in scene.layers for mark in self.under(layer, scene)]
-        points = self.points(scene.points, scene.styles, scene.faded)
-        return self.plot(scene, [*under, *points], title)
-
-    def plot(self, scene: Scene, below: Sequence[int], title: str = "") -> PagePlot:
-        """Put a scene's own marks and legend over its areas and points, which are given."""
+        under = [mark for layer in scene.layers for mark in self._under(layer, scene)]
+        points = self._points(scene.points, scene.styles, scene.faded)
         over = self._pools.add_marks(paths_of(scene.marks(self._frame), self._frame))
         legend = self._pools.add_legend(legend_of([scene]))
-        return PagePlot(self._axes, [*below, *over], legend, title, main=True)
+        return PagePlot(self._axes, [*under, *points, *over], legend, "canvas", title)
 
-    def points(
-        self, points: Dataset, styles: Sequence[int], faded: Mask | None, in_turn: bool = False
-    ) -> list[int]:
-        """Draw those in view or, of too many, an even share. `in_turn` shows one at each step."""
+    def _points(self, points: Dataset, styles: Sequence[int], faded: Mask | None) -> list[int]:
+        """Draw those in view or, of too many, an even share."""
         rows = np.flatnonzero(self._frame.shows(points.X))
-        size = point_size(len(rows))
+        size = round(2 * point_size(len(rows))) / 2
         rows = rows[:: math.ceil(len(rows) / MAX_SYMBOLS) or 1]
         is_faded = np.zeros(len(points), bool) if faded is None else faded
         paths = []
-        for group, opacity in ((rows[is_faded[rows]], FADED_OPACITY), (rows[~is_faded[rows]], 1.0)):
-            for label in np.unique(points.y[group]):
-                own = group[points.y[group] == label]
+        for alike, opacity in ((rows[is_faded[rows]], FADED_OPACITY), (rows[~is_faded[rows]], 1.0)):
+            for label in np.unique(points.y[alike]):
+                own = alike[points.y[alike] == label]
                 look = replace(_in_look(class_symbol(styles[label], size)), opacity=opacity)
-                if in_turn:
-                    look = replace(look, since=(own + 1).tolist())
-                paths.append(_at(look, self._frame.to_pixels(points.X[own])))
+                for start in range(0, len(own), ROWS_IN_GROUP):
+                    group = own[start : start + ROWS_IN_GROUP]
+                    paths.append(_at(look, self._frame.to_pixels(points.X[group])))
         return self._pools.add_marks(paths)
 
-    def under(self, layer: Layer, scene: Scene) -> list[int]:
+    def _under(self, layer: Layer, scene: Scene) -> list[int]:
         """Draw the areas that a layer puts under the points."""
+        if isinstance(layer, TcmMap):
+            # Both moments of a step have the same map.
+            key = layer.values, layer.delta, layer.styles
+            if self._map is None or self._map[0] != key:
+                self._map = key, self._pools.add_marks(self._patches(layer, scene))
+            return self._map[1]
         if isinstance(layer, FieldLayer):
             return self._pools.add_marks(self._patches(layer, scene))
         if not isinstance(layer, Regions) or layer.regions is None:
@@ -329,11 +356,12 @@ class PageCanvas:
         return self._regions[region, index]
 
     def _patches(self, layer: FieldLayer, scene: Scene) -> Iterator[Path]:
-        if self._sampled is None or self._sampled[0] != layer.values:
+        kind = type(layer)
+        if kind not in self._sampled or self._sampled[kind][0] != layer.values:
             across = MAP_SAMPLES if isinstance(layer, TcmMap) else FIELD_SAMPLES
             shape, places = self._frame.grid(cell=WIDTH / across)
             values = layer.values(places)
-            self._sampled = layer.values, values.reshape(*shape, *values.shape[1:])
-        for patch in layer.patches(self._sampled[1], scene.points.class_titles):
+            self._sampled[kind] = layer.values, values.reshape(*shape, *values.shape[1:])
+        for patch in layer.patches(self._sampled[kind][1], scene.points.class_titles):
             rings = [ring * self._size for ring in rings_above_zero(patch.level)]
             yield _at(_area(patch.fill, patch.edge, patch.text), *rings)

@@ -100,3 +100,16 @@ def test_names_missing_libraries(tmp_path, capsys, monkeypatch):
 def test_one_feature_is_spread_on_an_axis_that_says_so(qapp, tmp_path):
     assert render(tmp_path / "a.svg", "--features", "x") == 0
     assert "random spread" in (tmp_path / "a.svg").read_text()
+
+
+def test_the_lessons_go_into_a_folder_and_take_nothing_else(tmp_path, capsys):
+    (taken := tmp_path / "taken").write_text("")
+    for arguments, code, complaint in (
+        (["--lessons", str(tmp_path), "-k", "3"], 2, "no other option"),
+        (["--lessons", str(tmp_path), "rings.csv"], 2, "no FILE"),
+        (["--lessons", str(taken)], 1, "Cannot make the folder"),
+        (["-o", str(tmp_path / "page.html")], 2, "Give the FILE"),
+        (["rings.csv", "--dark", "-o", str(tmp_path / "page.html")], 2, "does not go with a page"),
+    ):
+        assert main(["render", *arguments]) == code
+        assert complaint in capsys.readouterr().err

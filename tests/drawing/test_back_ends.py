@@ -5,7 +5,6 @@ import re
 from contextlib import closing
 from typing import get_args
 
-import msgspec
 import numpy as np
 import pytest
 
@@ -42,8 +41,8 @@ from gemviz.state.workspace import Workspace
 from gemviz.ui.export.formats import STILL_FORMATS, picture_of
 from gemviz.ui.export.renderer import canvas_page, chart_page
 from gemviz.web.marks import PageCanvas, Pools, chart_plot
-from gemviz.web.page import assembled
-from gemviz.web.views import PageView, Slide
+from gemviz.web.page import PageStep, assembled
+from gemviz.web.slides import PageView, Slide
 from tests.driving import generate
 from tests.web.conftest import chromium, reader  # noqa: F401
 
@@ -180,16 +179,14 @@ def test_qt_paints_them_as_pixels_and_as_shapes(pictures):
 
 def test_the_page_paints_them(pictures, reader):  # noqa: F811
     pools, slides = Pools(), []
-    text = pools.texts.add("")
     for name, picture in pictures.items():
         if isinstance(picture, Scene):
             extent = Extent.of(picture.framed or picture.points)
             plot = PageCanvas(pools, extent, picture.points).scene_plot(picture)
         else:
-            plot = chart_plot(pools, picture, main=True)
-        slides.append(Slide(name, text, [], text, text, [plot], seen=60))
-    view = msgspec.to_builtins(PageView("All", "Picture", slides, 0, ""))
-    step = {"caption": "", "answer": "", "title": "", "views": [view], "at": 0}
+            plot = chart_plot(pools, picture, "canvas")
+        slides.append(Slide(name, [], [], [plot]))
+    step = PageStep("", [PageView("all", "All", "Picture", slides, 0, "")])
     # At this scale, even a thin line covers whole pixels.
     reader.open(assembled("Every picture", pools, [step]), scale=2)
     for name, picture in pictures.items():

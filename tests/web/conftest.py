@@ -1,8 +1,20 @@
+import base64
 import json
 import os
+import re
 import shutil
+import zlib
 
 import pytest
+
+WHEN_READY = """const [done] = arguments;
+const look = () => (document.body.ariaBusy === "true" ? setTimeout(look, 10) : done());
+look();"""
+
+
+def content_of(html):
+    content = json.loads(re.search(r'application/json">(.*?)</script>', html, re.DOTALL)[1])
+    return content | json.loads(zlib.decompress(base64.b64decode(content["packed"])))
 
 
 @pytest.fixture(scope="session")
@@ -32,13 +44,22 @@ class Reader:
     def __init__(self, browser, folder):
         self.browser, self._path = browser, folder / "page.html"
 
-    def open(self, html, width=1280, dark=False, scale=1):
-        metrics = {"width": width, "height": 800, "deviceScaleFactor": scale, "mobile": width < 600}
+    def open(self, html, width=1280, dark=False, scale=1, fragment=""):
+        metrics = {"width": width, "height": 700, "deviceScaleFactor": scale, "mobile": width < 600}
         self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
         scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
         self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [scheme]})
         self._path.write_text(html, "utf-8")
-        self.browser.get(self._path.as_uri())
+        self.browser.get("about:blank")
+        self.browser.get(self._path.as_uri() + fragment)
+        self.wait()
+
+    def wait(self):
+        self.browser.execute_async_script(WHEN_READY)
+
+    def reload(self):
+        self.browser.refresh()
+        self.wait()
 
     def __getitem__(self, selector):
         return self.browser.find_element("css selector", selector)

@@ -1,8 +1,6 @@
 """The exported page, in a real browser."""
 
-import json
 import re
-from contextlib import closing
 
 import numpy as np
 import pytest
@@ -11,16 +9,18 @@ from selenium.webdriver import ActionChains, Keys
 import gemviz
 from gemviz.cli.main import main
 from gemviz.drawing.palette import DARK, LIGHT
-from gemviz.files.resources import LESSONS, SAMPLES
+from gemviz.drawing.rich_text import caption_html
+from gemviz.files.resources import SAMPLES
 from gemviz.model import UNKNOWN, GEMClassifier, HoldOutClassifier, run_tcm
 from gemviz.model.data.population import Population
 from gemviz.model.validation.mechanisms import MECHANISMS
-from gemviz.model.work import completed
-from gemviz.state.workspace import Workspace
-from gemviz.web.page import page_html
+from gemviz.state.document.exercises import NO_NUMBER, RIGHT, WRONG, Exercise, number_in
+from gemviz.web.marks import Pools
+from gemviz.web.page import PageStep, assembled
+from tests.web.conftest import content_of
 
 # The margins around a plot's area, as in page.js.
-LEFT, TOP, RIGHT, BOTTOM = 54, 6, 14, 40
+TOP_LEFT, BOTTOM_RIGHT = np.array((54, 6)), np.array((14, 36))
 PIXELS = """const canvas = document.querySelector("#maps figure > canvas");
 const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
 copy.drawImage(canvas, 0, 0);
@@ -29,10 +29,6 @@ return [canvas.width, canvas.height, arguments[0].map(([x, y]) => {
   const at = 4 * (Math.floor(y * canvas.height) * canvas.width + Math.floor(x * canvas.width));
   return [...data.slice(at, at + 3)];
 })];"""
-
-
-def content_of(html):
-    return json.loads(re.search(r'application/json">(.*?)</script>', html, re.DOTALL)[1])
 
 
 def sample(classes, n=150):
@@ -63,11 +59,11 @@ def test_the_colours_are_the_answers(reader, kind, classes, dark):
         # Any k but the model's own is picked by looking.
         model = kind(k=k, any_k=k != 3).fit(X, y)
         assert np.isclose(
-            float(re.search(r"[\d.]+", reader["#headline"].text)[0]), 100 * model.bound_, atol=0.1
+            float(re.search(r"[\d.]+", reader["h2"].text)[0]), 100 * model.bound_, atol=0.1
         )
         width, height, colours = reader.browser.execute_script(PIXELS, shares.tolist())
-        pixels = np.floor(shares * (width, height)) + 0.5 - (LEFT, TOP)
-        across, down = (pixels / (width - LEFT - RIGHT, height - TOP - BOTTOM)).T
+        pixels = np.floor(shares * (width, height)) + 0.5 - TOP_LEFT
+        across, down = (pixels / ((width, height) - TOP_LEFT - BOTTOM_RIGHT)).T
         places = np.column_stack(
             [
                 axis["low"] + share * (axis["high"] - axis["low"])
@@ -86,7 +82,7 @@ def test_the_colours_are_the_answers(reader, kind, classes, dark):
 def test_the_construction_the_replay_and_the_read_out(reader):
     X, y = sample(2, n=60)
     reader.open(gemviz.page(X, y, k=8, standardise=True, set_aside=0).html)
-    assert "standardised" in reader["#caveats"].text
+    assert "standardised" in reader[".caveat"].text
     canvas = reader["#maps figure > canvas"]
     ActionChains(reader.browser).move_to_element(canvas).perform()
     hovered = reader["#readout"].text
@@ -96,14 +92,14 @@ def test_the_construction_the_replay_and_the_read_out(reader):
 
     reader.open(gemviz.page(X, y, k=8).html)
     reader.tab("Construction")
-    assert "GEM starts at the starred point" in reader["#lines"].text
+    assert "GEM starts at the starred point" in reader["figcaption"].text
     reader["#slider"].send_keys(Keys.RIGHT)
-    assert "Region 1:" in reader["#lines"].text
+    assert "Region 1:" in reader["figcaption"].text
     reader.tab("Online (TCM)")
     reader["#slider"].send_keys(Keys.END)
     kept = " or ".join(f"class {c}" for c in np.flatnonzero(run_tcm(X, y).regions(0.05)[-1]))
     assert reader["#label"].text == "60"
-    assert reader["#headline"].text.endswith(kept or "ruled out")
+    assert reader["h2"].text.endswith(kept or "ruled out")
     reader["#play"].click()
     wait = "const [done] = arguments, slider = document.getElementById('slider');"
     reader.browser.execute_async_script(wait + "setInterval(() => slider.value > 0 && done(), 20)")
@@ -120,40 +116,60 @@ def test_names_stay_text_on_a_phone_and_in_a_notebook(reader):
     assert not reader.browser.find_elements("css selector", "b")
     reader.open(f'<link rel="icon" href="data:,">{page._repr_html_()}')
     reader.browser.switch_to.frame(0)
+    reader.wait()
     assert names[0] in reader[".key"].text
     reader.browser.switch_to.default_content()
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
-@pytest.mark.thorough
-def test_a_lesson_plays_to_its_end(reader, lesson, tmp_path):
-    # The window's test runs all the trials.
-    short = re.sub(r'"trials":\d{3,}', '"trials":6', lesson.path.read_text("utf-8"))
-    (path := tmp_path / "short.gemviz").write_text(short, "utf-8")
-    with closing(Workspace()) as workspace:
-        snapshot = workspace.store.read(path)
-    reader.open(completed(page_html(snapshot)))
-    steps = snapshot.parts["lesson"].steps
-    for number, step in enumerate(steps, 1):
-        assert reader["#count"].text == f"Step {number} of {len(steps)}"
-        assert reader["#caption"].text == step.caption.replace("*", "")
-        assert reader["#headline"].text
-        assert not reader["#answer"].text
-        if step.answer:
-            reader["#next"].click()
-            assert reader["#answer"].text == step.answer.replace("*", "")
-        reader["body"].send_keys(Keys.PAGE_DOWN)
-    assert reader["#next"].get_attribute("aria-disabled") == "true"
-
-
-def test_the_first_screen_is_small_and_whole(tmp_path):
-    path, rings = tmp_path / "page.html", str(SAMPLES[0].path)
+def test_k_stays_across_tabs_and_reloads(reader, tmp_path):
+    path, rings = tmp_path / "rings.html", str(SAMPLES[0].path)
     assert main(["render", rings, "-k", "18", "--trials", "8", "-o", str(path)]) == 0
-    views = content_of(path.read_text("utf-8"))["steps"][0]["views"]
     assert path.stat().st_size < 10**6
-    assert [len(view["slides"]) for view in views[2:]] == [8, 400]
-    assert not any("To keep the page small" in view["note"] for view in views)
-    assert main(["render", rings, "-k", "18", "--dark", "-o", str(path)]) == 2
+    reader.open(path.read_text("utf-8"))
+    slide_to(reader, 7)
+    reader.tab("Monte Carlo")
+    assert "Beta(7, 393)" in reader["#charts"].text
+    reader["#more"].click()
+    reader.reload()
+    assert "8 trials" in reader["#lines"].text
+    assert "Beta(8, 392)" in reader["#charts"].text
+    reader.tab("Construction")
+    reader["#more"].click()
+    reader.reload()
+    assert reader["#label"].text.startswith("1 of")
+    reader.tab("Guarantee")
+    assert reader["#label"].text == "8"
+    reader.open(path.read_text("utf-8"), fragment="#step=9&view=none&k=x&at=-3")
+    assert reader["#label"].text == "18"
+
+
+def test_exercises_are_checked_as_in_the_window(reader):
+    number = Exercise(2.5, within=0.1, unit="%")
+    choice = Exercise(1, ("<b>yes</b>", "no"))
+    steps = [
+        PageStep("", [], 0, caption_html(r"What is $\frac{k}{N}$?"), "<p>Because.</p>", number),
+        PageStep("", [], 0, caption_html("Is it? " * 60), "<p>no</p>", choice),
+    ]
+    reader.open(assembled("Exercises", Pools(), steps), width=390)
+    assert reader["#caption mfrac"].size["height"] > 15
+    for typed in ("", "1e1", "2.5 kg", "2.7", "−2.5", "25%", "2,6 %", "+2.4"):
+        reader["#reset"].click()
+        reader["#reply"].send_keys(typed, Keys.ENTER)
+        value = number_in(typed, number.unit)
+        expected = NO_NUMBER if value is None else RIGHT if number.accepts(value) else WRONG
+        assert reader["#feedback"].text == expected
+        assert reader["#answer"].text == ("Because." if expected == RIGHT else "")
+    place = reader["#next"].rect
+    reader["#next"].click()
+    assert reader["#next"].rect == place
+    wrong, right = reader.browser.find_elements("css selector", "#choices button")
+    assert wrong.text == "<b>yes</b>"
+    wrong.click()
+    assert (reader["#feedback"].text, reader["#next"].text) == (WRONG, "Answer")
+    right.click()
+    assert (reader["#feedback"].text, reader["#answer"].text) == (RIGHT, "no")
+    reader.reload()
+    assert reader["#count"].text == "Step 2 of 2"
 
 
 @pytest.mark.slow
@@ -162,4 +178,7 @@ def test_a_large_page_is_thinned_and_says_so():
     fit, _, replay = content_of(gemviz.page(X, y, k=77).html)["steps"][0]["views"]
     assert fit["slides"][fit["at"]]["label"] == "77"
     assert re.search(r"has \d\d of the \d\d\d values of k", fit["note"])
-    assert re.search(r"has 4\d\d of the 600 steps", replay["note"])
+    first, last = map(int, re.search(r"steps (\d+) to (\d+) of the 600", replay["note"]).groups())
+    assert [slide["label"] for slide in replay["slides"][1::2]] == [
+        str(step) for step in range(first, last + 1)
+    ]

@@ -127,7 +127,6 @@ class RunChart(NamedTuple):
     Attributes:
         name: For `--plot`, for the names of files, and for its place in the Online tab.
         along_steps: Whether its x axis is the steps, so that a drag along it moves the replay.
-        on_page: Whether the web page shows it beside the replay.
     """
 
     name: str
@@ -135,13 +134,10 @@ class RunChart(NamedTuple):
     explanation: str
     draw: Callable[[RunSoFar], Chart]
     along_steps: bool = False
-    on_page: bool = False
 
 
 RUN_CHARTS = (
-    RunChart(
-        "walk", "Errors as a random walk", ABOUT_WALK, walk_chart, along_steps=True, on_page=True
-    ),
+    RunChart("walk", "Errors as a random walk", ABOUT_WALK, walk_chart, along_steps=True),
     RunChart("counts", "Outcomes, step by step", ABOUT_COUNTS, counts_chart, along_steps=True),
     RunChart(
         "martingale",
@@ -149,7 +145,6 @@ RUN_CHARTS = (
         ABOUT_MARTINGALE,
         martingale_chart,
         along_steps=True,
-        on_page=True,
     ),
     RunChart("p-values", "The truth's p-values", ABOUT_P_VALUES, p_values_chart),
     RunChart("predictability", "The area that defines S(δ)", ABOUT_AREA, predictability_chart),
