@@ -3,7 +3,7 @@
  * @typedef {{kind: "area" | "line" | "points" | "words" | "image", paths?: number[][], ink?: string,
  *   fill?: string, width?: number, style?: "dashed" | "dotted", opacity?: number, shape?: number[],
  *   size?: number, words?: string[], flush_right?: boolean, bold?: boolean, shades?: string,
- *   text?: string}} Mark
+ *   row?: number, text?: string}} Mark
  * @typedef {{name: string, explanation: string, swatch: Mark[]}} Key
  * @typedef {{name: string, low: number, high: number, ticks: [number, string][]}} Axis
  * @typedef {{x: Axis, y: Axis, width: number, height: number, shown: boolean}} Axes
@@ -45,6 +45,7 @@ const MARGINS = { left: 54, top: 6, right: 14, bottom: 36 };
 const NARROW_MARGINS = { left: 8, top: 4, right: 8, bottom: 36 };
 const NO_MARGINS = { left: 2, top: 2, right: 2, bottom: 2 };
 const NARROW = 260;
+const LOWEST_ROW_OF_TWO_LINES = 45;
 const FONT = "system-ui, sans-serif";
 const DASHES = { dashed: [4, 2], dotted: [1, 2] };
 const DARKEST_SHADE = 9;
@@ -203,7 +204,8 @@ function write(context, mark, scale, width) {
   const [across, down] = mark.paths?.[0] ?? [];
   const room = mark.size ? mark.size * scale.x : width;
   const size = mark.size ? clamp(width / 48, 9, 14) : 12;
-  const words = mark.words ?? [];
+  const isLow = mark.row && mark.row * scale.y < LOWEST_ROW_OF_TWO_LINES;
+  const words = (mark.words ?? []).slice(0, isLow ? 1 : undefined);
   context.font = `${size}px ${FONT}`;
   const lines = mark.size ? words : words.flatMap((text) => wrapped(context, text, room));
   const top = down * scale.y + (mark.flush_right ? 9 : -7 * (lines.length - 1));
@@ -541,8 +543,14 @@ function showButtons() {
   byId("next").textContent = held ? "Answer" : "Next";
 }
 
-function showAnswer() {
+/** @param {string} verdict What is said of the reply that led to it, if one did. */
+function showAnswer(verdict) {
   answered = true;
+  byId("feedback").textContent = verdict;
+  byId("feedback").className = "";
+  for (const [at, choice] of [...byId("choices").children].entries()) {
+    choice.ariaPressed = `${at === step().exercise?.right}`;
+  }
   byId("answer").innerHTML = step().answer;
   showButtons();
   layOut();
@@ -567,10 +575,9 @@ function numberIn(text, unit) {
 function check({ right, within }, given) {
   const { replies } = content;
   const isRight = given !== null && Math.abs(given - right) <= within + 1e-9 * Math.abs(right);
-  const complaint = given === null ? replies.no_number : replies.wrong;
-  byId("feedback").textContent = isRight ? replies.right : complaint;
-  byId("feedback").className = isRight ? "" : "alarming";
-  if (isRight) showAnswer();
+  if (isRight) return showAnswer(replies.right);
+  byId("feedback").textContent = given === null ? replies.no_number : replies.wrong;
+  byId("feedback").className = "alarming";
 }
 
 function showExercise() {
@@ -581,9 +588,9 @@ function showExercise() {
   const buttons = exercise.choices.map((choice, at) => {
     const button = element("button", choice);
     button.type = "button";
-    button.ariaPressed = "false";
     button.onclick = () => {
-      for (const other of byId("choices").children) other.ariaPressed = `${other === button}`;
+      if (answered) return;
+      for (const other of byId("choices").children) other.classList.toggle("tried", other === button);
       check(exercise, at);
     };
     return button;
@@ -666,7 +673,10 @@ function nudge(by) {
 }
 
 function listen() {
-  byId("next").onclick = () => (step().answer && !answered ? showAnswer() : turnTo(stepIndex + 1));
+  byId("next").onclick = () => {
+    if (step().answer && !answered) showAnswer("");
+    else turnTo(stepIndex + 1);
+  };
   byId("back").onclick = () => turnTo(stepIndex - 1);
   byId("reset").onclick = () => turnTo(stepIndex);
   byId("less").onclick = () => nudge(-1);

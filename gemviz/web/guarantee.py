@@ -195,7 +195,7 @@ def _why_slide(camera: Camera, label: str) -> Work[Slide]:
     details = [
         *(Line(paragraph) for paragraph in explanation.split("\n\n")),
         caveat_line(*result.small_print),
-        Line(f"{result.setting}. The headline: {promise}", "small"),
+        Line(f"{result.setting}. Headline: {promise}.", "small"),
     ]
     summary = [headline(WORDS[why.step].title), Line(tally_of(why), "strong")]
     return camera.slide(label, summary, details, plots)

@@ -65,6 +65,7 @@ class Path(Struct, omit_defaults=True, frozen=True):
         words: Lines of text, centred on the first place, or hanging left from it if `flush_right`.
         size: Of a point, in pixels. For words it is their room, and for an image its side.
         bold: Whether the first line of the words is.
+        row: The height of the words' row. In a low one, only their first line is set.
         shades: An image's pixels, row by row, as digits. Its place is its top left corner.
         text: What the pointer reads out over it.
     """
@@ -81,6 +82,7 @@ class Path(Struct, omit_defaults=True, frozen=True):
     words: Sequence[str] = ()
     flush_right: bool = False
     bold: bool = False
+    row: int = 0
     shades: str = ""
     text: str = ""
 
@@ -203,7 +205,8 @@ def paths_of(marks: Iterable[drawn.Mark], frame: Frame) -> Iterator[Path]:
                     yield _at(label, np.array([((left + right) / 2, top - WIDTH / 40)]))
             case drawn.RowTitle():
                 lines = [mark.name + mark.verdict, mark.detail]
-                title = Path("words", ink="ink", words=lines, flush_right=True, bold=True)
+                row = round(frame.height / (frame.top - frame.bottom))
+                title = Path("words", ink="ink", words=lines, flush_right=True, bold=True, row=row)
                 yield _at(title, _pixels(frame.right, mark.top, frame))
             case drawn.Label():
                 room = round(float(mark.room / frame.pixel_size[0]))

@@ -22,7 +22,7 @@ MAX_INTERVAL_TRIALS = 40
 # The runs of a lesson go up to this k, or twice their own.
 FURTHEST_K = 50
 # Trials that cannot run in blocks are fitted anew for each k, so they get only these.
-FEW_KS = (1, 5, 10, 20)
+FEW_KS = (5, 10, 20)
 
 
 def monte_carlo_view(camera: Camera, ks: Sequence[int] = ()) -> Work[PageView | None]:

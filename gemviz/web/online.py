@@ -30,7 +30,10 @@ def replay_view(camera: Camera, most_steps: int) -> Work[PageView | None]:
         workspace.replay.go_to_opening()
     start = head.moment or 0
     total = head.steps
-    if isinstance(result, TcmResult) and result.info.slow_steps:
+    # The limits have an SVM, which is fitted anew at each step.
+    is_of_classes = isinstance(result, TcmResult)
+    has_svm = is_of_classes and workspace.replay.page == "limits"
+    if has_svm or (isinstance(result, TcmResult) and result.info.slow_steps):
         most_steps = FEWEST_STEPS
     count = min(max(min(most_steps, MAX_WORK // total), FEWEST_STEPS), total)
     first = min(max(head.step - round(SHARE_BEFORE * count), 0), total - count)
@@ -40,7 +43,7 @@ def replay_view(camera: Camera, most_steps: int) -> Work[PageView | None]:
         head.go_to(moment)
         slide = yield from _slide(camera, charts)
         slides.append(slide)
-    note = f"At each step, {ABOUT_TCM}" if isinstance(result, TcmResult) else ""
+    note = f"At each step, {ABOUT_TCM}" if is_of_classes else ""
     if count < total:
         steps = f"steps {first + 1:,} to {first + count:,} of the {total:,}"
         note = joined(note, f"To keep the page small, it has {steps}.")

@@ -95,9 +95,14 @@ def _lesson_steps(lesson: Lesson, pools: Pools) -> Work[list[PageStep]]:
 
 
 def _answer_html(step: LessonStep) -> str:
-    if step.exercise and not step.answer:
-        return f"<p>{html.escape(step.exercise.solution)}</p>"
-    return caption_html(step.answer)
+    """Return the answer, led by the solution of any exercise."""
+    answer = caption_html(step.answer)
+    if step.exercise is None:
+        return answer
+    start = f"<p><strong>{html.escape(step.exercise.solution.rstrip('.'))}.</strong>"
+    if answer.startswith("<p>"):
+        return f"{start} {answer.removeprefix('<p>')}"
+    return f"{start}</p>{answer}"
 
 
 def assembled(title: str, pools: Pools, steps: Sequence[PageStep], index: str = "") -> str:

@@ -107,4 +107,4 @@ def test_the_ghost_is_at_its_place_and_an_exercise_has_its_solution(workspace):
     workspace.why.move_ghost(np.array([0.9, 0.9]), 0)
     page = Page(workspace, Exercise(0, ("k < N", "no")))
     assert page.saved["plots"][0]["title"] == workspace.display.scene.caption
-    assert page.step["answer"] == "<p>k &lt; N</p>"
+    assert page.step["answer"] == "<p><strong>k &lt; N.</strong></p>"
