@@ -197,6 +197,15 @@ function wrapped(context, text, room) {
 }
 
 /**
+ * Cuts off the last words of a text that a little squeezing would not fit into its room.
+ * @param {Context} context @param {string} text @param {number} room
+ */
+function shortened(context, text, room) {
+  const [first, ...rest] = wrapped(context, text, 1.25 * room);
+  return rest.length ? `${first} …` : first;
+}
+
+/**
  * Sets a mark's words. Those with a room of their own shrink to fit it, and others are wrapped.
  * @param {Context} context @param {Mark} mark @param {Scale} scale @param {number} width
  */
@@ -246,11 +255,12 @@ function paintAxes(context, axes, width, height, margins) {
     taken = x + half;
   }
   context.fillStyle = colour("ink");
-  context.fillText(axes.x.name, width / 2, height + 28, width);
+  context.fillText(shortened(context, axes.x.name, width), width / 2, height + 28, width);
   if (!hasUpright) return;
   context.save();
   context.rotate(-Math.PI / 2);
-  context.fillText(axes.y.name, -height / 2 - 12, 8 - margins.left, height + 30);
+  const room = height + 30;
+  context.fillText(shortened(context, axes.y.name, room), -height / 2 - 12, 8 - margins.left, room);
   context.restore();
 }
 
@@ -292,7 +302,8 @@ function roomFor(plot) {
   if (plot.place === "column") return (phone.matches ? 70 : 120) * (isPicture ? 0.8 : 1);
   if (phone.matches) {
     if (plot.place === "chart") return charts > 1 ? 76 : 110;
-    return isPicture ? Infinity : 190;
+    if (isPicture) return Infinity;
+    return charts > 1 ? 170 : 190;
   }
   const top = byId("view").getBoundingClientRect().top + scrollY;
   const free = innerHeight - top - byId("dock").offsetHeight;
@@ -535,6 +546,26 @@ function showView(index) {
 
 // The lesson
 
+/**
+ * Shows HTML that gemviz made from Markdown, having escaped all that the author typed.
+ * @param {string} id @param {string} html
+ */
+function showWords(id, html) {
+  byId(id).innerHTML = html;
+  // Without a font for mathematics, a browser leaves the brackets of a tall formula small.
+  for (const bracket of byId(id).querySelectorAll("mo")) {
+    const sign = bracket.textContent ?? "";
+    if (!/^[()[\]{}]$/.test(sign) || bracket.getAttribute("stretchy") === "false") continue;
+    const inside = "([{".includes(sign) ? bracket.nextElementSibling : bracket.previousElementSibling;
+    const own = bracket.getBoundingClientRect();
+    const tall = inside?.getBoundingClientRect() ?? own;
+    if (tall.height < 1.4 * own.height) continue;
+    const down = tall.top + tall.height / 2 - (own.top + own.height / 2);
+    const { style } = /** @type {MathMLElement} */ (bracket);
+    style.transform = `translateY(${down}px) scaleY(${tall.height / own.height})`;
+  }
+}
+
 function showButtons() {
   const held = step().answer !== "" && !answered;
   byId("count").textContent = `Step ${stepIndex + 1} of ${content.steps.length}`;
@@ -551,7 +582,7 @@ function showAnswer(verdict) {
   for (const [at, choice] of [...byId("choices").children].entries()) {
     choice.ariaPressed = `${at === step().exercise?.right}`;
   }
-  byId("answer").innerHTML = step().answer;
+  showWords("answer", step().answer);
   showButtons();
   layOut();
   byId("answer").scrollIntoView({ block: "nearest" });
@@ -614,8 +645,7 @@ function showStep(index) {
   chosenK = undefined;
   positions = step().views.map(({ at }) => at);
   byId("lesson").hidden = byId("steps").hidden = !step().caption && content.steps.length === 1;
-  // gemviz made the caption and the answer from Markdown, and escaped all that the author typed.
-  byId("caption").innerHTML = step().caption;
+  showWords("caption", step().caption);
   byId("answer").replaceChildren();
   showExercise();
   showButtons();

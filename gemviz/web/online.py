@@ -12,9 +12,11 @@ from gemviz.state.online.step_text import step_text
 from gemviz.state.workspace import Workspace
 from gemviz.web.slides import Camera, Line, PageView, Slide, headline
 
-FEWEST_STEPS = 20
+FEWEST_STEPS = 10
 # A step's map takes the longer, the more points there are. This bounds steps times points.
-MAX_WORK = 100_000
+MAX_MAPPED = 100_000
+# A step's ranking compares all pairs of points. This bounds steps times pairs times features.
+MAX_COMPARED = 2 * 10**9
 # Of the steps on the page, this share comes before the saved one.
 SHARE_BEFORE = 0.25
 
@@ -30,12 +32,7 @@ def replay_view(camera: Camera, most_steps: int) -> Work[PageView | None]:
         workspace.replay.go_to_opening()
     start = head.moment or 0
     total = head.steps
-    # The limits have an SVM, which is fitted anew at each step.
-    is_of_classes = isinstance(result, TcmResult)
-    has_svm = is_of_classes and workspace.replay.page == "limits"
-    if has_svm or (isinstance(result, TcmResult) and result.info.slow_steps):
-        most_steps = FEWEST_STEPS
-    count = min(max(min(most_steps, MAX_WORK // total), FEWEST_STEPS), total)
+    count = min(max(min(most_steps, _affordable_steps(workspace)), FEWEST_STEPS), total)
     first = min(max(head.step - round(SHARE_BEFORE * count), 0), total - count)
     charts = _charts(workspace)
     slides = []
@@ -43,12 +40,25 @@ def replay_view(camera: Camera, most_steps: int) -> Work[PageView | None]:
         head.go_to(moment)
         slide = yield from _slide(camera, charts)
         slides.append(slide)
-    note = f"At each step, {ABOUT_TCM}" if is_of_classes else ""
+    note = f"At each step, {ABOUT_TCM}" if isinstance(result, TcmResult) else ""
     if count < total:
         steps = f"steps {first + 1:,} to {first + count:,} of the {total:,}"
         note = joined(note, f"To keep the page small, it has {steps}.")
     note = joined(note, camera.about_points)
     return PageView("online", "Online (TCM)", "Step", slides, start - 2 * first, note)
+
+
+def _affordable_steps(workspace: Workspace) -> int:
+    """Return how many steps near the one on show can be worked out in some seconds."""
+    result = workspace.online_run.result
+    head = workspace.replay.playhead
+    if not isinstance(result, TcmResult):
+        return MAX_MAPPED // head.steps
+    # The limits have an SVM, which is fitted anew at each step.
+    if result.info.slow_steps or workspace.replay.page == "limits":
+        return FEWEST_STEPS
+    compared = (head.step + 1) ** 2 * int(result.X.shape[1])
+    return min(MAX_MAPPED // head.steps, MAX_COMPARED // compared)
 
 
 def _charts(workspace: Workspace) -> list[LiveChart]:
