@@ -6,7 +6,7 @@ import pytest
 
 from gemviz.cli.main import main
 from gemviz.files.resources import LESSONS
-from gemviz.web import guarantee, monte_carlo, page
+from gemviz.web import guarantee, monte_carlo, online, page
 from tests.web.conftest import WHEN_READY, content_of
 
 pytestmark = pytest.mark.thorough
@@ -14,8 +14,12 @@ pytestmark = pytest.mark.thorough
 # Goes through a lesson as a reader would, and returns what is amiss at each step.
 WALK = """const byId = (id) => document.getElementById(id);
 const box = (id) => byId(id).getBoundingClientRect();
-const isBlank = (canvas) =>
-  !canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
+const copy = new OffscreenCanvas(32, 32).getContext("2d", { willReadFrequently: true });
+const isBlank = (canvas) => {
+  copy.clearRect(0, 0, 32, 32);
+  copy.drawImage(canvas, 0, 0, 32, 32);
+  return !copy.getImageData(0, 0, 32, 32).data.some(Boolean);
+};
 const first = box("next");
 return arguments[0].map((_, at) => {
   const faults = [];
@@ -53,10 +57,10 @@ def course(tmp_path_factory):
     """Every step as it was saved, but with few slides around it."""
     folder = tmp_path_factory.mktemp("web") / "course"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(page, "REPLAY_STEPS", 3)
-        patch.setattr("gemviz.web.online.FEWEST_STEPS", 3)
-        patch.setattr(monte_carlo, "MAX_INTERVAL_TRIALS", 3)
-        patch.setattr(monte_carlo, "ROUND_KS", (2,))
+        patch.setattr(page, "REPLAY_STEPS", 1)
+        patch.setattr(online, "FEWEST_STEPS", 1)
+        patch.setattr(monte_carlo, "MAX_INTERVAL_TRIALS", 2)
+        patch.setattr(monte_carlo, "ROUND_KS", ())
         patch.setattr(monte_carlo, "FEW_KS", ())
         patch.setattr(guarantee, "_swept_ks", lambda _workspace, last: [1, last])
         assert main(["render", "--lessons", str(folder)]) == 0

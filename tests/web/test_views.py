@@ -92,6 +92,18 @@ def test_the_interval_follows_its_slider(workspace):
     assert [caption.split(":")[0] for caption in captions] == [f"Trial {n}" for n in range(1, 41)]
 
 
+def test_a_trial_on_the_canvas_follows_k(workspace):
+    workspace.monte_carlo.start(TrialOptions(trials=3))
+    workspace.jobs.finish()
+    workspace.trial_viewer.show(1)
+    page = Page(workspace)
+    assert page.saved["plots"][0]["title"] == workspace.display.scene.caption
+    workspace.document.set_k(1)
+    workspace.jobs.finish()
+    assert page.slides[0]["plots"][0]["title"] == workspace.display.scene.caption
+    assert "Beta(1, 23)" in page.legend(page.slides[0]["plots"][1])
+
+
 def test_leaving_one_out_runs_to_its_tally(workspace):
     workspace.why.open("leave_one_out")
     workspace.jobs.finish()
