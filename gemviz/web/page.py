@@ -107,7 +107,7 @@ def _answer_html(step: LessonStep) -> str:
 
 def assembled(title: str, pools: Pools, steps: Sequence[PageStep], index: str = "") -> str:
     """Put the style, the script and the content into the page's template."""
-    # The sentences can be searched for in the file. The drawings, which are most of it, are packed.
+    # The tabs' sentences stay readable in the file. The rest, which is most of it, is packed.
     drawings = {
         "marks": pools.marks.items,
         "legends": pools.legends.items,

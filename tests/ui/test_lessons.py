@@ -14,6 +14,7 @@ from gemviz.state.document.exercises import Exercise
 from gemviz.ui.export.renderer import FigureRenderer
 from gemviz.ui.lessons.dialog import StepDialog
 from tests.driving import generate
+from tests.web.conftest import content_of
 
 
 def add_step(user, caption, answer=""):
@@ -82,8 +83,8 @@ def test_a_lesson_is_written_saved_reopened_played_and_exported(user, tmp_path):
     user.answer("Export…")
     user.pick_file(page := tmp_path / "mine.html")
     user.settle()
-    text = page.read_text("utf-8")
-    assert all(words in text for words in ("regions", "About nine", '"label":"180"'))
+    text = str(content_of(page.read_text("utf-8")))
+    assert all(words in text for words in ("regions", "About nine", "'label': '180'"))
 
 
 def test_steps_are_edited_moved_and_removed_with_undo(user):

@@ -16,7 +16,7 @@ from gemviz.model import UNKNOWN
 from gemviz.model.methods.registry import METHODS
 from tests.third_method import Bubble
 from tests.ui.test_painting import assert_painting_agrees
-from tests.web.test_page import content_of
+from tests.web.conftest import content_of
 
 RINGS = str(SAMPLES[0].path)
 
