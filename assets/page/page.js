@@ -15,9 +15,9 @@
  *   seconds?: number}} Slide
  * @typedef {{name: string, title: string, slider: string, slides: Slide[], at: number,
  *   note: string}} View
- * @typedef {{right: number, choices: string[], within: number, unit: string}} Exercise
+ * @typedef {{right: number, within: number, unit: string}} Exercise
  * @typedef {{title: string, views: View[], at: number, caption: string, answer: string,
- *   exercise: Exercise | null}} Step
+ *   exercise: Exercise | null, choices: string[]}} Step
  * @typedef {{x: number, y: number}} Scale
  * @typedef {CanvasRenderingContext2D} Context
  */
@@ -616,8 +616,9 @@ function showExercise() {
   byId("exercise").hidden = !exercise;
   byId("feedback").textContent = reply.value = "";
   if (!exercise) return;
-  const buttons = exercise.choices.map((choice, at) => {
-    const button = element("button", choice);
+  const buttons = step().choices.map((choice, at) => {
+    const button = element("button");
+    button.innerHTML = choice;
     button.type = "button";
     button.onclick = () => {
       if (answered) return;

@@ -41,6 +41,23 @@ def caption_html(markdown: str, typeset: Typesetter | None = None) -> str:
     return rendered
 
 
+def phrase_html(markdown: str, typeset: Typesetter | None = None) -> str:
+    """Like `caption_html`, for a few words that make no paragraph of their own."""
+    rendered: str = _parser().renderInline(markdown, {"typeset": typeset or mathml})
+    return rendered
+
+
+def answer_html(solution: str, answer: str, typeset: Typesetter | None = None) -> str:
+    """Render an answer, led in bold by the `solution` of any exercise."""
+    rest = caption_html(answer, typeset)
+    if not solution:
+        return rest
+    start = f"<p><strong>{phrase_html(solution.rstrip('.'), typeset)}.</strong>"
+    if rest.startswith("<p>"):
+        return f"{start} {rest.removeprefix('<p>')}"
+    return f"{start}</p>{rest}"
+
+
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt

@@ -34,17 +34,18 @@ class RichText(QTextDocument):
         return math.ceil(self.size().height())
 
     def html_of(self, markdown: str) -> str:
-        return caption_html(markdown, self._formula).strip()
+        return caption_html(markdown, self.typeset).strip()
 
     def lay_out(self, body: str) -> None:
-        """Take HTML that is ours, or that came from `html_of`."""
+        """Take HTML that is ours, or that was made with this text's `typeset`."""
         self.setHtml(f"<body style='color: {self._colour}'>{body}</body>")
         for index, image in enumerate(self._pictures):
             self.addResource(self.ResourceType.ImageResource, QUrl(f"formula:{index}"), image)
         self.markContentsDirty(0, self.characterCount())
         self.setTextWidth(self.width)
 
-    def _formula(self, source: str, is_alone: bool) -> str:
+    def typeset(self, source: str, is_alone: bool) -> str:
+        """Paint a formula, and return the HTML that shows it in this text."""
         formula = picture(source, is_alone)
         if formula is None:
             return ""

@@ -12,14 +12,14 @@ from msgspec import Struct
 
 from gemviz.analysis.validate import TrialOptions
 from gemviz.drawing.palette import DARK, LIGHT, Palette, colour_names
-from gemviz.drawing.rich_text import caption_html
+from gemviz.drawing.rich_text import answer_html, caption_html, phrase_html
 from gemviz.errors import FigureError
 from gemviz.files.resources import asset
 from gemviz.model.data.prepared import Prepared
 from gemviz.model.methods.recipe import Recipe
 from gemviz.model.work import Work, in_thread, reporting
 from gemviz.state.document.exercises import NO_NUMBER, RIGHT, WRONG, Exercise
-from gemviz.state.document.lessons import Lesson, LessonPlayer, LessonStep
+from gemviz.state.document.lessons import Lesson, LessonPlayer
 from gemviz.state.document.snapshots import Snapshot
 from gemviz.state.workspace import without_a_window
 from gemviz.version import __version__
@@ -35,7 +35,7 @@ REPLAY_STEPS_IN_LESSON = 300
 class PageStep(Struct):
     """A lesson's step, or all of a page without a lesson.
 
-    `caption` and `answer` are HTML, and `at` is the view to start on.
+    `caption`, `answer` and the exercise's `choices` are HTML, and `at` is the view to start on.
     """
 
     title: str
@@ -44,6 +44,7 @@ class PageStep(Struct):
     caption: str = ""
     answer: str = ""
     exercise: Exercise | None = None
+    choices: list[str] = []
 
 
 def snapshot_of(data: Prepared, recipe: Recipe, trials: TrialOptions | None = None) -> Snapshot:
@@ -87,22 +88,12 @@ def _lesson_steps(lesson: Lesson, pools: Pools) -> Work[list[PageStep]]:
             title=step.state.data.points.title,
             views=[view] if view else [],
             caption=caption_html(step.caption),
-            answer=_answer_html(step),
+            answer=answer_html(step.exercise.solution if step.exercise else "", step.answer),
+            choices=[phrase_html(choice) for choice in step.choices],
             exercise=step.exercise,
         )
         steps.append(page_step)
     return steps
-
-
-def _answer_html(step: LessonStep) -> str:
-    """Return the answer, led by the solution of any exercise."""
-    answer = caption_html(step.answer)
-    if step.exercise is None:
-        return answer
-    start = f"<p><strong>{html.escape(step.exercise.solution.rstrip('.'))}.</strong>"
-    if answer.startswith("<p>"):
-        return f"{start} {answer.removeprefix('<p>')}"
-    return f"{start}</p>{answer}"
 
 
 def assembled(title: str, pools: Pools, steps: Sequence[PageStep], index: str = "") -> str:

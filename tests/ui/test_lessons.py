@@ -158,7 +158,8 @@ def test_an_exercise_is_written_checked_and_kept_by_an_edit(user):
         user.push(bar.reply.check)
         assert words in bar.caption.toPlainText()
 
-    user.workspace.lessons.add("Which?", "", Exercise(1, ("<i>a</i>", "b")))
+    user.workspace.lessons.add("Which?", "", Exercise(1, ("<i>a</i> $N^2$", "b")))
+    assert "formula:0" in bar.caption.toHtml()
     assert "<i>a</i>" in bar.caption.toPlainText()
     assert [button.isVisible() for button in bar.reply.choices] == [True, True, False, False]
     user.push(bar.reply.choices[1])

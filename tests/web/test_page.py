@@ -9,7 +9,7 @@ from selenium.webdriver import ActionChains, Keys
 import gemviz
 from gemviz.cli.main import main
 from gemviz.drawing.palette import DARK, LIGHT
-from gemviz.drawing.rich_text import caption_html
+from gemviz.drawing.rich_text import caption_html, phrase_html
 from gemviz.files.resources import SAMPLES
 from gemviz.model import UNKNOWN, GEMClassifier, HoldOutClassifier, run_tcm
 from gemviz.model.data.population import Population
@@ -149,7 +149,15 @@ def test_exercises_are_checked_as_in_the_window(reader):
     choice = Exercise(1, ("<b>yes</b>", "no"))
     steps = [
         PageStep("", [], 0, caption_html(r"What is $\frac{k}{N}$?"), "<p>Because.</p>", number),
-        PageStep("", [], 0, caption_html("Is it? " * 60), "<p>no</p>", choice),
+        PageStep(
+            "",
+            [],
+            0,
+            caption_html("Is it? " * 60),
+            "<p>no</p>",
+            choice,
+            [*map(phrase_html, choice.choices)],
+        ),
     ]
     reader.open(assembled("Exercises", Pools(), steps), width=390)
     assert reader["#caption mfrac"].size["height"] > 15

@@ -42,7 +42,7 @@ class Exercise:
 
     @property
     def solution(self) -> str:
-        """The right reply, as plain text."""
+        """The right reply, for `phrase_html`."""
         if self.choices:
             return self.choices[int(self.right)]
         space = "" if self.unit in ("", "%") else " "

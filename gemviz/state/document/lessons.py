@@ -41,6 +41,10 @@ class LessonStep:
     exercise: Exercise | None = None
 
     @property
+    def choices(self) -> tuple[str, ...]:
+        return self.exercise.choices if self.exercise else ()
+
+    @property
     def has_answer(self) -> bool:
         return bool(self.answer or self.exercise)
 
@@ -342,8 +346,8 @@ class LessonPlayer(SavedPart[Lesson]):
                 prepared[key] = for_the_canvas(datasets[step.dataset], preparation)
             own = drawable(prepared[key], method)
             state = self._state.decoded(own, step.recipe, step.window, step.learned)
-            set_ahead(f"{step.caption}\n\n{step.answer}")
             steps.append(LessonStep(step.caption, step.answer, state, step.exercise))
+            set_ahead("\n\n".join((step.caption, step.answer, *steps[-1].choices)))
         return Lesson(tuple(steps), saved.at)
 
     def _show(self, step: LessonStep) -> None:

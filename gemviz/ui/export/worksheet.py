@@ -17,7 +17,7 @@ from gemviz.ui.export.formats import new_pdf
 from gemviz.ui.export.page import FigurePage
 from gemviz.ui.export.renderer import FigureRenderer
 from gemviz.ui.export.sheets import A4, WIDTH, Sheets, height_of, sheet_text
-from gemviz.ui.lessons.words import answer_html, question_html
+from gemviz.ui.lessons.words import question_html, solved_html
 from gemviz.ui.rich_text import RichText
 
 TEXT_SIZE = 42
@@ -61,7 +61,7 @@ def _words(step: LessonStep, number: int, with_answers: bool) -> RichText:
     text = sheet_text(TEXT_SIZE)
     body = f"<p style='color: {LIGHT.accent}'><b>Step {number}</b></p>{question_html(step, text)}"
     if with_answers:
-        body += answer_html(step, text)
+        body += solved_html(step, text)
     elif step.has_answer:
         unit = html.escape(step.exercise.unit) if step.exercise else ""
         body += f"<p style='color: {LIGHT.muted}'><br>Answer: {'_' * 60} {unit}</p>"

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 
 from gemviz.state.document.exercises import MAX_CHOICES, RIGHT, WRONG
 from gemviz.state.document.lessons import LessonPlayer, LessonStep
-from gemviz.ui.lessons.words import answer_html, question_html
+from gemviz.ui.lessons.words import question_html, solved_html
 from gemviz.ui.rich_text import RichText
 from gemviz.ui.theme import Theme, translucent
 from gemviz.ui.widgets import described, main_button, plain_label, row_of, text_button, tool_button
@@ -109,7 +109,7 @@ class Caption(QTextBrowser):
         font.setPixelSize(size)
         text = RichText(font, theme.ink, self.width(), self.devicePixelRatio())
         if answered:
-            body = text.html_of(step.caption) + answer_html(step, text, verdict)
+            body = text.html_of(step.caption) + solved_html(step, text, verdict)
         else:
             remark = verdict and f"<span style='color: {theme.error}'>{verdict}</span>"
             body = question_html(step, text, remark)
