@@ -1,6 +1,7 @@
 """Unpacking Parquet in a process of its own, since a damaged file can make the library abort.
 
 That process runs this file as a script. It imports nothing of gemviz, so that it starts quickly.
+The bundled application has no Python to run a script with, so it starts itself with `BUNDLE_FLAG`.
 """
 
 import os
@@ -14,14 +15,17 @@ if TYPE_CHECKING:
 
 # The exit status of a process that met its limit.
 TOO_LARGE = 7
+BUNDLE_FLAG = "--unpack-parquet"
 
 
 def unpacked(data: bytes, batch_rows: int, most_bytes: int) -> "Table | None":
     """Return the file's table, or None if it grows past `most_bytes`. Raise if it is damaged."""
     from arro3.io import read_ipc_stream
 
+    is_bundled = getattr(sys, "frozen", False)
+    program = [BUNDLE_FLAG] if is_bundled else ["-P", __file__]
     process = subprocess.run(
-        [sys.executable, "-P", __file__, str(batch_rows), str(most_bytes)],
+        [sys.executable, *program, str(batch_rows), str(most_bytes)],
         input=data,
         capture_output=True,
         env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
@@ -39,7 +43,7 @@ def written_out(array: Any) -> Any:
     return array.cast(array.type.value_type) if DataType.is_dictionary(array.type) else array
 
 
-def _convert(batch_rows: int, most_bytes: int) -> None:
+def convert(batch_rows: int, most_bytes: int) -> None:
     """Read Parquet from standard input, and write Arrow's stream format to standard output."""
     from arro3.core import Table
     from arro3.io import read_parquet, write_ipc_stream
@@ -60,4 +64,4 @@ def _convert(batch_rows: int, most_bytes: int) -> None:
 
 
 if __name__ == "__main__":
-    _convert(int(sys.argv[1]), int(sys.argv[2]))
+    convert(int(sys.argv[1]), int(sys.argv[2]))
