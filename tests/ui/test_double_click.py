@@ -74,5 +74,6 @@ def test_a_second_file_waits_until_the_question_is_answered(user, qtbot, documen
     open_after_dialogs(user.window, document)
     open_after_dialogs(user.window, second)
     assert sum(box.isVisible() for box in user.window.findChildren(QMessageBox)) == 1
+    user.answer("Cancel")
     user.answer("Don't Save")
     qtbot.waitUntil(lambda: user.window.workspace.store.path == second)
