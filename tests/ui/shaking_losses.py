@@ -46,7 +46,12 @@ class Losses:
         # Only what was seen of the same table meanwhile is not taken back.
         seen = {"any_k": after.recipe.any_k, "looking": after.recipe.looking}
         widened = replace(before, recipe=replace(before.recipe, **seen))
-        assert workspace.state.same_work(after, widened)
+        changed = {
+            key: (before.parts[key], part)
+            for key, part in after.parts.items()
+            if part != before.parts[key]
+        }
+        assert workspace.state.same_work(after, widened), (before.recipe, after.recipe, changed)
         assert {*after.recipe.looked_at} >= {*before.recipe.looked_at}
         assert after.recipe == before.recipe or after.data.is_table
         assert after.parts["lesson"] == before.parts["lesson"]
