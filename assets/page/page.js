@@ -13,7 +13,7 @@
  * @typedef {[shares: number[], words: string[], is_judged: boolean]} Bar
  * @typedef {{label: string, summary: Line[], details: Line[], plots: Plot[], bar?: Bar, k?: number,
  *   seconds?: number}} Slide
- * @typedef {{name: string, title: string, slider: string, slides: Slide[], at: number,
+ * @typedef {{name: string, title: string, slider: string, charts_first: boolean, slides: Slide[], at: number,
  *   note: string}} View
  * @typedef {{right: number, within: number, unit: string}} Exercise
  * @typedef {{title: string, views: View[], at: number, caption: string, answer: string,
@@ -531,6 +531,7 @@ function showView(index) {
   byId("dock").hidden = byId("controls").hidden && byId("steps").hidden;
   if (!view()) return;
   for (const [at, tab] of [...byId("tabs").children].entries()) tab.ariaPressed = `${at === index}`;
+  byId("view").classList.toggle("charts-first", view().charts_first);
   const name = view().slider === "k" ? "k =" : view().slider;
   byId("slider-name").textContent = name;
   byId("note").textContent = view().note;

@@ -50,7 +50,9 @@ def monte_carlo_view(camera: Camera, ks: Sequence[int] = ()) -> Work[PageView | 
     ks = sorted(slides)
     note = thinned(len(ks), ks[-1], "values of k") if len(ks) > 1 else ""
     ordered = [replace(slides[k], k=k) for k in ks]
-    return PageView("monte-carlo", "Monte Carlo", "k", ordered, ks.index(own), note)
+    return PageView(
+        "monte-carlo", "Monte Carlo", "k", ordered, ks.index(own), note, charts_first=True
+    )
 
 
 def _interval_view(camera: Camera) -> Work[PageView]:

@@ -45,7 +45,8 @@ def replay_view(camera: Camera, most_steps: int) -> Work[PageView | None]:
         steps = f"steps {first + 1:,} to {first + count:,} of the {total:,}"
         note = joined(note, f"To keep the page small, it has {steps}.")
     note = joined(note, camera.about_points)
-    return PageView("online", "Online (TCM)", "Step", slides, start - 2 * first, note)
+    charts_first = camera.workspace.replay.page in ("drift", "limits")
+    return PageView("online", "Online (TCM)", "Step", slides, start - 2 * first, note, charts_first)
 
 
 def _affordable_steps(workspace: Workspace) -> int:
@@ -71,7 +72,7 @@ def _charts(workspace: Workspace) -> list[LiveChart]:
         case "errors":
             return [of_run["walk" if options.as_walk else "counts"]]
         case "drift":
-            return [of_run["p-values"], of_run["martingale"]]
+            return [of_run["martingale"], of_run["p-values"]]
         case "limits" if options.model:
             return [of_run["rates"]]
         case _:

@@ -51,7 +51,8 @@ class Slide(Struct, omit_defaults=True):
 class PageView(Struct):
     """The slides behind one slider.
 
-    `name` is for links, `at` is the slide to start on, and `note` says what was thinned.
+    `name` is for links, `at` is the slide to start on, and `note` says what was thinned. With
+    `charts_first`, a phone has the charts above the picture, since they are the subject.
     """
 
     name: str
@@ -60,6 +61,7 @@ class PageView(Struct):
     slides: list[Slide]
     at: int
     note: str
+    charts_first: bool = False
 
 
 class Camera:

@@ -209,7 +209,14 @@ CLAIMS = {
     "online": [
         lambda f: [(f.tcm.run.p_values[f.workspace.replay.playhead.step] > f.delta).all()],
         lambda f: [(f.sizes() == 1).mean() > 0.5, 100 * f.delta],
-        lambda f: [f.tcm.alarm_step > f.seen, 100 * f.delta, f.seen, f.delta * f.seen, f.errors],
+        lambda f: [
+            f.tcm.alarm_step > f.seen,
+            100 * f.delta,
+            f.seen,
+            1000,
+            f.delta * 1000,
+            f.errors,
+        ],
         lambda f: [200 < f.tcm.alarm_step <= f.seen, swaps_after(f), ALARM],
         lambda f: [f.errors - 20 > 2 * np.sqrt(19), f.seen, f.errors, f.delta * f.seen],
         lambda f: [
@@ -234,7 +241,12 @@ CLAIMS = {
         ],
         lambda f: [True, 100 * f.delta, f.errors, (f.sizes() > 1).sum(), (f.sizes(0.05) > 1).sum()],
         lambda f: [f.workspace.replay.page == "limits" and best_uncertain(f) > 0],
-        lambda f: [(f.sizes() > 1).mean() > 2 * best_uncertain(f), 100 * f.delta],
+        lambda f: [
+            (f.sizes() > 1).mean() > 2 * best_uncertain(f),
+            100 * f.delta,
+            whole_percent((f.sizes() > 1).mean()),
+            whole_percent(best_uncertain(f)),
+        ],
     ],
 }
 

@@ -67,6 +67,9 @@ def test_a_saved_lesson_reopens_at_its_first_step(workspace, tmp_path):
     assert (lesson.at, lesson.step.exercise, workspace.document.k) == (0, exercise, 4)
     workspace.lessons.leave()
     assert not workspace.store.modified
+    workspace.start_empty()
+    workspace.document.undo()
+    assert not workspace.store.modified
     workspace.document.set_k(9)
     assert workspace.store.modified
 

@@ -46,11 +46,9 @@ class Losses:
         # Only what was seen of the same table meanwhile is not taken back.
         seen = {"any_k": after.recipe.any_k, "looking": after.recipe.looking}
         widened = replace(before, recipe=replace(before.recipe, **seen))
-        changed = {
-            key: (before.parts[key], part)
-            for key, part in after.parts.items()
-            if part != before.parts[key]
-        }
+        keys = [part.key for part in workspace.state.parts if part.is_work]
+        changed = [(before.parts[key], after.parts[key]) for key in keys]
+        changed = [pair for pair in changed if pair[0] != pair[1]]
         assert workspace.state.same_work(after, widened), (before.recipe, after.recipe, changed)
         assert {*after.recipe.looked_at} >= {*before.recipe.looked_at}
         assert after.recipe == before.recipe or after.data.is_table

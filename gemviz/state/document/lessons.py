@@ -54,11 +54,13 @@ class Lesson:
     """A sequence of steps.
 
     `at` is the step on show, if any. `lineage` is shared by all edits of one lesson.
+    `left_as` is the window just after the lesson was left.
     """
 
     steps: tuple[LessonStep, ...] = ()
     at: int | None = field(default=None, compare=False)
     lineage: object = field(default_factory=object, compare=False)
+    left_as: Snapshot | None = field(default=None, compare=False)
 
     @property
     def step(self) -> LessonStep | None:
@@ -128,9 +130,8 @@ class LessonPlayer(SavedPart[Lesson]):
         self._guard = guard
         # Our own lessons, by their lineage.
         self._built_in: dict[object, _BuiltIn] = {}
-        # The window before the lesson took it over, and just after the lesson was left.
+        # The window before the lesson took it over.
         self._own_settings: Snapshot | None = None
-        self._left_as: Snapshot | None = None
         # The gesture that moves share, so that a long walk does not use up the history.
         self._walk = object()
         self.lesson = Lesson()
@@ -162,7 +163,7 @@ class LessonPlayer(SavedPart[Lesson]):
         """Whether the window is the lesson's doing: a step is on show, or was just left."""
         if self.lesson.step:
             return True
-        left_as = self._left_as
+        left_as = self.lesson.left_as
         return left_as is not None and self._state.same_work(self._state.snapshot(), left_as)
 
     @property
@@ -232,8 +233,7 @@ class LessonPlayer(SavedPart[Lesson]):
                 # A table that the user opened meanwhile has the recipe that they chose for it.
                 with_recipe = is_of_a_step or not data.is_table
                 self._state.restore_settings(self._own_settings, with_recipe)
-        self._left_as = self._state.snapshot()
-        self.changed.emit()
+            self._take(replace(self.lesson, left_as=self._state.snapshot()))
 
     @contextmanager
     def opening(self, built_in_title: str = "") -> Iterator[None]:
@@ -384,5 +384,4 @@ class LessonPlayer(SavedPart[Lesson]):
 
     def _take(self, lesson: Lesson) -> None:
         self.lesson = lesson
-        self._left_as = None
         self._respond("", answered=False)

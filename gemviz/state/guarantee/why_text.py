@@ -21,7 +21,7 @@ WORDS: dict[Step, StepWords] = {
     "support": StepWords(
         "Only the support matters",
         "A few points decide where the regions end. They are ringed, and called support points. "
-        "The slider's k is how many there may be.\n\n"
+        "There may be up to k of them.\n\n"
         "Throw all the others away, fit again, and see whether anything moves.",
     ),
     "ghost": StepWords(
