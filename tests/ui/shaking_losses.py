@@ -29,6 +29,7 @@ class Losses:
         shaker, workspace, store = self.shaker, self.workspace, self.workspace.store
         shaker.settle()
         before, path, modified = store.snapshot(), store.path, store.modified
+        plans = [run.plan for run in workspace.monte_carlo.runs]
         ways = [
             workspace.start_empty,
             partial(store.open_built_in, TOUR),
@@ -46,10 +47,12 @@ class Losses:
         # Only what was seen of the same table meanwhile is not taken back.
         seen = {"any_k": after.recipe.any_k, "looking": after.recipe.looking}
         widened = replace(before, recipe=replace(before.recipe, **seen))
-        keys = [part.key for part in workspace.state.parts if part.is_work]
-        changed = [(before.parts[key], after.parts[key]) for key in keys]
-        changed = [pair for pair in changed if pair[0] != pair[1]]
-        assert workspace.state.same_work(after, widened), (before.recipe, after.recipe, changed)
+        if after.recipe.k_for(after.data.n) != before.recipe.k_for(before.data.n):
+            # The wider bound leaves a smaller k for the same risk, and the runs follow k.
+            assert [run.plan for run in workspace.monte_carlo.runs] == plans
+            parts = {**before.parts, "monte_carlo": after.parts["monte_carlo"]}
+            widened = replace(widened, parts=parts)
+        assert workspace.state.same_work(after, widened)
         assert {*after.recipe.looked_at} >= {*before.recipe.looked_at}
         assert after.recipe == before.recipe or after.data.is_table
         assert after.parts["lesson"] == before.parts["lesson"]
