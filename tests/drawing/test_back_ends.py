@@ -177,6 +177,7 @@ def test_qt_paints_them_as_pixels_and_as_shapes(pictures):
         assert re.search(rb"<(polyline|path|text)", svg)
 
 
+@pytest.mark.thorough
 def test_the_page_paints_them(pictures, reader):  # noqa: F811
     pools, slides = Pools(), []
     for name, picture in pictures.items():

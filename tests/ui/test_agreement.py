@@ -132,6 +132,7 @@ def check_tcm(user, report):
         assert f"at step {step}" in user.online.notice.text.text()
 
 
+@pytest.mark.thorough
 def test_both_find_the_same(user, command, tmp_path):
     workspace, document, seen = user.workspace, user.document, set()
     table, saved = tmp_path / "table.csv", tmp_path / "work.gemviz"

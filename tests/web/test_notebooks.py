@@ -73,6 +73,7 @@ def test_many_features_get_the_learned_view():
     assert "a view of 4 features" in gemviz.page(X, Y, risk=0.1).html
 
 
+@pytest.mark.thorough
 def test_a_page_takes_words_gaps_and_categories_at_a_risk_of_5_percent():
     frame = shop(300).assign(zone=pd.Categorical(np.arange(300) % 3 * 10))
     rows, labels = frame.drop(columns="class"), frame["class"]

@@ -45,6 +45,7 @@ def slide_to(reader, k):
     ("kind", "classes", "dark"),
     [(GEMClassifier, 2, False), (GEMClassifier, 4, True), (HoldOutClassifier, 4, False)],
 )
+@pytest.mark.thorough
 def test_the_colours_are_the_answers(reader, kind, classes, dark):
     X, y = sample(classes)
     html, palette = gemviz.page(X, y, kind(k=3).fit(X, y)).html, DARK if dark else LIGHT
@@ -80,6 +81,7 @@ def test_the_colours_are_the_answers(reader, kind, classes, dark):
     assert len(seen) > min(classes, 3)
 
 
+@pytest.mark.thorough
 def test_the_construction_the_replay_and_the_read_out(reader):
     X, y = sample(2, n=60)
     reader.open(gemviz.page(X, y, k=8, standardise=True, set_aside=0).html)
@@ -182,6 +184,7 @@ def test_exercises_are_checked_as_in_the_window(reader):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_large_page_is_thinned_and_says_so():
     X, y = Population(MECHANISMS["moons"], 0.1).draw(600, np.random.default_rng(0))
     fit, _, replay = content_of(gemviz.page(X, y, k=77).html)["steps"][0]["views"]

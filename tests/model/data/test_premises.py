@@ -29,6 +29,7 @@ def data_of(table, **choices):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("flaw", "count"), COUNTS.items())
+@pytest.mark.thorough
 def test_a_repair_keeps_the_bound_that_its_control_breaks(flaw, count):
     repaired, controlled = survey.verdicts(flaw, count)
     assert not survey.is_too_often(survey.failures(repaired), count, survey.ALLOWED)

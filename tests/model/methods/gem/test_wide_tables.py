@@ -92,6 +92,7 @@ def test_the_box_and_the_error_are_measured_on_every_probe(monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_3000_features_take_less_memory_than_one_matrix():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(100, 3000)), rng.integers(2, size=100)
