@@ -305,5 +305,4 @@ FIGURE_CHARTS: dict[Subject, Callable[[Workspace], LiveChart]] = {
 def chart_for_figure(workspace: Workspace, subject: Subject) -> Chart:
     """Draw a subject as it stands now, with its markers."""
     live = FIGURE_CHARTS[subject](workspace)
-    chart = live.draw()
-    return replace(chart, marks=[*chart.marks, *live.markers(chart)])
+    return live.with_markers(live.draw())

@@ -5,11 +5,14 @@ lock. Short slices on the window's own thread keep it smooth, and need no locks 
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from gemviz.model.work import Work
 from gemviz.state.signal import Signal
+
+# A gesture waits for at most one slice before its repaint, and one after it.
+SECONDS_PER_SLICE = 0.002
 
 
 @dataclass(eq=False)
@@ -101,6 +104,16 @@ class Jobs:
         """Run all jobs to their end, for callers without an event loop."""
         while self._running:
             self.advance(0.05)
+
+    def finishing(self, unwanted: Sequence[object] = ()) -> Work[None]:
+        """Do as `finish` from within another job, but stop the jobs of `unwanted` owners."""
+        while True:
+            for owner in unwanted:
+                self.stop(owner)
+            yield None
+            if not self._running:
+                return
+            self.advance(SECONDS_PER_SLICE)
 
     def _run(
         self, owner: object, job: Job, seconds: float, until: Callable[[], bool] | None = None

@@ -1,6 +1,7 @@
 """What a view needs to know of a chart that changes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from gemviz.drawing.figures import Subject
@@ -29,6 +30,10 @@ class LiveChart:
     def markers(self, chart: Chart) -> list[Mark]:
         """Return what moves often, to lie over the `chart` that was drawn last."""
         return []
+
+    def with_markers(self, chart: Chart) -> Chart:
+        """Return the `chart` that was drawn last as one still picture, with its markers."""
+        return replace(chart, marks=[*chart.marks, *self.markers(chart)])
 
     def inputs(self) -> object:
         """Return all that `draw` depends on. While that stays equal, only the markers move."""

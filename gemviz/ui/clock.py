@@ -5,12 +5,10 @@ from typing import Protocol
 
 from PySide6.QtCore import QObject, QTimer
 
-from gemviz.state.jobs import Jobs
+from gemviz.state.jobs import SECONDS_PER_SLICE, Jobs
 from gemviz.state.signal import Signal
 
 FRAME_MILLISECONDS = 16
-# A gesture waits for at most one slice before its repaint, and one after it.
-SECONDS_PER_SLICE = 0.002
 
 
 def drive_jobs(jobs: Jobs, parent: QObject) -> None:

@@ -1,7 +1,6 @@
 """Slides, and how one is taken of a workspace that has no window."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -17,7 +16,6 @@ from gemviz.state.live_chart import LiveChart
 from gemviz.state.workspace import Workspace
 from gemviz.web.marks import PageCanvas, PagePlot, Place, Pools, chart_plot
 
-SECONDS_PER_SLICE = 0.002
 SHAPE_OF_A_CANVAS_CHART = 0.66
 
 # These are classes in page.css.
@@ -77,8 +75,6 @@ class Camera:
         """Put the workspace into this state, without the slow work that its tab does not show."""
         workspace = self.workspace
         tab = snapshot.parts["position"].tab
-        self._canvases.clear()
-        self._unwanted = []
         if not with_tradeoffs:
             self._unwanted += [workspace.tradeoff, workspace.comparison.tradeoff]
         if tab != "online":
@@ -90,14 +86,7 @@ class Camera:
 
     def settle(self) -> Work[None]:
         """Finish the workspace's jobs, except those whose results are not shown."""
-        jobs = self.workspace.jobs
-        while True:
-            for owner in self._unwanted:
-                jobs.stop(owner)
-            yield None
-            if not jobs.running:
-                return
-            jobs.advance(SECONDS_PER_SLICE)
+        return self.workspace.jobs.finishing(self._unwanted)
 
     def canvas(self) -> Work[list[PagePlot]]:
         """Return the plot of the scene on the canvas, and of any beside it."""
@@ -127,8 +116,7 @@ class Camera:
         if self.workspace.jobs.running:
             yield from self.settle()
             chart = live.draw()
-        chart = replace(chart, marks=[*chart.marks, *live.markers(chart)])
-        return chart_plot(self.pools, chart, place, live.title)
+        return chart_plot(self.pools, live.with_markers(chart), place, live.title)
 
     def plots(self, charts: Iterable[LiveChart]) -> Work[list[PagePlot]]:
         """Return the plots of the canvas and of these charts."""

@@ -200,12 +200,11 @@ class TrialViewer:
     def _inspect(self, run: Run, index: int) -> Work[None]:
         inspect = partial(inspect_trial, run.experiment, index)
         try:
-            # An interval takes far less time than starting a worker does.
-            view = (
-                inspect()
-                if run.is_interval
-                else (yield from outcome(self._workers.submit(inspect)))
-            )
+            if run.is_interval:
+                # This takes far less time than starting a worker does.
+                view = inspect()
+            else:
+                view = yield from outcome(self._workers.submit(inspect))
         except (BrokenExecutor, CancelledError):
             self._workers.shutdown()
             self.leave()

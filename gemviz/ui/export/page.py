@@ -88,8 +88,9 @@ class FigurePage:
         self._area = QRectF(0, 0, *_laid_out_size(plots, size))
         self._fonts = sized(theme.font, 15), sized(theme.font, 13, bold=True), sized(theme.font, 12)
         inner = self._area.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
-        self._lesson = _lesson_text(self.text.lesson, theme, inner.size())
+        self._lesson: RichText | None = None
         if self.text.lesson:
+            self._lesson = _lesson_text(self.text.lesson, theme, inner.size())
             inner.setTop(inner.top() + self._lesson.height + GAP)
         above, statement, small = (
             max(_height_of(text, font, inner.width()) for text in set(texts))
@@ -136,7 +137,7 @@ class FigurePage:
             painter.drawText(area, WRAPPED | Qt.TextFlag.TextDontClip, lines)
         yield
         unmoved = painter.worldTransform()
-        if self.text.lesson:
+        if self._lesson is not None:
             painter.translate(MARGIN, MARGIN)
             self._lesson.drawContents(painter)
             painter.setWorldTransform(unmoved)
@@ -180,7 +181,7 @@ def _height_of(text: str, font: QFont, width: float) -> float:
 def _lesson_text(caption: str, theme: Theme, room: QSizeF) -> RichText:
     for size in range(TEXT_SIZE + 1, 2, -1):
         text = RichText(sized(theme.font, size), theme.ink, room.width(), PRINT_FINENESS)
-        text.lay_out(text.html_of(caption) if caption else "")
+        text.lay_out(text.html_of(caption))
         if text.height <= LESSON_SHARE * room.height():
             break
     return text

@@ -24,7 +24,6 @@ TEXT_SIZE = 42
 # In points.
 FIGURE_HEIGHT = 175
 GAP = 10
-SECONDS_PER_SLICE = 0.01
 _CHARTS = {kind.name: subject_of(kind) for kind in RUN_CHARTS}
 # The first chart of each page of the Online tab.
 _ONLINE_SUBJECTS: dict[Page, Subject] = {
@@ -71,9 +70,7 @@ def _words(step: LessonStep, number: int, with_answers: bool) -> RichText:
 
 def _add_step(sheets: Sheets, workspace: Workspace, step: LessonStep, text: RichText) -> Work[None]:
     workspace.state.restore(step.state)
-    while workspace.jobs.running:
-        workspace.jobs.advance(SECONDS_PER_SLICE)
-        yield None
+    yield from workspace.jobs.finishing()
     with ExitStack() as stack:
         figures = yield from _figures(workspace, stack)
         sheets.top += GAP

@@ -67,9 +67,11 @@ class Caption(QTextBrowser):
         size = round(TYPE_SIZE * QFontInfo(self.font()).pixelSize())
         steady = min(self._longest(size), round(STEADY_SHARE * room))
         largest = round(LARGEST_SHARE * room)
-        while self._needed(step, size) > largest and size > SMALLEST_TYPE:
+        needed = self._needed(step, size)
+        while needed > largest and size > SMALLEST_TYPE:
             size -= 1
-        self.setFixedHeight(max(steady, min(self._needed(step, size), largest)))
+            needed = self._needed(step, size)
+        self.setFixedHeight(max(steady, min(needed, largest)))
         text = self._set(step, size, player.answered, player.verdict)
         self.setDocument(text)
         # The widget does not own its document.
